@@ -9,18 +9,25 @@
  *
  * @module
  */
-export { type BloomOptions, default as bloom } from "./plugins/bloom/mod.ts";
-export { groundShadow, type GroundShadowOptions } from "./plugins/ground_shadow/ground.ts";
-export { Standard, Unlit } from "./plugins/standard/shaders.ts";
-export type { SlicePlane, TransferPoint, TransferPreset, VolumeMode, VolumeOptions } from "./plugins/volume/options.ts";
-export { styleVolume } from "./plugins/volume/style.ts";
+export { type BloomOptions, default as bloom } from "./plugins/effects/bloom/mod.ts";
+export { groundShadow, type GroundShadowOptions } from "./plugins/effects/ground_shadow/ground.ts";
+export { Standard, Unlit } from "./plugins/shading/standard/shaders.ts";
+export type {
+  SlicePlane,
+  TransferPoint,
+  TransferPreset,
+  VolumeMode,
+  VolumeOptions,
+} from "./plugins/formats/volume/options.ts";
+export { styleVolume } from "./plugins/formats/volume/style.ts";
 export { Box } from "./src/base/box.ts";
 export type { Color } from "./src/base/color.ts";
 export { BacklotError, type ErrorCode, type StageName } from "./src/base/errors.ts";
 export type { Matrix, Quaternion, Size, Vec3 } from "./src/base/math.ts";
 export { Resource } from "./src/base/resource.ts";
 export type { FrameCounters, Plugin, StageCounters } from "./src/channel/protocol.ts";
-export type { AssetOptions, Limits } from "./src/data/asset.ts";
+export type { AssetOptions } from "./src/data/asset.ts";
+export type { Limits } from "./src/data/limits.ts";
 export type { Filter, ImageRecipe, Pixels, Sampling, VideoRecipe, Voxels, Wrap } from "./src/data/image.ts";
 export type {
   MaterialState,
@@ -36,8 +43,8 @@ export type { Lens, LightType, NormalSpace, ShadowSettings } from "./src/data/vi
 export type { Device, DeviceChoice } from "./src/gpu/devices.ts";
 export type { Job } from "./src/job/job.ts";
 export { createRenderer, loadPreset } from "./src/job/renderer.ts";
-export type { InputResult } from "./src/job/runner.ts";
-export { type JobHooks, type JobProgress, type JobResult, render } from "./src/job/run.ts";
+export type { InputResult } from "./src/runner/runner.ts";
+export { type JobHooks, type JobProgress, type JobResult, render } from "./src/batch/run.ts";
 export { Material, type MaterialOptions, type MaterialSnapshot, type PropertyValue } from "./src/material/material.ts";
 export { savePreset } from "./src/material/preset.ts";
 export type { PropertyOptions } from "./src/material/properties.ts";

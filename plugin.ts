@@ -18,10 +18,10 @@ export type {
   AssetNode,
   AssetOptions,
   AssetPart,
-  Limits,
   Track,
   TrackTarget,
 } from "./src/data/asset.ts";
+export { checkLimit, type Limits } from "./src/data/limits.ts";
 export type { Filter, ImageRecipe, Pixels, Sampling, VideoRecipe, Voxels, Wrap } from "./src/data/image.ts";
 export type {
   MaterialState,

@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { execFileSync } from "node:child_process";
 import parseExr from "parse-exr";
 import { Camera, Instances, Material, Node, quad, sphere, Unlit } from "../mod.ts";
-import { encodeExr } from "../plugins/exr/encode.ts";
+import { encodeExr } from "../plugins/formats/exr/encode.ts";
 import { assert, assertFails, frontCamera, plainScene, renderTest, tempFolder, test } from "./support/mod.ts";
 
 /** Odd, not square, and more than two of EXR's blocks high. */

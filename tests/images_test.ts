@@ -4,9 +4,9 @@ import { crc32, deflateSync } from "node:zlib";
 import * as fc from "fast-check";
 import sharp from "sharp";
 import { Material, Node, quad, Texture, Unlit } from "../mod.ts";
-import { decodeBmp } from "../plugins/bitmaps/bmp.ts";
-import { decodeTga } from "../plugins/bitmaps/tga.ts";
-import { decodeKtx2 } from "../plugins/ktx2/decode.ts";
+import { decodeBmp } from "../plugins/formats/bitmaps/bmp.ts";
+import { decodeTga } from "../plugins/formats/bitmaps/tga.ts";
+import { decodeKtx2 } from "../plugins/formats/ktx2/decode.ts";
 import { enlarged, FLAG, GltfBuilder, gltfTests, imageOf, ktx2, png, unlit } from "./support/gltf.ts";
 import { assert, assertFails, assertNear, frontCamera, pixel, plainScene, srgb, test } from "./support/mod.ts";
 

@@ -121,7 +121,7 @@ test("the checkout publishes with no slow types, and without its tests and tools
   assert.deepEqual(printed.match(/^warning\S*/gim), ["warning[unanalyzable-dynamic-import]:"], printed);
   assert.match(printed, /--> .*src\/plugin\/define\.ts/);
   const files = [...printed.matchAll(/^ +(file:\S+) \(/gm)].map(([, url]) => decodeURIComponent(url).split(ROOT)[1]);
-  assert.ok(files.includes("native/shim.c") && files.includes("plugins/standard/standard.glsl"));
+  assert.ok(files.includes("native/shim.c") && files.includes("plugins/shading/standard/standard.glsl"));
   assert.deepEqual(files.filter((file) => /^(tests|examples|bench|build|bin|dev|dist|package|\.)/.test(file)), []);
 });
 

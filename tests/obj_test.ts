@@ -1,4 +1,4 @@
-import { parseObj } from "../plugins/obj/parse.ts";
+import { parseObj } from "../plugins/formats/obj/parse.ts";
 import { areasOf, assertSurvivesDamage, cornersOf, drawFile, parseWith, png } from "./support/meshes.ts";
 import { assert, assertFails, assertNear, pixel, renderTest, srgb, tempFolder, test } from "./support/mod.ts";
 

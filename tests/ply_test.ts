@@ -1,4 +1,4 @@
-import { parsePly } from "../plugins/ply/parse.ts";
+import { parsePly } from "../plugins/formats/ply/parse.ts";
 import { areasOf, assertSurvivesDamage, bytesOf, cornersOf, drawFile, parseWith, png } from "./support/meshes.ts";
 import { assert, assertFails, assertNear, pixel, renderTest, tempFolder, test } from "./support/mod.ts";
 

@@ -1,5 +1,5 @@
 import { render } from "../mod.ts";
-import { parseStl } from "../plugins/stl/parse.ts";
+import { parseStl } from "../plugins/formats/stl/parse.ts";
 import { areasOf, assertSurvivesDamage, cornersOf, parseWith } from "./support/meshes.ts";
 import { assert, assertFails, assertNear, pixel, readPicture, tempFolder, test } from "./support/mod.ts";
 

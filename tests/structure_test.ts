@@ -18,6 +18,11 @@ const LAYERS = [
   "plugin.ts",
   "plugins/",
   "src/job/",
+  "src/shot/",
+  "src/runner/",
+  "src/batch/",
+  "src/farm/",
+  "src/viewer/",
   "src/cli/",
 ];
 

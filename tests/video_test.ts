@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
 import { execFileSync } from "node:child_process";
 import { Instances, Material, Node, quad, sphere, Standard, Unlit } from "../mod.ts";
-import { planesOf } from "../plugins/video/planes.ts";
-import { FfmpegReader } from "../plugins/video/reader.ts";
+import { planesOf } from "../plugins/formats/video/planes.ts";
+import { FfmpegReader } from "../plugins/formats/video/reader.ts";
 import {
   assert,
   assertNear,

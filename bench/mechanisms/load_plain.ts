@@ -1,8 +1,8 @@
 // Does what load_threaded.ts does, one step after another on this thread.
 import { GL, gl } from "../../ffi/gl.ts";
 import type { LoadContext } from "../../plugin.ts";
-import { imageDecoder } from "../../plugins/images/decoder.ts";
-import { DEFAULT_LIMITS } from "../../src/data/asset.ts";
+import { imageDecoder } from "../../plugins/formats/images/decoder.ts";
+import { DEFAULT_LIMITS } from "../../src/data/limits.ts";
 import type { Pixels } from "../../src/data/image.ts";
 import { UploadedMesh } from "../../src/gpu/mesh.ts";
 import { GlTexture } from "../../src/gpu/texture.ts";
@@ -41,7 +41,7 @@ const context: LoadContext = {
 
 const began = performance.now();
 // A loader imports the parser on first use too.
-const { parseGltf } = await import("../../plugins/gltf/parse.ts");
+const { parseGltf } = await import("../../plugins/formats/gltf/parse.ts");
 const asset = await parseGltf(Deno.readFileSync(path), context);
 const meshes = asset.meshes.map((mesh) => new UploadedMesh(plain.context, mesh).shared);
 const textures: GlTexture[] = [];

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { writeHdr } from "hdrify";
 import type { Device } from "../../mod.ts";
-import { studioPanorama } from "../../plugins/environment/studio.ts";
+import { studioPanorama } from "../../plugins/shading/environment/studio.ts";
 import { check } from "./checks.ts";
 import { scanModel } from "./models.ts";
 import { inCheckout } from "./processes.ts";

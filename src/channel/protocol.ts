@@ -1,7 +1,8 @@
 // Everything that the caller and the Workers say to each other.
 import type { MessagePort } from "node:worker_threads";
 import type { ErrorRecord } from "../base/errors.ts";
-import type { AssetOptions, Limits, LoadedAsset } from "../data/asset.ts";
+import type { AssetOptions, LoadedAsset } from "../data/asset.ts";
+import type { Limits } from "../data/limits.ts";
 import type { ImageRecipe, Pixels, Sampling, Voxels } from "../data/image.ts";
 import type { MaterialState, ShaderData } from "../data/material.ts";
 import type { BufferLayout, InstanceData, MeshData } from "../data/mesh.ts";

@@ -3,9 +3,9 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { join } from "node:path";
 import { asBacklotError, BacklotError, checkArgument } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
-import { DEFAULT_URL, RedisAddress, URL_VARIABLE, withoutCredentials } from "../job/farm/address.ts";
-import type { Connection } from "../job/farm/connection.ts";
-import type { InputStatus } from "../job/farm/status.ts";
+import { DEFAULT_URL, RedisAddress, URL_VARIABLE, withoutCredentials } from "../farm/address.ts";
+import type { Connection } from "../farm/connection.ts";
+import type { InputStatus } from "../farm/status.ts";
 import { flagOf, renderFlags } from "./flags.ts";
 import { interruption } from "./signals.ts";
 import { describeFailure, printJson, say, sayError } from "./terminal.ts";
@@ -37,7 +37,7 @@ async function connected(
 ): Promise<number> {
   const address = new RedisAddress(url);
   address.clearEnvironment();
-  const { Connection } = await import("../job/farm/connection.ts");
+  const { Connection } = await import("../farm/connection.ts");
   try {
     using connection = await Connection.open(address, onOutage);
     return await use(connection);
@@ -58,17 +58,17 @@ async function submitCommand(input: string[], flags: Flags): Promise<number> {
   checkArgument(!input.some((path) => /^rediss?:/i.test(path)), "give the Redis URL with --redis");
   const { report, ...job } = (await import("./render.ts")).jobOf(input, fields);
   checkArgument(!report || wait, "--report needs --wait, since this command writes it");
-  (await import("../job/farm/orders.ts")).checkFarmFields(job, flagOf);
-  const folder = new (await import("../job/farm/shared_folder.ts")).SharedFolder(shared);
+  (await import("../farm/entries.ts")).checkFarmFields(job, flagOf);
+  const folder = new (await import("../farm/shared_folder.ts")).SharedFolder(shared);
   const inform = (message: string): void => void (quiet || say(message));
 
   return await connected(redis, wait ? inform : undefined, async (connection) => {
-    const { submission, ids } = await (await import("../job/farm/submit.ts")).submit(connection, folder, job, chunk);
+    const { submission, ids } = await (await import("../farm/submit.ts")).submit(connection, folder, job, chunk);
     inform(`queued ${ids.length} ${ids.length === 1 ? "input" : "inputs"} as ${submission}`);
     if (json && !wait) printJson({ submission, inputs: ids.length });
     if (!wait) return 0;
     const results: InputStatus[] = [];
-    for await (const result of (await import("../job/farm/status.ts")).outcomes(connection.queue, submission, ids)) {
+    for await (const result of (await import("../farm/status.ts")).outcomes(connection.queue, submission, ids)) {
       results.push(result);
       if (result.error) sayError(describeFailure(result));
       if (json) printJson(result);
@@ -79,7 +79,7 @@ async function submitCommand(input: string[], flags: Flags): Promise<number> {
         outputs: outputs.map((name) => join(folder.path, name)),
         error: error && new BacklotError(error.code, error.message),
       }));
-      await (await import("../job/report.ts")).writeReport(report, located);
+      await (await import("../batch/report.ts")).writeReport(report, located);
     }
     inform(summarize(results));
     return results.some(({ error }) => error) ? 1 : 0;
@@ -90,12 +90,12 @@ async function workCommand({ redis, shared, lease, quiet, ...fields }: Flags): P
   // They are checked as fields of a job, which must have an input and an output.
   const { input: _input, output: _output, ...settings } = (await import("../job/schema.ts"))
     .parseJob({ input: ".", output: ".", ...fields }, flagOf);
-  const folder = new (await import("../job/farm/shared_folder.ts")).SharedFolder(shared);
+  const folder = new (await import("../farm/shared_folder.ts")).SharedFolder(shared);
   const inform = (message: string): void => void (quiet || say(message));
 
   return await connected(redis, inform, async (connection) => {
     const signal = interruption();
-    await (await import("../job/farm/worker.ts")).work(connection, {
+    await (await import("../farm/worker.ts")).work(connection, {
       ...{ shared: folder, settings, lease, signal },
       onStart: ({ name }) => inform(`working for ${connection.address} in ${quote(folder.path)}, on ${name}`),
       onMessage: inform,
@@ -109,7 +109,7 @@ async function workCommand({ redis, shared, lease, quiet, ...fields }: Flags): P
 function statusCommand(submission: string | undefined, { redis, json }: Flags): Promise<number> {
   checkArgument(!/^rediss?:/i.test(submission ?? ""), "give the Redis URL with --redis");
   return connected(redis, undefined, async ({ queue }) => {
-    const all = await (await import("../job/farm/status.ts")).listStatus(queue);
+    const all = await (await import("../farm/status.ts")).listStatus(queue);
     const inputs = all.filter((status) => submission === undefined || status.submission === submission);
     if (submission !== undefined && inputs.length === 0) {
       throw new BacklotError("NOT_FOUND", `there is no submission ${quote(submission)}`);

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { asBacklotError } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
-import { warmUp } from "../job/warm_up.ts";
+import { warmUp } from "../runner/warm_up.ts";
 import { defineFarm } from "./farm.ts";
 import { renderFlags, viewFlags } from "./flags.ts";
 import { sayError } from "./terminal.ts";

@@ -3,7 +3,7 @@ import { parse } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
 import type { Job } from "../job/job.ts";
-import { type PresentView, Viewer } from "../job/viewer.ts";
+import { type PresentView, Viewer } from "../viewer/viewer.ts";
 import { fillOutput } from "../job/tasks.ts";
 import { flagOf } from "./flags.ts";
 import { jobOf } from "./render.ts";

@@ -130,31 +130,6 @@ export interface AssetData {
   variants?: string[];
 }
 
-/** Bounds on what one input may hold. Input past one of them is refused before the memory is taken. */
-export interface Limits {
-  /** Bytes in any one file; 2 GiB by default. */
-  fileBytes: number;
-  /** Bytes of all of one model's decoded textures; 4 GiB by default. */
-  textureBytes: number;
-  /** Bytes of all of one model's decoded vertices, indices and keyframes; 4 GiB by default. */
-  geometryBytes: number;
-  /** Nodes in one model; 1,000,000 by default. */
-  nodes: number;
-  /** Levels of nodes in one model; 1,000 by default. */
-  depth: number;
-  /** Pixels in one picture; 268,435,456 (16,384 squared) by default. */
-  outputPixels: number;
-}
-
-export const DEFAULT_LIMITS: Limits = {
-  fileBytes: 2 ** 31,
-  textureBytes: 2 ** 32,
-  geometryBytes: 2 ** 32,
-  nodes: 1_000_000,
-  depth: 1000,
-  outputPixels: 2 ** 28,
-};
-
 /** How to read one model. */
 export interface AssetOptions {
   /** The folder that the model may read from; its own folder by default. */

@@ -1,24 +1,54 @@
 import { BacklotError } from "../base/errors.ts";
-import type { Limits } from "./asset.ts";
 
-const SUBJECTS: Record<keyof Limits, string> = {
-  fileBytes: "the file's size in bytes",
-  textureBytes: "the size of the decoded textures in bytes",
-  geometryBytes: "the size of the decoded geometry in bytes",
-  nodes: "the number of nodes",
-  depth: "the depth of the node tree",
-  outputPixels: "the number of pixels in the picture",
+/** Bounds on what one input may hold. Input past one of them is refused before the memory is taken. */
+export interface Limits {
+  /** Bytes in any one file; 2 GiB by default. */
+  fileBytes: number;
+  /** Bytes of all of one model's decoded textures; 4 GiB by default. */
+  textureBytes: number;
+  /** Bytes of all of one model's decoded vertices, indices and keyframes; 4 GiB by default. */
+  geometryBytes: number;
+  /** Nodes in one model; 1,000,000 by default. */
+  nodes: number;
+  /** Levels of nodes in one model; 1,000 by default. */
+  depth: number;
+  /** Meshes that one model's nodes draw, counted once for each node; 1,000,000 by default. */
+  parts: number;
+  /** Copies of meshes that one model's instancing makes; 2,000,000 by default. */
+  instances: number;
+  /** Frames that a model's own animation may ask of a job; 108,000 (an hour at 30 a second) by default. */
+  frames: number;
+  /** Pixels in one picture; 268,435,456 (16,384 squared) by default. */
+  outputPixels: number;
+}
+
+const LIMITS: Record<keyof Limits, [usual: number, subject: string]> = {
+  fileBytes: [2 ** 31, "the file's size in bytes"],
+  textureBytes: [2 ** 32, "the size of the decoded textures in bytes"],
+  geometryBytes: [2 ** 32, "the size of the decoded geometry in bytes"],
+  nodes: [1_000_000, "the number of nodes"],
+  depth: [1000, "the depth of the node tree"],
+  parts: [1_000_000, "the number of meshes that its nodes draw"],
+  instances: [2_000_000, "the number of instances"],
+  frames: [108_000, "the animation's length in frames"],
+  outputPixels: [2 ** 28, "the number of pixels in the picture"],
 };
 
-export function checkLimit(limits: Limits, limit: keyof Limits, amount: number): void {
-  if (!(amount >= 0)) throw new BacklotError("INVALID_INPUT", `${SUBJECTS[limit]} is given as ${amount}`);
+export const DEFAULT_LIMITS = Object.fromEntries(
+  Object.entries(LIMITS).map(([name, [usual]]) => [name, usual]),
+) as unknown as Limits;
+
+/** Refuses an amount that is past a limit. */
+export function checkLimit(limits: Readonly<Limits>, limit: keyof Limits, amount: number): void {
+  const [, subject] = LIMITS[limit];
+  if (!(amount >= 0)) throw new BacklotError("INVALID_INPUT", `${subject} is given as ${amount}`);
   if (amount <= limits[limit]) return;
-  const problem = `${SUBJECTS[limit]} is ${amount}, past the limit of ${limits[limit]}`;
+  const problem = `${subject} is ${amount}, past the limit of ${limits[limit]}`;
   throw new BacklotError("LIMIT_EXCEEDED", `${problem}. --limit ${limit}=N raises it.`);
 }
 
 /** A running total that refuses to pass a limit. */
-export function budget(limits: Limits, limit: keyof Limits): (amount: number) => void {
+export function budget(limits: Readonly<Limits>, limit: keyof Limits): (amount: number) => void {
   let total = 0;
   return (amount) => checkLimit(limits, limit, amount >= 0 ? total += amount : amount);
 }

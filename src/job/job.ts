@@ -1,8 +1,8 @@
-import type { VolumeOptions } from "../../plugins/volume/options.ts";
+import type { VolumeOptions } from "../../plugins/formats/volume/options.ts";
 import type { Color } from "../base/color.ts";
 import type { Size, Vec3 } from "../base/math.ts";
 import type { Plugin } from "../channel/protocol.ts";
-import type { Limits } from "../data/asset.ts";
+import type { Limits } from "../data/limits.ts";
 import type { NormalSpace } from "../data/view.ts";
 import type { DeviceChoice } from "../gpu/devices.ts";
 import type { PassName } from "../renderer/frame.ts";

@@ -1,6 +1,6 @@
 // The library's entry points that bring in the default plugins.
 import { DEFAULT_PLUGINS } from "../../plugins/defaults.ts";
-import { Standard, Unlit } from "../../plugins/standard/shaders.ts";
+import { Standard, Unlit } from "../../plugins/shading/standard/shaders.ts";
 import type { Material } from "../material/material.ts";
 import { readPreset } from "../material/preset.ts";
 import type { Shader } from "../material/shader.ts";

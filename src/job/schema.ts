@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { SLICE_PLANES, VOLUME_MODES } from "../../plugins/volume/options.ts";
+import { SLICE_PLANES, VOLUME_MODES } from "../../plugins/formats/volume/options.ts";
 import { parseColor } from "../base/color.ts";
 import { messageOf } from "../base/errors.ts";
 import { quote, suggest } from "../base/names.ts";
 import { validate } from "../base/validate.ts";
-import { DEFAULT_LIMITS } from "../data/asset.ts";
+import { DEFAULT_LIMITS } from "../data/limits.ts";
 import { NORMAL_SPACES, PASS_NAMES } from "../renderer/frame.ts";
 import type { Job } from "./job.ts";
 

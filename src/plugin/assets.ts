@@ -1,5 +1,6 @@
 // What a plugin's `load` hook works with. All of it runs on a loader Worker.
-import type { AssetData, AssetOptions, Limits } from "../data/asset.ts";
+import type { AssetData, AssetOptions } from "../data/asset.ts";
+import type { Limits } from "../data/limits.ts";
 import type { Pixels } from "../data/image.ts";
 
 /** What a format plugin has besides the file's bytes. */

@@ -7,7 +7,7 @@ import { quote, suggest } from "../base/names.ts";
 import { Signal, SIGNAL_WORDS } from "../channel/signal.ts";
 import type { OutputFormatInfo, PixelFormat } from "../data/output.ts";
 import { matchExtension } from "../plugin/define.ts";
-import type { Crew } from "./crew.ts";
+import type { Workers } from "./workers.ts";
 import { DEFAULT_FPS, type DrawOptions, type Frame, passesOf, type PassName, type RunOptions } from "./frame.ts";
 
 /** A path in which `{frame}` and `{pass}` are filled in, or a function that names each file. */
@@ -68,7 +68,7 @@ export function formatFor(
 /** The files of one call to `save`. */
 export class FileSet {
   readonly paths: string[] = [];
-  readonly #crew: Crew;
+  readonly #workers: Workers;
   readonly #name: (frame: number, pass: PassName) => string;
   readonly #options: SaveOptions<PassName>;
   readonly #size: Size;
@@ -77,8 +77,8 @@ export class FileSet {
   readonly #halt = new SharedArrayBuffer(4 * SIGNAL_WORDS);
   #finishing: number[] = [];
 
-  constructor(crew: Crew, path: OutputPath, size: Size, options: SaveOptions<PassName>) {
-    this.#crew = crew;
+  constructor(workers: Workers, path: OutputPath, size: Size, options: SaveOptions<PassName>) {
+    this.#workers = workers;
     this.#options = options;
     this.#size = size;
     // Braces in the name of the working folder are not placeholders.
@@ -89,7 +89,7 @@ export class FileSet {
     checkArgument(count >= 1 && count < Infinity, `the number of frames to save cannot be ${count}`);
     checkArgument(quality >= 1 && quality <= 100, `quality runs from 1 to 100, not ${quality}`);
     checkArgument(depthScale > 0 && depthScale < Infinity, `the depth scale must be above 0, not ${depthScale}`);
-    checkNames(crew.abilities.readback.formats, this.#name, passesOf(options), frame, count);
+    checkNames(workers.abilities.readback.formats, this.#name, passesOf(options), frame, count);
   }
 
   /** Opens what a frame needs. */
@@ -118,13 +118,13 @@ export class FileSet {
   }
 
   #open(path: string, asked: PassName): Destination {
-    const { extension, pass, format } = formatFor(this.#crew.abilities.readback.formats, path, asked);
+    const { extension, pass, format } = formatFor(this.#workers.abilities.readback.formats, path, asked);
     const { fps = DEFAULT_FPS, quality, depthScale = DEFAULT_DEPTH_SCALE } = this.#options;
     const output = nextOutput++;
     const settings = { size: this.#size, pass, fps, quality, depthScale };
     const halt = format.video ? this.#halt : undefined;
     // If opening fails, so does every write, with the same error.
-    this.#crew.readback.request("openOutput", { output, path, format: extension, settings, halt }).catch(() => {});
+    this.#workers.readback.request("openOutput", { output, path, format: extension, settings, halt }).catch(() => {});
     const destination = { ...format.accepts[pass], pass, output, opaque: !format.alpha };
     if (format.video) this.#videos.set(path, destination);
     else this.#finishing.push(output);
@@ -133,9 +133,9 @@ export class FileSet {
   }
 
   async #close(outputs: number[], keep: boolean): Promise<void> {
-    if (this.#crew.stoppedBy) throw this.#crew.stoppedBy;
+    if (this.#workers.stoppedBy) throw this.#workers.stoppedBy;
     const closings = outputs.map((output) =>
-      this.#crew.readback.request("closeOutput", { output, keep: Number(keep) })
+      this.#workers.readback.request("closeOutput", { output, keep: Number(keep) })
     );
     for (const outcome of await Promise.allSettled(closings)) if (outcome.status === "rejected") throw outcome.reason;
   }

@@ -5,7 +5,7 @@ import type { AssetOptions } from "../data/asset.ts";
 import type { Shader } from "../material/shader.ts";
 import type { Model } from "../scene/model.ts";
 import { buildModel } from "./build_model.ts";
-import type { Crew } from "./crew.ts";
+import type { Workers } from "./workers.ts";
 import type { ResourceMirror } from "./resource_mirror.ts";
 
 /** How to load a model. */
@@ -28,14 +28,14 @@ const LOADS_PER_LOADER = 2;
 
 /** Gives each load its turn on a loader. They wait here and not there, so that a later, more urgent one can pass. */
 export class Loads {
-  readonly #crew: Crew;
+  readonly #workers: Workers;
   readonly #resources: ResourceMirror;
   readonly #shaders: readonly Shader[];
   readonly #waiting: { priority: number; start(): Promise<unknown> }[] = [];
   #running = 0;
 
-  constructor(crew: Crew, resources: ResourceMirror, shaders: readonly Shader[]) {
-    this.#crew = crew;
+  constructor(workers: Workers, resources: ResourceMirror, shaders: readonly Shader[]) {
+    this.#workers = workers;
     this.#resources = resources;
     this.#shaders = shaders;
   }
@@ -56,7 +56,7 @@ export class Loads {
   }
 
   #startNext(): void {
-    if (this.#running === LOADS_PER_LOADER * this.#crew.loaders.length || this.#waiting.length === 0) return;
+    if (this.#running === LOADS_PER_LOADER * this.#workers.loaders.length || this.#waiting.length === 0) return;
     this.#running++;
     this.#waiting.shift()!.start().then(() => {
       this.#running--;
@@ -71,8 +71,8 @@ export class Loads {
     give: (model: Model) => void,
   ): Promise<void> {
     signal?.throwIfAborted();
-    if (this.#crew.stoppedBy) throw this.#crew.stoppedBy;
-    const loader = this.#crew.idlestLoader;
+    if (this.#workers.stoppedBy) throw this.#workers.stoppedBy;
+    const loader = this.#workers.idlestLoader;
     const load = loader.nextRequest;
     let building: Promise<Model> | undefined;
     let given = false;
@@ -81,7 +81,7 @@ export class Loads {
       if (given) give(model);
     };
     const cancel = (): void => {
-      if (given || this.#crew.stoppedBy) return;
+      if (given || this.#workers.stoppedBy) return;
       loader.commands.write("cancel", { load });
       loader.commands.commit();
     };

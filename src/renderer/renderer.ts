@@ -15,7 +15,7 @@ import type { Mesh } from "../scene/mesh.ts";
 import type { Model } from "../scene/model.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { LiveWindow } from "../window/types.ts";
-import type { Crew } from "./crew.ts";
+import type { Workers } from "./workers.ts";
 import { FileSet, type OutputPath, type SaveOptions } from "./files.ts";
 import {
   arrayFormat,
@@ -36,7 +36,7 @@ import { ResourceMirror } from "./resource_mirror.ts";
 import { saveFrames } from "./save.ts";
 import { runFrames } from "./run.ts";
 import { type RendererOptions, start } from "./start.ts";
-import { type Read, type Shot, Submitter } from "./submit.ts";
+import { type FrameSubject, type Read, Submitter } from "./submit.ts";
 import { Views } from "./views.ts";
 
 const DRAW_OPTIONS = [
@@ -91,7 +91,7 @@ export class Renderer implements AsyncDisposable {
   readonly toneMappings: readonly string[];
   /** The files that it can read and write. */
   readonly formats: Formats;
-  readonly #crew: Crew;
+  readonly #workers: Workers;
   readonly #resources: ResourceMirror;
   readonly #views: Views;
   /** The calls that `close` lets finish. */
@@ -102,16 +102,16 @@ export class Renderer implements AsyncDisposable {
   #size!: Size;
   #closed: Promise<void> | undefined;
 
-  private constructor(crew: Crew, shaders: readonly Shader[], size: Size) {
-    this.#crew = crew;
-    this.#resources = new ResourceMirror(crew);
-    this.#views = new Views(crew, this.#resources, shaders);
-    this.#loads = new Loads(crew, this.#resources, shaders);
-    this.#submitter = new Submitter(crew, this.#views);
-    this.device = crew.device;
+  private constructor(workers: Workers, shaders: readonly Shader[], size: Size) {
+    this.#workers = workers;
+    this.#resources = new ResourceMirror(workers);
+    this.#views = new Views(workers, this.#resources, shaders);
+    this.#loads = new Loads(workers, this.#resources, shaders);
+    this.#submitter = new Submitter(workers, this.#views);
+    this.device = workers.device;
     this.shaders = shaders;
-    this.formats = { inputs: crew.abilities.loader.extensions, outputs: crew.abilities.readback.formats };
-    this.toneMappings = crew.abilities.render.toneMappings;
+    this.formats = { inputs: workers.abilities.loader.extensions, outputs: workers.abilities.readback.formats };
+    this.toneMappings = workers.abilities.render.toneMappings;
     this.size = size;
   }
 
@@ -119,15 +119,15 @@ export class Renderer implements AsyncDisposable {
   static async open(options: RendererOptions): Promise<Renderer> {
     // GLFW and the presenter are loaded only when a window is asked for.
     const windows = options.window ? await import("../window/mod.ts") : undefined;
-    const { crew, shaders, size } = await start(options, windows?.openDisplay());
-    const renderer = new Renderer(crew, shaders, size);
+    const { workers, shaders, size } = await start(options, windows?.openDisplay());
+    const renderer = new Renderer(workers, shaders, size);
     try {
       const settings = {
         ...typeof options.window === "object" && options.window,
         size,
         onWarning: options.onWarning ?? printWarning,
       };
-      renderer.#window = windows?.openWindow(crew, renderer.#submitter, settings, () => renderer.close());
+      renderer.#window = windows?.openWindow(workers, renderer.#submitter, settings, () => renderer.close());
     } catch (error) {
       await renderer.close();
       throw error;
@@ -152,12 +152,12 @@ export class Renderer implements AsyncDisposable {
 
   /** Whether it has been closed, or has failed and takes no more work. */
   get closed(): boolean {
-    return this.#closed !== undefined || this.#crew.stoppedBy !== undefined;
+    return this.#closed !== undefined || this.#workers.stoppedBy !== undefined;
   }
 
   /** Time per stage, fence waits, live GL objects, and the last frame's draws and state changes. */
   get stats(): Stats {
-    const { loaders, render, readback } = this.#crew;
+    const { loaders, render, readback } = this.#workers;
     const loader = { ...loaders[0].counters };
     for (const { counters } of loaders.slice(1)) {
       for (const key of Object.keys(loader) as (keyof StageCounters)[]) loader[key] += counters[key];
@@ -214,7 +214,7 @@ export class Renderer implements AsyncDisposable {
       const size = this.#sizeFor(options);
       const draw = (moment: Moment, reads: Read[]): Promise<FrameInfo> =>
         this.#submitter.draw({ ...options, scene, camera, size, moment }, reads);
-      return saveFrames(new FileSet(this.#crew, path, size, options), draw, options);
+      return saveFrames(new FileSet(this.#workers, path, size, options), draw, options);
     });
   }
 
@@ -242,7 +242,7 @@ export class Renderer implements AsyncDisposable {
         counts.length <= 3 && counts.every((count) => Number.isInteger(count) && count >= 0),
         "invocations are up to three whole numbers",
       );
-      return this.#crew.render.request("compute", {
+      return this.#workers.render.request("compute", {
         material: this.#handleOf(material, "compute"),
         invocations: counts,
       });
@@ -257,7 +257,7 @@ export class Renderer implements AsyncDisposable {
         mesh: this.#resources.mesh(from),
         buffer: this.#resources.buffer(into),
       };
-      return this.#crew.render.request("transformFeedback", handles);
+      return this.#workers.render.request("transformFeedback", handles);
     });
   }
 
@@ -281,7 +281,7 @@ export class Renderer implements AsyncDisposable {
   close(): Promise<void> {
     return this.#closed ??= Promise.allSettled(this.#calls).then(() => {
       this.#resources.close();
-      return this.#crew.stop();
+      return this.#workers.stop();
     });
   }
 
@@ -291,7 +291,7 @@ export class Renderer implements AsyncDisposable {
   }
 
   #checkOpen(): void {
-    if (this.#crew.stoppedBy) throw this.#crew.stoppedBy;
+    if (this.#workers.stoppedBy) throw this.#workers.stoppedBy;
     if (this.#closed) throw new BacklotError("DISPOSED", "the renderer is closed");
   }
 
@@ -312,16 +312,16 @@ export class Renderer implements AsyncDisposable {
     return size;
   }
 
-  #shot(scene: Scene, camera: Camera, options: DrawOptions, moment: Moment): Shot {
+  #subject(scene: Scene, camera: Camera, options: DrawOptions, moment: Moment): FrameSubject {
     return { ...options, scene, camera, moment, size: this.#sizeFor(options) };
   }
 
   async #read<Result>(scene: Scene, camera: Camera, options: ReadOptions, moment: Moment): Promise<Result> {
     checkKeys("a frame", options, READ_OPTIONS);
-    const shot = this.#shot(scene, camera, options, moment);
-    const region = regionOf(options.region, shot.size);
+    const subject = this.#subject(scene, camera, options, moment);
+    const region = regionOf(options.region, subject.size);
     return await this.#submitter.draw(
-      shot,
+      subject,
       passesOf(options).map((pass) => ({ pass, region, ...arrayFormat(pass, options) })),
     ) as Result;
   }

@@ -12,7 +12,7 @@ import type { StorageBuffer } from "../material/storage_buffer.ts";
 import type { Shader } from "../material/shader.ts";
 import type { Texture } from "../material/texture.ts";
 import type { Mesh } from "../scene/mesh.ts";
-import type { Crew } from "./crew.ts";
+import type { Workers } from "./workers.ts";
 
 interface Entry {
   handle: number;
@@ -32,7 +32,7 @@ let nextStream = 0;
 export class ResourceMirror {
   /** The textures that show a camera's view, as this frame comes upon them. */
   viewTextures = new Set<Texture>();
-  readonly #crew: Crew;
+  readonly #workers: Workers;
   readonly #handles = new HandleAllocator(0);
   readonly #entries = new WeakMap<object, Entry>();
   readonly #live = new Map<number, { owner: WeakRef<object>; allocatedHere: boolean; onRelease?(): void }>();
@@ -42,8 +42,8 @@ export class ResourceMirror {
   #frame = 0;
   #time = 0;
 
-  constructor(crew: Crew) {
-    this.#crew = crew;
+  constructor(workers: Workers) {
+    this.#workers = workers;
   }
 
   /** Moving textures show their picture for `time`. */
@@ -71,7 +71,7 @@ export class ResourceMirror {
     if (known) this.#forget(mesh);
     const entry = this.register(mesh);
     const data = copyOf(entry.sent = mesh.data);
-    const { commands } = this.#crew.render;
+    const { commands } = this.#workers.render;
     if (buffer) {
       const { buffer: _, ...layout } = mesh.source!;
       commands.write("createBufferMesh", {
@@ -89,7 +89,7 @@ export class ResourceMirror {
     const known = this.#entries.get(buffer);
     if (known && known.sent === buffer.data) return known.handle;
     checkLive(buffer);
-    const [bytes, most] = [buffer.byteLength, this.#crew.abilities.render.maxBufferBytes];
+    const [bytes, most] = [buffer.byteLength, this.#workers.abilities.render.maxBufferBytes];
     if (bytes > most) {
       throw new BacklotError(
         "LIMIT_EXCEEDED",
@@ -98,7 +98,7 @@ export class ResourceMirror {
     }
     const entry = known ?? this.register(buffer);
     const data = copyOf(entry.sent = buffer.data);
-    this.#crew.render.commands.write("fillBuffer", { buffer: entry.handle, bytes, data }, buffersIn(data));
+    this.#workers.render.commands.write("fillBuffer", { buffer: entry.handle, bytes, data }, buffersIn(data));
     return entry.handle;
   }
 
@@ -121,9 +121,9 @@ export class ResourceMirror {
     entry.sent = source;
     if ("pixels" in source || "voxels" in source) {
       const pixels = copyOf("pixels" in source ? source.pixels : source.voxels);
-      this.#crew.render.commands.write("setPixels", { ...common, name, pixels }, buffersIn(pixels));
+      this.#workers.render.commands.write("setPixels", { ...common, name, pixels }, buffersIn(pixels));
     } else if (!("camera" in source)) {
-      entry.loading = this.#crew.idlestLoader.request("loadTexture", { ...common, recipe: source });
+      entry.loading = this.#workers.idlestLoader.request("loadTexture", { ...common, recipe: source });
       entry.loading.catch(() => {}); // A failure reaches the caller through the frames that show the texture.
     }
     return entry.handle;
@@ -141,7 +141,7 @@ export class ResourceMirror {
     if (!entry) {
       const shader = this.#shader(material.shader);
       entry = this.register(material);
-      this.#crew.render.commands.write("createMaterial", { material: entry.handle, shader, name: material.name });
+      this.#workers.render.commands.write("createMaterial", { material: entry.handle, shader, name: material.name });
       this.#countUser(material.shader, 1);
       this.#live.get(entry.handle)!.onRelease = this.#countUser.bind(this, material.shader, -1);
     }
@@ -178,7 +178,7 @@ export class ResourceMirror {
     const known = this.#entries.get(shader);
     if (known) return known.handle;
     const { handle } = this.register(shader);
-    this.#crew.render.commands.write("createShader", { shader: handle, data: shader.data });
+    this.#workers.render.commands.write("createShader", { shader: handle, data: shader.data });
     return handle;
   }
 
@@ -201,14 +201,14 @@ export class ResourceMirror {
       this.#forget(texture);
     }
     const entry = Object.assign(this.register(texture), { stream, sent: JSON.stringify(recipe) });
-    const loader = this.#crew.loaders[stream % this.#crew.loaders.length];
+    const loader = this.#workers.loaders[stream % this.#workers.loaders.length];
     loader.request("loadTexture", { texture: entry.handle, recipe, srgb: Number(srgb) }).catch(() => {});
     if ("video" in source) this.#closeVideoWith(entry.handle, loader, stream);
     return entry.handle;
   }
 
   /** It is a method apart so that its closure cannot keep the texture from being collected. */
-  #closeVideoWith(handle: number, { commands }: Crew["loaders"][number], stream: number): void {
+  #closeVideoWith(handle: number, { commands }: Workers["loaders"][number], stream: number): void {
     this.#live.get(handle)!.onRelease = () => {
       commands.write("closeVideo", { stream });
       commands.commit();
@@ -222,7 +222,7 @@ export class ResourceMirror {
     rebound: string[],
   ): void {
     const before = sent as MaterialSnapshot | undefined;
-    const { commands } = this.#crew.render;
+    const { commands } = this.#workers.render;
     if (JSON.stringify(before?.state) !== JSON.stringify(now.state)) {
       commands.write("setMaterialState", { material, state: now.state });
     }
@@ -249,12 +249,12 @@ export class ResourceMirror {
 
   #release(handle: number): void {
     const live = this.#live.get(handle);
-    if (!live || this.#crew.stoppedBy) return;
+    if (!live || this.#workers.stoppedBy) return;
     this.#live.delete(handle);
     if (live.allocatedHere) this.#handles.free(handle);
-    const { commands } = this.#crew.render;
+    const { commands } = this.#workers.render;
     commands.write("release", { handle });
     live.onRelease?.();
-    queueMicrotask(() => this.#crew.stoppedBy || commands.commit());
+    queueMicrotask(() => this.#workers.stoppedBy || commands.commit());
   }
 }

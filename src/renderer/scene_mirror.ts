@@ -8,7 +8,7 @@ import type { Mesh } from "../scene/mesh.ts";
 import type { Node } from "../scene/node.ts";
 import type { Scene } from "../scene/scene.ts";
 import { jointMatrices } from "../scene/vertices.ts";
-import type { RenderLink } from "./crew.ts";
+import type { RenderLink } from "./workers.ts";
 import type { ResourceMirror } from "./resource_mirror.ts";
 
 /** The ids from `id` on belong to a node: one for each of its instances, or just one. */

@@ -2,12 +2,12 @@ import { checkArgument, printWarning } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
 import { checkKeys, quote, suggest } from "../base/names.ts";
 import type { Plugin } from "../channel/protocol.ts";
-import { DEFAULT_LIMITS, type Limits } from "../data/asset.ts";
+import { DEFAULT_LIMITS, type Limits } from "../data/limits.ts";
 import type { DeviceChoice } from "../gpu/devices.ts";
 import type { Shader } from "../material/shader.ts";
 import { checkSize } from "../material/texture.ts";
 import { blaming, importPlugins } from "../plugin/define.ts";
-import { Crew } from "./crew.ts";
+import { Workers } from "./workers.ts";
 
 /** How to open a renderer. */
 export interface RendererOptions {
@@ -79,7 +79,7 @@ async function setUp(plugins: readonly Plugin[]): Promise<Shader[]> {
 export async function start(
   options: RendererOptions,
   x11?: Deno.PointerValue,
-): Promise<{ crew: Crew; shaders: Shader[]; size: Size }> {
+): Promise<{ workers: Workers; shaders: Shader[]; size: Size }> {
   checkKeys("a renderer", options, OPTIONS);
   const { size = DEFAULT_SIZE, device = "auto", plugins = [], loaders = 1, timeoutSeconds = 600, trace = false } =
     options;
@@ -95,11 +95,11 @@ export async function start(
     limits: { ...DEFAULT_LIMITS, ...options.limits },
   };
   checkOptions(settings);
-  const [crew, shaders] = await Promise.allSettled([Crew.start({ ...settings, x11 }), setUp(plugins)]);
+  const [workers, shaders] = await Promise.allSettled([Workers.start({ ...settings, x11 }), setUp(plugins)]);
   if (shaders.status === "rejected") {
-    if (crew.status === "fulfilled") await crew.value.stop();
+    if (workers.status === "fulfilled") await workers.value.stop();
     throw shaders.reason;
   }
-  if (crew.status === "rejected") throw crew.reason;
-  return { crew: crew.value, shaders: shaders.value, size };
+  if (workers.status === "rejected") throw workers.reason;
+  return { workers: workers.value, shaders: shaders.value, size };
 }

@@ -7,7 +7,7 @@ import type { BufferRead, PixelFormat, ReadRequest, Region, Samples } from "../d
 import type { FrameRequest } from "../data/view.ts";
 import type { Camera } from "../scene/camera.ts";
 import type { Scene } from "../scene/scene.ts";
-import type { Crew } from "./crew.ts";
+import type { Workers } from "./workers.ts";
 import {
   DEFAULT_FPS,
   type DrawOptions,
@@ -24,7 +24,7 @@ import type { Views } from "./views.ts";
 export type Read = PixelFormat & { pass: PassName; region?: Region; output?: number; opaque?: boolean };
 
 /** Everything that decides a frame. */
-export interface Shot extends DrawOptions {
+export interface FrameSubject extends DrawOptions {
   scene: Scene;
   camera: Camera;
   size: Size;
@@ -33,17 +33,20 @@ export interface Shot extends DrawOptions {
 
 export class Submitter {
   readonly totals: { frames: number; callerMs: number; lastFrame?: FrameCounters } = { frames: 0, callerMs: 0 };
-  readonly #crew: Crew;
+  readonly #workers: Workers;
   readonly #views: Views;
 
-  constructor(crew: Crew, views: Views) {
-    this.#crew = crew;
+  constructor(workers: Workers, views: Views) {
+    this.#workers = workers;
     this.#views = views;
   }
 
   /** Brings the render Worker's scene up to date, and gives the rest of what it needs for these reads. */
-  describe({ scene, camera, size, moment, ...options }: Shot, reads: Read[]): { frame: FrameRequest; ids: IdRange[] } {
-    if (this.#crew.stoppedBy) throw this.#crew.stoppedBy;
+  describe(
+    { scene, camera, size, moment, ...options }: FrameSubject,
+    reads: Read[],
+  ): { frame: FrameRequest; ids: IdRange[] } {
+    if (this.#workers.stoppedBy) throw this.#workers.stoppedBy;
     const began = performance.now();
     const { fps = DEFAULT_FPS, antialias = true, normalSpace = "world" } = options;
     checkChoice("a space for normals", normalSpace, NORMAL_SPACES);
@@ -59,14 +62,14 @@ export class Submitter {
   }
 
   /** Gives the frame with an array for each read that has no output. It throws at once if nothing was sent. */
-  draw(shot: Shot, reads: Read[]): Promise<FrameInfo> {
-    const { frame, ids } = this.describe(shot, reads);
+  draw(subject: FrameSubject, reads: Read[]): Promise<FrameInfo> {
+    const { frame, ids } = this.describe(subject, reads);
     const began = performance.now();
     const requests = reads.map(({ pass, region, channels, type, output }) => (
-      { attachment: frame.passes.indexOf(pass), region: regionOf(region, shot.size), channels, type, output }
+      { attachment: frame.passes.indexOf(pass), region: regionOf(region, subject.size), channels, type, output }
     ));
     const finished = this.#readBack(
-      () => this.#crew.render.request<"draw", FrameCounters>("draw", { frame }),
+      () => this.#workers.render.request<"draw", FrameCounters>("draw", { frame }),
       requests,
     );
     this.totals.callerMs += performance.now() - began;
@@ -74,7 +77,7 @@ export class Submitter {
       this.count(counters);
       const { width, height } = requests[0].region;
       const passes = reads.flatMap(({ pass }, index) => arrays[index] ? [[pass, arrays[index]]] : []);
-      return { ...shot.moment, width, height, ids, ...Object.fromEntries(passes) };
+      return { ...subject.moment, width, height, ids, ...Object.fromEntries(passes) };
     });
   }
 
@@ -85,7 +88,7 @@ export class Submitter {
 
   async readBuffer(buffer: number, offset: number, bytes: number): Promise<ArrayBuffer> {
     const [, [copy]] = await this.#readBack(
-      () => this.#crew.render.request("publishBuffer", { buffer, offset, bytes }),
+      () => this.#workers.render.request("publishBuffer", { buffer, offset, bytes }),
       [{ bytes }],
     );
     return copy!.buffer as ArrayBuffer;
@@ -95,9 +98,9 @@ export class Submitter {
     publish: () => Promise<Reply>,
     reads: (ReadRequest | BufferRead)[],
   ): Promise<[Reply, (Samples | undefined)[]]> {
-    const frame = this.#crew.render.nextRequest;
+    const frame = this.#workers.render.nextRequest;
     const publishing = publish();
-    const reading = this.#crew.readback.request<"read", (Samples | undefined)[]>("read", { frame, reads });
+    const reading = this.#workers.readback.request<"read", (Samples | undefined)[]>("read", { frame, reads });
     await Promise.allSettled([publishing, reading]);
     // When both fail, it is the render Worker that knows why.
     return [await publishing, await reading];

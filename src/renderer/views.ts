@@ -11,7 +11,7 @@ import type { Texture } from "../material/texture.ts";
 import { Camera } from "../scene/camera.ts";
 import type { Environment } from "../scene/environment.ts";
 import { Scene } from "../scene/scene.ts";
-import type { Crew } from "./crew.ts";
+import type { Workers } from "./workers.ts";
 import type { ResourceMirror } from "./resource_mirror.ts";
 import { type IdRange, SceneMirror } from "./scene_mirror.ts";
 
@@ -29,14 +29,14 @@ function overWhite([red, green, blue, alpha]: Rgba): Rgba {
 
 /** Describes views to the render Worker, sending first whatever has changed in their scenes. */
 export class Views {
-  readonly #crew: Crew;
+  readonly #workers: Workers;
   readonly #resources: ResourceMirror;
   readonly #shaders: readonly Shader[];
   readonly #scenes = new WeakMap<Scene, SceneMirror>();
   #sky: Material | undefined;
 
-  constructor(crew: Crew, resources: ResourceMirror, shaders: readonly Shader[]) {
-    this.#crew = crew;
+  constructor(workers: Workers, resources: ResourceMirror, shaders: readonly Shader[]) {
+    this.#workers = workers;
     this.#resources = resources;
     this.#shaders = shaders;
   }
@@ -60,7 +60,7 @@ export class Views {
         resources.beginFrame(time);
         const mirror = this.#scenes.getOrInsertComputed(
           scene,
-          () => new SceneMirror(scene, this.#crew.render.commands, resources),
+          () => new SceneMirror(scene, this.#workers.render.commands, resources),
         );
         mirror.sync(scene, listIds);
         return { mirror, background: this.#surroundings(scene), shows: resources.viewTextures };
@@ -101,7 +101,7 @@ export class Views {
   }
 
   #checkLook({ toneMapping, exposure }: Scene, size: Size): void {
-    const { toneMappings, maxSize } = this.#crew.abilities.render;
+    const { toneMappings, maxSize } = this.#workers.abilities.render;
     if (!toneMappings.includes(toneMapping)) {
       checkArgument(
         false,
@@ -115,7 +115,7 @@ export class Views {
         `the picture is ${size.join("x")}; this device's limit is ${maxSize} a side`,
       );
     }
-    checkLimit(this.#crew.limits, "outputPixels", size[0] * size[1]);
+    checkLimit(this.#workers.limits, "outputPixels", size[0] * size[1]);
   }
 
   #surroundings({ background, environment }: Scene): Partial<ViewRequest> {

@@ -4,7 +4,7 @@ import { asBacklotError, type BacklotError, checkArgument } from "../base/errors
 import type { Size } from "../base/math.ts";
 import type { FrameCounters } from "../channel/protocol.ts";
 import { checkSize } from "../material/texture.ts";
-import type { Crew } from "../renderer/crew.ts";
+import type { Workers } from "../renderer/workers.ts";
 import type { Read, Submitter } from "../renderer/submit.ts";
 import type { Camera } from "../scene/camera.ts";
 import type { Scene } from "../scene/scene.ts";
@@ -26,7 +26,7 @@ const OPAQUE_COLOR: Read[] = [{ pass: "color", channels: "rgba", type: "uint8", 
 class Window implements LiveWindow {
   time = 0;
   readonly closed: Promise<void>;
-  readonly #crew: Crew;
+  readonly #workers: Workers;
   readonly #submitter: Submitter;
   readonly #settings: Required<WindowSettings>;
   readonly #close: () => void;
@@ -47,32 +47,32 @@ class Window implements LiveWindow {
   #callerMs = 0;
 
   constructor(
-    crew: Crew,
+    workers: Workers,
     submitter: Submitter,
     { title = "Backlot", fps = 60, ...settings }: WindowSettings,
     close: () => void,
   ) {
     checkArgument(fps > 0, "a window's fps must be above 0");
-    this.#crew = crew;
+    this.#workers = workers;
     this.#submitter = submitter;
     this.#settings = { ...settings, title, fps };
     this.#close = close;
     const native = this.#native = new NativeWindow(settings.size, title);
     try {
-      this.#presenter = new Presenter(crew.guestTicket, crew.liveChain, native.id);
+      this.#presenter = new Presenter(workers.guestTicket, workers.liveChain, native.id);
     } catch (error) {
       native.destroy();
       throw error;
     }
     const { promise, resolve, reject } = Promise.withResolvers<void>();
     (this.closed = promise).catch(() => {}); // The calls that were pending get the cause too.
-    crew.guest = {
+    workers.guest = {
       interrupt: () => clearInterval(this.#timer),
       release: () => this.#presenter.release(),
       leave() {
         native.destroy();
-        if (crew.stoppedBy!.code === "DISPOSED") resolve();
-        else reject(crew.stoppedBy);
+        if (workers.stoppedBy!.code === "DISPOSED") resolve();
+        else reject(workers.stoppedBy);
       },
     };
     this.#timer = setInterval(() => this.#tick(), 1000 / fps);
@@ -84,14 +84,14 @@ class Window implements LiveWindow {
   }
   set size(size: Size) {
     checkSize("`size`", size);
-    if (!this.#crew.stoppedBy) this.#native.resize(size);
+    if (!this.#workers.stoppedBy) this.#native.resize(size);
   }
 
   get title(): string {
     return this.#settings.title;
   }
   set title(title: string) {
-    if (!this.#crew.stoppedBy) this.#native.setTitle(this.#settings.title = title);
+    if (!this.#workers.stoppedBy) this.#native.setTitle(this.#settings.title = title);
   }
 
   show(scene: Scene, camera: Camera, { antialias }: { antialias?: boolean } = {}): void {
@@ -131,7 +131,7 @@ class Window implements LiveWindow {
     const now = performance.now();
     this.#emit("tick", (now - this.#lastTick) / 1000);
     this.#lastTick = now;
-    if (!this.#view || this.#drawing || this.#crew.stoppedBy) return;
+    if (!this.#view || this.#drawing || this.#workers.stoppedBy) return;
     try {
       this.#timed(() => this.#draw());
     } catch (error) {
@@ -142,7 +142,7 @@ class Window implements LiveWindow {
   }
 
   #draw(): void {
-    const { render } = this.#crew;
+    const { render } = this.#workers;
     const { time, size } = this;
     const moment = { time, frame: Math.max(0, Math.round(time * this.#settings.fps)) };
     const { frame } = this.#submitter.describe({ ...this.#view!, size, moment, fps: this.#settings.fps }, OPAQUE_COLOR);
@@ -155,9 +155,9 @@ class Window implements LiveWindow {
 
   async #consume(): Promise<void> {
     try {
-      for (let slot; (slot = await this.#presenter.next()) && !this.#crew.stoppedBy;) {
+      for (let slot; (slot = await this.#presenter.next()) && !this.#workers.stoppedBy;) {
         const counters = await this.#drawing;
-        if (this.#crew.stoppedBy) return;
+        if (this.#workers.stoppedBy) return;
         this.#drawing = undefined;
         if (!this.#timed(() => this.#presenter.take(slot!)) || !counters) continue;
         this.#lastError = undefined;
@@ -174,7 +174,7 @@ class Window implements LiveWindow {
         });
       }
     } catch (error) {
-      this.#crew.stop(asBacklotError(error));
+      this.#workers.stop(asBacklotError(error));
     }
   }
 
@@ -182,15 +182,15 @@ class Window implements LiveWindow {
   #present(): number {
     const began = performance.now();
     try {
-      if (!this.#crew.stoppedBy) this.#presenter.present(this.size);
+      if (!this.#workers.stoppedBy) this.#presenter.present(this.size);
     } catch (error) {
-      this.#crew.stop(asBacklotError(error));
+      this.#workers.stop(asBacklotError(error));
     }
     return performance.now() - began;
   }
 
   #drawAgainOnArrival(): void {
-    const { render } = this.#crew;
+    const { render } = this.#workers;
     const before = render.commands.count;
     const asking: Promise<void> = this.#asking = render.request("awaitArrival", {}).then(() => {
       if (this.#asking === asking) this.#drawn = undefined;
@@ -201,7 +201,7 @@ class Window implements LiveWindow {
 
   /** A scene that stays wrong is reported once. */
   #report(error: BacklotError): void {
-    if (this.#crew.stoppedBy || this.#lastError === error.message) return;
+    if (this.#workers.stoppedBy || this.#lastError === error.message) return;
     this.#lastError = error.message;
     if (this.#listeners.get("error")?.size) this.#emit("error", error);
     else this.#settings.onWarning(error.message);
@@ -209,6 +209,11 @@ class Window implements LiveWindow {
 }
 
 /** `close` closes the renderer, and with it the window. */
-export function openWindow(crew: Crew, submitter: Submitter, settings: WindowSettings, close: () => void): LiveWindow {
-  return new Window(crew, submitter, settings, close);
+export function openWindow(
+  workers: Workers,
+  submitter: Submitter,
+  settings: WindowSettings,
+  close: () => void,
+): LiveWindow {
+  return new Window(workers, submitter, settings, close);
 }

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
-import { writeReport } from "../../src/job/report.ts";
+import { writeReport } from "../../src/batch/report.ts";
 import { GltfBuilder, png } from "../support/gltf.ts";
 import { assert, backlot, jsonLines, readPicture, tempFolder, test } from "../support/mod.ts";
 import { COMMAND, QUICK_FLAGS, run, triangle } from "./support.ts";

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { Journal } from "../../src/job/journal.ts";
+import { Journal } from "../../src/batch/journal.ts";
 import { png } from "../support/gltf.ts";
 import { assert, tempFolder, test } from "../support/mod.ts";
 import { batch, contents, triangle, writeTextured } from "./support.ts";

@@ -1,7 +1,7 @@
 // What the tests of batches share.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { runJob } from "../../src/job/run.ts";
+import { runJob } from "../../src/batch/run.ts";
 import { parseJob } from "../../src/job/schema.ts";
 import { ROOT } from "../support/mod.ts";
 

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { render } from "../../mod.ts";
-import { RedisAddress } from "../../src/job/farm/address.ts";
-import { Connection } from "../../src/job/farm/connection.ts";
+import { RedisAddress } from "../../src/farm/address.ts";
+import { Connection } from "../../src/farm/connection.ts";
 import { assert, assertNear, eventually, jsonLines, test } from "../support/mod.ts";
 import { SECRET, startFarm } from "./support.ts";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { split } from "../../src/job/farm/orders.ts";
+import { split } from "../../src/farm/entries.ts";
 import { assert, eventually, ROOT, test } from "../support/mod.ts";
 import { COUNTER, SECRET, startFarm, WEDGE } from "./support.ts";
 

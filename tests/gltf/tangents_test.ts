@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { generateTangents } from "mikktspace";
-import { withTangents } from "../../plugins/gltf/tangents.ts";
+import { withTangents } from "../../plugins/formats/gltf/tangents.ts";
 import { assert, assertNear, test } from "../support/mod.ts";
 
 const UNLIMITED = { reserve() {} };

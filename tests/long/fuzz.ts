@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { asBacklotError, type BacklotError } from "../../src/base/errors.ts";
 import type { Job } from "../../src/job/job.ts";
-import { LocalRunner } from "../../src/job/local_runner.ts";
+import { LocalRunner } from "../../src/runner/local.ts";
 import { COMPANIONS, MUTATORS, PLAIN_MODEL, seeded } from "./mutations.ts";
 
 const HANG_MS = 120_000;

@@ -45,7 +45,7 @@ let encoder;
 
 /** Rows of RGBA pixels as a KTX2 file with mipmaps. */
 export async function ktx2(rows, { uastc = false, zstandard = false } = {}) {
-  const { startBasis } = await import("../../plugins/ktx2/basis.ts");
+  const { startBasis } = await import("../../plugins/formats/ktx2/basis.ts");
   const basis = new (await (encoder ??= startBasis("encoder"))).BasisEncoder();
   basis.setCreateKTX2File(true);
   basis.setStatusOutput(false);

@@ -1,8 +1,8 @@
 // What the tests of OBJ, STL and PLY share.
 import * as fc from "fast-check";
 import { BacklotError } from "../../mod.ts";
-import { imageDecoder } from "../../plugins/images/decoder.ts";
-import { DEFAULT_LIMITS } from "../../src/data/asset.ts";
+import { imageDecoder } from "../../plugins/formats/images/decoder.ts";
+import { DEFAULT_LIMITS } from "../../src/data/limits.ts";
 import { checkAsset } from "../../src/stages/loader/check_asset.ts";
 import { budget } from "../../src/data/limits.ts";
 import { assert, evenLight, frontCamera, plainScene } from "./mod.ts";

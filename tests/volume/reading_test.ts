@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
 import { Camera } from "../../mod.ts";
-import { histogramWindow } from "../../plugins/volume/window.ts";
+import { histogramWindow } from "../../plugins/formats/volume/window.ts";
 import { assert, assertFails, assertNear, pixel, test } from "../support/mod.ts";
 import { alphaOf, CENTRED, CODES, cube, FLOATS, fog, front, nifti, phantom, SIZE, volumeTests } from "./support.ts";
 

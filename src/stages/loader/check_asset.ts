@@ -1,10 +1,10 @@
 // Whatever format an asset came from, the caller and the render Worker rely on what is checked here.
 import { BacklotError } from "../../base/errors.ts";
 import { quote } from "../../base/names.ts";
-import type { AssetData, AssetNode, Limits, Track } from "../../data/asset.ts";
+import type { AssetData, AssetNode, Track } from "../../data/asset.ts";
 import { checkMesh } from "../../data/mesh.ts";
 import { buffersIn } from "../../data/transfer.ts";
-import { checkLimit } from "../../data/limits.ts";
+import { checkLimit, type Limits } from "../../data/limits.ts";
 
 function check(valid: boolean, problem: () => string): void {
   if (!valid) throw new BacklotError("INVALID_INPUT", problem());
@@ -75,6 +75,9 @@ export function checkAsset(asset: AssetData, limits: Limits): { roots: number[];
     () => "its format plugin gave arrays that an earlier load took over",
   );
   checkLimit(limits, "nodes", nodes.length);
+  const total = (count: (node: AssetNode) => number): number => nodes.reduce((sum, node) => sum + count(node), 0);
+  checkLimit(limits, "parts", total(({ parts = [] }) => parts.length));
+  checkLimit(limits, "instances", total(({ parts = [], instances = [] }) => parts.length * instances.length / 16));
   checkLimit(limits, "geometryBytes", buffers.reduce((sum, { byteLength }) => sum + byteLength, 0));
 
   const label = (index: number): string => `node ${index}${nodes[index].name ? ` (${quote(nodes[index].name)})` : ""}`;

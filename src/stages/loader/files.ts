@@ -4,8 +4,7 @@ import { unescape } from "node:querystring";
 import { about, BacklotError } from "../../base/errors.ts";
 import { isWithin, readFailure } from "../../base/files.ts";
 import { quote } from "../../base/names.ts";
-import type { Limits } from "../../data/asset.ts";
-import { checkLimit } from "../../data/limits.ts";
+import { checkLimit, type Limits } from "../../data/limits.ts";
 
 const MOST_TAILS = 16;
 

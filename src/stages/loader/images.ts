@@ -1,13 +1,12 @@
 import { basename } from "node:path";
 import { about, BacklotError } from "../../base/errors.ts";
 import { quote, suggest } from "../../base/names.ts";
-import type { Limits } from "../../data/asset.ts";
 import type { ImageRecipe, Pixels } from "../../data/image.ts";
 import type { Context } from "../../gpu/context.ts";
 import { checkTextureSize } from "../../gpu/texture.ts";
 import { readFile } from "./files.ts";
 import { cachedImage } from "./image_cache.ts";
-import { budget } from "../../data/limits.ts";
+import { budget, type Limits } from "../../data/limits.ts";
 import type { Registry } from "./registry.ts";
 import { Videos } from "./videos.ts";
 

@@ -6,29 +6,29 @@ import type { GlBuffer } from "../../gpu/buffer.ts";
 import type { Program } from "../../gpu/program.ts";
 import type { MaterialRecord } from "./objects/material.ts";
 import type { DrawableMesh } from "./objects/mesh.ts";
-import type { Studio } from "./studio.ts";
+import type { RenderState } from "./state.ts";
 
-async function run(studio: Studio, handle: number, issue: (program: Program) => void): Promise<void> {
-  const material = studio.store.get<MaterialRecord>(handle);
+async function run(state: RenderState, handle: number, issue: (program: Program) => void): Promise<void> {
+  const material = state.store.get<MaterialRecord>(handle);
   const program = material.variants.program(material.keywords, "none");
-  for (const { textures } of material.textures.values()) await studio.store.arrival(textures);
+  for (const { textures } of material.textures.values()) await state.store.arrival(textures);
   try {
-    studio.binder.bind(program, material, () => undefined);
+    state.binder.bind(program, material, () => undefined);
     // An earlier frame or copy may still be reading what this will write.
     gl.glMemoryBarrier(GL.ALL_BARRIER_BITS);
     issue(program);
     // What it wrote may next be read as vertices, as storage or by a copy.
     gl.glMemoryBarrier(GL.ALL_BARRIER_BITS);
-    studio.revision++;
+    state.revision++;
   } finally {
-    studio.painter.finish();
+    state.painter.finish();
   }
-  studio.context.checkErrors(program.label);
+  state.context.checkErrors(program.label);
 }
 
 /** Runs as many work groups as cover `invocations`. */
-export function compute(studio: Studio, material: number, invocations: ArrayLike<number>): Promise<void> {
-  return run(studio, material, (program) => {
+export function compute(state: RenderState, material: number, invocations: ArrayLike<number>): Promise<void> {
+  return run(state, material, (program) => {
     const [size, most] = [new Int32Array(3), new Int32Array(1)];
     gl.glGetProgramiv(program.name, GL.COMPUTE_WORK_GROUP_SIZE, size);
     const [x, y, z] = Array.from(size, (side, axis) => {
@@ -46,16 +46,16 @@ export function compute(studio: Studio, material: number, invocations: ArrayLike
 
 /** Runs a vertex shader on each of a mesh's vertices, and keeps its outputs. */
 export async function transformFeedback(
-  studio: Studio,
+  state: RenderState,
   material: number,
   meshHandle: number,
   bufferHandle: number,
 ): Promise<void> {
-  await studio.store.arrival([meshHandle]);
-  const mesh = studio.store.get<DrawableMesh>(meshHandle);
-  const buffer = studio.store.get<GlBuffer>(bufferHandle);
+  await state.store.arrival([meshHandle]);
+  const mesh = state.store.get<DrawableMesh>(meshHandle);
+  const buffer = state.store.get<GlBuffer>(bufferHandle);
   const { vertexCount, attributes, name } = mesh.shared;
-  await run(studio, material, (program) => {
+  await run(state, material, (program) => {
     const bytes = vertexCount * program.feedbackStride;
     checkArgument(
       bytes <= buffer.byteLength,
@@ -63,9 +63,9 @@ export async function transformFeedback(
     );
     const distinct = Object.values(attributes).every((attribute) => attribute.buffer !== buffer.name);
     checkArgument(distinct, `mesh ${quote(name)} is read from the buffer that is written. Swap between two.`);
-    studio.pipeline.useVertexArray(mesh.vertexArray(program, true));
+    state.pipeline.useVertexArray(mesh.vertexArray(program, true));
     // GL draws nothing without a complete framebuffer, even when nothing is rasterised.
-    studio.painter.aim({ colors: [studio.forms.solid([0, 0, 0, 0], "flat")] });
+    state.painter.aim({ colors: [state.forms.solid([0, 0, 0, 0], "flat")] });
     gl.glBindBufferBase(GL.TRANSFORM_FEEDBACK_BUFFER, 0, buffer.name);
     gl.glEnable(GL.RASTERIZER_DISCARD);
     gl.glBeginTransformFeedback(GL.POINTS);

@@ -12,16 +12,16 @@ import type { MaterialRecord } from "./objects/material.ts";
 import type { SceneRecord } from "./objects/scene.ts";
 import { TextureRecord } from "./objects/textures.ts";
 import type { Slots } from "./slots.ts";
-import type { Studio } from "./studio.ts";
+import type { RenderState } from "./state.ts";
 
 type Totals = Omit<FrameCounters, "passes">;
 
 /** A trial plan, in which no shader is linked, tells which of the core's passes the plugins call for. */
-function planView(studio: Studio, view: SceneView, outputs: Map<string, GlTexture>, deep: boolean): Step[] {
-  const passes = studio.passes.filter((pass) => pass.when?.(view) ?? true);
+function planView(state: RenderState, view: SceneView, outputs: Map<string, GlTexture>, deep: boolean): Step[] {
+  const passes = state.passes.filter((pass) => pass.when?.(view) ?? true);
   view.passKeywords = passes.flatMap(({ keywords = [] }) => typeof keywords === "function" ? keywords(view) : keywords);
   const listedOnly = (pass: Pass): Pass => typeof pass.reads === "function" ? { ...pass, reads: [] } : pass;
-  const { copier, context: { software } } = studio;
+  const { copier, context: { software } } = state;
   const settings = { outputs, deep, software, copier, resolved: false, untouched: false };
   view.linear = true; // The trial offers light, to see whether any pass takes it.
   const trial = plan([...passes, ...corePasses(view, settings)].map(listedOnly), view);
@@ -34,12 +34,12 @@ function planView(studio: Studio, view: SceneView, outputs: Map<string, GlTextur
 }
 
 export class FrameDrawer {
-  readonly #studio: Studio;
+  readonly #state: RenderState;
   #totals: Totals;
   #pending = 0;
 
-  constructor(studio: Studio) {
-    this.#studio = studio;
+  constructor(state: RenderState) {
+    this.#state = state;
     this.#totals = this.#count();
   }
 
@@ -55,8 +55,8 @@ export class FrameDrawer {
         passes.push(...await this.#drawView(frame, frame.view, outputs));
         return outputs.values();
       } finally {
-        this.#studio.painter.finish();
-        this.#studio.targets.endFrame();
+        this.#state.painter.finish();
+        this.#state.targets.endFrame();
       }
     });
     const [before, after] = [this.#totals, this.#totals = this.#count()];
@@ -65,7 +65,7 @@ export class FrameDrawer {
   }
 
   async #drawTextureViews(frame: FrameRequest): Promise<string[]> {
-    const { store, context } = this.#studio;
+    const { store, context } = this.#state;
     // Nothing may be left of the last frame, or this one would depend on it.
     for (const { texture } of frame.textureViews) store.create(texture, () => new TextureRecord(undefined, true));
     const passes: string[] = [];
@@ -87,8 +87,8 @@ export class FrameDrawer {
   }
 
   async #drawView(frame: FrameRequest, request: ViewRequest, outputs: Map<string, GlTexture>): Promise<string[]> {
-    const studio = this.#studio;
-    const { store } = studio;
+    const state = this.#state;
+    const { store } = state;
     const { parts: present, pending } = await store.get<SceneRecord>(request.scene).parts(store, frame.live === true);
     const ready = ({ shown, textures }: MaterialRecord): boolean =>
       shown || store.arrived([...textures.values()].flatMap(({ textures }) => textures));
@@ -97,29 +97,29 @@ export class FrameDrawer {
     const background = request.backgroundMaterial === undefined
       ? undefined
       : store.get<MaterialRecord>(request.backgroundMaterial);
-    const revision = frame.textureViews.length > 0 ? ++studio.revision : studio.revision;
+    const revision = frame.textureViews.length > 0 ? ++state.revision : state.revision;
     const view = new SceneView(
       request,
       frame,
       parts,
       background,
       `${request.scene} ${revision} ${parts.length}`,
-      studio.warn,
+      state.warn,
     );
 
     // Planning links the programs, while loaders may still be decoding the textures.
-    const steps = planView(studio, view, outputs, frame.deep);
+    const steps = planView(state, view, outputs, frame.deep);
     for (const material of new Set([...view.screens, ...view.drawables.map(({ material }) => material)])) {
       for (const { textures } of material.textures.values()) await store.arrival(textures);
       material.shown = true;
       material.updateRank((handle) => store.get<TextureRecord>(handle).texture?.fingerprint ?? 0);
     }
-    await runSteps(studio, view, frame, steps);
+    await runSteps(state, view, frame, steps);
     return steps.map(({ pass }) => pass.name);
   }
 
   #count(): Totals {
-    const { painter, pipeline, binder, compiler, materialUpdates } = this.#studio;
+    const { painter, pipeline, binder, compiler, materialUpdates } = this.#state;
     return {
       ...painter.counters,
       stateChanges: pipeline.changes,

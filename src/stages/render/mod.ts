@@ -15,27 +15,27 @@ import { type SceneObject, SceneRecord } from "./objects/scene.ts";
 import { TextureRecord } from "./objects/textures.ts";
 import { Variants } from "./shading/compiler.ts";
 import { Slots } from "./slots.ts";
-import { Studio } from "./studio.ts";
+import { RenderState } from "./state.ts";
 
 export function createStage(
   host: StageHost,
   { loaders, swapChain, liveChain }: StageSettings["render"],
 ): Stage<typeof RENDER_COMMANDS, StageAbilities["render"]> {
   const { context } = host;
-  const studio = new Studio(host, loaders);
-  const { store, compiler } = studio;
-  const drawer = new FrameDrawer(studio);
+  const state = new RenderState(host, loaders);
+  const { store, compiler } = state;
+  const drawer = new FrameDrawer(state);
   const slots = new Slots(context, new SwapChainProducer(swapChain, context));
   const liveSlots = new Slots(context, new SwapChainProducer(liveChain, context));
 
   function changeMaterial(handle: number): MaterialRecord {
-    studio.materialUpdates++;
-    studio.revision++;
+    state.materialUpdates++;
+    state.revision++;
     return store.get(handle);
   }
 
   function changeScene(handle: number): SceneRecord {
-    studio.revision++;
+    state.revision++;
     return store.get(handle);
   }
 
@@ -63,7 +63,7 @@ export function createStage(
         changeMaterial(material).setTextures(property, textures, sampling),
       setBuffer: ({ material, property, buffer }) => changeMaterial(material).setBuffer(property, buffer),
       fillBuffer({ buffer: handle, bytes, data }) {
-        studio.revision++;
+        state.revision++;
         // It keeps its GL name, which meshes may hold.
         if (!store.has(handle)) store.create(handle, () => new GlBuffer(context, "stream"));
         const buffer = store.get<GlBuffer>(handle);
@@ -81,7 +81,7 @@ export function createStage(
           return new DrawableMesh(context, uploaded.shared, uploaded);
         }),
       setPixels({ texture, name, pixels, srgb }) {
-        studio.revision++;
+        state.revision++;
         store.create(texture, () => new TextureRecord(GlTexture.fromPixels(context, name, pixels, srgb !== 0), true));
       },
       createScene: ({ scene }) => store.create(scene, () => new SceneRecord()),
@@ -93,9 +93,9 @@ export function createStage(
       removeObject: ({ scene, object }) => changeScene(scene).remove(object),
       release: ({ handle }) => store.release(handle),
       compute: ({ request, material, invocations }) =>
-        host.answer(request, () => compute(studio, material, invocations)),
+        host.answer(request, () => compute(state, material, invocations)),
       transformFeedback: ({ request, material, mesh, buffer }) =>
-        host.answer(request, () => transformFeedback(studio, material, mesh, buffer)),
+        host.answer(request, () => transformFeedback(state, material, mesh, buffer)),
       // The slot takes a copy, so that later commands may write the buffer while it is being read back.
       publishBuffer: ({ request, buffer, offset, bytes }) =>
         host.answer(request, () =>
@@ -113,6 +113,6 @@ export function createStage(
       store.interrupt();
       for (const loader of loaders) loader.close();
     },
-    stop: () => studio.painter.finish(),
+    stop: () => state.painter.finish(),
   };
 }

@@ -10,7 +10,7 @@ import { buildDrawList } from "../drawing/batches.ts";
 import type { Lookup } from "../drawing/binder.ts";
 import { RelativeCamera } from "../drawing/camera.ts";
 import type { TextureRecord } from "../objects/textures.ts";
-import type { Studio } from "../studio.ts";
+import type { RenderState } from "../state.ts";
 import type { Step } from "./plan.ts";
 import type { SceneView } from "./view.ts";
 
@@ -31,19 +31,19 @@ function worldToNormalSpace(space: NormalSpace, { view }: Viewpoint): ArrayLike<
 class RunningPass implements PassContext {
   readonly written = new Map<string, UniformValue>();
   readonly borrowed: GlTexture[] = [];
-  readonly #studio: Studio;
+  readonly #state: RenderState;
   readonly #frame: FrameRequest;
   readonly #step: Step;
   readonly #inputs: Map<string, UniformValue | undefined>;
 
   constructor(
-    studio: Studio,
+    state: RenderState,
     readonly view: SceneView,
     frame: FrameRequest,
     step: Step,
     inputs: Map<string, UniformValue | undefined>,
   ) {
-    this.#studio = studio;
+    this.#state = state;
     this.#frame = frame;
     this.#step = step;
     this.#inputs = inputs;
@@ -73,12 +73,12 @@ class RunningPass implements PassContext {
 
   target: PassContext["target"] = (descriptor = {}) => {
     const defaults = { label: this.#step.pass.name, size: this.view.size, format: "rgba16f" } as const;
-    this.borrowed.push(this.#studio.targets.borrow({ ...defaults, ...descriptor }));
+    this.borrowed.push(this.#state.targets.borrow({ ...defaults, ...descriptor }));
     return this.borrowed.at(-1)!;
   };
 
   texture: PassContext["texture"] = async (handle) => {
-    const { store, forms } = this.#studio;
+    const { store, forms } = this.#state;
     await store.arrival([handle]);
     return forms.get([store.get<TextureRecord>(handle)], { srgb: true, flipped: false, layered: false });
   };
@@ -99,8 +99,8 @@ class RunningPass implements PassContext {
       !Object.values(values).includes(target),
       `${what} reads the texture that it draws into. Draw into a new \`target()\`.`,
     );
-    const { painter } = this.#studio;
-    const variants = this.#studio.variantsOf(shader);
+    const { painter } = this.#state;
+    const variants = this.#state.variantsOf(shader);
     const unknown = Object.keys(values).find((name) => !variants.words.has(name.replace(/\W.*/, "")));
     if (unknown !== undefined) {
       const hint = suggest(unknown, Object.keys(shader.data.properties));
@@ -127,8 +127,8 @@ class RunningPass implements PassContext {
     const needsDepth = size && parts.length > 0;
     const depth = drawing.depth ?? (needsDepth ? this.target({ format: "depth", size, samples, layers }) : undefined);
     const camera = new RelativeCamera(viewpoint);
-    const drawn = this.#studio.painter.aim({ colors, depth: depth as GlTexture | undefined, layer }, clear);
-    this.#studio.painter.paint({
+    const drawn = this.#state.painter.aim({ colors, depth: depth as GlTexture | undefined, layer }, clear);
+    this.#state.painter.paint({
       camera,
       lookup: this.#lookup(camera, drawn, colors[0], values),
       list: buildDrawList(parts, camera, (part) => view.program(output, part.material, part)),
@@ -160,12 +160,12 @@ class RunningPass implements PassContext {
 }
 
 /** A borrowed texture goes back to the pool when its pass ends or, if it was written, after its last reader. */
-export async function runSteps(studio: Studio, view: SceneView, frame: FrameRequest, steps: Step[]): Promise<void> {
-  const { targets, context } = studio;
+export async function runSteps(state: RenderState, view: SceneView, frame: FrameRequest, steps: Step[]): Promise<void> {
+  const { targets, context } = state;
   const results = new Map<Step, Map<string, UniformValue>>();
   for (const step of steps) {
     const inputs = new Map([...step.inputs].map(([name, source]) => [name, results.get(source)!.get(name)]));
-    const running = new RunningPass(studio, view, frame, step, inputs);
+    const running = new RunningPass(state, view, frame, step, inputs);
     await step.pass.run(running);
     context.checkErrors(`pass ${quote(step.pass.name)}`);
     results.set(step, running.written);

@@ -1,0 +1,76 @@
+/** A glow around whatever is brighter than white. */
+import {
+  BacklotError,
+  definePlugin,
+  type GpuTexture,
+  type PassContext,
+  type Plugin,
+  Shader,
+  type Size,
+} from "../../../plugin.ts";
+import combine from "./combine.glsl" with { type: "text" };
+import resample from "./resample.glsl" with { type: "text" };
+
+/** How bloom looks. */
+export interface BloomOptions {
+  /** How much of the light above the threshold is spread; 0.5 by default. */
+  intensity?: number;
+  /** The light, after exposure, from which things glow; 1 by default. */
+  threshold?: number;
+  /** How far the glow reaches, as a part of the picture's height; 0.1 by default. */
+  radius?: number;
+}
+
+const RESAMPLE = new Shader({ name: "bloom resample", fragment: resample });
+const COMBINE = new Shader({ name: "bloom combine", fragment: combine });
+
+/** Halves the picture again and again, then adds the levels back up, which gives a peak with a long tail. */
+function glow(
+  { view, read, target, blit }: PassContext,
+  { threshold, radius }: Required<BloomOptions>,
+): [GpuTexture, number] {
+  const count = Math.max(1, Math.round(Math.log2(radius * view.size[1])) - 1);
+  const levels = [read("light")];
+  for (let level = 1; level <= count; level++) {
+    const size = view.size.map((side) => Math.ceil(side / 2 ** level)) as unknown as Size;
+    levels.push(target({ size }));
+    blit(RESAMPLE, levels[level], { uSource: levels[level - 1], uThreshold: threshold }, {
+      keywords: level === 1 ? ["THRESHOLD"] : [],
+    });
+  }
+  for (let level = count; level > 1; level--) {
+    blit(RESAMPLE, levels[level - 1], { uSource: levels[level] }, { blend: "add" });
+  }
+  return [levels[1], count];
+}
+
+/** Adds bloom to every frame of a renderer: `createRenderer({ plugins: [bloom()] })`. */
+const bloom: (options?: BloomOptions) => Plugin = definePlugin(import.meta, (options: BloomOptions) => {
+  const { intensity = 0.5, threshold = 1, radius = 0.1 } = options;
+  if (!(intensity >= 0 && threshold >= 0 && radius > 0 && radius <= 1)) {
+    throw new BacklotError(
+      "INVALID_ARGUMENT",
+      "bloom needs an intensity and a threshold from 0, and a radius above 0 and up to 1",
+    );
+  }
+  return {
+    name: "bloom",
+    render(graph) {
+      graph.add({
+        name: "bloom",
+        reads: ["light"],
+        writes: ["light"],
+        run(context) {
+          const uSource = context.read("light");
+          const [uGlow, levels] = glow(context, { intensity, threshold, radius });
+          const result = context.target({ format: uSource.descriptor.format });
+          const uBackground = context.view.backgroundColor;
+          context.blit(COMBINE, result, { uSource, uGlow, uIntensity: intensity / levels, uBackground });
+          context.write("light", result);
+        },
+      });
+    },
+  };
+});
+
+export default bloom;

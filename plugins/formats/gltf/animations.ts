@@ -1,0 +1,111 @@
+import type { GLTF } from "@gltf-transform/core";
+import { invalid, type LoadContext, quote, type Track, type TrackTarget } from "../../../plugin.ts";
+import type { Accessors } from "./accessors.ts";
+import { at, DEGREES_PER_RADIAN, type Gltf, item } from "./json.ts";
+import { applies, VALUES } from "./material_map.ts";
+import { LIGHT_OF_NODE } from "./nodes.ts";
+
+/** The targets that a pointer stands for, whose values are `bias + scale × value`. */
+interface Resolved {
+  targets: TrackTarget[];
+  scale?: number;
+  bias?: number;
+  /** How many numbers a value has, where the loader cannot tell. */
+  size?: number;
+}
+
+const INTERPOLATIONS: Record<string, Track["interpolation"]> = { STEP: "step", LINEAR: "linear", CUBICSPLINE: "cubic" };
+const NODE_PROPERTIES = {
+  "translation": "position",
+  "rotation": "rotation",
+  "scale": "scale",
+  "extensions/KHR_node_visibility/visible": "visible",
+} as const;
+const LIGHT_PROPERTIES = {
+  "color": ["color", 1],
+  "intensity": ["intensity", 1],
+  "range": ["range", 1],
+  "spot/innerConeAngle": ["innerAngle", DEGREES_PER_RADIAN],
+  "spot/outerConeAngle": ["outerAngle", DEGREES_PER_RADIAN],
+} as const;
+const CAMERA_PROPERTIES = {
+  "perspective/yfov": ["fov", DEGREES_PER_RADIAN],
+  "perspective/aspectRatio": ["aspect", 1],
+  "perspective/znear": ["near", 1],
+  "perspective/zfar": ["far", 1],
+  "orthographic/ymag": ["height", 2],
+  "orthographic/znear": ["near", 1],
+  "orthographic/zfar": ["far", 1],
+} as const;
+
+function lookUp<Value>(table: Record<string, Value>, key: string): Value | undefined {
+  return Object.hasOwn(table, key) ? table[key] : undefined;
+}
+
+/** Undefined for a property that cannot be animated here. */
+function resolve(pointer: string, json: Gltf): Resolved | undefined {
+  const [, list, digits, path] = pointer.match(/^\/(?:extensions\/KHR_lights_punctual\/)?(\w+)\/(\d+)\/(.+)$/) ?? [];
+  const index = Number(digits);
+  const nodesWith = (key: string): number[] =>
+    (json.nodes ?? []).flatMap((node, i) => at(node, key) === index ? i : []);
+  if (list === "nodes") {
+    const [weights, offset = 0] = path.match(/^weights(?:\/(\d+))?$/) ?? [];
+    if (weights) return { targets: [{ kind: "morph", index, offset: Number(offset) }] };
+    const property = lookUp(NODE_PROPERTIES, path);
+    return property && { targets: [{ kind: "node", index, property }] };
+  }
+  if (list === "materials") {
+    const { property, offset = 0, ...conversion } = VALUES.get(path) ?? {};
+    if (!property) return undefined;
+    const counts = applies(item(json.materials, index, "material"), path, property);
+    return { size: 1, ...conversion, targets: counts ? [{ kind: "material", index, property, offset }] : [] };
+  }
+  if (list === "lights") {
+    const [property, scale] = lookUp(LIGHT_PROPERTIES, path) ?? [];
+    return property &&
+      {
+        scale,
+        size: property === "color" ? 3 : 1,
+        targets: nodesWith(LIGHT_OF_NODE).map((index) => ({ kind: "light", index, property })),
+      };
+  }
+  if (list === "cameras") {
+    const [property, scale] = lookUp(CAMERA_PROPERTIES, path) ?? [];
+    return property &&
+      { scale, size: 1, targets: nodesWith("camera").map((index) => ({ kind: "camera", index, property })) };
+  }
+}
+
+export function readTracks(
+  animation: GLTF.IAnimation,
+  json: Gltf,
+  accessors: Accessors,
+  context: LoadContext,
+): Track[] {
+  return animation.channels.flatMap(({ sampler, target }) => {
+    // A plain channel is a pointer to a node's property. One with neither belongs to an unknown extension.
+    const plain = target.node === undefined ? undefined : `/nodes/${target.node}/${target.path}`;
+    const pointer = at<string>(target, "extensions/KHR_animation_pointer/pointer") ?? plain;
+    const resolved = pointer === undefined ? undefined : resolve(pointer, json);
+    if (pointer && !resolved) context.warn(`the animation of ${quote(pointer)} is ignored`);
+    if (!resolved) return [];
+
+    const { input, output, interpolation: named = "LINEAR" } = item(animation.samplers, sampler, "animation sampler");
+    const interpolation = lookUp(INTERPOLATIONS, named) ??
+      invalid(`an animation has the interpolation ${quote(named)}`);
+    const { targets, scale = 1, bias = 0, size } = resolved;
+    const times = accessors.floats(input);
+    let values = accessors.floats(output);
+    if (size && values.length !== size * times.length * (interpolation === "cubic" ? 3 : 1)) {
+      invalid(`the animation of ${quote(pointer)} has ${values.length} numbers for ${times.length} keyframes`);
+    }
+    if (scale !== 1 || bias !== 0) {
+      context.reserve(values.byteLength);
+      // A cubic's tangents are slopes, which a bias does not move.
+      const isTangent = (i: number): boolean =>
+        interpolation === "cubic" && Math.floor(3 * i * times.length / values.length) % 3 !== 1;
+      values = values.map((value, i) => scale * value + (isTangent(i) ? 0 : bias));
+    }
+    return times.length === 0 ? [] : targets.map((target) => ({ target, interpolation, times, values }));
+  });
+}

@@ -1,0 +1,11 @@
+/** Reads glTF 2.0. */
+import { definePlugin, type Plugin } from "../../../plugin.ts";
+
+const gltf: () => Plugin = definePlugin(import.meta, () => ({
+  name: "gltf",
+  load(assets) {
+    assets.format([".glb", ".gltf"], async (bytes, context) => (await import("./parse.ts")).parseGltf(bytes, context));
+  },
+}));
+
+export default gltf;

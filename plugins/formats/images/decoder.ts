@@ -1,0 +1,77 @@
+import type { Metadata, Sharp } from "sharp";
+import { BacklotError, type ImageDecoder, linearToSrgb } from "../../../plugin.ts";
+import { loadSharp } from "./sharp.ts";
+
+/** PNG, JPEG, WebP, GIF, TIFF and AVIF. sharp also reads SVG, which can refer to other files and so is kept from it. */
+const SIGNATURES = /^(89504e47|ffd8ff|52494646.{8}57454250|47494638|49492a00|4d4d002a|.{8}66747970617669)/;
+const [PNG_SIGNATURE_BYTES, CHUNK_FRAME_BYTES, GAMMA_SCALE] = [8, 12, 100_000];
+
+/** The exponent that turns a PNG's samples into light, where its gAMA chunk says that they are not sRGB. */
+function pngExponent(bytes: Uint8Array): number | undefined {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  let gamma = 0;
+  for (let at = PNG_SIGNATURE_BYTES; at + CHUNK_FRAME_BYTES <= bytes.length;) {
+    const type = String.fromCharCode(...bytes.subarray(at + 4, at + 8));
+    if (type === "IDAT") break;
+    if (type === "sRGB" || type === "iCCP") return undefined;
+    if (type === "gAMA") gamma = view.getUint32(at + 8) / GAMMA_SCALE;
+    at += CHUNK_FRAME_BYTES + view.getUint32(at);
+  }
+  // Most programs write 1 / 2.2 to mean sRGB.
+  return gamma > 0 && Math.abs(1 / gamma - 2.2) > 0.05 ? 1 / gamma : undefined;
+}
+
+/** libvips ignores gAMA. Sixteen bits are kept until the curve is applied, or the dark tones would band. */
+async function fromGamma(image: Sharp, exponent: number, deep: boolean): Promise<Uint8Array> {
+  const raw = await image.toColourspace(deep ? "rgb16" : "srgb").ensureAlpha()
+    .raw({ depth: deep ? "ushort" : "uchar" }).toBuffer();
+  const samples = deep ? new Uint16Array(raw.buffer, raw.byteOffset, raw.length / 2) : raw;
+  const full = deep ? 65535 : 255;
+  const curve = Uint8ClampedArray.from({ length: full + 1 }, (_, i) => 255 * linearToSrgb((i / full) ** exponent));
+  const data = new Uint8Array(samples.length);
+  for (let i = 0; i < data.length; i++) data[i] = i % 4 < 3 ? curve[samples[i]] : 255 * samples[i] / full + 0.5;
+  return data;
+}
+
+/** CMYK with no profile is taken as browsers take it. libvips would assume a printing press, and dull it. */
+async function fromPlainInk(image: Sharp): Promise<Uint8Array> {
+  const data = await image.pipelineColourspace("cmyk").toColourspace("cmyk").raw().toBuffer();
+  for (let at = 0; at < data.length; at += 4) {
+    const paper = 1 - data[at + 3] / 255;
+    for (let i = at; i < at + 3; i++) data[i] = (255 - data[i]) * paper + 0.5;
+    data[at + 3] = 255;
+  }
+  return data;
+}
+
+function toRgba(image: Sharp, metadata: Metadata, bytes: Uint8Array, standalone: boolean): Promise<Uint8Array> {
+  const { format, space, depth, hasProfile, hasAlpha } = metadata;
+  if (space === "cmyk" && !hasProfile && !hasAlpha) return fromPlainInk(image);
+  const exponent = standalone && format === "png" && pngExponent(bytes);
+  if (exponent) return fromGamma(image, exponent, depth === "ushort");
+  // Left to itself, sharp takes 16-bit colour with a profile to Display P3.
+  if (standalone && hasProfile && space === "rgb16") image.withIccProfile("srgb");
+  return image.toColourspace("srgb").ensureAlpha().raw().toBuffer();
+}
+
+function damaged(cause: Error): never {
+  const [detail] = cause.message.split("\n");
+  throw new BacklotError("INVALID_INPUT", `it is truncated or damaged (${detail.trim()})`, { cause });
+}
+
+export const imageDecoder: ImageDecoder = {
+  matches: (bytes) => SIGNATURES.test(bytes.subarray(0, 12).toHex()),
+  async decode(bytes, { standalone, reserve, pinned }) {
+    const sharp = await loadSharp();
+    return await pinned(bytes, async (input) => {
+      const options = { limitInputPixels: false, failOn: "truncated" } as const;
+      const metadata = await sharp(input, options).metadata().catch(damaged);
+      const { width, height } = standalone ? metadata.autoOrient : metadata;
+      reserve(width, height, 4);
+      // Ink has no colour without its profile, so that one is always used.
+      const ignoreIcc = !standalone && metadata.space !== "cmyk";
+      const image = sharp(input, { ...options, autoOrient: standalone, ignoreIcc });
+      return { width, height, data: await toRgba(image, metadata, bytes, standalone).catch(damaged) };
+    });
+  },
+};

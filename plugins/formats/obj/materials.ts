@@ -1,0 +1,118 @@
+// What MTL's statements mean in terms of Standard.
+import type { AssetMaterial } from "../../../plugin.ts";
+import { CLAY, WHITE } from "../mesh_tools/materials.ts";
+import type { Images } from "./images.ts";
+import type { Definition, TextureMap } from "./mtl.ts";
+
+type Draft = AssetMaterial & Required<Pick<AssetMaterial, "values" | "textures">>;
+
+const BLACK = [0, 0, 0];
+/** The `Ks` that exporters write for an ordinary surface that is not metal. */
+const ORDINARY_SPECULAR = 0.5;
+
+const unit = (value: number): number => Math.min(Math.max(value, 0), 1);
+
+const scalar = ({ numbers }: Definition, keyword: string): number | undefined => numbers.get(keyword)?.[0];
+
+/** One number stands for a grey. */
+function color({ numbers }: Definition, keyword: string): number[] | undefined {
+  const [red, green = red, blue = red] = numbers.get(keyword) ?? [];
+  return red === undefined ? undefined : [red, green, blue].map((value) => Math.max(value, 0));
+}
+
+/** The factor on a map. Exporters write black where the map replaces the colour. */
+const tint = (factor?: number[]): readonly number[] => factor?.some((value) => value > 0) ? factor : WHITE;
+
+function optionOf({ options }: TextureMap, name: string, index: number, fallback: number): number {
+  const value = Math.fround(Number(options.get(name)?.[index]?.replace(",", ".")));
+  return Number.isFinite(value) ? value : fallback;
+}
+
+/** Gives whether there was a picture to bind. */
+function bind({ values, textures }: Draft, property: string, map: TextureMap, image: number | undefined): boolean {
+  if (image === undefined) return false;
+  const wrap = map.options.get("clamp")?.[0] === "on" ? "clamp" : "repeat";
+  textures[property] = { image, sampling: { wrapU: wrap, wrapV: wrap } };
+  if (map.options.has("s") || map.options.has("o")) {
+    const [scaleU, scaleV] = [0, 1].map((axis) => optionOf(map, "s", axis, 1));
+    // MTL measures v from the bottom, and Standard from the top.
+    values[`${property}_ST`] = [scaleU, scaleV, optionOf(map, "o", 0, 0), 1 - scaleV - optionOf(map, "o", 1, 0)];
+  }
+  return true;
+}
+
+/** `Tr` is the opposite of `d`, but some exporters write it for `d`: so `d` wins, and `Tr 1` is opaque. */
+export function opacityOf(definition: Definition): number {
+  const dissolve = scalar(definition, "d");
+  if (dissolve === undefined) return 1 - unit(scalar(definition, "tr") ?? 0) || 1;
+  return dissolve <= 0 && definition.maps.has("map_d") ? 1 : unit(dissolve);
+}
+
+async function addBase(material: Draft, definition: Definition, opacity: number, images: Images): Promise<void> {
+  const [colors, mask] = [definition.maps.get("map_kd"), definition.maps.get("map_d")];
+  const image = mask ? await images.masked(colors, mask) : colors && await images.file(colors, true);
+  const textured = bind(material, "_MainTex", (colors ?? mask)!, image) && (!mask || images.wasDecoded(colors));
+  const diffuse = color(definition, "kd");
+  // With its map skipped, the colour that went with it would often be black, or white on white.
+  const skipped = colors && !textured && tint(diffuse).every((value) => value >= 1);
+  const base = textured ? tint(diffuse) : skipped ? CLAY : diffuse ?? CLAY;
+  // A few exporters write colours as bytes.
+  const full = base.some((value) => value >= 2) ? 255 : 1;
+  material.values._Color = [...base.map((value) => unit(value / full)), opacity];
+  if (images.wasDecoded(mask) || opacity < 1) material.mode = "Fade";
+}
+
+function addPhong({ values }: Draft, definition: Definition): void {
+  // The roughness at which GGX's highlight is as wide as Blinn and Phong's.
+  const exponent = scalar(definition, "ns");
+  if (exponent !== undefined) values._Smoothness = 1 - (2 / (Math.max(exponent, 0) + 2)) ** 0.25;
+  const specular = (scalar(definition, "illum") ?? 2) < 2 ? BLACK : color(definition, "ks");
+  if (!specular) return;
+  const strongest = Math.max(...specular);
+  values._Specular = unit(strongest / ORDINARY_SPECULAR);
+  if (strongest > 0) values._SpecularTint = specular.map((value) => value / strongest);
+}
+
+async function addPbr(material: Draft, definition: Definition, images: Images): Promise<void> {
+  const { values } = material;
+  const set = (property: string, keyword: string, convert: (value: number) => number | number[] = unit): void => {
+    const value = scalar(definition, keyword);
+    if (value !== undefined) values[property] = convert(value);
+  };
+  set("_Smoothness", "pr", (roughness) => 1 - unit(roughness));
+  set("_Metallic", "pm");
+  set("_Clearcoat", "pc");
+  set("_ClearcoatRoughness", "pcr");
+  set("_Anisotropy", "aniso");
+  set("_AnisotropyRotation", "anisor", (turns) => 360 * (turns % 1));
+  set("_SheenColor", "ps", (sheen) => WHITE.map(() => unit(sheen)));
+  if (scalar(definition, "ps")) values._SheenRoughness = 0.5;
+
+  const [roughness, metalness] = [definition.maps.get("map_pr"), definition.maps.get("map_pm")];
+  if (!roughness && !metalness) return;
+  bind(material, "_MetallicGlossMap", (roughness ?? metalness)!, await images.packed(roughness, metalness));
+  if (images.wasDecoded(roughness)) values._Smoothness = 0;
+  if (images.wasDecoded(metalness)) values._Metallic = 1;
+}
+
+export async function toStandard(definition: Definition, opacity: number, images: Images): Promise<AssetMaterial> {
+  const { name, maps } = definition;
+  const material: Draft = { name, shader: "Standard", doubleSided: true, values: {}, textures: {} };
+  const bindColors = async (property: string, map: TextureMap | undefined): Promise<boolean> =>
+    map !== undefined && bind(material, property, map, await images.file(map, true));
+  await addBase(material, definition, opacity, images);
+  addPhong(material, definition);
+  await addPbr(material, definition, images);
+
+  if (await bindColors("_SpecularTintMap", maps.get("map_ks"))) material.values._Specular ||= 1;
+  const emission = color(definition, "ke");
+  const mapped = await bindColors("_EmissionMap", maps.get("map_ke"));
+  material.values._EmissionColor = mapped ? tint(emission) : maps.has("map_ke") ? BLACK : emission ?? BLACK;
+
+  const relief = maps.get("norm") ?? maps.get("bump");
+  if (relief) {
+    bind(material, "_BumpMap", relief, await (maps.has("norm") ? images.file(relief, false) : images.bump(relief)));
+    material.values._BumpScale = optionOf(relief, "bm", 0, 1);
+  }
+  return material;
+}

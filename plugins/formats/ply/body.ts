@@ -1,0 +1,138 @@
+// Reads the rows that a header describes into a column per property.
+import { BacklotError, type LoadContext } from "../../../plugin.ts";
+import { List, NONE } from "../mesh_tools/list.ts";
+import { excerpt, type Scanner } from "../mesh_tools/scanner.ts";
+import type { Element, Header, NumberType } from "./header.ts";
+
+export interface Column {
+  type: NumberType;
+  /** Those of all rows, one after another. Vertex indices are in range, but for NONE at the end of a strip. */
+  values: Float64Array | Float32Array | Uint32Array;
+  /** The length of each row's list, if it is one. */
+  sizes?: Uint32Array;
+}
+
+/** An element's columns by name. */
+export type Table = Map<string, Column>;
+
+/** The two encodings of the rows. */
+interface Source {
+  /** False if the file has ended. */
+  startRow(): boolean;
+  read(type: NumberType): number;
+  endRow(): void;
+  fail(problem: string): never;
+  hasMore(): boolean;
+}
+
+export const INDEX_LISTS = ["vertex_indices", "vertex_index"];
+export const EDGE_ENDS = ["vertex1", "vertex2"];
+
+function textSource(text: Scanner, { name }: Element): Source {
+  // A row is a line, which catches a wrong header early. But one row may hold all of a model's strips.
+  const wraps = name === "tristrips";
+  return {
+    startRow: () => text.findWord(),
+    read() {
+      if (wraps) text.findWord();
+      return text.number();
+    },
+    endRow() {
+      if (text.hasWord()) text.fail(`this ${excerpt(name)} has more numbers than the header gives it`);
+    },
+    fail: (problem) => text.fail(problem),
+    hasMore: () => text.findWord(),
+  };
+}
+
+class BinarySource implements Source {
+  readonly #view: DataView;
+  readonly #littleEndian: boolean;
+  #offset: number;
+
+  constructor(bytes: Uint8Array, offset: number, littleEndian: boolean) {
+    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.#offset = offset;
+    this.#littleEndian = littleEndian;
+  }
+
+  startRow(): boolean {
+    return this.#offset < this.#view.byteLength;
+  }
+
+  read(type: NumberType): number {
+    if (this.#offset + type.bytes > this.#view.byteLength) this.fail("the file ends before all that its header counts");
+    const value = type.read(this.#view, this.#offset, this.#littleEndian);
+    this.#offset += type.bytes;
+    return value;
+  }
+
+  endRow(): void {}
+
+  fail(problem: string): never {
+    throw new BacklotError("INVALID_INPUT", `byte ${this.#offset}: ${problem}`);
+  }
+
+  /** A line break at the end does not count. */
+  hasMore(): boolean {
+    return this.#offset + 2 < this.#view.byteLength;
+  }
+}
+
+function readTable(source: Source, element: Element, wanted: string[], vertices: number, context: LoadContext): Table {
+  const columns = element.properties.map(({ name, type, lengthType }) => {
+    const isIndex = INDEX_LISTS.includes(name) || EDGE_ENDS.includes(name);
+    const storage = isIndex ? Uint32Array : /^[xyz]$/.test(name) ? Float64Array : Float32Array;
+    const values = wanted.includes(name) ? new List<Column["values"]>(storage, context) : undefined;
+    return { name, type, lengthType, isIndex, values, sizes: values && lengthType && new List(Uint32Array, context) };
+  });
+  const checkIndex = (index: number): number => {
+    if (Number.isInteger(index) && index >= 0 && index < vertices) return index;
+    if (element.name === "tristrips" && (index === -1 || index === NONE)) return NONE;
+    return source.fail(`there is no vertex ${index}: the file has ${vertices}, counted from 0`);
+  };
+
+  for (let row = 0; row < element.count && columns.length > 0; row++) {
+    if (!source.startRow()) {
+      source.fail(`the file ends after ${row} of the ${element.count} ${excerpt(element.name)} rows in its header`);
+    }
+    for (const { type, lengthType, isIndex, values, sizes } of columns) {
+      const length = lengthType ? source.read(lengthType) : 1;
+      if (!Number.isInteger(length) || length < 0) source.fail(`a list cannot have ${length} entries`);
+      sizes?.push(length);
+      for (let i = 0; i < length; i++) {
+        const value = source.read(type);
+        values?.push(isIndex ? checkIndex(value) : value);
+      }
+    }
+    source.endRow();
+  }
+  return new Map(
+    columns.flatMap(({ name, type, values, sizes }) =>
+      values ? [[name, { type, values: values.view(), sizes: sizes?.view() }]] : []
+    ),
+  );
+}
+
+/** Keeps the properties that `wanted` lists for each element's name, and reads past the rest. */
+export function readBody(
+  bytes: Uint8Array,
+  text: Scanner,
+  { format, elements }: Header,
+  wanted: Map<string, string[]>,
+  context: LoadContext,
+): Map<string, Table> {
+  const binary = format === "ascii" ? undefined : new BinarySource(bytes, text.offset, format.includes("little"));
+  const vertices = elements.find(({ name, count }) => name === "vertex" && count > 0)?.count ?? 0;
+  const tables = new Map<string, Table>();
+  let source: Source | undefined;
+  for (const element of elements.filter(({ count }) => count > 0)) {
+    if (tables.has(element.name) && wanted.has(element.name)) {
+      throw new BacklotError("INVALID_INPUT", `its header has the element ${excerpt(element.name)} twice`);
+    }
+    source = binary ?? textSource(text, element);
+    tables.set(element.name, readTable(source, element, wanted.get(element.name) ?? [], vertices, context));
+  }
+  if (source?.hasMore()) context.warn("ignoring what follows the rows that its header counts");
+  return tables;
+}

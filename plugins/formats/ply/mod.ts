@@ -1,0 +1,11 @@
+/** Reads PLY meshes and point clouds, text and binary. */
+import { definePlugin, type Plugin } from "../../../plugin.ts";
+
+const ply: () => Plugin = definePlugin(import.meta, () => ({
+  name: "ply",
+  load(assets) {
+    assets.format(".ply", async (bytes, context) => (await import("./parse.ts")).parsePly(bytes, context));
+  },
+}));
+
+export default ply;

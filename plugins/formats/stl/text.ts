@@ -1,0 +1,61 @@
+import type { LoadContext } from "../../../plugin.ts";
+import { List } from "../mesh_tools/list.ts";
+import { excerpt, Scanner } from "../mesh_tools/scanner.ts";
+
+/** `solids` has, for each facet, the index of its solid's name. */
+export function readText(
+  bytes: Uint8Array,
+  context: LoadContext,
+): { coordinates: Float64Array; names: string[]; solids: Uint32Array } {
+  const text = new Scanner(bytes);
+  const [coordinates, solids] = [new List(Float64Array, context), new List(Uint32Array, context)];
+  const names = [""];
+  let inFacet = false, inSolid = false;
+  const endFacet = (): void => {
+    const vertices = coordinates.length / 3 - 3 * solids.length;
+    if (vertices !== 3) text.fail(`a facet has ${vertices} vertices, not 3`);
+    solids.push(names.length - 1);
+    inFacet = false;
+  };
+
+  while (text.findWord()) {
+    const keyword = text.keyword();
+    switch (keyword) {
+      case "vertex":
+        for (let axis = 0; axis < 3; axis++) coordinates.push(text.coordinate());
+        inFacet = true;
+        break;
+      case "facet":
+        if (inFacet) endFacet();
+        inFacet = true;
+        break;
+      case "normal":
+        for (let axis = 0; axis < 3 && text.hasWord(); axis++) text.keyword();
+        break;
+      case "outer":
+      case "loop":
+      case "endloop":
+        break;
+      case "endfacet":
+        endFacet();
+        break;
+      case "solid":
+      case "endsolid": {
+        if (inFacet) endFacet();
+        inSolid = keyword === "solid";
+        const name = text.rest();
+        if (inSolid) names.push(name);
+        break;
+      }
+      // Some programs add a colour, in no agreed form.
+      case "color":
+        text.skipLine();
+        break;
+      default:
+        text.fail(`${excerpt(keyword)} is not a word of STL`);
+    }
+  }
+  if (inFacet) text.fail("the file ends within a facet");
+  if (inSolid && solids.length > 0) context.warn('it has no "endsolid", so it may be cut short');
+  return { coordinates: coordinates.view(), names, solids: solids.view() };
+}

@@ -1,0 +1,54 @@
+/** Light from all around: HDR files, the built-in studio, their filtering, and the sky behind a scene. */
+import { definePlugin, type Pass, type Plugin, Shader } from "../../../plugin.ts";
+import environmentGlsl from "./environment.glsl" with { type: "text" };
+import { exrDecoder, hdrDecoder } from "./decoders.ts";
+import { filterEnvironment } from "./filter.ts";
+import skyGlsl from "./sky.glsl" with { type: "text" };
+import { studioPanorama } from "./studio.ts";
+
+const lightingPass: Pass = {
+  name: "environment",
+  writes: ["uEnvironment", "uEnvironmentSettings"],
+  when: ({ environment }) => environment !== undefined,
+  keywords: ["ENVIRONMENT"],
+  async run({ view, texture, write }) {
+    const { lighting, rotation, intensity, blur } = view.environment!;
+    const angle = rotation * Math.PI / 180;
+    write("uEnvironment", await texture(lighting));
+    write("uEnvironmentSettings", [Math.cos(angle), Math.sin(angle), intensity, blur]);
+  },
+};
+
+const panoramaPass: Pass = {
+  name: "panorama",
+  writes: ["uPanorama"],
+  when: ({ environment }) => environment?.panorama !== undefined,
+  keywords: ({ environment }) => environment!.blur > 0 ? ["BLURRED_SKY"] : [],
+  async run({ view, texture, write }) {
+    write("uPanorama", { texture: await texture(view.environment!.panorama!), sampling: { wrapU: "repeat" } });
+  },
+};
+
+const environment: () => Plugin = definePlugin(import.meta, () => ({
+  name: "environment",
+  setup(host) {
+    host.shader(new Shader({ name: "Sky", fragment: skyGlsl }));
+  },
+  load(assets) {
+    assets.image(hdrDecoder);
+    assets.image(exrDecoder);
+    assets.generator("studio", { version: 2, generate: studioPanorama });
+    assets.generator("environment", {
+      version: 2,
+      mipmaps: false,
+      generate: (panorama) => filterEnvironment(panorama!),
+    });
+  },
+  render(graph) {
+    graph.include("environment", environmentGlsl);
+    graph.add(lightingPass);
+    graph.add(panoramaPass);
+  },
+}));
+
+export default environment;

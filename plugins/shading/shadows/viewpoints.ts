@@ -1,0 +1,81 @@
+// Where a light's shadow maps are seen from.
+import {
+  Box,
+  createViewpoint,
+  type Drawable,
+  type LightState,
+  type Matrix,
+  type Vec3,
+  type Viewpoint,
+} from "../../../plugin.ts";
+
+const SQUARE = [1, 1] as const;
+/** In the order that shadows.glsl picks them. */
+const CUBE_FACES: Vec3[] = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
+const WIDEST_SPOT = 80;
+const NEAR_OVER_FAR = 1e-5;
+
+/** A camera's matrix. Its up need only be roughly right, and no X is needed. */
+function facing(position: readonly number[], [x, y, z]: Vec3): Matrix {
+  return [0, 0, 0, 0, ...Math.abs(y) < 0.9 ? [0, 1, 0] : [0, 0, 1], 0, -x, -y, -z, 0, ...position, 1];
+}
+
+function boundsOf(drawables: readonly Drawable[]): Box {
+  return drawables.reduce((box, { bounds }) => box.addBox(bounds), new Box());
+}
+
+/**
+ * Tells what can cast a light's shadows. A flat floor or wall with nothing beyond it cannot. Leaving it out spends the
+ * map on what does, and keeps the blur from drawing a dark line along the foot of whatever stands on it.
+ */
+export function castsFor(light: LightState, drawables: readonly Drawable[]): (drawable: Drawable) => boolean {
+  const scene = boundsOf(drawables);
+  return ({ castShadow, displaced, bounds: { min, max, size } }) => {
+    const slack = 1e-3 * Math.max(...size);
+    const isBackdrop = size.some((thickness, axis) => {
+      const along = light.type === "directional" ? light.direction[axis] : min[axis] - light.position[axis];
+      return thickness <= slack && (along < 0 ? max[axis] - scene.min[axis] : scene.max[axis] - min[axis]) <= slack;
+    });
+    return castShadow && (displaced || !isBackdrop);
+  };
+}
+
+function directionalViewpoint(light: LightState, drawables: readonly Drawable[], margin: number): Viewpoint {
+  const { direction } = light;
+  const scene = boundsOf(drawables);
+  const casters = drawables.filter(castsFor(light, drawables));
+  const { view } = createViewpoint(
+    facing([0, 0, 0], direction),
+    { type: "orthographic", height: 1, near: 0, far: 1 },
+    SQUARE,
+  );
+  const seen = casters.reduce((box, { bounds }) => box.addBox(bounds, view), new Box());
+  if (seen.isEmpty) seen.addPoint(0, 0, 0);
+  const [x, y, z] = seen.center;
+  const position = [0, 4, 8].map((at) => x * view[at] + y * view[at + 1] + z * view[at + 2]);
+  const height = margin * Math.max(seen.size[0], seen.size[1]) || 1;
+  // The depth range holds every receiver too, so that none is taken to lie on a backdrop that was cut off.
+  const { min, max } = new Box().addBox(scene, view).addBox(seen);
+  return createViewpoint(facing(position, direction), {
+    type: "orthographic",
+    height,
+    near: z - max[2] - height,
+    far: z - min[2] + height,
+  }, SQUARE);
+}
+
+export function shadowViewpoints(light: LightState, drawables: readonly Drawable[]): Viewpoint[] {
+  const { type, position, direction, outerAngle, shadow } = light;
+  // The blur must not reach past the map's edge.
+  const margin = 1 / Math.max(0.2, 1 - 4 * (shadow!.softness + 2) / shadow!.resolution);
+  if (type === "directional") return [directionalViewpoint(light, drawables, margin)];
+  const reach = Math.max(
+    ...boundsOf(drawables).corners.map((corner) => Math.hypot(...corner.map((value, axis) => value - position[axis]))),
+  );
+  const halfAngle = (type === "spot" ? Math.min(outerAngle, WIDEST_SPOT) : 45) * Math.PI / 180;
+  const fov = 2 * Math.atan(margin * Math.tan(halfAngle)) * 180 / Math.PI;
+  const lens = { type: "perspective", fov, near: NEAR_OVER_FAR * (Number.isFinite(reach) && reach || 1) } as const;
+  return (type === "spot" ? [direction] : CUBE_FACES).map((face) =>
+    createViewpoint(facing(position, face), lens, SQUARE)
+  );
+}

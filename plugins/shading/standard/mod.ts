@@ -1,0 +1,31 @@
+/** The Standard and Unlit shaders, with the passes that feed Standard its lights, its tables and what glass shows. */
+import { definePlugin, type Plugin } from "../../../plugin.ts";
+import { albedoTablePass } from "./albedo_table.ts";
+import brdf from "./brdf.glsl" with { type: "text" };
+import iridescence from "./iridescence.glsl" with { type: "text" };
+import lighting from "./lighting.glsl" with { type: "text" };
+import lights from "./lights.glsl" with { type: "text" };
+import { lightsPass } from "./lights.ts";
+import { refractionPass } from "./refraction.ts";
+import { Standard, Unlit } from "./shaders.ts";
+import transmission from "./transmission.glsl" with { type: "text" };
+
+const standard: () => Plugin = definePlugin(import.meta, () => ({
+  name: "standard",
+  setup(host) {
+    host.shader(Standard);
+    host.shader(Unlit);
+  },
+  render(graph) {
+    graph.include("lights", lights);
+    graph.include("standard", lighting);
+    graph.include("standard/brdf", brdf);
+    graph.include("standard/iridescence", iridescence);
+    graph.include("standard/transmission", transmission);
+    graph.add(albedoTablePass(graph.gpu));
+    graph.add(lightsPass(graph.gpu));
+    graph.add(refractionPass);
+  },
+}));
+
+export default standard;

@@ -1,0 +1,81 @@
+import { type PropertyOptions, Shader } from "../../../plugin.ts";
+import standard from "./standard.glsl" with { type: "text" };
+import unlit from "./unlit.glsl" with { type: "text" };
+
+const float = (value: number, keyword?: string): PropertyOptions => ({ type: "float", default: value, keyword });
+const color = (red: number, keyword?: string): PropertyOptions => ({
+  type: "color",
+  default: [red, red, red],
+  keyword,
+});
+const COLOR_MAP: PropertyOptions = { type: "texture" };
+const DATA_MAP: PropertyOptions = { type: "texture", srgb: false };
+
+const BASE_COLOR = { _Color: color(1), _MainTex: COLOR_MAP, _MainTexArray: { type: "textureArray" } } as const;
+
+/** Shows a colour and a texture as they are, whatever the light. */
+export const Unlit: Shader = new Shader({ name: "Unlit", surface: unlit, properties: BASE_COLOR });
+
+/** glTF's physically based material, under Unity's names. A material pays only for the layers that it switches on. */
+export const Standard: Shader = new Shader({
+  name: "Standard",
+  surface: standard,
+  keywords: ["SPECULAR_SETUP"],
+  properties: {
+    ...BASE_COLOR,
+    _Metallic: float(0),
+    _Smoothness: float(0.5),
+    _MetallicGlossMap: DATA_MAP,
+    _BumpMap: DATA_MAP,
+    _BumpScale: float(1),
+    _OcclusionMap: DATA_MAP,
+    _OcclusionStrength: float(1),
+    _EmissionColor: color(0),
+    _EmissionMap: COLOR_MAP,
+    _EmissionStrength: float(1),
+
+    _Ior: float(1.5),
+    _Specular: float(1),
+    _SpecularMap: DATA_MAP,
+    _SpecularTint: color(1),
+    _SpecularTintMap: COLOR_MAP,
+    _SpecColor: color(1),
+    _SpecGlossMap: COLOR_MAP,
+
+    _Clearcoat: float(0, "CLEARCOAT"),
+    _ClearcoatMap: DATA_MAP,
+    _ClearcoatRoughness: float(0),
+    _ClearcoatRoughnessMap: DATA_MAP,
+    _ClearcoatBumpMap: DATA_MAP,
+    _ClearcoatBumpScale: float(1),
+
+    _SheenColor: color(0, "SHEEN"),
+    _SheenColorMap: COLOR_MAP,
+    _SheenRoughness: float(0),
+    _SheenRoughnessMap: DATA_MAP,
+
+    _Anisotropy: float(0, "ANISOTROPY"),
+    _AnisotropyRotation: float(0),
+    _AnisotropyMap: { ...DATA_MAP, default: [1, 0.5, 1] },
+
+    _Iridescence: float(0, "IRIDESCENCE"),
+    _IridescenceMap: DATA_MAP,
+    _IridescenceIor: float(1.3),
+    _IridescenceThicknessMin: float(100),
+    _IridescenceThicknessMax: float(400),
+    _IridescenceThicknessMap: DATA_MAP,
+
+    _Transmission: float(0, "TRANSMISSION"),
+    _TransmissionMap: DATA_MAP,
+    _Thickness: float(0),
+    _ThicknessMap: DATA_MAP,
+    _AttenuationColor: color(1),
+    _AttenuationDistance: float(0),
+    _Dispersion: float(0, "DISPERSION"),
+
+    _DiffuseTransmission: float(0, "DIFFUSE_TRANSMISSION"),
+    _DiffuseTransmissionMap: DATA_MAP,
+    _DiffuseTransmissionColor: color(1),
+    _DiffuseTransmissionColorMap: COLOR_MAP,
+  },
+});

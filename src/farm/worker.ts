@@ -1,0 +1,170 @@
+// Takes orders and parts from the queue. An order is measured, waits for its parts as their parent, and then joins them.
+import { type Job as Entry, UnrecoverableError, WaitingChildrenError, WaitingError, Worker } from "bullmq";
+import { setTimeout as sleep } from "node:timers/promises";
+import { asBacklotError, BacklotError, checkArgument, type ErrorCode, messageOf } from "../base/errors.ts";
+import { quote } from "../base/names.ts";
+import type { Device } from "../gpu/devices.ts";
+import { Supervisor } from "../runner/supervised.ts";
+import { type Connection, FORMATS_KEY, QUEUE_NAME } from "./connection.ts";
+import { ORDER_VERSION, parseOrder, parsePart, type Range, type WorkerSettings } from "./entries.ts";
+import type { SharedFolder } from "./shared_folder.ts";
+import { failureOf, reasonOf } from "./status.ts";
+import { RETRIES } from "./submit.ts";
+import { Parts, type Tools } from "./parts.ts";
+
+export interface WorkOptions {
+  shared: SharedFolder;
+  settings: WorkerSettings;
+  /** How many seconds a worker may be silent before its part goes to another. */
+  lease: number;
+  signal: AbortSignal;
+  onStart(device: Device): void;
+  onMessage(message: string): void;
+  onFailure(message: string): void;
+}
+
+/** The failures that may be the machine's and not the job's. Any other would only happen again. */
+const WORTH_RETRYING: ErrorCode[] = [
+  "CRASHED",
+  "TIMEOUT",
+  "CONTEXT_LOST",
+  "GL_ERROR",
+  "NO_DEVICE",
+  "MISSING_DEPENDENCY",
+  "OUTPUT_FAILED",
+  "INTERNAL",
+];
+/** How many workers may die with one part before it counts as failed. */
+const MOST_LOST_WORKERS = 3;
+/** How long a stopping worker waits for Redis. A part that it could not hand back is redone after its lease. */
+const CLOSE_MS = 5000;
+
+const partsOf = (tools: Tools, { data, id, timestamp }: Entry): Parts =>
+  new Parts(tools, parseOrder(data), `${id} ${timestamp}`);
+
+class EntryProcessor {
+  constructor(readonly tools: Tools, readonly connection: Connection, readonly options: WorkOptions) {}
+
+  /** Turns each outcome into what BullMQ expects of it. */
+  async process(entry: Entry, lost: AbortSignal): Promise<unknown> {
+    const signal = AbortSignal.any([this.options.signal, lost]);
+    try {
+      return await (entry.name === "part" ? this.#part(entry, signal) : this.#order(entry, signal));
+    } catch (thrown) {
+      if (thrown instanceof WaitingChildrenError) throw thrown;
+      if (signal.aborted) {
+        // Handing it back costs it no attempt.
+        if (!lost.aborted) await entry.moveToWait(entry.token);
+        throw new WaitingError();
+      }
+      const error = asBacklotError(thrown);
+      // The count is the worker's own, since a queued job could ask for any number of attempts.
+      const again = !(thrown instanceof PartFailure) && WORTH_RETRYING.includes(error.code) &&
+        entry.attemptsMade + 1 < RETRIES.attempts;
+      throw new (again ? Error : UnrecoverableError)(reasonOf(error));
+    }
+  }
+
+  async #order(entry: Entry, signal: AbortSignal): Promise<{ outputs: string[] }> {
+    const order = parseOrder(entry.data);
+    const parts = partsOf(this.tools, entry);
+    let { next } = order;
+    const advance = async (step: "join" | "publish", frames: number): Promise<typeof next & object> => {
+      // Two workers must not both go on, should this one have been taken for dead.
+      if (!await entry.extendLock(entry.token!, 1000 * this.options.lease)) throw new Error("another worker has it");
+      await entry.updateData({ ...entry.data, next: { step, frames } });
+      return { step, frames };
+    };
+
+    next ??= await advance("join", await this.#begin(entry, parts, order.job.range, signal));
+    if (next.step === "join") {
+      if (await entry.moveToWaitingChildren(entry.token!)) throw new WaitingChildrenError();
+      const [reason] = Object.values(await entry.getIgnoredChildrenFailures());
+      if (reason) throw new PartFailure(failureOf(reason).code, failureOf(reason).message);
+      await parts.join(next.frames, signal);
+      await advance("publish", next.frames);
+    }
+    const outputs = await parts.publish(next.frames);
+    await parts.clear();
+    this.options.onMessage(`finished ${quote(order.job.input)}`);
+    return { outputs };
+  }
+
+  /** Draws a short shot, or queues the parts of a long one. Gives the number of frames. */
+  async #begin(entry: Entry, parts: Parts, range: Range | undefined, signal: AbortSignal): Promise<number> {
+    const frames = parts.splittable ? await parts.measure(signal) : 1;
+    const ranges = parts.rangesOf(frames);
+    if (ranges.length <= 1) return await parts.draw(range, signal);
+    // Their ids keep a second try from queueing them twice. They go first, so that few shots are unfinished at once.
+    await this.connection.add(
+      ranges.toReversed().map((range) => ({
+        name: "part",
+        data: { version: ORDER_VERSION, range },
+        opts: {
+          ...RETRIES,
+          jobId: `${entry.id}-part-${range[0]}`,
+          parent: { id: entry.id!, queue: entry.queueQualifiedName },
+          lifo: true,
+          ignoreDependencyOnFailure: true,
+          removeOnComplete: true,
+          removeOnFail: true,
+        },
+      })),
+    );
+    return frames;
+  }
+
+  async #part(entry: Entry, signal: AbortSignal): Promise<void> {
+    const range = parsePart(entry.data);
+    const parent = entry.parent?.id && await this.connection.queue.getJob(entry.parent.id);
+    checkArgument(parent, "it is a part of nothing");
+    // Once one part has failed for good, the others are of no use.
+    if (parent.finishedOn || (await parent.getDependenciesCount({ ignored: true })).ignored) return;
+    const subject = `frames ${range.join("-")} of ${quote(parseOrder(parent.data).job.input)}`;
+    this.options.onMessage(`drawing ${subject}`);
+    await partsOf(this.tools, parent).draw(range, signal);
+  }
+}
+
+/** A part has had its own tries. */
+class PartFailure extends BacklotError {}
+
+/** Works until the signal aborts, then hands back whatever it has in hand. */
+export async function work(connection: Connection, options: WorkOptions): Promise<void> {
+  const { redis, address } = connection;
+  const { shared, settings, lease, signal, onMessage, onFailure } = options;
+  await using runner = new Supervisor((message) => onMessage(`warning: ${message}`));
+  const { device, formats } = await runner.open({ input: [], output: "", ...settings });
+  const tools = { shared, runner, settings, formats };
+  const processor = new EntryProcessor(tools, connection, options);
+  const stopped = new Promise((resolve) => signal.aborted ? resolve(0) : signal.addEventListener("abort", resolve));
+  redis.set(FORMATS_KEY, JSON.stringify(formats)).catch(() => {}); // Submitters then know the built-in formats only.
+
+  // BullMQ passes a signal only to a function that declares three parameters.
+  const worker = new Worker(QUEUE_NAME, (entry, _token, lost) => processor.process(entry, lost!), {
+    connection: redis,
+    lockDuration: Math.ceil(1000 * lease),
+    stalledInterval: Math.ceil(500 * lease),
+    maxStalledCount: MOST_LOST_WORKERS - 1,
+    runRetryDelay: 1000,
+  });
+  let clearing: Promise<unknown> | undefined;
+  worker.on("lockRenewalFailed", (ids) => ids.forEach((id) => worker.cancelJob(id)));
+  worker.on("error", (error) => {
+    // An outage is reported once, by the connection.
+    if (redis.status === "ready" && !("syscall" in error)) onMessage(`warning: ${address.hide(messageOf(error))}`);
+  });
+  worker.on("failed", (entry, { message }) => {
+    if (!entry) return;
+    onFailure(
+      `${quote(entry.id)} ${entry.finishedOn ? "failed" : "will be tried again"}: ${failureOf(message).message}`,
+    );
+    // An order that cannot be opened has left nothing.
+    if (entry.finishedOn) clearing = Promise.try(() => partsOf(tools, entry).clear()).catch(() => {});
+  });
+  options.onStart(device);
+
+  await stopped;
+  await Promise.race([worker.close(), sleep(CLOSE_MS, undefined, { ref: false })]);
+  await clearing;
+}

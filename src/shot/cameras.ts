@@ -1,0 +1,111 @@
+// The camera of each frame of a job. It depends on the job and the frame's number alone.
+import { BacklotError } from "../base/errors.ts";
+import { RADIANS_PER_DEGREE, type Vec3, vec3 } from "../base/math.ts";
+import { Camera, DEFAULT_FOV, DEFAULT_MARGIN, framePoints } from "../scene/camera.ts";
+import { bestAngles, boundsOf, directionOf, type Points, slopesOf } from "../scene/framing.ts";
+import { Node } from "../scene/node.ts";
+import { euler } from "../scene/rotation.ts";
+import type { Job } from "../job/job.ts";
+
+export type CameraPath = (frame: number) => Camera;
+
+const SWEEP_BANDS = 128;
+const SWEEP_SPOKES = 180;
+const GOLDEN_TURN = (Math.sqrt(5) - 1) / 2;
+
+/** The distance from which a ball about a target, holding every point, just fits the picture from any side. */
+function orbitDistance(
+  points: Points,
+  target: Vec3,
+  aspect: number,
+  { fov = DEFAULT_FOV, margin = DEFAULT_MARGIN }: Job,
+): number {
+  let square = 0;
+  points((x, y, z) => square = Math.max(square, (x - target[0]) ** 2 + (y - target[1]) ** 2 + (z - target[2]) ** 2));
+  return (Math.sqrt(square) || 1) / Math.sin(Math.atan(Math.min(...slopesOf(fov, aspect, margin))));
+}
+
+/** An orthographic one spans what the perspective one would at the target. */
+export function aimedCamera(position: Vec3, target: Vec3, { fov = DEFAULT_FOV, orthographic }: Job): Camera {
+  const distance = vec3.distance(position, target);
+  if (distance === 0) {
+    throw new BacklotError("INVALID_ARGUMENT", "the eye is at the model's middle, so it needs a target");
+  }
+  const lens = orthographic ? { height: 2 * distance * Math.tan(fov / 2 * RADIANS_PER_DEGREE) } : { fov };
+  return new Camera({ position, target, ...lens });
+}
+
+function targetOf(job: Job, points: Points): Vec3 {
+  if (job.target) return job.target;
+  const box = boundsOf(points);
+  return box.isEmpty ? [0, 0, 0] : box.center;
+}
+
+/** Whatever the job does not say of the camera is chosen to hold the points. */
+export function stillCamera(job: Job, points: Points, aspect: number): Camera {
+  if (!job.eye && !job.target) return framePoints(points, { ...job, aspect });
+  const target = targetOf(job, points);
+  if (job.eye) return aimedCamera(job.eye, target, job);
+  const best = bestAngles(boundsOf(points));
+  const back = directionOf({ azimuth: job.azimuth ?? best.azimuth, elevation: job.elevation ?? best.elevation });
+  return aimedCamera(
+    vec3.scaleAndAdd([0, 0, 0], target, back, orbitDistance(points, target, aspect, job)) as never,
+    target,
+    job,
+  );
+}
+
+/** Points on the solid that some points sweep out as they turn about the vertical through a pivot. */
+function swept(points: Points, [pivotX, , pivotZ]: Vec3): Points {
+  const { min: [, bottom], size: [, height] } = boundsOf(points);
+  const radii = new Float64Array(SWEEP_BANDS).fill(-1);
+  points((x, y, z) => {
+    const band = Math.min(SWEEP_BANDS - 1, Math.floor((y - bottom) / (height || 1) * SWEEP_BANDS));
+    radii[band] = Math.max(radii[band], Math.hypot(x - pivotX, z - pivotZ));
+  });
+  return (visit) =>
+    radii.forEach((radius, band) => {
+      for (let spoke = 0; radius >= 0 && spoke < SWEEP_SPOKES; spoke++) {
+        const angle = 2 * Math.PI * spoke / SWEEP_SPOKES;
+        for (const edge of [band, band + 1]) {
+          visit(
+            pivotX + radius * Math.cos(angle),
+            bottom + height * edge / SWEEP_BANDS,
+            pivotZ + radius * Math.sin(angle),
+          );
+        }
+      }
+    });
+}
+
+/** One turn about the vertical through the target. Frame `count` would be frame 0 again. */
+export function turntable(job: Job, points: Points, aspect: number, count: number): CameraPath {
+  const position = targetOf(job, points);
+  const camera = job.eye ? aimedCamera(job.eye, position, job) : stillCamera(job, swept(points, position), aspect);
+  const pivot = new Node({ position });
+  pivot.add(camera).position = vec3.subtract([0, 0, 0], camera.position, position) as never;
+  return (frame) => {
+    pivot.rotation = euler(0, 360 * frame / count, 0);
+    return camera;
+  };
+}
+
+/** A number from 0 to 1 that depends on its arguments alone. */
+function noise(seed: number, index: number): number {
+  let bits = Math.imul(seed, 0x9e3779b1) + Math.imul(index + 1, 0x85ebca6b);
+  for (const factor of [0x21f0aaad, 0x735a2d97]) bits = Math.imul(bits ^ bits >>> 15, factor);
+  return ((bits ^ bits >>> 15) >>> 0) / 2 ** 32;
+}
+
+/** Cameras on a golden spiral, each in its own band of equal area; or on a ring, if the job gives an elevation. */
+export function spreadViews(job: Job, points: Points, aspect: number, count: number): CameraPath {
+  const { seed = 0 } = job;
+  const target = targetOf(job, points);
+  const distance = orbitDistance(points, target, aspect, job);
+  return (frame) => {
+    const turns = noise(seed, -1) + (job.elevation === undefined ? frame * GOLDEN_TURN : frame / count);
+    const elevation = job.elevation ?? Math.asin(1 - 2 * (frame + noise(seed, frame)) / count) / RADIANS_PER_DEGREE;
+    const back = directionOf({ azimuth: 360 * turns, elevation });
+    return aimedCamera(vec3.scaleAndAdd([0, 0, 0], target, back, distance) as never, target, job);
+  };
+}

@@ -1,0 +1,225 @@
+// A job's one input in a live window, with a camera that the user steers and a picture that follows its files.
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { asBacklotError, type BacklotError } from "../base/errors.ts";
+import { RADIANS_PER_DEGREE, type Size, type Vec3, vec3 } from "../base/math.ts";
+import type { Renderer } from "../renderer/renderer.ts";
+import { type Camera, DEFAULT_FOV } from "../scene/camera.ts";
+import type { Model } from "../scene/model.ts";
+import { Orbit } from "../window/orbit.ts";
+import { aimedCamera } from "../shot/cameras.ts";
+import type { Job } from "../job/job.ts";
+import { pluginsOf } from "../runner/local.ts";
+import { prepareLook } from "../shot/look.ts";
+import { createRenderer } from "../job/renderer.ts";
+import { setShot, type Shot } from "../shot/shot.ts";
+
+/** What makes a job show what the window does. */
+export type PresentView = Required<Pick<Job, "eye" | "target" | "fov" | "size">> & Pick<Job, "time" | "orthographic">;
+
+export interface ViewerHooks {
+  onOpen(renderer: Renderer): void;
+  onKey(key: string, viewer: Viewer): void;
+  /** The files were read again. With an error, the last good picture stays. */
+  onReload(error?: BacklotError): void;
+  onWarning(message: string): void;
+}
+
+interface Loaded extends Disposable {
+  model: Model;
+  shot: Shot;
+  sources: string[];
+  /** Whether it has an animation, or a shader that reads the time. */
+  moves: boolean;
+}
+
+const WINDOW_SIZE: Size = [1024, 768];
+/** An editor's save is several events. */
+const SETTLE_MS = 80;
+/** A device that is lost this often without showing a frame in between will not come back. */
+const MOST_LOSSES = 3;
+
+export class Viewer {
+  playing = true;
+  readonly #job: Job;
+  readonly #input: string;
+  readonly #hooks: ViewerHooks;
+  #renderer!: Renderer;
+  #loaded: Loaded | undefined;
+  #camera: Camera | undefined;
+  #orbit: Orbit | undefined;
+  #time: number;
+  #posed: Model | undefined;
+  #losses = 0;
+  /** Pixels per unit of the size that a window is asked for. */
+  #scale = 1;
+
+  constructor(job: Job, hooks: ViewerHooks) {
+    this.#job = job;
+    this.#hooks = hooks;
+    [this.#input] = [job.input].flat();
+    this.#time = job.time ?? 0;
+  }
+
+  get view(): PresentView {
+    const { position: eye, lens } = this.#camera!;
+    const { target } = this.#orbit!;
+    const orthographic = lens.type === "orthographic";
+    const fov = orthographic
+      ? 2 * Math.atan(lens.height / 2 / vec3.distance(eye, target)) / RADIANS_PER_DEGREE
+      : (lens as { fov: number }).fov;
+    return {
+      eye,
+      target,
+      fov,
+      size: this.#renderer.window.size,
+      time: this.#loaded!.moves ? this.#time : this.#job.time,
+      orthographic,
+    };
+  }
+
+  /** Settles when the window is closed. A lost context gets a new renderer, with the same view. */
+  async run(signal: AbortSignal): Promise<void> {
+    for (let size = this.#job.size ?? WINDOW_SIZE; !signal.aborted;) {
+      const { device, limit: limits } = this.#job;
+      const options = { size, device, limits, plugins: pluginsOf(this.#job), onWarning: this.#hooks.onWarning };
+      await using renderer = this.#renderer = await createRenderer({ ...options, window: { title: this.#input } });
+      try {
+        return await this.#attend(signal);
+      } catch (thrown) {
+        const error = asBacklotError(thrown);
+        if (signal.aborted || (renderer.closed && error.code === "DISPOSED")) return;
+        if (!renderer.closed || ++this.#losses === MOST_LOSSES) throw error;
+        this.#hooks.onWarning(`${error.message}; opening a new renderer`);
+        size = renderer.window.size.map((side) => Math.max(1, Math.round(side / this.#scale))) as never;
+      }
+    }
+  }
+
+  async save(path: string): Promise<void> {
+    const { window: { size, time } } = this.#renderer;
+    const { quality, antialias } = this.#job;
+    await this.#renderer.save(path, this.#loaded!.shot.scene, this.#camera!, { size, time, quality, antialias });
+  }
+
+  resetCamera(): void {
+    const { model, shot } = this.#loaded!;
+    const { worldPosition: eye, worldMatrix, lens } = shot.stage({ frame: 0, time: 0 });
+    this.#posed = undefined; // Staging has put the model in its first pose.
+    const forward = vec3.negate([0, 0, 0], vec3.normalize([0, 0, 0], worldMatrix.slice(8, 11)));
+    const box = model.bounds();
+    const depth = box.isEmpty ? 0 : vec3.dot(vec3.subtract([0, 0, 0], box.center, eye), forward);
+    const distance = depth > 0 ? depth : 1;
+    const target = this.#job.target ?? vec3.scaleAndAdd([0, 0, 0], eye, forward, distance) as unknown as Vec3;
+    const camera = aimedCamera(eye, target, {
+      ...this.#job,
+      fov: lens.type === "perspective" ? lens.fov : DEFAULT_FOV,
+      orthographic: false,
+    });
+    if (lens.type === "orthographic") camera.lens = { type: lens.type, height: lens.height };
+    this.#steer(camera, target);
+  }
+
+  close(): void {
+    this.#renderer.close();
+  }
+
+  #steer(camera: Camera, target: Vec3): void {
+    const { window } = this.#renderer;
+    this.#orbit?.dispose();
+    this.#orbit = new Orbit(window, this.#camera = camera, target);
+    window.show(this.#loaded!.shot.scene, camera, this.#job);
+  }
+
+  async #attend(signal: AbortSignal): Promise<void> {
+    const renderer = this.#renderer;
+    const { window } = renderer;
+    using stack = new DisposableStack();
+    const close = (): void => this.close();
+    signal.addEventListener("abort", close);
+    stack.defer(() => signal.removeEventListener("abort", close));
+    stack.defer(() => this.#loaded?.[Symbol.dispose]());
+    this.#scale = window.size[0] / renderer.size[0];
+    this.#hooks.onOpen(renderer);
+
+    this.#loaded = await this.#load(signal);
+    if (this.#camera) this.#steer(this.#camera, this.#orbit!.target);
+    else this.resetCamera();
+    window.on("key", (key) => this.#hooks.onKey(key, this));
+    window.on("error", (error) => this.#report(error));
+    window.on("frame", () => this.#losses = 0);
+    window.on("tick", (seconds) => this.#advance(seconds));
+    stack.use(this.#watch(signal));
+    await window.closed;
+  }
+
+  #advance(seconds: number): void {
+    const { model } = this.#loaded!;
+    if (!this.#loaded!.moves) return;
+    if (this.playing) this.#time += seconds;
+    if (this.#renderer.window.time === this.#time && this.#posed === model) return;
+    this.#renderer.window.time = this.#time;
+    this.#posed = model;
+    if (model.clips.length > 0) model.pose(this.#job.animation ?? 0, this.#time);
+  }
+
+  #report(error?: BacklotError): void {
+    this.#renderer.window.title = error
+      ? `${this.#input}: ${error.message.split("\n").slice(0, 2).join(" ")}`
+      : this.#input;
+    this.#hooks.onReload(error);
+  }
+
+  async #load(signal: AbortSignal): Promise<Loaded> {
+    const [renderer, job] = [this.#renderer, this.#job];
+    using stack = new DisposableStack();
+    const { root, scene, missingTextures } = job;
+    const look = stack.use(await prepareLook(job, renderer));
+    const model = stack.use(await renderer.load(this.#input, { root, scene, missingTextures, signal, stream: true }));
+    // As a run of frames, so that the camera starts out holding the whole motion.
+    const shot = stack.use(setShot(model, { ...job, size: renderer.window.size }, look, "sequence"));
+    const timed = model.walk().some(({ material }) =>
+      Object.values(material?.shader.data.files ?? {}).some((text) => /\b[iu](Time|Frame)\b/.test(text))
+    );
+    const kept = stack.move();
+    const sources = [this.#input, ...model.files, ...look.sources].map((path) => resolve(path));
+    return { model, shot, sources, moves: timed || model.clips.length > 0, [Symbol.dispose]: () => kept.dispose() };
+  }
+
+  /** What was read again replaces what is shown only once a frame of it has been drawn. */
+  async #reload(signal: AbortSignal): Promise<void> {
+    let loaded: Loaded | undefined;
+    try {
+      loaded = await this.#load(signal);
+      await this.#renderer.render(loaded.shot.scene, this.#camera!, { size: [1, 1] });
+      [loaded, this.#loaded] = [this.#loaded, loaded];
+      this.#steer(this.#camera!, this.#orbit!.target);
+      this.#report();
+    } catch (error) {
+      if (!this.#renderer.closed) this.#report(asBacklotError(error));
+    } finally {
+      loaded?.[Symbol.dispose]();
+    }
+  }
+
+  /** Folders are watched, since an editor may save by putting a new file in the old one's place. */
+  #watch(signal: AbortSignal): Disposable {
+    const folders = new Set(this.#loaded!.sources.map(dirname).filter((folder) => existsSync(folder)));
+    const watcher = Deno.watchFs([...folders], { recursive: false });
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    let reloads = Promise.resolve();
+    (async () => {
+      for await (const { kind, paths } of watcher) {
+        if (kind === "access" || !paths.some((path) => this.#loaded!.sources.includes(path))) continue;
+        clearTimeout(timer);
+        timer = setTimeout(() => reloads = reloads.then(() => this.#reload(signal)), SETTLE_MS);
+      }
+    })();
+    return {
+      [Symbol.dispose]() {
+        clearTimeout(timer);
+        watcher.close();
+      },
+    };
+  }
+}
