@@ -8,7 +8,7 @@ export interface Pixels {
   data: Uint8Array | Float32Array;
 }
 
-/** A volume: one value per voxel, with x running fastest, then y. Integers are read as 0 to 1. */
+/** A volume: one value or four per voxel, with x running fastest, then y. Integers are read as 0 to 1. */
 export interface Voxels {
   /** Along x. */
   width: number;
@@ -16,7 +16,7 @@ export interface Voxels {
   height: number;
   /** Along z. */
   depth: number;
-  /** The values. */
+  /** The values. Four to a voxel are RGBA, in bytes or floats. */
   data: Uint8Array | Uint16Array | Float32Array;
 }
 

@@ -119,9 +119,11 @@ export class GlTexture implements GpuTexture {
   ): GlTexture {
     const { width, height, data } = pixels;
     const float = data instanceof Float32Array;
+    const rgba = float ? "rgba32f" : srgb ? "srgb8" : "rgba8";
+    const red = float ? "r32f" : data instanceof Uint16Array ? "r16" : "r8";
     const form: Omit<TextureDescriptor, "label" | "size"> = "depth" in pixels
-      ? { format: float ? "r32f" : data instanceof Uint16Array ? "r16" : "r8", layers: pixels.depth, volume: true }
-      : { format: float ? "rgba32f" : srgb ? "srgb8" : "rgba8", mipmaps };
+      ? { format: data.length > width * height * pixels.depth ? rgba : red, layers: pixels.depth, volume: true }
+      : { format: rgba, mipmaps };
     const texture = GlTexture.create(context, { label, size: [width, height], ...form });
     try {
       texture.upload(data);

@@ -101,9 +101,10 @@ export class Texture extends Resource {
   /** Copies a volume, for a shader's `sampler3D`. */
   static fromVoxels({ width, height, depth, data }: Voxels, name = "voxels"): Texture {
     const typed = [Uint8Array, Uint16Array, Float32Array].some((type) => data instanceof type);
+    const channels = data instanceof Uint16Array ? [1] : [1, 4];
     checkArgument(
-      typed && data.length === width * height * depth,
-      `a volume needs a typed array of ${width}x${height}x${depth} values`,
+      typed && channels.includes(data.length / (width * height * depth)),
+      `a volume needs a typed array of ${width}x${height}x${depth} values, or four times as many bytes or floats`,
     );
     return new Texture(name, { voxels: { width, height, depth, data: copyOf(data) } });
   }

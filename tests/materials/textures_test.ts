@@ -112,6 +112,16 @@ test("a volume feeds a sampler3D", async () => {
   assertNear([pixel(frame, 4)[0], pixel(frame, 28)[0]], [40, 200]);
 });
 
+test("a volume may have four channels", async () => {
+  const shader = plainShader("uniform sampler3D _Volume;", "texture(_Volume, vec3(0.5, 0.5, uv.x)).abgr");
+  const bytes = Uint8Array.of(255, 10, 20, 30, 255, 40, 50, 60);
+  for (const data of [bytes, Float32Array.from(bytes, (byte) => byte / 255)]) {
+    const volume = Texture.fromVoxels({ width: 1, height: 1, depth: 2, data });
+    const frame = await swatch(renderer, new Material(shader).setTexture("_Volume", volume, { filter: "nearest" }));
+    assertNear([...pixel(frame, 4), ...pixel(frame, 28)], [30, 20, 10, 255, 60, 50, 40, 255]);
+  }
+});
+
 test("a file's texture is upright, and a missing one fails its frame by name", async () => {
   using folder = tempFolder();
   const _MainTex = Texture.fromFile(folder.write("a.png", await encodePicture(quadrantPixels())));
