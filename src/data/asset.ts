@@ -33,6 +33,8 @@ export interface AssetMaterial {
   values?: Record<string, number | readonly number[] | string>;
   /** Texture properties by name. `image` is an index into the asset's images. */
   textures?: Record<string, { image: number; sampling?: Partial<Sampling> }>;
+  /** Plain data of the plugin's own, which becomes the material's `extras`. */
+  extras?: unknown;
 }
 
 /** One mesh drawn with one material, as indices into the asset's lists. */

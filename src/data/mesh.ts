@@ -56,6 +56,8 @@ export interface MeshData {
   targets?: MorphTarget[];
   /** One to four numbers per vertex, for the shader input of the same name. */
   attributes?: Record<string, Float32Array>;
+  /** x, y, z of the points that framing holds in place of the vertices, where its shader draws on only part of it. */
+  outline?: Float32Array;
 }
 
 /** How vertices lie in a buffer of floats. */
@@ -140,7 +142,10 @@ export function checkMesh(mesh: MeshData, code: "INVALID_ARGUMENT" | "INVALID_IN
     if (mesh.joints.length !== mesh.weights.length) refuse("joints and weights differ in length");
   }
 
-  const { indices, topology = "triangles" } = mesh;
+  const { indices, outline, topology = "triangles" } = mesh;
+  if (outline && (outline.length % 3 || !outline.every(Number.isFinite))) {
+    refuse("outline needs three finite numbers per point");
+  }
   const corners = VERTICES_PER_PRIMITIVE[topology] ?? refuse('topology must be "triangles", "lines" or "points"');
   const count = indices?.length ?? vertices;
   if (count % corners) refuse(`${count} ${indices ? "indices" : "vertices"} do not make whole ${topology}`);

@@ -70,6 +70,8 @@ export class Material extends Resource {
   name: string;
   /** The shader that it holds values for. */
   readonly shader: Shader;
+  /** What a format plugin learnt of it, for that plugin's use. Clones share it, and drawing ignores it. */
+  extras: unknown;
   #state: Readonly<MaterialState> = { mode: "Opaque", doubleSided: false, keywords: [] };
   #values = new Map<string, Value>();
   #snapshot: MaterialSnapshot | undefined;
@@ -275,7 +277,7 @@ export class Material extends Resource {
 
   /** A new material with the same values, which then changes apart from this one. Textures are shared. */
   clone(name: string = this.name): Material {
-    return new Material(this.shader, { name }).restore(this.snapshot());
+    return Object.assign(new Material(this.shader, { name }), { extras: this.extras }).restore(this.snapshot());
   }
 
   /** Its present values and state. The same object comes back until something changes. */

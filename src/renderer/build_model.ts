@@ -24,6 +24,7 @@ function buildMaterial(
     `there is no shader ${quote(named)}. ${suggest(String(named), shaders.map(({ name }) => name))}`,
   );
   const material = new Material(shader, { ...values, name, mode, doubleSided, keywords });
+  material.extras = description.extras;
   for (const [property, { image, sampling }] of Object.entries(description.textures ?? {})) {
     material.setTexture(property, textures[image] ?? null, sampling);
   }

@@ -16,7 +16,7 @@ export type MeshInput =
 
 function typed(input: Partial<MeshInput>): Partial<MeshData> {
   const data: Record<string, unknown> = { ...input };
-  for (const key of [...Object.keys(ATTRIBUTE_SIZES), "weights"]) {
+  for (const key of [...Object.keys(ATTRIBUTE_SIZES), "weights", "outline"]) {
     if (data[key] && !(data[key] instanceof Float32Array)) data[key] = Float32Array.from(data[key] as number[]);
   }
   const { indices, joints, attributes } = input;

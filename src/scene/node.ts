@@ -267,7 +267,7 @@ export class Node {
   /** The world-space box around all that it and the nodes below it now show, as posed. */
   bounds(): Box {
     const box = new Box();
-    forEachVertex(this, (x, y, z) => box.addPoint(x, y, z));
+    forEachVertex(this, (x, y, z) => box.addPoint(x, y, z), { outlines: false });
     return box;
   }
 

@@ -84,11 +84,13 @@ function visitMesh(node: Node, mesh: MeshData, visit: VertexVisitor): void {
   }
 }
 
-/** Visits, in world space, each vertex that is now drawn at or below a node. */
-export function forEachVertex(node: Node, visit: VertexVisitor): void {
+/** Visits, in world space, each vertex that is now drawn at or below a node, or a mesh's outline where it has one. */
+export function forEachVertex(node: Node, visit: VertexVisitor, { outlines = true } = {}): void {
   if (!node.visible) return;
   for (const { mesh, material } of node.parts) {
-    if (material.shader.data.kind !== "screen") visitMesh(node, mesh.data, visit);
+    if (material.shader.data.kind === "screen") continue;
+    const { outline } = mesh.data;
+    visitMesh(node, outlines && outline?.length ? { positions: outline } : mesh.data, visit);
   }
-  for (const child of node.children) forEachVertex(child, visit);
+  for (const child of node.children) forEachVertex(child, visit, { outlines });
 }
