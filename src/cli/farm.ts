@@ -1,7 +1,7 @@
 // `backlot farm`. Every command loads this file, so whatever needs Redis is imported only when it is used.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { join } from "node:path";
-import { asBacklotError, BacklotError, checkArgument } from "../base/errors.ts";
+import { BacklotError, checkArgument } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
 import { DEFAULT_URL, RedisAddress, URL_VARIABLE, withoutCredentials } from "../farm/address.ts";
 import type { Connection } from "../farm/connection.ts";
@@ -37,13 +37,12 @@ async function connected(
 ): Promise<number> {
   const address = new RedisAddress(url);
   address.clearEnvironment();
-  const { Connection } = await import("../farm/connection.ts");
+  const { Connection, unusable } = await import("../farm/connection.ts");
+  using connection = await Connection.open(address, onOutage);
   try {
-    using connection = await Connection.open(address, onOutage);
     return await use(connection);
   } catch (error) {
-    if (error instanceof BacklotError) throw error;
-    throw new BacklotError("INTERNAL", `Redis at ${address}: ${address.hide(asBacklotError(error).message)}`);
+    throw error instanceof BacklotError ? error : unusable(address, connection.failed.reason ?? error);
   }
 }
 
@@ -68,20 +67,22 @@ async function submitCommand(input: string[], flags: Flags): Promise<number> {
     if (json && !wait) printJson({ submission, inputs: ids.length });
     if (!wait) return 0;
     const results: InputStatus[] = [];
-    for await (const result of (await import("../farm/status.ts")).outcomes(connection.queue, submission, ids)) {
+    for await (const result of (await import("../farm/status.ts")).outcomes(connection, submission, ids)) {
       results.push(result);
       if (result.error) sayError(describeFailure(result));
       if (json) printJson(result);
     }
+    const cancelled = new BacklotError("DISPOSED", `the submission ${submission} was cancelled`);
     if (report) {
-      const located = results.map(({ input, outputs, error }) => ({
+      const located = results.map(({ input, state, outputs, error }) => ({
         input,
         outputs: outputs.map((name) => join(folder.path, name)),
-        error: error && new BacklotError(error.code, error.message),
+        error: state === "cancelled" ? cancelled : error && new BacklotError(error.code, error.message),
       }));
       await (await import("../batch/report.ts")).writeReport(report, located);
     }
     inform(summarize(results));
+    if (results.some(({ state }) => state === "cancelled")) throw cancelled;
     return results.some(({ error }) => error) ? 1 : 0;
   });
 }
@@ -106,24 +107,31 @@ async function workCommand({ redis, shared, lease, quiet, ...fields }: Flags): P
   });
 }
 
+async function showStatus({ queue }: Connection, submission: string | undefined, json?: boolean): Promise<number> {
+  const inputs = await (await import("../farm/status.ts")).listStatus(queue, submission);
+  if (json) inputs.forEach(printJson);
+  else if (inputs.length === 0) say("nothing has been submitted");
+  for (const group of json ? [] : Map.groupBy(inputs, ({ submission }) => submission).values()) {
+    say(summarize(group));
+    for (const status of group) {
+      if (status.error) say(`  ${describeFailure(status).replaceAll("\n", "\n    ")}`);
+      else if (status.parts) say(`  ${quote(status.input)}: ${status.parts.done} of ${status.parts.total} parts`);
+    }
+  }
+  return 0;
+}
+
 function statusCommand(submission: string | undefined, { redis, json }: Flags): Promise<number> {
   checkArgument(!/^rediss?:/i.test(submission ?? ""), "give the Redis URL with --redis");
-  return connected(redis, undefined, async ({ queue }) => {
-    const all = await (await import("../farm/status.ts")).listStatus(queue);
-    const inputs = all.filter((status) => submission === undefined || status.submission === submission);
-    if (submission !== undefined && inputs.length === 0) {
-      throw new BacklotError("NOT_FOUND", `there is no submission ${quote(submission)}`);
-    }
-    if (json) inputs.forEach(printJson);
-    else if (inputs.length === 0) say("nothing has been submitted");
-    for (const group of json ? [] : Map.groupBy(inputs, ({ submission }) => submission).values()) {
-      say(summarize(group));
-      for (const status of group) {
-        if (status.error) say(`  ${describeFailure(status).replaceAll("\n", "\n    ")}`);
-        else if (status.parts) say(`  ${quote(status.input)}: ${status.parts.done} of ${status.parts.total} parts`);
-      }
-    }
-    return 0;
+  return connected(redis, undefined, (connection) => showStatus(connection, submission, json));
+}
+
+async function cancelCommand(submission: string, { redis, shared, json }: Flags): Promise<number> {
+  checkArgument(!/^rediss?:/i.test(submission), "give the Redis URL with --redis");
+  const folder = shared ? new (await import("../farm/shared_folder.ts")).SharedFolder(shared) : undefined;
+  return await connected(redis, undefined, async (connection) => {
+    await (await import("../farm/cancel.ts")).cancel(connection, submission, folder);
+    return await showStatus(connection, submission, json);
   });
 }
 
@@ -156,4 +164,9 @@ export function defineFarm(farm: Command, exit: (status: number) => void): void 
     .argument("[submission]", "the id that `submit` printed (default: all)")
     .option("--json", "print a line of JSON for each input")
     .action(async (submission, flags) => exit(await statusCommand(submission, flags)));
+  command("cancel", "stop a submission, and keep what is finished")
+    .argument("<submission>", "the id that `submit` printed")
+    .addOption(shared().makeOptionMandatory(false))
+    .option("--json", "print a line of JSON for each input")
+    .action(async (submission, flags) => exit(await cancelCommand(submission, flags)));
 }

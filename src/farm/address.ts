@@ -39,7 +39,9 @@ export class RedisAddress {
 
   /** For what Redis or its client says, which may repeat a command's arguments. */
   hide(message: string): string {
-    return this.#passwords().reduce((text, password) => text.replaceAll(password, "***"), message);
+    // Redis cuts the arguments short, and part of a password would not be recognised.
+    const words = message.replace(/, with args beginning with:.*| script: \w{40}.*/s, "");
+    return this.#passwords().reduce((text, password) => text.replaceAll(password, "***"), words).replace(/\s+/g, " ");
   }
 
   /** Keeps the password from child processes, under whatever name it came, and from the client's debug log. */

@@ -1,81 +1,107 @@
 import { type JobsOptions, Queue } from "bullmq";
-import { Redis } from "ioredis";
+import { once } from "node:events";
 import { BacklotError, messageOf } from "../base/errors.ts";
 import type { RedisAddress } from "./address.ts";
+import { Client, type Shared } from "./client.ts";
 
-export const QUEUE_NAME = "backlot";
-/** Where workers list the formats that they read and write, so that a submitter needs none of their plugins. */
-export const FORMATS_KEY = "backlot:formats";
-const ADDED_AT_ONCE = 500;
+const QUEUE_NAME = "backlot";
+const PLAIN_KEYS = { prefix: "bull", formats: "backlot:formats" };
+/** The braces put every key in one slot, as BullMQ's scripts need. */
+const CLUSTER_KEYS = { prefix: "{backlot}", formats: "{backlot}:formats" };
+const SENT_AT_ONCE = 500;
 const CONNECT_MS = 3000;
-const RECONNECT_MS = 500;
-/** A machine that loses power closes no connection. It is longer than BullMQ's longest wait for work, of 10 s. */
-const SILENCE_MS = 20_000;
-/** Redis is there but takes no work, and has changed nothing. After a failover, only a new connection helps. */
-const REFUSAL = /(^|-)(READONLY|MASTERDOWN|NOREPLICAS|LOADING|OOM|MISCONF) /;
-/** Refusals that are closer together than this are one outage. */
-const REFUSAL_GAP_MS = 5000;
-const RECONNECT_AND_RESEND = 2;
+/** An outage is over once a connection has lasted this long, since Redis may accept one and then refuse its work. */
+const SETTLED_MS = 1000;
+
+/** Not a pipeline: after an outage ioredis sends a lone command again, but fails a pipeline that was half answered. */
+export async function sendEach<T>(items: T[], send: (item: T) => Promise<unknown>): Promise<void> {
+  for (let start = 0; start < items.length; start += SENT_AT_ONCE) {
+    await Promise.all(items.slice(start, start + SENT_AT_ONCE).map(send));
+  }
+}
+
+/** Tells of each outage once, and of its end. */
+function reportOutages(redis: Client, address: RedisAddress, tell: (message: string) => void): void {
+  const told = new Set<string | undefined>();
+  let settling: ReturnType<typeof setTimeout> | undefined;
+  redis.onOutage = (refusal) => {
+    clearTimeout(settling);
+    const kind = refusal?.split(" ")[0];
+    if (refusal ? told.has(kind) : told.size > 0) return;
+    told.add(kind);
+    tell(
+      refusal
+        ? `waiting for Redis at ${address}, which says: ${address.hide(refusal)}`
+        : `lost Redis at ${address}; waiting for it to come back`,
+    );
+  };
+  redis.on("close", () => clearTimeout(settling)).on("ready", () => {
+    if (told.size === 0) return;
+    settling = setTimeout(() => {
+      told.clear();
+      tell("Redis is back");
+    }, SETTLED_MS);
+  });
+}
 
 /** A connection to Redis, and the farm's queue on it. */
 export class Connection implements Disposable {
   readonly queue: Queue;
+  /** Where workers list the formats that they read and write, so that a submitter needs none of their plugins. */
+  readonly formatsKey: string;
 
-  private constructor(readonly redis: Redis, readonly address: RedisAddress) {
-    this.queue = new Queue(QUEUE_NAME, { connection: redis });
+  private constructor(
+    readonly redis: Client,
+    readonly address: RedisAddress,
+    /** Aborts once Redis is of no more use. Every command then fails with the cause, which is also its reason. */
+    readonly failed: AbortSignal,
+    { prefix, formats }: typeof PLAIN_KEYS,
+  ) {
+    this.formatsKey = formats;
+    this.queue = new Queue(QUEUE_NAME, { connection: redis, prefix, skipMetasUpdate: true });
     this.queue.on("error", () => {}); // The command that it affects rejects.
   }
 
   /** The first try must succeed. With `onOutage`, later outages are waited out; without, they fail what is asked. */
   static async open(address: RedisAddress, onOutage?: (message: string) => void): Promise<Connection> {
-    let [connected, up, refusedAt] = [false, false, -Infinity];
-    const tell = (message: string): void =>
-      void (performance.now() - refusedAt > REFUSAL_GAP_MS && onOutage?.(message));
-    // Not `lazyConnect`: BullMQ copies these options, and its lazy copy never recovers from a failed first try.
-    const redis = new Redis({
-      ...address.options(),
-      maxRetriesPerRequest: null,
-      retryStrategy: () => connected && onOutage ? RECONNECT_MS : null,
-      socketTimeout: onOutage && SILENCE_MS,
-      reconnectOnError({ message }) {
-        if (!onOutage || !REFUSAL.test(message)) return false;
-        tell(`waiting for Redis at ${address}, which says: ${address.hide(message)}`);
-        refusedAt = performance.now();
-        return RECONNECT_AND_RESEND;
-      },
-    });
-    const { promise, resolve, reject } = Promise.withResolvers();
-    redis.once("ready", resolve).on("error", reject).once("end", () => reject("it closed the connection"));
-    const timer = setTimeout(() => reject("it does not answer"), CONNECT_MS);
+    const options = address.options();
+    const failure = new AbortController();
+    const shared: Shared = { patient: false, failure, nodes: [{ host: options.host, port: options.port }] };
+    const redis = new Client(options, shared);
+    const timer = setTimeout(() => failure.abort("it does not answer"), CONNECT_MS);
     try {
-      await promise;
-    } catch (error) {
-      redis.disconnect();
-      throw new BacklotError("MISSING_DEPENDENCY", `cannot use Redis at ${address}: ${address.hide(messageOf(error))}`);
-    } finally {
+      await once(redis, "ready", { signal: failure.signal });
+      const cluster = /^cluster_enabled:1/m.test(await redis.info());
       clearTimeout(timer);
+      if (onOutage) {
+        shared.patient = true;
+        reportOutages(redis, address, onOutage);
+        if (cluster) await redis.on("ready", () => redis.learnNodes().catch(() => {})).learnNodes();
+      }
+      const connection = new Connection(redis, address, failure.signal, cluster ? CLUSTER_KEYS : PLAIN_KEYS);
+      await connection.check();
+      return connection;
+    } catch (error) {
+      clearTimeout(timer);
+      failure.abort(error);
+      throw unusable(address, failure.signal.reason);
     }
-    connected = up = true;
-    redis.on("reconnecting", () => {
-      if (up) tell(`lost Redis at ${address}; waiting for it to come back`);
-      up = false;
-    });
-    redis.on("ready", () => {
-      up = true;
-      tell("Redis is back");
-    });
-    return new Connection(redis, address);
   }
 
-  /** Not `addBulk`: after an outage ioredis sends a lone command again, but fails a pipeline that was half answered. */
-  async add(entries: { name: string; data: unknown; opts: JobsOptions }[]): Promise<void> {
-    for (let start = 0; start < entries.length; start += ADDED_AT_ONCE) {
-      const batch = entries.slice(start, start + ADDED_AT_ONCE);
-      await Promise.all(batch.map(({ name, data, opts }) => this.queue.add(name, data, opts)));
-    }
+  /** Runs a script on the queue's keys, and so fails if Redis can no longer serve the farm. */
+  async check(): Promise<void> {
+    await this.queue.getJobCounts();
+  }
+
+  add(entries: { name: string; data: unknown; opts: JobsOptions }[]): Promise<void> {
+    return sendEach(entries, ({ name, data, opts }) => this.queue.add(name, data, opts));
   }
 
   [Symbol.dispose](): void {
     this.redis.disconnect();
   }
+}
+
+export function unusable(address: RedisAddress, cause: unknown): BacklotError {
+  return new BacklotError("MISSING_DEPENDENCY", `cannot use Redis at ${address}: ${address.hide(messageOf(cause))}`);
 }

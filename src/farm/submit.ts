@@ -7,7 +7,7 @@ import { mapPaths } from "../job/job_file.ts";
 import { checkSources } from "../batch/sources.ts";
 import { Supervisor } from "../runner/supervised.ts";
 import { listTasks } from "../job/tasks.ts";
-import { type Connection, FORMATS_KEY } from "./connection.ts";
+import type { Connection } from "./connection.ts";
 import { type Order, ORDER_VERSION } from "./entries.ts";
 import type { SharedFolder } from "./shared_folder.ts";
 
@@ -16,9 +16,9 @@ export const RETRIES = { attempts: 3, backoff: { type: "exponential", delay: 100
 const KEPT = { age: 7 * 24 * 60 * 60 };
 
 /** The built-in formats and those of the worker that started last. It takes no device, which a submitter may lack. */
-async function farmFormats({ redis }: Connection): Promise<Formats> {
+export async function farmFormats({ redis, formatsKey }: Connection): Promise<Formats> {
   const plugins = await importPlugins(DEFAULT_PLUGINS);
-  const listed: Partial<Formats> = JSON.parse(await redis.get(FORMATS_KEY) ?? "{}");
+  const listed: Partial<Formats> = JSON.parse(await redis.get(formatsKey) ?? "{}");
   const outputs = { ...listed.outputs };
   for (const plugin of plugins) {
     plugin.output?.({

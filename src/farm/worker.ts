@@ -5,12 +5,13 @@ import { asBacklotError, BacklotError, checkArgument, type ErrorCode, messageOf 
 import { quote } from "../base/names.ts";
 import type { Device } from "../gpu/devices.ts";
 import { Supervisor } from "../runner/supervised.ts";
-import { type Connection, FORMATS_KEY, QUEUE_NAME } from "./connection.ts";
+import { CancelWatch, clearParts, partsOf } from "./cancel.ts";
+import type { Connection } from "./connection.ts";
 import { ORDER_VERSION, parseOrder, parsePart, type Range, type WorkerSettings } from "./entries.ts";
 import type { SharedFolder } from "./shared_folder.ts";
-import { failureOf, reasonOf } from "./status.ts";
+import { CANCELLED, failureOf, reasonOf } from "./status.ts";
 import { RETRIES } from "./submit.ts";
-import { Parts, type Tools } from "./parts.ts";
+import type { Parts, Tools } from "./parts.ts";
 
 export interface WorkOptions {
   shared: SharedFolder;
@@ -38,9 +39,21 @@ const WORTH_RETRYING: ErrorCode[] = [
 const MOST_LOST_WORKERS = 3;
 /** How long a stopping worker waits for Redis. A part that it could not hand back is redone after its lease. */
 const CLOSE_MS = 5000;
+const RETRY_MS = 1000;
+/** The least time between two warnings about the queue. */
+const WARNING_GAP_MS = 60_000;
 
-const partsOf = (tools: Tools, { data, id, timestamp }: Entry): Parts =>
-  new Parts(tools, parseOrder(data), `${id} ${timestamp}`);
+/** BullMQ asks for work again at once after an error. */
+class PacedWorker extends Worker {
+  protected override async moveToActive(token: string, name?: string): Promise<Entry> {
+    try {
+      return await super.moveToActive(token, name);
+    } catch (error) {
+      if (!this.closing) await sleep(RETRY_MS);
+      throw error;
+    }
+  }
+}
 
 class EntryProcessor {
   constructor(readonly tools: Tools, readonly connection: Connection, readonly options: WorkOptions) {}
@@ -49,12 +62,12 @@ class EntryProcessor {
   async process(entry: Entry, lost: AbortSignal): Promise<unknown> {
     const signal = AbortSignal.any([this.options.signal, lost]);
     try {
-      return await (entry.name === "part" ? this.#part(entry, signal) : this.#order(entry, signal));
+      return await this.#unlessCancelled(entry, signal);
     } catch (thrown) {
-      if (thrown instanceof WaitingChildrenError) throw thrown;
+      if (thrown instanceof WaitingChildrenError || thrown instanceof UnrecoverableError) throw thrown;
       if (signal.aborted) {
-        // Handing it back costs it no attempt.
-        if (!lost.aborted) await entry.moveToWait(entry.token);
+        // Handing it back costs it no attempt. Failing that, it is redone after its lease.
+        if (!lost.aborted) await entry.moveToWait(entry.token).catch(() => {});
         throw new WaitingError();
       }
       const error = asBacklotError(thrown);
@@ -65,7 +78,24 @@ class EntryProcessor {
     }
   }
 
-  async #order(entry: Entry, signal: AbortSignal): Promise<{ outputs: string[] }> {
+  async #unlessCancelled(entry: Entry, stop: AbortSignal): Promise<unknown> {
+    const { queue } = this.connection;
+    const order = entry.name === "part" ? entry.parent?.id && await queue.getJob(entry.parent.id) : entry;
+    checkArgument(order, "it is a part of nothing");
+    using watch = new CancelWatch(queue, order);
+    const signal = AbortSignal.any([stop, watch.signal]);
+    try {
+      watch.signal.throwIfAborted();
+      return await (order === entry ? this.#order(entry, signal, watch) : this.#part(entry, order, signal));
+    } catch (thrown) {
+      if (!watch.signal.aborted || thrown instanceof WaitingChildrenError) throw thrown;
+      // Each worker clears after its own part, so the last to stop leaves nothing.
+      await clearParts(this.tools, order);
+      if (order === entry) throw new UnrecoverableError(CANCELLED);
+    }
+  }
+
+  async #order(entry: Entry, signal: AbortSignal, watch: CancelWatch): Promise<{ outputs: string[] }> {
     const order = parseOrder(entry.data);
     const parts = partsOf(this.tools, entry);
     let { next } = order;
@@ -83,7 +113,10 @@ class EntryProcessor {
       if (reason) throw new PartFailure(failureOf(reason).code, failureOf(reason).message);
       await parts.join(next.frames, signal);
       await advance("publish", next.frames);
+      // In this order, so that no input that `status` has called cancelled is published.
+      await watch.check();
     }
+    watch.end();
     const outputs = await parts.publish(next.frames);
     await parts.clear();
     this.options.onMessage(`finished ${quote(order.job.input)}`);
@@ -114,10 +147,8 @@ class EntryProcessor {
     return frames;
   }
 
-  async #part(entry: Entry, signal: AbortSignal): Promise<void> {
+  async #part(entry: Entry, parent: Entry, signal: AbortSignal): Promise<void> {
     const range = parsePart(entry.data);
-    const parent = entry.parent?.id && await this.connection.queue.getJob(entry.parent.id);
-    checkArgument(parent, "it is a part of nothing");
     // Once one part has failed for good, the others are of no use.
     if (parent.finishedOn || (await parent.getDependenciesCount({ ignored: true })).ignored) return;
     const subject = `frames ${range.join("-")} of ${quote(parseOrder(parent.data).job.input)}`;
@@ -129,42 +160,50 @@ class EntryProcessor {
 /** A part has had its own tries. */
 class PartFailure extends BacklotError {}
 
-/** Works until the signal aborts, then hands back whatever it has in hand. */
+/** Works until the signal aborts, then hands back whatever it has in hand. Throws if Redis is of no more use. */
 export async function work(connection: Connection, options: WorkOptions): Promise<void> {
-  const { redis, address } = connection;
-  const { shared, settings, lease, signal, onMessage, onFailure } = options;
+  const { redis, address, queue, failed } = connection;
+  const { shared, settings, lease, onMessage, onFailure } = options;
+  const signal = AbortSignal.any([options.signal, failed]);
   await using runner = new Supervisor((message) => onMessage(`warning: ${message}`));
   const { device, formats } = await runner.open({ input: [], output: "", ...settings });
   const tools = { shared, runner, settings, formats };
-  const processor = new EntryProcessor(tools, connection, options);
+  const processor = new EntryProcessor(tools, connection, { ...options, signal });
   const stopped = new Promise((resolve) => signal.aborted ? resolve(0) : signal.addEventListener("abort", resolve));
-  redis.set(FORMATS_KEY, JSON.stringify(formats)).catch(() => {}); // Submitters then know the built-in formats only.
+  await Promise.race([redis.set(connection.formatsKey, JSON.stringify(formats)), stopped]);
 
+  let inHand: Promise<unknown> | undefined;
   // BullMQ passes a signal only to a function that declares three parameters.
-  const worker = new Worker(QUEUE_NAME, (entry, _token, lost) => processor.process(entry, lost!), {
+  const worker = new PacedWorker(queue.name, (entry, _token, lost) => inHand = processor.process(entry, lost!), {
     connection: redis,
+    prefix: queue.opts.prefix,
     lockDuration: Math.ceil(1000 * lease),
     stalledInterval: Math.ceil(500 * lease),
     maxStalledCount: MOST_LOST_WORKERS - 1,
-    runRetryDelay: 1000,
+    runRetryDelay: RETRY_MS,
   });
   let clearing: Promise<unknown> | undefined;
+  let warnedAt = -Infinity;
   worker.on("lockRenewalFailed", (ids) => ids.forEach((id) => worker.cancelJob(id)));
   worker.on("error", (error) => {
     // An outage is reported once, by the connection.
-    if (redis.status === "ready" && !("syscall" in error)) onMessage(`warning: ${address.hide(messageOf(error))}`);
+    if (failed.aborted || redis.status !== "ready" || "syscall" in error) return;
+    if (performance.now() - warnedAt < WARNING_GAP_MS) return;
+    warnedAt = performance.now();
+    onMessage(`warning: ${address.hide(messageOf(error))}`);
   });
   worker.on("failed", (entry, { message }) => {
-    if (!entry) return;
+    if (!entry || message === CANCELLED) return;
     onFailure(
       `${quote(entry.id)} ${entry.finishedOn ? "failed" : "will be tried again"}: ${failureOf(message).message}`,
     );
-    // An order that cannot be opened has left nothing.
-    if (entry.finishedOn) clearing = Promise.try(() => partsOf(tools, entry).clear()).catch(() => {});
+    if (entry.finishedOn) clearing = clearParts(tools, entry);
   });
   options.onStart(device);
 
   await stopped;
-  await Promise.race([worker.close(), sleep(CLOSE_MS, undefined, { ref: false })]);
+  // `close` does not wait for the part in hand if its connection fails meanwhile.
+  await Promise.race([Promise.allSettled([worker.close(), inHand]), sleep(CLOSE_MS, undefined, { ref: false })]);
   await clearing;
+  failed.throwIfAborted();
 }

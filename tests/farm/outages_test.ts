@@ -1,39 +1,8 @@
-import { once } from "node:events";
-import { connect, createServer } from "node:net";
 import { render } from "../../mod.ts";
 import { RedisAddress } from "../../src/farm/address.ts";
 import { Connection } from "../../src/farm/connection.ts";
 import { assert, assertNear, eventually, jsonLines, test } from "../support/mod.ts";
-import { SECRET, startFarm } from "./support.ts";
-
-/** A way to a farm's Redis. Each of `cuts` ends one connection, just after the first reply that it matches. */
-async function startProxy({ port, url }, cuts = []) {
-  const links = [];
-  const server = createServer((client) => {
-    const redis = connect(proxy.port, "127.0.0.1");
-    links.push([client, redis]);
-    client.on("error", () => {}).pipe(redis);
-    redis.on("error", () => {}).on("close", () => client.end()).on("data", (bytes) => {
-      const match = cuts[0]?.exec(bytes.toString("latin1"));
-      if (!match) return client.write(bytes);
-      cuts.shift();
-      client.write(bytes.subarray(0, match.index + match[0].length));
-      redis.destroy();
-    });
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const proxy = {
-    port,
-    url: url.replace(/\d+$/, server.address().port),
-    /** The connections that are open stay so, and carry nothing more. */
-    silence: () => links.forEach(([client]) => client.unpipe()),
-    [Symbol.dispose]() {
-      server.close();
-      for (const socket of links.flat()) socket.destroy();
-    },
-  };
-  return proxy;
-}
+import { SECRET, startFarm, startProxy } from "./support.ts";
 
 async function output(program, ...args) {
   const { stdout, stderr } = await new Deno.Command(program, { args: ["-v", "error", ...args] }).output();
@@ -92,7 +61,7 @@ test("three workers, one killed, and a restart of Redis give what a local run do
     assert.doesNotMatch(stderr + stdout, SECRET);
   }
   assert.deepEqual(jsonLines(results[1].stdout)[0].outputs, ["farm/counter.mp4"]);
-  for (const { log } of workers) assert.match(log, /lost Redis[^]*Redis is back/);
+  await eventually(() => workers.forEach(({ log }) => assert.match(log, /lost Redis[^]*Redis is back/)));
 
   for (const place of [".", "wedge"]) assert.deepEqual(folder.list("shared/farm", place), folder.list("local", place));
   const exact = ["wedge.gif", "wedge.frames.1-8.json", ...folder.list("local/wedge").map((name) => `wedge/${name}`)];
