@@ -4,7 +4,7 @@
  * @module
  */
 export { Box } from "./src/base/box.ts";
-export { type Color, linearToSrgb, parseColor, type Rgba, srgbToLinear } from "./src/base/color.ts";
+export { type Color, linearToSrgb, parseColor, premultiplied, type Rgba, srgbToLinear } from "./src/base/color.ts";
 export { BacklotError, type ErrorCode, invalid, type StageName } from "./src/base/errors.ts";
 export { identity, invert, type Matrix, multiply, type Quaternion, type Size, type Vec3 } from "./src/base/math.ts";
 export { checkChoice, quote, suggest } from "./src/base/names.ts";
@@ -64,6 +64,8 @@ export { definePlugin, type Host, type PluginHooks } from "./src/plugin/define.t
 export type {
   BlitOptions,
   Drawable,
+  DrawableValue,
+  Geometry,
   Gpu,
   Graph,
   Pass,

@@ -1,7 +1,7 @@
 import { GL, gl } from "../../ffi/gl.ts";
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import { fingerprint } from "../base/hash.ts";
-import type { Size } from "../base/math.ts";
+import { sameNumbers, type Size } from "../base/math.ts";
 import { quote, suggest } from "../base/names.ts";
 import type { Pixels, Voxels } from "../data/image.ts";
 import type { Samples } from "../data/output.ts";
@@ -9,7 +9,17 @@ import type { Context } from "./context.ts";
 import { mipmapsOf } from "./mipmaps.ts";
 
 /** How a texture's texels are stored. `srgb8` is decoded to linear light when a shader reads it. */
-export type TextureFormat = "rgba8" | "srgb8" | "rgba16f" | "rgba32f" | "r8" | "r16" | "r32f" | "r32ui" | "depth";
+export type TextureFormat =
+  | "rgba8"
+  | "srgb8"
+  | "rgba16f"
+  | "rgba32f"
+  | "r8"
+  | "r16"
+  | "r32f"
+  | "rg32f"
+  | "r32ui"
+  | "depth";
 
 const FORMATS: Record<TextureFormat, { internal: number; channels: number; type: number }> = {
   rgba8: { internal: GL.RGBA8, channels: GL.RGBA, type: GL.UNSIGNED_BYTE },
@@ -19,6 +29,7 @@ const FORMATS: Record<TextureFormat, { internal: number; channels: number; type:
   r8: { internal: GL.R8, channels: GL.RED, type: GL.UNSIGNED_BYTE },
   r16: { internal: GL.R16, channels: GL.RED, type: GL.UNSIGNED_SHORT },
   r32f: { internal: GL.R32F, channels: GL.RED, type: GL.FLOAT },
+  rg32f: { internal: GL.RG32F, channels: GL.RG, type: GL.FLOAT },
   r32ui: { internal: GL.R32UI, channels: GL.RED_INTEGER, type: GL.UNSIGNED_INT },
   depth: { internal: GL.DEPTH_COMPONENT32F, channels: GL.DEPTH_COMPONENT, type: GL.FLOAT },
 };
@@ -49,6 +60,8 @@ export interface GpuTexture {
   upload(data: Samples, level?: number): void;
   /** Computes the smaller levels from the first. */
   generateMipmaps(): void;
+  /** Copies a picture of the same size and format into one of its layers, with the mipmaps that both have. */
+  copy(source: GpuTexture, layer?: number): void;
   /** Deletes it. Whatever is not deleted goes when the renderer closes. */
   dispose(): void;
 }
@@ -168,7 +181,7 @@ export class GlTexture implements GpuTexture {
     const [width, height] = size.map((side) => Math.max(1, side >> level));
     // GL reads as many bytes as the texture needs, whatever the array holds.
     const valueBytes = type === GL.UNSIGNED_BYTE ? 1 : type === GL.UNSIGNED_SHORT ? 2 : 4;
-    const bytes = width * height * (layers ?? 1) * (channels === GL.RGBA ? 4 : 1) * valueBytes;
+    const bytes = width * height * (layers ?? 1) * (channels === GL.RGBA ? 4 : channels === GL.RG ? 2 : 1) * valueBytes;
     checkArgument(data.byteLength === bytes, `texture ${quote(label)} needs ${bytes} bytes, not ${data.byteLength}`);
     if (layers) gl.glTextureSubImage3D(this.name, level, 0, 0, 0, width, height, layers, channels, type, data);
     else gl.glTextureSubImage2D(this.name, level, 0, 0, width, height, channels, type, data);
@@ -176,6 +189,19 @@ export class GlTexture implements GpuTexture {
 
   generateMipmaps(): void {
     gl.glGenerateTextureMipmap(this.name);
+  }
+
+  copy(source: GlTexture, layer = 0): void {
+    const [from, to] = [source.descriptor, this.descriptor];
+    checkArgument(
+      from.format === to.format && sameNumbers(from.size, to.size) && layer < (to.layers ?? 1),
+      `${quote(from.label)} does not fit layer ${layer} of ${quote(to.label)}`,
+    );
+    for (let level = 0; level < Math.min(levelsOf(from), levelsOf(to)); level++) {
+      const [width, height] = to.size.map((side) => Math.max(1, side >> level));
+      const origin = [source.name, targetOf(from), level, 0, 0, 0] as const;
+      gl.glCopyImageSubData(...origin, this.name, targetOf(to), level, 0, 0, layer, width, height, 1);
+    }
   }
 
   dispose(): void {

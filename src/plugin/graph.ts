@@ -17,20 +17,39 @@ export type UniformValue =
   | { texture: GpuTexture; sampling: Partial<Sampling> }
   | GpuBuffer;
 
+/** A value that differs from mesh to mesh. Drawables with the same mesh and material are drawn together, and share one. */
+export type DrawableValue = (drawable: Drawable) => UniformValue;
+
+/** A mesh's shape. It never changes, so what is worked out from it can be kept in a WeakMap. */
+export interface Geometry {
+  /** Fetches its triangles from the device, at rest. Points, lines and what shaders compute give none. */
+  readTriangles(): { positions: Float32Array; indices: Uint16Array | Uint32Array } | undefined;
+}
+
 /** One mesh of one node, as a pass sees it. */
 export interface Drawable {
   /** The name of its material's shader. */
   readonly shader: string;
+  /** Whether that is a surface shader, and not plain GLSL. */
+  readonly surface: boolean;
   /** Its material's mode. */
   readonly mode: RenderMode;
   /** The keywords that its material defines, by choice or through its values. */
   readonly keywords: ReadonlySet<string>;
   /** Whether a user's vertex code may move it outside its bounds. */
   readonly displaced: boolean;
+  /** Whether a skin or a morph has moved it from its mesh's shape. */
+  readonly deformed: boolean;
   /** Whether its node casts shadows. */
   readonly castShadow: boolean;
   /** Its node's world matrix. */
   readonly matrix: ArrayLike<number>;
+  /** The world matrix of each of its instances, end to end, or else of its node. */
+  readonly matrices: Float64Array;
+  /** The same object for all that share a mesh. */
+  readonly mesh: Geometry;
+  /** A box in the mesh's own space that holds it, before any skin. */
+  readonly localBounds: Box;
   /** A world-space box that holds it, with all its instances. */
   readonly bounds: Box;
 }
@@ -39,14 +58,19 @@ export interface Drawable {
 export interface SceneSelection {
   /**
    * `"color"` is tone-mapped sRGB and `"light"` is linear, both premultiplied. `"shadow"` is depth alone. `"data"` is
-   * view distance, normal and id, into three targets.
+   * view distance, normal and id, into three targets. `"raw"` is `s.color` just as it is left, unlit and unblended.
    */
-  output: "color" | "light" | "shadow" | "data";
+  output: "color" | "light" | "shadow" | "data" | "raw";
+  /**
+   * Names a library that defines `void finish(inout Surface s)`. It runs after each surface function and its cutoff,
+   * and may change the result or discard it. Plain shaders are drawn without it.
+   */
+  finish?: string;
   /** Everything by default. */
   filter?(drawable: Drawable): boolean;
 }
 
-/** One drawing of the scene. Its targets are cleared first. */
+/** One drawing of the scene. */
 export interface SceneDrawing extends SceneSelection {
   /** Where colour goes. */
   color?: GpuTexture | GpuTexture[];
@@ -56,10 +80,12 @@ export interface SceneDrawing extends SceneSelection {
   layer?: number;
   /** The view's own camera by default. */
   viewpoint?: Viewpoint;
-  /** What colour starts as, premultiplied; transparent by default. */
-  clear?: Rgba;
+  /** What colour starts as, premultiplied; transparent by default. `false` keeps colour and depth, and draws no background. */
+  clear?: Rgba | false;
+  /** For `"raw"`: sums every surface, hidden or not. By default the nearest is kept. */
+  blend?: "add";
   /** Overrides for uniforms that are not the materials' own, such as `uExposure`. */
-  values?: Record<string, UniformValue>;
+  values?: Record<string, UniformValue | DrawableValue>;
 }
 
 /** One camera's view of one scene in one frame. */
@@ -97,7 +123,7 @@ export interface PassContext {
   /** A picture that the pass listed in `reads`. */
   read(name: string): GpuTexture;
   /** Gives a name that the pass listed in `writes` its value. A shader's uniform of that name then receives it. */
-  write(name: string, value: UniformValue): void;
+  write(name: string, value: UniformValue | DrawableValue): void;
   /** Borrows a texture until its last reader has run. It has the view's size and is `rgba16f` unless told otherwise. */
   target(descriptor?: Partial<TextureDescriptor>): GpuTexture;
   /** Covers a target with a fragment shader, which may take `in vec2 vUv`. */

@@ -11,13 +11,13 @@ import type { Pipeline } from "../../../gpu/pipeline.ts";
 import type { NumericUniform, Program, SamplerUniform } from "../../../gpu/program.ts";
 import { Samplers } from "../../../gpu/samplers.ts";
 import { GlTexture } from "../../../gpu/texture.ts";
-import type { UniformValue } from "../../../plugin/graph.ts";
+import type { DrawableValue, UniformValue } from "../../../plugin/graph.ts";
 import type { MaterialRecord } from "../objects/material.ts";
 import type { Store } from "../objects/store.ts";
 import type { TextureForms, TextureRecord } from "../objects/textures.ts";
 
 /** A value from a pass or from the core. A loader's buffer is known only by its name. */
-export type Lookup = (name: string) => UniformValue | { bufferName: number } | undefined;
+export type Lookup = (name: string) => UniformValue | DrawableValue | { bufferName: number } | undefined;
 
 /** Who is asking: a material, or a pass's shader, which has defaults but no values of its own. */
 export type Values =

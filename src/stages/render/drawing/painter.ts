@@ -23,6 +23,8 @@ export interface Painting {
   screens: { material: MaterialRecord; program: Program }[];
   /** Only where colour is drawn: the program that writes depth where a blended part is fully opaque. */
   solidProgram?: (part: ScenePart) => Program;
+  /** Only where it is not: sums all surfaces. */
+  blend?: "add";
 }
 
 function blendOf({ blended, shader, state }: MaterialRecord): Blend {
@@ -82,14 +84,14 @@ export class Painter {
   }
 
   paint(painting: Painting): void {
-    const { list, screens, lookup, solidProgram } = painting;
+    const { list, screens, lookup, solidProgram, blend } = painting;
     const setRaster = this.#pipeline.setRaster.bind(this.#pipeline);
     const sides = ({ copies }: Batch): Cull => copies[0].part.material.state.doubleSided ? "none" : "back";
     this.#bound = undefined;
     this.counters.culled += list.culled;
     this.#writeInstances(list, painting.camera);
 
-    setRaster({ blend: "none", depthTest: true, depthWrite: true, colorWrite: true });
+    setRaster({ blend: blend ?? "none", depthTest: !blend, depthWrite: !blend, colorWrite: true });
     for (const batch of solidProgram ? list.opaque : [...list.opaque, ...list.blended]) {
       this.#draw(batch, sides(batch), painting);
     }
@@ -182,11 +184,16 @@ export class Painter {
     { camera, lookup }: Painting,
     program: Program = copies[0].program,
   ): void {
-    const { part: { mesh, material }, mirrored } = copies[0];
+    const { part, part: { mesh, material }, mirrored } = copies[0];
     const own = this.#objectValues(copies[0], camera);
     if (own || this.#bound?.program !== program || this.#bound.material !== material) {
-      this.#binder.bind(program, material, own ? (name) => own[name] ?? lookup(name) : lookup);
       this.#bound = own ? undefined : { program, material };
+      this.#binder.bind(program, material, (name) => {
+        const value = own?.[name] ?? lookup(name);
+        if (typeof value !== "function") return value;
+        this.#bound = undefined;
+        return value(part);
+      });
     }
     this.#pipeline.setRaster({ cull, clockwise: mirrored });
     this.#pipeline.useVertexArray(mesh.vertexArray(program, material.shader.kind === "plain", this.#instances));

@@ -4,6 +4,8 @@
 #elif defined(OUTPUT_COLOR) || defined(OUTPUT_LIGHT)
 #include <output>
 out vec4 outColor;
+#elif defined(OUTPUT_RAW)
+out vec4 outColor;
 #endif
 
 Surface readSurface() {
@@ -61,7 +63,11 @@ void main() {
 #endif
 #if defined(MODE_OPAQUE) || defined(MODE_CUTOUT)
   s.color.a = 1.0;
-#elif defined(OUTPUT_SOLID)
+#endif
+#ifdef HAS_FINISH
+  finish(s);
+#endif
+#if defined(OUTPUT_SOLID)
   if (s.color.a < 0.998) discard;
 #elif defined(OUTPUT_DATA) || defined(OUTPUT_SHADOW)
   if (s.color.a < 0.5) discard;
@@ -71,5 +77,7 @@ void main() {
   writeData(-dot(s.fromCamera, uCameraBack), s.normal, uint(vLayerAndId.y));
 #elif defined(OUTPUT_COLOR) || defined(OUTPUT_LIGHT)
   outColor = outputColor(vec4(s.color.rgb, s.color.a * (1.0 - s.clearness)));
+#elif defined(OUTPUT_RAW)
+  outColor = s.color;
 #endif
 }

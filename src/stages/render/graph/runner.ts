@@ -5,7 +5,7 @@ import { quote, suggest } from "../../../base/names.ts";
 import type { FrameRequest, NormalSpace, Viewpoint } from "../../../data/view.ts";
 import { GlTexture } from "../../../gpu/texture.ts";
 import type { Shader } from "../../../material/shader.ts";
-import type { BlitOptions, PassContext, SceneDrawing, UniformValue } from "../../../plugin/graph.ts";
+import type { BlitOptions, DrawableValue, PassContext, SceneDrawing, UniformValue } from "../../../plugin/graph.ts";
 import { buildDrawList } from "../drawing/batches.ts";
 import type { Lookup } from "../drawing/binder.ts";
 import { RelativeCamera } from "../drawing/camera.ts";
@@ -14,11 +14,14 @@ import type { RenderState } from "../state.ts";
 import type { Step } from "./plan.ts";
 import type { SceneView } from "./view.ts";
 
+type Value = UniformValue | DrawableValue;
+
 const LARGEST_HALF_FLOAT = 65504;
 const LARGEST_LIGHT = 1e30;
 
 /** Programs remember the arrays that they were sent, so one that a pass may change later is copied. */
-function frozen(value: UniformValue): UniformValue {
+function frozen(value: Value): Value {
+  if (typeof value === "function") return (drawable) => frozen(value(drawable)) as UniformValue;
   return Array.isArray(value) || ArrayBuffer.isView(value) ? Array.from(value as ArrayLike<number>) : value;
 }
 
@@ -29,19 +32,19 @@ function worldToNormalSpace(space: NormalSpace, { view }: Viewpoint): ArrayLike<
 
 /** One pass's run. Its functions are bound, so that a pass may destructure them. */
 class RunningPass implements PassContext {
-  readonly written = new Map<string, UniformValue>();
+  readonly written = new Map<string, Value>();
   readonly borrowed: GlTexture[] = [];
   readonly #state: RenderState;
   readonly #frame: FrameRequest;
   readonly #step: Step;
-  readonly #inputs: Map<string, UniformValue | undefined>;
+  readonly #inputs: Map<string, Value | undefined>;
 
   constructor(
     state: RenderState,
     readonly view: SceneView,
     frame: FrameRequest,
     step: Step,
-    inputs: Map<string, UniformValue | undefined>,
+    inputs: Map<string, Value | undefined>,
   ) {
     this.#state = state;
     this.#frame = frame;
@@ -120,21 +123,27 @@ class RunningPass implements PassContext {
 
   drawScene = (drawing: SceneDrawing): void => {
     const { view } = this;
-    const { output, layer, viewpoint = view.viewpoint, clear = [0, 0, 0, 0], values = {} } = drawing;
+    const { output, finish, layer, viewpoint = view.viewpoint, clear = [0, 0, 0, 0], values = {} } = drawing;
     const colors = [drawing.color ?? []].flat() as GlTexture[];
     const { parts, screens } = view.select(drawing);
     const { size, samples, layers } = colors[0]?.descriptor ?? {};
-    const needsDepth = size && parts.length > 0;
+    const blend = output === "raw" ? drawing.blend : undefined;
+    const needsDepth = size && parts.length > 0 && !blend;
+    checkArgument(
+      clear || drawing.depth || !needsDepth,
+      `pass ${quote(this.#step.pass.name)} draws the scene without clearing, so it must give a \`depth\``,
+    );
     const depth = drawing.depth ?? (needsDepth ? this.target({ format: "depth", size, samples, layers }) : undefined);
     const camera = new RelativeCamera(viewpoint);
-    const drawn = this.#state.painter.aim({ colors, depth: depth as GlTexture | undefined, layer }, clear);
+    const drawn = this.#state.painter.aim({ colors, depth: depth as GlTexture | undefined, layer }, clear || undefined);
     this.#state.painter.paint({
       camera,
       lookup: this.#lookup(camera, drawn, colors[0], values),
-      list: buildDrawList(parts, camera, (part) => view.program(output, part.material, part)),
-      screens: screens.map((material) => ({ material, program: view.program(output, material) })),
+      list: buildDrawList(parts, camera, (part) => view.program(drawing, part.material, part)),
+      screens: clear ? screens.map((material) => ({ material, program: view.program(drawing, material) })) : [],
+      blend,
       solidProgram: output === "color" || output === "light"
-        ? (part) => view.program("solid", part.material, part)
+        ? (part) => view.program({ output: "solid", finish }, part.material, part)
         : undefined,
     });
   };
@@ -143,7 +152,7 @@ class RunningPass implements PassContext {
     camera: RelativeCamera,
     size: readonly [number, number],
     target: GlTexture | undefined,
-    values: Record<string, UniformValue>,
+    values: Record<string, Value>,
   ): Lookup {
     const { time, frame, fps, normalSpace } = this.#frame;
     const given = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, frozen(value)]));
@@ -162,7 +171,7 @@ class RunningPass implements PassContext {
 /** A borrowed texture goes back to the pool when its pass ends or, if it was written, after its last reader. */
 export async function runSteps(state: RenderState, view: SceneView, frame: FrameRequest, steps: Step[]): Promise<void> {
   const { targets, context } = state;
-  const results = new Map<Step, Map<string, UniformValue>>();
+  const results = new Map<Step, Map<string, Value>>();
   for (const step of steps) {
     const inputs = new Map([...step.inputs].map(([name, source]) => [name, results.get(source)!.get(name)]));
     const running = new RunningPass(state, view, frame, step, inputs);

@@ -8,7 +8,11 @@ import { viewpointFor } from "../drawing/camera.ts";
 import type { MaterialRecord } from "../objects/material.ts";
 import type { ScenePart } from "../objects/scene.ts";
 
-type Output = SceneSelection["output"] | "solid";
+/** What a program writes, and the library that it ends with. */
+interface Purpose {
+  output: SceneSelection["output"] | "solid";
+  finish?: string;
+}
 
 /** What passes see of a view, and the programs that draw it. */
 export class SceneView implements View {
@@ -28,7 +32,7 @@ export class SceneView implements View {
   linear = false;
   /** From the passes that are in play. It is set once, before any program is asked for. */
   passKeywords: string[] = [];
-  readonly #keys = new Map<Output, string>();
+  readonly #keys = new Map<string, string>();
 
   constructor(
     readonly request: ViewRequest,
@@ -62,14 +66,15 @@ export class SceneView implements View {
   /** Linking the programs is what tells which names they read. */
   inputs(selection: SceneSelection): string[] {
     const { parts, screens } = this.select(selection);
-    const programs = new Set(screens.map((material) => this.program(selection.output, material)));
-    for (const part of parts) programs.add(this.program(selection.output, part.material, part));
+    const programs = new Set(screens.map((material) => this.program(selection, material)));
+    for (const part of parts) programs.add(this.program(selection, part.material, part));
     return [...new Set([...programs].flatMap(({ reads }) => reads))];
   }
 
-  /** It runs for every part of every frame, so it joins no strings once it knows the answer. */
-  program(output: Output, material: MaterialRecord, part?: ScenePart): Program {
-    const known = material.programs.get(this.#keys.get(output)!)?.get(part?.geometryKey);
+  /** It runs for every part of every frame, so the usual case joins no strings once it knows the answer. */
+  program({ output, finish }: Purpose, material: MaterialRecord, part?: ScenePart): Program {
+    const purpose = finish ? `${output} ${finish}` : output;
+    const known = material.programs.get(this.#keys.get(purpose)!)?.get(part?.geometryKey);
     if (known) return known;
     const { toneMapping } = this.request;
     const keywords = [
@@ -78,7 +83,7 @@ export class SceneView implements View {
       // Only colour depends on lighting, so the other outputs need fewer variants.
       ...output === "color" || output === "light" ? this.passKeywords : [],
     ];
-    const viewKey = this.#keys.getOrInsert(output, `${toneMapping} ${keywords}`);
+    const viewKey = this.#keys.getOrInsert(purpose, `${toneMapping} ${finish} ${keywords}`);
     return material.programs.getOrInsert(viewKey, new Map()).getOrInsertComputed(part?.geometryKey, () => {
       const unplaced = part && !material.warned && material.unplacedMap(part.mesh.shared.attributes);
       if (unplaced) {
@@ -88,7 +93,7 @@ export class SceneView implements View {
         this.warn(`${mesh}, so ${quote(unplaced.map)} of ${quote(material.name)} shows as one flat value`);
       }
       const geometry = part ? [...part.mesh.keywords, ...part.geometryKeywords] : [];
-      return material.variants.program([...keywords, ...material.keywords, ...geometry], toneMapping);
+      return material.variants.program([...keywords, ...material.keywords, ...geometry], toneMapping, finish);
     });
   }
 }

@@ -5,6 +5,7 @@ import { GlBuffer } from "../../../gpu/buffer.ts";
 import type { Context } from "../../../gpu/context.ts";
 import type { SharedMesh, UploadedMesh } from "../../../gpu/mesh.ts";
 import type { Program, VertexInput } from "../../../gpu/program.ts";
+import type { Geometry } from "../../../plugin/graph.ts";
 
 /** Where each of a surface shader's per-instance inputs lies in an instance's record, in floats. */
 export const INSTANCE_LAYOUT: Record<string, number> = {
@@ -35,8 +36,13 @@ function usualAttribute(input: string): string | undefined {
   return USUAL_NAMES.find(([pattern]) => spellings.some((spelling) => pattern.test(spelling)))?.[1];
 }
 
+function readInto<Values extends Float32Array | Uint16Array | Uint32Array>(values: Values, buffer: number): Values {
+  gl.glGetNamedBufferSubData(buffer, 0n, BigInt(values.byteLength), values);
+  return values;
+}
+
 /** A mesh with the vertex arrays that draw it, which only this thread can have. */
-export class DrawableMesh {
+export class DrawableMesh implements Geometry {
   /** What surface shaders are told about it. */
   readonly keywords: string[];
   readonly keywordKey: string;
@@ -84,6 +90,17 @@ export class DrawableMesh {
     gl.glDrawElementsInstancedBaseInstance(MODES[topology], indices.count, type, null, instanceCount, firstInstance);
   }
 
+  readTriangles(): ReturnType<Geometry["readTriangles"]> {
+    const { attributes, indices, vertexCount, topology, computed } = this.shared;
+    if (topology !== "triangles" || computed) return undefined;
+    return {
+      positions: readInto(new Float32Array(3 * vertexCount), attributes.positions.buffer),
+      indices: indices
+        ? readInto(new (indices.wide ? Uint32Array : Uint16Array)(indices.count), indices.buffer)
+        : new Uint32Array(vertexCount).map((_, i) => i),
+    };
+  }
+
   dispose(): void {
     for (const name of this.#vertexArrays.values()) this.#context.delete("vertexArray", name);
     for (const buffer of this.#flippedUvs.values()) buffer.dispose();
@@ -120,8 +137,7 @@ export class DrawableMesh {
 
   #flipped(attribute: string): GlBuffer {
     return this.#flippedUvs.getOrInsertComputed(attribute, () => {
-      const uvs = new Float32Array(2 * this.shared.vertexCount);
-      gl.glGetNamedBufferSubData(this.shared.attributes[attribute].buffer, 0n, BigInt(uvs.byteLength), uvs);
+      const uvs = readInto(new Float32Array(2 * this.shared.vertexCount), this.shared.attributes[attribute].buffer);
       return GlBuffer.holding(this.#context, uvs.map((value, i) => i % 2 ? 1 - value : value));
     });
   }

@@ -94,6 +94,14 @@ export class ScenePart implements Drawable {
     return this.material.shader.name;
   }
 
+  get surface(): boolean {
+    return this.material.shader.kind === "surface";
+  }
+
+  get deformed(): boolean {
+    return this.skinned || this.morphed;
+  }
+
   get mode(): RenderMode {
     return this.material.state.mode;
   }

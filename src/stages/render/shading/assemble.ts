@@ -86,7 +86,7 @@ function checkDefines(shader: ShaderData, source: Source, name: string, paramete
   );
 }
 
-function assembleSurface(shader: ShaderData, begin: Begin, keywords: readonly string[]): Stages {
+function assembleSurface(shader: ShaderData, begin: Begin, keywords: readonly string[], finish?: string): Stages {
   const start = (source: Source, direction: string): Source =>
     source.add(`#define VARYING ${direction}`, shader.vertex ? "#define HAS_DISPLACE" : "")
       .addFile("<surface>", surfaceCommon).add(...declarations(shader));
@@ -103,6 +103,7 @@ function assembleSurface(shader: ShaderData, begin: Begin, keywords: readonly st
     .addFile(shader.fragment)
     .add(...functions.map(([signature, result]) => `${signature} { return ${result}; }`));
   checkDefines(shader, fragment, "surface", "Surface s");
+  if (finish) fragment.add("#define HAS_FINISH").addFile("<finish>", `#include <${finish}>`);
   return { vertex, fragment: fragment.addFile("<surface fragment>", surfaceFragment) };
 }
 
@@ -153,10 +154,11 @@ export function assemble(
   libraries: ReadonlyMap<string, string>,
   keywords: readonly string[],
   inScene: boolean,
+  finish?: string,
 ): Stages {
   const begin: Begin = (version = DEFAULT_VERSION) =>
     new Source(shader.files, libraries).add(version, ...keywords.map((keyword) => `#define ${keyword} 1`));
-  if (shader.kind === "surface") return assembleSurface(shader, begin, keywords);
+  if (shader.kind === "surface") return assembleSurface(shader, begin, keywords, finish);
 
   const version = versionOf(shader.files[shader.fragment]);
   if (shader.kind === "compute") return { compute: begin(version).addFile(shader.fragment) };

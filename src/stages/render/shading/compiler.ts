@@ -30,7 +30,7 @@ export class Variants {
   readonly #compiler: Compiler;
   readonly #inScene: boolean;
   readonly #programs = new Map<string, Program>();
-  #words: Set<string> | undefined;
+  readonly #words = new Map<string | undefined, Set<string>>();
 
   constructor(compiler: Compiler, readonly shader: ShaderData, inScene: boolean) {
     this.#compiler = compiler;
@@ -39,25 +39,31 @@ export class Variants {
 
   /** Every word that the text holds or could test. */
   get words(): ReadonlySet<string> {
-    return this.#words ??= this.#findWords();
+    return this.#wordsWith(undefined);
   }
 
-  program(wanted: Iterable<string>, toneMapping: string): Program {
-    const { words } = this;
+  program(wanted: Iterable<string>, toneMapping: string, finish?: string): Program {
+    if (this.shader.kind !== "surface") finish = undefined;
+    const words = this.#wordsWith(finish);
     const device = this.#compiler.context.software ? ["SOFTWARE"] : [];
     const keywords = [...new Set([...wanted, ...device])].filter((keyword) => words.has(keyword)).sort();
     const toneMapped = words.has("toneMap") && (!this.#inScene || keywords.includes("OUTPUT_COLOR"));
     const mapping = toneMapped ? toneMapping : "none";
-    return this.#programs.getOrInsertComputed(`${mapping} ${keywords}`, () => this.#compile(keywords, mapping));
+    const key = `${mapping} ${finish} ${keywords}`;
+    return this.#programs.getOrInsertComputed(key, () => this.#compile(keywords, mapping, finish));
   }
 
   dispose(): void {
     for (const program of this.#programs.values()) program.dispose();
   }
 
+  #wordsWith(finish: string | undefined): Set<string> {
+    return this.#words.getOrInsertComputed(finish, () => this.#findWords(finish));
+  }
+
   /** They include those that choose what is generated for a texture. */
-  #findWords(): Set<string> {
-    const stages = assemble(this.shader, this.#compiler.librariesFor("none"), [], this.#inScene);
+  #findWords(finish: string | undefined): Set<string> {
+    const stages = assemble(this.shader, this.#compiler.librariesFor("none"), [], this.#inScene, finish);
     return new Set([
       ...Object.values(stages).map(({ text }) => text).join().match(/\w+/g)!,
       ...mapsOf(this.shader).flatMap((
@@ -68,8 +74,8 @@ export class Variants {
     ]);
   }
 
-  #compile(keywords: string[], toneMapping: string): Program {
-    const stages = assemble(this.shader, this.#compiler.librariesFor(toneMapping), keywords, this.#inScene);
+  #compile(keywords: string[], toneMapping: string, finish: string | undefined): Program {
+    const stages = assemble(this.shader, this.#compiler.librariesFor(toneMapping), keywords, this.#inScene, finish);
     this.#compiler.compiles++;
     const sources = Object.entries(stages)
       .map(([stage, source]) => ({ stage, text: source.text, explain: (log) => source.explain(log) }) as StageSource);
