@@ -194,18 +194,22 @@ void shade(inout Surface s, Pbr m) {
   // What is behind is itself drawn with shadows, so the other outputs must not so much as name it.
 #if defined(OUTPUT_COLOR) || defined(OUTPUT_LIGHT)
   vec4 behind = refracted(s, m);
-#else
-  vec4 behind = vec4(0.0, 0.0, 0.0, 1.0);
-#endif
   vec3 passing = m.occlusion * weights.body * glassColor(s, m);
   // Where nothing is behind, alpha lets the page through as far as every channel passes. The rest of the tint is
   // painted as it would look on white. A highlight needs alpha of its own, or it would be clipped.
   vec3 unseen = passing * (1.0 - behind.a);
   float neutral = min(unseen.r, min(unseen.g, unseen.b));
   sum.body += passing * behind.rgb + unseen - neutral;
-  s.clearness = (1.0 - GLASS_PRESENCE) * neutral * saturate(1.0 - largest(sum.gloss));
+  s.clearness = (isOutermostGlass() ? 1.0 - GLASS_PRESENCE : 1.0) * neutral * saturate(1.0 - largest(sum.gloss));
+  // Some alpha must be left to carry the colour.
+  s.clearness = min(s.clearness, 0.999);
   sum.body /= 1.0 - s.clearness;
   sum.gloss /= 1.0 - s.clearness;
+#else
+  // Light crosses two faces of a volume, and takes half of the tint at each.
+  vec3 tint = m.thickness > 0.0 ? sqrt(m.transmission * glassColor(s, m)) : glassColor(s, m);
+  s.clearness = saturate(dot(weights.body * tint, vec3(0.2126, 0.7152, 0.0722)));
+#endif
 #endif
 
 #ifdef MODE_TRANSPARENT

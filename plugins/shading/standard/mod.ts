@@ -2,6 +2,9 @@
 import { definePlugin, type Plugin } from "../../../plugin.ts";
 import { albedoTablePass } from "./albedo_table.ts";
 import brdf from "./brdf.glsl" with { type: "text" };
+import glassLayers from "./glass_layers.glsl" with { type: "text" };
+import glassPeel from "./glass_peel.glsl" with { type: "text" };
+import glassSlice from "./glass_slice.glsl" with { type: "text" };
 import iridescence from "./iridescence.glsl" with { type: "text" };
 import lighting from "./lighting.glsl" with { type: "text" };
 import lights from "./lights.glsl" with { type: "text" };
@@ -20,11 +23,14 @@ const standard: () => Plugin = definePlugin(import.meta, () => ({
     graph.include("lights", lights);
     graph.include("standard", lighting);
     graph.include("standard/brdf", brdf);
+    graph.include("standard/glass_layers", glassLayers);
+    graph.include("standard/glass_peel", glassPeel);
+    graph.include("standard/glass_slice", glassSlice);
     graph.include("standard/iridescence", iridescence);
     graph.include("standard/transmission", transmission);
     graph.add(albedoTablePass(graph.gpu));
     graph.add(lightsPass(graph.gpu));
-    graph.add(refractionPass);
+    graph.add(refractionPass(graph.gpu));
   },
 }));
 

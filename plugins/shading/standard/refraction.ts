@@ -1,26 +1,123 @@
-import type { Pass, Rgba, SceneSelection } from "../../../plugin.ts";
+// Draws what glass shows. Where glass lies behind glass, each layer gets a picture of all that is behind it.
+import {
+  type Drawable,
+  type DrawableValue,
+  type Geometry,
+  type Gpu,
+  type GpuBuffer,
+  type GpuTexture,
+  type Pass,
+  type PassContext,
+  premultiplied,
+  type SceneDrawing,
+  type SceneSelection,
+  type UniformValue,
+  type View,
+} from "../../../plugin.ts";
+import { type Overlap, overlapOf } from "./overlap.ts";
+import { piecesOf } from "./pieces.ts";
 
-const NOT_GLASS: SceneSelection = { output: "light", filter: ({ keywords }) => !keywords.has("TRANSMISSION") };
 const [SMALLEST, LARGEST] = [1024, 4096];
+/** Each layer costs two drawings of the glass, and a picture. The largest pictures get fewer, to bound the memory. */
+const [MOST_LAYERS, MOST_LARGEST_LAYERS] = [8, 4];
+const WRITES = ["uBehindGlass", "uBehindLayers", "uGlassLayers", "uGlassLayerCount", "uGlassMesh", "GlassPieces"];
 
-/** Draws what glass shows. The picture is square with a side that is a power of two, so its mipmaps blur evenly. */
-export const refractionPass: Pass = {
-  name: "refraction",
-  reads: (view) => view.inputs(NOT_GLASS),
-  writes: ["uBehindGlass"],
-  run({ view, target, drawScene, write }) {
-    const side = Math.min(LARGEST, Math.max(SMALLEST, 2 ** Math.round(Math.log2(Math.max(...view.size)))));
-    const color = target({ size: [side, side], mipmaps: true });
-    const [red, green, blue, alpha] = view.backgroundColor;
-    const clear: Rgba = [red * alpha, green * alpha, blue * alpha, alpha];
-    // Box-filtered mipmaps would smear a glint into a bright square, so light is clamped unless it is the output.
-    drawScene({
-      ...NOT_GLASS,
-      color,
-      clear,
-      values: { uExposure: 1, ...!view.linear && { uLightLimit: 1 / view.exposure } },
-    });
+const transmits = ({ keywords }: Drawable): boolean => keywords.has("TRANSMISSION");
+const isGlass = (drawable: Drawable): boolean => drawable.surface && transmits(drawable);
+const isVeil = (drawable: Drawable): boolean =>
+  (drawable.mode === "Fade" || drawable.mode === "Transparent") && drawable.surface && !transmits(drawable);
+
+const NOT_GLASS: SceneSelection = { output: "light", filter: (drawable) => !transmits(drawable) };
+const PEEL: SceneSelection = { output: "raw", finish: "standard/glass_peel", filter: isGlass };
+const SLICE: SceneSelection = { output: "light", finish: "standard/glass_slice" };
+
+/** The pictures are square with a side that is a power of two, so their mipmaps blur evenly. */
+const sideOf = ({ size }: View): number =>
+  Math.min(LARGEST, Math.max(SMALLEST, 2 ** Math.round(Math.log2(Math.max(...size)))));
+
+const overlaps = new WeakMap<View, Overlap>();
+
+function overlapIn(view: View): Overlap {
+  return overlaps.getOrInsertComputed(view, () => {
+    const most = sideOf(view) < LARGEST ? MOST_LAYERS : MOST_LARGEST_LAYERS;
+    return overlapOf(view.drawables.filter(isGlass), view.viewpoint, most);
+  });
+}
+
+const isLayered = (view: View): boolean => overlapIn(view).layers > 1;
+
+/** Fills the buffer that tells each triangle's piece, and gives each mesh's place in it. */
+function listPieces({ drawables }: View, buffer: GpuBuffer): DrawableValue {
+  const tableOf = (mesh: Geometry): ArrayLike<number> => piecesOf(mesh)?.ofTriangle ?? [0];
+  const starts = new Map<Geometry, number>();
+  let length = 0;
+  for (const mesh of new Set(drawables.filter(isGlass).map(({ mesh }) => mesh))) {
+    starts.set(mesh, length);
+    length += tableOf(mesh).length;
+  }
+  const all = new Int32Array(length);
+  for (const [mesh, start] of starts) all.set(tableOf(mesh), start);
+  buffer.write(all);
+  return ({ mesh }) => [starts.get(mesh)!, tableOf(mesh).length];
+}
+
+/** Finds the layers from front to back, then draws them from back to front over one picture. */
+function drawLayers(
+  { view, target, drawScene, write }: PassContext,
+  drawing: Pick<SceneDrawing, "clear" | "values"> & { color: GpuTexture },
+  pieces: GpuBuffer,
+): void {
+  const { color } = drawing, { size } = color.descriptor, { layers, reaches } = overlapIn(view);
+  const [depth, peeled] = [target({ size, format: "depth" }), target({ size, format: "rg32f" })];
+  const found = target({ size, format: "rg32f", layers }), behind = target({ size, mipmaps: true, layers });
+  const shared: Record<string, UniformValue | DrawableValue> = {
+    uBehindLayers: behind,
+    uGlassLayers: found,
+    uGlassLayerCount: layers,
+    uGlassMesh: listPieces(view, pieces),
+    GlassPieces: pieces,
+  };
+  const valuesFor = (uGlassLayer: number): SceneDrawing["values"] => ({ ...drawing.values, ...shared, uGlassLayer });
+  const glassIn = (layer: number) => (drawable: Drawable): boolean => reaches(drawable, layer) && isGlass(drawable);
+
+  for (let layer = 0; layer < layers; layer++) {
+    drawScene({ ...PEEL, filter: glassIn(layer), color: peeled, depth, values: valuesFor(layer) });
+    found.copy(peeled, layer);
+  }
+  for (let layer = layers; layer > 0; layer--) {
+    const values = valuesFor(layer);
+    if (layer === layers) drawScene({ ...SLICE, ...NOT_GLASS, ...drawing, depth, values });
+    else {for (const filter of [glassIn(layer), isVeil]) {
+        drawScene({ ...SLICE, filter, color, depth, clear: false, values });
+      }}
     color.generateMipmaps();
-    write("uBehindGlass", color);
-  },
-};
+    behind.copy(color, layer - 1);
+  }
+  for (const [name, value] of Object.entries(shared)) write(name, value);
+}
+
+export function refractionPass(gpu: Gpu): Pass {
+  let pieces: GpuBuffer | undefined;
+  return {
+    name: "refraction",
+    reads: (view) =>
+      isLayered(view)
+        ? [PEEL, SLICE].flatMap((each) => view.inputs(each)).filter((name) => !WRITES.includes(name))
+        : view.inputs(NOT_GLASS),
+    writes: WRITES,
+    keywords: (view) => isLayered(view) ? ["GLASS_LAYERS"] : [],
+    run(context) {
+      const { view, target, drawScene, write } = context;
+      const color = target({ size: [sideOf(view), sideOf(view)], mipmaps: true });
+      // Box-filtered mipmaps would smear a glint into a bright square, so light is clamped unless it is the output.
+      const values = { uExposure: 1, ...!view.linear && { uLightLimit: 1 / view.exposure } };
+      const drawing = { color, clear: premultiplied(view.backgroundColor), values };
+      if (isLayered(view)) drawLayers(context, drawing, pieces ??= gpu.buffer());
+      else {
+        drawScene({ ...NOT_GLASS, ...drawing });
+        color.generateMipmaps();
+      }
+      write("uBehindGlass", color);
+    },
+  };
+}
