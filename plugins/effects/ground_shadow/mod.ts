@@ -10,10 +10,15 @@ import {
   type Plugin,
   type SceneSelection,
   Shader,
+  type UniformValue,
+  type Viewpoint,
 } from "../../../plugin.ts";
 import blur from "./blur.glsl" with { type: "text" };
 import { GROUND_SHADER, REACH } from "./ground.ts";
 import occlusion from "./occlusion.glsl" with { type: "text" };
+import opacity from "./opacity.glsl" with { type: "text" };
+import sheer from "./sheer.glsl" with { type: "text" };
+import solid from "./solid.glsl" with { type: "text" };
 
 const OCCLUSION = new Shader({ name: "ground occlusion", fragment: occlusion });
 const BLUR = new Shader({ name: "ground blur", fragment: blur });
@@ -21,26 +26,38 @@ const HEIGHTS_SIZE = [384, 384] as const;
 const SHADOW_SIZE = [192, 192] as const;
 
 const isGround = ({ shader }: Drawable): boolean => shader === GROUND_SHADER;
-/** The data pass gives distances, and counts glass as solid. */
-const CASTERS: SceneSelection = { output: "data", filter: ({ castShadow }) => castShadow };
+const mayBeSheer = ({ castShadow, surface, mode, keywords }: Drawable): boolean =>
+  castShadow && surface && (mode === "Fade" || mode === "Transparent" || keywords.has("TRANSMISSION"));
 
-/** The scene's depth from above the ground (1) or below it (-1), by a camera one side's length away. */
-function heights(
-  { target, drawScene }: PassContext,
-  { bounds: { center, size } }: Drawable,
-  side: 1 | -1,
-  top: number,
-): GpuTexture {
-  const distance = side > 0 ? top : size[0];
-  const camera = [0, 0, 0, 0, 0, 0, -1, 0, 0, side, 0, 0, center[0], center[1] + side * distance, center[2], 1];
-  const viewpoint = createViewpoint(
-    camera,
-    { type: "orthographic", height: size[0], near: 0, far: top + size[0] },
-    HEIGHTS_SIZE,
-  );
-  const color = target({ size: HEIGHTS_SIZE, format: "r32f" });
-  drawScene({ ...CASTERS, color, viewpoint });
-  return color;
+/** The data pass gives distances. Glass and blended surfaces are sorted into solid and sheer pixel by pixel. */
+const CASTERS: SceneSelection = { output: "data", filter: ({ castShadow }) => castShadow };
+const SOLID: SceneSelection = { ...CASTERS, finish: "ground_shadow/solid" };
+const SHEER: SceneSelection = { output: "raw", finish: "ground_shadow/sheer", filter: mayBeSheer };
+
+/** Looks at the ground from `height` above it, or below it if that is negative. */
+function facingGround({ bounds: { center, size } }: Drawable, height: number, far: number): Viewpoint {
+  const camera = [0, 0, 0, 0, 0, 0, -1, 0, 0, Math.sign(height), 0, 0, center[0], center[1] + height, center[2], 1];
+  return createViewpoint(camera, { type: "orthographic", height: size[0], near: 0, far }, HEIGHTS_SIZE);
+}
+
+/** Draws how much of the sky is hidden, with the noise that the blur takes out. */
+function drawOcclusion({ view, target, drawScene, blit }: PassContext, ground: Drawable, result: GpuTexture): void {
+  const { center, size: [side] } = ground.bounds;
+  const top = view.drawables.reduce((top, { bounds }) => Math.max(top, bounds.max[1] - center[1]), 0) + side;
+  const anySheer = view.drawables.some(mayBeSheer);
+  const sampling = { magnify: "nearest", minify: "nearest" } as const;
+  const values: Record<string, UniformValue> = { uSide: side, uTop: top, uReach: REACH };
+  for (const [name, height] of [["Above", top], ["Below", -side]] as const) {
+    const viewpoint = facingGround(ground, height, top + side);
+    const depths = target({ size: HEIGHTS_SIZE, format: "r32f" });
+    drawScene({ ...anySheer ? SOLID : CASTERS, color: depths, viewpoint });
+    values[`uFrom${name}`] = { texture: depths, sampling };
+    if (!anySheer) continue;
+    const sums = target({ size: HEIGHTS_SIZE, format: "rgba32f" });
+    drawScene({ ...SHEER, color: sums, viewpoint, blend: "add", values: { uGroundLevel: [-height, side] } });
+    values[`uSheerFrom${name}`] = { texture: sums, sampling };
+  }
+  blit(OCCLUSION, result, values, { keywords: anySheer ? ["SHEER"] : [] });
 }
 
 function groundShadowPass(gpu: Gpu): Pass {
@@ -48,24 +65,16 @@ function groundShadowPass(gpu: Gpu): Pass {
   let drawnFor: string | undefined;
 
   function draw(context: PassContext, ground: Drawable, result: GpuTexture): void {
-    const { center, size: [side] } = ground.bounds;
-    const top = context.view.drawables.reduce((top, { bounds }) => Math.max(top, bounds.max[1] - center[1]), 0) + side;
-    const nearest = { magnify: "nearest", minify: "nearest" } as const;
     const [rough, half] = [0, 1].map(() => context.target({ size: SHADOW_SIZE, format: "r32f" }));
-    context.blit(OCCLUSION, rough, {
-      uFromAbove: { texture: heights(context, ground, 1, top), sampling: nearest },
-      uFromBelow: { texture: heights(context, ground, -1, top), sampling: nearest },
-      uSide: side,
-      uTop: top,
-      uReach: REACH,
-    });
+    drawOcclusion(context, ground, rough);
     context.blit(BLUR, half, { uSource: rough, uStep: [1 / SHADOW_SIZE[0], 0] });
     context.blit(BLUR, result, { uSource: half, uStep: [0, 1 / SHADOW_SIZE[1]] });
   }
 
   return {
     name: "ground shadow",
-    reads: (view) => view.inputs(CASTERS),
+    reads: (view) =>
+      (view.drawables.some(mayBeSheer) ? [SOLID, SHEER] : [CASTERS]).flatMap((each) => view.inputs(each)),
     writes: ["uGroundShadow", "uGroundArea"],
     when: ({ drawables }) => drawables.some(isGround),
     run(context) {
@@ -87,7 +96,12 @@ function groundShadowPass(gpu: Gpu): Pass {
 
 const groundShadows: () => Plugin = definePlugin(import.meta, () => ({
   name: "ground shadow",
-  render: (graph) => graph.add(groundShadowPass(graph.gpu)),
+  render(graph) {
+    graph.include("ground_shadow/opacity", opacity);
+    graph.include("ground_shadow/sheer", sheer);
+    graph.include("ground_shadow/solid", solid);
+    graph.add(groundShadowPass(graph.gpu));
+  },
 }));
 
 export default groundShadows;

@@ -1,0 +1,4 @@
+const float SOLID = 0.95;
+
+// How much of the light that meets a surface it stops.
+float opacityOf(Surface s) { return clamp(s.color.a, 0.0, 1.0) * (1.0 - s.clearness); }
