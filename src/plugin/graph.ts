@@ -62,7 +62,7 @@ export interface SceneSelection {
    */
   output: "color" | "light" | "shadow" | "data" | "raw";
   /**
-   * Names a library that defines `void finish(inout Surface s)`. It runs after each surface function and its cutoff,
+   * Names a library that defines `void finishSurface(inout Surface s)`. It runs after each surface function and its cutoff,
    * and may change the result or discard it. Plain shaders are drawn without it.
    */
   finish?: string;

@@ -1,6 +1,6 @@
-import { box, Camera, Instances, Material, Mesh, Node, quad, sphere, Standard } from "../../mod.ts";
+import { box, Camera, Instances, Light, Material, Mesh, Node, quad, sphere, Standard } from "../../mod.ts";
 import { assert, assertNear, assertSamePicture, evenLight, frontCamera, pixel, renderTest } from "../support/mod.ts";
-import { permutations, sceneOf, unlit, wall } from "./support.ts";
+import { matte, permutations, sceneOf, unlit, wall } from "./support.ts";
 
 const [AMBER, BLUE, GREEN] = [[0.9, 0.6, 0.3], [0.5, 0.7, 1], [0.6, 0.9, 0.5]];
 const product = (...tints) => [0, 1, 2].map((channel) => tints.reduce((all, tint) => all * tint[channel], 1));
@@ -101,6 +101,20 @@ renderTest("an opaque thing between two panes hides the far one", async (rendere
     await draw(renderer, [pane(glass(AMBER), 1), pane(unlit(GREEN), 0), pane(glass(BLUE), -1)]),
     product(AMBER, GREEN),
   );
+});
+
+renderTest("a light's shadow shows through layers of glass", async (renderer) => {
+  const sun = new Light("directional", {
+    position: [1, 0, 1],
+    target: [0, 0, 0],
+    intensity: Math.PI * Math.SQRT2,
+    shadow: { resolution: 256 },
+  });
+  const caster = pane(matte(), 0, { position: [0.8, 0, 0.5], scale: 0.4 });
+  const panes = [AMBER, BLUE].map((color, z) => wall(glass(color), { position: [0, 0, 1 + z] }));
+  const frame = await draw(renderer, [wall(matte()), caster, sun, ...panes]);
+  assertTint(frame, product(AMBER, BLUE), 16);
+  assertTint(frame, [0, 0, 0], 41);
 });
 
 renderTest("rough glass blurs the glass behind it", async (renderer) => {

@@ -1,6 +1,6 @@
 // Keeps what lets next to no light through. sheer.glsl takes the rest.
 #include <ground_shadow/opacity>
 
-void finish(inout Surface s) {
-  if (opacityOf(s) < SOLID) discard;
+void finishSurface(inout Surface s) {
+  if (lightStoppedBy(s) < LEAST_SOLID_OPACITY) discard;
 }

@@ -2,7 +2,7 @@
 #include <standard/glass_layers>
 #include <output>
 
-void finish(inout Surface s) {
+void finishSurface(inout Surface s) {
   ivec2 texel = ivec2(gl_FragCoord.xy);
 #if defined(TRANSMISSION)
   if (glassAt(texel, uGlassLayer).x != pieceName()) discard;

@@ -65,7 +65,7 @@ void main() {
   s.color.a = 1.0;
 #endif
 #ifdef HAS_FINISH
-  finish(s);
+  finishSurface(s);
 #endif
 #if defined(OUTPUT_SOLID)
   if (s.color.a < 0.998) discard;
