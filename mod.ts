@@ -13,11 +13,14 @@ export { type BloomOptions, default as bloom } from "./plugins/effects/bloom/mod
 export { groundShadow, type GroundShadowOptions } from "./plugins/effects/ground_shadow/ground.ts";
 export { Standard, Unlit } from "./plugins/shading/standard/shaders.ts";
 export type {
+  OverlayOptions,
   SlicePlane,
   TransferPoint,
   TransferPreset,
   VolumeMode,
   VolumeOptions,
+  VoxelKind,
+  VoxelOptions,
 } from "./plugins/formats/volume/options.ts";
 export { styleVolume } from "./plugins/formats/volume/style.ts";
 export { Box } from "./src/base/box.ts";

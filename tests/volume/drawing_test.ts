@@ -192,6 +192,16 @@ volumeTests("drawing volumes", {
       [{ step: 0 }, /`step` takes a number above 0/],
       [{ thickness: "1" }, /`thickness` takes a number above 0/],
       [{ shading: "no" }, /true or false/],
+      [{ marks: 1 }, /`marks` takes true or false/],
+      [{ voxels: "label" }, /Did you mean "labels"/],
+      [{ threshold: "3" }, /`threshold` takes a number/],
+      [{ labels: [1.5] }, /`labels` takes 1 to 64 whole numbers/],
+      [{ labels: [1], voxels: "signed" }, /`labels` takes voxels that are "labels"/],
+      [{ overlay: model }, /`overlay` takes \{ volume, /],
+      [{ overlay: { volume: "map.nii" } }, /`overlay.volume` takes a loaded volume/],
+      [{ overlay: { volume: new Node({ name: "chair" }) } }, /"chair" holds no volume/],
+      [{ overlay: { volume: model, opacity: 50 } }, /`overlay.opacity` takes a number from 0 to 1/],
+      [{ overlay: { volume: model, window: [2, 1] } }, /`overlay.window` takes a low value/],
     ];
     for (const [style, message] of cases) {
       await assertFails(() => styleVolume(model, style), "INVALID_ARGUMENT", message);

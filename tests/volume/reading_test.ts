@@ -1,8 +1,8 @@
 import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
-import { Camera } from "../../mod.ts";
+import { Camera, Scene, styleVolume } from "../../mod.ts";
 import { histogramWindow } from "../../plugins/formats/volume/window.ts";
-import { assert, assertFails, assertNear, pixel, test } from "../support/mod.ts";
+import { assert, assertFails, assertNear, assertSamePicture, pixel, test } from "../support/mod.ts";
 import { alphaOf, CENTRED, CODES, cube, FLOATS, fog, front, nifti, phantom, SIZE, volumeTests } from "./support.ts";
 
 volumeTests("NIfTI files", {
@@ -118,6 +118,43 @@ volumeTests("NIfTI files", {
     }
   },
 
+  async "complex voxels show their magnitude"({ draw }) {
+    for (const [type, code] of [["Float32", 32], ["Float64", 1792]]) {
+      const file = nifti([2, 16, 16, 16], (part) => [-60, 80][part], {
+        type,
+        code,
+        dim: [3, 16, 16, 16],
+        sform: CENTRED,
+      });
+      assertNear(pixel(await draw(file, { slice: "coronal", window: [0, 255] })), [100, 100, 100, 255]);
+    }
+  },
+
+  async "an .img file is read with the .hdr beside it"({ renderer, folder, load, draw }) {
+    // It begins as gzip data does.
+    const value = (r, a, s) => a + s === 0 && r < 2 ? [0x1f, 0x8b][r] : 10 * r + s;
+    const style = { slice: "coronal", window: [0, 255] };
+    const expected = await draw(cube(value), style);
+    const file = cube(value, { magic: "ni1", offset: 0 });
+    for (const [name, pack] of [["100%41.img", (bytes) => bytes], ["zipped.img.gz", gzipSync]]) {
+      folder.write(name.replace("img", "hdr"), pack(file.subarray(0, 348)));
+      const scene = new Scene({ environment: null });
+      using model = scene.add(await load(pack(file.subarray(352)), name));
+      styleVolume(model, style);
+      assertSamePicture(await renderer.render(scene, front()), expected);
+    }
+    // What lies where NIfTI has an sform means something else in Analyze.
+    folder.write("analyze.hdr", file.slice(0, 348).fill(0, 344));
+    using analyze = await load(file.subarray(352), "analyze.img");
+    assertNear(analyze.bounds().center, [-0.0075, 0.0075, 0.0075], 1e-7);
+    await assertFails(load(file.subarray(352), "lone.img"), "NOT_FOUND", /"lone.hdr" was not found/);
+  },
+
+  async "an sform that mirrors the qform is followed, with a warning"({ load, warnings }) {
+    (await load(cube(() => 1, { qform: [0, 0, 0, 0, 0, 0], pixdim: [-1, 1, 1, 1] }), "torn.nii")).dispose();
+    assert.ok(warnings.some((text) => /"torn.nii".*disagree on left and right/.test(text)));
+  },
+
   async "what is left out is said"({ load, warnings }) {
     (await load(nifti([2, 2, 2, 5], () => 1, { sform: Array(12).fill(NaN) }), "series.nii")).dispose();
     assert.deepEqual(warnings.filter((text) => text.includes("series.nii")), [
@@ -137,8 +174,13 @@ volumeTests("NIfTI files", {
       [zipped.subarray(0, zipped.length - 20), "INVALID_INPUT", /gzip data is damaged/],
       [zipped.with(-6, zipped.at(-6) ^ 1), "INVALID_INPUT", /gzip data is damaged/],
       [small({ magic: "ni1" }), "UNSUPPORTED", /\.hdr and \.img/],
-      [small({ code: 128 }), "UNSUPPORTED", /RGB colours/],
-      [small({ code: 32 }), "UNSUPPORTED", /complex numbers/],
+      [small({ code: 128 }), "INVALID_INPUT", /cut short/],
+      [small({ code: 1536 }), "UNSUPPORTED", /128-bit floats/],
+      [nifti([1, 1, 1, 1, 9, 9], () => 1, { version: 2, intent: 3001 }), "UNSUPPORTED", /a CIFTI matrix/],
+      [small({ intent: 1008 }), "UNSUPPORTED", /a surface's points/],
+      [nifti([1, 1, 1, 64], () => 1), "UNSUPPORTED", /64 values at one point/],
+      [nifti([10242, 1, 1], () => 1), "UNSUPPORTED", /a row of 10242 values/],
+      [nifti([27307, 1, 6], () => 1), "UNSUPPORTED", /a row of 163842 values/],
       [small({ code: 3 }), "UNSUPPORTED", /unknown type 3/],
       [small({ dim: [9] }), "INVALID_INPUT", /9 dimensions/],
       [small({ dim: [3, 4, -4, 4] }), "INVALID_INPUT", /4x-4x4/],
@@ -146,7 +188,7 @@ volumeTests("NIfTI files", {
       [small({ pixdim: [1, Infinity, 1, 1] }), "INVALID_INPUT", /voxel's size/],
       [gzipSync(small({ version: 2, dim: [3, 2 ** 40, 2 ** 40, 2 ** 40] })), "INVALID_INPUT", /cut short/],
       [nifti([2, 2, 2], () => NaN, { type: "Float32" }), "INVALID_INPUT", /finite number/],
-      [nifti([32767, 1, 1], () => 1), "LIMIT_EXCEEDED", /this device's limit/],
+      [nifti([32767, 2, 1], () => 1), "LIMIT_EXCEEDED", /this device's limit/],
     ];
     for (const [bytes, code, message] of cases) await assertFails(load(bytes), code, message);
   },

@@ -22,6 +22,7 @@ export function nifti(size, value, options = {}) {
   bytes.set(new TextEncoder().encode(magic), version === 1 ? 344 : 4);
   field(dim, [40, "Int16"], [16, "BigInt64"]);
   field([code, 8 * width], [70, "Int16"], [12, "Int16"]);
+  field([options.intent ?? 0], [68, "Int16"], [504, "Int32"]);
   field(pixdim, [76, "Float32"], [104, "Float64"]);
   field([options.offset ?? start], [108, "Float32"], [168, "BigInt64"]);
   field(scaling, [112, "Float32"], [176, "Float64"]);
@@ -34,6 +35,13 @@ export function nifti(size, value, options = {}) {
   const at = (n) => value(n % x, Math.floor(n / x) % y, Math.floor(n / x / y) % z, Math.floor(n / x / y / z));
   put(start, type, Array.from({ length: count }, (_, n) => at(n)));
   return bytes;
+}
+
+/** A cube whose voxels are `color(i, j, k)`: three or four bytes. */
+export function colorCube(color, options) {
+  const { length } = color(0, 0, 0);
+  const header = { dim: [3, 16, 16, 16], code: length === 3 ? 128 : 2304, sform: CENTRED, ...options };
+  return nifti([length, 16, 16, 16], (channel, ...at) => color(...at)[channel], header);
 }
 
 /** Stored right, anterior, superior. No turn or mirror takes it to itself. */
@@ -51,6 +59,14 @@ export const cube = (value, options) => nifti([16, 16, 16], value, { sform: CENT
 export const front = (options) => new Camera({ height: 0.016, position: [0, 0, 0.1], ...options });
 export const fog = (opacity, color = "white") => [0, 255].map((value) => ({ value, color, opacity }));
 export const alphaOf = (frame, x, y) => pixel(frame, x, y)[3];
+/** One pixel for each voxel of such a cube. */
+export const VOXELS = { size: [16, 16] };
+/** The colours of a frame, as "r,g,b,a". */
+export const colorsOf = ({ color }) =>
+  new Set(Array.from({ length: color.length / 4 }, (_, i) => color.subarray(4 * i, 4 * i + 4).join()));
+export const BLACK = [0, 0, 0, 255];
+export const isWarm = ([red, _, blue]) => red > blue + 60;
+export const isCool = ([red, _, blue]) => blue > red + 60;
 export const FLOATS = { type: "float32" };
 
 function tools(renderer, folder) {
@@ -62,7 +78,7 @@ function tools(renderer, folder) {
     if (style) styleVolume(model, style);
     return await renderer.render(scene, camera, options);
   }
-  return { renderer, load, draw };
+  return { renderer, folder, load, draw };
 }
 
 /** Makes a test of each case. They share one renderer, which the last of them closes. */
@@ -77,4 +93,24 @@ export function volumeTests(group, cases, options = {}) {
       await run({ ...tools(await starting, folder), warnings });
     })
   );
+}
+
+/**
+ * Reads the white letter on a black plate in one half of a picture whose background is white and whose anatomy is grey.
+ * Each letter is known by which of its corners have ink, so a mirrored one is none of them.
+ */
+export function letterAt(frame, side) {
+  const { width, height } = frame;
+  const places = Array.from({ length: width * height }, (_, i) => [i % width, Math.floor(i / width)]);
+  const boxOf = (points) => [0, 1].map((i) => [Math.min, Math.max].map((end) => end(...points.map((at) => at[i]))));
+  const plate = places.filter(([x, y]) => x < width / 2 === (side === "left") && pixel(frame, x, y)[0] < 20);
+  if (plate.length === 0) return "";
+  const isWithin = (line, place) => line.some((other) => other < place) && line.some((other) => other > place);
+  const rows = Map.groupBy(plate, ([, y]) => y);
+  const ink = places.filter(([x, y]) => pixel(frame, x, y)[0] > 128 && isWithin(rows.get(y)?.map(([x]) => x) ?? [], x));
+  const [[left, right], [top, bottom]] = boxOf(ink);
+  const isNear = ([x, y], cornerX, cornerY) => Math.hypot(x - cornerX, y - cornerY) <= (bottom - top) / 7;
+  const marks = [[left, top], [(left + right) / 2, top], [left, bottom], [right, bottom]];
+  const shape = marks.map((corner) => Number(ink.some((at) => isNear(at, ...corner)))).join("");
+  return { 1011: "L", 1111: "R", "0111": "A", 1110: "P" }[shape] ?? shape;
 }

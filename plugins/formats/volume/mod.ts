@@ -1,5 +1,7 @@
 /** Reads NIfTI volumes, and draws them by marching rays through their voxels. */
 import { definePlugin, type Plugin } from "../../../plugin.ts";
+import { marksPass } from "./marks.ts";
+import { meshDepthPass } from "./mesh_depth.ts";
 import { volumeShader } from "./shader.ts";
 
 const volume: () => Plugin = definePlugin(import.meta, () => ({
@@ -7,9 +9,13 @@ const volume: () => Plugin = definePlugin(import.meta, () => ({
   setup: (host) => host.shader(volumeShader()),
   load(assets) {
     assets.format(
-      [".nii", ".nii.gz"],
+      [".nii", ".nii.gz", ".img", ".img.gz"],
       async (bytes, context) => (await import("./parse.ts")).parseNifti(bytes, context),
     );
+  },
+  render(graph) {
+    graph.add(meshDepthPass);
+    graph.add(marksPass());
   },
 }));
 

@@ -1,22 +1,30 @@
-import { type AssetData, BacklotError, Box, invert, type Limits, type LoadContext } from "../../../plugin.ts";
+import { type AssetData, BacklotError, Box, type Limits, type LoadContext } from "../../../plugin.ts";
+import { readColors } from "./colors.ts";
+import type { Facts } from "./facts.ts";
 import { type Header, LONGEST_HEADER, readHeader } from "./header.ts";
 import { GREATEST_RATIO, inflateStart, isGzip } from "./inflate.ts";
-import { boxAround, voxelToScene } from "./placement.ts";
-import { VOLUME_SHADER } from "./shader.ts";
+import { guessKinds } from "./kind.ts";
+import { outlineOf, summarise } from "./outline.ts";
+import { paletteFor } from "./palette.ts";
+import { boxAround, place } from "./placement.ts";
+import { BRICK, CLAMPED, VOLUME_SHADER } from "./shader.ts";
 import { resolveStyle } from "./style.ts";
-import { brickPeaks, readValues, takeOutHoles } from "./voxels.ts";
+import { surveyValues } from "./survey.ts";
+import { peaksOf, readValues, takeOutHoles } from "./voxels.ts";
 import { histogramWindow, sliceWindow } from "./window.ts";
 
-const CLAMPED = { wrapU: "clamp", wrapV: "clamp" } as const;
+/** The voxels of a pair, whose header is the .hdr file of the same name. */
+const PAIRED = /\.img(\.gz)?$/i;
 
 /** Gives the file's content up to the end of its first volume, once the header's claims are known to be bearable. */
 async function readContent(
   bytes: Uint8Array,
-  { size, type, offset }: Header,
+  zipped: boolean,
+  { size, type, channels, offset }: Header,
   context: LoadContext,
 ): Promise<Uint8Array> {
   const count = size[0] * size[1] * size[2];
-  const length = offset + count * type.bytes;
+  const length = offset + count * channels * type.bytes;
   const refuse = (code: "INVALID_INPUT" | "LIMIT_EXCEEDED", problem: string): never => {
     throw new BacklotError(code, `its ${size.join("x")} voxels ${problem}`);
   };
@@ -29,9 +37,9 @@ async function readContent(
     refuse("LIMIT_EXCEEDED", `need ${amount} bytes, past the limit of ${most}. --limit ${limit}=N raises it.`);
   };
 
-  checkLength(bytes.length * (isGzip(bytes) ? GREATEST_RATIO : 1));
+  checkLength(bytes.length * (zipped ? GREATEST_RATIO : 1));
   checkLimit("textureBytes", count * Float32Array.BYTES_PER_ELEMENT);
-  if (!isGzip(bytes)) return bytes;
+  if (!zipped) return bytes;
   checkLimit("fileBytes", length);
   context.reserve(length);
   const content = await inflateStart(bytes, length);
@@ -40,38 +48,58 @@ async function readContent(
 }
 
 export async function parseNifti(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
-  const header = readHeader(isGzip(bytes) ? await inflateStart(bytes, LONGEST_HEADER) : bytes);
-  const toScene = voxelToScene(header, context.warn);
-  const values = readValues(await readContent(bytes, header, context), header);
+  const { name, warn } = context;
+  const paired = PAIRED.test(name);
+  const start = paired ? await context.read(encodeURIComponent(name.replace(PAIRED, ".hdr$1"))) : bytes;
+  const header = readHeader(isGzip(start) ? await inflateStart(start, LONGEST_HEADER) : start, paired);
+  // Bare voxels may begin with any two bytes.
+  const zipped = isGzip(bytes) && (!paired || /\.gz$/i.test(name));
+  const placement = place(header, warn);
+  const content = await readContent(bytes, zipped, header, context);
+  const { values, colors, hasAlpha = false } = header.channels > 1
+    ? readColors(content, header)
+    : { values: readValues(content, header) };
   const window = histogramWindow(values.data);
   if (!window) throw new BacklotError("INVALID_INPUT", "none of its voxels holds a finite number");
-  if (header.volumes > 1) context.warn(`showing the first of its ${header.volumes} volumes`);
+  if (header.volumes > 1) warn(`showing the first of its ${header.volumes} volumes`);
 
-  const peaks = brickPeaks(values);
+  const mesh = boxAround(header.size, placement.toScene);
+  const { center, size } = Box.around(mesh.positions);
+  const [peaks, cells] = [peaksOf(values, BRICK, 1), summarise(values)];
   const known = takeOutHoles(values);
-  const volumes = Object.entries({ _Volume: values, _Peaks: peaks, ...known && { _Known: known } });
-  const mesh = boxAround(header.size, toScene);
-  const bounds = Box.around(mesh.positions);
-  const slices = sliceWindow(header.display, window);
-  const style = resolveStyle({}, { window, slices, size: bounds.size });
+  const survey = surveyValues(values.data);
+  const facts: Facts = {
+    name,
+    ...placement,
+    ...colors ? { kind: "colors", kindAsOverlay: "colors" } : guessKinds(values, survey, header.intent, name),
+    hasAlpha,
+    grid: header.size,
+    center,
+    size,
+    window,
+    sliceWindow: sliceWindow(header.display, window),
+    magnitudes: survey.magnitudes,
+    cells,
+  };
+  const textures = Object.entries({
+    _Volume: colors ?? values,
+    _Peaks: peaks,
+    ...!colors && { _Palette: paletteFor(values.data) },
+    ...known && { _Known: known },
+  });
+  const style = resolveStyle({}, facts);
   return {
-    nodes: [{ name: context.name, parts: [{ mesh: 0, material: 0 }] }],
-    meshes: [mesh],
-    images: volumes.map(([, pixels]) => ({ name: context.name, srgb: false, pixels })),
+    nodes: [{ name, parts: [{ mesh: 0, material: 0 }] }],
+    meshes: [{ ...mesh, outline: outlineOf(facts, style.subject) }],
+    images: textures.map(([, pixels]) => ({ name, srgb: false, pixels })),
     materials: [{
-      name: context.name,
+      name,
       shader: VOLUME_SHADER,
       mode: "Fade",
       keywords: style.keywords,
-      values: {
-        ...style.values,
-        _HistogramWindow: window,
-        _SliceWindow: slices,
-        _ToVoxels: invert(toScene),
-        _Center: bounds.center,
-        _Size: bounds.size,
-      },
-      textures: Object.fromEntries(volumes.map(([name], image) => [name, { image, sampling: CLAMPED }])),
+      values: style.values,
+      textures: Object.fromEntries(textures.map(([property], image) => [property, { image, sampling: CLAMPED }])),
+      extras: facts,
     }],
   };
 }

@@ -29,8 +29,14 @@ function isUsable(matrix: Matrix): boolean {
   return Math.abs(mat4.determinant(matrix)) > FLAT * sides && fitsFloats(matrix) && fitsFloats(invert(matrix));
 }
 
-/** From voxels, counted from the volume's corner, to metres in the scene. */
-export function voxelToScene({ sform, qform, pixdim, metresPerUnit }: Header, warn: (message: string) => void): Matrix {
+export interface Placement {
+  /** From voxels, counted from the volume's corner, to metres in the scene. */
+  toScene: Matrix;
+  /** Whether the file says which way the subject lies. */
+  oriented: boolean;
+}
+
+export function place({ sform, qform, pixdim, metresPerUnit }: Header, warn: (message: string) => void): Placement {
   const candidates = {
     sform: sform && fromRows(sform),
     qform: qform && fromQuaternion(qform, pixdim),
@@ -39,8 +45,14 @@ export function voxelToScene({ sform, qform, pixdim, metresPerUnit }: Header, wa
   for (const [name, toRas] of Object.entries(candidates)) {
     if (!toRas) continue;
     const matrix = multiply(rasToScene(metresPerUnit), multiply(toRas, FROM_CORNER));
-    if (isUsable(matrix)) return matrix;
-    if (name !== "pixdim") warn(`going on without its ${name}, which is flat or not finite`);
+    if (!isUsable(matrix)) {
+      if (name !== "pixdim") warn(`going on without its ${name}, which is flat or not finite`);
+      continue;
+    }
+    if (candidates.qform && mat4.determinant(candidates.qform) * mat4.determinant(toRas) < 0 && name === "sform") {
+      warn("its sform and qform disagree on left and right. Going by the sform.");
+    }
+    return { toScene: matrix, oriented: name !== "pixdim" };
   }
   throw new BacklotError("INVALID_INPUT", `its header gives a voxel's size as ${pixdim.slice(1).join(" by ")}`);
 }

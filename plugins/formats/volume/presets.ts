@@ -10,6 +10,18 @@ function points(...rows: [value: number, color: string, opacity: number][]): Tra
   return rows.map(([value, color, opacity]) => ({ value, color, opacity }));
 }
 
+const ramp = (opacity: number): TransferPoint[] => points([0, "#e02810", opacity], [1, "#ffee30", opacity]);
+
+/** For what is not a scan. Swapping red and blue turns the warm colours of a map into the cool ones of its negatives. */
+export const CURVES = {
+  map: { relative: true, points: ramp(0.35) },
+  mapOnBlack: { relative: true, points: points([0, "#000", 1], [0.4, "#e02810", 1], [1, "#ffee30", 1]) },
+  // These give only opacity, since the colours are the voxels' own.
+  labels: { points: ramp(1) },
+  clearLabels: { points: ramp(0.5) },
+  colors: { relative: true, points: points([0, "#000", 0], [0.06, "#000", 0], [0.3, "#000", 0.6], [1, "#000", 0.9]) },
+} satisfies Record<string, Curve>;
+
 export const PRESETS: Record<TransferPreset, Curve> = {
   default: {
     relative: true,

@@ -1,75 +1,116 @@
 // Turns a user's options into the values of a volume's material.
-import { BacklotError, linearToSrgb, type Material, type Node, parseColor, quote } from "../../../plugin.ts";
+import { BacklotError, type Material, type Mesh, type Node, type Part, quote } from "../../../plugin.ts";
+import type { Facts } from "./facts.ts";
+import { type Layer, resolveLayer } from "./layer.ts";
 import { checkVolumeOptions, SLICE_PLANES, type VolumeOptions } from "./options.ts";
-import { type Curve, PRESETS } from "./presets.ts";
-import { MOST_POINTS, VOLUME_SHADER } from "./shader.ts";
-
-/** What a style's defaults depend on. */
-interface Subject {
-  /** From the histogram: a low value, a high one, and a higher one for projections. */
-  window: readonly number[];
-  /** The low and high values for slices. */
-  slices: readonly number[];
-  /** In metres. */
-  size: readonly number[];
-}
+import { outlineOf, type Subject } from "./outline.ts";
+import { CLAMPED, OVERLAY_TEXTURES, VOLUME_SHADER } from "./shader.ts";
 
 interface Style {
   keywords: string[];
-  values: Record<string, number | readonly number[]>;
+  values: Layer["values"];
+  subject: Subject;
 }
 
 const DEFAULT_STEP = 0.5;
-const MILLIMETRE = 1e-3;
-/** Makes a layer about a millimetre deep in a head, and keeps the look for a mouse or a mountain. */
-const LAYERS = 200;
-const NO_SLICE = -1;
-/** Lower than any level that a ray can meet. */
-const BOTTOMLESS = -1e30;
+/** The subject's right is -X. */
+const ALONG_AXES = [-1, 1, 1];
 
-/** The shader works in levels: 0 at the window's low value, and 1 at its high one. */
-function curveValues({ points }: Curve): Style["values"] {
-  const [first, last] = [points[0].value, points.at(-1)!.value];
-  const padded = Array.from({ length: MOST_POINTS }, (_, i) => points[Math.min(i, points.length - 1)]);
-  const levels = padded.map(({ value }) => (value - first) / (last - first));
-  const firstVisible = padded.findIndex(({ opacity }) => opacity > 0);
-  return {
-    _Levels: levels,
-    _Colors: padded.flatMap(({ color }) => parseColor(color).slice(0, 3).map(linearToSrgb)),
-    _Opacities: padded.map(({ opacity }) => opacity),
-    _ClearUpTo: firstVisible === 0 ? BOTTOMLESS : levels.at(firstVisible - 1)!,
-  };
+/** What each mesh's outline was last made from, since making one takes longer than all the rest of a style. */
+const outlined = new WeakMap<Mesh, { subject: string; overlay?: Facts }>();
+
+function cutsOf(slice: VolumeOptions["slice"], { center, size }: Facts): Subject["cuts"] {
+  return SLICE_PLANES.map((plane, axis) => {
+    const position = typeof slice === "object" ? slice[plane] : (slice ?? plane) === plane ? 0.5 : undefined;
+    return position === undefined ? null : center[axis] + ALONG_AXES[axis] * (position - 0.5) * size[axis];
+  });
 }
 
-function slicePositions(slice: VolumeOptions["slice"]): number[] {
-  if (typeof slice === "object") return SLICE_PLANES.map((plane) => slice[plane] ?? NO_SLICE);
-  return SLICE_PLANES.map((plane) => slice === undefined || slice === plane ? 0.5 : NO_SLICE);
+function uniformsOf(name: string, { values }: Layer): Layer["values"] {
+  return Object.fromEntries(Object.entries(values).map(([member, value]) => [`${name}.${member}`, value]));
 }
 
-export function resolveStyle(options: VolumeOptions, subject: Subject): Style {
-  const { slice, mode = slice ? "slice" : "composite", shading = true } = options;
-  const { transfer = mode === "composite" ? "default" : "gray" } = options;
-  const curve = typeof transfer === "string" ? PRESETS[transfer] : { points: transfer };
-  const { points, relative } = curve;
-  const [low, high, peak] = subject.window;
-  const windows = { composite: [low, high], mip: [low, peak], slice: subject.slices.slice(0, 2) };
-  const ownWindow = relative ? windows[mode] : [points[0].value, points.at(-1)!.value];
+/** `overlay` is of the volume that `options.overlay` names. */
+export function resolveStyle(options: VolumeOptions, facts: Facts, overlay?: Facts): Style {
+  const { slice, mode = slice ? "slice" : "composite", shading = true, thickness } = options;
+  const scan = resolveLayer(options, facts, { mode, thickness, isOverlay: false });
+  const map = overlay && resolveLayer(options.overlay!, overlay, { mode, isOverlay: true });
+  const cuts = mode === "slice" ? cutsOf(slice, facts) : [null, null, null];
+  const isLabelled = map?.reading === "LABELS" || map?.reading === "STEPS";
   return {
-    keywords: { composite: shading ? ["SHADED"] : [], mip: ["MIP"], slice: ["SLICE"] }[mode],
+    keywords: [
+      ...{ composite: shading ? ["SHADED"] : [], mip: ["MIP"], slice: ["SLICE"] }[mode],
+      `SCAN_${scan.reading}`,
+      ...map ? ["HAS_OVERLAY", `OVERLAY_${map.reading}`] : [],
+      ...options.labels ? ["SCAN_PICKED"] : [],
+      ...options.overlay?.labels ? ["OVERLAY_PICKED"] : [],
+      ...options.marks && facts.oriented ? ["MARKED"] : [],
+    ],
     values: {
-      ...curveValues(curve),
-      _Window: options.window ?? ownWindow,
-      _Thickness: options.thickness ?? (relative ? Math.max(...subject.size) / LAYERS : MILLIMETRE),
+      ...uniformsOf("_ScanLayer", scan),
+      ...map && uniformsOf("_OverlayLayer", map),
+      _OverlayOpacity: options.overlay?.opacity ?? (mode === "composite" ? 1 : isLabelled ? 0.5 : 0.85),
       _Step: options.step ?? DEFAULT_STEP,
-      _Slices: slicePositions(slice),
+      _Cuts: cuts.map((cut) => cut ?? 0),
+      _IsCut: cuts.map((cut) => Number(cut !== null)),
     },
+    subject: { ...scan.filling, cuts, overlay: map?.filling },
   };
+}
+
+function volumeParts(node: Node): Part[] {
+  return [...node.walk()].flatMap(({ parts }) => parts).filter(({ material }) =>
+    material.shader.name === VOLUME_SHADER
+  );
 }
 
 /** The materials of the volumes at or below a node. */
 export function volumeMaterials(node: Node): Material[] {
-  return [...node.walk()].flatMap(({ parts }) => parts.map(({ material }) => material))
-    .filter(({ shader }) => shader.name === VOLUME_SHADER);
+  return volumeParts(node).map(({ material }) => material);
+}
+
+export const factsOf = (material: Material): Facts => material.extras as Facts;
+
+function someVolumeParts(node: Node): Part[] {
+  const parts = volumeParts(node);
+  if (parts.length === 0) throw new BacklotError("INVALID_ARGUMENT", `${quote(node.name)} holds no volume`);
+  return parts;
+}
+
+/** An overlay's facts, with the place that it has beside a scan. */
+function aligned(overlay: Facts, scan: Facts): Facts {
+  const refuse = (problem: string): never => {
+    throw new BacklotError(
+      "INVALID_INPUT",
+      `${quote(overlay.name)} cannot be laid over ${quote(scan.name)}: ${problem}`,
+    );
+  };
+  if (overlay.oriented !== scan.oriented) {
+    if (overlay.grid.every((side, axis) => side === scan.grid[axis])) return { ...overlay, toScene: scan.toScene };
+    refuse(`their grids differ, and ${quote((scan.oriented ? overlay : scan).name)} has neither sform nor qform`);
+  }
+  const isApart = (axis: number): boolean =>
+    Math.abs(overlay.center[axis] - scan.center[axis]) >= (overlay.size[axis] + scan.size[axis]) / 2;
+  return [0, 1, 2].some(isApart) ? refuse("their coordinates do not overlap. Register one to the other.") : overlay;
+}
+
+function stylePart({ mesh, material }: Part, options: VolumeOptions, map?: Material): void {
+  const facts = factsOf(material);
+  const overlay = map && aligned(factsOf(map), facts);
+  const { keywords, values, subject } = resolveStyle(options, facts, overlay);
+  for (const keyword of material.shader.data.keywords) {
+    if (keywords.includes(keyword)) material.enableKeyword(keyword);
+    else material.disableKeyword(keyword);
+  }
+  for (const [name, value] of Object.entries(values)) material.set(name, value);
+  for (const [name, own] of Object.entries(OVERLAY_TEXTURES)) {
+    material.setTexture(name, map?.getTexture(own) ?? null, CLAMPED);
+  }
+
+  const [before, now] = [outlined.get(mesh), { subject: JSON.stringify(subject), overlay: map && factsOf(map) }];
+  if (before?.subject === now.subject && before.overlay === now.overlay) return;
+  mesh.update({ outline: outlineOf(facts, subject, overlay) });
+  outlined.set(mesh, now);
 }
 
 /**
@@ -83,19 +124,13 @@ export function volumeMaterials(node: Node): Material[] {
  * const head = await renderer.load("head.nii.gz");
  * styleVolume(head, { transfer: "ct-bone" });
  * styleVolume(head, { slice: { axial: 0.6 }, window: [-160, 240] });
+ *
+ * const activation = await renderer.load("zstat.nii.gz");
+ * styleVolume(head, { slice: "axial", marks: true, overlay: { volume: activation, threshold: 3.1 } });
  * ```
  */
 export function styleVolume(model: Node, options: VolumeOptions = {}): void {
   checkVolumeOptions(options);
-  const materials = volumeMaterials(model);
-  if (materials.length === 0) throw new BacklotError("INVALID_ARGUMENT", `${quote(model.name)} holds no volume`);
-  for (const material of materials) {
-    const [window, slices, size] = ["_HistogramWindow", "_SliceWindow", "_Size"].map((name) =>
-      material.getVector(name)
-    );
-    const { keywords, values } = resolveStyle(options, { window, slices, size });
-    for (const keyword of material.shader.data.keywords) material.disableKeyword(keyword);
-    for (const keyword of keywords) material.enableKeyword(keyword);
-    for (const [name, value] of Object.entries(values)) material.set(name, value);
-  }
+  const map = options.overlay && someVolumeParts(options.overlay.volume)[0].material;
+  for (const part of someVolumeParts(model)) stylePart(part, options, map);
 }

@@ -1,7 +1,6 @@
 // Turns stored numbers into the textures that the shader reads.
 import type { Voxels } from "../../../plugin.ts";
 import type { Header } from "./header.ts";
-import { BRICK } from "./shader.ts";
 
 export type Values = Voxels & { data: Float32Array };
 
@@ -16,24 +15,30 @@ export function readValues(bytes: Uint8Array, { size, type, offset, littleEndian
   return { width, height, depth, data };
 }
 
-/** The greatest value that filtering can give within each brick of voxels, which lets rays skip whole bricks. */
-export function brickPeaks({ width, height, depth, data }: Values): Values {
-  const [across, along, up] = [width, height, depth].map((side) => Math.ceil(side / BRICK));
-  const first = (brick: number): number => Math.max(0, brick * BRICK - 1);
-  const end = (brick: number, side: number): number => Math.min(side, (brick + 1) * BRICK + 1);
-  const peaks = new Float32Array(across * along * up).map((_, index) => {
+/**
+ * For each cube of `side` voxels, with `overlap` more around it: its greatest value, its greatest magnitude, and two
+ * zeros that fill a texel.
+ */
+export function peaksOf({ width, height, depth, data }: Values, side: number, overlap: number): Values {
+  const [across, along, up] = [width, height, depth].map((length) => Math.ceil(length / side));
+  const first = (cube: number): number => Math.max(0, cube * side - overlap);
+  const end = (cube: number, length: number): number => Math.min(length, (cube + 1) * side + overlap);
+  const peaks = new Float32Array(4 * across * along * up);
+  for (let index = 0; index < peaks.length / 4; index++) {
     const [i, j, k] = [index % across, Math.floor(index / across) % along, Math.floor(index / (across * along))];
-    let peak = LOWEST_FLOAT;
+    let greatest = LOWEST_FLOAT, least = -LOWEST_FLOAT;
     for (let z = first(k); z < end(k, depth); z++) {
       for (let y = first(j); y < end(j, height); y++) {
         const row = (z * height + y) * width;
         for (let at = row + first(i), stop = row + end(i, width); at < stop; at++) {
-          if (data[at] > peak && data[at] < Infinity) peak = data[at];
+          if (data[at] > greatest && data[at] < Infinity) greatest = data[at];
+          if (data[at] < least && data[at] > -Infinity) least = data[at];
         }
       }
     }
-    return peak;
-  });
+    peaks[4 * index] = greatest;
+    peaks[4 * index + 1] = Math.max(greatest, -least);
+  }
   return { width: across, height: along, depth: up, data: peaks };
 }
 
