@@ -65,6 +65,17 @@ volumeTests("kinds of voxel", {
     assert.equal(colorsOf(await draw(cube((_, a) => a + 1, LABELLED), CORONAL, camera)).size, 1);
   },
 
+  async "a label's outline and depth are exact at any step"({ draw }) {
+    const file = cube((r, a, s) => Number(r === 8 && a === 8 && s > 3 && s < 12), LABELLED);
+    // Seen from its corner, a column one voxel wide spans the square root of two.
+    const camera = front({ position: [0.0995, 0, 0.1005], target: [-0.0005, 0, 0.0005], height: 0.002 });
+    for (const step of [0.1, 0.5, 3]) {
+      const frame = await draw(file, { step }, camera, { passes: ["color", "depth"] });
+      for (const y of [30, 31, 32]) assertNear([8, 10, 53, 55].map((x) => alphaOf(frame, x, y)), [0, 255, 255, 0], 0);
+      assertNear(pixel(frame, 32, 32, "depth"), [Math.SQRT2 * 0.0995], 4e-5);
+    }
+  },
+
   async "labels can be picked out from within others"({ draw }) {
     const file = cube((r, a, s) => Math.max(...[r, a, s].map((at) => Math.abs(at - 7.5))) < 3 ? 17 : 42, LABELLED);
     const inner = pixel(await draw(file, CORONAL));

@@ -26,7 +26,7 @@ mat3 labelSheet(int layer, vec3 place, float label) {
 
 vec3 labelFallAt(int layer, vec3 place) {
   const vec3 Z = vec3(0.0, 0.0, 1.0);
-  vec3 middle = floor(place + 0.005) + 0.5, low = 0.5 - (place - middle), high = 1.0 - low;
+  vec3 middle = floor(place + NUDGE) + 0.5, low = 0.5 - (place - middle), high = 1.0 - low;
   // A quadratic B-spline's three weights, and their slopes, with a column for each axis.
   mat3 weights = transpose(mat3(0.5 * low * low, 0.5 + low * high, 0.5 * high * high));
   mat3 slopes = transpose(mat3(low, high - low, -high));
@@ -77,7 +77,7 @@ Sight look(int layer, Surface s, Ray ray) {
     // Beer's law: over n layers, the light that one layer passes is raised to the nth power.
     float halvings = -log2(max(1.0 - tissue.a, 1e-30)) * layersPerSample;
     // However little of it a sample stands for, a solid label shows alone.
-    if (reads(layer, LABELS) && tissue.a == 1.0) halvings = 100.0;
+    if (reads(layer, LABELS) && tissue.a == 1.0) halvings = 1e4;
     float passed = passing * exp2(-halvings);
 #ifdef SHADED
     vec3 fall = fallAt(layer, place);

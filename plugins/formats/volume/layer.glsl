@@ -59,6 +59,8 @@ const int OVERLAY_READING = INTENSITY;
 
 const float BRICK = 8.0;
 const float EMPTY = -2e30;
+// A slice through the middle often lies just between two layers of labels, and must keep to one of them.
+const float NUDGE = 0.005;
 
 bool reads(int layer, int reading) {
   return (layer == SCAN ? SCAN_READING : OVERLAY_READING) == reading;
@@ -100,8 +102,7 @@ float pick(int layer, float label) {
 }
 
 float labelAt(int layer, vec3 place) {
-  // A slice through the middle often lies just between two layers of voxels, and must keep to one of them.
-  ivec3 voxel = ivec3(clamp(place + 0.005, vec3(0.0), volumeSize(layer) - 1.0));
+  ivec3 voxel = ivec3(clamp(place + NUDGE, vec3(0.0), volumeSize(layer) - 1.0));
   return floor((layer == SCAN ? texelFetch(_Volume, voxel, 0) : texelFetch(_OverlayVolume, voxel, 0)).r + 0.5);
 }
 

@@ -34,8 +34,8 @@ const MILLIMETRE = 1e-3;
 const LAYERS = 200;
 /** Lower than any level that a ray can meet. */
 const BOTTOMLESS = -1e30;
-/** The part of the histogram's window in which a scan's background lies, with its noise. */
-const BACKGROUND = 0.08;
+/** The part of a window that still looks black. */
+const BACKGROUND = 0.04;
 /** Lets a value that is just at a threshold pass it, whatever the rounding. */
 const SLACK = 1e-5;
 
@@ -119,7 +119,8 @@ export function resolveLayer(options: VoxelOptions, facts: Facts, settings: Laye
   const shown = low + clearUpTo * (high - low);
   const [bottom, top] = magnitude || reading === "COLORS" ? [0, facts.magnitudes.high] : facts.window;
   // Slices and projections are framed by all of the anatomy, whatever their window leaves black.
-  const anatomy = kind === "labels" ? 0.25 : bottom + BACKGROUND * (top - bottom);
+  const darkest = Math.min(bottom + BACKGROUND * (top - bottom), low + BACKGROUND * (high - low));
+  const anatomy = kind === "labels" ? 0.25 : darkest;
   const inMillimetres = !curve.relative && reading !== "LABELS";
   return {
     reading,

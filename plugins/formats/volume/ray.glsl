@@ -45,7 +45,8 @@ float reachOfDepth(Surface s, float depth) {
 
 // The distance to the mesh that the ray meets before it leaves the box, if it meets one.
 float reachOfMesh(Surface s) {
-#if defined(SLICE) || defined(OUTPUT_SHADOW)
+// The depth is the camera's, and shadows are drawn from elsewhere.
+#if defined(SLICE) || !(defined(OUTPUT_COLOR) || defined(OUTPUT_LIGHT) || defined(OUTPUT_DATA))
   return ENDLESS;
 #else
   vec2 at = gl_FragCoord.xy / uResolution;
@@ -78,11 +79,17 @@ Ray castRay(int layer, Surface s, float from, float to) {
 #else
   ray.jitter = 0.5;
 #endif
+  if (reads(layer, LABELS)) ray.jitter = 0.0;
   return ray;
 }
 
 vec3 placeOf(Ray ray, float index) {
   return ray.start + (index + ray.jitter) * ray.stretch * ray.direction;
+}
+
+// How many samples lie before the far side of a cube in a grid of them.
+float samplesToLeave(vec3 cube, float side, vec3 place, vec3 stride) {
+  return least(((cube + step(0.0, stride)) * side - place) / stride);
 }
 
 // Moves `index` on to the next sample whose level is above `threshold`, or past the ray's end. It is a loop of its own
@@ -95,8 +102,13 @@ float seek(int layer, Ray ray, inout float index, float threshold) {
     level = levelAt(layer, place);
     if (level > threshold) break;
     vec3 brick = clamp(floor(place / BRICK), vec3(0.0), lastBrick);
-    float toNextBrick = least(((brick + step(0.0, stride)) * BRICK - place) / stride);
-    index += peakOf(layer, brick) > threshold ? 1.0 : max(ceil(toNextBrick), 1.0);
+    float toNextBrick = samplesToLeave(brick, BRICK, place, stride);
+    bool mayShow = peakOf(layer, brick) > threshold;
+    if (reads(layer, LABELS)) {
+      // Even steps would miss voxels' corners and fray a label's outline, so these go from each voxel to the next.
+      float toNextVoxel = samplesToLeave(floor(place + NUDGE), 1.0, place + NUDGE, stride);
+      index += max(mayShow ? toNextVoxel : toNextBrick, 0.0) + max(NUDGE / length(stride), 1e-3);
+    } else index += mayShow ? 1.0 : max(ceil(toNextBrick), 1.0);
   }
   return level;
 }
