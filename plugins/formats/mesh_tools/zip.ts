@@ -1,0 +1,90 @@
+// Reads a zip's directory, and inflates an entry only when it is asked for. Nothing is ever written to disk.
+import { crc32, inflateRawSync } from "node:zlib";
+import { BacklotError, checkLimit, invalid, type Limits, quote } from "../../../plugin.ts";
+import { type DirectoryRecord, readDirectory } from "./zip_directory.ts";
+import { pathsOf } from "./zip_names.ts";
+
+/** A file in a zip. */
+export interface ZipEntry {
+  /** Its path, with forward slashes and none in front. */
+  name: string;
+  /** How else the path may read, where the archive does not say which encoding it has. */
+  otherNames(): string[];
+  /** In bytes, once inflated. */
+  size: number;
+  /** Inflates it into memory of its own. The first call counts towards `limits.fileBytes` for the whole archive. */
+  read(): Uint8Array;
+}
+
+const [STORED, DEFLATED] = [0, 8];
+const METHODS: Record<number, string> = { 9: "Deflate64", 12: "bzip2", 14: "LZMA", 93: "Zstandard", 95: "xz" };
+/** Deflate cannot shrink anything by more than this. */
+const GREATEST_RATIO = 1032;
+/** Models shrink by far less than this ratio. An archive that passes it gets only a share of the limit. */
+const SUSPECT = { ratio: 100, share: 1 / 8 };
+/** What Finder and Explorer add to a folder. */
+const CLUTTER = /(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$)/;
+
+/** Whether some bytes begin as a zip does. */
+export function isZip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] < 9 && bytes[3] === bytes[2] + 1;
+}
+
+function inflate(packed: Uint8Array, size: number): Uint8Array | undefined {
+  if (size > GREATEST_RATIO * packed.length) return undefined;
+  try {
+    // One chunk holds it all, and inflating stops as soon as it passes the size that was declared and counted.
+    const whole = inflateRawSync(packed, { chunkSize: Math.max(size + 1, 1 << 14), maxOutputLength: size + 1 });
+    return new Uint8Array(whole.buffer, whole.byteOffset, whole.length);
+  } catch {
+    return undefined;
+  }
+}
+
+function contentsOf(name: string, { encrypted, method, size, checksum, packed }: DirectoryRecord): Uint8Array {
+  if (encrypted) throw new BacklotError("UNSUPPORTED", `${quote(name)} needs a password. Zip it again without one.`);
+  if (method !== STORED && method !== DEFLATED) {
+    const problem = `${quote(name)} is compressed with ${METHODS[method] ?? `method ${method}`}`;
+    throw new BacklotError("UNSUPPORTED", `${problem}. Zip it again with Deflate, the usual method.`);
+  }
+  const contents = method === STORED || size === 0
+    ? new Uint8Array(packed().subarray(0, size))
+    : inflate(packed(), size);
+  if (contents?.length !== size || crc32(contents) !== checksum) invalid(`${quote(name)} is damaged in the archive`);
+  return contents;
+}
+
+function checkInflated(total: number, archiveSize: number, limits: Readonly<Limits>): void {
+  checkLimit(limits, "fileBytes", total);
+  if (total <= SUSPECT.ratio * archiveSize || total <= SUSPECT.share * limits.fileBytes) return;
+  const problem = `it inflates from ${archiveSize} to ${total} bytes, past the limit for so small an archive`;
+  throw new BacklotError("LIMIT_EXCEEDED", `${problem}. \`limits.fileBytes\` raises it.`);
+}
+
+/**
+ * The files in a zip by path, in the archive's order. Folders, links and the clutter of macOS are left out, and an
+ * archive whose entry names a place outside it is refused.
+ *
+ * ```ts
+ * import type { AssetParser } from "@backlot/backlot/plugin";
+ *
+ * const parse: AssetParser = (bytes, context) =>
+ *   context.parse({ name: "scene.glb", bytes: readZip(bytes, context.limits).get("scene.glb")!.read() });
+ * ```
+ */
+export function readZip(bytes: Uint8Array, limits: Readonly<Limits>): Map<string, ZipEntry> {
+  const entries = new Map<string, ZipEntry>();
+  let total = 0;
+  for (const record of readDirectory(bytes)) {
+    const { name, otherNames } = pathsOf(record);
+    if (record.isLink || name.endsWith("/") || CLUTTER.test(name)) continue;
+    let counted = false;
+    const read = (): Uint8Array => {
+      if (!counted) checkInflated(total + record.size, bytes.length, limits);
+      if (!counted) [total, counted] = [total + record.size, true];
+      return contentsOf(name, record);
+    };
+    entries.set(name, { name, otherNames, size: record.size, read });
+  }
+  return entries;
+}
