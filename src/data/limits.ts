@@ -12,10 +12,12 @@ export interface Limits {
   nodes: number;
   /** Levels of nodes in one model; 1,000 by default. */
   depth: number;
-  /** Meshes that one model's nodes draw, counted once for each node; 1,000,000 by default. */
+  /** Meshes that one model's nodes draw, counted once for each node; 250,000 by default. */
   parts: number;
-  /** Copies of meshes that one model's instancing makes; 2,000,000 by default. */
+  /** Copies of meshes that one model's instancing makes; 500,000 by default. */
   instances: number;
+  /** Estimated bytes of the objects that describe one model, such as its JSON and materials; 1 GiB by default. */
+  structureBytes: number;
   /** Frames that a model's own animation may ask of a job; 108,000 (an hour at 30 a second) by default. */
   frames: number;
   /** Pixels in one picture; 268,435,456 (16,384 squared) by default. */
@@ -28,8 +30,9 @@ const LIMITS: Record<keyof Limits, [usual: number, subject: string]> = {
   geometryBytes: [2 ** 32, "the size of the decoded geometry in bytes"],
   nodes: [1_000_000, "the number of nodes"],
   depth: [1000, "the depth of the node tree"],
-  parts: [1_000_000, "the number of meshes that its nodes draw"],
-  instances: [2_000_000, "the number of instances"],
+  parts: [250_000, "the number of meshes that its nodes draw"],
+  instances: [500_000, "the number of instances"],
+  structureBytes: [2 ** 30, "the estimated size of the model's structure in bytes"],
   frames: [108_000, "the animation's length in frames"],
   outputPixels: [2 ** 28, "the number of pixels in the picture"],
 };
