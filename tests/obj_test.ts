@@ -106,13 +106,97 @@ test("a map's options are told from its name", async () => {
   assert.deepEqual(values._MainTex_ST, [2, 4, 0.5, -3.25]);
 });
 
-test("a missing library or texture fails with its name, unless it is skipped or not needed", async () => {
-  await assertFails(parse(DRESSED), "NOT_FOUND", /material library "a.mtl".*--missing-textures skip/);
+test("a missing texture fails with its name unless it is not needed, and a missing library is warned of", async () => {
   await assertFails(dressed("map_Kd gone.png"), "NOT_FOUND", /texture "gone.png"/);
-  assert.match((await parse(DRESSED, { options: { missingTextures: "skip" } })).warnings[0], /without.*"a.mtl"/);
+  const { materials, warnings } = await parse(DRESSED);
+  assert.deepEqual(materials, (await parse(SQUARE)).materials);
+  assert.deepEqual(warnings, ['material library "a.mtl" was not found, so a plain material stands in']);
   assert.deepEqual((await parse(`mtllib a.mtl\nusemtl unused\nusemtl (null)\n${SQUARE}`)).warnings, []);
   assert.deepEqual((await dressed("newmtl unused\nmap_Kd gone.png")).warnings, []);
   assert.match((await parse(DRESSED, { files: { "a.mtl": "" } })).warnings[0], /defines "skin"/);
+});
+
+test("a library is found wherever it went", async () => {
+  for (
+    const [statement, file, warning] of [
+      ["mtllib old.mtl", "model.mtl", /"old.mtl" was not found, so "model.mtl" stands in/],
+      ["", "model.mtl", /no material library defines "skin", so "model.mtl" stands in/],
+      ["mtllib ../exports/a.mtl", "a.mtl"],
+      ["mtllib C:\\My Models\\a b.mtl # from Zoë", "a b.mtl"],
+      ["mtllib gone.mtl a b.mtl lost.mtl", "a b.mtl"],
+      ['mtllib "gone" "a b.mtl"', "a b.mtl"],
+      ["mtllib gone\\ too.mtl a\\ b.mtl", "a b.mtl"],
+      ["mtllib a b.mtl", "a_b.mtl"],
+      ["mtllib a #2.mtl", "a #2.mtl"],
+      ["mtllib a # colours", "a.mtl"],
+    ]
+  ) {
+    const files = { [file]: "newmtl skin\nKd 1 0 0\nmap_Kd a.png", "a.png": "" };
+    const { materials, warnings } = await parse(`${statement}\nusemtl skin\n${SQUARE}`, { files });
+    assert.deepEqual(materials[0].values._Color, [1, 0, 0, 1], statement);
+    assert.match(warnings.join(), warning ?? /^$/, statement);
+  }
+  const { materials } = await dressed("Kd 0 1 0", { "model.mtl": "newmtl skin\nKd 1 0 0" });
+  assert.deepEqual(materials[0].values._Color, [0, 1, 0, 1]);
+});
+
+test("a texture that has lost its folder is taken from beside the model, with a warning", async () => {
+  const { images, warnings } = await dressed("map_Kd maps\\oak.png", { "oak.png": "" });
+  assert.equal(images.length, 1);
+  assert.match(warnings.join(), /using "oak.png" for texture "maps/);
+});
+
+test("a comment after a name is no part of it, but a number is", async () => {
+  const library = "newmtl red # blood\nKd 1 0 0\nnewmtl Material #1\nKd 0 1 0\nnewmtl Material #2 #sky\nKd 0 0 1\n" +
+    "newmtl paint #ffff00\nKd 1 1 0\nnewmtl paint #ff00ff\nKd 1 0 1";
+  const dress = (name) =>
+    parse(`mtllib a.mtl\no Box #2 # lid\nusemtl ${name}\n${SQUARE}`, { files: { "a.mtl": library } });
+  for (
+    const [name, color] of [
+      ["red", [1, 0, 0]],
+      ["red#the only one", [1, 0, 0]],
+      ["Material #1 # grass", [0, 1, 0]],
+      ["Material #2", [0, 0, 1]],
+      ["paint #ffff00", [1, 1, 0]],
+      ["paint #ffff00 # sun", [1, 1, 0]],
+    ]
+  ) {
+    const { nodes, materials } = await dress(name);
+    assert.deepEqual([nodes[0].name, materials[0].values._Color], ["Box #2", [...color, 1]], name);
+  }
+  assert.match((await dress("Material #3")).warnings[0], /defines "Material #3"/);
+});
+
+test("a colour map's alpha cuts out only where it is coverage", async () => {
+  const picture = (texel) =>
+    png(
+      Array.from(
+        { length: 32 },
+        (_, y) => Array.from({ length: 32 }, (_, x) => texel(x, y, Math.hypot(x - 16, y - 16))),
+      ),
+    );
+  const grain = (x, y) => [8 * x, 8 * y, 37 * (x + y) % 256];
+  const puff = (r) => Math.round(Math.max(0, 255 - 17 * r));
+  for (
+    const [kind, mode, texel, options = ""] of [
+      ["a leaf", "Cutout", (x, y, r) => r < 10 ? [...grain(x, y), 255] : [0, 0, 0, 0]],
+      ["a leaf in a photograph", "Cutout", (x, y, r) => [...grain(x, y), r < 10 ? 255 : 0]],
+      ["a wire", "Cutout", (x) => [99, 99, 99, x === 9 ? 255 : 0]],
+      ["smoke", "Fade", (_x, _y, r) => Array(4).fill(puff(r))],
+      ["no alpha", undefined, (x, y) => [...grain(x, y), 255]],
+      ["zeros", undefined, (x, y) => [...grain(x, y), 0]],
+      ["a constant", undefined, (x, y) => [...grain(x, y), 100]],
+      ["gloss", undefined, (x, y, r) => [...grain(x, y), puff(r)]],
+      ["a mask for one lamp", undefined, (x, y, r) => [...grain(x, y), r < 3 ? 255 : 0]],
+      ["an atlas's unused half", undefined, (x, y) => [...grain(x, y), x < 16 ? 255 : 0], "-s 0.5 1 "],
+      ["a clear half alone", undefined, (x, y) => [...grain(x, y), y < 16 ? 255 : 0], "-s 1 0.5 "],
+    ]
+  ) {
+    const { materials } = await dressed(`map_Kd ${options}a.png`, { "a.png": await picture(texel) });
+    assert.equal(materials[0].mode, mode, kind);
+  }
+  const { images } = await dressed("d 0.5\nmap_Kd a.png", { "a.png": await png([[[9, 9, 9, 0]]]) });
+  assert.deepEqual([...images[0].pixels.data], [9, 9, 9, 255]);
 });
 
 test("a broken OBJ is refused with its line", async () => {
@@ -126,6 +210,7 @@ test("a broken OBJ is refused with its line", async () => {
       [`${VERTICES}f 1 2`, /line 5: the file ends within a face/],
       ["\r\nv 1 NaN 0", /line 2: "NaN" is not a finite number/],
       ["v 1 2", /line 1: the file ends before a number/],
+      [`${VERTICES}usemtl\u00a0red`, /line 5: it has a no-break space/],
       ["<html>Not found</html>", /no vertices/],
     ]
   ) await assertFails(parse(file), "INVALID_INPUT", message);
@@ -160,7 +245,7 @@ renderTest("MTL's textures are found beside it and drawn as they mean", async (r
       ["map_Kd -s 1 0.4 -clamp on red blue.png", BLUE, BLUE],
       ["map_Kd red blue.png\nmap_d mask.png", RED, CLEAR],
       ["map_Kd leaf.png\nmap_d leaf.png", CLEAR, BLUE],
-      ["map_Kd leaf.png", RED, BLUE],
+      ["map_Kd leaf.png", CLEAR, BLUE],
       ["Kd 1 0 0\nmap_d leaf.png", CLEAR, RED],
     ]
   ) assertNear(await draw(statements), [...top, ...bottom], 6, statements);

@@ -113,6 +113,23 @@ test("a survey keeps its millimetres", async () => {
   }
 });
 
+test("numbers that the header does not declare are passed over, on any face or on every vertex", async () => {
+  const text = ply({ ...SQUARE, face: [INDICES, [[0, 1, 2]], [[0, 2, 3]]] });
+  const { meshes } = await parse(text);
+  for (const file of [text.replace("3 0 2 3", "3 0 2 3 255 0 0"), text.replace(/^-?1 -?1 0$/gm, "$& 0.5")]) {
+    const asset = await parse(file);
+    assert.deepEqual(asset.meshes, meshes);
+    assert.match(asset.warnings.join(), /numbers that its header does not declare/);
+  }
+  const cloud = ply({ vertex: SQUARE.vertex }).replace("end_header", `property ${INDICES}\nend_header`);
+  assert.deepEqual([...(await parse(cloud)).meshes[0].positions], CORNERS.flat());
+});
+
+test("<this> in a texture's name is the file's own", async () => {
+  const { images } = await parse(ply(SQUARE, { comments: ["TextureFile <this>_A.png"] }), { name: "$& v1.2.ply" });
+  assert.equal(images[0].uri, "$& v1.2_A.png");
+});
+
 test("a broken PLY is refused with the place of the fault", async () => {
   const text = ply(SQUARE), binary = ply(SQUARE, { format: FORMATS[1] });
   for (
@@ -124,6 +141,7 @@ test("a broken PLY is refused with the place of the fault", async () => {
       [text.replace("1 1 0", "1 1"), /line 12: the line ends before a number/],
       [text.replace("1 1 0", "1 nan 0"), /vertex 2 is in use/],
       [text.replace("vertex 4", "vertex 5"), /line 14: this "vertex" has more numbers/],
+      [text.replace("vertex 4", "vertex 3").replace("-1 1 0", "0 1 0"), /line 13: this "face" has more numbers/],
       [text.replace("face 1", "face 999999999999"), /ends after 1 of the 999999999999 "face" rows/],
       [text.split("end_header")[0], /ends before "end_header"/],
       [binary.subarray(0, -3), /byte \d+: the file ends/],

@@ -34,6 +34,8 @@ const REFERENCES = [
   ["d.png", await png(FLAG), (folder, uri) => folder.write("in/n.frag", `#iChannel0 "${uri}"\n${SHADER}`)],
 ];
 
+const warnings = [];
+
 renderTest(
   "a model reads nothing outside its root and fetches nothing, until the root is widened",
   async (renderer) => {
@@ -58,7 +60,11 @@ renderTest(
       ];
       for (const uri of [...paths, `link-${name}`, `door/${name}`]) {
         const model = write(folder, uri);
-        const refusal = await renderer.load(model).then(() => "it was read", ({ message }) => message);
+        // A material library that is not found is only warned of.
+        const refusal = await renderer.load(model).then(
+          ({ materials }) => name === "a.mtl" && materials[0].name === "default" ? warnings.pop() : "it was read",
+          ({ message }) => message,
+        );
         if (!refusal.includes("--root")) faults.push(`${uri}: ${refusal}`);
         await renderer.load(model, { root: folder.path() }).then(
           (loaded) => loaded.files.includes(secret) || faults.push(`${uri} was not read`),
@@ -72,6 +78,7 @@ renderTest(
     assert.equal(requests, 0);
     assert.deepEqual(faults, []);
   },
+  { onWarning: (message) => warnings.push(message) },
 );
 
 renderTest("a root holds however it is named, and a linked model must lie within it", async (renderer) => {

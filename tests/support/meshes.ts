@@ -10,10 +10,10 @@ import { assert, evenLight, frontCamera, plainScene } from "./mod.ts";
 export const bytesOf = (data) => typeof data === "string" ? new TextEncoder().encode(data) : data;
 
 /** Runs a parser as the loader would, with `files` beside the model. Gives the checked asset, with any warnings. */
-export async function parseWith(parse, data, { files = {}, options = {}, limits: changed = {} } = {}) {
+export async function parseWith(parse, data, { name = "model", files = {}, options = {}, limits: changed = {} } = {}) {
   const [warnings, limits] = [[], { ...DEFAULT_LIMITS, ...changed }];
   const asset = await parse(bytesOf(data), {
-    name: "model",
+    name,
     options,
     limits,
     read: (uri) =>

@@ -1,7 +1,6 @@
 // MikkTSpace tangents, which glTF asks for. The tests hold them to the reference library, which is four times slower.
 import type { MeshData, MorphTarget } from "../../../plugin.ts";
-import { allocate, type Budget, NONE } from "../mesh_tools/list.ts";
-import { groupBy, sequence, weld } from "../mesh_tools/weld.ts";
+import { allocate, type Budget, groupBy, NO_INDEX, sequence, weld } from "../mesh_tools/mod.ts";
 
 type Attribute = Float32Array | Uint16Array;
 type UvSet = "uvs" | "uvs1" | "uvs2" | "uvs3";
@@ -64,7 +63,7 @@ class Triangles {
   /** A triangle with no area in the texture adds no direction, but joins its neighbours, on the earliest one's side. */
   #adoptSides(blanks: number[]): void {
     const { corners, sides } = this;
-    const earliest = new Uint32Array(this.positions.length / 3).fill(NONE);
+    const earliest = new Uint32Array(this.positions.length / 3).fill(NO_INDEX);
     for (let corner = corners.length - 1; corner >= 0; corner--) {
       if (this.sideAt(corner) !== 0) earliest[corners[corner]] = corner / 3;
     }
@@ -124,7 +123,7 @@ function findFans(triangles: Triangles, vertexCount: number, budget: Budget): Ui
     return corner;
   };
   // The corner that an edge arrives at, by the vertex that it leaves and by its triangle's side.
-  const arrivals = allocate(Uint32Array, 2 * vertexCount, budget).fill(NONE);
+  const arrivals = allocate(Uint32Array, 2 * vertexCount, budget).fill(NO_INDEX);
   const edge = (corner: number, end: number): number => 2 * corners[end] + (triangles.sideAt(corner) > 0 ? 1 : 0);
   for (let vertex = 0; vertex < vertexCount; vertex++) {
     const start = starts[vertex], end = starts[vertex + 1];
@@ -200,10 +199,10 @@ export function withTangents(mesh: MeshData, set: UvSet, budget: Budget): MeshDa
   // Each new vertex is an old one in one fan. Those of one old vertex are made together.
   const { members } = groupBy(Uint32Array.from(corners), vertexCount, budget);
   const [sources, sourceFans]: number[][] = [[], []];
-  const latest = allocate(Uint32Array, corners.length, budget).fill(NONE);
+  const latest = allocate(Uint32Array, corners.length, budget).fill(NO_INDEX);
   for (let i = 0; i < members.length; i++) {
     const corner = members[i], fan = fans[corner];
-    if (latest[fan] === NONE || sources[latest[fan]] !== corners[corner]) {
+    if (latest[fan] === NO_INDEX || sources[latest[fan]] !== corners[corner]) {
       latest[fan] = sources.push(corners[corner]) - 1;
       sourceFans.push(fan);
     }

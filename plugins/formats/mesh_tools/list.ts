@@ -3,15 +3,16 @@ import type { LoadContext } from "../../../plugin.ts";
 /** The part of a load's context that counts memory. */
 export type Budget = Pick<LoadContext, "reserve">;
 
-type Numbers = Float64Array | Float32Array | Uint32Array;
-
-interface ArrayType<Items> {
+/** A class of typed array, such as `Float32Array`. */
+export interface ArrayType<Items> {
+  /** Makes one of zeros. */
   new (length: number): Items;
+  /** The size of one entry. */
   BYTES_PER_ELEMENT: number;
 }
 
 /** An index that points at nothing. */
-export const NONE = 0xffffffff;
+export const NO_INDEX = 0xffffffff;
 
 /** A typed array that counts towards the limit on geometry. */
 export function allocate<Items>(type: ArrayType<Items>, length: number, budget: Budget): Items {
@@ -20,18 +21,21 @@ export function allocate<Items>(type: ArrayType<Items>, length: number, budget: 
 }
 
 /** A typed array that grows as numbers are read, so that its size never rests on what a file claims. */
-export class List<Items extends Numbers> {
+export class NumberList<Items extends Float64Array | Float32Array | Uint32Array> {
+  /** How many numbers it holds. */
   length = 0;
   #items: Items;
   readonly #type: ArrayType<Items>;
   readonly #budget: Budget;
 
+  /** Makes an empty list, whose growth counts towards the limit on geometry. */
   constructor(type: ArrayType<Items>, budget: Budget) {
     this.#type = type;
     this.#budget = budget;
     this.#items = new type(0);
   }
 
+  /** Adds a number at the end. */
   push(value: number): void {
     if (this.length === this.#items.length) this.#grow();
     this.#items[this.length++] = value;
@@ -42,7 +46,7 @@ export class List<Items extends Numbers> {
     while (this.length < length) this.push(value);
   }
 
-  /** Valid until the next push. */
+  /** Its numbers, valid until the next push. */
   view(): Items {
     return this.#items.subarray(0, this.length) as Items;
   }

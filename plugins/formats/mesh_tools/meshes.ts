@@ -1,27 +1,44 @@
 // From faces as files list them, with an index per attribute, to meshes with one index for all.
 import type { MeshData, Topology } from "../../../plugin.ts";
-import { allocate, type Budget, NONE } from "./list.ts";
-import { dot, type Facets, facetsOf, normalize, smoothNormals } from "./normals.ts";
+import { findBacked } from "./backing.ts";
+import { dot, type Facets, facetsOf } from "./facets.ts";
+import { allocate, type Budget, NO_INDEX } from "./list.ts";
+import { normalize, smoothNormals } from "./normals.ts";
 import { triangulate } from "./polygons.ts";
 import { type Attribute, groupBy, weld } from "./weld.ts";
 
 /** What the corners of some primitives have. */
 export interface Corners {
+  /** x, y, z. Every corner needs one, and all must be finite. */
   positions: Attribute;
+  /** x, y, z, of any length. */
   normals?: Attribute;
+  /** u, v, from a picture's bottom left. */
   uvs?: Attribute;
+  /** Linear red, green and blue. */
   colors?: Attribute;
 }
 
 /** Polygons, whose corners follow one another. */
 export interface Faces {
+  /** The corners of all of them. */
   corners: Corners;
   /** How many corners each has; three by default. */
   sizes?: Uint32Array;
-  /** The smoothing group of each. */
+  /** The smoothing group of each. Group 0 is shaded flat. With `NO_INDEX`, the default, each edge's angle decides. */
   smoothing?: Uint32Array;
-  /** Which mesh each goes into; the first by default. */
+  /** The number of the part, such as a group or a material, that each belongs to; 0 by default. */
   parts?: Uint32Array;
+}
+
+/** A mesh that was made from a part of a file. */
+export interface Piece {
+  /** The number of that part. */
+  part: number;
+  /** The mesh, with one index for all attributes. */
+  mesh: MeshData;
+  /** Whether other faces lie against the backs of its faces, so that only their fronts must be drawn. */
+  oneSided?: boolean;
 }
 
 /** What a corner has where others in its mesh have a value and it has none. */
@@ -48,14 +65,14 @@ function select(corners: Corners, places: Uint32Array, width: number, budget: Bu
 }
 
 function buildMesh(corners: Corners, topology: Topology, budget: Budget): MeshData {
-  const used = attributesOf(corners).filter(([, { indices }]) => indices.some((index) => index !== NONE));
+  const used = attributesOf(corners).filter(([, { indices }]) => indices.some((index) => index !== NO_INDEX));
   const { ids, firsts } = weld(used.map(([, attribute]) => attribute), budget);
   const arrays = used.map(([name, { values, size, indices }]) => {
     const array = allocate(Float32Array, size * firsts.length, budget);
     for (let vertex = 0; vertex < firsts.length; vertex++) {
       const index = indices[firsts[vertex]];
       for (let i = 0; i < size; i++) {
-        array[size * vertex + i] = index === NONE ? FALLBACKS[name] : values[size * index + i];
+        array[size * vertex + i] = index === NO_INDEX ? FALLBACKS[name] : values[size * index + i];
       }
     }
     return [name, array];
@@ -63,25 +80,27 @@ function buildMesh(corners: Corners, topology: Topology, budget: Budget): MeshDa
   return { ...Object.fromEntries(arrays), topology, indices: ids, uvOrigin: "bottom-left" };
 }
 
-/** A mesh for each part that has any of the primitives, by the part's number. */
+/** A piece for each part, in order, from the corners of lines, points or triangles. `parts` has one entry for each. */
 export function buildMeshes(
   corners: Corners,
   topology: Topology,
   parts: Uint32Array | undefined,
   budget: Budget,
-): Map<number, MeshData> {
-  const meshes = new Map<number, MeshData>();
-  if (corners.positions.indices.length === 0) return meshes;
+): Piece[] {
+  if (corners.positions.indices.length === 0) return [];
   if (!parts || parts.every((part) => part === parts[0])) {
-    return meshes.set(parts?.[0] ?? 0, buildMesh(corners, topology, budget));
+    return [{ part: parts?.[0] ?? 0, mesh: buildMesh(corners, topology, budget) }];
   }
+  const pieces: Piece[] = [];
   const width = corners.positions.indices.length / parts.length;
   const { members, starts } = groupBy(parts, parts.reduce((a, b) => Math.max(a, b)) + 1, budget);
   for (let part = 0; part + 1 < starts.length; part++) {
     const places = members.subarray(starts[part], starts[part + 1]);
-    if (places.length > 0) meshes.set(part, buildMesh(select(corners, places, width, budget), topology, budget));
+    if (places.length > 0) {
+      pieces.push({ part, mesh: buildMesh(select(corners, places, width, budget), topology, budget) });
+    }
   }
-  return meshes;
+  return pieces;
 }
 
 function toTriangles(faces: Faces, budget: Budget): Faces {
@@ -96,12 +115,16 @@ function toTriangles(faces: Faces, budget: Budget): Faces {
 }
 
 /** The file's normals, on the side that each triangle faces, and generated ones where it has none. */
-function completeNormals({ corners: { positions, normals }, smoothing }: Faces, budget: Budget): Attribute {
-  const facets = facetsOf(positions, budget);
-  if (!normals || normalize(normals.values) === 0) return smoothNormals(positions, facets, smoothing, budget);
+function completeNormals(
+  { corners: { normals }, smoothing }: Faces,
+  facets: Facets,
+  backed: Uint8Array | undefined,
+  budget: Budget,
+): Attribute {
+  if (!normals || normalize(normals.values) === 0) return smoothNormals(facets, backed, smoothing, budget);
   const { values: given, indices } = normals;
-  const isUsable = (index: number): boolean => index !== NONE && dot(given, index, given, index) > 0;
-  const generated = indices.every(isUsable) ? undefined : smoothNormals(positions, facets, smoothing, budget);
+  const isUsable = (index: number): boolean => index !== NO_INDEX && dot(given, index, given, index) > 0;
+  const generated = indices.every(isUsable) ? undefined : smoothNormals(facets, backed, smoothing, budget);
 
   // The file's normals, then their reverses, then the generated ones.
   const count = given.length / 3;
@@ -123,14 +146,24 @@ function completeNormals({ corners: { positions, normals }, smoothing }: Faces, 
 function windsAgainst({ values, indices }: Attribute, facets: Facets, triangle: number): boolean {
   let agreement = 0;
   for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
-    if (indices[corner] !== NONE) agreement += dot(values, indices[corner], facets.normals, triangle);
+    if (indices[corner] !== NO_INDEX) agreement += dot(values, indices[corner], facets.normals, triangle);
   }
   return agreement < 0;
 }
 
-/** Triangle meshes with normals, by part. Normals are found before faces are parted, so no seam shows between parts. */
-export function buildSurfaces(faces: Faces, budget: Budget): Map<number, MeshData> {
+/**
+ * Cuts polygons, concave ones too, into triangle meshes with normals: a piece for each part, in order, and another for
+ * those of its faces that lie back to back. Normals are found before faces are parted, so no seam shows between parts.
+ */
+export function buildSurfaces(faces: Faces, budget: Budget): Piece[] {
   const triangles = toTriangles(faces, budget);
-  const normals = completeNormals(triangles, budget);
-  return buildMeshes({ ...triangles.corners, normals }, "triangles", triangles.parts, budget);
+  const { corners, parts } = triangles;
+  const facets = facetsOf(corners.positions, budget);
+  const backed = findBacked(facets, budget);
+  const shaded = { ...corners, normals: completeNormals(triangles, facets, backed, budget) };
+  if (!backed) return buildMeshes(shaded, "triangles", parts, budget);
+  const sides = allocate(Uint32Array, backed.length, budget);
+  for (let i = 0; i < sides.length; i++) sides[i] = 2 * (parts?.[i] ?? 0) + backed[i];
+  return buildMeshes(shaded, "triangles", sides, budget)
+    .map(({ part: side, mesh }) => ({ part: side >> 1, mesh, oneSided: side % 2 === 1 }));
 }

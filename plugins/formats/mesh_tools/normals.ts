@@ -1,55 +1,25 @@
-import { allocate, type Budget, List, NONE } from "./list.ts";
-import { type Attribute, groupBy, weld } from "./weld.ts";
+import { COS_OPPOSED, MOST_CORNERS } from "./backing.ts";
+import { after, before, dot, type Facets, triangleOf } from "./facets.ts";
+import { allocate, type Budget, NO_INDEX, NumberList } from "./list.ts";
+import type { Attribute } from "./weld.ts";
 
 /** The smoothing group of a face that is shaded flat. */
-export const FLAT = 0;
+const FLAT_GROUP = 0;
 /** The smoothing group of a face whose file does not say, so that the angle at each edge decides. */
-export const BY_ANGLE = NONE;
+const BY_ANGLE = NO_INDEX;
 
 /** The angles above which an edge is sharp: for a designed part just under a chamfer's, and for a scan much more. */
 const [COS_DESIGN_CREASE, COS_SCAN_CREASE] = [40, 80].map((degrees) => Math.cos(degrees * Math.PI / 180));
 const COS_COPLANAR = 0.999999;
 const SCAN = { fewestTriangles: 500, mostFlatShare: 0.02 };
 
-const after = (corner: number): number => corner % 3 === 2 ? corner - 2 : corner + 1;
-const before = (corner: number): number => corner % 3 === 0 ? corner + 2 : corner - 1;
-const triangleOf = (corner: number): number => corner / 3 >>> 0;
-
-/** The dot product of the vectors at two indices. */
-export function dot(a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number): number {
-  return a[3 * i] * b[3 * j] + a[3 * i + 1] * b[3 * j + 1] + a[3 * i + 2] * b[3 * j + 2];
-}
-
-/** Each triangle's unit normal, which is zero if it has no area, and its area. */
-export interface Facets {
-  normals: Float32Array;
-  areas: Float64Array;
-}
-
-export function facetsOf({ values, indices }: Attribute, budget: Budget): Facets {
-  const normals = allocate(Float32Array, indices.length, budget);
-  const areas = allocate(Float64Array, indices.length / 3, budget);
-  for (let i = 0; i < indices.length; i += 3) {
-    const a = 3 * indices[i], b = 3 * indices[i + 1], c = 3 * indices[i + 2];
-    const ux = values[b] - values[a], uy = values[b + 1] - values[a + 1], uz = values[b + 2] - values[a + 2];
-    const vx = values[c] - values[a], vy = values[c + 1] - values[a + 1], vz = values[c + 2] - values[a + 2];
-    const x = uy * vz - uz * vy, y = uz * vx - ux * vz, z = ux * vy - uy * vx;
-    const length = Math.sqrt(x * x + y * y + z * z);
-    if (length === 0) continue;
-    areas[i / 3] = length / 2;
-    normals[i] = x / length;
-    normals[i + 1] = y / length;
-    normals[i + 2] = z / length;
-  }
-  return { normals, areas };
-}
-
 /** Design programs cut flat faces into runs of triangles in one plane. A scan has next to none. */
-function looksScanned({ normals, areas }: Facets): boolean {
+function looksScanned({ normals, areas }: Facets, backed?: Uint8Array): boolean {
   let flat = 0, total = 0;
   for (let i = 1; i < areas.length; i++) {
     total += areas[i];
-    if (Math.abs(dot(normals, i - 1, normals, i)) > COS_COPLANAR) flat += areas[i];
+    const cos = dot(normals, i - 1, normals, i);
+    if ((backed?.[i] ? cos : Math.abs(cos)) > COS_COPLANAR) flat += areas[i];
   }
   return areas.length >= SCAN.fewestTriangles && flat < SCAN.mostFlatShare * total;
 }
@@ -98,16 +68,17 @@ class Fans {
 
 /**
  * A normal for each corner of some triangles, on the side that its own triangle faces. Triangles are smoothed across
- * the edges that they share, even where they wind in opposite ways or repeat their vertices.
+ * the edges that they share, even where they wind in opposite ways or repeat their vertices. Those that are
+ * `backed` are smoothed with their own side alone.
  */
 export function smoothNormals(
-  positions: Attribute,
   facets: Facets,
+  backed: Uint8Array | undefined,
   groups: Uint32Array | undefined,
   budget: Budget,
 ): Attribute {
-  const { ids: points, firsts: { length: pointCount } } = weld([positions], budget);
-  const { members, starts } = groupBy(points, pointCount, budget);
+  const { positions, points, members, starts } = facets;
+  const pointCount = starts.length - 1;
   let widest = 0;
   for (let point = 0; point < pointCount; point++) widest = Math.max(widest, starts[point + 1] - starts[point]);
   const fans = new Fans(widest, budget);
@@ -115,26 +86,37 @@ export function smoothNormals(
   /** For each fan, where its normal was written, and where the reverse was. */
   const written = allocate(Uint32Array, 2 * widest, budget);
   /** For each point, the last place in `members` whose corner has an edge to it. */
-  const lastEdges = allocate(Uint32Array, pointCount, budget).fill(NONE);
-  const values = new List(Float32Array, budget);
+  const lastEdges = allocate(Uint32Array, pointCount, budget).fill(NO_INDEX);
+  const values = new NumberList(Float32Array, budget);
   const indices = allocate(Uint32Array, points.length, budget);
-  const cosCrease = looksScanned(facets) ? COS_SCAN_CREASE : COS_DESIGN_CREASE;
+  const cosCrease = looksScanned(facets, backed) ? COS_SCAN_CREASE : COS_DESIGN_CREASE;
   const groupOf = (triangle: number): number => groups ? groups[triangle] : BY_ANGLE;
   const write = (vectors: ArrayLike<number>, index: number, scale: number): number => {
     for (let i = 0; i < 3; i++) values.push(scale * vectors[3 * index + i] + 0);
     return values.length / 3 - 1;
   };
 
+  const join = (start: number, place: number, other: number, sign: number, cosInGroup: number): void => {
+    const a = triangleOf(members[place]), b = triangleOf(members[other]), group = groupOf(a);
+    if (group === FLAT_GROUP || group !== groupOf(b)) return;
+    if (sign * dot(facets.normals, a, facets.normals, b) > (group === BY_ANGLE ? cosCrease : cosInGroup)) {
+      fans.join(place - start, other - start, sign);
+    }
+  };
   const joinAcross = (start: number, place: number, neighbour: number, outgoing: boolean): void => {
     const other = lastEdges[neighbour];
     lastEdges[neighbour] = place;
-    if (other === NONE || other < start) return;
-    const a = triangleOf(members[place]), b = triangleOf(members[other]), group = groupOf(a);
-    if (group === FLAT || group !== groupOf(b)) return;
+    if (other === NO_INDEX || other < start) return;
     // Triangles that wind alike run along their shared edge in opposite directions.
-    const sign = outgoing === (points[after(members[other])] === neighbour) ? -1 : 1;
-    if (group !== BY_ANGLE || sign * dot(facets.normals, a, facets.normals, b) > cosCrease) {
-      fans.join(place - start, other - start, sign);
+    join(start, place, other, outgoing === (points[after(members[other])] === neighbour) ? -1 : 1, -Infinity);
+  };
+  // Four triangles meet at such an edge, and the last one seen may belong to the other side.
+  const joinOwnSide = (start: number, place: number): void => {
+    const next = points[after(members[place])], previous = points[before(members[place])];
+    for (let other = Math.max(start, place - MOST_CORNERS); other < place; other++) {
+      if (points[before(members[other])] === next || points[after(members[other])] === previous) {
+        if (backed![triangleOf(members[other])]) join(start, place, other, 1, COS_OPPOSED);
+      }
     }
   };
 
@@ -144,10 +126,13 @@ export function smoothNormals(
       const corner = members[start + i];
       fans.add(i);
       sums[3 * i] = sums[3 * i + 1] = sums[3 * i + 2] = 0;
-      written[2 * i] = written[2 * i + 1] = NONE;
+      written[2 * i] = written[2 * i + 1] = NO_INDEX;
       if (facets.areas[triangleOf(corner)] === 0) continue;
-      joinAcross(start, start + i, points[after(corner)], true);
-      joinAcross(start, start + i, points[before(corner)], false);
+      if (backed?.[triangleOf(corner)]) joinOwnSide(start, start + i);
+      else {
+        joinAcross(start, start + i, points[after(corner)], true);
+        joinAcross(start, start + i, points[before(corner)], false);
+      }
     }
     for (let i = 0; i < count; i++) {
       const corner = members[start + i], triangle = triangleOf(corner), fan = fans.find(i);
@@ -162,7 +147,7 @@ export function smoothNormals(
       // The tip of a cone has gentle edges all round, but no one normal.
       const least = groupOf(triangle) === BY_ANGLE ? cosCrease : 0;
       if (Number.isFinite(scale) && scale * dot(sums, fan, facets.normals, triangle) > least) {
-        if (written[slot] === NONE) written[slot] = write(sums, fan, scale);
+        if (written[slot] === NO_INDEX) written[slot] = write(sums, fan, scale);
         indices[corner] = written[slot];
       } else indices[corner] = write(facets.normals, triangle, 1);
     }

@@ -1,5 +1,6 @@
 import type { MeshData } from "../../../plugin.ts";
 import { allocate, type Budget } from "./list.ts";
+import type { Piece } from "./meshes.ts";
 import { normalize } from "./normals.ts";
 import { boundsOf } from "./positions.ts";
 
@@ -52,7 +53,8 @@ function gradient(positions: Float32Array, budget: Budget): Float32Array {
 export function buildCloud(
   { positions, normals, colors }: Pick<MeshData, "positions" | "normals" | "colors">,
   budget: Budget,
-): MeshData {
-  if (normals && normalize(normals) > positions.length / 6) return { topology: "points", positions, normals, colors };
-  return { topology: "points", positions, colors: colors ?? gradient(positions, budget) };
+): Piece {
+  const lit = normals && normalize(normals) > positions.length / 6;
+  const shading = lit ? { normals, colors } : { colors: colors ?? gradient(positions, budget) };
+  return { part: 0, mesh: { topology: "points", positions, ...shading } };
 }

@@ -5,6 +5,8 @@ const [LF, CR, SPACE, HASH, PLUS, COMMA, MINUS, POINT, ZERO, NINE, BACKSLASH, LE
 );
 const LOWER_CASE = 0x20;
 const BYTE_ORDER_MARK = "efbbbf";
+/** Its bytes in UTF-8, as `keyword` gives them. */
+const NO_BREAK_SPACE = "\xc2\xa0".toLowerCase();
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 /** How C libraries print what is not finite, Microsoft's included. */
 const NOT_FINITE = /^[+-]?(nan(\(\w*\))?|inf(inity)?|1\.#\w+)$/i;
@@ -24,18 +26,22 @@ export const excerpt = (text: string): string =>
 export class Scanner {
   /** The next byte to read. */
   offset: number;
+  /** The number of the line that `offset` is in. */
   line = 1;
   readonly #bytes: Uint8Array;
 
+  /** Starts at the first byte of some UTF-8 text. */
   constructor(bytes: Uint8Array) {
     this.#bytes = bytes;
     this.offset = bytes.subarray(0, 3).toHex() === BYTE_ORDER_MARK ? 3 : 0;
   }
 
+  /** Whether every byte has been read. */
   get ended(): boolean {
     return this.offset >= this.#bytes.length;
   }
 
+  /** Refuses the file, naming the line. */
   fail(problem: string, line = this.line): never {
     throw new BacklotError("INVALID_INPUT", `line ${line}: ${problem}`);
   }
@@ -71,6 +77,14 @@ export class Scanner {
       if (word.length < LONGEST_KEYWORD) word += String.fromCharCode(byte);
     }
     return word.toLowerCase();
+  }
+
+  /** Like `keyword`, for formats that pass over a line whose first word they do not know. */
+  statement(): string {
+    const word = this.keyword();
+    // As text that was copied from a web page has. The line would be lost in silence.
+    if (word.indexOf(NO_BREAK_SPACE) > 0) this.fail("it has a no-break space. Replace those with plain spaces.");
+    return word;
   }
 
   /** The rest of the line. Names may hold spaces and `#`, so it has no comment. */
@@ -138,6 +152,7 @@ export class Scanner {
     return isCoordinate(value) ? value : this.failWord(start, "is not a finite number");
   }
 
+  /** Whether the next byte is no part of a word. */
   atWordEnd(): boolean {
     const byte = this.#bytes[this.offset];
     return !(byte > SPACE) || byte === HASH || this.#atContinuation();

@@ -1,11 +1,12 @@
-import { allocate, type Budget, NONE } from "./list.ts";
+import { allocate, type Budget, NO_INDEX } from "./list.ts";
 
 /** Values for the corners of faces. */
 export interface Attribute {
+  /** The values, one after another. */
   values: Float32Array;
   /** How many numbers make one value. */
   size: number;
-  /** Which value each corner has, or NONE. */
+  /** Which value each corner has, or `NO_INDEX`. */
   indices: Uint32Array;
 }
 
@@ -23,7 +24,7 @@ export function weld(attributes: Attribute[], budget: Budget): { ids: Uint32Arra
   const hashOf = (corner: number): number => {
     let hash = SEED;
     for (const { bits, size, indices } of columns) {
-      if (indices[corner] === NONE) continue;
+      if (indices[corner] === NO_INDEX) continue;
       for (let i = size * indices[corner], end = i + size; i < end; i++) {
         hash = Math.imul(hash ^ bits[i], 0x9e3779b1);
         hash = Math.imul(hash ^ hash >>> 15, 0x85ebca6b);
@@ -40,14 +41,14 @@ export function weld(attributes: Attribute[], budget: Budget): { ids: Uint32Arra
     return true;
   };
 
-  const table = allocate(Uint32Array, 2 ** Math.ceil(Math.log2(1.3 * count + 1)), budget).fill(NONE);
+  const table = allocate(Uint32Array, 2 ** Math.ceil(Math.log2(1.3 * count + 1)), budget).fill(NO_INDEX);
   const mask = table.length - 1;
   const [ids, firsts] = [allocate(Uint32Array, count, budget), allocate(Uint32Array, count, budget)];
   let distinct = 0;
   for (let corner = 0; corner < count; corner++) {
     let slot = hashOf(corner) & mask;
-    while (table[slot] !== NONE && !alike(table[slot], corner)) slot = (slot + 1) & mask;
-    if (table[slot] === NONE) {
+    while (table[slot] !== NO_INDEX && !alike(table[slot], corner)) slot = (slot + 1) & mask;
+    if (table[slot] === NO_INDEX) {
       table[slot] = firsts[distinct] = corner;
       ids[corner] = distinct++;
     } else ids[corner] = ids[table[slot]];

@@ -1,11 +1,12 @@
 // Reads the statements of an OBJ file into flat lists.
-import { BacklotError, type LoadContext } from "../../../plugin.ts";
-import { List, NONE } from "../mesh_tools/list.ts";
-import { BY_ANGLE, FLAT } from "../mesh_tools/normals.ts";
-import { Scanner } from "../mesh_tools/scanner.ts";
+import { checkLimit, type LoadContext } from "../../../plugin.ts";
+import { NO_INDEX, NumberList, Scanner } from "../mesh_tools/mod.ts";
 
 const SLASH = "/".charCodeAt(0);
 const LONGEST_NAME = 4096;
+
+/** Without a comment. A name may hold a `#` too, as "Box #2" does, but not as a word of its own. */
+export const labelOf = (text: string): string => text.split(/(?:^|\s)#(?:\s|$)/, 1)[0].trim();
 
 /** What is drawn together: the statements under one object, group and material. */
 export interface Part {
@@ -19,7 +20,12 @@ class Pool<Items extends Float64Array | Float32Array> {
   #furthest = 0;
   #furthestLine = 0;
 
-  constructor(readonly values: List<Items>, readonly size: number, readonly kind: string, readonly text: Scanner) {}
+  constructor(
+    readonly values: NumberList<Items>,
+    readonly size: number,
+    readonly kind: string,
+    readonly text: Scanner,
+  ) {}
 
   get count(): number {
     return this.values.length / this.size;
@@ -44,14 +50,14 @@ class Pool<Items extends Float64Array | Float32Array> {
   }
 }
 
-type Indices = List<Uint32Array>;
+type Indices = NumberList<Uint32Array>;
 
 export class Geometry {
   readonly positions: Pool<Float64Array>;
   readonly uvs: Pool<Float32Array>;
   readonly normals: Pool<Float32Array>;
   /** sRGB per vertex, or NaN for one that has none. It ends at the last vertex that has one. */
-  readonly colors: List<Float32Array>;
+  readonly colors: NumberList<Float32Array>;
   /** The first three have an entry per corner, `uvs` and `normals` up to the last that has one; the rest, per face. */
   readonly faces: Record<"vertices" | "uvs" | "normals" | "sizes" | "smoothing" | "parts", Indices>;
   readonly lines: Record<"vertices" | "parts", Indices>;
@@ -65,21 +71,21 @@ export class Geometry {
   readonly #partIndices = new Map<string, number>();
   #current: Part = { object: "", group: "", material: "" };
   #currentIndex: number | undefined;
-  #smoothing = BY_ANGLE;
+  #smoothing = NO_INDEX;
 
   constructor(bytes: Uint8Array, context: LoadContext) {
     const text = this.#text = new Scanner(bytes);
-    const list = (): Indices => new List(Uint32Array, context);
+    const list = (): Indices => new NumberList(Uint32Array, context);
     this.#context = context;
-    this.positions = new Pool(new List(Float64Array, context), 3, "vertex", text);
-    this.uvs = new Pool(new List(Float32Array, context), 2, "texture coordinate", text);
-    this.normals = new Pool(new List(Float32Array, context), 3, "normal", text);
-    this.colors = new List(Float32Array, context);
+    this.positions = new Pool(new NumberList(Float64Array, context), 3, "vertex", text);
+    this.uvs = new Pool(new NumberList(Float32Array, context), 2, "texture coordinate", text);
+    this.normals = new Pool(new NumberList(Float32Array, context), 3, "normal", text);
+    this.colors = new NumberList(Float32Array, context);
     this.faces = { vertices: list(), uvs: list(), normals: list(), sizes: list(), smoothing: list(), parts: list() };
     this.lines = { vertices: list(), parts: list() };
     this.points = { vertices: list(), parts: list() };
 
-    for (; text.findWord(); text.skipLine()) this.#readStatement(text.keyword());
+    for (; text.findWord(); text.skipLine()) this.#readStatement(text.statement());
     this.positions.check();
     // Some exporters write indices for normals or texture coordinates that they leave out altogether.
     for (const pool of [this.uvs, this.normals]) if (pool.count > 0) pool.check();
@@ -112,13 +118,13 @@ export class Geometry {
         return;
       case "s": {
         const group = text.keyword();
-        this.#smoothing = group === "off" ? FLAT : /^\d+$/.test(group) ? Number(group) % NONE : 1;
+        this.#smoothing = group === "off" ? 0 : /^\d+$/.test(group) ? Number(group) % NO_INDEX : 1;
         return;
       }
       case "o":
-        return this.#switchTo({ object: text.rest(), group: "" });
+        return this.#switchTo({ object: labelOf(text.rest()), group: "" });
       case "g":
-        return this.#switchTo({ group: text.rest() });
+        return this.#switchTo({ group: labelOf(text.rest()) });
       case "usemtl":
         return this.#switchTo({ material: text.rest() });
       case "mtllib":
@@ -155,9 +161,9 @@ export class Geometry {
 
   #readLine(): void {
     const { vertices, parts } = this.lines;
-    for (let previous = NONE; this.#text.hasWord();) {
+    for (let previous = NO_INDEX; this.#text.hasWord();) {
       const vertex = this.#readCorner(false);
-      if (previous !== NONE) {
+      if (previous !== NO_INDEX) {
         vertices.push(previous);
         vertices.push(vertex);
         parts.push(this.#part());
@@ -180,7 +186,7 @@ export class Geometry {
   }
 
   #note(list: Indices, index: number): void {
-    list.pad(this.faces.vertices.length, NONE);
+    list.pad(this.faces.vertices.length, NO_INDEX);
     list.push(index);
   }
 
@@ -195,11 +201,7 @@ export class Geometry {
     if (this.#currentIndex !== undefined) return this.#currentIndex;
     const key = Object.values(this.#current).join("\n");
     if (!this.#partIndices.has(key)) this.#partIndices.set(key, this.parts.push(this.#current) - 1);
-    const { nodes } = this.#context.limits;
-    if (this.parts.length > nodes) {
-      const problem = `it has more groups and materials than the limit of ${nodes}`;
-      throw new BacklotError("LIMIT_EXCEEDED", `${problem}. --limit nodes=N raises it.`);
-    }
+    checkLimit(this.#context.limits, "parts", this.parts.length);
     return this.#currentIndex = this.#partIndices.get(key)!;
   }
 }

@@ -1,6 +1,17 @@
-import type { AssetImage, LoadContext, Pixels } from "../../../plugin.ts";
-import { readIfPresent, type TextureMap } from "./mtl.ts";
-import { ALPHA, asBytes, type Channel, hasAlpha, isNormalMap, normalsFromHeights, pack } from "./pictures.ts";
+import { type AssetImage, checkLimit, type LoadContext, type Pixels } from "../../../plugin.ts";
+import { readTexture } from "./libraries.ts";
+import type { TextureMap } from "./mtl.ts";
+import {
+  ALPHA,
+  asBytes,
+  type Channel,
+  hasAlpha,
+  isNormalMap,
+  mayHaveAlpha,
+  normalsFromHeights,
+  pack,
+  pngPixels,
+} from "./pictures.ts";
 
 const CHANNELS = new Map([["r", 0], ["g", 1], ["b", 2], ["m", ALPHA]]);
 
@@ -11,6 +22,7 @@ export class Images {
   readonly list: AssetImage[] = [];
   readonly #context: LoadContext;
   readonly #indices = new Map<string, number | undefined>();
+  readonly #files = new Map<string, Promise<Uint8Array | undefined>>();
   readonly #decoded = new Map<string, Pixels | undefined>();
 
   constructor(context: LoadContext) {
@@ -20,8 +32,32 @@ export class Images {
   /** A picture as it is. */
   file(map: TextureMap, srgb: boolean): Promise<number | undefined> {
     return this.#add(srgb ? "color" : "data", [map], srgb, async () => {
-      const bytes = await readIfPresent(map.uri, "texture", this.#context);
-      return bytes && { bytes };
+      const [bytes, pixels] = [await this.#read(map), srgb && this.#decoded.get(map.uri)];
+      // Decoding has counted these pixels already.
+      return pixels ? { make: () => Promise.resolve(pixels) } : bytes && { bytes };
+    });
+  }
+
+  /** Refuses colour maps that are too large together, before any is decoded to see its alpha. */
+  async checkSizes(maps: TextureMap[]): Promise<void> {
+    let total = 0;
+    for (const map of new Map(maps.map((map) => [map.uri, map])).values()) {
+      const bytes = await this.#read(map);
+      if (bytes) checkLimit(this.#context.limits, "textureBytes", total += 4 * pngPixels(bytes));
+    }
+  }
+
+  /** A colour map's pixels, if its file can hold alpha. */
+  async withAlpha(map: TextureMap): Promise<Pixels | undefined> {
+    const bytes = await this.#read(map);
+    return bytes && mayHaveAlpha(bytes) ? await this.#decode(map, true) : undefined;
+  }
+
+  /** A colour map without its alpha. */
+  opaque(map: TextureMap): Promise<number | undefined> {
+    return this.#add("opaque", [map], true, async () => {
+      const pixels = await this.#decode(map, true);
+      return pixels && { pixels: pack([0, 1, 2].map((channel) => ({ pixels, channel }))) };
     });
   }
 
@@ -60,7 +96,7 @@ export class Images {
     kind: string,
     maps: (TextureMap | undefined)[],
     srgb: boolean,
-    make: () => Promise<{ bytes: Uint8Array } | { pixels: Pixels } | undefined>,
+    make: () => Promise<{ bytes: Uint8Array } | { pixels: Pixels } | { make(): Promise<Pixels> } | undefined>,
   ): Promise<number | undefined> {
     const key = JSON.stringify([kind, maps.map((map) => [map?.uri, channelOf(map)])]);
     if (!this.#indices.has(key)) {
@@ -72,9 +108,13 @@ export class Images {
     return this.#indices.get(key);
   }
 
+  #read(map: TextureMap): Promise<Uint8Array | undefined> {
+    return this.#files.getOrInsertComputed(map.uri, () => readTexture(map, this.#context));
+  }
+
   async #decode(map: TextureMap | undefined, srgb = false): Promise<Pixels | undefined> {
     if (map && !this.#decoded.has(map.uri)) {
-      const bytes = await readIfPresent(map.uri, "texture", this.#context);
+      const bytes = await this.#read(map);
       this.#decoded.set(map.uri, bytes && asBytes(await this.#context.decode(map.uri, bytes), srgb));
     }
     return map && this.#decoded.get(map.uri);

@@ -1,12 +1,13 @@
 // What MTL's statements mean in terms of Standard.
-import type { AssetMaterial } from "../../../plugin.ts";
-import { CLAY, WHITE } from "../mesh_tools/materials.ts";
+import type { AssetMaterial, MeshData } from "../../../plugin.ts";
+import { CLAY } from "../mesh_tools/mod.ts";
+import { type Coverage, coverageOf } from "./coverage.ts";
 import type { Images } from "./images.ts";
 import type { Definition, TextureMap } from "./mtl.ts";
 
 type Draft = AssetMaterial & Required<Pick<AssetMaterial, "values" | "textures">>;
 
-const BLACK = [0, 0, 0];
+const [BLACK, WHITE] = [[0, 0, 0], [1, 1, 1]];
 /** The `Ks` that exporters write for an ordinary surface that is not metal. */
 const ORDINARY_SPECULAR = 0.5;
 
@@ -28,16 +29,20 @@ function optionOf({ options }: TextureMap, name: string, index: number, fallback
   return Number.isFinite(value) ? value : fallback;
 }
 
+/** MTL measures v from the bottom, and Standard from the top. */
+function tilingOf(map: TextureMap): number[] {
+  const [scaleU, scaleV] = [0, 1].map((axis) => optionOf(map, "s", axis, 1));
+  return [scaleU, scaleV, optionOf(map, "o", 0, 0), 1 - scaleV - optionOf(map, "o", 1, 0)];
+}
+
+const isClamped = ({ options }: TextureMap): boolean => options.get("clamp")?.[0] === "on";
+
 /** Gives whether there was a picture to bind. */
 function bind({ values, textures }: Draft, property: string, map: TextureMap, image: number | undefined): boolean {
   if (image === undefined) return false;
-  const wrap = map.options.get("clamp")?.[0] === "on" ? "clamp" : "repeat";
+  const wrap = isClamped(map) ? "clamp" : "repeat";
   textures[property] = { image, sampling: { wrapU: wrap, wrapV: wrap } };
-  if (map.options.has("s") || map.options.has("o")) {
-    const [scaleU, scaleV] = [0, 1].map((axis) => optionOf(map, "s", axis, 1));
-    // MTL measures v from the bottom, and Standard from the top.
-    values[`${property}_ST`] = [scaleU, scaleV, optionOf(map, "o", 0, 0), 1 - scaleV - optionOf(map, "o", 1, 0)];
-  }
+  if (map.options.has("s") || map.options.has("o")) values[`${property}_ST`] = tilingOf(map);
   return true;
 }
 
@@ -48,9 +53,22 @@ export function opacityOf(definition: Definition): number {
   return dissolve <= 0 && definition.maps.has("map_d") ? 1 : unit(dissolve);
 }
 
-async function addBase(material: Draft, definition: Definition, opacity: number, images: Images): Promise<void> {
+async function addBase(
+  material: Draft,
+  definition: Definition,
+  opacity: number,
+  meshes: MeshData[],
+  images: Images,
+): Promise<void> {
   const [colors, mask] = [definition.maps.get("map_kd"), definition.maps.get("map_d")];
-  const image = mask ? await images.masked(colors, mask) : colors && await images.file(colors, true);
+  const seeThrough = mask ? undefined : colors && await images.withAlpha(colors);
+  const coverage: Coverage = seeThrough
+    ? coverageOf(seeThrough, meshes, tilingOf(colors!), isClamped(colors!))
+    : "solid";
+  // Blending reads the alpha whatever it means.
+  const image = mask
+    ? await images.masked(colors, mask)
+    : colors && await (coverage === "empty" && opacity < 1 ? images.opaque(colors) : images.file(colors, true));
   const textured = bind(material, "_MainTex", (colors ?? mask)!, image) && (!mask || images.wasDecoded(colors));
   const diffuse = color(definition, "kd");
   // With its map skipped, the colour that went with it would often be black, or white on white.
@@ -59,7 +77,8 @@ async function addBase(material: Draft, definition: Definition, opacity: number,
   // A few exporters write colours as bytes.
   const full = base.some((value) => value >= 2) ? 255 : 1;
   material.values._Color = [...base.map((value) => unit(value / full)), opacity];
-  if (images.wasDecoded(mask) || opacity < 1) material.mode = "Fade";
+  if (images.wasDecoded(mask) || opacity < 1 || coverage === "soft") material.mode = "Fade";
+  else if (coverage === "crisp") material.mode = "Cutout";
 }
 
 function addPhong({ values }: Draft, definition: Definition): void {
@@ -95,12 +114,18 @@ async function addPbr(material: Draft, definition: Definition, images: Images): 
   if (images.wasDecoded(metalness)) values._Metallic = 1;
 }
 
-export async function toStandard(definition: Definition, opacity: number, images: Images): Promise<AssetMaterial> {
+/** `meshes` are those that wear it. */
+export async function toStandard(
+  definition: Definition,
+  opacity: number,
+  meshes: MeshData[],
+  images: Images,
+): Promise<AssetMaterial> {
   const { name, maps } = definition;
-  const material: Draft = { name, shader: "Standard", doubleSided: true, values: {}, textures: {} };
+  const material: Draft = { name, shader: "Standard", values: {}, textures: {} };
   const bindColors = async (property: string, map: TextureMap | undefined): Promise<boolean> =>
     map !== undefined && bind(material, property, map, await images.file(map, true));
-  await addBase(material, definition, opacity, images);
+  await addBase(material, definition, opacity, meshes, images);
   addPhong(material, definition);
   await addPbr(material, definition, images);
 

@@ -4,49 +4,57 @@ import {
   type AssetNode,
   BacklotError,
   type LoadContext,
-  type MeshData,
   type Vec3,
 } from "../../../plugin.ts";
-import { type List, NONE } from "../mesh_tools/list.ts";
-import { decodeColors, forPoints, fullScale, isBlank, plainMaterial, WHITE } from "../mesh_tools/materials.ts";
-import { buildMeshes, buildSurfaces, type Corners } from "../mesh_tools/meshes.ts";
-import { buildCloud } from "../mesh_tools/points.ts";
-import { recentre } from "../mesh_tools/positions.ts";
-import type { Attribute } from "../mesh_tools/weld.ts";
-import { Geometry, type Part } from "./geometry.ts";
+import {
+  type Attribute,
+  buildCloud,
+  buildMeshes,
+  buildSurfaces,
+  type Corners,
+  decodeColors,
+  fullColorScale,
+  isColorless,
+  materialFor,
+  NO_INDEX,
+  type NumberList,
+  type Piece,
+  recentre,
+} from "../mesh_tools/mod.ts";
+import { Geometry, labelOf, type Part } from "./geometry.ts";
 import { Images } from "./images.ts";
 import { opacityOf, toStandard } from "./materials.ts";
-import { findDefinitions } from "./mtl.ts";
+import { findDefinitions } from "./libraries.ts";
 
 /** What exporters put after `usemtl` for faces that have no material. */
 const NO_MATERIAL = /^(\(null\))?$/;
 
-type Piece = Part & { mesh: MeshData };
+type NamedPiece = Part & Piece;
 
 /** Linear, and white for a vertex that has none. */
 function vertexColors({ colors, positions }: Geometry): Float32Array | undefined {
   // Some programs put a normal in the same place.
   if (colors.length === 0 || colors.view().some((value) => value < 0)) return undefined;
   colors.pad(positions.values.length, NaN);
-  const full = fullScale(colors.view());
+  const full = fullColorScale(colors.view());
   const values = decodeColors(colors.view().map((value) => Number.isNaN(value) ? full : value), full);
-  return isBlank(values) ? undefined : values;
+  return isColorless(values) ? undefined : values;
 }
 
-function buildPieces(geometry: Geometry, positions: Float32Array, context: LoadContext): Piece[] {
+function buildPieces(geometry: Geometry, positions: Float32Array, context: LoadContext): NamedPiece[] {
   const { faces, lines, points, parts, normals, uvs } = geometry;
   const colors = vertexColors(geometry);
   if (parts.length === 0) {
     const paired = normals.values.length === positions.length ? normals.values.view().slice() : undefined;
-    return [{ object: "", group: "", material: "", mesh: buildCloud({ positions, colors, normals: paired }, context) }];
+    return [{ object: "", group: "", material: "", ...buildCloud({ positions, colors, normals: paired }, context) }];
   }
   const cornersAt = (indices: Uint32Array): Corners => ({
     positions: { values: positions, size: 3, indices },
     colors: colors && { values: colors, size: 3, indices },
   });
-  const ofFaces = ({ values, size }: typeof uvs, indices: List<Uint32Array>): Attribute | undefined => {
+  const ofFaces = ({ values, size }: typeof uvs, indices: NumberList<Uint32Array>): Attribute | undefined => {
     if (values.length === 0 || indices.length === 0) return undefined;
-    indices.pad(faces.vertices.length, NONE);
+    indices.pad(faces.vertices.length, NO_INDEX);
     return { values: values.view(), size, indices: indices.view() };
   };
   const surfaces = buildSurfaces({
@@ -63,36 +71,40 @@ function buildPieces(geometry: Geometry, positions: Float32Array, context: LoadC
     ...surfaces,
     ...buildMeshes(cornersAt(lines.vertices.view()), "lines", lines.parts.view(), context),
     ...buildMeshes(cornersAt(points.vertices.view()), "points", points.parts.view(), context),
-  ].sort(([a], [b]) => a - b).map(([part, mesh]) => ({ ...parts[part], mesh }));
+  ].sort((a, b) => a.part - b.part).map((piece) => ({ ...parts[piece.part], ...piece }));
 }
 
 async function readMaterials(
-  pieces: Piece[],
+  pieces: NamedPiece[],
   libraries: Set<string>,
   images: Images,
   context: LoadContext,
 ): Promise<Map<string, AssetMaterial>> {
-  const names = [...new Set(pieces.map(({ material }) => material))].filter((name) => !NO_MATERIAL.test(name));
+  const users = Map.groupBy(pieces, ({ material }) => material);
+  const names = [...users.keys()].filter((name) => !NO_MATERIAL.test(labelOf(name)));
   const definitions = await findDefinitions(names, libraries, context);
+  await images.checkSizes([...definitions.values()].flatMap(({ maps }) => maps.get("map_kd") ?? []));
   // An exporter that has `d` the wrong way round makes everything invisible.
   const inverted = [...definitions.values()].every((definition) => opacityOf(definition) === 0);
   const materials = new Map<string, AssetMaterial>();
   for (const [name, definition] of definitions) {
-    materials.set(name, await toStandard(definition, inverted ? 1 : opacityOf(definition), images));
+    const meshes = users.get(name)!.map(({ mesh }) => mesh);
+    materials.set(name, await toStandard(definition, inverted ? 1 : opacityOf(definition), meshes, images));
   }
   return materials;
 }
 
 /** Vertex colours take the place of a material's colour, and a texture takes theirs. */
-function dress(mesh: MeshData, named: AssetMaterial | undefined): AssetMaterial {
-  if (!named) return plainMaterial(mesh);
-  if (named.textures?._MainTex && mesh.uvs) delete mesh.colors;
-  if (!mesh.colors) return named;
-  return { ...named, values: { ...named.values, _Color: [...WHITE, (named.values!._Color as number[])[3]] } };
+function dress(piece: Piece, named: AssetMaterial | undefined): AssetMaterial {
+  const { mesh } = piece;
+  if (named?.textures?._MainTex && mesh.uvs) delete mesh.colors;
+  const material = materialFor(piece, named);
+  if (named && mesh.colors) material.values!._Color = [1, 1, 1, (named.values!._Color as number[])[3]];
+  return material;
 }
 
 /** A node for each object, with one below it for each of its groups. Groups outside any object are at the top. */
-function buildNodes(pieces: Piece[], materials: number[], origin: Vec3): AssetNode[] {
+function buildNodes(pieces: NamedPiece[], materials: number[], origin: Vec3): AssetNode[] {
   const nodes: AssetNode[] = [];
   const known = new Map<string, AssetNode>();
   const nodeOf = (object: string, group: string): AssetNode => {
@@ -128,10 +140,11 @@ export async function parseObj(bytes: Uint8Array, context: LoadContext): Promise
 
   const materials: AssetMaterial[] = [];
   const shared = new Map<string, number>();
-  const indices = pieces.map(({ mesh, material: name }) => {
-    const material = dress(mesh, named.get(name));
-    if (mesh.topology === "points") return materials.push(forPoints(material, mesh)) - 1;
-    const key = `${mesh.colors ? "colored" : "bare"} ${named.has(name) ? `named ${name}` : mesh.topology}`;
+  const indices = pieces.map((piece) => {
+    const { mesh, oneSided = false, material: name } = piece;
+    const material = dress(piece, named.get(name));
+    if (mesh.topology === "points") return materials.push(material) - 1;
+    const key = JSON.stringify([Boolean(mesh.colors), oneSided, named.has(name) ? [name] : mesh.topology]);
     if (!shared.has(key)) shared.set(key, materials.push(material) - 1);
     return shared.get(key)!;
   });

@@ -1,4 +1,5 @@
 // MTL keeps in separate grey pictures what Standard reads from the channels of one.
+import { Buffer } from "node:buffer";
 import { linearToSrgb, type Pixels } from "../../../plugin.ts";
 
 /** How far white stands above black in a height map, as a fraction of the picture's width. */
@@ -13,6 +14,27 @@ export interface Channel {
 }
 
 export const ALPHA = 3;
+
+/** Offsets in a PNG's header, and the bit of its colour type that stands for alpha. */
+const PNG = { width: 16, height: 20, colorType: 25, hasAlpha: 4 };
+
+const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+const isPng = (file: Buffer): boolean => file.length > PNG.colorType && file.toString("latin1", 0, 4) === "\x89PNG";
+
+/** How many pixels a file has if it is a PNG, or else zero. */
+export function pngPixels(bytes: Uint8Array): number {
+  const file = bufferOf(bytes);
+  return isPng(file) ? file.readUInt32BE(PNG.width) * file.readUInt32BE(PNG.height) : 0;
+}
+
+/** False for the usual files without alpha, which the loader can then decode side by side. */
+export function mayHaveAlpha(bytes: Uint8Array): boolean {
+  const file = bufferOf(bytes);
+  if (isPng(file)) {
+    return (file[PNG.colorType] & PNG.hasAlpha) > 0 || file.subarray(0, file.indexOf("IDAT")).includes("tRNS");
+  }
+  return file.length > 0 && file.toString("hex", 0, 2) !== "ffd8" && !file.toString("latin1", 0, 2).startsWith("#?");
+}
 
 export function asBytes(pixels: Pixels, srgb: boolean): Pixels {
   if (pixels.data instanceof Uint8Array) return pixels;

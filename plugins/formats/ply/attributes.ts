@@ -1,6 +1,5 @@
 // Finds normals, colours and texture coordinates under the names that programs give them.
-import { allocate, type Budget } from "../mesh_tools/list.ts";
-import { decodeColors, fullScale, isBlank } from "../mesh_tools/materials.ts";
+import { allocate, type Budget, decodeColors, fullColorScale, isColorless } from "../mesh_tools/mod.ts";
 import type { Column, Table } from "./body.ts";
 
 const spellings = (...lists: string[]): string[][] => lists.map((list) => list.split(" "));
@@ -39,7 +38,7 @@ export function readValues(table: Table, choices: string[][], budget: Budget): F
 
 /** Wide whole-number types often hold bytes, and floats may too. */
 function fullScaleOf({ type: { largest } }: Column, values: Float32Array): number {
-  if (largest === undefined) return fullScale(values);
+  if (largest === undefined) return fullColorScale(values);
   return values.some((value) => value > 255) ? Math.min(largest, 65535) : Math.min(largest, 255);
 }
 
@@ -51,5 +50,5 @@ export function readColors(table: Table | undefined, budget: Budget): Float32Arr
     return weights && decodeColors(weights.map((value) => 0.5 + CONSTANT_HARMONIC * value), 1);
   }
   const colors = interleave(rgb, Float32Array, budget);
-  return isBlank(decodeColors(colors, fullScaleOf(rgb[0], colors))) ? undefined : colors;
+  return isColorless(decodeColors(colors, fullScaleOf(rgb[0], colors))) ? undefined : colors;
 }

@@ -1,12 +1,11 @@
 // Reads the rows that a header describes into a column per property.
 import { BacklotError, type LoadContext } from "../../../plugin.ts";
-import { List, NONE } from "../mesh_tools/list.ts";
-import { excerpt, type Scanner } from "../mesh_tools/scanner.ts";
+import { excerpt, NO_INDEX, NumberList, type Scanner } from "../mesh_tools/mod.ts";
 import type { Element, Header, NumberType } from "./header.ts";
 
 export interface Column {
   type: NumberType;
-  /** Those of all rows, one after another. Vertex indices are in range, but for NONE at the end of a strip. */
+  /** Those of all rows, one after another. Vertex indices are in range, but for NO_INDEX at the end of a strip. */
   values: Float64Array | Float32Array | Uint32Array;
   /** The length of each row's list, if it is one. */
   sizes?: Uint32Array;
@@ -20,7 +19,10 @@ interface Source {
   /** False if the file has ended. */
   startRow(): boolean;
   read(type: NumberType): number;
-  endRow(): void;
+  /** Whether the row ends here, though its header gives it more. */
+  endsEarly(): boolean;
+  /** Gives whether it passed over numbers that the header does not declare. */
+  endRow(): boolean;
   fail(problem: string): never;
   hasMore(): boolean;
 }
@@ -28,17 +30,29 @@ interface Source {
 export const INDEX_LISTS = ["vertex_indices", "vertex_index"];
 export const EDGE_ENDS = ["vertex1", "vertex2"];
 
+/** Its length and three vertices. */
+const TRIANGLE_NUMBERS = 4;
+
 function textSource(text: Scanner, { name }: Element): Source {
   // A row is a line, which catches a wrong header early. But one row may hold all of a model's strips.
   const wraps = name === "tristrips";
+  let taken = 0, firstExtra: number | undefined;
   return {
-    startRow: () => text.findWord(),
+    startRow: () => (taken = 0, text.findWord()),
     read() {
       if (wraps) text.findWord();
+      taken++;
       return text.number();
     },
+    endsEarly: () => !text.hasWord(),
     endRow() {
-      if (text.hasWord()) text.fail(`this ${excerpt(name)} has more numbers than the header gives it`);
+      let extra = 0;
+      for (; text.hasWord(); extra++) text.keyword();
+      firstExtra ??= extra;
+      // Programs add a colour that they do not declare. But a wrong count shows as one row that is unlike the rest.
+      const fits = extra === 0 || (name === "face" ? taken >= TRIANGLE_NUMBERS : extra === firstExtra);
+      if (!fits) text.fail(`this ${excerpt(name)} has more numbers than the header gives it`);
+      return extra > 0;
     },
     fail: (problem) => text.fail(problem),
     hasMore: () => text.findWord(),
@@ -67,7 +81,13 @@ class BinarySource implements Source {
     return value;
   }
 
-  endRow(): void {}
+  endsEarly(): boolean {
+    return false;
+  }
+
+  endRow(): boolean {
+    return false;
+  }
 
   fail(problem: string): never {
     throw new BacklotError("INVALID_INPUT", `byte ${this.#offset}: ${problem}`);
@@ -83,20 +103,30 @@ function readTable(source: Source, element: Element, wanted: string[], vertices:
   const columns = element.properties.map(({ name, type, lengthType }) => {
     const isIndex = INDEX_LISTS.includes(name) || EDGE_ENDS.includes(name);
     const storage = isIndex ? Uint32Array : /^[xyz]$/.test(name) ? Float64Array : Float32Array;
-    const values = wanted.includes(name) ? new List<Column["values"]>(storage, context) : undefined;
-    return { name, type, lengthType, isIndex, values, sizes: values && lengthType && new List(Uint32Array, context) };
+    const values = wanted.includes(name) ? new NumberList<Column["values"]>(storage, context) : undefined;
+    return {
+      name,
+      type,
+      lengthType,
+      isIndex,
+      values,
+      sizes: values && lengthType && new NumberList(Uint32Array, context),
+    };
   });
   const checkIndex = (index: number): number => {
     if (Number.isInteger(index) && index >= 0 && index < vertices) return index;
-    if (element.name === "tristrips" && (index === -1 || index === NONE)) return NONE;
+    if (element.name === "tristrips" && (index === -1 || index === NO_INDEX)) return NO_INDEX;
     return source.fail(`there is no vertex ${index}: the file has ${vertices}, counted from 0`);
   };
 
+  let hasExtra = false;
   for (let row = 0; row < element.count && columns.length > 0; row++) {
     if (!source.startRow()) {
       source.fail(`the file ends after ${row} of the ${element.count} ${excerpt(element.name)} rows in its header`);
     }
     for (const { type, lengthType, isIndex, values, sizes } of columns) {
+      // A cloud whose "element face" line was taken out is left with a list that no vertex has.
+      if (lengthType && !values && element.name === "vertex" && source.endsEarly()) continue;
       const length = lengthType ? source.read(lengthType) : 1;
       if (!Number.isInteger(length) || length < 0) source.fail(`a list cannot have ${length} entries`);
       sizes?.push(length);
@@ -105,8 +135,9 @@ function readTable(source: Source, element: Element, wanted: string[], vertices:
         values?.push(isIndex ? checkIndex(value) : value);
       }
     }
-    source.endRow();
+    if (source.endRow()) hasExtra = true;
   }
+  if (hasExtra) context.warn(`ignoring numbers that its header does not declare, in its ${excerpt(element.name)} rows`);
   return new Map(
     columns.flatMap(({ name, type, values, sizes }) =>
       values ? [[name, { type, values: values.view(), sizes: sizes?.view() }]] : []

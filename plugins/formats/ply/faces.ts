@@ -1,6 +1,5 @@
 import { BacklotError } from "../../../plugin.ts";
-import { allocate, type Budget, List, NONE } from "../mesh_tools/list.ts";
-import type { Attribute } from "../mesh_tools/weld.ts";
+import { allocate, type Attribute, type Budget, NO_INDEX, NumberList } from "../mesh_tools/mod.ts";
 import { INDEX_LISTS, type Table } from "./body.ts";
 
 /** The vertices of all faces, one face after another, and how many each has. */
@@ -19,14 +18,14 @@ function indexList(table: Table, element: string): Polygons {
 export function readPolygons(faces: Table | undefined, strips: Table | undefined, budget: Budget): Polygons {
   const listed = faces ? indexList(faces, "face") : { vertices: new Uint32Array(), sizes: new Uint32Array() };
   if (!strips) return listed;
-  const [vertices, sizes] = [new List(Uint32Array, budget), new List(Uint32Array, budget)];
+  const [vertices, sizes] = [new NumberList(Uint32Array, budget), new NumberList(Uint32Array, budget)];
   for (const vertex of listed.vertices) vertices.push(vertex);
   for (const size of listed.sizes) sizes.push(size);
   const { vertices: entries, sizes: lengths } = indexList(strips, "tristrips");
   let at = 0;
   for (const length of lengths) {
     for (let run = 0, end = at + length; at < end; at++) {
-      run = entries[at] === NONE ? 0 : run + 1;
+      run = entries[at] === NO_INDEX ? 0 : run + 1;
       if (run < 3) continue;
       // Every other triangle of a strip winds backwards.
       const a = entries[at - 1 - run % 2], b = entries[at - 2 + run % 2], c = entries[at];
@@ -46,7 +45,7 @@ export function faceColors(
   { vertices, sizes }: Polygons,
   budget: Budget,
 ): Attribute {
-  const indices = allocate(Uint32Array, vertices.length, budget).fill(NONE);
+  const indices = allocate(Uint32Array, vertices.length, budget).fill(NO_INDEX);
   for (let face = 0, start = 0; face < values.length / 3; start += sizes[face++]) {
     indices.fill(face, start, start + sizes[face]);
   }
@@ -61,7 +60,7 @@ export function cornerUvs(
 ): Attribute | undefined {
   const { values, sizes: lengths } = faces?.get("texcoord") ?? {};
   if (!values?.length || !lengths) return undefined;
-  const indices = allocate(Uint32Array, vertices.length, budget).fill(NONE);
+  const indices = allocate(Uint32Array, vertices.length, budget).fill(NO_INDEX);
   for (let face = 0, start = 0, next = 0; face < lengths.length; start += sizes[face++]) {
     if (lengths[face] === 0) continue;
     if (lengths[face] !== 2 * sizes[face]) {

@@ -1,4 +1,5 @@
-import { excerpt, type Scanner } from "../mesh_tools/scanner.ts";
+import { checkLimit, type Limits } from "../../../plugin.ts";
+import { excerpt, type Scanner } from "../mesh_tools/mod.ts";
 
 export interface NumberType {
   bytes: number;
@@ -26,6 +27,8 @@ export interface Header {
   textures: string[];
 }
 
+/** The most that a line comes to take: a texture brings a material and a mesh. */
+const BYTES_PER_ENTRY = 16_384;
 const FORMATS = ["ascii", "binary_little_endian", "binary_big_endian"];
 const TYPES_BY_NAMES: Record<string, NumberType> = {
   "char int8": { bytes: 1, largest: 127, read: (view, at) => view.getInt8(at) },
@@ -52,10 +55,16 @@ function readProperty(text: Scanner): Property {
 }
 
 /** Leaves the scanner at the first byte of the data. */
-export function readHeader(text: Scanner): Header {
+export function readHeader(text: Scanner, limits: Limits): Header {
   if (!text.findWord() || text.keyword() !== "ply") text.fail('it does not start with "ply"');
   const header: Header = { format: "", elements: [], textures: [] };
+  let properties = 0;
   for (text.skipLine(); text.findWord(); text.skipLine()) {
+    checkLimit(
+      limits,
+      "structureBytes",
+      BYTES_PER_ENTRY * (header.elements.length + properties + header.textures.length),
+    );
     const keyword = text.keyword();
     if (keyword === "format") {
       header.format = text.keyword();
@@ -66,6 +75,7 @@ export function readHeader(text: Scanner): Header {
       header.elements.push({ name, count, properties: [] });
     } else if (keyword === "property") {
       (header.elements.at(-1) ?? text.fail("a property comes before any element")).properties.push(readProperty(text));
+      properties++;
     } else if (keyword === "comment" && text.keyword() === "texturefile") {
       header.textures.push(text.rest().replace(/^"(.*)"$/, "$1"));
     } else if (keyword === "end_header") {

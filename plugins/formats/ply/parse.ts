@@ -1,11 +1,18 @@
-import { type AssetData, type AssetMaterial, BacklotError, type LoadContext, type MeshData } from "../../../plugin.ts";
-import { allocate, type Budget } from "../mesh_tools/list.ts";
-import { forPoints, isUniform, plainMaterial } from "../mesh_tools/materials.ts";
-import { buildMeshes, buildSurfaces } from "../mesh_tools/meshes.ts";
-import { buildCloud } from "../mesh_tools/points.ts";
-import { recentre } from "../mesh_tools/positions.ts";
-import { isCoordinate, Scanner } from "../mesh_tools/scanner.ts";
-import type { Attribute } from "../mesh_tools/weld.ts";
+import { parse } from "node:path";
+import { type AssetData, type AssetMaterial, BacklotError, type LoadContext } from "../../../plugin.ts";
+import {
+  allocate,
+  type Attribute,
+  type Budget,
+  buildCloud,
+  buildMeshes,
+  buildSurfaces,
+  isCoordinate,
+  materialFor,
+  type Piece,
+  recentre,
+  Scanner,
+} from "../mesh_tools/mod.ts";
 import { COLORS, findColumns, interleave, NORMALS, POSITIONS, readColors, readValues, UVS } from "./attributes.ts";
 import { EDGE_ENDS, INDEX_LISTS, readBody, type Table } from "./body.ts";
 import { cornerUvs, faceColors, type Polygons, readPolygons } from "./faces.ts";
@@ -25,7 +32,7 @@ function usedPositions(values: Float32Array, indices: Uint32Array): Attribute {
   throw new BacklotError("INVALID_INPUT", `vertex ${lost} is in use, but its position is not finite`);
 }
 
-function readCloud(positions: Float32Array, vertices: Table, budget: Budget): MeshData {
+function readCloud(positions: Float32Array, vertices: Table, budget: Budget): Piece {
   const hasGaps = positions.some(Number.isNaN);
   const keepSeen = (values: Float32Array): Float32Array =>
     hasGaps ? values.filter((_, i) => !Number.isNaN(positions[i])) : values;
@@ -38,14 +45,16 @@ function readCloud(positions: Float32Array, vertices: Table, budget: Budget): Me
   );
 }
 
-/** A mesh for each texture that is used, by its number. */
+const isUniform = (colors: Float32Array): boolean => colors.every((value, i) => value === colors[i % 3]);
+
+/** The part of each piece is the number of its texture. */
 function readSurfaces(
   positions: Float32Array,
   polygons: Polygons,
   tables: Map<string, Table>,
   textureCount: number,
   budget: Budget,
-): Map<number, MeshData> {
+): Piece[] {
   const [vertices, faces] = [tables.get("vertex")!, tables.get("face")];
   const perVertex = (values: Float32Array | undefined): Attribute | undefined =>
     values && { values, size: 3 * values.length / positions.length, indices: polygons.vertices };
@@ -74,12 +83,12 @@ function readMeshes(
   tables: Map<string, Table>,
   textureCount: number,
   budget: Budget,
-): Map<number, MeshData> {
+): Piece[] {
   const vertices = tables.get("vertex")!;
   const polygons = readPolygons(tables.get("face"), tables.get("tristrips"), budget);
   if (polygons.sizes.some((size) => size >= 3)) return readSurfaces(positions, polygons, tables, textureCount, budget);
   const ends = findColumns(tables.get("edge"), [EDGE_ENDS]);
-  if (!ends) return new Map([[0, readCloud(positions, vertices, budget)]]);
+  if (!ends) return [readCloud(positions, vertices, budget)];
   const indices = interleave(ends, Uint32Array, budget);
   const colors = readColors(vertices, budget);
   const corners = {
@@ -89,17 +98,15 @@ function readMeshes(
   return buildMeshes(corners, "lines", undefined, budget);
 }
 
-function materialOf(mesh: MeshData, texture: number | undefined): AssetMaterial {
-  const material = plainMaterial(mesh);
-  if (texture !== undefined && mesh.uvs) {
-    return { ...material, values: { _Smoothness: 0.2 }, textures: { _MainTex: { image: texture } } };
-  }
-  return mesh.topology === "points" ? forPoints(material, mesh) : material;
+function materialOf(piece: Piece, textureCount: number): AssetMaterial {
+  const material = materialFor(piece);
+  if (piece.part >= textureCount || !piece.mesh.uvs) return material;
+  return { ...material, values: { _Smoothness: 0.2 }, textures: { _MainTex: { image: piece.part } } };
 }
 
 export function parsePly(bytes: Uint8Array, context: LoadContext): AssetData {
   const text = new Scanner(bytes);
-  const header = readHeader(text);
+  const header = readHeader(text, context.limits);
   const tables = readBody(bytes, text, header, WANTED, context);
   const axes = findColumns(tables.get("vertex"), POSITIONS);
   if (!axes) throw new BacklotError("INVALID_INPUT", 'it has no vertices with the properties "x", "y" and "z"');
@@ -108,12 +115,13 @@ export function parsePly(bytes: Uint8Array, context: LoadContext): AssetData {
     if (!isCoordinate(coordinates[i])) coordinates.fill(NaN, i - i % 3, i - i % 3 + 3);
   }
   const { positions, origin } = recentre(coordinates, context);
-  const { textures } = header;
-  const meshes = [...readMeshes(positions, tables, textures.length, context)];
+  // MeshLab writes "<this>" for the file's own name, so that the two can be renamed together.
+  const textures = header.textures.map((uri) => uri.replace(/<this>/gi, () => parse(context.name).name));
+  const pieces = readMeshes(positions, tables, textures.length, context);
   return {
-    nodes: [{ position: origin, parts: meshes.map((_, index) => ({ mesh: index, material: index })) }],
-    meshes: meshes.map(([, mesh]) => mesh),
-    materials: meshes.map(([texture, mesh]) => materialOf(mesh, texture in textures ? texture : undefined)),
+    nodes: [{ position: origin, parts: pieces.map((_, index) => ({ mesh: index, material: index })) }],
+    meshes: pieces.map(({ mesh }) => mesh),
+    materials: pieces.map((piece) => materialOf(piece, textures.length)),
     images: textures.map((uri) => ({ name: uri, uri })),
   };
 }

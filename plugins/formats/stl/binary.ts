@@ -1,8 +1,5 @@
 import { BacklotError, type LoadContext } from "../../../plugin.ts";
-import { allocate } from "../mesh_tools/list.ts";
-import { CLAY, decodeColors } from "../mesh_tools/materials.ts";
-import { isCoordinate } from "../mesh_tools/scanner.ts";
-import type { Attribute } from "../mesh_tools/weld.ts";
+import { allocate, type Attribute, CLAY, decodeColors, isCoordinate } from "../mesh_tools/mod.ts";
 
 const [COUNT_OFFSET, HEADER_BYTES, FACET_BYTES, NORMAL_BYTES] = [80, 84, 50, 12];
 /** The top bit of a facet's last two bytes. The other fifteen hold a colour. */

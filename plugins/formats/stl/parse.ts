@@ -1,8 +1,5 @@
 import { type AssetData, BacklotError, type LoadContext } from "../../../plugin.ts";
-import { plainMaterial } from "../mesh_tools/materials.ts";
-import { buildSurfaces } from "../mesh_tools/meshes.ts";
-import { recentre } from "../mesh_tools/positions.ts";
-import { sequence } from "../mesh_tools/weld.ts";
+import { buildSurfaces, materialFor, recentre, sequence } from "../mesh_tools/mod.ts";
 import { isBinary, readBinary } from "./binary.ts";
 import { readText } from "./text.ts";
 
@@ -17,12 +14,13 @@ export function parseStl(bytes: Uint8Array, context: LoadContext): AssetData {
   if (coordinates.length === 0) throw new BacklotError("INVALID_INPUT", "it has no facets");
   const { positions: values, origin } = recentre(coordinates, context);
   const positions = { values, size: 3, indices: sequence(values.length / 3, context) };
-  const bySolid = buildSurfaces({ corners: { positions, colors }, parts: solids }, context);
-  const meshes = [...bySolid.values()];
-  const nodes = [...bySolid.keys()].map((solid, mesh) => ({
-    name: names[solid],
-    position: origin,
-    parts: [{ mesh, material: 0 }],
-  }));
-  return { nodes, meshes, materials: [plainMaterial(meshes[0])] };
+  const pieces = buildSurfaces({ corners: { positions, colors }, parts: solids }, context);
+  const sides = [...new Set(pieces.map(({ oneSided }) => oneSided))];
+  const parts = pieces.map(({ oneSided }, mesh) => ({ mesh, material: sides.indexOf(oneSided) }));
+  const bySolid = Map.groupBy(parts, ({ mesh }) => pieces[mesh].part);
+  return {
+    nodes: [...bySolid].map(([solid, parts]) => ({ name: names[solid], position: origin, parts })),
+    meshes: pieces.map(({ mesh }) => mesh),
+    materials: sides.map((oneSided) => materialFor({ ...pieces[0], oneSided })),
+  };
 }

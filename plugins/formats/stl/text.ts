@@ -1,6 +1,5 @@
-import type { LoadContext } from "../../../plugin.ts";
-import { List } from "../mesh_tools/list.ts";
-import { excerpt, Scanner } from "../mesh_tools/scanner.ts";
+import { checkLimit, type LoadContext } from "../../../plugin.ts";
+import { excerpt, NumberList, Scanner } from "../mesh_tools/mod.ts";
 
 /** `solids` has, for each facet, the index of its solid's name. */
 export function readText(
@@ -8,12 +7,16 @@ export function readText(
   context: LoadContext,
 ): { coordinates: Float64Array; names: string[]; solids: Uint32Array } {
   const text = new Scanner(bytes);
-  const [coordinates, solids] = [new List(Float64Array, context), new List(Uint32Array, context)];
-  const names = [""];
+  const [coordinates, solids] = [new NumberList(Float64Array, context), new NumberList(Uint32Array, context)];
+  const names: string[] = [];
+  /** Listed at its solid's first facet. */
+  let newName: string | undefined = "";
   let inFacet = false, inSolid = false;
   const endFacet = (): void => {
     const vertices = coordinates.length / 3 - 3 * solids.length;
     if (vertices !== 3) text.fail(`a facet has ${vertices} vertices, not 3`);
+    if (newName !== undefined) checkLimit(context.limits, "parts", names.push(newName));
+    newName = undefined;
     solids.push(names.length - 1);
     inFacet = false;
   };
@@ -44,7 +47,7 @@ export function readText(
         if (inFacet) endFacet();
         inSolid = keyword === "solid";
         const name = text.rest();
-        if (inSolid) names.push(name);
+        if (inSolid) newName = name;
         break;
       }
       // Some programs add a colour, in no agreed form.
