@@ -143,7 +143,7 @@ const setAttribute = (name, ...values) => (file) => primitiveOf(file).attributes
 
 const FAULTS = [
   [({ json }) => json.nodes[0].children = [3], /cycle/],
-  [({ json }) => json.nodes[0].children = [0], /more than one parent, or is its own ancestor/],
+  [({ json }) => json.nodes[0].children = [0], /node 0 is in a cycle/],
   [({ json }) => json.nodes[0].children = [9], /child 9/],
   [({ json }) => json.nodes[0].mesh = 9, /mesh 9/],
   [({ json }) => json.scene = 9, /scene 9/],

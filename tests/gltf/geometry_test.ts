@@ -1,5 +1,16 @@
 import { Camera } from "../../mod.ts";
-import { corners, extent, FLAG, FLAG_LIGHT, gltfTests, QUAD, quarters, unlit, valueAt } from "../support/gltf.ts";
+import {
+  corners,
+  extent,
+  FLAG,
+  FLAG_LIGHT,
+  GltfBuilder,
+  gltfTests,
+  QUAD,
+  quarters,
+  unlit,
+  valueAt,
+} from "../support/gltf.ts";
 import { assert, assertFails, assertNear } from "../support/mod.ts";
 
 const test = gltfTests();
@@ -180,5 +191,24 @@ test("a matrix that collapses all but one axis keeps that one's direction", asyn
       file.json.nodes[parent].matrix = [...Array(15).fill(0), 1].toSpliced(4 * axis, 3, ...column);
       assertNear((await load(file)).find("tip").worldPosition, column, 1e-5, `axis ${axis}`);
     }
+  }
+});
+
+test("double-sided faces that lie back to back each show their own side, unless they lie apart", async (_, tools) => {
+  const [red, blue] = [[1, 0, 0, 1], [0, 0, 1, 1]];
+  for (const [order, shift] of [[[red, blue], 0], [[blue, red], 0], [[red, blue], 5]]) {
+    const file = new GltfBuilder();
+    for (const color of order) {
+      const back = {
+        primitive: { indices: file.accessor([3, 2, 1, 3, 1, 0], Uint16Array) },
+        translation: [shift, 0, 0],
+      };
+      file.quad({ ...unlit(color), doubleSided: true }, color === blue ? back : {});
+    }
+    const model = await tools.load(file);
+    assert.deepEqual(model.materials.map(({ doubleSided }) => doubleSided), [shift > 0, shift > 0]);
+    assertNear(valueAt(await tools.draw(model)), red, 0);
+    model.rotation = [0, 1, 0, 0];
+    assertNear(valueAt(await tools.draw(model)), shift ? red : blue, 0);
   }
 });

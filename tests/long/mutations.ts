@@ -70,8 +70,10 @@ const body = gltf.quad({ pbrMetallicRoughness: { baseColorTexture: await gltf.ma
   skin: gltf.add("skins", { joints: [joint] }),
 });
 gltf.animate({ node: joint, path: "translation" }, [0, 1], [[0, 0, 0], [1, 0, 0]]);
-const lamp = gltf.light({ type: "point", intensity: 5 }, { translation: [0, 0, 2] });
-gltf.add("scenes", { nodes: [gltf.add("nodes", { children: [joint, body, lamp] })] });
+const lamp = gltf.light({ type: "point", intensity: 5000 }, { translation: [0, 0, 2] });
+const parents = [[joint, body, lamp], [joint, body]].map((children) => gltf.add("nodes", { children }));
+gltf.add("scenes", { nodes: parents });
+Object.assign(gltf.json.extensions, { CESIUM_RTC: { center: [1, 2, 3] } });
 
 function glb(random: Random): Uint8Array {
   const part = random(4);
@@ -87,7 +89,7 @@ const packed = (...parts: (string | ArrayBufferView)[]): Buffer =>
   Buffer.concat(parts.map((part) => typeof part === "string" ? Buffer.from(part) : new Uint8Array(part.buffer)));
 
 const OBJ = `mtllib skin.mtl\no part\nusemtl skin\ns 1\n${lines("v ", CORNERS)}vt 0 0\nvt 1 1\nvn 0 0 1\n` +
-  "f 1/1/1 2/2/1 3/2/1 4/1/1\nf -1 -2 -4\nl 1 3\np 2\n";
+  "f 1/1/1 2/2/1 3/2/1 4/1/1\nf -1 -2 -4\nusemtl skin # behind\nf 4 3 2 1\nl 1 3\np 2\n";
 
 const plyHeader = (format: string): string =>
   `ply\nformat ${format} 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n` +

@@ -1,9 +1,8 @@
 import type { GLTF } from "@gltf-transform/core";
 import { invalid, type LoadContext, quote, type Track, type TrackTarget } from "../../../plugin.ts";
 import type { Accessors } from "./accessors.ts";
-import { at, DEGREES_PER_RADIAN, type Gltf, item } from "./json.ts";
+import { at, DEGREES_PER_RADIAN, type Gltf, item, LIGHT_OF_NODE } from "./json.ts";
 import { applies, VALUES } from "./material_map.ts";
-import { LIGHT_OF_NODE } from "./nodes.ts";
 
 /** The targets that a pointer stands for, whose values are `bias + scale × value`. */
 interface Resolved {
@@ -42,17 +41,41 @@ function lookUp<Value>(table: Record<string, Value>, key: string): Value | undef
   return Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
+/** Gives the nodes that an animation of a node, a light or a camera reaches. */
+export type Reach = (list: string, index: number) => number[];
+
+/** `copies` has those of each node with several parents. */
+export function reachIn({ nodes = [] }: Gltf, copies = new Map<number, number[]>()): Reach {
+  const holders = new Map<string, Map<unknown, number[]>>();
+  const holdersOf = (key: string): Map<unknown, number[]> => Map.groupBy(nodes.keys(), (node) => at(nodes[node], key));
+  return (list, index) => {
+    if (list === "nodes") return [index, ...copies.get(index) ?? []];
+    const key = lookUp({ lights: LIGHT_OF_NODE, cameras: "camera" }, list);
+    return key ? holders.getOrInsertComputed(key, holdersOf).get(index) ?? [] : [];
+  };
+}
+
+/** A plain channel is a pointer to a node's property. One with neither belongs to an unknown extension. */
+export function pointerOf(target: GLTF.IAnimationChannelTarget): string | undefined {
+  const plain = target.node === undefined ? undefined : `/nodes/${target.node}/${target.path}`;
+  return at<string>(target, "extensions/KHR_animation_pointer/pointer") ?? plain;
+}
+
+export function splitPointer(pointer: string): { list: string; index: number; path: string } {
+  const [, list = "", digits, path] = pointer.match(/^\/(?:extensions\/KHR_lights_punctual\/)?(\w+)\/(\d+)\/(.+)$/) ??
+    [];
+  return { list, index: Number(digits), path };
+}
+
 /** Undefined for a property that cannot be animated here. */
-function resolve(pointer: string, json: Gltf): Resolved | undefined {
-  const [, list, digits, path] = pointer.match(/^\/(?:extensions\/KHR_lights_punctual\/)?(\w+)\/(\d+)\/(.+)$/) ?? [];
-  const index = Number(digits);
-  const nodesWith = (key: string): number[] =>
-    (json.nodes ?? []).flatMap((node, i) => at(node, key) === index ? i : []);
+function resolve(pointer: string, json: Gltf, reach: Reach): Resolved | undefined {
+  const { list, index, path } = splitPointer(pointer);
+  const nodes = reach(list, index);
   if (list === "nodes") {
     const [weights, offset = 0] = path.match(/^weights(?:\/(\d+))?$/) ?? [];
-    if (weights) return { targets: [{ kind: "morph", index, offset: Number(offset) }] };
+    if (weights) return { targets: nodes.map((index) => ({ kind: "morph", index, offset: Number(offset) })) };
     const property = lookUp(NODE_PROPERTIES, path);
-    return property && { targets: [{ kind: "node", index, property }] };
+    return property && { targets: nodes.map((index) => ({ kind: "node", index, property })) };
   }
   if (list === "materials") {
     const { property, offset = 0, ...conversion } = VALUES.get(path) ?? {};
@@ -66,27 +89,26 @@ function resolve(pointer: string, json: Gltf): Resolved | undefined {
       {
         scale,
         size: property === "color" ? 3 : 1,
-        targets: nodesWith(LIGHT_OF_NODE).map((index) => ({ kind: "light", index, property })),
+        targets: nodes.map((index) => ({ kind: "light", index, property })),
       };
   }
   if (list === "cameras") {
     const [property, scale] = lookUp(CAMERA_PROPERTIES, path) ?? [];
     return property &&
-      { scale, size: 1, targets: nodesWith("camera").map((index) => ({ kind: "camera", index, property })) };
+      { scale, size: 1, targets: nodes.map((index) => ({ kind: "camera", index, property })) };
   }
 }
 
 export function readTracks(
   animation: GLTF.IAnimation,
   json: Gltf,
+  reach: Reach,
   accessors: Accessors,
   context: LoadContext,
 ): Track[] {
   return animation.channels.flatMap(({ sampler, target }) => {
-    // A plain channel is a pointer to a node's property. One with neither belongs to an unknown extension.
-    const plain = target.node === undefined ? undefined : `/nodes/${target.node}/${target.path}`;
-    const pointer = at<string>(target, "extensions/KHR_animation_pointer/pointer") ?? plain;
-    const resolved = pointer === undefined ? undefined : resolve(pointer, json);
+    const pointer = pointerOf(target);
+    const resolved = pointer === undefined ? undefined : resolve(pointer, json, reach);
     if (pointer && !resolved) context.warn(`the animation of ${quote(pointer)} is ignored`);
     if (!resolved) return [];
 

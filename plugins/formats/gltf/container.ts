@@ -1,7 +1,8 @@
 // From a file's bytes to its JSON and its buffer views, with every length checked against what is really there.
 import { Buffer } from "node:buffer";
-import { BacklotError, invalid, type LoadContext, quote } from "../../../plugin.ts";
+import { BacklotError, invalid, type Limits, type LoadContext, quote } from "../../../plugin.ts";
 import { at, type Gltf, item } from "./json.ts";
+import { checkJsonSize } from "./json_size.ts";
 
 const [GLB_MAGIC, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 0x4e4f534a, 0x004e4942];
 const [GLB_HEADER_BYTES, CHUNK_HEADER_BYTES] = [12, 8];
@@ -37,11 +38,12 @@ function readChunks(bytes: Uint8Array): Map<number, Uint8Array> {
 }
 
 /** A GLB is known by its content, since files are often given the wrong one of the two extensions. */
-export function openContainer(bytes: Uint8Array): { json: Gltf; binary?: Uint8Array } {
+export function openContainer(bytes: Uint8Array, limits: Limits): { json: Gltf; binary?: Uint8Array } {
   const isBinary = bytes.length >= 4 && new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true) === GLB_MAGIC;
   const chunks = isBinary ? readChunks(bytes) : new Map([[JSON_CHUNK, bytes]]);
   // Some exporters pad the JSON with zeros in place of spaces.
   const padded = chunks.get(JSON_CHUNK) ?? invalid("it has no JSON chunk");
+  checkJsonSize(padded, limits);
   const text = new TextDecoder().decode(padded.subarray(0, padded.findLastIndex((byte) => byte !== 0) + 1));
   if (text.startsWith("version https://git-lfs")) {
     invalid("it is a Git LFS pointer, not the model. Run `git lfs pull`.");
@@ -88,9 +90,10 @@ export async function readBufferViews(
   context: LoadContext,
 ): Promise<Uint8Array[]> {
   const buffers = new Map<number, Promise<Uint8Array>>();
+  const files = new Map<string, Promise<Uint8Array>>();
   async function readBuffer(index: number): Promise<Uint8Array> {
     const { uri } = item(json.buffers, index, "buffer");
-    if (uri !== undefined) return dataOf(uri) ?? await context.read(uri);
+    if (uri !== undefined) return dataOf(uri) ?? await files.getOrInsertComputed(uri, () => context.read(uri));
     return index === 0 && binary ? binary : invalid(`buffer ${index} has no data`);
   }
 

@@ -18,3 +18,8 @@ export function at<Value>(object: unknown, path: string): Value | undefined {
 }
 
 export const DEGREES_PER_RADIAN = 180 / Math.PI;
+
+export const LIGHTS = "extensions/KHR_lights_punctual/lights";
+export const LIGHT_OF_NODE = "extensions/KHR_lights_punctual/light";
+export const INSTANCING = "extensions/EXT_mesh_gpu_instancing/attributes";
+export const MAPPINGS = "extensions/KHR_materials_variants/mappings";

@@ -130,8 +130,9 @@ export class Materials {
 
   /** Colours and data are averaged differently into mipmaps, so an image that is used as both is listed twice. */
   #image(index: number, srgb: boolean): number {
-    return this.#imageIndices.getOrInsertComputed(`${index} ${srgb}`, () => {
-      const { name = `image ${index}`, uri, bufferView } = item(this.#json.images, index, "image");
+    const { name = `image ${index}`, uri, bufferView } = item(this.#json.images, index, "image");
+    const source = uri !== undefined && !/^data:/i.test(uri) ? `file ${uri}` : index;
+    return this.#imageIndices.getOrInsertComputed(`${source} ${srgb}`, () => {
       if (uri === undefined && bufferView === undefined) invalid(`image ${index} has no data`);
       const bytes = uri === undefined ? item(this.#views, bufferView, "buffer view") : dataOf(uri);
       return this.images.push(bytes ? { name, srgb, bytes } : { name: uri!, srgb, uri: uri! }) - 1;

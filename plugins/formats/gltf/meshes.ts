@@ -9,9 +9,9 @@ import {
   quote,
   type Topology,
 } from "../../../plugin.ts";
-import { allocate } from "../mesh_tools/list.ts";
+import { allocate } from "../mesh_tools/mod.ts";
 import type { Accessors } from "./accessors.ts";
-import { at, type Gltf, item } from "./json.ts";
+import { at, type Gltf, item, MAPPINGS } from "./json.ts";
 import type { Materials } from "./materials.ts";
 import { withTangents } from "./tangents.ts";
 
@@ -103,10 +103,7 @@ export class Meshes {
 
   #part(primitive: GLTF.IMeshPrimitive, name: string): AssetPart {
     const material = this.materials.indexOf(primitive.material);
-    const mappings = at<{ material: number; variants: number[] }[]>(
-      primitive,
-      "extensions/KHR_materials_variants/mappings",
-    );
+    const mappings = at<{ material: number; variants: number[] }[]>(primitive, MAPPINGS);
     const variants = mappings &&
       Object.fromEntries(
         mappings.flatMap(({ material, variants }) =>

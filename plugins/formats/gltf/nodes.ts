@@ -1,6 +1,7 @@
 import type { GLTF } from "@gltf-transform/core";
 import { mat4, quat, vec3 } from "gl-matrix";
 import {
+  type AssetData,
   type AssetLight,
   type AssetNode,
   identity,
@@ -11,15 +12,13 @@ import {
   quote,
 } from "../../../plugin.ts";
 import type { Accessors } from "./accessors.ts";
-import { at, DEGREES_PER_RADIAN, type Gltf, item } from "./json.ts";
+import { at, DEGREES_PER_RADIAN, type Gltf, INSTANCING, item, LIGHT_OF_NODE, LIGHTS } from "./json.ts";
 import type { Meshes } from "./meshes.ts";
 
 interface GltfLight extends Omit<AssetLight, "type"> {
   type: LightType;
   spot?: { innerConeAngle?: number; outerConeAngle?: number };
 }
-
-export const LIGHT_OF_NODE = "extensions/KHR_lights_punctual/light";
 
 /** Splits a matrix into position, rotation and scale. A mirror goes into X, and a collapsed axis is made up. */
 function decompose(matrix: number[]): Pick<AssetNode, "position" | "rotation" | "scale"> {
@@ -112,7 +111,7 @@ export function readNode(node: GLTF.INode, json: Gltf, accessors: Accessors, mes
   result.visible = at<boolean>(node, "extensions/KHR_node_visibility/visible");
   const light = at<number>(node, LIGHT_OF_NODE);
   if (light !== undefined) {
-    result.light = lightOf(item(at<GltfLight[]>(json, "extensions/KHR_lights_punctual/lights"), light, "light"));
+    result.light = lightOf(item(at<GltfLight[]>(json, LIGHTS), light, "light"));
   }
   if (node.camera !== undefined) {
     const camera = item(json.cameras, node.camera, "camera");
@@ -132,7 +131,18 @@ export function readNode(node: GLTF.INode, json: Gltf, accessors: Accessors, mes
     meshes.context.reserve(16 * Float64Array.BYTES_PER_ELEMENT * skin.joints.length);
     result.skin = skinOf(skin, accessors);
   }
-  const instanced = at<Record<string, number>>(node, "extensions/EXT_mesh_gpu_instancing/attributes");
+  const instanced = at<Record<string, number>>(node, INSTANCING);
   if (instanced) result.instances = instancesOf(instanced, accessors, meshes);
   return result;
+}
+
+/** By node, for those that are shown. */
+export function worldMatrices({ nodes, roots }: AssetData): Map<number, number[]> {
+  const matrices = new Map(roots!.map((root) => [root, identity()]));
+  for (const [index, matrix] of matrices) {
+    const { position = [0, 0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1], children = [] } = nodes[index];
+    mat4.multiply(matrix, matrix, mat4.fromRotationTranslationScale(identity(), rotation, position, scale));
+    for (const child of children) matrices.set(child, [...matrix]);
+  }
+  return matrices;
 }

@@ -1,13 +1,17 @@
 import { type AssetData, BacklotError, type LoadContext, quote, suggest } from "../../../plugin.ts";
 import { Accessors } from "./accessors.ts";
-import { readTracks } from "./animations.ts";
+import { reachIn, readTracks } from "./animations.ts";
 import { openContainer, readBufferViews } from "./container.ts";
+import { checkDemands, checkLists } from "./demands.ts";
 import { at, type Gltf, item } from "./json.ts";
+import { dimLights } from "./light_units.ts";
 import { Materials } from "./materials.ts";
 import { Meshes } from "./meshes.ts";
 import { readNode } from "./nodes.ts";
 import { packOcclusion } from "./packing.ts";
 import { checkShape } from "./shape.ts";
+import { hideCoveredBacks } from "./sides.ts";
+import { countAppearances, placeAtCentre, topsOf, unfold } from "./tree.ts";
 
 const MATERIAL_EXTENSIONS = [
   "anisotropy",
@@ -29,6 +33,7 @@ const MATERIAL_EXTENSIONS = [
 /** Those that are honoured, and those that have no bearing on a picture. */
 const KNOWN_EXTENSIONS = new Set([
   ...MATERIAL_EXTENSIONS.map((name) => `KHR_materials_${name}`),
+  "CESIUM_RTC",
   "EXT_mesh_gpu_instancing",
   "EXT_meshopt_compression",
   "EXT_texture_avif",
@@ -70,13 +75,16 @@ function variantNames(json: Gltf): string[] {
 }
 
 export async function parseGltf(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
-  const { json, binary } = openContainer(bytes);
+  const { json, binary } = openContainer(bytes, context.limits);
+  checkLists(json, context.limits);
   checkShape(json);
   const unknown = json.extensionsRequired?.filter((name) => !KNOWN_EXTENSIONS.has(name)) ?? [];
   if (unknown.length > 0) {
     throw new BacklotError("UNSUPPORTED", `it requires ${unknown.map(quote).join(" and ")}, which cannot be read`);
   }
-  const roots = rootsOf(json, context.options.scene);
+  const roots = placeAtCentre(json, topsOf(json.nodes ?? [], rootsOf(json, context.options.scene)));
+  checkDemands(json, countAppearances(json.nodes ?? []), context.limits);
+  const reach = reachIn(json, unfold(json, roots));
 
   const views = await readBufferViews(json, binary, context);
   const accessors = await Accessors.decode(json, views, context);
@@ -86,8 +94,19 @@ export async function parseGltf(bytes: Uint8Array, context: LoadContext): Promis
   const nodes = (json.nodes ?? []).map((node) => readNode(node, json, accessors, meshes));
   const clips = (json.animations ?? []).map((animation) => ({
     name: animation.name ?? "",
-    tracks: readTracks(animation, json, accessors, context),
+    tracks: readTracks(animation, json, reach, accessors, context),
   }));
   packOcclusion(materials.list, materials.images, context);
-  return { nodes, roots, meshes: meshes.list, materials: materials.list, images: materials.images, clips, variants };
+  const asset = {
+    nodes,
+    roots,
+    meshes: meshes.list,
+    materials: materials.list,
+    images: materials.images,
+    clips,
+    variants,
+  };
+  dimLights(asset, json.asset.generator, context);
+  hideCoveredBacks(asset, context);
+  return asset;
 }
