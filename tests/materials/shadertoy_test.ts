@@ -60,7 +60,7 @@ test("a wrong .frag names its line, its missing channel or its missing function"
     "SHADER_FAILED",
     /"iChannel1", which nothing has set\. --channel/,
   );
-  await assertFails(draw(folder.write("c.frag", "void main() {}")), "INVALID_INPUT", /mainImage/);
+  await assertFails(draw(folder.write("c.frag", "// void main() {}\nvoid draw() {}")), "INVALID_INPUT", /mainImage/);
 });
 
 test("another player's name for the time is warned of", async () => {
@@ -86,4 +86,57 @@ test("a job gives a .frag its time and channels", async () => {
     await readPicture(folder.path("out.png")),
     UPRIGHT.map((color) => color.map((value) => value * 100 / 255)),
   );
+});
+
+test("a .frag with a main() gets its size and time, however its player declares them", async () => {
+  using folder = tempFolder();
+  folder.write("inputs.glsl", "uniform mediump vec2 u_resolution, u_mouse;\nuniform float u_time;");
+  const main = (target, uv, time) => `void main(void) { ${target} = vec4(${uv}, ${time} / 10.0, 0.5); }`;
+  const uv = (size) => `gl_FragCoord.xy / ${size}`;
+  const inputs = '#include "inputs.glsl"\n';
+  for (
+    const source of [
+      `#ifdef GL_ES\nprecision mediump float;\n#endif\n${inputs}${
+        main("gl_FragColor", uv("u_resolution + u_mouse"), "u_time")
+      }`,
+      "#version 100\n#extension GL_OES_standard_derivatives : enable\nprecision highp float;\nuniform float time;\n" +
+      `uniform vec2 resolution;\nfloat round(float smooth) { return smooth; }\n${
+        main("gl_FragData[0]", uv("resolution"), "round(time)")
+      }`,
+      `#version 300 es\nprecision highp float;\n${inputs}out vec4 color;\n${
+        main("color", uv("u_resolution"), "u_time")
+      }`,
+      "#version 330 core\r\nuniform vec2 uResolution;\r\nuniform float uTime;\r\nlayout(location = 0) out vec4 FragColor;\r\n" +
+      main("FragColor", uv("uResolution"), "uTime"),
+      `${inputs}in vec2 vUv;\nout vec3 rgb;\nvoid main() { rgb = vec3(vUv, u_time / 10.0); }`,
+      `${inputs}varying vec2 v_texcoord;\n${main("gl_FragColor", "v_texcoord", "u_time")}`,
+      `${inputs}varying vec2 surfacePosition;\n${main("gl_FragColor", "surfacePosition / vec2(2, 1) + 0.5", "u_time")}`,
+      `uniform vec2 iResolution;\nuniform float iTime;\n${main("gl_FragColor", uv("iResolution"), "iTime")}`,
+      `${inputs}#define iTime u_time\n#define iResolution u_resolution\n` +
+      `${
+        image("color = vec4(pixel / iResolution, iTime / 10.0, 1);")
+      }void main() { mainImage(gl_FragColor, gl_FragCoord.xy); }`,
+      `${image("color = vec4(pixel / iResolution.xy, iTime / 10.0, 1);")}#ifdef ELSEWHERE\nvoid main() {}\n#endif`,
+    ]
+  ) {
+    const frame = await draw(folder.write("a.frag", source), { time: 2 });
+    assertNear(pixel(frame, 31, 15), [255 * 31.5 / 32, 255 * 0.5 / 16, 51, 255], 0.6, source);
+  }
+  const wrong = folder.write("a.frag", "uniform vec2\nu_resolution;\nvoid main() { oops; }");
+  await assertFails(draw(wrong), "SHADER_FAILED", /a\.frag:3: .*oops/);
+});
+
+test("a main() reads channels as its textures, and black for the frame before", async () => {
+  using folder = tempFolder();
+  const channel = [folder.write("a.png", await encodePicture(quadrantPixels()))];
+  for (const name of ["u_tex0", "texture"]) {
+    const source = `uniform sampler2D ${name}, backbuffer;\nuniform vec2 u_resolution, u_tex0Resolution;\nvoid main() {
+      vec2 st = gl_FragCoord.xy / u_resolution;
+      gl_FragColor = texture2D(${name}, st) * u_tex0Resolution.x / 16.0 + texture2D(backbuffer, st);\n}`;
+    const [output, warnings] = [folder.path(`${name}.png`), []];
+    const job = { input: folder.write("a.frag", source), output, size: [32, 32], channel };
+    await render(job, { onWarning: (text) => warnings.push(text) });
+    assertQuadrants(await readPicture(output), UPRIGHT);
+    assert.match(warnings.join(), /nothing sets "backbuffer"/);
+  }
 });

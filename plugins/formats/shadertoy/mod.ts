@@ -1,4 +1,4 @@
-/** Reads a Shadertoy-style `.frag` as a model that covers the picture. */
+/** Reads a `.frag`, as for Shadertoy or glslViewer, as a model that covers the picture. */
 import { dirname, join } from "node:path";
 import {
   type AssetData,
@@ -12,6 +12,7 @@ import {
 } from "../../../plugin.ts";
 import epilogue from "./epilogue.glsl" with { type: "text" };
 import { initialiseVariables } from "./initialise.ts";
+import { adaptToMain, hasEntry, mainWrapper, unsetSamplers } from "./main_style.ts";
 import prologue from "./prologue.glsl" with { type: "text" };
 
 const CHANNELS = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
@@ -33,7 +34,6 @@ async function parse(bytes: Uint8Array, { name, read, warn }: LoadContext): Prom
       throw new BacklotError("LIMIT_EXCEEDED", `it includes over ${MOST_FILES} files`);
     }
     const text = new TextDecoder().decode(bytes)
-      .replace(OWN_DECLARATION, (declaration) => declaration.replace(/[^\r\n]/g, ""))
       .replace(CHANNEL_LINE, (comment, channel, path) => {
         if (!channel) return comment;
         channels.set(channel, /^([a-z]+:)?\//i.test(path) ? path : join(dirname(file), path));
@@ -46,16 +46,31 @@ async function parse(bytes: Uint8Array, { name, read, warn }: LoadContext): Prom
   }
   const file = name.replace(/["\\]|\/\*/g, "_");
   await collect(file, bytes);
-  if (!Object.values(includes).some((text) => /\bmainImage\b/.test(text))) {
-    throw new BacklotError("INVALID_INPUT", "it has no `void mainImage(out vec4 color, in vec2 pixel)`");
+  const whole = Object.values(includes).join("\n");
+  const usesMain = hasEntry(whole);
+  if (!usesMain && !/\bmainImage\b/.test(whole)) {
+    const problem = "it has neither `void mainImage(out vec4 color, in vec2 pixel)` nor `void main()`";
+    throw new BacklotError("INVALID_INPUT", problem);
+  }
+  for (const [path, text] of Object.entries(includes)) {
+    includes[path] = (usesMain ? adaptToMain(text, whole) : text)
+      .replace(OWN_DECLARATION, (declaration) => declaration.replace(/[^\r\n]/g, ""));
   }
 
+  const [before, after] = usesMain
+    ? mainWrapper(prologue, whole, Object.values(includes).join("\n"))
+    : [prologue, epilogue];
+  const unset = usesMain ? unsetSamplers(whole) : [];
   const { data: shader } = new Shader({
     name,
-    fragment: `${prologue}\n#include "${file}"\n${epilogue}`,
+    fragment: `${before}\n#include "${file}"\n${after}`,
     includes,
-    properties: Object.fromEntries(CHANNELS.map((channel) => [channel, { type: "texture", required: CHANNEL_HINT }])),
+    properties: Object.fromEntries([
+      ...unset.map((sampler) => [sampler, { type: "texture", default: [0, 0, 0, 1] }]),
+      ...CHANNELS.map((channel) => [channel, { type: "texture", required: CHANNEL_HINT }]),
+    ]),
   });
+  for (const sampler of unset) warn(`nothing sets ${quote(sampler)}, so it is black. Channels are u_tex0 to u_tex3.`);
   for (const [uniform, { default: given }] of Object.entries(shader.properties)) {
     if (!given && FOREIGN_UNIFORM.test(uniform) && !["uTime", "uResolution"].includes(uniform)) {
       warn(`nothing sets ${quote(uniform)}. The time is iTime, and the size is iResolution.`);

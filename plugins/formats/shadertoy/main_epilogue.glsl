@@ -1,0 +1,4 @@
+void main() {
+  playerColor = vec4(0.0);
+  playerMain();
+}
