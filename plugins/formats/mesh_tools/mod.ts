@@ -17,7 +17,9 @@
 export { allocate, type ArrayType, type Budget, NO_INDEX, NumberList } from "./list.ts";
 export { CLAY, decodeColors, fullColorScale, isColorless, materialFor } from "./materials.ts";
 export { buildMeshes, buildSurfaces, type Corners, type Faces, type Piece } from "./meshes.ts";
+export { addPlaced, Z_UP } from "./placement.ts";
 export { buildCloud } from "./points.ts";
 export { recentre } from "./positions.ts";
 export { excerpt, isCoordinate, Scanner } from "./scanner.ts";
 export { type Attribute, groupBy, sequence, weld } from "./weld.ts";
+export { isZip, readZip, type ZipEntry } from "./zip.ts";

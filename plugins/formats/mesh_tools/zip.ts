@@ -68,8 +68,9 @@ function checkInflated(total: number, archiveSize: number, limits: Readonly<Limi
  * ```ts
  * import type { AssetParser } from "@backlot/backlot/plugin";
  *
+ * declare const parseScene: AssetParser;
  * const parse: AssetParser = (bytes, context) =>
- *   context.parse({ name: "scene.glb", bytes: readZip(bytes, context.limits).get("scene.glb")!.read() });
+ *   parseScene(readZip(bytes, context.limits).get("scene.bin")!.read(), context);
  * ```
  */
 export function readZip(bytes: Uint8Array, limits: Readonly<Limits>): Map<string, ZipEntry> {
