@@ -14,6 +14,7 @@ import shadows from "./shading/shadows/mod.ts";
 import standard from "./shading/standard/mod.ts";
 import stl from "./formats/stl/mod.ts";
 import toneMapping from "./shading/tone_mapping/mod.ts";
+import usd from "./formats/usd/mod.ts";
 import volume from "./formats/volume/mod.ts";
 import video from "./formats/video/mod.ts";
 
@@ -34,6 +35,7 @@ export const DEFAULT_PLUGINS: readonly Plugin[] = [
   obj(),
   stl(),
   ply(),
+  usd(),
   shadertoy(),
   volume(),
 ];

@@ -1,0 +1,102 @@
+// Binds USD's textures to Standard's maps.
+import { type AssetMaterial, quote, type Wrap } from "../../../../plugin.ts";
+import type { Images, Picture } from "./images.ts";
+import type { TextureInput } from "./network.ts";
+import { ALPHA, type Recipe } from "./pixels.ts";
+
+export type Draft = AssetMaterial & Required<Pick<AssetMaterial, "values" | "textures">>;
+
+/** One number that is read from a texture. */
+export interface Feed {
+  texture: TextureInput;
+  picture: Picture;
+  channel: number;
+  srgb: boolean;
+  scale: number;
+  bias: number;
+}
+
+/** What each map holds, and the channels that Standard does not read from it. */
+const MAPS = {
+  _MainTex: { srgb: true, unread: [] },
+  _EmissionMap: { srgb: true, unread: [ALPHA] },
+  _SpecGlossMap: { srgb: true, unread: [] },
+  _MetallicGlossMap: { srgb: false, unread: [0, ALPHA] },
+  _OcclusionMap: { srgb: false, unread: [1, 2, ALPHA] },
+  _BumpMap: { srgb: false, unread: [ALPHA] },
+  _ClearcoatBumpMap: { srgb: false, unread: [ALPHA] },
+  _ClearcoatMap: { srgb: false, unread: [1, 2, ALPHA] },
+  _ClearcoatRoughnessMap: { srgb: false, unread: [0, 2, ALPHA] },
+};
+
+/** Black is a border that is clamped to. With no wrap given, phones repeat, and exporters count on it. */
+const WRAPS = new Map<string, Wrap>([["clamp", "clamp"], ["black", "clamp"], ["mirror", "mirror"]]);
+
+/**
+ * The three numbers that a texture gives. Where the file does not say, colours are sRGB and other data is not. USD would
+ * go by the picture's own channels, but exporters go by its use, as phones do.
+ */
+export async function feedsOf(texture: TextureInput | undefined, isColor: boolean, images: Images): Promise<Feed[]> {
+  const picture = texture && await images.open(texture.file);
+  return !picture ? [] : texture.channels.map((channel) => ({
+    texture,
+    picture,
+    channel,
+    srgb: channel !== ALPHA && (texture.srgb ?? isColor),
+    scale: texture.scale[channel],
+    bias: texture.bias[channel],
+  }));
+}
+
+/** Moves what it can of a feed's scale into a factor, which loses no precision and may pass 1. */
+export function factored(feed: Feed): [Feed, number] {
+  const { scale, bias } = feed;
+  if (bias === 0) return [{ ...feed, scale: 1 }, Math.max(scale, 0)];
+  const factor = Math.max(1, bias, scale + bias);
+  return [{ ...feed, scale: scale / factor, bias: bias / factor }, factor];
+}
+
+/** As tiling, offset and degrees. USD measures t from the bottom, and Standard v from the top. */
+function placementOf({ texture, picture: { columns, rows } }: Feed, margins: number[]): [number[], number] {
+  const [across, up] = [(1 - 2 * margins[0]) / columns, (1 - 2 * margins[1]) / rows];
+  const [a, b, c, d, e, f] = texture.transform.map((value, i) => value * (i % 2 ? up : across));
+  const angle = b === 0 && c === 0 ? 0 : Math.atan2(b, a), [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  return [[cos * a + sin * b, cos * d - sin * c, c + e + margins[0], 1 - d - f - margins[1]], angle * 180 / Math.PI];
+}
+
+export class Binder {
+  constructor(readonly material: Draft, readonly slots: Map<string, number>, readonly images: Images) {}
+
+  /** Binds a map whose red, green, blue and alpha have these feeds. Those in `ignored` have no effect here. */
+  async bind(map: keyof typeof MAPS, feeds: (Feed | undefined)[], ignored: number[] = []): Promise<void> {
+    const given = feeds.filter((feed) => feed !== undefined), [first] = given;
+    if (!first) return;
+    const { name, values, textures } = this.material;
+    const placeOf = ({ texture, picture }: Feed): string =>
+      [this.slots.get(texture.primvar), texture.transform, picture.columns, picture.rows].join();
+    if (given.some((feed) => placeOf(feed) !== placeOf(first))) {
+      const problem = `places ${quote(given.at(-1)!.picture.name)} as it does ${quote(first.picture.name)}`;
+      this.images.files.context.warn(`material ${quote(name)} ${problem}`);
+    }
+    const pictures = [...new Set(given.map(({ picture }) => picture))];
+    const recipes = feeds.map((feed): Recipe | undefined =>
+      feed &&
+      {
+        picture: pictures.indexOf(feed.picture),
+        channel: feed.channel,
+        srgb: feed.srgb,
+        scale: feed.scale,
+        bias: feed.bias,
+      }
+    );
+    const { wraps, primvar } = first.texture, { srgb, unread } = MAPS[map];
+    const borders = wraps.map((wrap) => Number(wrap === "black"));
+    const { image, margins } = await this.images.make(pictures, recipes, [...unread, ...ignored], srgb, borders);
+    const [wrapU, wrapV] = wraps.map((wrap) => WRAPS.get(wrap) ?? "repeat");
+    textures[map] = { image, sampling: { wrapU, wrapV } };
+    const [tiling, degrees] = placementOf(first, margins);
+    if (tiling.join() !== "1,1,0,0") values[`${map}_ST`] = tiling;
+    if (degrees) values[`${map}_Rotation`] = degrees;
+    if (this.slots.get(primvar)) values[`${map}_UV`] = this.slots.get(primvar)!;
+  }
+}
