@@ -1,5 +1,6 @@
 import type { Plugin } from "../plugin.ts";
 import bitmaps from "./formats/bitmaps/mod.ts";
+import dds from "./formats/dds/mod.ts";
 import environment from "./shading/environment/mod.ts";
 import exr from "./formats/exr/mod.ts";
 import gltf from "./formats/gltf/mod.ts";
@@ -13,6 +14,7 @@ import shadertoy from "./formats/shadertoy/mod.ts";
 import shadows from "./shading/shadows/mod.ts";
 import standard from "./shading/standard/mod.ts";
 import stl from "./formats/stl/mod.ts";
+import threeMf from "./formats/3mf/mod.ts";
 import toneMapping from "./shading/tone_mapping/mod.ts";
 import usd from "./formats/usd/mod.ts";
 import volume from "./formats/volume/mod.ts";
@@ -28,6 +30,7 @@ export const DEFAULT_PLUGINS: readonly Plugin[] = [
   bitmaps(),
   images(),
   ktx2(),
+  dds(),
   video(),
   npy(),
   exr(),
@@ -36,6 +39,7 @@ export const DEFAULT_PLUGINS: readonly Plugin[] = [
   stl(),
   ply(),
   usd(),
+  threeMf(),
   shadertoy(),
   volume(),
 ];

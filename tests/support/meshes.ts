@@ -1,5 +1,6 @@
 // What the tests of OBJ, STL and PLY share.
 import * as fc from "fast-check";
+import { mat4, vec3 } from "gl-matrix";
 import { BacklotError } from "../../mod.ts";
 import { imageDecoder } from "../../plugins/formats/images/decoder.ts";
 import { DEFAULT_LIMITS } from "../../src/data/limits.ts";
@@ -83,4 +84,22 @@ export async function assertSurvivesDamage(sample, parse) {
   });
   await fc.assert(property, { seed: 1, numRuns: 500 });
   assert.equal(outcomes.size, 2);
+}
+
+/** What each node of an asset draws, with its corners in the world and the names of the nodes down to it. */
+export function drawnParts({ nodes, meshes, materials }) {
+  const visit = (index, parent, above) => {
+    const { name, position = [0, 0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1], parts, children } = nodes[index];
+    const world = mat4.multiply([], parent, mat4.fromRotationTranslationScale([], rotation, position, scale));
+    const path = name ? [...above, name] : above;
+    const own = (parts ?? []).map(({ mesh, material }) => ({
+      path: path.join("/"),
+      mesh: meshes[mesh],
+      material: materials[material],
+      corners: cornersOf(meshes[mesh]).map((corner) => vec3.transformMat4([], corner, world)),
+    }));
+    return [...own, ...(children ?? []).flatMap((child) => visit(child, world, path))];
+  };
+  const below = new Set(nodes.flatMap(({ children = [] }) => children));
+  return nodes.flatMap((_, index) => below.has(index) ? [] : visit(index, mat4.identity([]), []));
 }

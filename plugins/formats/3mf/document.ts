@@ -1,0 +1,169 @@
+// One model part, as its XML has it.
+import { identity, invalid } from "../../../plugin.ts";
+import { type Budget, excerpt, NO_INDEX, NumberList } from "../mesh_tools/mod.ts";
+import type { ZipEntry } from "../mesh_tools/zip.ts";
+import { type Attributes, prefixed, type Visitor, visitXml } from "./package.ts";
+
+/** A build item or a component. */
+export interface Reference {
+  objectId: number;
+  /** Of the part that has the object, if that is another. */
+  path?: string;
+  /** Column-major. */
+  matrix: number[];
+}
+
+export interface Triangles {
+  coordinates: NumberList<Float64Array>;
+  corners: NumberList<Uint32Array>;
+  /** For each triangle up to the last that has any: a property group, and an index into it for each corner. */
+  properties: NumberList<Uint32Array>;
+  /** A slicer's painting, by triangle. */
+  paint: Map<number, string>;
+}
+
+export interface ModelObject {
+  id: number;
+  name?: string;
+  /** The property of triangles that have none. */
+  group: number;
+  index: number;
+  triangles?: Triangles;
+  components: Reference[];
+}
+
+/** Any other resource, such as a group of colours. */
+export interface Resource {
+  kind: string;
+  attributes: Attributes;
+  entries: Attributes[];
+}
+
+export interface ModelDocument {
+  part: ZipEntry;
+  /** In one unit. */
+  metres: number;
+  objects: Map<number, ModelObject>;
+  resources: Map<number, Resource>;
+  build: Reference[];
+  /** What it has that is not drawn. */
+  omitted: Set<string>;
+}
+
+const METRES = new Map(
+  Object.entries({ micron: 1e-6, millimeter: 1e-3, centimeter: 0.01, inch: 0.0254, foot: 0.3048, meter: 1 }),
+);
+const OMITTED = new Map(Object.entries({
+  beamlattice: "beam lattices",
+  displacementmesh: "displacement",
+  booleanshape: "boolean operations",
+  slicestack: "slices",
+  levelset: "implicit surfaces",
+  volumedata: "volumetric data",
+}));
+/** About what an element takes once it is held as an object. */
+const ELEMENT_BYTES = 256;
+const LARGEST = 1e30;
+
+/** Programs that run under some languages write a decimal comma. */
+export function numberOf(text: string | undefined, what: string): number {
+  const plain = Number(text || NaN), value = Number.isNaN(plain) ? Number(text?.replace(",", ".") || NaN) : plain;
+  if (Math.abs(value) < LARGEST) return value;
+  invalid(
+    text === undefined ? `${what} is missing` : `${what} is ${excerpt(text)}, which is not a usable number`,
+  );
+}
+
+export function indexOf(text: string | undefined, what: string): number {
+  const value = numberOf(text, what);
+  return value === value >>> 0 && value !== NO_INDEX ? value : invalid(`${what} is ${value}, which is not an index`);
+}
+
+export const wordsOf = (text = ""): string[] => text.match(/\S+/g) ?? [];
+
+/** Some writers put -1 or nothing for a property that is not set. */
+const optionalIndex = (text: string | undefined, what: string, otherwise: number): number =>
+  !text || text === "-1" ? otherwise : indexOf(text, what);
+
+function referenceOf(attributes: Attributes): Reference {
+  const values = wordsOf(attributes.transform).map((word) => numberOf(word, "a value of a transform"));
+  if (values.length !== 0 && values.length !== 12) invalid(`a transform has ${values.length} values, and needs 12`);
+  const matrix = identity();
+  values.forEach((value, i) => matrix[i + Math.floor(i / 3)] = value);
+  return { objectId: indexOf(attributes.objectid, "objectid"), path: prefixed(attributes, "path"), matrix };
+}
+
+function meshVisitor(object: ModelObject, omit: (name: string) => void, budget: Budget): Visitor {
+  const { coordinates, corners, properties, paint } = object.triangles = {
+    coordinates: new NumberList(Float64Array, budget),
+    corners: new NumberList(Uint32Array, budget),
+    properties: new NumberList(Uint32Array, budget),
+    paint: new Map<number, string>(),
+  };
+  const vertex: Visitor = (name, { x, y, z }) => {
+    if (name !== "vertex") return;
+    coordinates.push(numberOf(x, "x"));
+    coordinates.push(numberOf(y, "y"));
+    coordinates.push(numberOf(z, "z"));
+  };
+  const triangle: Visitor = (name, attributes) => {
+    if (name !== "triangle") return;
+    const { v1, v2, v3, pid, p1, p2, p3 } = attributes, place = corners.length / 3;
+    for (const text of [v1, v2, v3]) {
+      const index = indexOf(text, "a triangle's vertex"), count = coordinates.length / 3;
+      corners.push(index < count ? index : invalid(`a triangle has vertex ${index}, but its mesh has ${count}`));
+    }
+    const painted = attributes.paint_color || attributes["slic3rpe:mmu_segmentation"];
+    if (painted) paint.set(place, painted);
+    if (!p1) return;
+    const first = optionalIndex(p1, "p1", NO_INDEX);
+    properties.pad(4 * place, NO_INDEX);
+    properties.push(optionalIndex(pid, "pid", object.group));
+    for (const index of [first, optionalIndex(p2, "p2", first), optionalIndex(p3, "p3", first)]) properties.push(index);
+  };
+  return (name) => name === "vertices" ? vertex : name === "triangles" ? triangle : omit(name);
+}
+
+export function readDocument(part: ZipEntry, geometry: Budget, structure: Budget): ModelDocument {
+  const document: ModelDocument = {
+    part,
+    metres: 1e-3,
+    objects: new Map(),
+    resources: new Map(),
+    build: [],
+    omitted: new Set(),
+  };
+  const omit = (name: string): void => void (OMITTED.has(name) && document.omitted.add(OMITTED.get(name)!));
+  const keep = <Item>(list: Item[], item: Item): void => void (structure.reserve(ELEMENT_BYTES), list.push(item));
+  const references = (wanted: string, list: Reference[]): Visitor => (name, attributes) => {
+    if (name === wanted) keep(list, referenceOf(attributes));
+  };
+  const shapeOf = (object: ModelObject): Visitor => (name, attributes) => {
+    omit(name);
+    if (name === "mesh" || name === "displacementmesh") return meshVisitor(object, omit, geometry);
+    if (name === "components") return references("component", object.components);
+    if (name !== "booleanshape") return;
+    keep(object.components, referenceOf(attributes));
+    if ((attributes.operation ?? "union") === "union") return references("boolean", object.components);
+  };
+  const resource: Visitor = (kind, attributes) => {
+    if (attributes.id === undefined || kind === "slicestack") return omit(kind);
+    const { name, pid, pindex } = attributes, id = indexOf(attributes.id, "id");
+    structure.reserve(8 * ELEMENT_BYTES);
+    if (kind === "object") {
+      const [group, index] = [optionalIndex(pid, "pid", NO_INDEX), optionalIndex(pindex, "pindex", 0)];
+      return shapeOf(document.objects.set(id, { id, name, group, index, components: [] }).get(id)!);
+    }
+    omit(kind);
+    const entries: Attributes[] = [];
+    document.resources.set(id, { kind, attributes, entries });
+    return (_, entry) => keep(entries, entry);
+  };
+  visitXml(part, (name, { unit = "millimeter" }) => {
+    if (name !== "model") invalid("it is not a 3MF model");
+    document.metres = METRES.get(unit.toLowerCase()) ?? invalid(`${excerpt(unit)} is not one of 3MF's units`);
+    return (name) =>
+      name === "resources" ? resource : name === "build" ? references("item", document.build) : undefined;
+  });
+  return document;
+}

@@ -1,0 +1,141 @@
+// What a property group and an index into it come to: colours, texture coordinates and a finish.
+import { invalid, type Rgba, srgbToLinear } from "../../../plugin.ts";
+import { excerpt } from "../mesh_tools/mod.ts";
+import { indexOf, type ModelDocument, numberOf, type Resource, wordsOf } from "./document.ts";
+import type { Attributes } from "./package.ts";
+
+/** A layer is a texture, or else the colours of the corners. */
+export interface Layer {
+  texture?: Resource;
+  multiplies: boolean;
+}
+
+/** What a whole triangle shares, and so what makes a material. */
+export interface Look {
+  /** The same for looks that are alike. */
+  key: string;
+  name?: string;
+  /** A base material's colour, which lies under the layers. */
+  base?: Rgba;
+  layers: Layer[];
+  /** Display properties. */
+  finish?: { kind: string; attributes: Attributes };
+}
+
+/** A look, with what one corner adds to it. */
+export interface Property {
+  look: Look;
+  color?: Rgba;
+  /** For each layer that is a texture. */
+  uvs: number[][];
+}
+
+/** A mesh has this many sets of texture coordinates. */
+export const MOST_TEXTURES = 4;
+const MOST_LAYERS = 64;
+
+export function colorOf(text = ""): Rgba {
+  const digits = /^#?((?:[\da-f]{2}){3,4})$/i.exec(text.trim())?.[1] ??
+    invalid(`${excerpt(text)} is not a colour`);
+  const [red, green, blue, alpha = 255] = Uint8Array.fromHex(digits);
+  return [srgbToLinear(red / 255), srgbToLinear(green / 255), srgbToLinear(blue / 255), alpha / 255];
+}
+
+/** Looks up the properties of one model part. */
+export class Properties {
+  readonly #document: ModelDocument;
+  readonly #known = new Map<number, Property[]>();
+
+  constructor(document: ModelDocument) {
+    this.#document = document;
+  }
+
+  /** Undefined for a group that the file lacks, or whose kind is not known, as slicers also allow. */
+  get(id: number, index: number): Property | undefined {
+    const known = this.#known.getOrInsertComputed(id, () => []);
+    return known[index] ??= this.#resolve(id, index)!;
+  }
+
+  #resolve(id: number, index: number): Property | undefined {
+    const group = this.#document.resources.get(id);
+    const entry = (): Attributes =>
+      group!.entries[index] ??
+        invalid(`property group ${id} has ${group!.entries.length} entries, and no entry ${index}`);
+    const lookOf = (key: string, look: Partial<Look>): Look => {
+      const { finish, key: finishKey } = this.#finishOf(group!, index);
+      return { key: `${key}/${finishKey}`, layers: [], finish, ...look };
+    };
+    switch (group?.kind) {
+      case "basematerials": {
+        const { name, displaycolor } = entry();
+        return {
+          look: lookOf(`${id}.${index}`, { name, base: displaycolor ? colorOf(displaycolor) : undefined }),
+          uvs: [],
+        };
+      }
+      case "compositematerials":
+        return { look: lookOf(`${id}.${index}`, { base: this.#mixture(group, entry()) }), uvs: [] };
+      case "colorgroup":
+        return { look: lookOf("colors", { layers: [{ multiplies: false }] }), color: colorOf(entry().color), uvs: [] };
+      case "texture2dgroup": {
+        const textureId = indexOf(group.attributes.texid, "texid"), texture = this.#document.resources.get(textureId);
+        if (texture?.kind !== "texture2d") invalid(`texture group ${id} names texture ${textureId}, which is missing`);
+        const look = lookOf(`texture ${textureId}`, { layers: [{ texture, multiplies: false }] });
+        return { look, uvs: [[numberOf(entry().u, "u"), numberOf(entry().v, "v")]] };
+      }
+      case "multiproperties":
+        return this.#layered(group, entry());
+    }
+    this.#document.omitted.add("properties that are missing or of unknown kinds");
+  }
+
+  #finishOf({ attributes, entries }: Resource, index: number): Pick<Look, "finish" | "key"> {
+    // Early files name them on each entry.
+    const id = Number(entries[index]?.displaypropertiesid ?? attributes.displaypropertiesid);
+    const display = this.#document.resources.get(id);
+    if (!display) return { key: "" };
+    if (display.kind.includes("texture")) {
+      this.#document.omitted.add("maps of metal and gloss");
+      return { key: "" };
+    }
+    const place = Math.min(index, display.entries.length - 1);
+    return { key: `${id}.${place}`, finish: { kind: display.kind, attributes: display.entries[place] ?? {} } };
+  }
+
+  #mixture({ attributes }: Resource, { values }: Attributes): Rgba {
+    const id = indexOf(attributes.matid, "matid");
+    if (this.#document.resources.get(id)?.kind !== "basematerials") {
+      invalid(`a composite mixes ${id}, which is no base materials`);
+    }
+    const [indices, given] = [attributes.matindices, values].map((text) => wordsOf(text?.slice(0, 4096)));
+    const shares = indices.map((_, i) => Math.max(0, numberOf(given[i] ?? "0", "a composite's share")));
+    const total = shares.reduce((sum, share) => sum + share, 0);
+    const colors = indices.map((index) => this.get(id, indexOf(index, "matindices"))!.look.base ?? [1, 1, 1, 1]);
+    return [0, 1, 2, 3].map((channel) =>
+      colors.reduce((sum, color, i) => sum + color[channel] * (total > 0 ? shares[i] / total : 1 / shares.length), 0)
+    ) as unknown as Rgba;
+  }
+
+  #layered({ attributes }: Resource, { pindices }: Attributes): Property {
+    const [ids, methods, indices] = [attributes.pids, attributes.blendmethods, pindices]
+      .map((text) => wordsOf(text?.slice(0, 16 * MOST_LAYERS)));
+    const result: Property = { look: { key: "", layers: [] }, uvs: [] }, { look } = result;
+    ids.forEach((text, place) => {
+      const id = indexOf(text, "pids");
+      if (this.#document.resources.get(id)?.kind === "multiproperties") invalid("multiproperties lie within others");
+      const layer = this.get(id, indexOf(indices[place] ?? "0", "pindices"));
+      if (!layer) return;
+      if (result.uvs.length + layer.uvs.length > MOST_TEXTURES) {
+        return void this.#document.omitted.add(`layers of texture past ${MOST_TEXTURES}`);
+      }
+      const multiplies = methods[place - 1] === "multiply";
+      if (place === 0) Object.assign(look, { name: layer.look.name, base: layer.look.base });
+      look.key += `${multiplies ? "*" : "+"}${layer.look.key}`;
+      look.finish ??= layer.look.finish;
+      look.layers.push(...layer.look.layers.map(({ texture }) => ({ texture, multiplies })));
+      result.color ??= layer.color;
+      result.uvs.push(...layer.uvs);
+    });
+    return result;
+  }
+}
