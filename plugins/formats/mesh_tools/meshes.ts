@@ -15,8 +15,16 @@ export interface Corners {
   normals?: Attribute;
   /** u, v, from a picture's bottom left. */
   uvs?: Attribute;
+  /** The second set of texture coordinates. */
+  uvs1?: Attribute;
+  /** The third. */
+  uvs2?: Attribute;
+  /** The fourth. */
+  uvs3?: Attribute;
   /** Linear red, green and blue. */
   colors?: Attribute;
+  /** One number that keeps vertices apart and comes back as the mesh's `origins`, to find their skin or morphs by. */
+  origins?: Attribute;
 }
 
 /** Polygons, whose corners follow one another. */
@@ -36,13 +44,13 @@ export interface Piece {
   /** The number of that part. */
   part: number;
   /** The mesh, with one index for all attributes. */
-  mesh: MeshData;
+  mesh: MeshData & { origins?: Float32Array };
   /** Whether other faces lie against the backs of its faces, so that only their fronts must be drawn. */
   oneSided?: boolean;
 }
 
 /** What a corner has where others in its mesh have a value and it has none. */
-const FALLBACKS: Record<string, number> = { uvs: 0, colors: 1, normals: 0 };
+const FALLBACKS: Record<string, number> = { uvs: 0, uvs1: 0, uvs2: 0, uvs3: 0, colors: 1, normals: 0 };
 
 const attributesOf = (corners: Corners): [string, Attribute][] =>
   Object.entries(corners).filter(([, attribute]) => attribute);
