@@ -50,14 +50,17 @@ export function topOf(stack: LayerStack, arc: Source["arc"], timing: Timing, map
   return { arc, stack, path: "/", sites: topSites(stack), mapping, timing, ancestral: false, below: [] };
 }
 
-/** Strongest first. What is specialised comes after all else, however deep it was found. */
+/** Strongest first. What is specialised comes after all else, nearer files first. */
 export function inOrder(root: Source): Source[] {
-  const [order, tops] = [[] as Source[], [root]];
-  const add = (source: Source): void => {
+  const order: Source[] = [], waiting = [{ source: root, depth: 0 }];
+  const add = (source: Source, depth: number): void => {
     order.push(source);
-    for (const other of source.below) other.arc === "specializes" ? tops.push(other) : add(other);
+    for (const other of source.below) {
+      if (other.arc === "specializes") waiting.push({ source: other, depth });
+      else add(other, depth + Number(other.stack !== source.stack));
+    }
   };
-  for (const top of tops) add(top);
+  for (let next; (next = waiting.sort((a, b) => a.depth - b.depth).shift());) add(next.source, next.depth);
   return order;
 }
 
@@ -97,7 +100,7 @@ export class Composer {
           Object.entries(site.spec.arcs?.[arc] ?? {}).map(([edit, links]) => [edit, links.map((link) => [link, site])]),
         ) as ListEdit<[Link, Site]>
       );
-      for (const [link, site] of applyEdits(edits, ([{ asset, path }]) => `${asset}<${path}`)) {
+      for (const [link, site] of applyEdits(edits, ([link]) => JSON.stringify(link))) {
         await this.#follow(chain, arc, link, site);
       }
     }
@@ -136,15 +139,16 @@ export class Composer {
     for (const name of names.slice(0, -1)) target = await this.child(target, name);
     target = this.#descend(target, names.at(-1)!);
     attach(source, target);
-    await this.#followArcs([...chain, target]);
     if (isClass) await this.#implyClass(chain, arc, path);
-    else if (target.sites.length + target.below.length === 0) skip("does not exist");
+    await this.#followArcs([...chain, target]);
+    if (!isClass && target.sites.length + target.below.length === 0) skip("does not exist");
   }
 
   /** A class that a referenced prim has may be added to by each of the files that refer to it. */
   async #implyClass(chain: Source[], arc: Arc, path: string): Promise<void> {
     for (let i = chain.length - 1; i > 0; i--) {
       const [inner, outer] = [chain[i], chain[i - 1]];
+      if (inner.arc === "specializes") arc = inner.arc;
       if (inner.mapping !== outer.mapping) path = mapOnce(path, inner.mapping!) ?? path;
       if (inner.stack === outer.stack || isWithin(outer.path, path) || isWithin(path, outer.path)) continue;
       const { stack, timing } = outer;
@@ -169,6 +173,8 @@ export class Composer {
         if (chain) return [source, ...chain];
       }
     };
+    /** Those that nothing has chosen for yet. A weaker variant still may. */
+    const open: [Source, string][] = [];
     for (let chain; (chain = findChain(root));) {
       const source = chain.at(-1)!, set = waiting.get(source)!.shift()!;
       const sites = inOrder(root).flatMap(({ sites }) => sites);
@@ -176,7 +182,11 @@ export class Composer {
       const path = mapToStage(source.path, source.mapping), key = `${path} ${set}`;
       const choice = this.#chosen.get(key) ??
         sites.map(({ spec }) => spec.selections?.get(set)).find((choice) => choice !== undefined);
-      if (choice === undefined) continue;
+      if (choice === undefined) {
+        open.push([source, set]);
+        continue;
+      }
+      for (const [other, set] of open.splice(0)) waiting.get(other)!.push(set);
       if (root.arc === "root") this.#chosen.set(key, choice);
       const chosen = source.sites.flatMap((site) => {
         const spec = site.spec.variants?.get(variantKey(set, choice));
@@ -185,6 +195,10 @@ export class Composer {
       const variant: Source = { ...source, arc: "variant", sites: chosen, ancestral: false, below: [] };
       attach(source, variant);
       await this.#followArcs([...chain, variant]);
+    }
+    for (const [source, set] of root.arc === "root" ? open : []) {
+      const hasVariants = source.sites.some(({ spec }) => spec.variants);
+      if (hasVariants) this.context.warn(`${quote(source.path)} chooses no variant of ${quote(set)}, so none shows`);
     }
   }
 }
