@@ -6,7 +6,10 @@ import { parseArgs } from "node:util";
 import { asBacklotError, type BacklotError } from "../../src/base/errors.ts";
 import type { Job } from "../../src/job/job.ts";
 import { LocalRunner } from "../../src/runner/local.ts";
-import { COMPANIONS, MUTATORS, PLAIN_MODEL, seeded } from "./mutations.ts";
+import { COMPANIONS, MUTATORS as CORE_MUTATORS, PLAIN_MODEL, seeded } from "./mutations.ts";
+import { USD_MUTATORS } from "./usd_mutations.ts";
+
+const MUTATORS = { ...CORE_MUTATORS, ...USD_MUTATORS };
 
 const HANG_MS = 120_000;
 const REFUSALS = ["INVALID_INPUT", "UNSUPPORTED", "NOT_FOUND", "OUTSIDE_ROOT", "LIMIT_EXCEEDED"];

@@ -12,13 +12,13 @@ export function seeded(seed: number): Random {
   return (end) => Math.floor((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32 * end);
 }
 
-const pick = <Item>(random: Random, items: readonly Item[]): Item => items[random(items.length)];
+export const pick = <Item>(random: Random, items: readonly Item[]): Item => items[random(items.length)];
 
 const NUMBERS = [0, 1, 2, 3, -1, 0.5, 255, 65535, 2 ** 31 - 1, 2 ** 32 - 1, 1e-40, 1e30, -1e38, 1e300];
 const WORDS = [...NUMBERS.map(String), "nan", "inf", "/", "\\\n", "\n", " ", "\0", "#", '"', "../../"];
 const VALUES = [...NUMBERS, null, undefined, true, "", "text", "__proto__", [], [0], [[]], {}];
 
-function damageBytes(random: Random, sample: Uint8Array | string): Buffer {
+export function damageBytes(random: Random, sample: Uint8Array | string): Buffer {
   let bytes = Buffer.from(sample as Uint8Array);
   for (let edits = 1 + random(3); edits > 0; edits--) {
     const at = random(bytes.length);

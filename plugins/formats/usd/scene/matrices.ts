@@ -1,12 +1,13 @@
 // A node has a position, a rotation and a scale, and USD has matrices. Their numbers are in the same order as here.
 import { mat3, mat4, quat, vec3 } from "gl-matrix";
 import { type AssetNode, identity, type Matrix } from "../../../../plugin.ts";
+import { addPlaced } from "../../mesh_tools/mod.ts";
 
 export type Pose = Required<Pick<AssetNode, "position" | "rotation" | "scale">>;
 
 /** As the cosine between two axes. Matrices that were written with few digits are a little off too. */
 const LEAST_SHEAR = 1e-4;
-const [PAIRS, SWEEPS] = [[[0, 1], [0, 2], [1, 2]], 10];
+const PAIRS = [[0, 1], [0, 2], [1, 2]];
 
 const axesOf = (matrix: ArrayLike<number>): number[][] =>
   [0, 4, 8].map((at) => [matrix[at], matrix[at + 1], matrix[at + 2]]);
@@ -25,7 +26,7 @@ export function isSheared(matrix: ArrayLike<number>): boolean {
   return PAIRS.some(([a, b]) => Math.abs(vec3.dot(axes[a], axes[b])) > LEAST_SHEAR);
 }
 
-/** Exact unless it is sheared. */
+/** Exact unless it is sheared. Like matrices give like poses even then, so keyframes can be made of them. */
 export function poseOf(matrix: ArrayLike<number>): Pose {
   const axes = axesOf(matrix), scale = axes.map((axis) => vec3.length(axis));
   if (mat3.determinant(axes.flat()) < 0) scale[0] = -scale[0];
@@ -45,22 +46,10 @@ export function poseOf(matrix: ArrayLike<number>): Pose {
   return { position: [matrix[12], matrix[13], matrix[14]], rotation: rotationOf(axes), scale: scale as never };
 }
 
-/** One pose, or for a shear a parent's and a child's: any matrix is a turn, a scale and another turn. */
-export function posesOf(matrix: Matrix): Partial<Pose>[] {
+/** One pose, or for a shear a parent's and a child's. */
+export function posesOf(matrix: Matrix): AssetNode[] {
   if (!isSheared(matrix)) return [poseOf(matrix)];
-  // Jacobi's method turns pairs of axes until all are at right angles, and keeps the sum of the turns.
-  const [axes, turns] = [axesOf(matrix), axesOf(identity())];
-  for (let step = 0; step < SWEEPS * PAIRS.length; step++) {
-    const [a, b] = PAIRS[step % PAIRS.length];
-    const angle = Math.atan2(2 * vec3.dot(axes[a], axes[b]), vec3.sqrLen(axes[a]) - vec3.sqrLen(axes[b])) / 2;
-    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-    for (const set of [axes, turns]) {
-      [set[a], set[b]] = [
-        set[a].map((v, i) => cos * v + sin * set[b][i]),
-        set[b].map((v, i) => cos * v - sin * set[a][i]),
-      ];
-    }
-  }
-  const [x, y, z, w] = rotationOf(turns);
-  return [poseOf([...axes.flatMap((axis) => [...axis, 0]), ...matrix.slice(12)]), { rotation: [-x, -y, -z, w] }];
+  const nodes: AssetNode[] = [];
+  const { children: _, ...outer } = nodes[addPlaced(nodes, {}, matrix)];
+  return [outer, ...nodes.slice(0, -1)];
 }

@@ -74,6 +74,7 @@ function listFaces(
   const list = (length: number): Uint32Array => allocate(Uint32Array, length, context);
   const [uniform, vertex, faceVarying] = [0, 1, 2].map(() => list(indices.length));
   const [faces, isHole] = [list(counts.length), list(counts.length)];
+  context.reserve(holes?.byteLength ?? 0);
   for (const hole of holes ?? []) isHole[hole] = 1;
   let drawn = 0, corner = 0;
   for (let face = 0, start = 0; face < counts.length; start += counts[face++]) {
@@ -135,6 +136,8 @@ export function buildPatches(polygons: Polygons, dressing: Dressing, prim: Prim,
       indices: places.vertex,
     };
   }
+  // Any number of subsets may share one long list.
+  for (const members of dressing.subsets) context.reserve(members.byteLength);
   const parts = allocate(Uint32Array, counts.length, context);
   dressing.subsets.forEach((members, subset) => members.forEach((face: number) => parts[face] = subset + 1));
   return buildSurfaces({

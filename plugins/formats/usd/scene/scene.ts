@@ -1,5 +1,6 @@
 // Walks the stage, and makes nodes of its prims.
 import { type AssetNode, checkLimit, quote } from "../../../../plugin.ts";
+import { Z_UP } from "../../mesh_tools/mod.ts";
 import type { Context } from "../context.ts";
 import { childPath } from "../stage/paths.ts";
 import type { Prim } from "../stage/prim.ts";
@@ -25,9 +26,14 @@ interface Visit extends Lineage {
   /** Hidden prims get nodes too, since a skeleton is often hidden. */
   hidden: boolean;
   depth: number;
+  /** How many opinions it and its ancestors have, which is what finding anything inherited takes. */
+  opinions: number;
   scope: Scope;
 }
 
+const OPINION_BYTES = 40;
+/** An instancer takes several times as much of the call stack as a plain prim, and may be its own prototype. */
+const LEVELS_PER_INSTANCER = 8;
 const NOT_PLACES = /^(Material|Shader|NodeGraph|GeomSubset|SkelAnimation|BlendShape|Render\w+|Physics\w+)$/;
 const NOT_DRAWN = /^(\w+Curves|NurbsPatch|TetMesh|Volume|\w+Light(_1)?|Preliminary_Text|ParticleField\w*)$/;
 
@@ -54,11 +60,11 @@ export class Scene {
     this.shapes = new Shapes(timeline);
     this.#tree = new Tree(timeline);
     const top = this.#tree.add(undefined, "", [{
-      rotation: constant(space.isZUp ? [-Math.SQRT1_2, 0, 0, Math.SQRT1_2] : [0, 0, 0, 1]),
+      rotation: constant(space.isZUp ? Z_UP : [0, 0, 0, 1]),
       scale: constant([space.metres, space.metres, space.metres]),
     }]);
     const scope: Scope = { rigs: new Map(), deformed: [], top };
-    this.#addChildren({ prim: root, path: "/", hidden: false, depth: 0, scope }, top);
+    this.#addChildren({ prim: root, path: "/", hidden: false, depth: 0, opinions: 0, scope }, top);
     this.#deform(scope);
   }
 
@@ -86,8 +92,10 @@ export class Scene {
     if (NOT_PLACES.test(prim.type)) return;
     const { timeline, nodes } = this, { scope } = parent;
     const hidden = parent.hidden || this.#isHidden(prim);
-    const visit = { prim, path: childPath(parent.path, prim.name), parent, hidden, depth: parent.depth + 1, scope };
-    checkLimit(this.context.limits, "depth", visit.depth);
+    const [depth, opinions] = [parent.depth + 1, parent.opinions + prim.opinions.length];
+    const visit = { prim, path: childPath(parent.path, prim.name), parent, hidden, depth, opinions, scope };
+    checkLimit(this.context.limits, "depth", depth);
+    this.context.spend(OPINION_BYTES * opinions);
     const { motions, isReset } = prim.type === "Scope" ? { motions: [], isReset: false } : placementOf(prim, timeline);
     const index = this.#tree.add(isReset ? scope.top : parentNode, prim.name, motions);
     const visibility = prim.attribute("visibility");
@@ -116,7 +124,7 @@ export class Scene {
     } else if (prim.type === "PointInstancer") {
       addInstances(prim, node, this.#tree, (prototype, top) => {
         const inner: Scope = { rigs: new Map(), deformed: [], top };
-        this.#add(prototype, { ...visit, scope: inner }, top);
+        this.#add(prototype, { ...visit, depth: visit.depth + LEVELS_PER_INSTANCER, scope: inner }, top);
         this.#deform(inner);
         return inner.deformed.every(({ shape }) => shape.joints === 0);
       });

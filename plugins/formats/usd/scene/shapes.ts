@@ -21,6 +21,7 @@ export interface Shape {
   joints: number;
 }
 
+const MORPH_BYTES = 200;
 const [MOST_UV_SETS, USUAL_UVS] = [4, ["st", "st0", "UVMap", "uv"]];
 
 /** For a texture whose coordinates have no name, or one that the mesh lacks. */
@@ -39,6 +40,8 @@ export class Shapes {
   readonly #indices = new Map<MeshData, number>();
   readonly #uncolored = new Map<MeshData, MeshData>();
   readonly #solids = new Map<string, Polygons>();
+  readonly #morphs = new Map<Prim, Morph[]>();
+  readonly #seeThrough = new Map<Primvar["values"], boolean>();
   readonly #ids = new Ids();
   #partCount = 0;
 
@@ -57,7 +60,7 @@ export class Shapes {
       lineage,
       ...subsets.map((child) => ({ prim: child, path: `${lineage.path}/${child.name}`, parent: lineage })),
     ]
-      .map((part) => this.materials.surfaceOf(boundMaterial(part)));
+      .map((part) => this.materials.surfaceOf(boundMaterial(part, context)));
     const reads = surfaces.map(primvarsRead);
     const [colors, opacities] = (["color", "opacity"] as const).map((role) =>
       reads.values().map((read) => read[role] && findPrimvar(lineage, read[role])).find(Boolean) || undefined
@@ -68,7 +71,7 @@ export class Shapes {
       subsets: subsets.map((subset) => subset.numbers("indices")!),
       uvs,
       colors: color ? undefined : colors,
-      opacities: opacity === undefined && opacities?.values.some((value: number) => value < 1) ? opacities : undefined,
+      opacities: opacity === undefined && opacities && this.#isSeeThrough(opacities) ? opacities : undefined,
     };
     const { patches, joints, morphs } = prim.type === "Points"
       ? { patches: this.#cloud(prim, colors), joints: 0, morphs: [] }
@@ -91,6 +94,10 @@ export class Shapes {
     return { parts, morphs, joints };
   }
 
+  #isSeeThrough({ values }: Primvar): boolean {
+    return this.#seeThrough.getOrInsertComputed(values, () => values.some((value: number) => value < 1));
+  }
+
   /** The sets of coordinates that some textures read, and the place among them of each name. */
   #uvsOf(lineage: Lineage, names: string[]): { uvs: (Primvar | undefined)[]; slots: [string, number][] } {
     const usual = usualUvs(lineage), uvs: (Primvar | undefined)[] = [];
@@ -109,7 +116,11 @@ export class Shapes {
     const polygons = isSolid(prim) ? solidOf(prim, this.#solids) : polygonsOf(prim, context);
     if (!polygons) return { patches: [], joints: 0, morphs: [] };
     const influences = influencesOf(lineage);
-    const morphs = [...blendShapesOf(prim, this.timeline), ...samplesOf(prim, this.timeline)];
+    const morphs = this.#morphs.getOrInsertComputed(
+      prim,
+      () => [blendShapesOf, samplesOf].flatMap((read) => read(prim, this.timeline)),
+    );
+    context.spend(MORPH_BYTES * morphs.length);
     const dressing = { ...given, deforms: influences !== undefined || morphs.length > 0 };
     const shapes = morphs.map(({ identity, indices, normals }) => [identity, indices, normals]);
     const built = this.#patches.getOrInsertComputed(this.#ids.keyOf([polygons, dressing, influences, shapes]), () => {

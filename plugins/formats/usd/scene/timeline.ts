@@ -34,6 +34,7 @@ export class Timeline {
   /** Those of some times that are played, with the range's own ends. */
   within(times: number[]): number[] {
     const { start, end } = this;
+    this.context.spend(Float64Array.BYTES_PER_ELEMENT * times.length);
     if (times.length < 2 || end <= start) return [];
     return [start, ...times.filter((time) => time > start && time < end), end].filter(Number.isFinite);
   }
@@ -42,7 +43,7 @@ export class Timeline {
   play(target: TrackTarget, curve: Curve, interpolation: Track["interpolation"] = "linear"): number[] {
     const first = Array.from(curve.at(this.start)), times = this.within(curve.times), width = first.length;
     if (times.length === 0) return first;
-    this.context.reserve(Float64Array.BYTES_PER_ELEMENT * times.length);
+
     const values = allocate(Float32Array, width * times.length, this.context);
     times.forEach((time, key) => values.set(curve.at(time), width * key));
     if (values.some((value, i) => value !== values[i % width])) {

@@ -154,6 +154,8 @@ export function readSurface(material: Prim, context: Context): Surface | undefin
   // Some exporters leave the output unconnected.
   const shader = [...outputs.flatMap((name) => trace(material, name).output?.[0] ?? []), ...material.children.values()]
     .find((shader) => kindOf(shader) === "UsdPreviewSurface");
+  // Reality Composer binds materials that hold only friction and the like.
+  if (material.children.size === 0 && !shader) return undefined;
   if (!shader) return void network.warn("has no UsdPreviewSurface, so its meshes show their display colours");
   if (trace(shader, "inputs:displacement").output) network.warn("goes without its displacement");
   const inputs = Object.fromEntries(INPUTS.map((name) => [name, network.input(shader, name)]));

@@ -24,6 +24,8 @@ export class Prim {
   readonly type: string;
   /** Whether it is drawn where it stands, unlike a class or a mere override. */
   readonly isDefined: boolean;
+  /** Lists that have been worked out, since each of its descendants and instances asks for them again. */
+  #lists: Map<string, string[]> | undefined;
 
   constructor(readonly stage: Stage, readonly path: string, readonly opinions: Opinion[]) {
     this.type = opinions.find(({ site }) => site.spec.type)?.site.spec.type ?? "";
@@ -44,12 +46,11 @@ export class Prim {
     return isNumbers(value) ? value[0] !== 0 : undefined;
   }
 
-  propertyNames(prefix: string): string[] {
-    const names = new Set<string>();
-    for (const { site } of this.opinions) {
-      for (const name of site.spec.properties.keys()) if (name.startsWith(prefix)) names.add(name);
-    }
-    return [...names].sort();
+  propertyNames(prefix: string): readonly string[] {
+    return (this.#lists ??= new Map()).getOrInsertComputed(`${prefix}*`, () => {
+      const names = this.opinions.flatMap(({ site }) => [...site.spec.properties.keys()]);
+      return [...new Set(names.filter((name) => name.startsWith(prefix)))].sort();
+    });
   }
 
   /** Undefined if no layer gives it a value. */
@@ -89,14 +90,19 @@ export class Prim {
   }
 
   /** The paths on the stage that a relationship or a connection leads to. Undefined if no layer says. */
-  targets(name: string): string[] | undefined {
+  targets(name: string): readonly string[] | undefined {
+    if (!this.opinions.some(({ site }) => site.spec.properties.get(name)?.targets)) return undefined;
+    return (this.#lists ??= new Map()).getOrInsertComputed(name, () => this.#composeTargets(name));
+  }
+
+  #composeTargets(name: string): string[] {
     const edits = this.opinions.flatMap(({ site, source }): ListEdit<string> | [] => {
       const edit = site.spec.properties.get(name)?.targets;
       const mapped = (paths: string[]): string[] =>
         paths.flatMap((path) => mapToStage(absolutePath(path, source.path), source.mapping) ?? []);
       return edit ? Object.fromEntries(Object.entries(edit).map(([kind, paths]) => [kind, mapped(paths)])) : [];
     });
-    return edits.length > 0 ? applyEdits(edits) : undefined;
+    return applyEdits(edits);
   }
 
   /** The prim that a relationship leads to first. */
