@@ -54,7 +54,8 @@ export function drawnAt({ nodes: resting, meshes, materials, clips }, time) {
   (function place(index, parent, visible) {
     const { position = [0, 0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1], children = [] } = nodes[index];
     worlds[index] = mat4.multiply([], parent, mat4.fromRotationTranslationScale([], rotation, position, scale));
-    if (visible &&= nodes[index].visible !== false) shown.push(index);
+    visible &&= nodes[index].visible !== false;
+    if (visible) shown.push(index);
     for (const child of children) place(child, worlds[index], visible);
   })(0, mat4.create(), true);
 

@@ -66,6 +66,11 @@ export class Shapes {
       reads.values().map((read) => read[role] && findPrimvar(lineage, read[role])).find(Boolean) || undefined
     );
     const { uvs, slots } = this.#uvsOf(lineage, reads.flatMap(({ uvs }) => uvs));
+    for (const primvar of [colors, opacities, ...uvs]) {
+      if (primvar && prim.attribute(primvar.name)?.isAnimated) {
+        context.warn(`the animation of ${quote(primvar.name)} is ignored`);
+      }
+    }
     const [color, opacity] = [constantOf(colors), constantOf(opacities)?.[0]];
     const dressing = {
       subsets: subsets.map((subset) => subset.numbers("indices")!),

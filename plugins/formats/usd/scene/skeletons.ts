@@ -97,6 +97,8 @@ export function skinOf(lineage: Lineage, rig: Rig, used: number, context: Contex
   const { path } = lineage;
   const names = ancestry(lineage).map(({ prim }) => prim.texts("skel:joints")).find(Boolean) ?? [...rig.joints.keys()];
   if (used > names.length) invalid(`${quote(path)} follows joint ${used - 1}, but has ${names.length}`);
+  const isDual = ancestry(lineage).some(({ prim }) => prim.text("primvars:skel:skinningMethod") === "dualQuaternion");
+  if (isDual) context.warn("its skins blend linearly, and not by dual quaternions");
   const placed = matrixAt(findPrimvar(lineage, "skel:geomBindTransform")?.values, 0) ?? identity();
   const inverseBindMatrices = allocate(Float32Array, 16 * used, context);
   const joints = names.slice(0, used).map((name, index) => {

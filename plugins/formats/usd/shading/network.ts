@@ -103,7 +103,10 @@ class Network {
     const [shader, output] = trace(surface, `inputs:${name}`).output ?? [];
     if (!shader) return { value };
     const kind = kindOf(shader), fallback = this.numbers(shader, "fallback");
-    if (kind === "UsdPrimvarReader") return { value: fallback ?? value, primvar: this.text(shader, "varname") };
+    if (kind === "UsdPrimvarReader") {
+      if (name !== "diffuseColor" && name !== "opacity") this.warn(`does not read its ${name} from a primvar`);
+      return { value: fallback ?? value, primvar: this.text(shader, "varname") };
+    }
     if (kind !== "UsdUVTexture") {
       this.warn(`goes without its ${name}, which comes from ${quote(shader.text("info:id") ?? shader.name)}`);
       return { value };
