@@ -119,18 +119,14 @@ export function buildPatches(polygons: Polygons, dressing: Dressing, prim: Prim,
   const read = (primvar: Primvar | undefined, size: number): Attribute | undefined =>
     atCorners(primvar, size, places, prim, context);
   const [colors, opacities] = [read(dressing.colors, 3), read(dressing.opacities, 1)];
-  const corners: Corners & Record<string, Attribute | undefined> = {
+  const corners: Corners = {
     positions: { values: floatsOf({ values: points, size: 3 }, 3, context), size: 3, indices: places.vertex },
     normals: read(normals, 3),
     colors: opacities ? withOpacity(colors, opacities, context) : colors,
     ...Object.fromEntries(dressing.uvs.map((primvar, set) => [UV_NAMES[set], read(primvar, 2)])),
   };
-  for (const set of UV_NAMES.slice(1)) {
-    const { indices } = corners[set] ?? {};
-    indices?.forEach((index, corner) => index === NO_INDEX && (indices[corner] = 0));
-  }
   if (dressing.deforms) {
-    corners.points = {
+    corners.origins = {
       values: new Float32Array(sequence(places.counts.vertex, context)),
       size: 1,
       indices: places.vertex,
@@ -146,7 +142,7 @@ export function buildPatches(polygons: Polygons, dressing: Dressing, prim: Prim,
     smoothing: faces.map(() => smoothing),
     parts: faces.map((face) => parts[face]),
   }, context).map((piece) => {
-    const { points, ...mesh } = piece.mesh as Piece["mesh"] & Pick<Patch, "points">;
+    const { origins: points, ...mesh } = piece.mesh;
     return { ...piece, points, mesh: { ...mesh, name: prim.name } };
   });
 }
