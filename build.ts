@@ -2,7 +2,7 @@
  * Regenerates the committed files that derive from something else, and builds the packages.
  *
  *     deno run -A build.ts bindings [GL_XML]    ffi/gl_*.ts, from the Khronos registry (Debian's khronos-api)
- *     deno run -A build.ts schemas              schemas/*.json, from the zod schemas
+ *     deno run -A build.ts schemas              schemas/*.json and the manual's flags, from the declarations
  *     deno run -A build.ts manifest             the versions in package.json, from deno.json
  *     deno run -A build.ts packages [FOLDER]    the npm tarball and the folder to publish to JSR, by default in dist/
  *     deno run -A build.ts prepare              dist/lib, which npm asks for when it installs from git
@@ -30,9 +30,12 @@ const tasks: Record<string, (argument?: string) => Promise<string[]>> = {
   async schemas() {
     const { presetJsonSchema } = await import("./src/material/preset_schema.ts");
     const { jobJsonSchema } = await import("./src/job/schema.ts");
+    const { withFlagTables } = await import("./build/flag_tables.ts");
+    const { options } = await (await import("./src/job/catalog.ts")).catalogOf();
     return write({
       "schemas/material.schema.json": json(presetJsonSchema()),
-      "schemas/job.schema.json": json(jobJsonSchema()),
+      "schemas/job.schema.json": json(jobJsonSchema(options)),
+      "docs/command.md": await withFlagTables(await Deno.readTextFile(new URL("docs/command.md", import.meta.url))),
     });
   },
   manifest: async () => write({ "package.json": json(await currentManifest()) }),

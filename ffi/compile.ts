@@ -1,12 +1,13 @@
 // Gets the shim into the cache folder: from the bytes that a built package carries, or else from the C compiler.
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import packaged from "../native/prebuilt.json" with { type: "json" };
 import source from "../native/shim.c" with { type: "text" };
+import { cachePath, readCached, writeCached } from "../src/base/cache.ts";
 import { about, BacklotError } from "../src/base/errors.ts";
-import { cacheFolder, writeWhole } from "../src/base/files.ts";
+import { discard } from "../src/base/files.ts";
 import { quote } from "../src/base/names.ts";
+import { openShim, type Shim } from "./shim.ts";
 
 // Without `nodelete`, Deno unloads the shim at exit while Worker threads still run in it.
 const FLAGS = ["-O2", "-shared", "-fPIC", "-Wl,-z,nodelete", "-x", "c", "-"];
@@ -49,20 +50,31 @@ export async function compileShim(
   throw new BacklotError("MISSING_DEPENDENCY", `the C compiler ${quote(compiler)} failed: ${reason} ${fix}`);
 }
 
-/** The shim's path, making the file on first use. Processes that race each make their own and rename it into place. */
-export async function compiledShim(): Promise<string> {
-  const bytes = prebuilt();
-  const path = join(cacheFolder(), `shim-${bytes ? "prebuilt-" : ""}${shimKey(Deno.build.arch)}.so`);
-  if (existsSync(path)) return path;
+async function makeShim(): Promise<{ path: string; shim: Shim }> {
+  const packed = prebuilt();
+  const path = cachePath(`shim-${packed ? "prebuilt-" : ""}${shimKey(Deno.build.arch)}.so`);
+  if (await readCached(path)) return { path: path!, shim: openShim(path!) };
+  const nearCache = path && Deno.mkdir(dirname(path), { recursive: true }).then(() => makeScratch(dirname(path)));
+  const scratch = await (nearCache || Promise.reject()).catch(() => makeScratch(undefined));
   try {
-    await writeWhole(path, (draft) => bytes ? Deno.writeFile(draft, Uint8Array.fromBase64(bytes)) : compileShim(draft));
-  } catch (error) {
-    if (error instanceof BacklotError) throw error;
-    throw about(
-      `cannot use the cache folder ${quote(cacheFolder())} (XDG_CACHE_HOME moves it)`,
-      error,
-      "OUTPUT_FAILED",
-    );
+    const own = join(scratch, "shim.so");
+    await (packed ? Deno.writeFile(own, Uint8Array.fromBase64(packed)) : compileShim(own));
+    // With no cache, the file may go once it is open: the Workers find the library by its name.
+    const usable = await writeCached(path, await Deno.readFile(own)) ? path! : own;
+    return { path: usable, shim: openShim(usable) };
+  } finally {
+    await discard(scratch, { recursive: true });
   }
-  return path;
+}
+
+const makeScratch = (dir: string | undefined): Promise<string> => Deno.makeTempDir({ dir, prefix: "backlot-" });
+
+let loading: ReturnType<typeof makeShim> | undefined;
+
+/** Opens the shim, building it if the cache lacks a sound one. Processes that race each build their own. */
+export function loadShim(): Promise<{ path: string; shim: Shim }> {
+  return loading ??= makeShim().catch((error) => {
+    loading = undefined;
+    throw error instanceof BacklotError ? error : about("cannot build the shim", error, "OUTPUT_FAILED");
+  });
 }

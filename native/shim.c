@@ -208,13 +208,15 @@ static Group *create_group(int device, void *x11, int context_count, int32_t *er
 }
 
 // On arm64, llvmpipe shades four pixels at a time unless its environment says otherwise, and eight are a fifth faster.
-// Its cache does not tell the two kinds of code apart, so the wide kind gets a folder of its own.
+// Its cache does not tell the two kinds of code apart, so the wide kind gets a folder of its own, or no cache.
 // The result is never freed, since another thread may be reading the environment.
 static char **widened_environment(const char *cache_folder) {
   size_t count = 0;
   while (environ[count]) count++;
   char **widened = calloc(count + 3, sizeof *widened);
-  if (!widened || asprintf(&widened[0], "MESA_SHADER_CACHE_DIR=%s", cache_folder) < 0) return environ;
+  if (!widened) return environ;
+  if (!*cache_folder) widened[0] = "MESA_SHADER_CACHE_DISABLE=true";
+  else if (asprintf(&widened[0], "MESA_SHADER_CACHE_DIR=%s", cache_folder) < 0) return environ;
   widened[1] = "LP_NATIVE_VECTOR_WIDTH=256";
   memcpy(widened + 2, environ, count * sizeof *widened);
   return widened;

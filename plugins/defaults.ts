@@ -1,45 +1,66 @@
 import type { Plugin } from "../plugin.ts";
+import frames, { type FRAMES_OPTIONS } from "./datasets/frames/mod.ts";
+import bloom, { type BLOOM_OPTIONS } from "./effects/bloom/mod.ts";
+import groundShadow, { type SHADOW_OPTIONS } from "./effects/ground_shadow/mod.ts";
+import threeMf from "./formats/3mf/mod.ts";
 import bitmaps from "./formats/bitmaps/mod.ts";
 import dds from "./formats/dds/mod.ts";
-import environment from "./shading/environment/mod.ts";
 import exr from "./formats/exr/mod.ts";
 import gltf from "./formats/gltf/mod.ts";
-import groundShadows from "./effects/ground_shadow/mod.ts";
 import images from "./formats/images/mod.ts";
 import ktx2 from "./formats/ktx2/mod.ts";
 import npy from "./formats/npy/mod.ts";
 import obj from "./formats/obj/mod.ts";
 import ply from "./formats/ply/mod.ts";
+import type { SHADER_OPTIONS } from "./formats/shadertoy/job.ts";
 import shadertoy from "./formats/shadertoy/mod.ts";
+import stl from "./formats/stl/mod.ts";
+import usd from "./formats/usd/mod.ts";
+import video from "./formats/video/mod.ts";
+import type { VOLUME_OPTIONS } from "./formats/volume/job.ts";
+import volume from "./formats/volume/mod.ts";
+import surface from "./outputs/surface/mod.ts";
+import type { ENVIRONMENT_OPTIONS } from "./shading/environment/job.ts";
+import environment from "./shading/environment/mod.ts";
 import shadows from "./shading/shadows/mod.ts";
 import standard from "./shading/standard/mod.ts";
-import stl from "./formats/stl/mod.ts";
-import threeMf from "./formats/3mf/mod.ts";
 import toneMapping from "./shading/tone_mapping/mod.ts";
-import usd from "./formats/usd/mod.ts";
-import volume from "./formats/volume/mod.ts";
-import video from "./formats/video/mod.ts";
 
-/** What every renderer starts with. */
-export const DEFAULT_PLUGINS: readonly Plugin[] = [
-  standard(),
-  environment(),
-  shadows(),
-  groundShadows(),
-  toneMapping(),
-  bitmaps(),
-  images(),
-  ktx2(),
-  dds(),
-  video(),
-  npy(),
-  exr(),
-  gltf(),
-  obj(),
-  stl(),
-  ply(),
-  usd(),
-  threeMf(),
-  shadertoy(),
-  volume(),
-];
+/** What every renderer starts with, by the names that `without` takes. They dress a shot in this order. */
+export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
+  standard: standard(),
+  environment: environment(),
+  shadows: shadows(),
+  "tone-mapping": toneMapping(),
+  surface: surface(),
+  bitmaps: bitmaps(),
+  images: images(),
+  ktx2: ktx2(),
+  dds: dds(),
+  video: video(),
+  npy: npy(),
+  exr: exr(),
+  gltf: gltf(),
+  obj: obj(),
+  stl: stl(),
+  ply: ply(),
+  usd: usd(),
+  "3mf": threeMf(),
+  shadertoy: shadertoy(),
+  volume: volume(),
+  "ground-shadow": groundShadow(),
+  bloom: bloom({ intensity: 0 }),
+  frames: frames(),
+};
+
+/**
+ * Their options, for the type of a job.
+ * @internal
+ */
+export type DefaultOptions =
+  & typeof ENVIRONMENT_OPTIONS
+  & typeof SHADER_OPTIONS
+  & typeof VOLUME_OPTIONS
+  & typeof SHADOW_OPTIONS
+  & typeof BLOOM_OPTIONS
+  & typeof FRAMES_OPTIONS;

@@ -75,7 +75,12 @@ test("bad input gives one clear line, the right status and no file", async () =>
     [[EXAMPLE_MODEL], 2, /--output/],
   ];
   for (const [args, status, message] of cases) {
-    const { code, stdout, stderr } = await backlot(["render", "--quiet", ...SMALL, ...args]);
+    const { code, stdout, stderr } = await backlot([
+      "render",
+      "--quiet",
+      ...args.includes("--size") ? [] : SMALL,
+      ...args,
+    ]);
     assert.match(stderr, /^backlot: [^\n]+\n$/);
     assert.match(stderr, message);
     assert.deepEqual([code, stdout, folder.list()], [status, "", ["in"]], stderr);
@@ -89,7 +94,7 @@ test("the library's render() checks its job, and rejects with an input's failure
   await assertFails(render({ ...job, background: "reddish" }), "INVALID_ARGUMENT", /not a colour/);
   await assertFails(render({ ...job, camera: 0, eye: [1, 2, 3] }), "INVALID_ARGUMENT", /cannot be used with/);
   await assertFails(render({ ...job, input: [folder.path("absent.glb"), EXAMPLE_MODEL] }), "NOT_FOUND");
-  assert.deepEqual(folder.list(), [".backlot-journal.jsonl", "lamp.webp"]);
+  assert.deepEqual(folder.list(), ["lamp.webp"]);
 });
 
 renderTest(

@@ -117,17 +117,17 @@ renderTest("a value that does not fit in a .png is an error, whose advice works"
   };
   for (
     const [depths, expected] of [
-      [[65.536], /depth 65\.536 times 1000 is outside .* --depth-scale 100,/],
-      [[0.0004, 2], /depth 0\.0004 times 1000 would round to the background's 0.* --depth-scale 10000,/],
-      [[0.001, 100], /depth 100 times 1000 .* --depth-scale 600,/],
+      [[65.536], /depth 65\.536 times 1000 is outside .* `depthScale: 100`,/],
+      [[0.0004, 2], /depth 0\.0004 times 1000 would round to the background's 0.* `depthScale: 10000`,/],
+      [[0.001, 100], /depth 100 times 1000 .* `depthScale: 600`,/],
     ]
   ) {
     const { message } = await assertFails(save(depths), "OUTPUT_FAILED", expected);
     assert.deepEqual(folder.list(), []);
-    await save(depths, Number(message.match(/--depth-scale ([^,]+)/)[1]));
+    await save(depths, Number(message.match(/depthScale: ([^`]+)/)[1]));
     Deno.removeSync(folder.path("a.png"));
   }
-  await assertFails(save([0.001, 1000]), "OUTPUT_FAILED", /No --depth-scale fits depths from 0\.001 to 1000.*\.npy/);
+  await assertFails(save([0.001, 1000]), "OUTPUT_FAILED", /No `depthScale` fits depths from 0\.001 to 1000.*\.npy/);
   await save([0.001, 65.535]);
   assert.deepEqual(new Set(decode(folder.path("a.png"), "gray16le", Uint16Array)), new Set([0, 1, 65535]));
 

@@ -1,6 +1,7 @@
+import { withFlagTables } from "../build/flag_tables.ts";
 import { existsSync, globSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { assert, backlot, EXAMPLE_MODEL, ROOT, runDeno, tempFolder, test } from "./support/mod.ts";
+import { assert, EXAMPLE_MODEL, ROOT, runDeno, tempFolder, test } from "./support/mod.ts";
 
 const PAGES = globSync(["README.md", "docs/*.md"], { cwd: ROOT });
 const read = (page) => Deno.readTextFileSync(join(ROOT, page));
@@ -60,8 +61,7 @@ test("the scripts that the manual runs from a checkout exist", () => {
   assert.deepEqual(scripts.filter((script) => !existsSync(join(ROOT, script))), []);
 });
 
-test("the page on the command lists exactly the flags of render", async () => {
-  const flagsIn = (text) => [...new Set(text.match(/--[a-z][a-z-]*/g))].sort();
-  const { stdout } = await backlot(["render", "--help"]);
-  assert.deepEqual(flagsIn(`${read("docs/command.md")} --help --output`), flagsIn(stdout));
+test("the page on the command has the current flags of render", async () => {
+  assert.equal(read("docs/command.md"), await withFlagTables(read("docs/command.md")));
+  assert.match(read("docs/command.md"), /`--env-blur <0-1>`/);
 });

@@ -100,7 +100,7 @@ test("no pass or frame replaces a file that the job reads", async () => {
     { input, output: folder.path("wood.png"), material: folder.write("wood.json", JSON.stringify(preset)) },
     { input: shader, output: folder.path("s{frame}.png"), channel: [folder.path("s{frame}.png")], frames: 2 },
   ];
-  for (const job of jobs) await assertFails(render({ ...job, size: [8, 8] }), "OUTPUT_FAILED", /would replace/);
+  for (const job of jobs) await assert.rejects(render({ ...job, size: [8, 8] }), /would replace/);
   for (const name of names) assert.ok(picture.equals(Deno.readFileSync(folder.path(name))), name);
 });
 

@@ -122,7 +122,7 @@ test("a damaged STL is read or refused in one line", async () => {
 test("a bare mesh stands out from white and from black, and its faces from each other", async () => {
   using folder = tempFolder();
   const input = folder.write("CAN.STL", binary(can(4)));
-  await render({ input, output: folder.path("can.png"), size: [64, 64], elevation: 45 });
+  await render({ input, output: folder.path("can.png"), size: [64, 64], elevation: 45, up: "y" });
   const picture = await readPicture(folder.path("can.png"));
   const [side, lid] = [pixel(picture, 32, 46), pixel(picture, 32, 24)];
   for (const [, green, , alpha] of [side, lid]) assert.ok(alpha === 255 && green > 60 && green < 225, `${green}`);

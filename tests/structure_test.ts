@@ -13,10 +13,12 @@ const LAYERS = [
   "src/scene/",
   "src/plugin/",
   "src/stages/",
-  "src/window/",
   "src/renderer/",
+  "src/window/",
   "plugin.ts",
   "plugins/",
+  "src/defaults.ts",
+  "src/library.ts",
   "src/job/",
   "src/shot/",
   "src/runner/",
@@ -28,34 +30,38 @@ const LAYERS = [
 
 const layerOf = (path) => LAYERS.findIndex((layer) => path.startsWith(layer));
 
-/** Types leave no trace at run time, so they may be named from anywhere. */
-function importsIn(pattern, { types }) {
+function importsIn(pattern) {
   const found = globSync(pattern, { cwd: ROOT }).flatMap((file) =>
     [
       ...Deno.readTextFileSync(join(ROOT, file)).matchAll(
-        /(?:^(?:import|export) (type )?[^;"]*from |import\()"(\.[^"]+)"/gm,
+        /(?:^(?:import|export) [^;"]*from |import\()"(\.[^"]+)"/gm,
       ),
     ]
-      .filter(([, typeOnly]) => types || !typeOnly).map(([, , path]) => [file, join(dirname(file), path)])
+      .map(([, path]) => [file, join(dirname(file), path)])
   );
   assert.ok(found.length > 0);
   return found;
 }
 
-test("imports point one way", () => {
-  const upwards = importsIn("{ffi,src,plugins}/**/*.ts", { types: false })
+test("imports point one way, those of types too", () => {
+  const upwards = importsIn("{ffi,src,plugins}/**/*.ts")
     .filter(([from, to]) => layerOf(from) < 0 || layerOf(to) > layerOf(from));
   assert.deepEqual(upwards, []);
 });
 
 test("what users build, and what joins the threads, calls no GL", () => {
-  const drawing = importsIn("src/{base,data,channel,material,scene}/**/*.ts", { types: false })
+  const drawing = importsIn("src/{base,data,channel,material,scene}/**/*.ts")
     .filter(([, to]) => /^(ffi|src\/gpu)\//.test(to));
   assert.deepEqual(drawing, []);
 });
 
 test("plugins use nothing of Backlot but plugin.ts", () => {
-  const inside = importsIn("{plugins,examples/plugin}/**/*.ts", { types: true })
-    .filter(([, to]) => !/^(plugin\.ts$|plugins\/|examples\/plugin\/)/.test(to));
+  const inside = importsIn("{plugins,examples/plugin,examples/technique}/**/*.ts")
+    .filter(([, to]) => !/^(plugin\.ts$|plugins\/|examples\/(plugin|technique)\/)/.test(to));
   assert.deepEqual(inside, []);
+});
+
+test("the core knows its plugins by one list alone", () => {
+  const doors = importsIn("src/**/*.ts").filter(([, to]) => to.startsWith("plugin"));
+  assert.deepEqual([...new Set(doors.map(String))], ["src/defaults.ts,plugins/defaults.ts"]);
 });

@@ -35,6 +35,8 @@ const context: LoadContext = {
   limits: DEFAULT_LIMITS,
   read: (uri) => Promise.reject(new Error(`the model refers to ${uri}`)),
   decode,
+  parse: ({ name }) => Promise.reject(new Error(`the model holds ${name}`)),
+  mention() {},
   reserve() {},
   warn: console.error,
 };

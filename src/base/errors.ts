@@ -1,3 +1,5 @@
+import { printable } from "./text.ts";
+
 /** The kinds of failure that a program can tell apart. */
 export type ErrorCode =
   | "INVALID_ARGUMENT"
@@ -92,5 +94,5 @@ export function invalid(problem: string): never {
 }
 
 export function printWarning(message: string): void {
-  console.warn("%s", `backlot: ${message}`);
+  console.warn("%s", printable(`backlot: ${message}`));
 }

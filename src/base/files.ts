@@ -1,9 +1,6 @@
-import { homedir, hostname } from "node:os";
-import { dirname, join, relative, resolve, sep } from "node:path";
-import process from "node:process";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { BacklotError, messageOf } from "./errors.ts";
-import { fingerprintText } from "./hash.ts";
 import { quote } from "./names.ts";
 
 /** An absolute path, fixed now so that a later change of working folder cannot move it. */
@@ -16,38 +13,55 @@ export function isWithin(folder: string, path: string): boolean {
   return relative(folder, path).split(sep)[0] !== "..";
 }
 
-/** Where this user's compiled shim and filtered environments are kept. */
-export function cacheFolder(): string {
-  return join(Deno.env.get("XDG_CACHE_HOME") || join(homedir(), ".cache"), "backlot");
-}
-
-/** Drafts are named after the machine and the process that write them. */
-const draftPrefix = (): string => `.backlot-${fingerprintText(hostname()).toString(36)}-`;
-
-/** A hidden name on the same file system as `path`, so that renaming it into place is atomic. */
-export function draftPath(path: string): string {
-  return join(dirname(path), `${draftPrefix()}${Deno.pid}-${crypto.randomUUID()}.part`);
-}
-
-function isRunning(pid: number): boolean {
+/** Where a path really leads, even if its last parts do not exist yet. */
+export function realPath(path: string): string {
   try {
-    process.kill(pid, 0);
-    // A killed orphan stays a zombie until it is reaped, which in a container may be never.
-    return !/^State:\s+Z/m.test(Deno.readTextFileSync(`/proc/${pid}/status`));
-  } catch (error) {
-    return (error as { code?: string }).code !== "ESRCH";
+    return Deno.realPathSync(path);
+  } catch {
+    const absolute = resolve(path);
+    return absolute === dirname(absolute) ? absolute : join(realPath(dirname(absolute)), basename(absolute));
   }
 }
 
-/** Removes the drafts that dead processes of this machine left in some folders. */
-export async function removeAbandonedDrafts(folders: string[]): Promise<void> {
-  const prefix = draftPrefix();
-  for (const folder of new Set(folders)) {
-    for (const { name } of await Array.fromAsync(Deno.readDir(folder)).catch(() => [])) {
-      const abandoned = name.startsWith(prefix) && name.endsWith(".part") &&
-        !isRunning(parseInt(name.slice(prefix.length)));
-      if (abandoned) await Deno.remove(join(folder, name)).catch(() => {});
-    }
+export function isFolder(path: string): boolean {
+  try {
+    return Deno.statSync(path).isDirectory;
+  } catch {
+    return false;
+  }
+}
+
+export function isFile(path: string): boolean {
+  try {
+    return Deno.statSync(path).isFile;
+  } catch {
+    return false;
+  }
+}
+
+/** The names in a folder, or none if it cannot be read. */
+export function namesIn(folder: string): Promise<string[]> {
+  return Array.fromAsync(Deno.readDir(folder), ({ name }) => name).catch(() => []);
+}
+
+/** For tidying up, where a failure would only hide the one that matters. */
+export function discard(path: string, options?: Deno.RemoveOptions): Promise<void> {
+  return Deno.remove(path, options).catch(() => {});
+}
+
+/** How the names of an owner's drafts begin. */
+export const draftPrefix = (owner: string): string => `.backlot-${owner}-`;
+
+/** A hidden name on the same file system as `path`, so that renaming it into place is atomic. */
+export function draftPath(path: string, owner = "0"): string {
+  return join(dirname(path), `${draftPrefix(owner)}${crypto.randomUUID()}.part`);
+}
+
+export function moveInto(path: string, draft: string): void {
+  try {
+    Deno.renameSync(draft, path);
+  } catch (error) {
+    throw writeFailure(path, error);
   }
 }
 
@@ -59,7 +73,7 @@ export async function writeWhole(path: string, write: (draft: string) => Promise
     await write(draft);
     await Deno.rename(draft, path);
   } catch (error) {
-    await Deno.remove(draft).catch(() => {});
+    await discard(draft);
     throw error;
   }
 }

@@ -1,5 +1,6 @@
 import type { z } from "zod";
-import { BacklotError, type ErrorCode, messageOf } from "./errors.ts";
+import { about, BacklotError, type ErrorCode, messageOf } from "./errors.ts";
+import { readText } from "./files.ts";
 import { quote } from "./names.ts";
 
 function explain(issue: z.core.$ZodIssue, path: PropertyKey[] = []): { path: PropertyKey[]; message: string } {
@@ -31,5 +32,15 @@ export function parseJson(text: string): unknown {
     return JSON.parse(text);
   } catch (cause) {
     throw new BacklotError("INVALID_INPUT", `not valid JSON: ${messageOf(cause).replace(/\s+/g, " ")}`, { cause });
+  }
+}
+
+/** Reads a JSON file that a user wrote. */
+export function readJson(path: string): unknown {
+  const text = readText(path);
+  try {
+    return parseJson(text);
+  } catch (error) {
+    throw about(quote(path), error, "INVALID_INPUT");
   }
 }

@@ -1,157 +1,183 @@
-// What a batch has finished, kept beside its outputs so that `resume` can tell what is missing or outdated.
+// Which files Backlot wrote, and from what. It lies beside the outputs, and its paths are relative, so it moves with them.
+import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
-import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
-import { writeFailure } from "../base/files.ts";
-import { VERSION } from "../base/version.ts";
-import type { Job } from "../job/job.ts";
-import { isSpecifier, mapPaths } from "../job/job_file.ts";
-import type { TaskResult } from "../runner/runner.ts";
-import { fillOutput, outputFolder, outputOf, type Task } from "../job/tasks.ts";
+import { createReadStream } from "node:fs";
+import { hostname } from "node:os";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { isWithin, namesIn, realPath, writeFailure, writeWhole } from "../base/files.ts";
+import { fingerprintText } from "../base/hash.ts";
+import { stampOf } from "../job/sources.ts";
 
-/** The fields that have no bearing on what is written, or are part of each task. */
-const INCIDENTAL: (keyof Job)[] = [
-  "input",
-  "output",
-  "resume",
-  "report",
-  "jobs",
-  "timeout",
-  "memory",
-  "device",
-  "limit",
-  "shard",
-];
+/** The hidden folder that holds journals and claims. */
+export const RECORDS = ".backlot-journal";
 
-const JOURNAL_NAME = /^\.backlot-journal.*\.jsonl$/;
-
-/** A task that was finished. */
-interface Finished {
-  outputs: string[];
-  /** The size and time of each source and output, as they were. */
-  stamps: Record<string, string>;
+/** A file that was written. It is recorded before it is moved into place, so that a kill leaves none unrecorded. */
+export interface FileEntry {
+  file: string;
+  digest: string;
+  stamp: string;
+  /** The same for all files that show one shot, and so belong together. */
+  set: string;
+  /** Tells apart the runs of one set that wrote different passes or datasets. */
+  run: string;
+  frame?: number;
+  pass?: string;
 }
 
-/** The part of a frame sequence that has been written. The times are in milliseconds. */
-export interface Checkpoint {
-  /** The first frame that is missing. */
-  next: number;
-  /** When the run that wrote the first frame began. */
-  since: number;
-  until: number;
+/** A task that was begun. */
+export interface RunEntry {
+  /** Stands for the task and its settings. */
+  key: string;
+  run: string;
+  frames: number;
+  /** Each file that it read, from one of the task's own folders, with its stamp. */
+  sources: [folder: number, path: string, stamp: string][];
+  warnings: string[];
+  finished?: boolean;
 }
 
-/** `key` stands for the task and its settings. */
-type Entry = { key: string } & Partial<Finished> & { checkpoint?: Checkpoint };
+/** A journal is rewritten once it has this many more lines than twice its files. */
+const SLACK_LINES = 1000;
+const READ_BYTES = 2 ** 22;
 
-const statOf = (path: string): Promise<Deno.FileInfo | undefined> => Deno.stat(path).catch(() => undefined);
-const stampOf = (info?: Deno.FileInfo): string => info ? `${info.size} ${info.mtime?.getTime()}` : "absent";
+export async function digestOf(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  // A turn of the event loop costs more than a picture does to read, and publishing must keep up with drawing.
+  const isSmall = Deno.statSync(path).size <= READ_BYTES;
+  for await (
+    const bytes of isSmall ? [Deno.readFileSync(path)] : createReadStream(path, { highWaterMark: READ_BYTES })
+  ) hash.update(bytes);
+  return hash.digest("base64url").slice(0, 22);
+}
 
-/** Whether every file exists and was last changed between two times. */
-async function changedBetween(paths: Iterable<string>, since: number, until: number): Promise<boolean> {
-  for (const path of paths) {
-    const info = await statOf(path);
-    // `mtime` can be set back, and `ctime` is given in whole seconds.
-    const changed = Math.max(Number(info?.mtime), Number(info?.ctime));
-    if (!(changed >= since && changed <= until)) return false;
+/** The name that a rename to `path` takes, even if a link lies there. */
+export const placeOf = (path: string): string => join(realPath(dirname(path)), basename(path));
+
+/** Another job may have kept its records in any of these. */
+export function foldersAbove(paths: Iterable<string>): Set<string> {
+  const folders = new Set<string>();
+  for (const start of new Set(Array.from(paths, dirname))) {
+    for (let folder = realPath(start); !folders.has(folder); folder = dirname(folder)) folders.add(folder);
   }
-  return true;
+  return folders;
 }
 
-async function isCurrent(stamps: Finished["stamps"]): Promise<boolean> {
-  for (const [path, stamp] of Object.entries(stamps)) if (stampOf(await statOf(path)) !== stamp) return false;
-  return true;
+function* entriesIn(text: string): Generator<FileEntry | RunEntry> {
+  for (const line of text.split("\n")) {
+    try {
+      const entry = JSON.parse(line);
+      if (typeof entry.file === "string" || Array.isArray(entry.sources)) yield entry;
+    } catch {
+      continue; // A kill may have cut it short.
+    }
+  }
 }
 
-function pluginFiles({ plugin = [] }: Job): string[] {
-  return plugin.map((entry) => typeof entry === "string" ? entry : entry.url)
-    .flatMap((module) =>
-      module.startsWith("file:") ? fileURLToPath(module) : isSpecifier(module) ? [] : resolve(module)
-    );
-}
+/** Each machine appends to a file of its own, since appending over a network is not safe. All are read. */
+const ownFile = (folder: string): string => join(folder, RECORDS, `${fingerprintText(hostname()).toString(36)}.jsonl`);
 
-/** A file of JSON lines that is only ever appended to, so that a kill can spoil no more than its last line. */
 export class Journal {
-  /** When this run began. What a job shares, such as its environment, is read once and may be as old as this. */
-  readonly began = Date.now();
-  readonly #path: string;
-  readonly #job: Job;
-  readonly #settings: string;
-  readonly #entries = new Map<string, Entry[]>();
+  /** By absolute path, the latest first. */
+  readonly #files = new Map<string, FileEntry[]>();
+  readonly #sets = new Map<string, Set<string>>();
+  readonly #runs = new Map<string, RunEntry[]>();
+  readonly #places = new Map<string, string>();
+  /** How much of each file has been read. */
+  readonly #read = new Map<string, { inode: number | null; bytes: number; lines: number }>();
 
-  constructor(job: Job) {
-    this.#job = job;
-    const folder = fillOutput(outputFolder(job.output), { frame: 0, pass: "" });
-    // Shards share a folder, and appending from several machines to one file is not safe.
-    this.#path = join(folder, `.backlot-journal${job.shard ? `-${job.shard.join("-")}` : ""}.jsonl`);
-    const settings = Object.entries(mapPaths(job, resolve)).filter(([field, value]) =>
-      value !== undefined && !INCIDENTAL.includes(field as keyof Job)
-    );
-    this.#settings = JSON.stringify([VERSION, settings.sort()]);
-  }
-
-  /** Reads those of all shards. It only records work that can be done again, so what cannot be read is not done. */
-  async read(): Promise<void> {
-    const folder = dirname(this.#path);
-    const files = await Array.fromAsync(Deno.readDir(folder)).catch(() => []);
-    for (const { name } of files.filter(({ name }) => JOURNAL_NAME.test(name))) {
-      for (const line of (await Deno.readTextFile(join(folder, name)).catch(() => "")).split("\n")) {
-        try {
-          const entry: Entry = JSON.parse(line);
-          this.#entries.getOrInsert(entry.key, []).push(entry);
-        } catch {
-          continue;
-        }
+  /** Takes in what is new in some folders' journals. */
+  async read(folders: Iterable<string>): Promise<void> {
+    for (const folder of folders) {
+      for (const name of (await namesIn(join(folder, RECORDS))).filter((name) => name.endsWith(".jsonl"))) {
+        await this.#readFile(folder, join(folder, RECORDS, name)).catch(() => {}); // What it lists is then not ours.
       }
     }
   }
 
-  /** A task's outputs, if they and everything that they were made from are as they were then. */
-  async finished(task: Task): Promise<string[] | undefined> {
-    for (const { outputs, stamps } of this.#entriesOf(task)) if (stamps && await isCurrent(stamps)) return outputs;
+  /** Whether a file of this name was ever written. */
+  lists(path: string): boolean {
+    return this.#files.has(placeOf(path));
   }
 
-  /** A source that changed during the run may have been read before the change, so the task stays unfinished. */
-  async record(task: Task, { outputs, sources }: TaskResult): Promise<void> {
-    const stamps: Finished["stamps"] = {};
-    for (const path of [...sources, ...pluginFiles(this.#job)]) {
-      const info = await statOf(path);
-      if (Number(info?.mtime) > this.began && Number(info?.mtime) <= Date.now()) return;
-      stamps[path] = stampOf(info);
-    }
-    for (const path of outputs) stamps[path] = stampOf(await statOf(path));
-    if (outputs.length > 0) await this.#append(task, { outputs, stamps });
+  /** The entries for a file as it is now. With `byStamp`, one whose size and time fit is not read to make sure. */
+  async identify(path: string, { byStamp }: { byStamp: boolean }): Promise<FileEntry[]> {
+    const entries = this.#files.get(placeOf(path)) ?? [];
+    if (entries.length === 0) return [];
+    const stamp = byStamp && stampOf(path);
+    const stamped = entries.filter((entry) => entry.stamp === stamp);
+    if (stamped.length > 0) return stamped;
+    const digest = await digestOf(path).catch(() => undefined);
+    return entries.filter((entry) => entry.digest === digest);
   }
 
-  async mark(task: Task, checkpoint: Checkpoint): Promise<void> {
-    await this.#append(task, { checkpoint });
-  }
-
-  /** A task's last checkpoint, if the files that `written` gives for it are still those that were written then. */
-  async checkpoint(task: Task, written: (next: number) => string[]): Promise<Checkpoint | undefined> {
-    const last = this.#entriesOf(task).find(({ checkpoint }) => checkpoint)?.checkpoint;
-    return last && await changedBetween(written(last.next), last.since, last.until) ? last : undefined;
-  }
-
-  /** Whether the frames before a checkpoint were made from these sources as they are now. */
-  async holds({ since }: Checkpoint, sources: string[]): Promise<boolean> {
-    return await changedBetween([...sources, ...pluginFiles(this.#job)], 0, since);
+  /** The paths that a set has had. */
+  pathsOf(set: string): string[] {
+    return [...this.#sets.get(set) ?? []];
   }
 
   /** The latest first. */
-  #entriesOf(task: Task): Entry[] {
-    return this.#entries.get(this.#keyOf(task))?.toReversed() ?? [];
+  runsOf(key: string): RunEntry[] {
+    return this.#runs.get(key) ?? [];
   }
 
-  async #append(task: Task, fields: Omit<Entry, "key">): Promise<void> {
-    const line = `\n${JSON.stringify({ key: this.#keyOf(task), ...fields })}`;
-    await Deno.writeTextFile(this.#path, line, { append: true })
-      .catch((error) => Promise.reject(writeFailure(this.#path, error)));
+  /** The paths in file entries are absolute. */
+  append(folder: string, entries: (FileEntry | RunEntry)[]): void {
+    const path = ownFile(folder);
+    this.#places.clear(); // A folder may have been made since.
+    const local = entries.map((entry) =>
+      "file" in entry ? { ...entry, file: relative(folder, resolve(entry.file)) } : entry
+    );
+    try {
+      Deno.writeTextFileSync(path, local.map((entry) => `\n${JSON.stringify(entry)}`).join(""), { append: true });
+    } catch (error) {
+      throw writeFailure(path, error);
+    }
+    for (const entry of local) this.#add(folder, entry);
   }
 
-  #keyOf(task: Task): string {
-    const identity = [resolve(task.input), resolve(outputOf(this.#job, task, 0, "")), task.range, task.share];
-    const hash = createHash("sha256").update(this.#settings).update(JSON.stringify(identity));
-    return hash.digest("base64url").slice(0, 22);
+  /** Drops what is no longer true, so that running again and again takes no more room. No other job may be at work. */
+  async compact(folder: string): Promise<void> {
+    const path = ownFile(realPath(folder));
+    if ((this.#read.get(path)?.lines ?? 0) < 2 * this.#files.size + SLACK_LINES) return;
+    const entries = [...entriesIn(await Deno.readTextFile(path))].reverse();
+    const [kept, seen, runs] = [new Set<FileEntry | RunEntry>(), new Set<string>(), new Set<string>()];
+    for (const entry of entries.filter((entry) => "file" in entry)) {
+      const current = seen.has(entry.file) ? [] : await this.identify(join(folder, entry.file), { byStamp: true });
+      if (!current.some(({ digest, run }) => digest === entry.digest && run === entry.run)) continue;
+      kept.add(entry);
+      seen.add(entry.file);
+      runs.add(entry.run);
+    }
+    for (const entry of entries) if ("key" in entry && runs.delete(entry.run)) kept.add(entry);
+    const text = entries.filter((entry) => kept.has(entry)).reverse().map((entry) => JSON.stringify(entry)).join("\n");
+    await writeWhole(path, (draft) => Deno.writeTextFile(draft, text));
+  }
+
+  async #readFile(folder: string, path: string): Promise<void> {
+    // A pipe in an uploaded folder would never open.
+    const { isFile, ino: inode, size } = await Deno.stat(path);
+    const before = this.#read.get(path);
+    const known = before?.inode === inode && before.bytes <= size ? before : { inode, bytes: 0, lines: 0 };
+    if (!isFile || known.bytes === size) return;
+    const bytes = Buffer.concat(await Array.fromAsync(createReadStream(path, { start: known.bytes })));
+    for (const entry of entriesIn(bytes.toString())) {
+      this.#add(folder, entry);
+      known.lines++;
+    }
+    // The last line may be unfinished, so it is read again next time.
+    this.#read.set(path, { ...known, bytes: known.bytes + Math.max(0, bytes.lastIndexOf("\n")) });
+  }
+
+  #add(folder: string, entry: FileEntry | RunEntry): void {
+    if ("key" in entry) return void this.#runs.getOrInsert(entry.key, []).unshift(entry);
+    // A journal that came with an upload must not speak for its neighbours.
+    if (!isWithin(folder, join(folder, entry.file))) return;
+    const path = join(
+      this.#places.getOrInsertComputed(dirname(join(folder, entry.file)), realPath),
+      basename(entry.file),
+    );
+    const others = this.#files.get(path)?.filter(({ stamp, run }) => stamp !== entry.stamp || run !== entry.run);
+    this.#files.set(path, [entry, ...others ?? []]);
+    this.#sets.getOrInsert(entry.set, new Set()).add(path);
   }
 }

@@ -1,10 +1,17 @@
 // The contact sheet: one page that shows what became of each input. Names come from strangers, so it runs no script.
 import { createHash } from "node:crypto";
-import { basename, dirname, extname, relative, sep } from "node:path";
-import { writeFailure, writeWhole } from "../base/files.ts";
+import { basename, dirname, extname, relative, resolve, sep } from "node:path";
+import { isWithin, realPath, writeFailure, writeWhole } from "../base/files.ts";
+import { htmlText as text } from "../base/text.ts";
 import style from "./report.css" with { type: "text" };
-import type { InputResult } from "../runner/runner.ts";
-import { realPath } from "../job/tasks.ts";
+import type { InputResult } from "./results.ts";
+
+export interface ReportOptions {
+  /** The files and folders that the job was given. Paths are shown from the folder that holds each. */
+  inputs: readonly string[];
+  /** Rewrites each message. */
+  respell?(message: string): string;
+}
 
 const PICTURE = /\.(png|jpe?g|webp|avif|gif|bmp)$/i;
 const VIDEO = /\.(mp4|m4v|webm)$/i;
@@ -22,15 +29,37 @@ const POLICY = [
   "form-action 'none'",
 ].join("; ");
 
-/** For an element or a quoted attribute. Characters that would be invisible, or would reorder others, are spelt out. */
-function text(value: string): string {
-  return value.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`).replace(
-    /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+/** A quoted string, or a bare path such as a compiler gives. */
+const STRING_OR_PATH = /"(?:[^"\\]|\\.)*"|(?<=^|[\s('])(?:file:\/\/)?\/[^\s"']+/g;
+
+/** The page is handed to others, who must not learn from it how this machine's folders are laid out. */
+function withoutFolders(
+  results: InputResult[],
+  { inputs, respell = (message) => message }: ReportOptions,
+): InputResult[] {
+  const bases = [...new Set(inputs.map((input) => dirname(resolve(input))))].flatMap((base) => [base, realPath(base)]);
+  const shorten = (path: string): string => {
+    const absolute = path.replace(/^file:\/\//, "");
+    if (!absolute.startsWith("/")) return path;
+    const base = bases.findLast((base) => base !== "/" && isWithin(base, absolute));
+    return base && relative(base, absolute) || basename(absolute);
+  };
+  const clean = (message: string): string =>
+    respell(message).replace(
+      STRING_OR_PATH,
+      (found) => found[0] === '"' ? `"${shorten(found.slice(1, -1))}"` : shorten(found),
+    );
+  return results.map(({ input, warnings, error, ...rest }) => ({
+    ...rest,
+    input: shorten(input),
+    warnings: warnings.map(clean),
+    error: error && Object.assign(Object.create(error), { message: clean(error.message) }),
+  }));
 }
 
-function card({ input, outputs, skipped }: InputResult, folder: string, preload: boolean): string {
+const paragraphs = (messages: string[]): string => messages.map((message) => `<p>${text(message)}</p>`).join("");
+
+function card({ input, outputs, warnings, skipped }: InputResult, folder: string, preload: boolean): string {
   const href = (path: string): string =>
     relative(folder, realPath(path)).toWellFormed().split(sep).map(encodeURIComponent).join("/");
   const link = (path: string, content: string): string => `<a href="${href(path)}">${content}</a>`;
@@ -45,12 +74,15 @@ function card({ input, outputs, skipped }: InputResult, folder: string, preload:
     outputs.length > MOST_LINKS && `${outputs.length - MOST_LINKS} more`,
     skipped && "already done",
   ].filter(Boolean);
-  const caption = `<figcaption><b>${text(input)}</b><small>${notes.join(" · ")}</small></figcaption>`;
+  const caption = `<figcaption><b>${text(input)}</b><small>${notes.join(" · ")}</small>${
+    paragraphs(warnings)
+  }</figcaption>`;
   return `<li><figure>${preview}${caption}</figure></li>`;
 }
 
-function failure({ input, error }: InputResult): string {
-  return `<li><b>${text(input)}</b><small>${text(error!.code)}</small><p>${text(error!.message)}</p></li>`;
+function explanation({ input, warnings, error }: InputResult): string {
+  const code = error ? `<small>${text(error.code)}</small>` : "";
+  return `<li><b>${text(input)}</b>${code}${paragraphs([...error ? [error.message] : [], ...warnings])}</li>`;
 }
 
 function section(id: string, title: string, items: string[]): string {
@@ -58,9 +90,13 @@ function section(id: string, title: string, items: string[]): string {
 }
 
 /** Links are relative, so the page may be moved or served together with the outputs. */
-export async function writeReport(path: string, results: InputResult[]): Promise<void> {
+export async function writeReport(path: string, results: InputResult[], options: ReportOptions): Promise<void> {
   const folder = realPath(dirname(path));
-  const [done, failed] = [results.filter(({ error }) => !error), results.filter(({ error }) => error)];
+  const { done = [], failed = [], passed = [] } = Object.groupBy(
+    withoutFolders(results, options),
+    ({ error, passedOver }) => error ? "failed" : passedOver ? "passed" : "done",
+  );
+  const counts = `${done.length} of ${results.length} rendered, ${failed.length} failed`;
   const page = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -68,8 +104,9 @@ export async function writeReport(path: string, results: InputResult[]): Promise
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Contact sheet</title>
 <style>${style}</style>
-<header><h1>Contact sheet</h1><p>${done.length} of ${results.length} rendered, ${failed.length} failed</p></header>
-${section("failed", "Failed", failed.map(failure))}
+<header><h1>Contact sheet</h1><p>${counts}${passed.length > 0 ? `, ${passed.length} passed over` : ""}</p></header>
+${section("failed", "Failed", failed.map(explanation))}
+${section("passed", "Passed over", passed.map(explanation))}
 ${section("rendered", "Rendered", done.map((result, index) => card(result, folder, index < MOST_PRELOADED)))}
 </html>
 `;

@@ -35,6 +35,11 @@ export interface ChannelEnd {
 /** 512 KiB, which holds a frame that moves about 3,000 nodes. */
 const LOG2_RING_WORDS = 16;
 
+/** About what a batch's cloned values and its pending reply take. */
+const BATCH_BYTES = 16384;
+/** The frames in flight of several runs stay below this count, so a producer that waits is never blocked. */
+const MOST_UNREAD = { messages: 16, weight: 2 ** 26 };
+
 export class CommandWriter<Table extends CommandTable> {
   readonly readerEnd: ChannelEnd;
   /** How many commands have been written. */
@@ -78,14 +83,25 @@ export class CommandWriter<Table extends CommandTable> {
   /** Sends the batch, which the reader sees whole or not at all. The promise is slow while the ring is full. */
   commit(): Promise<void> {
     if (this.#length === 1) return Promise.resolve();
+    const bytes = this.#transfer.reduce((sum, { byteLength }) => sum + byteLength, BATCH_BYTES + 8 * this.#length);
     // Posted first, so that the values are there by the time that the reader finds the words.
     if (this.#cloned.length > 0) this.#port.postMessage(this.#cloned, this.#transfer);
     this.#words[0] = this.#cloned.length;
-    const written = this.#ring.write(this.#words.subarray(0, this.#length));
+    const written = this.#ring.write(this.#words.subarray(0, this.#length), bytes);
     this.#cloned = [];
     this.#transfer = [];
     this.#length = 1;
     return written;
+  }
+
+  /** Settles when every batch so far is in the ring. A producer that can wait does so before its next frame. */
+  room(): Promise<void> {
+    return this.#ring.room();
+  }
+
+  /** For a producer that waits for nothing: blocks it while too much is unread. Gives false if the reader stalls. */
+  holdBack(milliseconds: number): boolean {
+    return this.#ring.holdBack(MOST_UNREAD, milliseconds);
   }
 
   close(): void {

@@ -1,12 +1,12 @@
 // Everything that the caller and the Workers say to each other.
 import type { MessagePort } from "node:worker_threads";
 import type { ErrorRecord } from "../base/errors.ts";
-import type { AssetOptions, LoadedAsset } from "../data/asset.ts";
+import type { AssetOptions, LoadedAsset, ModelBytes } from "../data/asset.ts";
 import type { Limits } from "../data/limits.ts";
 import type { ImageRecipe, Pixels, Sampling, Voxels } from "../data/image.ts";
 import type { MaterialState, ShaderData } from "../data/material.ts";
 import type { BufferLayout, InstanceData, MeshData } from "../data/mesh.ts";
-import type { BufferRead, OutputFormatInfo, OutputSettings, ReadRequest } from "../data/output.ts";
+import type { BufferRead, OutputDefinition, OutputFormatInfo, OutputSettings, ReadRequest } from "../data/output.ts";
 import type { FrameRequest } from "../data/view.ts";
 import { type ChannelEnd, cloned, number, numbers } from "./commands.ts";
 import type { SwapChainMemory } from "./swap_chain.ts";
@@ -14,15 +14,33 @@ import type { SwapChainMemory } from "./swap_chain.ts";
 /** What precedes the reply to `loadAsset`: the asset, and then the part of its textures that is done. */
 export type LoadProgress = { asset: LoadedAsset } | { textures: number };
 
+/** The reply to `closeFile`. A file that had no path comes as bytes. */
+export interface ClosedFile {
+  bytes?: Uint8Array;
+  warnings: string[];
+}
+
 // A command with a `request` is answered by a reply with that number.
 export const LOADER_COMMANDS = {
-  loadAsset: { request: number, path: cloned<string>(), options: cloned<AssetOptions>() },
+  loadAsset: {
+    request: number,
+    model: cloned<string | ModelBytes>(),
+    options: cloned<AssetOptions>(),
+    limits: cloned<Limits>(),
+  },
   cancel: { load: number },
-  loadTexture: { request: number, texture: number, recipe: cloned<ImageRecipe>(), srgb: number },
+  loadTexture: {
+    request: number,
+    texture: number,
+    recipe: cloned<ImageRecipe>(),
+    srgb: number,
+    limits: cloned<Limits>(),
+  },
   closeVideo: { stream: number },
 };
 
 export const RENDER_COMMANDS = {
+  defineOutputs: { outputs: cloned<Record<string, OutputDefinition>>() },
   createShader: { shader: number, data: cloned<ShaderData>() },
   createMaterial: { material: number, shader: number, name: cloned<string>() },
   setMaterialState: { material: number, state: cloned<MaterialState>() },
@@ -58,10 +76,12 @@ export const RENDER_COMMANDS = {
 };
 
 export const READBACK_COMMANDS = {
-  openOutput: {
+  openFile: {
     request: number,
-    output: number,
-    path: cloned<string>(),
+    file: number,
+    name: cloned<string>(),
+    // Where to write it. Without one, its bytes come back.
+    draft: cloned<string | undefined>(),
     format: cloned<string>(),
     settings: cloned<OutputSettings>(),
     // A Signal that is closed to stop a video. A command would wait behind the frames that a stalled sink holds up.
@@ -69,7 +89,7 @@ export const READBACK_COMMANDS = {
   },
   // `frame` is the request number of the `draw` or `publishBuffer` that it reads.
   read: { request: number, frame: number, reads: cloned<(ReadRequest | BufferRead)[]>() },
-  closeOutput: { request: number, output: number, keep: number },
+  closeFile: { request: number, file: number, keep: number },
 };
 
 /** A plugin as plain data: each thread imports the module and runs the hook that is its own. */
@@ -91,7 +111,7 @@ export interface ContextTicket {
 
 export interface StageSettings {
   /** `uploads` leads to the render Worker. */
-  loader: { owner: number; uploads: MessagePort; limits: Limits };
+  loader: { owner: number; uploads: MessagePort };
   render: { loaders: MessagePort[]; swapChain: SwapChainMemory; liveChain: SwapChainMemory };
   readback: { swapChain: SwapChainMemory };
 }
@@ -99,7 +119,7 @@ export interface StageSettings {
 /** What a Worker tells the caller of its plugins once it is ready. */
 export interface StageAbilities {
   loader: { extensions: string[] };
-  render: { toneMappings: string[]; maxSize: number; maxBufferBytes: number };
+  render: { toneMappings: string[]; techniques: string[]; maxSize: number; maxBufferBytes: number };
   readback: { formats: Record<string, OutputFormatInfo> };
 }
 
@@ -152,7 +172,7 @@ export type WorkerMessage =
   | { type: "progress"; request: number; value: unknown }
   | { type: "reply"; request: number; value?: unknown; error?: ErrorRecord; counters: StageCounters }
   | { type: "counters"; counters: StageCounters }
-  | { type: "warning"; message: string }
+  | { type: "warning"; request: number; message: string }
   /** The stage cannot go on. It still stops in order once its ring is closed. */
   | { type: "failed"; error: ErrorRecord }
   | { type: "stopped" };

@@ -45,30 +45,65 @@ abstract class RingEnd {
 }
 
 export class RingWriter extends RingEnd {
-  #backlog: Promise<void> | undefined;
+  /** What did not fit yet. Only a message larger than the ring is in several pieces. */
+  readonly #backlog: Float64Array[] = [];
+  #draining: Promise<void> | undefined;
+  /** Each message that may be unread: the count of words at its end, and its weight. */
+  readonly #unread: { end: number; weight: number }[] = [];
+  #unreadWeight = 0;
+  #words = 0;
 
-  /** Copies the message at once. The promise settles when all of it is in the ring, which a slow reader delays. */
-  write(message: Float64Array): Promise<void> {
+  /**
+   * Copies the message at once. The promise settles when all of it is in the ring, which a slow reader delays.
+   * `weight` is what it holds on to until it is read.
+   */
+  write(message: Float64Array, weight = 0): Promise<void> {
     const framed = new Float64Array(message.length + 1);
     framed[0] = message.length;
     framed.set(message, 1);
-    if (!this.#backlog && this.#tryPut(framed)) return Promise.resolve();
-    const written = this.#backlog = this.#putAfter(this.#backlog, framed).then(() => {
-      if (this.#backlog === written) this.#backlog = undefined;
-    });
-    return written;
+    for (let start = 0; start < framed.length; start += this.words.length) {
+      this.#backlog.push(framed.subarray(start, start + this.words.length));
+    }
+    this.#forgetRead();
+    this.#unread.push({ end: this.#words = (this.#words + framed.length) | 0, weight });
+    this.#unreadWeight += weight;
+    return this.room();
   }
 
-  async #putAfter(earlier: Promise<void> | undefined, framed: Float64Array): Promise<void> {
-    await earlier;
-    // Only a message larger than the ring goes in pieces.
-    for (let start = 0; start < framed.length; start += this.words.length) {
-      await this.signal.until(() => this.#tryPut(framed.subarray(start, start + this.words.length)));
+  /** Settles when nothing is waiting to enter the ring. */
+  room(): Promise<void> {
+    if (this.#drain()) return Promise.resolve();
+    return this.#draining ??= this.signal.until(() => {
+      if (!this.#drain()) return undefined;
+      this.#draining = undefined;
+      return true;
+    }).then(() => {});
+  }
+
+  /** Blocks this thread while the unread messages pass both bounds. Gives false if the reader stalls for that long. */
+  holdBack(most: { messages: number; weight: number }, milliseconds: number): boolean {
+    return this.signal.block(() => {
+      this.#drain();
+      this.#forgetRead();
+      return this.#unread.length <= most.messages || this.#unreadWeight <= most.weight;
+    }, milliseconds);
+  }
+
+  #forgetRead(): void {
+    const read = Atomics.load(this.counts, READ);
+    while (this.#unread.length > 0 && ((read - this.#unread[0].end) | 0) >= 0) {
+      this.#unreadWeight -= this.#unread.shift()!.weight;
     }
   }
 
-  #tryPut(piece: Float64Array): true | undefined {
-    if (piece.length > this.words.length - this.used) return undefined;
+  /** Gives whether the backlog is now empty. */
+  #drain(): boolean {
+    while (this.#backlog.length > 0 && this.#tryPut(this.#backlog[0])) this.#backlog.shift();
+    return this.#backlog.length === 0;
+  }
+
+  #tryPut(piece: Float64Array): boolean {
+    if (piece.length > this.words.length - this.used) return false;
     const [first, second] = this.runs(WRITTEN, piece.length);
     first.set(piece.subarray(0, first.length));
     second.set(piece.subarray(first.length));

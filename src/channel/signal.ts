@@ -29,6 +29,15 @@ export class Signal {
     this.notify();
   }
 
+  /** Blocks this thread until `done` holds or the signal is closed. Gives false after that long with no change. */
+  block(done: () => boolean, milliseconds: number): boolean {
+    for (;;) {
+      const changes = Atomics.load(this.#words, CHANGES);
+      if (this.closed || done()) return true;
+      if (Atomics.wait(this.#words, CHANGES, changes, milliseconds) === "timed-out") return false;
+    }
+  }
+
   /** Gives the first result of `attempt` that is not undefined, or undefined once closed. It never blocks a thread. */
   async until<T>(attempt: () => T | undefined): Promise<T | undefined> {
     for (;;) {

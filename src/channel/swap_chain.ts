@@ -32,7 +32,7 @@ export interface SwapChainMemory {
   policy: SwapPolicy;
 }
 
-const MAX_ATTACHMENTS = 8;
+export const MAX_ATTACHMENTS = 32;
 
 // A slot's words. STATE holds one of the states below or, while published, the positive sequence number: a claim
 // then fails if the slot has been drawn again since it was chosen.

@@ -1,9 +1,12 @@
 // Checks each thing that Backlot needs of the machine on its own, so that the one that is missing is named.
 import { existsSync } from "node:fs";
-import { compiledShim, shimIsPrebuilt } from "../../ffi/compile.ts";
+import { loadShim, shimIsPrebuilt } from "../../ffi/compile.ts";
 import { messageOf } from "../base/errors.ts";
+import { printable } from "../base/text.ts";
 import { FIXES, libraryProblem, listDevices, openDevice } from "../gpu/devices.ts";
-import { printable, printJson } from "./terminal.ts";
+import { catalogOf } from "../job/catalog.ts";
+import type { Requirement } from "../plugin/host.ts";
+import { printJson } from "./terminal.ts";
 
 interface Finding {
   check: string;
@@ -20,8 +23,12 @@ const missing = (check: string, detail: string, fix?: string): Finding => ({ che
 
 function checkShim(): Promise<Finding> {
   const check = shimIsPrebuilt() ? "prebuilt shim" : "C compiler";
-  return compiledShim().then(
-    (path) => found(check, `the shim is at ${path}`),
+  return loadShim().then(
+    ({ path }) =>
+      found(
+        check,
+        existsSync(path) ? `the shim is at ${path}` : "the shim is built for each run, since no cache can be written",
+      ),
     (error) => missing(check, messageOf(error)),
   );
 }
@@ -79,18 +86,11 @@ async function checkDevices(): Promise<Finding[]> {
     : [...findings, missing("devices", "none of them works")];
 }
 
-async function checkFfmpeg(): Promise<Finding> {
-  try {
-    const { stdout } = await new Deno.Command("ffmpeg", { args: ["-version"] }).output();
-    return found("ffmpeg", new TextDecoder().decode(stdout).split(/ Copyright|\n/)[0]);
-  } catch {
-    return {
-      check: "ffmpeg",
-      status: "note",
-      detail: "it was not found; only video needs it",
-      fix: "Install it: apt install ffmpeg",
-    };
-  }
+function checkRequirement({ name, check }: Requirement): Promise<Finding> {
+  return Promise.try(check).then((detail) => found(name, detail), (error) => {
+    const [detail, fix] = messageOf(error).split(/(?<=\.) (.*)/s);
+    return { check: name, status: "note", detail, fix };
+  });
 }
 
 /** Gives the exit status: 0 if a picture can be rendered. */
@@ -103,7 +103,7 @@ export async function doctorCommand({ json }: { json?: boolean }): Promise<numbe
   ];
   const healthy = (): boolean => findings.every(({ status }) => status !== "missing");
   if (healthy()) findings.push(...await checkDevices().catch((error) => [missing("devices", messageOf(error))]));
-  findings.push(await checkFfmpeg());
+  findings.push(...await Promise.all((await catalogOf()).requirements.map(checkRequirement)));
 
   if (json) printJson({ ok: healthy(), findings });
   for (const { status, check, detail, fix } of json ? [] : findings) {

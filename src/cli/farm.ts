@@ -1,14 +1,17 @@
 // `backlot farm`. Every command loads this file, so whatever needs Redis is imported only when it is used.
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { join } from "node:path";
+import { join, relative } from "node:path";
+import { parseArgs } from "node:util";
 import { BacklotError, checkArgument } from "../base/errors.ts";
+import { realPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
-import { DEFAULT_URL, RedisAddress, URL_VARIABLE, withoutCredentials } from "../farm/address.ts";
+import { DEFAULT_URL, RedisAddress, URL_VARIABLE } from "../farm/address.ts";
 import type { Connection } from "../farm/connection.ts";
 import type { InputStatus } from "../farm/status.ts";
-import { flagOf, renderFlags } from "./flags.ts";
+import type { Options } from "../plugin/options.ts";
+import { addFlags, addReporting } from "./flags.ts";
 import { interruption } from "./signals.ts";
-import { describeFailure, printJson, say, sayError } from "./terminal.ts";
+import { describeFailure, printJson, respell, say, sayError } from "./terminal.ts";
 
 interface Flags extends Record<string, unknown> {
   redis: string;
@@ -20,21 +23,17 @@ interface Flags extends Record<string, unknown> {
   quiet?: boolean;
 }
 
-const WORKER_FLAGS = ["--plugin", "--device", "--limit", "--timeout", "--memory"];
-/** `submit` parses these only to say why it refuses them. */
-const REFUSED_FLAGS = [...WORKER_FLAGS, "--jobs", "--resume", "--shard", "--stats"];
-
 function count(text: string): number {
   if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("It takes a whole number from 1 to 999999.");
   return Number(text);
 }
 
 /** Runs `use` on a connection. Nothing that it throws shows the password. */
-async function connected(
+async function connected<Result>(
   url: string,
   onOutage: ((message: string) => void) | undefined,
-  use: (connection: Connection) => Promise<number>,
-): Promise<number> {
+  use: (connection: Connection) => Promise<Result>,
+): Promise<Result> {
   const address = new RedisAddress(url);
   address.clearEnvironment();
   const { Connection, unusable } = await import("../farm/connection.ts");
@@ -51,46 +50,76 @@ function summarize(inputs: InputStatus[]): string {
   return `${inputs[0].submission}: ${counts.map(([state, { length }]) => `${length} ${state}`).join(", ")}`;
 }
 
+/** The options of the workers' plugins, with the built-in ones. */
+export async function optionsOfWorkers(args: string[]): Promise<Options> {
+  const { values } = parseArgs({ args, options: { redis: { type: "string" } }, strict: false });
+  const address = new RedisAddress(String(values.redis ?? Deno.env.get(URL_VARIABLE) ?? DEFAULT_URL));
+  // The client's debug log would show the password. The rest of the environment is still to be parsed.
+  Deno.env.delete("DEBUG");
+  using connection = await (await import("../farm/connection.ts")).Connection.open(address, undefined);
+  return (await (await import("../farm/submit.ts")).farmAbilities(connection)).catalog.options;
+}
+
 async function submitCommand(input: string[], flags: Flags): Promise<number> {
-  const { redis, shared, chunk, wait, json, quiet, stats, ...fields } = flags;
+  const { redis, shared, chunk, wait, json, quiet, stats, ...given } = flags;
   checkArgument(!stats, "--stats cannot be sent to a farm: it describes one renderer");
   checkArgument(!input.some((path) => /^rediss?:/i.test(path)), "give the Redis URL with --redis");
-  const { report, ...job } = (await import("./render.ts")).jobOf(input, fields);
-  checkArgument(!report || wait, "--report needs --wait, since this command writes it");
-  (await import("../farm/entries.ts")).checkFarmFields(job, flagOf);
   const folder = new (await import("../farm/shared_folder.ts")).SharedFolder(shared);
   const inform = (message: string): void => void (quiet || say(message));
 
   return await connected(redis, wait ? inform : undefined, async (connection) => {
-    const { submission, ids } = await (await import("../farm/submit.ts")).submit(connection, folder, job, chunk);
-    inform(`queued ${ids.length} ${ids.length === 1 ? "input" : "inputs"} as ${submission}`);
-    if (json && !wait) printJson({ submission, inputs: ids.length });
-    if (!wait) return 0;
+    const [{ farmAbilities, submit }, { checkFields, readJob }] = await Promise.all([
+      import("../farm/submit.ts"),
+      import("../job/job.ts"),
+    ]);
+    const abilities = await farmAbilities(connection);
+    const { fields: all } = await readJob({ ...given, input }, abilities.catalog);
+    const { report, ...fields } = checkFields(all, abilities.catalog.options) as { report?: string; input: string[] };
+    checkArgument(!report || wait, "--report needs --wait, since this command writes it");
+    const { id: submission, orders, others } = await submit(connection, folder, fields, abilities, chunk);
+    inform(`queued ${orders.length} ${orders.length === 1 ? "input" : "inputs"} as ${submission}`);
+    if (json && !wait) printJson({ submission, inputs: orders.length });
+
     const results: InputStatus[] = [];
-    for await (const result of (await import("../farm/status.ts")).outcomes(connection, submission, ids)) {
+    const tell = (result: InputStatus): void => {
       results.push(result);
+      for (const warning of result.warnings ?? []) inform(`warning: ${warning}`);
       if (result.error) sayError(describeFailure(result));
       if (json) printJson(result);
+    };
+    for (const { input, warnings, error } of others) {
+      const [state, failure] = [
+        error ? "failed" : "passed over",
+        error && { code: error.code, message: error.message },
+      ] as const;
+      tell({ submission, input: relative(folder.path, realPath(input)), state, outputs: [], warnings, error: failure });
+    }
+    if (wait) {
+      for await (const result of (await import("../farm/status.ts")).outcomes(connection, submission, orders)) {
+        tell(result);
+      }
     }
     const cancelled = new BacklotError("DISPOSED", `the submission ${submission} was cancelled`);
     if (report) {
-      const located = results.map(({ input, state, outputs, error }) => ({
-        input,
+      const located = results.map(({ input, state, outputs, warnings = [], error }) => ({
+        ...{ input, warnings, passedOver: state === "passed over" },
         outputs: outputs.map((name) => join(folder.path, name)),
         error: state === "cancelled" ? cancelled : error && new BacklotError(error.code, error.message),
       }));
-      await (await import("../batch/report.ts")).writeReport(report, located);
+      await (await import("../batch/report.ts")).writeReport(report, located, {
+        inputs: [fields.input].flat(),
+        respell,
+      });
     }
-    inform(summarize(results));
+    if (wait) inform(summarize(results));
     if (results.some(({ state }) => state === "cancelled")) throw cancelled;
     return results.some(({ error }) => error) ? 1 : 0;
   });
 }
 
-async function workCommand({ redis, shared, lease, quiet, ...fields }: Flags): Promise<number> {
-  // They are checked as fields of a job, which must have an input and an output.
-  const { input: _input, output: _output, ...settings } = (await import("../job/schema.ts"))
-    .parseJob({ input: ".", output: ".", ...fields }, flagOf);
+async function workCommand({ redis, shared, lease, quiet, ...settings }: Flags): Promise<number> {
+  const { checkFields, pluginsOf } = await import("../job/job.ts");
+  checkFields(settings, (await pluginsOf(settings)).options);
   const folder = new (await import("../farm/shared_folder.ts")).SharedFolder(shared);
   const inform = (message: string): void => void (quiet || say(message));
 
@@ -136,10 +165,8 @@ async function cancelCommand(submission: string, { redis, shared, json }: Flags)
 }
 
 /** Adds the farm's commands to `farm`. `exit` receives the exit status. */
-export function defineFarm(farm: Command, exit: (status: number) => void): void {
-  const { outputError } = farm.configureOutput();
-  farm.description("share rendering between machines, through Redis and a shared folder")
-    .configureOutput({ outputError: (text, write) => outputError!(withoutCredentials(text), write) });
+export function defineFarm(farm: Command, options: Options, exit: (status: number) => void): void {
+  farm.description("share rendering between machines, through Redis and a shared folder");
   const command = (name: string, description: string): Command =>
     farm.command(name).description(description)
       .addOption(new Option("--redis <url>", "where Redis or Valkey is").env(URL_VARIABLE).default(DEFAULT_URL));
@@ -148,7 +175,7 @@ export function defineFarm(farm: Command, exit: (status: number) => void): void 
       .env("BACKLOT_SHARED").makeOptionMandatory();
 
   const submit = command("submit", "queue what `render` would draw")
-    .argument("<input...>", "models, volumes, shaders, folders of them, or a job file")
+    .argument("<input...>", options.input.help)
     .addOption(shared())
     .option("--chunk <frames>", "how many frames a worker draws at a time", count, 60)
     .option("--wait", "wait for the results")
@@ -157,8 +184,10 @@ export function defineFarm(farm: Command, exit: (status: number) => void): void 
     .addOption(shared())
     .option("--lease <seconds>", "how long this worker may be silent before its part is redone", count, 30)
     .action(async (flags) => exit(await workCommand(flags)));
-  for (const flag of renderFlags()) submit.addOption(flag.hideHelp(REFUSED_FLAGS.includes(flag.long!)));
-  for (const flag of renderFlags()) if ([...WORKER_FLAGS, "--quiet"].includes(flag.long!)) work.addOption(flag);
+  // `submit` parses the flags that are not a job's own only to say why it refuses them.
+  addFlags(submit, options, (option) => (option.scope ?? "job") === "job" || option === options.report || "hidden");
+  addReporting(submit, "json", "quiet").addOption(new Option("--stats").hideHelp());
+  addReporting(addFlags(work, options, ({ scope }) => scope === "renderer"), "quiet");
 
   command("status", "show progress, and the cause of each failure")
     .argument("[submission]", "the id that `submit` printed (default: all)")

@@ -1,148 +1,144 @@
-// The flags of `backlot render`. Each becomes the job's field of the same name, and the job's schema checks it.
-import { InvalidArgumentError, Option } from "commander";
+// A job's options as flags. Each becomes the field of the same name, and the job's schema checks it.
+import { type Command, InvalidArgumentError, Option as Flag } from "commander";
+import { isOfType } from "../job/paths.ts";
+import type { Option, Options, OptionType } from "../plugin/options.ts";
+import { sayWarning } from "./terminal.ts";
 
-function number(text: string): number {
-  if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError("It takes a number.");
-  return Number(text);
+/** Such as `--env-blur` for `envBlur`. */
+export function flagOf(name: string): string {
+  return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
-function point(text: string): number[] {
-  const parts = text.split(",");
-  if (parts.length !== 3) throw new InvalidArgumentError("It takes three numbers: X,Y,Z.");
-  return parts.map(number);
+function refuse(form: string): never {
+  throw new InvalidArgumentError(`It takes ${form}.`);
 }
 
-function size(text: string): number[] {
-  const [, width, height = width] = text.match(/^(\d+)(?:[x×](\d+))?$/i) ?? [];
-  if (!width) throw new InvalidArgumentError("It takes WIDTHxHEIGHT, such as 1280x720.");
-  return [Number(width), Number(height)];
+/** `earlier` is what the same flag has given so far. `form` says how it is written. */
+function parse(type: OptionType, text: string, earlier: unknown, form: string): unknown {
+  const item = (of: OptionType, text: string): unknown => parse(of, text, undefined, form);
+  switch (type.type) {
+    case "number":
+    case "integer":
+      return text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : refuse(form);
+    case "choice":
+      return type.choices.find((choice) => choice.toLowerCase() === text.toLowerCase()) ?? text;
+    case "tuple": {
+      const parts = type.separator === "x" ? text.split(/[x×]/i) : text.split(type.separator ?? ",");
+      const all = type.square && parts.length === 1 ? Array(type.length).fill(text) : parts;
+      return all.length === type.length ? all.map((part) => item(type.of, part)) : refuse(form);
+    }
+    case "list": {
+      const parts = type.commas ? text.split(",").map((part) => part.trim()) : [text];
+      return [...earlier as unknown[] ?? [], ...parts.map((part) => item(type.of, part))];
+    }
+    case "record": {
+      const [key, value = type.bare?.toString() ?? refuse(form)] = text.split(/=(.*)/s);
+      return { ...earlier as object, [key]: item(type.of, value) };
+    }
+    case "either": {
+      const [first, ...others] = type.of.filter(({ type }) => type !== "boolean");
+      // A word comes before a path or a number only if it is one of the words.
+      const isWord = first.type !== "choice" || isOfType(item(first, text), first);
+      return parse(isWord || others.length === 0 ? first : { type: "either", of: others }, text, earlier, form);
+    }
+    default:
+      return text;
+  }
 }
 
-function limit(text: string, earlier: Record<string, number> = {}): Record<string, number> {
-  const [name, value] = text.split("=");
-  if (value === undefined) throw new InvalidArgumentError("It takes NAME=NUMBER.");
-  return { ...earlier, [name]: number(value) };
+/** The values that a flag must be given, one at a time, to say this. */
+function spell(type: OptionType, value: unknown): string[] {
+  switch (type.type) {
+    case "tuple":
+      return [(value as unknown[]).join(type.separator ?? ",")];
+    case "list":
+      return (value as unknown[]).flatMap((item) => spell(type.of, item));
+    case "record":
+      return Object.entries(value!).map(([key, item]) => `${key}=${item}`);
+    case "either":
+      return spell(type.of.find((choice) => isOfType(value, choice))!, value);
+    default:
+      return [String(value)];
+  }
 }
 
-function pair(separator: string, form: string): (text: string) => number[] {
-  return (text) => {
-    if (text.split(separator).length !== 2) throw new InvalidArgumentError(`It takes ${form}.`);
-    return text.split(separator).map(number);
-  };
+/** The words of a command that give an option a value. */
+export function wordsFor(name: string, option: Option, value: unknown): string[] {
+  const flag = flagOf(name);
+  if (value === undefined || JSON.stringify(value) === JSON.stringify(option.default)) return [];
+  if (typeof value === "boolean") return value ? [flag] : option.negation ? [flag.replace("--", "--no-")] : [];
+  return spell(option, value).map((text) => `${flag}=${text}`);
 }
 
-function slice(text: string, earlier: Record<string, number> = {}): Record<string, number> {
-  const [plane, position = "0.5"] = text.split("=");
-  return { ...earlier, [plane]: number(position) };
+function valueName(option: Option): string {
+  const type = option.type === "list" ? option.of : option;
+  return option.value ??
+    (type.type === "choice" ? type.choices.join("|") : type.type === "integer" ? "number" : type.type);
 }
 
-const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
-
-type Flag = [syntax: string, description: string, parse?: (text: string, earlier: never) => unknown];
-
-const GROUPS: Record<string, Flag[]> = {
-  Output: [
-    ["-o, --output <path>", "its extension picks the format; {name}, {ext}, {frame} and {pass} are filled in"],
-    ["--size <WxH>", "in pixels (default 1024x1024)", size],
-    ["--quality <1-100>", "of lossy formats", number],
-    ["--antialias", "draw four samples per pixel at edges (the default)"],
-    ["--no-antialias", "draw one sample per pixel"],
-  ],
-  Camera: [
-    ["--eye <X,Y,Z>", "where the camera is (default: where it just holds the model)", point],
-    ["--target <X,Y,Z>", "what it looks at (default: the model's middle)", point],
-    ["--fov <degrees>", "vertical field of view (default 30)", number],
-    ["--azimuth <degrees>", "of the automatic camera, from +Z towards +X (default 35)", number],
-    ["--elevation <degrees>", "of the automatic camera (default 20)", number],
-    ["--margin <fraction>", "left clear on each side (default 0.05)", number],
-    ["--orthographic", "use parallel rays"],
-    ["--camera <index|name>", "use one of the file's cameras"],
-  ],
-  Look: [
-    ["--env <file|none>", "light from a panorama: .hdr, .exr or an image (default: a studio)"],
-    ["--env-rotation <degrees>", "turn the environment", number],
-    ["--env-intensity <factor>", "scale the environment's light", number],
-    ["--env-blur <0-1>", "blur the environment as a background", number],
-    ["--background <color|transparent|env>", "(default: transparent, or white in formats without alpha)"],
-    ["--tonemap <neutral|aces|agx|none>", "(default neutral)"],
-    ["--exposure <factor>", "multiply all light (default 1)", number],
-    ["--shadow", "add a soft shadow on the ground"],
-    ["--bloom [intensity]", "make bright things glow", number],
-  ],
-  Model: [
-    ["--scene <index|name>", "which of the file's scenes to show"],
-    ["--up <y|z>", "which of the file's axes points up (default y)", (text) => text.toLowerCase()],
-    ["--animation <index|name>", "which animation to pose the model by"],
-    ["--time <seconds>", "in the animation or the shader", number],
-    ["--variant <index|name>", "which material variant to show"],
-    ["--material <preset.json>", "apply a material to every mesh"],
-    ["--channel <image|video>", "a shader's next iChannel; may be repeated", repeated],
-  ],
-  Motion: [
-    ["--turntable", "turn the camera once about the model"],
-    ["--frames <count>", "(default: 120 for a turntable, an animation's length, or 5 s of a shader)", number],
-    ["--fps <rate>", "frames per second (default 30)", number],
-    ["--range <first-last>", "draw only these frames, counted from 0", pair("-", "FIRST-LAST")],
-  ],
-  Data: [
-    [
-      "--pass <color,depth,normal,id,light>",
-      "which pictures to write (default color)",
-      (text) => text.split(",").map((pass) => pass.trim()),
-    ],
-    ["--views <count>", "spread cameras around the model", number],
-    ["--seed <number>", "decides where the views are (default 0)", number],
-    ["--cameras <file.json>", "a frame for each OpenCV camera { K, R, t }"],
-    ["--normal-space <world|camera|opencv>", "(default world)"],
-    ["--depth-scale <factor>", "of depth in a 16-bit PNG (default 1000)", number],
-    ["--metadata", "write cameras, ids and boxes as JSON (default with data passes, --views or --cameras)"],
-    ["--no-metadata", "do not"],
-  ],
-  Volumes: [
-    ["--volume-mode <composite|mip|slice>", "(default composite)"],
-    ["--transfer <preset|file.json>", "default, gray, mri, heat, ct-bone, ct-soft, or a curve"],
-    ["--window <low,high>", "the values that the transfer function spans", pair(",", "LOW,HIGH")],
-    ["--slice <plane[=0-1]>", "axial, coronal or sagittal; may be repeated", slice],
-  ],
-  Batches: [
-    ["--jobs <count>", "renderers at once, on the GPUs in turn (default 1)", number],
-    ["--timeout <seconds>", "the longest that an input may go without progress (default 300 in a batch)", number],
-    ["--memory <MiB>", "the most that a renderer's process may take", number],
-    ["--resume", "do only what is missing or outdated"],
-    ["--shard <I/N>", "do only part I of N, counted from 0", pair("/", "I/N")],
-    ["--report <file.html>", "write a contact sheet"],
-  ],
-  Running: [
-    ["--plugin <module>", "add a plugin; may be repeated", repeated],
-    ["--device <auto|gpu|cpu|index|cuda:N|uuid>", "what to draw on (default auto)"],
-    ["--root <folder>", "the folder that models may read from (default: each one's own)"],
-    ["--missing-textures <error|skip>", "what to do when a texture's file is missing (default error)"],
-    ["--limit <name=number>", "change a limit on input; may be repeated", limit],
-    ["--stats", "print time per stage, fence waits, draws and GL objects"],
-    ["--json", "print a line of JSON for each input"],
-    ["-q, --quiet", "print errors only"],
-  ],
-};
-
-export function renderFlags(): Option[] {
-  return Object.entries(GROUPS).flatMap(([group, flags]) =>
-    flags.map(([syntax, description, parse]) => {
-      const option = new Option(syntax, description).helpGroup(`${group}:`);
-      return parse ? option.argParser(parse as (text: string, earlier: unknown) => unknown) : option;
-    })
-  );
+/** A flag as `--help` and the manual show it. */
+export function syntaxOf(name: string, option: Option): string {
+  const alone = option.type === "either" && option.of.some(({ type }) => type === "boolean");
+  const value = option.type === "boolean" ? "" : alone ? ` [${valueName(option)}]` : ` <${valueName(option)}>`;
+  return `${option.short ? `-${option.short}, ` : ""}${flagOf(name)}${value}`;
 }
 
-const NOT_FOR_VIEW = ["Motion:", "Data:", "Batches:", "--stats", "--json"];
-
-/** Those that bear on one picture. `--output` is where the S key saves it. */
-export function viewFlags(): Option[] {
-  return renderFlags().filter(({ helpGroupHeading, long }) =>
-    !NOT_FOR_VIEW.some((name) => name === helpGroupHeading || name === long)
-  );
+export function helpOf({ help, default: usual, type }: Option): string {
+  return usual === undefined
+    ? help
+    : type === "boolean"
+    ? `${help} (${usual ? "on" : "off"} by default)`
+    : `${help} (default ${usual})`;
 }
 
-/** The flag for a field of a job, such as `--env-blur` for `envBlur`. */
-export function flagOf(field: string): string {
-  return `--${field.split(".")[0].replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+function flagsOf(name: string, option: Option): Flag[] {
+  const flag = new Flag(syntaxOf(name, option), helpOf(option));
+  const form = option.type === "number" || option.type === "integer" ? "a number" : valueName(option).toUpperCase();
+  if (option.type !== "boolean") {
+    flag.argParser((text, earlier) => {
+      const value = parse(option, text, earlier, form);
+      const accumulates = typeof value === "object" && option.type !== "tuple";
+      if (earlier === undefined || accumulates || String(earlier) === String(value)) return value;
+      if (name === "output") throw new InvalidArgumentError("It is given twice, and a job has one output.");
+      sayWarning(`${flagOf(name)} is given twice, and the last one counts`);
+      return value;
+    });
+  }
+  const negation = option.negation ? [new Flag(flagOf(name).replace("--", "--no-"), option.negation)] : [];
+  return [flag, ...negation].map((each) => each.helpGroup(`${option.group}:`));
+}
+
+/** The groups that come last in the help, after the plugins' own. */
+const LAST_GROUPS = ["Batches", "Running"];
+
+/** Options that are flags, in the order of the help. */
+export function flagged(options: Options): [string, Option][] {
+  const rank = ([, { group }]: [string, Option]): number => LAST_GROUPS.indexOf(group!);
+  const entries = Object.entries(options).filter(([name]) => name !== "input").sort((a, b) => rank(a) - rank(b));
+  return [...Map.groupBy(entries, ([, { group }]) => group).values()].flat();
+}
+
+/** `choose` says of each option whether it is a flag, and whether the help shows it. */
+export function addFlags(
+  command: Command,
+  options: Options,
+  choose: (option: Option) => boolean | "hidden" = () => true,
+): Command {
+  for (const [name, option] of flagged(options)) {
+    const choice = choose(option);
+    for (const flag of choice ? flagsOf(name, option) : []) command.addOption(flag.hideHelp(choice === "hidden"));
+  }
+  return command;
+}
+
+const REPORTING = {
+  stats: ["--stats", "print time per stage, fence waits, draws and GL objects"],
+  json: ["--json", "print a line of JSON for each input"],
+  quiet: ["-q, --quiet", "print errors only"],
+} as const;
+
+/** The flags that say what the command prints, and are no part of a job. */
+export function addReporting(command: Command, ...names: (keyof typeof REPORTING)[]): Command {
+  for (const name of names) command.addOption(new Flag(REPORTING[name][0], REPORTING[name][1]).helpGroup("Running:"));
+  return command;
 }

@@ -1,4 +1,4 @@
-import type { JobProgress } from "../batch/run.ts";
+import type { JobProgress } from "../batch/results.ts";
 import { say } from "./terminal.ts";
 
 const STEPS = 1000;

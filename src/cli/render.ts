@@ -1,18 +1,14 @@
 import { relative } from "node:path";
-import { BacklotError } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
+import type { InputResult } from "../batch/results.ts";
+import { runJob } from "../batch/run.ts";
 import type { StageCounters } from "../channel/protocol.ts";
 import type { Device } from "../gpu/devices.ts";
-import type { Job } from "../job/job.ts";
-import { withJobFile } from "../job/job_file.ts";
-import { runJob } from "../batch/run.ts";
-import type { InputResult } from "../runner/runner.ts";
-import { parseJob } from "../job/schema.ts";
+import { checkJob, readJob } from "../job/job.ts";
 import type { Stats } from "../renderer/renderer.ts";
-import { flagOf } from "./flags.ts";
 import { ProgressBar } from "./progress.ts";
 import { interruption } from "./signals.ts";
-import { describeFailure, printJson, say, sayError } from "./terminal.ts";
+import { describeFailure, printJson, respell, say, sayError } from "./terminal.ts";
 
 export interface RenderFlags extends Record<string, unknown> {
   stats?: boolean;
@@ -48,35 +44,30 @@ function describeOutputs(outputs: string[]): string {
 function summarize(results: InputResult[], seconds: number): string {
   const failures = results.filter(({ error }) => error);
   const skipped = results.filter(({ skipped }) => skipped).length;
+  const passed = results.filter(({ passedOver, error }) => passedOver && !error).length;
   const counts = [
-    `${results.length - failures.length - skipped} rendered`,
+    `${results.length - failures.length - skipped - passed} rendered`,
     skipped && `${skipped} already done`,
+    passed && `${passed} passed over`,
     failures.length && `${failures.length} failed`,
   ];
   const causes = failures.map((failure) => `  ${describeFailure(failure).split("\n")[0]}`);
   return [`${counts.filter(Boolean).join(", ")} in ${seconds.toFixed(1)} s`, ...causes].join("\n");
 }
 
-/** The job that a command line describes. */
-export function jobOf(input: string[], flags: Record<string, unknown>): Job {
-  const job = withJobFile({ ...flags, input });
-  if (job.output === undefined) throw new BacklotError("INVALID_ARGUMENT", "say where to write, with -o or --output");
-  return parseJob(job, flagOf);
-}
-
 /** Gives the exit status. */
 export async function renderCommand(input: string[], { stats, json, quiet, ...flags }: RenderFlags): Promise<number> {
-  const job = jobOf(input, flags);
   const signal = interruption();
+  const { fields, catalog } = await readJob({ ...flags, input });
+  const job = checkJob(fields, catalog);
   using bar = await ProgressBar.create(!quiet);
   const inform = (message: string): void => void (quiet || bar.say(message));
   let started: { devices: Device[]; inputs: number };
   let skips = 0;
 
   function onResult(result: InputResult): void {
-    const { input, outputs, skipped, error } = result;
-    const { name, software } = result.device!;
-    if (skipped) skips++;
+    const { input, outputs, warnings, skipped, passedOver, device, error } = result;
+    if (skipped || passedOver) skips++;
     if (error) bar.say(`backlot: ${started.inputs > 1 ? describeFailure(result) : error.message}`);
     else if (started.inputs === 1 && outputs.length > 0) {
       inform(`${skipped ? "kept" : "wrote"} ${describeOutputs(outputs)}`);
@@ -85,8 +76,10 @@ export async function renderCommand(input: string[], { stats, json, quiet, ...fl
       printJson({
         input,
         outputs,
+        warnings,
         skipped,
-        device: { name, software },
+        passedOver,
+        device: device && { name: device.name, software: device.software },
         error: error && { code: error.code, message: error.message },
       });
     }
@@ -98,7 +91,7 @@ export async function renderCommand(input: string[], { stats, json, quiet, ...fl
       onWarning: (message) => inform(`warning: ${message}`),
       onStart(start) {
         const { devices } = started = start;
-        const fellBack = devices[0].software && (job.device ?? "auto") === "auto";
+        const fellBack = devices[0].software && job.device === "auto";
         inform(
           `device: ${[...new Set(devices.map(({ name }) => name))].join(", ")}${
             fellBack ? "; no GPU was found, so rendering is in software" : ""
@@ -107,7 +100,7 @@ export async function renderCommand(input: string[], { stats, json, quiet, ...fl
       },
       onProgress: (progress) => bar.update(progress, started.inputs, skips),
       onResult,
-    });
+    }, respell);
     bar[Symbol.dispose]();
     if (result.results.length !== 1) inform(summarize(result.results, performance.now() / 1000));
     if (stats && json) printJson({ stats: result.stats });

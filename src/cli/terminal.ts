@@ -1,21 +1,35 @@
 import { basename } from "node:path";
 import { quote } from "../base/names.ts";
+import { printable } from "../base/text.ts";
 
-/** Shows control characters, which a file's names could otherwise use to rewrite the terminal. */
-export function printable(text: string): string {
-  return text.replace(
-    /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+/** Users' quoted text, which stays as it is; or an option as the library names it, perhaps with a key or a value. */
+const QUOTED_OR_OPTION = /"(?:[^"\\]|\\.)*"|`(\w+)(?:\.(\w+)|: "?([^`"]*)"?)?`/g;
+
+let flags: ReadonlyMap<string, string> = new Map();
+
+/** Has every message name these options by their flags. */
+export function spellOptionsAs(spellings: ReadonlyMap<string, string>): void {
+  flags = spellings;
+}
+
+export function respell(message: string): string {
+  return message.replace(QUOTED_OR_OPTION, (whole, name, key, value) => {
+    const flag = flags.get(name);
+    return !flag ? whole : key ? `${flag} ${key}=N` : value ? `${flag} ${value}` : flag;
+  });
 }
 
 /** Messages go to standard error, which leaves standard output to `--json`. */
 export function say(message: string): void {
-  console.error("%s", printable(message));
+  console.error("%s", printable(respell(message)));
 }
 
 export function sayError(message: string): void {
   say(`backlot: ${message}`);
+}
+
+export function sayWarning(message: string): void {
+  say(`warning: ${message}`);
 }
 
 /** A loader names the file alone, and many folders may hold one of that name. */
@@ -25,5 +39,7 @@ export function describeFailure({ input, error }: { input: string; error?: { mes
 }
 
 export function printJson(value: unknown): void {
-  console.log("%s", printable(JSON.stringify(value)));
+  const messages = (key: string, field: unknown): unknown =>
+    key === "message" ? respell(field as string) : key === "warnings" ? (field as string[])?.map(respell) : field;
+  console.log("%s", printable(JSON.stringify(value, messages)));
 }

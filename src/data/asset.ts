@@ -6,7 +6,8 @@ import type { Lens, LightType } from "./view.ts";
 
 /**
  * A picture that an asset's materials use. The loader reads, decodes and uploads it. It calls `make` only for a picture
- * that is shown, once the meshes have been handed over.
+ * that is shown, once the meshes have been handed over. `from` lists the files that `make` will decode, so that their
+ * sizes are checked first.
  */
 export type AssetImage =
   & {
@@ -15,7 +16,10 @@ export type AssetImage =
     /** Whether it holds colours, and not data such as normals. True by default. */
     srgb?: boolean;
   }
-  & ({ uri: string } | { bytes: Uint8Array } | { pixels: Pixels | Voxels } | { make(): Promise<Pixels> });
+  & ({ uri: string } | { bytes: Uint8Array } | { pixels: Pixels | Voxels } | {
+    make(): Promise<Pixels>;
+    from?: readonly Uint8Array[];
+  });
 
 /** A material as a format plugin describes it. */
 export interface AssetMaterial {
@@ -33,6 +37,8 @@ export interface AssetMaterial {
   values?: Record<string, number | readonly number[] | string>;
   /** Texture properties by name. `image` is an index into the asset's images. */
   textures?: Record<string, { image: number; sampling?: Partial<Sampling> }>;
+  /** The contents of its shader's storage blocks, by name. */
+  buffers?: Record<string, ArrayBufferView>;
   /** Plain data of the plugin's own, which becomes the material's `extras`. */
   extras?: unknown;
 }
@@ -130,6 +136,18 @@ export interface AssetData {
   clips?: { name: string; tracks: Track[] }[];
   /** The names of its material variants. */
   variants?: string[];
+  /** The axis that points up in files of this kind; `"y"` by default. A job stands the model upright by it. */
+  up?: "y" | "z";
+}
+
+/** A model in memory. */
+export interface ModelBytes {
+  /** Its file's name, whose extension picks the format. It may have folders, for `files` to be relative to. */
+  name: string;
+  /** Its file's contents. */
+  bytes: Uint8Array;
+  /** The other files that it may read, by path. */
+  files?: Readonly<Record<string, Uint8Array>>;
 }
 
 /** How to read one model. */
@@ -147,6 +165,7 @@ export interface LoadedAsset extends Omit<AssetData, "images" | "roots"> {
   roots: number[];
   meshHandles: number[];
   files: string[];
+  mentionedFiles: string[];
   /** No handle for an image that was skipped or that nothing uses. */
   images: { name: string; handle?: number }[];
 }

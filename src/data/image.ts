@@ -8,6 +8,16 @@ export interface Pixels {
   data: Uint8Array | Float32Array;
 }
 
+/** A picture of RGBA bytes that is decoded a few rows at a time. */
+export interface PixelStrips {
+  /** In pixels. */
+  width: number;
+  /** In pixels. */
+  height: number;
+  /** Decodes some rows, into an array that the loader takes over. */
+  rows(top: number, count: number): Promise<Uint8Array>;
+}
+
 /** A volume: one value or four per voxel, with x running fastest, then y. Integers are read as 0 to 1. */
 export interface Voxels {
   /** Along x. */

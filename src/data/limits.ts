@@ -1,4 +1,5 @@
-import { BacklotError } from "../base/errors.ts";
+import { BacklotError, checkArgument } from "../base/errors.ts";
+import { quote, suggest } from "../base/names.ts";
 
 /** Bounds on what one input may hold. Input past one of them is refused before the memory is taken. */
 export interface Limits {
@@ -47,7 +48,18 @@ export function checkLimit(limits: Readonly<Limits>, limit: keyof Limits, amount
   if (!(amount >= 0)) throw new BacklotError("INVALID_INPUT", `${subject} is given as ${amount}`);
   if (amount <= limits[limit]) return;
   const problem = `${subject} is ${amount}, past the limit of ${limits[limit]}`;
-  throw new BacklotError("LIMIT_EXCEEDED", `${problem}. --limit ${limit}=N raises it.`);
+  throw new BacklotError("LIMIT_EXCEEDED", `${problem}. \`limits.${limit}\` raises it.`);
+}
+
+/** The limits that result from some changes, which are checked. */
+export function changeLimits(limits: Limits, changes: Partial<Limits> | undefined): Limits {
+  if (!changes) return limits;
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  for (const [name, value] of given) {
+    checkArgument(name in LIMITS, `there is no limit ${quote(name)}. ${suggest(name, Object.keys(LIMITS))}`);
+    checkArgument(typeof value === "number" && value >= 0, `the limit ${name} cannot be ${value}`);
+  }
+  return { ...limits, ...Object.fromEntries(given) };
 }
 
 /** A running total that refuses to pass a limit. */

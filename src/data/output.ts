@@ -33,12 +33,34 @@ export type Samples = Uint8Array | Uint16Array | Uint32Array | Float32Array;
 
 export const SAMPLE_ARRAYS = { uint8: Uint8Array, uint16: Uint16Array, uint32: Uint32Array, float32: Float32Array };
 
-/** One copy out of a published frame. It goes to an open output, or else back to the caller. */
+/** What an output's values are, which is all that a file format needs to know of it. */
+export type OutputKind = "color" | "scalar" | "vector" | "label";
+
+/** A picture that a frame can give, which users ask for in `passes` and by `--pass`. */
+export interface OutputDefinition {
+  /** Linear RGBA; one float; three floats; or one whole number. Each is 0 for the background. */
+  kind: OutputKind;
+  /**
+   * A GLSL expression of `SurfacePoint p`, for the nearest surface at each pixel's centre: a `vec3`, a `float`, a `vec3`
+   * or a `uint`, by kind. Without it, a pass must write a picture under the output's name.
+   */
+  surface?: string;
+  /** The least and the greatest value, for formats that hold integers. A scalar without it is a distance. */
+  range?: readonly [number, number];
+}
+
+/** The outputs that need no plugin: `color` is for display, and `light` is the same before tone mapping. */
+export const CORE_OUTPUTS: Readonly<Record<string, OutputDefinition>> = {
+  color: { kind: "color" },
+  light: { kind: "color" },
+};
+
+/** One copy out of a published frame. It goes to an open file, or else back to the caller. */
 export interface ReadRequest extends PixelFormat {
-  /** An index into the frame's passes. */
+  /** An index into the frame's pictures. */
   attachment: number;
   region: Region;
-  output?: number;
+  file?: number;
 }
 
 /** The copy of a published buffer, which goes back to the caller. */
@@ -47,22 +69,25 @@ export interface BufferRead {
 }
 
 /** What a sink is told about the file that it is to write. */
-export interface OutputSettings {
+export interface OutputSettings extends Pick<OutputDefinition, "kind" | "range"> {
   /** The size of every picture. */
   size: Size;
-  /** Which pass the pictures come from: `"color"`, `"light"`, `"depth"`, `"normal"` or `"id"`. */
+  /** The name of the output that the pictures come from, such as `"color"` or `"depth"`. */
   pass: string;
   /** Frames per second. */
   fps: number;
   /** For lossy formats, from 1 to 100, if the user chose one. */
   quality?: number;
-  /** What depth is multiplied by in formats that hold integers. */
+  /** What distances are multiplied by in formats that hold integers. */
   depthScale: number;
 }
 
 /** What the caller needs to know of a file format before it draws for it. */
 export interface OutputFormatInfo {
-  /** The passes that it can hold, and the layout in which it wants each. */
+  /**
+   * The layout in which it wants each kind of picture that it can hold: `color` (sRGB), `light` (linear colour),
+   * `scalar`, `vector` and `label`. The name of one output may stand as a key too.
+   */
   accepts: Record<string, PixelFormat>;
   /** Whether it keeps transparency. Where it does not, a transparent background becomes white. */
   alpha: boolean;

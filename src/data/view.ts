@@ -86,14 +86,22 @@ export interface ViewRequest {
   backgroundMaterial?: number;
   toneMapping: string;
   exposure: number;
+  technique?: string;
+  settings: Readonly<Record<string, unknown>>;
+}
+
+/** One output of a frame. `display` has linear colour encoded as sRGB, for a format that holds nothing else. */
+export interface PictureRequest {
+  output: string;
+  display?: boolean;
 }
 
 export interface FrameRequest {
   view: ViewRequest;
   /** Views that materials show as textures, each after those that it shows in turn. */
   textureViews: { texture: number; view: ViewRequest }[];
-  /** The pictures to publish, in the order of the slot's attachments. */
-  passes: string[];
+  /** What to publish, in the order of the slot's attachments. */
+  pictures: PictureRequest[];
   /** Whether colour is wanted with more than eight bits. */
   deep: boolean;
   antialias: boolean;

@@ -1,24 +1,14 @@
 // Cancelling marks an order and leaves it queued. The worker that has it, or takes it next, drops it and its parts.
 import type { Job as Entry, Queue } from "bullmq";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Supervisor } from "../runner/supervised.ts";
 import { type Connection, sendEach } from "./connection.ts";
-import { parseOrder } from "./entries.ts";
-import { Parts, type Tools } from "./parts.ts";
+import { clearParts } from "./parts_folder.ts";
 import type { SharedFolder } from "./shared_folder.ts";
 import { CANCELLED, isCancelled, listOrders } from "./status.ts";
-import { farmFormats } from "./submit.ts";
 
 const POLL_MS = 250;
 /** How long `cancel` waits for workers to let go. One that has died never does. */
 const LET_GO_MS = 6000;
-
-export const partsOf = (tools: Tools, { data, id, timestamp }: Entry): Parts =>
-  new Parts(tools, parseOrder(data), `${id} ${timestamp}`);
-
-/** An order that cannot be opened has left nothing. */
-export const clearParts = (tools: Tools, order: Entry): Promise<void> =>
-  Promise.try(() => partsOf(tools, order).clear()).catch(() => {});
 
 /** Marks what is unfinished, and waits for workers to stop. With `shared`, it removes parts that no worker has. */
 export async function cancel(connection: Connection, submission: string, shared?: SharedFolder): Promise<void> {
@@ -34,9 +24,7 @@ export async function cancel(connection: Connection, submission: string, shared?
 
   if (!shared) return;
   const begun = (await listOrders(queue, submission)).filter((order) => order.processedOn && isCancelled(order));
-  await using runner = new Supervisor(() => {}); // It is never started.
-  const tools = { shared, runner, settings: {}, formats: await farmFormats(connection) };
-  for (const order of begun) await clearParts(tools, order);
+  for (const order of begun) await clearParts(shared, order);
 }
 
 /** Looks out for the cancelling of an order while a worker has it, or one of its parts. */

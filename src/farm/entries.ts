@@ -1,36 +1,21 @@
 // What the queue stores. Whoever can reach Redis can write it, so a worker trusts none of it.
 import { z } from "zod";
 import { BacklotError } from "../base/errors.ts";
-import { quote } from "../base/names.ts";
 import { validate } from "../base/validate.ts";
-import type { Job } from "../job/job.ts";
-import { parseJob } from "../job/schema.ts";
+import type { Catalog } from "../job/catalog.ts";
+import type { Range } from "../job/task.ts";
 
 /** The version that is written. Every earlier one must keep loading. */
 export const ORDER_VERSION = 1;
 /** A longer shot gets longer parts, so that one order cannot flood the queue. */
 const MOST_PARTS = 1000;
 
-/** The first and the last of some frames. */
-export type Range = readonly [number, number];
-
-/** The fields that each worker sets for itself. */
-const WORKER_FIELDS = ["plugin", "device", "limit", "timeout", "memory"] as const;
-export type WorkerSettings = Pick<Job, (typeof WORKER_FIELDS)[number]>;
-
-const LOCAL_FIELDS: Partial<Record<keyof Job, string>> = {
-  jobs: "start more workers",
-  resume: "its queue keeps track of what is done",
-  shard: "it splits the work itself",
-  report: "the submitter writes it",
-};
-
 /** One input of a submission. Its paths are relative to the shared folder. */
 export interface Order {
   version: number;
   submission: string;
-  /** Its `input` is one file. */
-  job: Job & { input: string };
+  /** As the user gave it, without defaults. Its `input` is one file. */
+  job: { input: string } & Record<string, unknown>;
   /** What `{name}` and `{ext}` stand for. */
   name: string;
   ext: string;
@@ -56,22 +41,21 @@ const orderSchema = z.strictObject({
 /** A part is a child of its order in the queue, and takes everything else from there. */
 const partSchema = z.strictObject({ version, range: z.tuple([index, index]) });
 
-/** Refuses the fields that a queued job cannot have. `label` gives a field's name as the user wrote it. */
-export function checkFarmFields(job: Partial<Job>, label: (field: string) => string = quote): void {
-  const reasons = [
-    ...WORKER_FIELDS.map((field) => [field, "each worker sets it, on `backlot farm work`"]),
-    ...Object.entries(LOCAL_FIELDS),
-  ];
-  for (const [field, reason] of reasons) {
-    if (job[field as keyof Job] === undefined) continue;
-    throw new BacklotError("INVALID_ARGUMENT", `${label(field)} cannot be sent to a farm: ${reason}`);
+const REFUSALS = {
+  renderer: "each worker sets it, on `backlot farm work`",
+  run: "it is for one run of `backlot render`",
+};
+
+/** Refuses the fields that a queued job cannot have. */
+export function checkFarmFields(job: Record<string, unknown>, options: Catalog["options"]): void {
+  for (const [name, { scope = "job" }] of Object.entries(options)) {
+    if (scope === "job" || job[name] === undefined) continue;
+    throw new BacklotError("INVALID_ARGUMENT", `\`${name}\` cannot be sent to a farm: ${REFUSALS[scope]}`);
   }
 }
 
 export function parseOrder(data: unknown): Order {
-  const order = validate(orderSchema, data, "INVALID_ARGUMENT");
-  checkFarmFields(order.job);
-  return { ...order, job: parseJob(order.job) as Order["job"] };
+  return validate(orderSchema, data, "INVALID_ARGUMENT");
 }
 
 export function parsePart(data: unknown): Range {

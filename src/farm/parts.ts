@@ -2,46 +2,49 @@
 import { createHash } from "node:crypto";
 import { createReadStream, existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { createInterface } from "node:readline";
 import { BacklotError } from "../base/errors.ts";
-import { writeFailure, writeWhole } from "../base/files.ts";
-import { quote } from "../base/names.ts";
-import { formatFor } from "../renderer/files.ts";
-import { DEFAULT_FPS, type PassName } from "../renderer/frame.ts";
-import type { Formats } from "../renderer/renderer.ts";
-import type { Job } from "../job/job.ts";
-import type { Runner, TaskResult } from "../runner/runner.ts";
-import {
-  metadataPath,
-  outputFolder,
-  outputOf,
-  passesOfJob,
-  PAST_THE_END,
-  realPath,
-  type Task,
-  wantsMetadata,
-} from "../job/tasks.ts";
-import { type Order, type Range, split, type WorkerSettings } from "./entries.ts";
+import { discard, moveInto, writeWhole } from "../base/files.ts";
+import { PathTemplate } from "../base/template.ts";
+import type { FileTask } from "../batch/inputs.ts";
+import type { Journal } from "../batch/journal.ts";
+import { OutputFolder } from "../batch/output_folder.ts";
+import { type Move, Publication } from "../batch/publication.ts";
+import type { Catalog } from "../job/catalog.ts";
+import { filesOfJob } from "../job/sources.ts";
+import { type CheckedJob, checkFields, checkJob, datasetsOf } from "../job/job.ts";
+import { framesOf, lengthOf, OutputNames, type Range } from "../job/task.ts";
+import type { Dataset } from "../plugin/jobs.ts";
+import { type Formats, formOf } from "../renderer/formats.ts";
+import type { Runner, ShotInfo, TaskEvent } from "../runner/runner.ts";
+import { writePieces } from "../shot/datasets.ts";
+import { checkFarmFields, parseOrder, split } from "./entries.ts";
+import { partsFolder, type Queued } from "./parts_folder.ts";
 import type { SharedFolder } from "./shared_folder.ts";
-import { countFrames, JOINABLE, joinVideos } from "./video_parts.ts";
 
-/** What a worker brings to each order. */
-export interface Tools {
+/** What a worker keeps from order to order. */
+export interface WorkerState {
   shared: SharedFolder;
   runner: Runner;
-  settings: WorkerSettings;
+  /** The fields that it sets for itself. */
+  settings: Record<string, unknown>;
+  catalog: Catalog;
   formats: Formats;
+  journal: Journal;
+  onWarning(message: string): void;
 }
 
-const PART_NAME = /^\d+-\d+$/;
+/** What a part's renderer learnt, with paths relative to the shared folder. */
+type Notes = ShotInfo & { warnings: string[] };
 
-const lengthOf = ([first, last]: Range): number => last - first + 1;
-const remove = (path: string): Promise<void> => Deno.remove(path, { recursive: true }).catch(() => {});
+const PART_NAME = /^\d+-\d+$/;
+const NOTES = "notes.json";
 
 function gap(range: Range | string, problem: string): BacklotError {
   return new BacklotError("INVALID_INPUT", `cannot join the parts: frames ${[range].flat().join("-")} ${problem}`);
 }
 
-/** Ties a video's bytes to the frames that they show. */
+/** Ties a file's bytes to the frames that they are of. */
 async function sealOf(path: string, range: Range): Promise<string> {
   const hash = createHash("sha256").update(String(range));
   for await (const bytes of createReadStream(path)) hash.update(bytes);
@@ -49,83 +52,83 @@ async function sealOf(path: string, range: Range): Promise<string> {
 }
 
 /**
- * In the hidden folder, FIRST-LAST/ is a finished part: `pictures/` laid out as the outputs are, `PASS.video` with its
- * `PASS.seal`, and `metadata`. Beside the parts lie the joined `PASS.video` and `metadata`.
+ * In the hidden folder, FIRST-LAST/ is a finished part: `pictures/` laid out as the outputs are, `notes.json`, and each
+ * `PASS.video` and `DATASET.records` with its `.seal`. Beside the parts lie the joined `PASS.video` and datasets.
  */
 export class Parts {
-  readonly #tools: Tools;
-  readonly #order: Order;
-  /** Only its output is located, so that tidying up does not depend on the inputs. */
-  readonly #job: Job;
-  readonly #task: Task;
-  readonly #outputs: string;
+  readonly #worker: WorkerState;
+  readonly #job: CheckedJob;
+  readonly #task: FileTask;
+  readonly #chunk: number;
+  readonly #datasets: Dataset[];
+  readonly #names: OutputNames;
   readonly #folder: string;
   /** The extension of each pass that is written as a video. */
-  readonly #videos = new Map<PassName, string>();
+  readonly #videos = new Map<string, string>();
 
-  /** `id` tells this order from every other. */
-  constructor(tools: Tools, order: Order, id: string) {
-    const { shared, formats } = this.#tools = tools;
-    const { job, name, ext } = this.#order = order;
-    this.#job = { ...job, output: shared.locate(job.output) };
-    this.#task = { input: job.input, name, ext };
-    this.#outputs = shared.confine(outputFolder(this.#job.output));
-    const digest = createHash("sha256").update(id).digest("hex").slice(0, 16);
-    this.#folder = shared.confine(join(this.#outputs, `.backlot-farm-${digest}`));
+  constructor(worker: WorkerState, queued: Queued) {
+    const { shared, catalog, formats, settings } = this.#worker = worker;
+    const { job: fields, name, ext, chunk } = parseOrder(queued.data);
+    checkFarmFields(fields, catalog.options);
+    const located = shared.locateJob(checkFields(fields, catalog.options), catalog.options);
+    const job = this.#job = checkJob({ ...located, ...settings }, catalog);
+    this.#task = { input: job.input as string, name, ext, range: job.range };
+    this.#chunk = chunk;
+    this.#names = new OutputNames(job, this.#task, this.#datasets = datasetsOf(job, catalog));
+    this.#folder = partsFolder(shared, queued);
     shared.locate(name);
-    for (const pass of passesOfJob(job)) {
-      const { extension, format } = formatFor(formats.outputs, shared.confine(this.#output(0, pass)), pass);
+    for (const pass of job.pass) {
+      shared.confine(this.#names.template.fill({ name, ext, frame: 0, pass }));
+      const { extension, format } = formOf(formats, this.#names.picture(0, pass), pass);
       if (format.video) this.#videos.set(pass, extension);
     }
-    shared.confine(metadataPath(this.#job, this.#task));
+    for (const path of this.#names.datasets()) shared.confine(path);
   }
 
   get splittable(): boolean {
-    if (this.#videos.size === 0) return this.#job.output.includes("{frame}");
-    return this.#videos.values().every((extension) => extension in JOINABLE);
+    if (this.#videos.size === 0) return this.#names.numbered;
+    return this.#videos.values().every((extension) => this.#worker.catalog.joiners.has(extension));
   }
 
   rangesOf(frames: number): Range[] {
-    return split(frames, this.#job.range, this.splittable ? this.#order.chunk : undefined);
+    return split(frames, this.#job.range, this.splittable ? this.#chunk : undefined);
   }
 
-  /** Loads the model and draws nothing. Gives the number of frames in the shot. */
-  async measure(signal: AbortSignal): Promise<number> {
-    return (await this.#run(this.#job.output, PAST_THE_END, signal)).frames;
+  /** Loads the model and draws nothing. */
+  async inspect(signal: AbortSignal): Promise<ShotInfo> {
+    const { shot, error } = await this.#worker.runner.inspect(this.#job, this.#task, { signal });
+    if (error) throw error;
+    return shot;
   }
 
-  /** Draws one part, which appears whole or not at all. Gives the number of frames in the shot. */
-  async draw(wanted: Range | undefined, signal: AbortSignal): Promise<number> {
+  /** Draws one part, or all that is wanted, which appears whole or not at all. Gives the number of frames in the shot. */
+  async draw(signal: AbortSignal, wanted: Range | undefined = this.#job.range): Promise<number> {
     const draft = join(this.#folder, `draft-${crypto.randomUUID()}`);
-    const pictures = join(draft, "pictures");
-    const job = { ...this.#job, output: join(pictures, relative(this.#outputs, this.#job.output)) };
     try {
-      const { frames, outputs, sources } = await this.#run(job.output, wanted, signal);
-      const [range] = split(frames, wanted);
-      if (!range) return frames;
-      const read = new Set(sources.map(realPath));
-      const lost = outputs.map((path) => join(this.#outputs, relative(pictures, path)))
-        .find((path) => read.has(realPath(path)));
-      if (lost) throw new BacklotError("INVALID_INPUT", `it reads ${quote(lost)}, which its output would replace`);
-
-      for (const pass of this.#videos.keys()) {
-        const video = join(draft, `${pass}.video`);
-        await Deno.rename(outputOf(job, this.#task, 0, pass), video);
-        await Deno.writeTextFile(join(draft, `${pass}.seal`), await sealOf(video, range));
+      const { notes, names } = await this.#drawInto(join(draft, "pictures"), wanted, signal);
+      const [range] = split(notes.frames, wanted);
+      if (!range) return notes.frames;
+      const sealed = [
+        ...this.#videos.keys().map((pass) => [names.picture(0, pass), `${pass}.video`]),
+        ...this.#datasets.map(({ file }) => [names.dataset(file, range, notes.frames), `${file}.records`]),
+      ];
+      for (const [from, name] of sealed) {
+        await Deno.rename(from, join(draft, name));
+        await Deno.writeTextFile(join(draft, sealName(name)), await sealOf(join(draft, name), range));
       }
-      if (wantsMetadata(job)) await Deno.rename(outputs.at(-1)!, join(draft, "metadata"));
+      await Deno.writeTextFile(join(draft, NOTES), JSON.stringify(notes));
       // A worker that was taken for dead may have finished the same part, which is as good.
       await Deno.rename(draft, this.#file(range)).catch((error) => {
         if (!existsSync(this.#file(range))) throw error;
       });
-      return frames;
+      return notes.frames;
     } finally {
-      await remove(draft);
-      await Deno.remove(this.#folder).catch(() => {}); // Only if it is empty.
+      await discard(draft, { recursive: true });
+      await discard(this.#folder); // Only if it is empty.
     }
   }
 
-  /** Checks that the parts hold each frame once, and joins their videos and their metadata. */
+  /** Checks that the parts hold each frame once, and joins their videos and their datasets. */
   async join(frames: number, signal: AbortSignal): Promise<void> {
     const parts = this.rangesOf(frames);
     if (parts.length === 0) return;
@@ -135,110 +138,143 @@ export class Parts {
     for await (const { name } of Deno.readDir(this.#folder)) {
       if (PART_NAME.test(name) && !expected.has(name)) throw gap(name, "are duplicated");
     }
-    for (const { range, from } of this.#pictures(parts)) if (!existsSync(from)) throw gap(range, "lack a picture");
+    // Version 1 of the queue may hold orders that were begun by a worker whose parts have no notes.
+    for (const range of parts.filter((range) => !existsSync(this.#file(range, NOTES)))) {
+      await discard(this.#file(range), { recursive: true });
+      await this.draw(signal, range);
+    }
+    for (const { range, draft } of this.#pictures(parts)) if (!existsSync(draft)) throw gap(range, "lack a picture");
     for (const pass of parts.length > 1 ? this.#videos.keys() : []) await this.#joinVideo(parts, pass, signal);
-    if (wantsMetadata(this.#job)) await this.#joinMetadata(parts);
+    for (const dataset of this.#datasets) await this.#joinDataset(parts, dataset);
   }
 
-  /** Moves the outputs into place, or those that an earlier try has not. Gives their names in the shared folder. */
-  async publish(frames: number): Promise<string[]> {
-    const { shared } = this.#tools;
+  /** Moves the outputs into place, or those that an earlier try has not. Their names are in the shared folder. */
+  async publish(frames: number, signal: AbortSignal): Promise<{ outputs: string[]; warnings?: string[] }> {
+    const { shared, catalog, journal } = this.#worker;
     const parts = this.rangesOf(frames);
-    if (parts.length === 0) return [];
-    const moves: { from: string; to: string }[] = [];
+    if (parts.length === 0) return { outputs: [] };
+    const moves: Move[] = [];
     for (const picture of this.#pictures(parts)) {
       // The count of frames is from the queue, so only files that exist may take memory.
-      if (!existsSync(picture.from) && !existsSync(picture.to)) throw gap(picture.range, "lack a picture");
+      if (!existsSync(picture.draft) && !existsSync(picture.name)) throw gap(picture.range, "lack a picture");
       moves.push(picture);
     }
     for (const pass of this.#videos.keys()) {
       moves.push({
-        from: this.#file(parts.length > 1 ? undefined : parts[0], `${pass}.video`),
-        to: this.#output(0, pass),
+        draft: this.#file(parts.length > 1 ? undefined : parts[0], `${pass}.video`),
+        name: this.#names.picture(0, pass),
       });
     }
-    if (wantsMetadata(this.#job)) {
-      const [range] = split(frames, this.#job.range);
-      const to = metadataPath(this.#job, this.#task, lengthOf(range) < frames ? range : undefined);
-      moves.push({ from: this.#file(undefined, "metadata"), to });
+    for (const { file } of this.#datasets) {
+      moves.push({
+        draft: this.#file(undefined, file),
+        name: this.#names.dataset(file, framesOf(this.#task, frames), frames),
+      });
     }
     // A folder that is named after a frame may be a link too.
-    for (const { to } of moves) shared.confine(to);
-    for (const { from, to } of moves) {
-      if (!existsSync(from) && existsSync(to)) continue;
-      await Deno.mkdir(dirname(to), { recursive: true }).then(() => Deno.rename(from, to))
-        .catch((error) => Promise.reject(writeFailure(to, error)));
-    }
-    return moves.map(({ to }) => relative(shared.path, to));
-  }
+    for (const { name } of moves) shared.confine(name);
 
-  /** Removes every part, and the drafts of workers that were killed. */
-  clear(): Promise<void> {
-    return remove(this.#folder);
-  }
-
-  #output(frame: number, pass: PassName): string {
-    return outputOf(this.#job, this.#task, frame, pass);
+    const { warnings, ...shot } = await this.#notes(parts, signal);
+    await using folder = new OutputFolder(this.#job, catalog, [this.#task], journal);
+    await folder.open();
+    const publication = await Publication.begin(folder, this.#task, { ...shot, frames });
+    const left = moves.filter(({ draft, name }) => existsSync(draft) || !existsSync(name));
+    for (const parent of new Set(left.map(({ name }) => dirname(name)))) await Deno.mkdir(parent, { recursive: true });
+    await publication.add(left);
+    await publication.finish(warnings);
+    return { outputs: moves.map(({ name }) => relative(shared.path, name)), ...warnings.length > 0 && { warnings } };
   }
 
   #file(part: Range | undefined, ...names: string[]): string {
-    return this.#tools.shared.confine(join(this.#folder, part?.join("-") ?? "", ...names));
+    return this.#worker.shared.confine(join(this.#folder, part?.join("-") ?? "", ...names));
   }
 
-  *#pictures(parts: Range[]): Generator<{ range: Range; from: string; to: string }> {
-    const passes = passesOfJob(this.#job).filter((pass) => !this.#videos.has(pass));
+  *#pictures(parts: Range[]): Generator<Move & { range: Range }> {
+    const passes = this.#job.pass.filter((pass) => !this.#videos.has(pass));
     for (const range of parts) {
       for (let frame = range[0]; passes.length > 0 && frame <= range[1]; frame++) {
-        for (const to of passes.map((pass) => this.#output(frame, pass))) {
-          yield { range, from: this.#file(range, "pictures", relative(this.#outputs, to)), to };
+        for (const name of passes.map((pass) => this.#names.picture(frame, pass))) {
+          yield { range, name, draft: this.#file(range, "pictures", relative(this.#names.folder, name)) };
         }
       }
     }
   }
 
-  async #run(output: string, range: Range | undefined, signal: AbortSignal): Promise<TaskResult> {
-    const { shared, runner, settings } = this.#tools;
-    const job = { ...shared.locateJob(this.#order.job), output, ...settings };
-    const [input] = [job.input].flat();
-    const result = await runner.run(job, { ...this.#task, input, range }, { signal });
-    if (result.error) throw result.error;
-    return result;
+  async #drawInto(
+    folder: string,
+    range: Range | undefined,
+    signal: AbortSignal,
+  ): Promise<{ notes: Notes; names: OutputNames }> {
+    const { runner, shared, onWarning } = this.#worker;
+    const job = { ...this.#job, output: join(PathTemplate.escape(folder), this.#names.template.split().below.text) };
+    const [moves, warnings] = [[] as Move[], new Set<string>()];
+    const onEvent = (event: TaskEvent): void => {
+      if (event.type === "files") moves.push(...event.files as Move[]);
+      if (event.type === "warning") warnings.add(event.message);
+    };
+    const { shot, error } = await runner.run(job, { ...this.#task, range }, { owner: "farm", records: true }, {
+      signal,
+      onEvent,
+    });
+    warnings.forEach((warning) => onWarning(warning));
+    if (error) throw error;
+    for (const { name, draft } of moves) moveInto(name, draft);
+    // The worker's own plugins are its own affair. A plugin's option may have led anywhere.
+    const own = new Set(filesOfJob(this.#worker.settings as CheckedJob, this.#worker.catalog.options));
+    const read = shot.sources.filter((path) => !own.has(path)).map((path) => shared.confine(path));
+    const [sources, mentioned] = [read, shot.mentioned]
+      .map((paths) => paths.map((path) => relative(shared.path, path)));
+    return {
+      notes: { ...shot, sources, mentioned, warnings: [...warnings] },
+      names: new OutputNames(job, this.#task, this.#datasets),
+    };
   }
 
-  async #joinVideo(parts: Range[], pass: PassName, signal: AbortSignal): Promise<void> {
-    const { fps = DEFAULT_FPS } = this.#job;
-    const videos = parts.map((range) => ({
-      range,
-      path: this.#file(range, `${pass}.video`),
-      seconds: lengthOf(range) / fps,
-    }));
-    for (const { range, path } of videos) {
-      if (!existsSync(path)) throw gap(range, "are missing");
-      if (await sealOf(path, range) !== await Deno.readTextFile(this.#file(range, `${pass}.seal`))) {
-        throw gap(range, "are not as they were drawn: their file is cut short, or is another part's");
-      }
-    }
+  async #notes(parts: Range[], signal: AbortSignal): Promise<Notes> {
+    const { shared } = this.#worker;
+    const texts = await Array.fromAsync(parts, (range) => Deno.readTextFile(this.#file(range, NOTES)).catch(() => []));
+    const all: Notes[] = texts.flat().map((text) => JSON.parse(text));
+    if (all.length === 0) return { ...await this.inspect(signal), warnings: [] };
+    const [sources, mentioned] = [all[0].sources, all[0].mentioned].map((names) =>
+      names.map((name) => join(shared.path, name))
+    );
+    return { ...all[0], sources, mentioned, warnings: [...new Set(all.flatMap(({ warnings }) => warnings))] };
+  }
+
+  /** Gives the path of one of a part's sealed files. */
+  async #sealed(range: Range, name: string): Promise<string> {
+    const path = this.#file(range, name);
+    if (!existsSync(path)) throw gap(range, "are missing");
+    if (await sealOf(path, range) === await Deno.readTextFile(this.#file(range, sealName(name)))) return path;
+    throw gap(range, "are not as they were drawn: their file is cut short, or is another part's");
+  }
+
+  async #joinVideo(parts: Range[], pass: string, signal: AbortSignal): Promise<void> {
+    const videos = await Array.fromAsync(parts, async (range) => (
+      { path: await this.#sealed(range, `${pass}.video`), seconds: lengthOf(range) / this.#job.fps }
+    ));
     await writeWhole(this.#file(undefined, `${pass}.video`), async (draft) => {
-      await joinVideos(videos, draft, this.#videos.get(pass)!, signal);
+      const count = await this.#worker.catalog.joiners.get(this.#videos.get(pass)!)!(videos, draft, signal);
       const whole: Range = [parts[0][0], parts.at(-1)![1]];
-      const count = await countFrames(draft, signal);
       if (count !== lengthOf(whole)) throw gap(whole, `came to ${count} frames`);
     });
   }
 
-  /** A metadata file has a line that opens it, a line for each frame, and one that closes it. */
-  #joinMetadata(parts: Range[]): Promise<void> {
-    return writeWhole(this.#file(undefined, "metadata"), async (draft) => {
-      for (const range of parts) {
-        const text = await Deno.readTextFile(this.#file(range, "metadata")).catch(() => "");
-        const [opening, ...rest] = text.trimEnd().split("\n");
-        const [records, closing] = [rest.slice(0, -1), rest.at(-1)];
-        const whole = closing === "]}" && records.length === lengthOf(range) &&
-          records.every((record, index) => record.startsWith(`{"frame":${range[0] + index},`));
-        if (!whole) throw gap(range, "lack their metadata");
-        const [before, after] = [range === parts[0] ? opening : ",", range === parts.at(-1) ? `\n${closing}\n` : ""];
-        await Deno.writeTextFile(draft, `${before}\n${records.join("\n")}${after}`, { append: true });
+  /** Each part has a line for the dataset's head, and then one for each frame. */
+  async #joinDataset(parts: Range[], dataset: Dataset): Promise<void> {
+    const paths = await Array.fromAsync(parts, (range) => this.#sealed(range, `${dataset.file}.records`));
+    async function* lines(): AsyncGenerator<never> {
+      for (const path of paths) {
+        let index = 0;
+        for await (const line of createInterface(createReadStream(path))) {
+          if (index++ > 0 || path === paths[0]) yield JSON.parse(line) as never;
+        }
       }
-    });
+    }
+    const [records, path] = [lines(), this.#file(undefined, dataset.file)];
+    const { value: head } = await records.next();
+    await writeWhole(path, async (draft) => void await writePieces(dataset.write(records, head as never), path, draft));
   }
 }
+
+const sealName = (name: string): string => name.replace(/\.\w+$/, ".seal");

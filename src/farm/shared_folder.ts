@@ -1,15 +1,15 @@
 // The folder that submitters and workers share, each under a path of its own, and that no queued job may leave.
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { about, BacklotError, checkArgument } from "../base/errors.ts";
-import { readFailure, readText } from "../base/files.ts";
+import { isFolder, readFailure, readText, realPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
 import { parseJson, validate } from "../base/validate.ts";
+import { PathTemplate } from "../base/template.ts";
+import { mapPaths } from "../job/paths.ts";
+import { filesAt } from "../job/sources.ts";
 import { includedFiles } from "../material/glsl.ts";
-import { listSequence } from "../material/moving_texture.ts";
 import { presetSchema } from "../material/preset_schema.ts";
-import type { Job } from "../job/job.ts";
-import { mapPaths } from "../job/job_file.ts";
-import { isFolder, realPath } from "../job/tasks.ts";
+import type { Options } from "../plugin/options.ts";
 
 /** Presets and their shaders are read here, outside the supervised process and its limits. */
 const MOST_TEXT_BYTES = 2 ** 20;
@@ -40,7 +40,7 @@ export class SharedFolder {
   constructor(path: string) {
     checkArgument(isFolder(path), `the shared folder ${quote(path)} is not a folder`);
     this.path = realPath(path);
-    checkArgument(!/\{(name|ext|frame|pass)\}/.test(this.path), "the shared folder's path cannot hold a placeholder");
+    checkArgument(!new PathTemplate(this.path).has(), "the shared folder's path cannot hold a placeholder");
   }
 
   /** What a path on this machine is called in the queue. A link keeps its own name where it can. */
@@ -66,14 +66,17 @@ export class SharedFolder {
   }
 
   /** A queued job with this machine's paths. What its models name is left to the loader, which keeps them to a root. */
-  locateJob(queued: Job): Job {
-    const job = mapPaths(queued, (name) => this.locate(name));
-    for (const input of [job.input].flat()) this.confine(job.root ?? dirname(input));
-    for (const pattern of job.channel?.filter((path) => path.includes("{frame}")) ?? []) {
-      this.confine(dirname(pattern));
-      for (const file of listSequence(pattern)) this.confine(file);
-    }
-    if (job.material) this.#confinePreset(job.material);
+  locateJob(queued: Record<string, unknown>, options: Options): Record<string, unknown> {
+    const job = mapPaths(queued, options, (name, type) => {
+      const path = this.locate(name);
+      if (type.sequence) {
+        for (const file of filesAt(join(this.confine(dirname(path)), basename(path)), type)) this.confine(file);
+      }
+      return path;
+    });
+    const { input, root, material } = job as { input?: string; root?: string; material?: string };
+    if (typeof input === "string") this.confine(root ?? dirname(input));
+    if (material) this.#confinePreset(material);
     return job;
   }
 

@@ -13,10 +13,11 @@ export interface Failure {
 export interface InputStatus {
   submission: string;
   input: string;
-  state: "waiting" | "running" | "done" | "failed" | "cancelled";
+  state: "waiting" | "running" | "done" | "failed" | "cancelled" | "passed over";
   /** While a shot that was split is running. */
   parts?: { done: number; total: number };
   outputs: string[];
+  warnings?: string[];
   error?: Failure;
 }
 
@@ -51,7 +52,9 @@ async function statusOf(entry: Entry): Promise<InputStatus> {
   const { id, data, finishedOn, processedOn, returnvalue, failedReason = "" } = entry;
   const status = { submission: submissionOf(entry), input: String(data?.job?.input ?? id), outputs: [] };
   // The reason of an earlier try stays, even after a later one has succeeded.
-  if (finishedOn && returnvalue) return { ...status, state: "done", outputs: returnvalue.outputs ?? [] };
+  if (finishedOn && returnvalue) {
+    return { ...status, state: "done", outputs: returnvalue.outputs ?? [], warnings: returnvalue.warnings };
+  }
   if (isCancelled(entry)) return { ...status, state: "cancelled" };
   if (finishedOn) return { ...status, state: "failed", error: failureOf(failedReason) };
   if (!processedOn) return { ...status, state: "waiting" };

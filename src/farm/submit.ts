@@ -1,62 +1,79 @@
-import { DEFAULT_PLUGINS } from "../../plugins/defaults.ts";
-import { extensionList, importPlugins } from "../plugin/define.ts";
-import type { Formats } from "../renderer/renderer.ts";
+import { checkOutputs } from "../batch/clashes.ts";
+import { findInputs } from "../batch/inputs.ts";
+import { OutputFolder } from "../batch/output_folder.ts";
+import type { InputResult } from "../batch/results.ts";
+import { type Catalog, catalogOf } from "../job/catalog.ts";
+import { checkJob } from "../job/job.ts";
+import { mapPaths } from "../job/paths.ts";
+import { extensionList } from "../plugin/define.ts";
+import type { Options } from "../plugin/options.ts";
+import type { Formats } from "../renderer/formats.ts";
 import { Registry } from "../stages/loader/registry.ts";
-import type { Job } from "../job/job.ts";
-import { mapPaths } from "../job/job_file.ts";
-import { checkSources } from "../batch/sources.ts";
-import { Supervisor } from "../runner/supervised.ts";
-import { listTasks } from "../job/tasks.ts";
 import type { Connection } from "./connection.ts";
-import { type Order, ORDER_VERSION } from "./entries.ts";
+import { checkFarmFields, type Order, ORDER_VERSION } from "./entries.ts";
 import type { SharedFolder } from "./shared_folder.ts";
 
 export const RETRIES = { attempts: 3, backoff: { type: "exponential", delay: 1000 } };
 /** How long a result stays for `status` to show. */
 const KEPT = { age: 7 * 24 * 60 * 60 };
 
-/** The built-in formats and those of the worker that started last. It takes no device, which a submitter may lack. */
-export async function farmFormats({ redis, formatsKey }: Connection): Promise<Formats> {
-  const plugins = await importPlugins(DEFAULT_PLUGINS);
-  const listed: Partial<Formats> = JSON.parse(await redis.get(formatsKey) ?? "{}");
+/** What a worker tells submitters of its plugins, so that they need none of them. */
+export type Listing = Formats & { options: Options };
+
+export interface Submission {
+  id: string;
+  /** Those of its orders. */
+  orders: string[];
+  /** What lay in its folders and could not be queued. */
+  others: InputResult[];
+}
+
+/** The built-in plugins, with what those of the worker that started last add. It takes no device. */
+export async function farmAbilities(
+  { redis, formatsKey }: Connection,
+): Promise<{ catalog: Catalog; formats: Formats }> {
+  const builtIn = await catalogOf();
+  const listed: Partial<Listing> = JSON.parse(await redis.get(formatsKey) ?? "{}");
   const outputs = { ...listed.outputs };
-  for (const plugin of plugins) {
+  for (const plugin of builtIn.plugins) {
     plugin.output?.({
       format: (extensions, format) => extensionList(extensions).forEach((extension) => outputs[extension] = format),
     });
   }
-  return { inputs: [...new Set([...new Registry(plugins).formats.keys(), ...listed.inputs ?? []])], outputs };
+  const inputs = [...new Set([...new Registry(builtIn.plugins).formats.keys(), ...listed.inputs ?? []])];
+  return {
+    catalog: { ...builtIn, options: { ...listed.options, ...builtIn.options } },
+    formats: { inputs, outputs, passes: { ...listed.passes, ...builtIn.outputs } },
+  };
 }
 
-/** Queues an order for each input, or none if the job is at fault. Gives the ids of the submission and its orders. */
+/** Queues an order for each input, or none if the job is at fault. `fields` are as the user gave them. */
 export async function submit(
   connection: Connection,
   shared: SharedFolder,
-  job: Job,
+  fields: Record<string, unknown>,
+  { catalog, formats }: Awaited<ReturnType<typeof farmAbilities>>,
   chunk: number,
-): Promise<{ submission: string; ids: string[] }> {
-  const queued = mapPaths(job, (path) => shared.nameOf(path));
-  shared.locateJob({ ...queued, input: [] });
-  const submission = crypto.randomUUID().slice(-12);
-  const tasks = listTasks(job, await farmFormats(connection));
-  if (tasks.length > 1) {
-    // It starts a renderer only if some output exists already where a model could read it.
-    await using surveyor = new Supervisor(() => {});
-    await checkSources(surveyor, job, tasks);
-  }
-  const entries = tasks.map(({ input, folder, name, ext }, index) => {
-    const root = queued.root ?? (folder && shared.nameOf(folder));
-    const data: Order = {
-      version: ORDER_VERSION,
-      submission,
-      job: { ...queued, input: shared.nameOf(input), root },
-      name,
-      ext,
-      chunk,
+): Promise<Submission> {
+  checkFarmFields(fields, catalog.options);
+  const job = checkJob(fields, catalog);
+  const queued = mapPaths(fields, catalog.options, (path) => shared.nameOf(path));
+  shared.locateJob({ ...queued, input: undefined }, catalog.options);
+  const found = findInputs(job, formats);
+  const tasks = found.flatMap(({ task }) => task ?? []);
+  checkOutputs(job, catalog, tasks, formats);
+  await new OutputFolder(job, catalog, tasks).checkAll();
+
+  const id = crypto.randomUUID().slice(-12);
+  const entries = tasks.map(({ input, root, seed = queued.seed, name, ext }, index) => {
+    const own = { input: shared.nameOf(input), root: queued.root ?? (root && shared.nameOf(root)), seed };
+    const data: Order = { version: ORDER_VERSION, submission: id, job: { ...queued, ...own }, name, ext, chunk };
+    return {
+      name: "order",
+      data,
+      opts: { ...RETRIES, jobId: `${id}-${index}`, removeOnComplete: KEPT, removeOnFail: KEPT },
     };
-    const opts = { ...RETRIES, jobId: `${submission}-${index}`, removeOnComplete: KEPT, removeOnFail: KEPT };
-    return { name: "order", data, opts };
   });
   await connection.add(entries);
-  return { submission, ids: entries.map(({ opts }) => opts.jobId) };
+  return { id, orders: entries.map(({ opts }) => opts.jobId), others: found.flatMap(({ result }) => result ?? []) };
 }

@@ -3,19 +3,23 @@ import { type Job as Entry, UnrecoverableError, WaitingChildrenError, WaitingErr
 import { setTimeout as sleep } from "node:timers/promises";
 import { asBacklotError, BacklotError, checkArgument, type ErrorCode, messageOf } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
+import { Journal } from "../batch/journal.ts";
 import type { Device } from "../gpu/devices.ts";
-import { Supervisor } from "../runner/supervised.ts";
-import { CancelWatch, clearParts, partsOf } from "./cancel.ts";
+import { catalogOf } from "../job/catalog.ts";
+import { withDefaults } from "../job/job.ts";
+import { SupervisedRunner } from "../runner/supervised.ts";
+import { CancelWatch } from "./cancel.ts";
 import type { Connection } from "./connection.ts";
-import { ORDER_VERSION, parseOrder, parsePart, type Range, type WorkerSettings } from "./entries.ts";
+import { ORDER_VERSION, parseOrder, parsePart } from "./entries.ts";
+import { Parts, type WorkerState } from "./parts.ts";
+import { clearParts } from "./parts_folder.ts";
 import type { SharedFolder } from "./shared_folder.ts";
 import { CANCELLED, failureOf, reasonOf } from "./status.ts";
-import { RETRIES } from "./submit.ts";
-import type { Parts, Tools } from "./parts.ts";
+import { type Listing, RETRIES } from "./submit.ts";
 
 export interface WorkOptions {
   shared: SharedFolder;
-  settings: WorkerSettings;
+  settings: WorkerState["settings"];
   /** How many seconds a worker may be silent before its part goes to another. */
   lease: number;
   signal: AbortSignal;
@@ -56,7 +60,7 @@ class PacedWorker extends Worker {
 }
 
 class EntryProcessor {
-  constructor(readonly tools: Tools, readonly connection: Connection, readonly options: WorkOptions) {}
+  constructor(readonly state: WorkerState, readonly connection: Connection, readonly options: WorkOptions) {}
 
   /** Turns each outcome into what BullMQ expects of it. */
   async process(entry: Entry, lost: AbortSignal): Promise<unknown> {
@@ -90,14 +94,14 @@ class EntryProcessor {
     } catch (thrown) {
       if (!watch.signal.aborted || thrown instanceof WaitingChildrenError) throw thrown;
       // Each worker clears after its own part, so the last to stop leaves nothing.
-      await clearParts(this.tools, order);
+      await clearParts(this.state.shared, order);
       if (order === entry) throw new UnrecoverableError(CANCELLED);
     }
   }
 
   async #order(entry: Entry, signal: AbortSignal, watch: CancelWatch): Promise<{ outputs: string[] }> {
     const order = parseOrder(entry.data);
-    const parts = partsOf(this.tools, entry);
+    const parts = new Parts(this.state, entry);
     let { next } = order;
     const advance = async (step: "join" | "publish", frames: number): Promise<typeof next & object> => {
       // Two workers must not both go on, should this one have been taken for dead.
@@ -106,7 +110,7 @@ class EntryProcessor {
       return { step, frames };
     };
 
-    next ??= await advance("join", await this.#begin(entry, parts, order.job.range, signal));
+    next ??= await advance("join", await this.#begin(entry, parts, signal));
     if (next.step === "join") {
       if (await entry.moveToWaitingChildren(entry.token!)) throw new WaitingChildrenError();
       const [reason] = Object.values(await entry.getIgnoredChildrenFailures());
@@ -117,17 +121,17 @@ class EntryProcessor {
       await watch.check();
     }
     watch.end();
-    const outputs = await parts.publish(next.frames);
-    await parts.clear();
+    const result = await parts.publish(next.frames, signal);
+    await clearParts(this.state.shared, entry);
     this.options.onMessage(`finished ${quote(order.job.input)}`);
-    return { outputs };
+    return result;
   }
 
   /** Draws a short shot, or queues the parts of a long one. Gives the number of frames. */
-  async #begin(entry: Entry, parts: Parts, range: Range | undefined, signal: AbortSignal): Promise<number> {
-    const frames = parts.splittable ? await parts.measure(signal) : 1;
+  async #begin(entry: Entry, parts: Parts, signal: AbortSignal): Promise<number> {
+    const frames = parts.splittable ? (await parts.inspect(signal)).frames : 1;
     const ranges = parts.rangesOf(frames);
-    if (ranges.length <= 1) return await parts.draw(range, signal);
+    if (ranges.length <= 1) return await parts.draw(signal);
     // Their ids keep a second try from queueing them twice. They go first, so that few shots are unfinished at once.
     await this.connection.add(
       ranges.toReversed().map((range) => ({
@@ -153,7 +157,7 @@ class EntryProcessor {
     if (parent.finishedOn || (await parent.getDependenciesCount({ ignored: true })).ignored) return;
     const subject = `frames ${range.join("-")} of ${quote(parseOrder(parent.data).job.input)}`;
     this.options.onMessage(`drawing ${subject}`);
-    await partsOf(this.tools, parent).draw(range, signal);
+    await new Parts(this.state, parent).draw(signal, range);
   }
 }
 
@@ -165,12 +169,15 @@ export async function work(connection: Connection, options: WorkOptions): Promis
   const { redis, address, queue, failed } = connection;
   const { shared, settings, lease, onMessage, onFailure } = options;
   const signal = AbortSignal.any([options.signal, failed]);
-  await using runner = new Supervisor((message) => onMessage(`warning: ${message}`));
-  const { device, formats } = await runner.open({ input: [], output: "", ...settings });
-  const tools = { shared, runner, settings, formats };
-  const processor = new EntryProcessor(tools, connection, { ...options, signal });
+  await using runner = new SupervisedRunner();
+  const catalog = await catalogOf(settings);
+  const { device, formats } = await runner.open(withDefaults(settings, catalog));
+  const onWarning = (message: string): void => onMessage(`warning: ${message}`);
+  const state = { shared, runner, settings, catalog, formats, journal: new Journal(), onWarning };
+  const listing: Listing = { ...formats, options: catalog.options };
+  const processor = new EntryProcessor(state, connection, { ...options, signal });
   const stopped = new Promise((resolve) => signal.aborted ? resolve(0) : signal.addEventListener("abort", resolve));
-  await Promise.race([redis.set(connection.formatsKey, JSON.stringify(formats)), stopped]);
+  await Promise.race([redis.set(connection.formatsKey, JSON.stringify(listing)), stopped]);
 
   let inHand: Promise<unknown> | undefined;
   // BullMQ passes a signal only to a function that declares three parameters.
@@ -197,7 +204,7 @@ export async function work(connection: Connection, options: WorkOptions): Promis
     onFailure(
       `${quote(entry.id)} ${entry.finishedOn ? "failed" : "will be tried again"}: ${failureOf(message).message}`,
     );
-    if (entry.finishedOn) clearing = clearParts(tools, entry);
+    if (entry.finishedOn) clearing = clearParts(shared, entry);
   });
   options.onStart(device);
 

@@ -7,11 +7,13 @@ const SYMBOLS = {
   cuDeviceGetUuid: { parameters: ["buffer", "i32"], result: "i32" },
 } as const;
 
+const CUDA_ERROR_NO_DEVICE = 100;
+
 export function formatUuid(bytes: Uint8Array): string {
   return bytes.toHex().replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }
 
-/** The UUIDs of the cards that CUDA sees, in its order; undefined where there is no CUDA driver. */
+/** The UUIDs of the cards that CUDA sees, in its order; undefined where CUDA is missing or does not work. */
 export async function cudaUuids(): Promise<string[] | undefined> {
   let cuda: Deno.DynamicLibrary<typeof SYMBOLS>["symbols"];
   try {
@@ -20,8 +22,9 @@ export async function cudaUuids(): Promise<string[] | undefined> {
     return undefined;
   }
   const [count, device] = [new Int32Array(1), new Int32Array(1)];
-  // It fails when every card is hidden.
-  if (await cuda.cuInit(0) !== 0 || cuda.cuDeviceGetCount(count) !== 0) return [];
+  const status = await cuda.cuInit(0) || cuda.cuDeviceGetCount(count);
+  // Any other failure, such as a mismatch of versions, is CUDA's own, and says nothing of what OpenGL can use.
+  if (status !== 0) return status === CUDA_ERROR_NO_DEVICE ? [] : undefined;
   return Array.from({ length: count[0] }, (_, ordinal) => {
     const uuid = new Uint8Array(16);
     cuda.cuDeviceGet(device, ordinal);

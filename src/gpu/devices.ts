@@ -1,9 +1,8 @@
 // Finds and opens devices. Runs on the caller's thread, and makes no GL call there.
-import { join } from "node:path";
-import { compiledShim } from "../../ffi/compile.ts";
-import { openShim, type Shim } from "../../ffi/shim.ts";
+import { loadShim } from "../../ffi/compile.ts";
+import type { Shim } from "../../ffi/shim.ts";
+import { cachePath } from "../base/cache.ts";
 import { BacklotError, checkArgument } from "../base/errors.ts";
-import { cacheFolder } from "../base/files.ts";
 import { quote } from "../base/names.ts";
 import { cudaUuids, formatUuid } from "./cuda.ts";
 
@@ -76,7 +75,7 @@ function describe(shim: Shim, index: number): ListedDevice {
 
 /** Starting CUDA is slow, so it is asked only where its order matters. */
 export async function listDevices(choice: DeviceChoice = "cuda:0"): Promise<ListedDevice[]> {
-  const shim = openShim(await compiledShim());
+  const { shim } = await loadShim();
   const count = await shim.deviceCount();
   if (count < 0) throw new BacklotError("MISSING_DEPENDENCY", `libEGL.so.1 could not be loaded. ${FIXES.libEGL}`);
   if (count === 0) throw new BacklotError("NO_DEVICE", `EGL lists no device. ${FIXES.vendor}`);
@@ -85,10 +84,20 @@ export async function listDevices(choice: DeviceChoice = "cuda:0"): Promise<List
   return matters && devices.some(({ nvidia }) => nvidia) ? inCudaOrder(devices, await cudaUuids()) : devices;
 }
 
-/** Numbers NVIDIA's cards by CUDA's own list. Without that, or without UUIDs, the driver's EGL attribute stands. */
-function inCudaOrder(devices: ListedDevice[], uuids: string[] | undefined): ListedDevice[] {
+/** What CUDA would list, where it cannot say. The driver may not number the cards then, and EGL's order stands in. */
+function guessVisible(devices: ListedDevice[]): string[] {
+  const uuids = devices.filter(({ nvidia, uuid }) => nvidia && uuid)
+    .sort((a, b) => (a.cudaIndex ?? a.index) - (b.cudaIndex ?? b.index)).map(({ uuid }) => uuid!);
+  const named = Deno.env.get("CUDA_VISIBLE_DEVICES")?.toLowerCase().split(",").map((word) => word.trim());
+  return named?.flatMap((word) =>
+    (/^\d+$/.test(word) ? uuids[Number(word)] : uuids.find((uuid) => word && `gpu-${uuid}`.startsWith(word))) ?? []
+  ) ?? uuids;
+}
+
+/** Numbers NVIDIA's cards by CUDA's own list. For a card without a UUID, the driver's EGL attribute stands. */
+function inCudaOrder(devices: ListedDevice[], uuids: string[] = guessVisible(devices)): ListedDevice[] {
   return devices.map((device) => {
-    if (!uuids || !device.nvidia || !device.uuid) return device;
+    if (!device.nvidia || !device.uuid) return device;
     return { ...device, cudaIndex: uuids.includes(device.uuid) ? uuids.indexOf(device.uuid) : undefined };
   });
 }
@@ -134,11 +143,10 @@ async function createGroup(
   contexts: number,
   x11: Deno.PointerValue = null,
 ): Promise<ContextGroup | string> {
-  const shimPath = await compiledShim();
-  const shim = openShim(shimPath);
+  const { shim, path: shimPath } = await loadShim();
   const error = new Int32Array(1);
   const widens = Deno.build.arch === "aarch64" && !Deno.env.has("LP_NATIVE_VECTOR_WIDTH");
-  const wideCache = widens ? new TextEncoder().encode(`${join(cacheFolder(), "llvmpipe-256")}\0`) : null;
+  const wideCache = widens ? new TextEncoder().encode(`${cachePath("llvmpipe-256") ?? ""}\0`) : null;
   const address = await shim.createGroup(listed.index, x11, contexts, wideCache, error);
   if (address === 0n) return `device ${listed.index} gave no OpenGL 4.5 context (EGL error 0x${error[0].toString(16)})`;
   const name = Deno.UnsafePointerView.getCString(shim.groupRenderer(address)!);
@@ -161,13 +169,20 @@ export async function openDevice(
     !x11 || choice === "auto" || choice === "gpu",
     "a window is drawn by its display's device, so none can be chosen",
   );
-  for (const listed of x11 ? [{ index: -1, software: false }] : candidates(devices, choice)) {
+  const queue = x11 ? [{ index: -1, software: false }] : candidates(devices, choice);
+  const kind = String(choice).toLowerCase();
+  for (const listed of queue) {
     const group = await createGroup(listed, contexts, x11);
     if (typeof group === "string") problems.push(group);
-    else if (choice === "gpu" && group.device.software) await group.destroy();
-    else return group;
+    else if (listed.software || !group.device.software || (kind !== "auto" && kind !== "gpu")) return group;
+    else if (kind === "auto" && queue.slice(queue.indexOf(listed) + 1).every(({ software }) => software)) return group;
+    else {
+      // It was listed as hardware and is not, so every other GPU comes first.
+      await group.destroy();
+      if (kind === "auto") queue.push({ ...listed, software: true });
+    }
   }
   if (problems.length > 0) throw new BacklotError("NO_DEVICE", `${problems.join("; ")}. ${FIXES.driver}`);
-  const absent = choice === "gpu" ? "no GPU was found" : `there is no device ${quote(choice)}`;
+  const absent = kind === "gpu" ? "no GPU was found" : `there is no device ${quote(choice)}`;
   throw new BacklotError("NO_DEVICE", `${absent}. "backlot doctor" lists the devices.`);
 }

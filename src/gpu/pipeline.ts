@@ -45,6 +45,7 @@ export class Pipeline {
   #raster: Partial<RasterState> = {};
   #program: Program | undefined;
   #vertexArray = 0;
+  #images = 0;
   #units: { texture: GlTexture; sampler: number }[] = [];
 
   constructor() {
@@ -61,10 +62,11 @@ export class Pipeline {
    */
   unbind(): void {
     gl.glBindTextures(0, this.#units.length, null);
+    if (this.#images > 0) gl.glBindImageTextures(0, this.#images, null);
     gl.glBindVertexArray(0);
     gl.glUseProgram(0);
     this.#units = [];
-    this.#vertexArray = 0;
+    this.#vertexArray = this.#images = 0;
     this.#program = undefined;
   }
 
@@ -90,6 +92,13 @@ export class Pipeline {
     gl.glBindTextureUnit(unit, texture.name);
     gl.glBindSampler(unit, sampler);
     this.#units[unit] = { texture, sampler };
+    this.changes++;
+  }
+
+  useImage(unit: number, texture: GlTexture): void {
+    const layered = Number(texture.descriptor.layers !== undefined);
+    gl.glBindImageTexture(unit, texture.name, 0, layered, 0, GL.READ_WRITE, texture.internalFormat);
+    this.#images = Math.max(this.#images, unit + 1);
     this.changes++;
   }
 

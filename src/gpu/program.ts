@@ -76,6 +76,7 @@ const SAMPLER_TYPES: number[] = [
   GL.SAMPLER_2D_MULTISAMPLE,
   GL.UNSIGNED_INT_SAMPLER_2D,
 ];
+const IMAGE_TYPES: number[] = [GL.IMAGE_2D, GL.IMAGE_3D, GL.IMAGE_2D_ARRAY, GL.UNSIGNED_INT_IMAGE_2D];
 const STAGES = { vertex: GL.VERTEX_SHADER, fragment: GL.FRAGMENT_SHADER, compute: GL.COMPUTE_SHADER };
 const LOCATION_MACRO = /#\s*define\b.{0,200}\blocation\b/;
 const MOST_LOG_BYTES = 16384;
@@ -121,6 +122,8 @@ export class Program {
   readonly rank: number;
   readonly numbers: NumericUniform[] = [];
   readonly samplers: SamplerUniform[] = [];
+  /** Image uniform names; each is bound at its index here. */
+  readonly images: string[] = [];
   /** Storage block names; each is bound at its index here. */
   readonly buffers: string[] = [];
   readonly inputs: VertexInput[] = [];
@@ -145,7 +148,7 @@ export class Program {
 
   /** The names of the uniforms and storage blocks that it really uses. */
   get reads(): string[] {
-    return [...[...this.numbers, ...this.samplers].map(({ name }) => name), ...this.buffers];
+    return [...[...this.numbers, ...this.samplers].map(({ name }) => name), ...this.images, ...this.buffers];
   }
 
   /** The bytes that transform feedback writes for each vertex. */
@@ -225,6 +228,8 @@ export class Program {
           shape: layered ? "layered" : glType === GL.SAMPLER_3D ? "volume" : "flat",
         });
         gl.glProgramUniform1iv(this.name, location, length, Int32Array.from({ length }, () => unit++));
+      } else if (IMAGE_TYPES.includes(glType) && length === 1) {
+        gl.glProgramUniform1iv(this.name, location, 1, Int32Array.of(this.images.push(name) - 1));
       } else this.#refuse(`has a uniform "${name}" of a type that is not supported (0x${glType.toString(16)})`);
     }
     for (const [name] of this.#resources(GL.SHADER_STORAGE_BLOCK, [GL.BUFFER_BINDING])) {

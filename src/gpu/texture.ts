@@ -3,7 +3,7 @@ import { BacklotError, checkArgument } from "../base/errors.ts";
 import { fingerprint } from "../base/hash.ts";
 import { sameNumbers, type Size } from "../base/math.ts";
 import { quote, suggest } from "../base/names.ts";
-import type { Pixels, Voxels } from "../data/image.ts";
+import type { Pixels, PixelStrips, Voxels } from "../data/image.ts";
 import type { Samples } from "../data/output.ts";
 import type { Context } from "./context.ts";
 import { mipmapsOf } from "./mipmaps.ts";
@@ -33,6 +33,9 @@ const FORMATS: Record<TextureFormat, { internal: number; channels: number; type:
   r32ui: { internal: GL.R32UI, channels: GL.RED_INTEGER, type: GL.UNSIGNED_INT },
   depth: { internal: GL.DEPTH_COMPONENT32F, channels: GL.DEPTH_COMPONENT, type: GL.FLOAT },
 };
+
+/** Most files can only be decoded from their top, so more strips take less memory and more time. */
+const STRIPS = 8;
 
 /** What to make a texture as. */
 export interface TextureDescriptor {
@@ -151,6 +154,39 @@ export class GlTexture implements GpuTexture {
     return texture;
   }
 
+  /** A picture with its mipmaps, of which only a strip is in memory at a time. */
+  static async fromStrips(
+    context: Context,
+    label: string,
+    { width, height, rows }: PixelStrips,
+    srgb: boolean,
+  ): Promise<GlTexture> {
+    const texture = GlTexture.create(context, {
+      label,
+      size: [width, height],
+      format: srgb ? "srgb8" : "rgba8",
+      mipmaps: true,
+    });
+    try {
+      for (let top = 0, step = Math.ceil(height / STRIPS); top < height; top += step) {
+        const count = Math.min(step, height - top);
+        const data = await rows(top, count);
+        checkArgument(
+          data.length === 4 * width * count,
+          `${count} rows of ${quote(label)} came as ${data.length} bytes`,
+        );
+        gl.glTextureSubImage2D(texture.name, 0, 0, top, width, count, GL.RGBA, GL.UNSIGNED_BYTE, data);
+        texture.fingerprint = fingerprint(data, texture.fingerprint);
+        (data.buffer as ArrayBuffer).transfer(0); // Frees it now, and not when the collector gets to it.
+      }
+      texture.generateMipmaps();
+      return texture;
+    } catch (error) {
+      texture.dispose();
+      throw error;
+    }
+  }
+
   /** Another context's texture, whose fence has been awaited. Its owner deletes it. */
   static borrow(context: Context, { name, descriptor, fingerprint }: SharedTexture): GlTexture {
     return Object.assign(new GlTexture(context, name, descriptor), { fingerprint });
@@ -159,6 +195,10 @@ export class GlTexture implements GpuTexture {
   get name(): number {
     if (this.#name === 0) throw new BacklotError("DISPOSED", `texture ${quote(this.descriptor.label)} was disposed`);
     return this.#name;
+  }
+
+  get internalFormat(): number {
+    return FORMATS[this.descriptor.format].internal;
   }
 
   share(): SharedTexture {

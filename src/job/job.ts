@@ -1,131 +1,111 @@
-import type { VolumeOptions } from "../../plugins/formats/volume/options.ts";
-import type { Color } from "../base/color.ts";
-import type { Size, Vec3 } from "../base/math.ts";
-import type { Plugin } from "../channel/protocol.ts";
-import type { Limits } from "../data/limits.ts";
-import type { NormalSpace } from "../data/view.ts";
-import type { DeviceChoice } from "../gpu/devices.ts";
-import type { PassName } from "../renderer/frame.ts";
-import type { OpenCvCamera } from "../scene/opencv.ts";
+// What a job says, and the checks that need no device.
+import { parseColor } from "../base/color.ts";
+import { about, checkArgument } from "../base/errors.ts";
+import { PathTemplate } from "../base/template.ts";
+import { validate } from "../base/validate.ts";
+import type { DefaultOptions } from "../defaults.ts";
+import type { Dataset } from "../plugin/jobs.ts";
+import type { FilledValues, Option, OptionValues } from "../plugin/options.ts";
+import { type Catalog, catalogOf, type PluginChoice } from "./catalog.ts";
+import { JobFile } from "./job_file.ts";
+import { CORE_OPTIONS } from "./options.ts";
+import { schemaFor } from "./schema.ts";
 
-/** What to render and how. Each field is also a flag of `backlot render`. */
-export interface Job {
+/** What to render and how. Each field is also a flag of `backlot render`, whose `--help` describes it. */
+export type Job = OptionValues<typeof CORE_OPTIONS & DefaultOptions> & {
   /** Models, volumes, shaders, or folders of them. */
   input: string | readonly string[];
   /** Its extension picks the format. `{name}`, `{ext}`, `{frame}` and `{pass}` are filled in. */
   output: string;
-  /** 1024 by 1024 by default. */
-  size?: Size;
-  /** For lossy formats, from 1 to 100. */
-  quality?: number;
-  /** False draws one sample per pixel. */
-  antialias?: boolean;
+};
 
-  /** Where the camera is. By default it just holds the model. */
-  eye?: Vec3;
-  /** What the camera looks at; the model's middle by default. */
-  target?: Vec3;
-  /** The vertical field of view in degrees; 30 by default. */
-  fov?: number;
-  /** The automatic camera's angle from +Z towards +X, in degrees. */
-  azimuth?: number;
-  /** The automatic camera's angle above the horizon, in degrees. */
-  elevation?: number;
-  /** The part of the picture that the automatic camera leaves clear on each side; 0.05 by default. */
-  margin?: number;
-  /** Uses parallel rays. */
-  orthographic?: boolean;
-  /** One of the file's own cameras, by index or name. */
-  camera?: number | string;
+/** A job that has passed its checks and has its defaults, as plain data. It has its plugins' fields too. */
+export type CheckedJob = FilledValues<typeof CORE_OPTIONS> & Pick<Job, "input" | "output"> & Record<string, unknown>;
 
-  /** An equirectangular picture to light the scene with, or `"none"`. The built-in studio by default. */
-  env?: string;
-  /** Turns the environment about +Y, in degrees. */
-  envRotation?: number;
-  /** Scales the environment's light. */
-  envIntensity?: number;
-  /** Blurs the environment as a background, from 0 to 1. */
-  envBlur?: number;
-  /** A colour, `"env"` or `"transparent"` (the default, which is white in formats without alpha). */
-  background?: Color;
-  /** `"neutral"` (the default), `"aces"`, `"agx"` or `"none"`. */
-  tonemap?: string;
-  /** Multiplies all light; 1 by default. */
-  exposure?: number;
-  /** Adds a soft shadow on the ground. */
-  shadow?: boolean;
-  /** Makes bright things glow: true, or an intensity. */
-  bloom?: boolean | number;
+type Fields = Record<string, unknown>;
 
-  /** Which of the file's scenes to show, by index or name. */
-  scene?: number | string;
-  /** Which of the file's axes points up; `"y"` by default. */
-  up?: "y" | "z";
-  /** Which animation to pose the model by, by index or name. */
-  animation?: number | string;
-  /** The time of the picture, in seconds. */
-  time?: number;
-  /** Which material variant to show, by index or name. */
-  variant?: number | string;
-  /** A preset to apply to every mesh. */
-  material?: string;
-  /** Pictures for a shader's `iChannel0` and on. */
-  channel?: readonly string[];
+const spell = (field: string): string => `\`${field.split(".")[0]}\``;
+const isOn = (value: unknown): boolean => value !== undefined && value !== false;
+const given = (fields: object): Fields =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 
-  /** Turns the camera once about the vertical through the target. */
-  turntable?: boolean;
-  /** How many frames: by default 120 for a turntable, an animation's length, or five seconds of a shader. */
-  frames?: number;
-  /** Frames per second; 30 by default. */
-  fps?: number;
-  /** The first and last frame to draw, counted from 0, if not all. */
-  range?: readonly [number, number];
+/** Checks each field by itself. */
+export function checkFields(fields: Fields, options: Catalog["options"]): Fields {
+  validate(schemaFor(fields, options), fields, "INVALID_ARGUMENT", spell);
+  return fields;
+}
 
-  /** `["color"]` by default. */
-  pass?: readonly PassName[];
-  /** Spreads this many cameras around the model. */
-  views?: number;
-  /** Decides where `views` are; 0 by default. */
-  seed?: number;
-  /** A frame for each of these cameras, or for each in a JSON file. */
-  cameras?: string | readonly OpenCvCamera[];
-  /** The axes of the normal pass; `"world"` by default. */
-  normalSpace?: NormalSpace;
-  /** What depth is multiplied by in a 16-bit PNG; 1000 by default. */
-  depthScale?: number;
-  /** Whether to write the JSON file of cameras, ids and boxes. By default, with data passes, `views` or `cameras`. */
-  metadata?: boolean;
+/**
+ * Takes a job file out of a job's inputs, and fills the job in from it. What the job itself says wins. With `known`, no
+ * plugin is imported.
+ */
+export async function readJob(job: object, known?: Catalog): Promise<{ fields: Fields; catalog: Catalog }> {
+  const own = given(job);
+  const inputs = [own.input ?? []].flat();
+  const file = JobFile.among(inputs);
+  const catalog = known ?? await pluginsOf(own, file);
+  if (!file) return { fields: own, catalog };
+  const others = inputs.filter((input) => input !== file.path);
+  const fields = { ...file.read(catalog.options), ...given({ ...own, input: others.length > 0 ? others : undefined }) };
+  return { fields, catalog };
+}
 
-  /** How volumes are drawn. */
-  volumeMode?: VolumeOptions["mode"];
-  /** A volume's transfer function: a preset, its points, or a JSON file of them. */
-  transfer?: VolumeOptions["transfer"] | (string & Record<never, never>);
-  /** The low and high values that the transfer function is stretched between. */
-  window?: VolumeOptions["window"];
-  /** Cuts a volume by a plane, or by planes at positions from 0 to 1. */
-  slice?: VolumeOptions["slice"];
+/** The plugins that some fields name, or else a job file. */
+export function pluginsOf({ plugin, without }: Fields, file?: JobFile): Promise<Catalog> {
+  return catalogOf({ ...file?.plugins, ...checkFields(given({ plugin, without }), CORE_OPTIONS) } as PluginChoice);
+}
 
-  /** How many renderers work at once, each in its own process and on the GPUs in turn; 1 by default. */
-  jobs?: number;
-  /** How many seconds an input may go without loading or finishing a frame; 300 by default in a batch. */
-  timeout?: number;
-  /** How many MiB a renderer's process may take; by default, in a batch, its share of 80% of the machine's. */
-  memory?: number;
-  /** Does only the inputs whose outputs are missing or outdated. */
-  resume?: boolean;
-  /** Does only part I of N, counted from 0. */
-  shard?: readonly [number, number];
-  /** Where to write an HTML contact sheet. */
-  report?: string;
+function checkCoreFields(
+  { output, eye, target, range, shard, background }: CheckedJob,
+  { backgrounds }: Catalog,
+): void {
+  const slip = new PathTemplate(output).misspelling;
+  checkArgument(!slip, `${slip?.written} in the output stands for nothing. Did you mean ${slip?.meant}?`);
+  checkArgument(!eye || String(eye) !== String(target), "`eye` and `target` are the same point");
+  checkArgument(!range || range[0] <= range[1], "`range`: it ends before it begins");
+  checkArgument(!shard || shard[0] < shard[1], "`shard`: it takes I/N, with I from 0 to N - 1");
+  try {
+    if (background !== undefined && !backgrounds.has(background as string)) parseColor(background);
+  } catch (error) {
+    throw about("`background`", error, "INVALID_ARGUMENT");
+  }
+}
 
-  /** Plugins to add: paths or URLs of modules, or what calling a plugin gives. */
-  plugin?: readonly (string | Plugin)[];
-  /** `"auto"` by default. */
-  device?: DeviceChoice;
-  /** The folder that models may read from; each one's own by default. */
-  root?: string;
-  /** `"skip"` goes on without a texture whose file is missing. */
-  missingTextures?: "error" | "skip";
-  /** Changes to the limits on input. */
-  limit?: Partial<Limits>;
+export function withDefaults(fields: Fields, { options }: Catalog): CheckedJob {
+  const defaults = given(Object.fromEntries(Object.entries(options).map(([name, option]) => [name, option.default])));
+  return { ...defaults, ...given(fields) } as CheckedJob;
+}
+
+/** Refuses a job that is wrong in itself, and fills in its defaults. */
+export function checkJob(fields: Fields, catalog: Catalog): CheckedJob {
+  checkFields(fields, catalog.options);
+  checkArgument(fields.input !== undefined, "there is no input");
+  checkArgument(fields.output !== undefined, "say where to write, with `output`");
+  for (const [name, { excludes = [] }] of Object.entries(catalog.options)) {
+    const other = isOn(fields[name]) && excludes.find((other) => isOn(fields[other]));
+    if (other) checkArgument(false, `${spell(name)} cannot be used with ${spell(other)}`);
+  }
+  const job = withDefaults(fields, catalog);
+  job.pass = [...new Set(job.pass)];
+  checkCoreFields(job, catalog);
+  for (const feature of catalog.features) feature.check?.(job);
+  return job;
+}
+
+/** A warning for each option that is given to no effect. A job file may hold such, so they are not refused. */
+export function idleOptions(job: CheckedJob, { options }: Catalog): string[] {
+  const isMet = ([name, wanted]: [string, true | string]): boolean =>
+    wanted === true ? isOn(job[name]) : [job[name]].flat().includes(wanted);
+  const isIdle = ([name, { needs, default: usual }]: [string, Option]): boolean =>
+    needs !== undefined && isOn(job[name]) && job[name] !== usual && !Object.entries(needs).some(isMet);
+  return Object.entries(options).filter(isIdle).map(([name, { needs }]) => {
+    const wanted = Object.entries(needs!).map(([other, value]) =>
+      spell(value === true ? other : `${other}: "${value}"`)
+    );
+    return `${spell(name)} has no effect without ${wanted.join(" or ")}`;
+  });
+}
+
+export function datasetsOf(job: CheckedJob, { datasets }: Catalog): Dataset[] {
+  return datasets.filter((dataset) => dataset.when(job));
 }

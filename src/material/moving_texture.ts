@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { BacklotError } from "../base/errors.ts";
 import { absolutePath, readFailure } from "../base/files.ts";
 import { quote } from "../base/names.ts";
+import { PathTemplate } from "../base/template.ts";
 import type { ImageRecipe } from "../data/image.ts";
 
 /** A texture that changes with the frame's time. */
@@ -14,7 +15,7 @@ const ROUNDING = 1e-6;
 /** The files that a name with `{frame}` in it stands for, in the order of their numbers. */
 export function listSequence(pattern: string): string[] {
   const path = absolutePath(pattern);
-  const shape = new RegExp(`^${basename(path).split("{frame}").map(RegExp.escape).join("(\\d+)")}$`);
+  const shape = new PathTemplate(basename(path)).framePattern({});
   let names: string[];
   try {
     names = Array.from(Deno.readDirSync(dirname(path)), ({ name }) => name);

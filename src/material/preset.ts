@@ -44,7 +44,11 @@ function apply(material: Material, name: string, value: PresetValue, open: (path
 }
 
 /** Reads a preset whose `shader` may name any of `shaders`. */
-export async function readPreset(path: string | URL, shaders: readonly Shader[]): Promise<Material> {
+export async function readPreset(
+  path: string | URL,
+  shaders: readonly Shader[],
+  warn: (message: string) => void,
+): Promise<Material> {
   const file = absolutePath(path);
   const folder = dirname(file);
   const text = readText(file);
@@ -58,7 +62,12 @@ export async function readPreset(path: string | URL, shaders: readonly Shader[])
       "INVALID_INPUT",
     );
     const material = new Material(findShader(shader, folder, shaders), { name, mode, doubleSided, keywords });
-    for (const [property, value] of Object.entries(properties)) apply(material, property, value, open);
+    for (const [property, value] of Object.entries(properties)) {
+      apply(material, property, value, open);
+      // JSON has no NaN, so a null for a number may well be a sum that went wrong in the program that wrote it.
+      if (value !== null || isTextureProperty(material.shader.properties[property])) continue;
+      warn(`preset ${quote(file)}: ${quote(property)} is null, so it has its default`);
+    }
     return material;
   } catch (error) {
     const { message, code, cause } = about(`preset ${quote(file)}`, error, "INVALID_INPUT");

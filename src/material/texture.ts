@@ -5,17 +5,28 @@ import type { Size } from "../base/math.ts";
 import { quote } from "../base/names.ts";
 import { Resource } from "../base/resource.ts";
 import type { ImageRecipe, Pixels, Voxels } from "../data/image.ts";
+import type { Lens } from "../data/view.ts";
 import { copyOf } from "../data/transfer.ts";
-import type { Camera } from "../scene/camera.ts";
 import { listSequence, type MovingSource } from "./moving_texture.ts";
-import type { Scene } from "../scene/scene.ts";
+
+/**
+ * A `Camera`. Scenes are built from materials, so materials know them only by their outline.
+ * @internal
+ */
+export type CameraLike = { readonly name: string; readonly lens: Lens };
+
+/**
+ * A `Scene`.
+ * @internal
+ */
+export type SceneLike = { readonly toneMapping: string; readonly exposure: number };
 
 /** Where a texture's picture comes from. An `uploaded` one came with a model, and lives only on that renderer. */
 export type TextureSource =
   | ImageRecipe
   | { voxels: Voxels }
   | { moving: MovingSource }
-  | { camera: Camera; scene?: Scene; size: Size }
+  | { camera: CameraLike; scene?: SceneLike; size: Size }
   | { uploaded: true };
 
 /** A picture in memory, top row first. */
@@ -113,7 +124,10 @@ export class Texture extends Resource {
    * The picture that a camera takes, drawn anew for each frame that shows it. It looks at the scene being rendered
    * unless another is given. Within its own picture the texture is black.
    */
-  static fromCamera(camera: Camera, { size = [1024, 1024], scene }: { size?: Size; scene?: Scene } = {}): Texture {
+  static fromCamera(
+    camera: CameraLike,
+    { size = [1024, 1024], scene }: { size?: Size; scene?: SceneLike } = {},
+  ): Texture {
     checkSize("`size`", size);
     return new Texture(`view of ${camera.name || "a camera"}`, { camera, scene, size: [...size] });
   }

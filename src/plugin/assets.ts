@@ -1,7 +1,7 @@
 // What a plugin's `load` hook works with. All of it runs on a loader Worker.
-import type { AssetData, AssetOptions } from "../data/asset.ts";
+import type { AssetData, AssetOptions, ModelBytes } from "../data/asset.ts";
 import type { Limits } from "../data/limits.ts";
-import type { Pixels } from "../data/image.ts";
+import type { Pixels, PixelStrips } from "../data/image.ts";
 
 /** What a format plugin has besides the file's bytes. */
 export interface LoadContext {
@@ -17,6 +17,13 @@ export interface LoadContext {
    * A missing file rejects with the code `NOT_FOUND`.
    */
   read(uri: string): Promise<Uint8Array>;
+  /** Notes a file that the model names and that drawing does not need, so that no output replaces it. */
+  mention(uri: string): void;
+  /**
+   * Hands a file to the plugin that reads its format: what an archive holds, or what a converter made. With `files`, it
+   * reads from those alone; without, from wherever this one does.
+   */
+  parse(model: ModelBytes): Promise<AssetData>;
   /** Decodes a picture whose pixels the parser must see. It counts towards the limit on textures. */
   decode(name: string, bytes: Uint8Array): Promise<Pixels>;
   /** Call it before allocating geometry whose size the file claims. It throws once the total passes the limit. */
@@ -47,6 +54,8 @@ export interface ImageDecoder {
   matches(bytes: Uint8Array): boolean;
   /** Decodes to RGBA. */
   decode(bytes: Uint8Array, context: DecodeContext): Pixels | Promise<Pixels>;
+  /** Offers a model's very large picture a few rows at a time. For any other it gives undefined, and reserves nothing. */
+  strips?(bytes: Uint8Array, context: DecodeContext): Promise<PixelStrips | undefined>;
 }
 
 /** Computes a picture. Results are cached on disk by name, version and input. */

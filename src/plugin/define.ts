@@ -1,17 +1,20 @@
 import { stripVTControlCharacters } from "node:util";
-import { about, asBacklotError, BacklotError, checkArgument, type ErrorCode, messageOf } from "../base/errors.ts";
+import {
+  about,
+  asBacklotError,
+  BacklotError,
+  checkArgument,
+  type ErrorCode,
+  messageOf,
+  type StageName,
+} from "../base/errors.ts";
 import { checkKeys, quote } from "../base/names.ts";
 import type { Plugin } from "../channel/protocol.ts";
-import type { Shader } from "../material/shader.ts";
 import type { Assets } from "./assets.ts";
 import type { Graph } from "./graph.ts";
+import type { Host } from "./host.ts";
+import type { Jobs } from "./jobs.ts";
 import type { Sinks } from "./sinks.ts";
-
-/** What a plugin may add on the caller's thread. */
-export interface Host {
-  /** Lets presets and format plugins ask for a shader by its name. */
-  shader(shader: Shader): void;
-}
 
 /**
  * A plugin's hooks. Each runs on its own thread, in that thread's own copy of the module: they look as if they shared
@@ -28,6 +31,10 @@ export interface PluginHooks {
   render?(graph: Graph): void;
   /** Runs on the readback Worker. */
   output?(sinks: Sinks): void;
+  /** Runs on the caller's thread, in each process that reads or does a job. */
+  job?(jobs: Jobs): void;
+  /** Runs on each Worker that the command starts ahead of need, for default plugins: imports what most jobs use. */
+  warmUp?(stage: StageName): Promise<unknown> | undefined;
 }
 
 const DEFINITION = Symbol.for("backlot.plugin");
@@ -67,7 +74,7 @@ export function importPlugins(plugins: readonly Plugin[]): Promise<PluginHooks[]
       const define = (await import(url).catch(explainImport)).default?.[DEFINITION];
       if (!define) throw new BacklotError("PLUGIN_FAILED", "its default export must be what definePlugin returns");
       const hooks = define(options);
-      checkKeys("a plugin", hooks, ["name", "setup", "load", "render", "output"]);
+      checkKeys("a plugin", hooks, ["name", "setup", "load", "render", "output", "job", "warmUp"]);
       return hooks;
     } catch (error) {
       throw about(`plugin ${quote(url)}`, error, "PLUGIN_FAILED");

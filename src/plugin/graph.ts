@@ -1,13 +1,13 @@
 // What a plugin's `render` hook works with. All of it runs on the render Worker.
-import type { Box } from "../base/box.ts";
 import type { Rgba } from "../base/color.ts";
 import type { Size } from "../base/math.ts";
 import type { Sampling } from "../data/image.ts";
-import type { RenderMode } from "../data/material.ts";
+import type { Region } from "../data/output.ts";
 import type { EnvironmentState, LightState, Viewpoint } from "../data/view.ts";
 import type { GpuBuffer } from "../gpu/buffer.ts";
 import type { GpuTexture, TextureDescriptor } from "../gpu/texture.ts";
 import type { Shader } from "../material/shader.ts";
+import type { Drawable, Shape } from "./drawable.ts";
 
 /** What a uniform or a storage block can be given. A bare texture is clamped and filtered linearly. */
 export type UniformValue =
@@ -20,47 +20,15 @@ export type UniformValue =
 /** A value that differs from mesh to mesh. Drawables with the same mesh and material are drawn together, and share one. */
 export type DrawableValue = (drawable: Drawable) => UniformValue;
 
-/** A mesh's shape. It never changes, so what is worked out from it can be kept in a WeakMap. */
-export interface Geometry {
-  /** Fetches its triangles from the device, at rest. Points, lines and what shaders compute give none. */
-  readTriangles(): { positions: Float32Array; indices: Uint16Array | Uint32Array } | undefined;
-}
-
-/** One mesh of one node, as a pass sees it. */
-export interface Drawable {
-  /** The name of its material's shader. */
-  readonly shader: string;
-  /** Whether that is a surface shader, and not plain GLSL. */
-  readonly surface: boolean;
-  /** Its material's mode. */
-  readonly mode: RenderMode;
-  /** The keywords that its material defines, by choice or through its values. */
-  readonly keywords: ReadonlySet<string>;
-  /** Whether a user's vertex code may move it outside its bounds. */
-  readonly displaced: boolean;
-  /** Whether a skin or a morph has moved it from its mesh's shape. */
-  readonly deformed: boolean;
-  /** Whether its node casts shadows. */
-  readonly castShadow: boolean;
-  /** Its node's world matrix. */
-  readonly matrix: ArrayLike<number>;
-  /** The world matrix of each of its instances, end to end, or else of its node. */
-  readonly matrices: Float64Array;
-  /** The same object for all that share a mesh. */
-  readonly mesh: Geometry;
-  /** A box in the mesh's own space that holds it, before any skin. */
-  readonly localBounds: Box;
-  /** A world-space box that holds it, with all its instances. */
-  readonly bounds: Box;
-}
-
 /** Which of the scene to draw, and what to write. */
 export interface SceneSelection {
   /**
    * `"color"` is tone-mapped sRGB and `"light"` is linear, both premultiplied. `"shadow"` is depth alone. `"data"` is
-   * view distance, normal and id, into three targets. `"raw"` is `s.color` just as it is left, unlit and unblended.
+   * `passes`, each into its own target. `"raw"` is `s.color` just as it is left, unlit and unblended.
    */
   output: "color" | "light" | "shadow" | "data" | "raw";
+  /** For `"data"`: up to eight outputs that have a `surface`. They are depth, normal and id by default. */
+  passes?: readonly string[];
   /**
    * Names a library that defines `void finishSurface(inout Surface s)`. It runs after each surface function and its cutoff,
    * and may change the result or discard it. Plain shaders are drawn without it.
@@ -112,8 +80,12 @@ export interface View {
   readonly revision: string;
   /** Whether this frame is drawn in linear light and tone-mapped last. */
   readonly linear: boolean;
+  /** The scene's `settings`, where each plugin keeps its own under its name. */
+  readonly settings: Readonly<Record<string, unknown>>;
   /** The names that drawing a selection reads, for a pass's `reads`. */
   inputs(selection: SceneSelection): string[];
+  /** Tells the user of something that does not stop the frame. */
+  warn(message: string): void;
 }
 
 /** What a pass draws with. Pictures here have their bottom row first, as GL's do. */
@@ -130,14 +102,65 @@ export interface PassContext {
   blit(shader: Shader, target: GpuTexture, values?: Record<string, UniformValue>, options?: BlitOptions): void;
   /** Draws the scene's meshes, and for `"color"` and `"light"` its background material. */
   drawScene(drawing: SceneDrawing): void;
-  /** Waits for one of the environment's textures, whose top row is first. */
-  texture(handle: number): Promise<GpuTexture>;
+  /** Draws the pass's own vertices with a vertex and a fragment shader. */
+  draw(shader: Shader, drawing: OwnDrawing): void;
+  /** Runs a compute shader in as many work groups as cover `invocations`. An `image2D` uniform takes a texture. */
+  dispatch(
+    shader: Shader,
+    invocations: readonly number[],
+    values?: Record<string, UniformValue>,
+    options?: ShaderChoice,
+  ): void;
+  /** Makes a picture as the mean of several samples, or tile by tile. It waits for the device after each piece. */
+  sum(pieces: Pieces, draw: (piece: Piece) => void | Promise<void>): Promise<GpuTexture>;
+  /** Fetches a drawable's triangles as they are posed. Plain shaders, points and lines give none. */
+  shapeOf(drawable: Drawable): Shape | undefined;
+  /** Waits for a texture of the environment or of a material, whose top row is first. `srgb` is true by default. */
+  texture(handle: number, srgb?: boolean): Promise<GpuTexture>;
+}
+
+/** Which variant of a shader to use. */
+export interface ShaderChoice {
+  /** Defined in the shader. */
+  keywords?: readonly string[];
+}
+
+/** Vertices with no attributes: the shader finds them by `gl_VertexID`, and may use `uViewProjection` and its like. */
+export interface OwnDrawing extends BlitOptions, Pick<SceneDrawing, "color" | "depth" | "viewpoint" | "clear"> {
+  /** How many. */
+  vertices: number;
+  /** How often they are drawn; once by default. */
+  instances?: number;
+  /** What they make; triangles by default. Both sides are drawn. They write depth unless they are blended. */
+  topology?: "triangles" | "lines" | "points";
+  /** Uniforms and storage blocks. */
+  values?: Record<string, UniformValue>;
+}
+
+/** How a picture is divided. */
+export interface Pieces {
+  /** How many to average in each pixel; 1 by default. */
+  samples?: number;
+  /** The most that is drawn at once; the whole picture by default. */
+  tile?: Size;
+}
+
+/** One sample of one tile. */
+export interface Piece {
+  /** Where to draw it, premultiplied. It is `rgba32f`, and has the size of `region`. */
+  readonly target: GpuTexture;
+  /** The camera, narrowed to the tile and moved by `offset`. */
+  readonly viewpoint: Viewpoint;
+  /** Its pixels in the picture, with `y` counted from the bottom. */
+  readonly region: Region;
+  /** Counts from 0 in each tile. */
+  readonly sample: number;
+  /** From each pixel's centre to the sample, within half a pixel. */
+  readonly offset: readonly [number, number];
 }
 
 /** How a `blit` draws. */
-export interface BlitOptions {
-  /** Defined in the shader. */
-  keywords?: readonly string[];
+export interface BlitOptions extends ShaderChoice {
   /** How its result joins what the target holds; `"none"` by default. */
   blend?: "none" | "premultiplied" | "add";
 }
@@ -149,7 +172,7 @@ export interface BlitOptions {
 export interface Pass {
   /** Names it in messages and statistics. */
   name: string;
-  /** `"color"`, `"light"`, `"depth"`, `"normal"`, `"id"`, or what another pass writes. */
+  /** An output, such as `"color"`, `"light"` or `"depth"`, or what another pass writes. */
   reads?: readonly string[] | ((view: View) => readonly string[]);
   /** Pictures, or the names of uniforms and storage blocks for the scene's shaders. */
   writes: readonly string[];
@@ -160,6 +183,12 @@ export interface Pass {
   /** Draws. */
   run(context: PassContext): void | Promise<void>;
 }
+
+/**
+ * A way of drawing the scene, which takes the place of the scene pass. It writes `"light"`, `"color"` or, if it lists
+ * both, the one that `view.linear` calls for. It may write other outputs too; the rest are rasterised.
+ */
+export type Technique = Omit<Pass, "name" | "when">;
 
 /** Makes objects that last from frame to frame. */
 export interface Gpu {
@@ -177,6 +206,8 @@ export interface Graph {
   readonly gpu: Gpu;
   /** Adds a pass. */
   add(pass: Pass): void;
+  /** Adds a choice for `scene.technique` and `--engine`. One called `"raster"` replaces the default. */
+  technique(name: string, technique: Technique): void;
   /** Adds GLSL that any shader can take in with `#include <name>`. */
   include(name: string, glsl: string): void;
   /** Adds a choice for `scene.toneMapping`: GLSL that defines `vec3 toneMap(vec3 light)`, giving linear 0 to 1. */

@@ -27,10 +27,15 @@ export interface SinkContext extends OutputSettings {
   warn(message: string): void;
 }
 
-/** A file format. */
+/** Takes the next bytes of a file. They may be reused once it has settled. */
+export type ByteWriter = (bytes: Uint8Array) => Promise<void>;
+
+/** A file format. It has either `stream` or `open`. */
 export interface OutputFormat extends OutputFormatInfo {
-  /** `path` is a draft with no telling extension, which is renamed into place once the sink has finished. */
-  open(path: string, context: SinkContext): Sink | Promise<Sink>;
+  /** For a format that is written from start to end. The bytes go to a file or to memory. */
+  stream?(write: ByteWriter, context: SinkContext): Sink | Promise<Sink>;
+  /** For a format that needs a real file. `path` is a draft with no telling extension. */
+  open?(path: string, context: SinkContext): Sink | Promise<Sink>;
 }
 
 /** Where a plugin registers what it can write. A later plugin takes precedence over an earlier one. */

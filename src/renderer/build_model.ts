@@ -4,6 +4,7 @@ import { quote, suggest } from "../base/names.ts";
 import type { AssetMaterial, LoadedAsset } from "../data/asset.ts";
 import { Material } from "../material/material.ts";
 import { Shader } from "../material/shader.ts";
+import { StorageBuffer } from "../material/storage_buffer.ts";
 import { Texture } from "../material/texture.ts";
 import { Mesh, trustedMeshData } from "../scene/mesh.ts";
 import { Model } from "../scene/model.ts";
@@ -13,6 +14,7 @@ function buildMaterial(
   description: AssetMaterial,
   shaders: readonly Shader[],
   textures: (Texture | undefined)[],
+  buffers: StorageBuffer[],
   resources: ResourceMirror,
 ): Material {
   const { name, shader: named, mode, doubleSided, keywords, values = {} } = description;
@@ -27,6 +29,11 @@ function buildMaterial(
   material.extras = description.extras;
   for (const [property, { image, sampling }] of Object.entries(description.textures ?? {})) {
     material.setTexture(property, textures[image] ?? null, sampling);
+  }
+  for (const [block, data] of Object.entries(description.buffers ?? {})) {
+    const buffer = new StorageBuffer(data, block);
+    buffers.push(buffer);
+    material.set(block, buffer);
   }
   return material;
 }
@@ -51,11 +58,12 @@ export function buildModel(
     return texture;
   });
   const textures = images.filter((texture) => texture !== undefined);
+  const buffers: StorageBuffer[] = [];
   try {
-    const materials = asset.materials.map((material) => buildMaterial(material, shaders, images, resources));
-    return new Model({ name, asset, meshes, materials, textures, users: 0 });
+    const materials = asset.materials.map((material) => buildMaterial(material, shaders, images, buffers, resources));
+    return new Model({ name, asset, meshes, materials, resources: [...textures, ...buffers], users: 0 });
   } catch (error) {
-    for (const resource of [...meshes, ...textures]) resource.dispose();
+    for (const resource of [...meshes, ...textures, ...buffers]) resource.dispose();
     throw Object.assign(about(quote(name), error, "INVALID_INPUT"), { code: "INVALID_INPUT" });
   }
 }

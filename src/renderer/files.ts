@@ -1,115 +1,96 @@
-// Sends frames to files: which file each pass of each frame goes to, and when it is opened and closed.
-import { extname, resolve } from "node:path";
-import { BacklotError, checkArgument } from "../base/errors.ts";
-import { absolutePath } from "../base/files.ts";
+// The files of one call to `save`: which each pass of each frame goes to, and when it is opened and closed.
+import { checkArgument } from "../base/errors.ts";
+import { discard } from "../base/files.ts";
 import type { Size } from "../base/math.ts";
-import { quote, suggest } from "../base/names.ts";
+import type { ClosedFile } from "../channel/protocol.ts";
 import { Signal, SIGNAL_WORDS } from "../channel/signal.ts";
-import type { OutputFormatInfo, PixelFormat } from "../data/output.ts";
-import { matchExtension } from "../plugin/define.ts";
+import type { Destination, FinishedFile } from "./destination.ts";
+import { checkNames, definitionOf, type Formats, formOf } from "./formats.ts";
+import { DEFAULT_DEPTH_SCALE, DEFAULT_FPS, passesOf, type PassName, type SaveOptions } from "./frame.ts";
+import type { Read } from "./submit.ts";
 import type { Workers } from "./workers.ts";
-import { DEFAULT_FPS, type DrawOptions, type Frame, passesOf, type PassName, type RunOptions } from "./frame.ts";
 
-/** A path in which `{frame}` and `{pass}` are filled in, or a function that names each file. */
-export type OutputPath = string | URL | ((frame: number, pass: PassName) => string);
-
-/** How to draw frames into files. */
-export interface SaveOptions<Kept extends PassName = never> extends DrawOptions, RunOptions {
-  /** For lossy formats, from 1 to 100. */
-  quality?: number;
-  /** What depth is multiplied by in a 16-bit PNG; 1000 by default. */
-  depthScale?: number;
-  /** Passes to hand to `onFrame` as arrays, whether or not they are also written. */
-  keep?: readonly Kept[];
-  /** Called as each frame has been written, in order. The run waits for it. */
-  onFrame?(frame: Frame<Kept>): void | Promise<void>;
+export interface OpenFile extends FinishedFile {
+  read: Read & { file: number };
 }
 
-/** One pass of a frame, and the open file that it goes to. */
-export interface Destination extends PixelFormat {
-  pass: PassName;
-  output: number;
-  opaque: boolean;
-}
+let nextFile = 1;
 
-export const DEFAULT_DEPTH_SCALE = 1000;
-const FRAME_DIGITS = 4;
-let nextOutput = 1;
-
-export function fillPath(
-  template: string,
-  values: { frame: number; pass: string; name?: string; ext?: string },
-): string {
-  const texts = { ...values, frame: String(values.frame).padStart(FRAME_DIGITS, "0") };
-  return template.replace(/\{(frame|pass|name|ext)\}/g, (whole, key: keyof typeof texts) => texts[key] ?? whole);
-}
-
-/** A path's format, and the pass that it takes for the one that was asked for. */
-export function formatFor(
-  formats: Record<string, OutputFormatInfo>,
-  path: string,
-  asked: PassName,
-): { extension: string; pass: PassName; format: OutputFormatInfo } {
-  const extension = matchExtension(path, Object.keys(formats));
-  checkArgument(
-    extension,
-    `cannot write ${quote(path)}: no format has the extension ${quote(extname(path))}. ${
-      suggest("", Object.keys(formats))
-    }`,
-  );
-  const format = formats[extension];
-  // A format of linear light holds colour in that form.
-  const pass = asked === "color" && !format.accepts.color ? "light" : asked;
-  const able = Object.keys(formats).filter((other) => formats[other].accepts[asked]);
-  checkArgument(format.accepts[pass], `${extension} cannot hold the ${asked} pass. ${suggest("", able)}`);
-  return { extension, pass, format };
-}
-
-/** The files of one call to `save`. */
 export class FileSet {
-  readonly paths: string[] = [];
+  /** Of the files that the destination has taken. */
+  readonly names: string[] = [];
   readonly #workers: Workers;
-  readonly #name: (frame: number, pass: PassName) => string;
-  readonly #options: SaveOptions<PassName>;
-  readonly #size: Size;
+  readonly #formats: Formats;
+  readonly #destination: Destination;
+  readonly #options: SaveOptions<PassName> & { size: Size; onWarning(message: string): void };
   /** Files that hold many frames stay open until the end. */
-  readonly #videos = new Map<string, Destination>();
+  readonly #videos = new Map<string, OpenFile>();
+  /** The drafts that the destination has not taken. */
+  readonly #drafts = new Set<string>();
   readonly #halt = new SharedArrayBuffer(4 * SIGNAL_WORDS);
-  #finishing: number[] = [];
 
-  constructor(workers: Workers, path: OutputPath, size: Size, options: SaveOptions<PassName>) {
+  constructor(
+    workers: Workers,
+    formats: Formats,
+    destination: Destination,
+    options: SaveOptions<PassName> & { size: Size; onWarning(message: string): void },
+  ) {
     this.#workers = workers;
+    this.#formats = formats;
+    this.#destination = destination;
     this.#options = options;
-    this.#size = size;
-    // Braces in the name of the working folder are not placeholders.
-    const [folder, template] = [Deno.cwd(), path instanceof URL ? absolutePath(path) : path];
-    this.#name = (frame, pass) =>
-      resolve(folder, typeof template === "function" ? template(frame, pass) : fillPath(template, { frame, pass }));
     const { count = 1, frame = 0, quality = 1, depthScale = 1 } = options;
     checkArgument(count >= 1 && count < Infinity, `the number of frames to save cannot be ${count}`);
     checkArgument(quality >= 1 && quality <= 100, `quality runs from 1 to 100, not ${quality}`);
     checkArgument(depthScale > 0 && depthScale < Infinity, `the depth scale must be above 0, not ${depthScale}`);
-    checkNames(workers.abilities.readback.formats, this.#name, passesOf(options), frame, count);
+    checkNames(formats, (frame, pass) => destination.name(frame, pass), passesOf(options), frame, count);
   }
 
-  /** Opens what a frame needs. */
-  destinations(frame: number): Destination[] {
-    return passesOf(this.#options).map((asked) => {
-      const path = this.#name(frame, asked);
-      return this.#videos.get(path) ?? this.#open(path, asked);
+  get videos(): OpenFile[] {
+    return [...this.#videos.values()];
+  }
+
+  /** Opens what one pass of a frame goes to, unless that is a video which is open already. */
+  open(frame: number, pass: string): OpenFile {
+    const name = this.#destination.name(frame, pass);
+    if (this.#videos.has(name)) return this.#videos.get(name)!;
+    const { extension, format, picture, layout } = formOf(this.#formats, name, pass);
+    const { size, fps = DEFAULT_FPS, quality, depthScale = DEFAULT_DEPTH_SCALE } = this.#options;
+    const { kind, range } = definitionOf(this.#formats, pass);
+    const [file, draft] = [nextFile++, this.#destination.draft?.(name)];
+    if (draft) this.#drafts.add(draft);
+    const settings = { size, pass: picture.output, kind, range, fps, quality, depthScale };
+    const halt = format.video ? this.#halt : undefined;
+    // If opening fails, so does every write, with the same error.
+    this.#workers.readback.request("openFile", { file, name, draft, format: extension, settings, halt }).catch(
+      () => {},
+    );
+    const read = { ...layout, ...picture, file, opaque: !format.alpha };
+    return format.video ? this.#videos.getOrInsert(name, { name, draft, read }) : { name, draft, read, frame };
+  }
+
+  /** Commands run in order, so closing a frame's files need not wait for the frame. */
+  async close(files: OpenFile[], keep: boolean): Promise<FinishedFile[]> {
+    if (this.#workers.stoppedBy) throw this.#workers.stoppedBy;
+    const closings = files.map(async ({ read: { file }, ...described }) => {
+      this.#videos.delete(described.name);
+      const closed = await this.#workers.timed(
+        this.#workers.readback.request<"closeFile", ClosedFile | undefined>("closeFile", { file, keep: Number(keep) }),
+      );
+      for (const warning of closed?.warnings ?? []) this.#options.onWarning(warning);
+      return { ...described, bytes: closed?.bytes };
     });
+    await Promise.allSettled(closings);
+    return await Promise.all(closings);
   }
 
-  /** Closes the files that hold one frame. Commands run in order, so that need not wait for the frame. */
-  async closePictures(keep: boolean | Promise<boolean>): Promise<void> {
-    const outputs = this.#finishing.splice(0);
-    await this.#close(outputs, typeof keep === "boolean" ? keep : await keep);
-  }
-
-  async closeVideos(keep: boolean): Promise<void> {
-    const outputs = [...this.#videos.values()].map(({ output }) => output);
-    this.#videos.clear();
-    await this.#close(outputs, keep);
+  async deliver(files: FinishedFile[]): Promise<void> {
+    this.#options.signal?.throwIfAborted();
+    if (files.length > 0) await this.#destination.take(files);
+    for (const { name, draft } of files) {
+      this.#drafts.delete(draft!);
+      this.names.push(name);
+    }
   }
 
   /** Stops the sinks of unfinished videos, even in the middle of a frame. */
@@ -117,51 +98,8 @@ export class FileSet {
     new Signal(this.#halt).close();
   }
 
-  #open(path: string, asked: PassName): Destination {
-    const { extension, pass, format } = formatFor(this.#workers.abilities.readback.formats, path, asked);
-    const { fps = DEFAULT_FPS, quality, depthScale = DEFAULT_DEPTH_SCALE } = this.#options;
-    const output = nextOutput++;
-    const settings = { size: this.#size, pass, fps, quality, depthScale };
-    const halt = format.video ? this.#halt : undefined;
-    // If opening fails, so does every write, with the same error.
-    this.#workers.readback.request("openOutput", { output, path, format: extension, settings, halt }).catch(() => {});
-    const destination = { ...format.accepts[pass], pass, output, opaque: !format.alpha };
-    if (format.video) this.#videos.set(path, destination);
-    else this.#finishing.push(output);
-    this.paths.push(path);
-    return destination;
+  /** Done here, since the readback Worker may be stuck. */
+  async discardDrafts(): Promise<void> {
+    await Promise.all([...this.#drafts].map((draft) => discard(draft)));
   }
-
-  async #close(outputs: number[], keep: boolean): Promise<void> {
-    if (this.#workers.stoppedBy) throw this.#workers.stoppedBy;
-    const closings = outputs.map((output) =>
-      this.#workers.readback.request("closeOutput", { output, keep: Number(keep) })
-    );
-    for (const outcome of await Promise.allSettled(closings)) if (outcome.status === "rejected") throw outcome.reason;
-  }
-}
-
-/** Refuses names under which one picture would replace another. */
-export function checkNames(
-  formats: Record<string, OutputFormatInfo>,
-  name: (frame: number, pass: PassName) => string,
-  passes: PassName[],
-  first: number,
-  count: number,
-): void {
-  const paths = passes.map((pass) => name(first, pass));
-  checkArgument(
-    new Set(paths).size === paths.length,
-    `several passes would be written to ${quote(paths[0])}. Put {pass} in the name.`,
-  );
-  passes.forEach((pass, index) => {
-    const { video } = formatFor(formats, paths[index], pass).format;
-    const numbered = name(first + 1, pass) !== paths[index];
-    checkArgument(!(video && numbered), `${quote(paths[index])} is a video, so its name takes no {frame}`);
-    if (count === 1 || video || numbered) return;
-    throw new BacklotError(
-      "INVALID_ARGUMENT",
-      `several frames would be written to ${quote(paths[index])}. Put {frame} in the name, or choose a video format.`,
-    );
-  });
 }

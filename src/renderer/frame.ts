@@ -2,12 +2,13 @@
 import { checkArgument } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
 import { checkChoice } from "../base/names.ts";
-import { CHANNEL_SETS, type Channels, type PixelFormat, type Region } from "../data/output.ts";
+import type { Limits } from "../data/limits.ts";
+import { CHANNEL_SETS, type Channels, type OutputKind, type PixelFormat, type Region } from "../data/output.ts";
 import type { NormalSpace } from "../data/view.ts";
-import type { IdRange } from "./scene_mirror.ts";
+import type { IdRange } from "../scene/node.ts";
 
-/** A picture that a frame can give. `light` is colour before tone mapping. */
-export type PassName = "color" | "light" | "depth" | "normal" | "id";
+/** A picture that a frame can give: one of these, or one that a plugin declares. */
+export type PassName = keyof PassArrays<ColorType> | (string & Record<never, never>);
 
 /** The types in which colour can come back. */
 export type ColorType = "uint8" | "uint16" | "float32";
@@ -28,6 +29,12 @@ export interface DrawOptions<Pass extends PassName = PassName> {
   antialias?: boolean;
   /** The axes of the normal pass; `"world"` by default. */
   normalSpace?: NormalSpace;
+  /** Changes to the renderer's limits, for this call. */
+  limits?: Partial<Limits>;
+  /** Receives this call's warnings, in place of the renderer's listener. */
+  onWarning?(message: string): void;
+  /** Stops it. The call then rejects within a second, and leaves no unfinished file. */
+  signal?: AbortSignal;
 }
 
 /** How to draw a frame, and the form in which to get it back. */
@@ -55,8 +62,18 @@ export interface RunOptions {
   count?: number;
   /** Called before each frame, in order, to set the scene for it. It may be async, and runs ahead of their results. */
   update?(moment: Moment): unknown;
-  /** Stops the run, and removes any unfinished file. */
-  signal?: AbortSignal;
+}
+
+/** How to draw frames into files. */
+export interface SaveOptions<Kept extends PassName = never> extends DrawOptions, RunOptions {
+  /** For lossy formats, from 1 to 100. */
+  quality?: number;
+  /** What depth is multiplied by in a 16-bit PNG; 1000 by default. */
+  depthScale?: number;
+  /** Passes to hand to `onFrame` as arrays, whether or not they are also written. */
+  keep?: readonly Kept[];
+  /** Called as each frame has been written, in order. The run waits for it. */
+  onFrame?(frame: Frame<Kept>): void | Promise<void>;
 }
 
 /** The array of each pass. Rows run top to bottom, with no padding, and every array is yours to keep. */
@@ -86,29 +103,32 @@ export interface FrameInfo extends Moment {
 /** A frame, with an array for each pass that was asked for. */
 export type Frame<Pass extends PassName = "color", Type extends ColorType = "uint8"> =
   & FrameInfo
-  & Pick<PassArrays<Type>, Pass>;
+  & { [Name in Pass]: Name extends keyof PassArrays<Type> ? PassArrays<Type>[Name] : Float32Array | Uint32Array };
 
-export const PASS_NAMES: readonly PassName[] = ["color", "light", "depth", "normal", "id"];
 export const NORMAL_SPACES: readonly NormalSpace[] = ["world", "camera", "opencv"];
 export const DEFAULT_FPS = 30;
+export const DEFAULT_DEPTH_SCALE = 1000;
 
 export function passesOf({ passes = ["color"] }: DrawOptions): PassName[] {
   checkArgument(Array.isArray(passes) && passes.length > 0, "`passes` takes a list of at least one pass");
-  return [...new Set(passes)].map((pass) => checkChoice("a pass", pass, PASS_NAMES));
+  return [...new Set(passes)];
 }
 
 /** The form in which a pass comes back as an array. */
-export function arrayFormat(pass: PassName, { channels = "rgba", type = "uint8" }: ReadOptions): PixelFormat {
+export function arrayFormat(
+  pass: PassName,
+  kind: OutputKind,
+  { channels = "rgba", type = "uint8" }: ReadOptions,
+): PixelFormat {
   checkChoice("an order of channels", channels, CHANNEL_SETS);
   checkChoice("a type of colour", type, ["uint8", "uint16", "float32"]);
-  const formats: Record<PassName, PixelFormat> = {
-    color: { channels, type },
-    light: { channels, type: "float32" },
-    depth: { channels: "r", type: "float32" },
-    normal: { channels: "rgb", type: "float32" },
-    id: { channels: "r", type: "uint32" },
+  const formats: Record<OutputKind, PixelFormat> = {
+    color: { channels, type: pass === "color" ? type : "float32" },
+    scalar: { channels: "r", type: "float32" },
+    vector: { channels: "rgb", type: "float32" },
+    label: { channels: "r", type: "uint32" },
   };
-  return formats[pass];
+  return formats[kind];
 }
 
 export function regionOf(region: Region | undefined, [width, height]: Size): Region {

@@ -7,14 +7,21 @@ import { borrowWorker, returnWorker } from "./pool.ts";
 export interface LinkOptions {
   plugins: readonly Plugin[];
   trace: boolean;
+  /** For a request that has no listener of its own. */
   onWarning(message: string): void;
+  /** A request was made or a message came. */
+  onActivity(): void;
   /** The Worker cannot go on, so neither can the renderer. */
   onFailure(error: BacklotError): void;
 }
 
-interface Pending extends PromiseWithResolvers<unknown> {
+/** What receives the messages that come ahead of a reply. */
+export interface Listeners {
   onProgress?(value: never): void;
+  onWarning?(message: string): void;
 }
+
+type Pending = PromiseWithResolvers<unknown> & Listeners;
 
 /** The caller's end of one Worker. The Worker keeps the process alive only while something is expected of it. */
 export class Link<Table extends CommandTable, Abilities> {
@@ -65,14 +72,15 @@ export class Link<Table extends CommandTable, Abilities> {
   request<Name extends keyof Table, Reply = void>(
     name: Name,
     command: Omit<Sent<Table[Name]>, "request">,
-    onProgress?: (value: never) => void,
+    { onProgress, onWarning }: Listeners = {},
   ): Promise<Reply> {
     const request = this.#nextRequest++;
     this.commands.write(name, { ...command, request } as Sent<Table[Name]>);
     this.commands.commit();
-    const pending = { ...Promise.withResolvers<unknown>(), onProgress };
+    const pending = { ...Promise.withResolvers<unknown>(), onProgress, onWarning };
     this.#pending.set(request, pending);
     this.#holdProcess();
+    this.#options.onActivity();
     return pending.promise as Promise<Reply>;
   }
 
@@ -86,6 +94,11 @@ export class Link<Table extends CommandTable, Abilities> {
     for (const { reject } of this.#pending.values()) reject(reason);
     this.#pending.clear();
     return this.#stopped.promise;
+  }
+
+  /** Lets the process end without it. It still stops in order if it ever gets that far. */
+  abandon(): void {
+    this.#worker.unref();
   }
 
   #sendTicket(ticket: ContextTicket | null): void {
@@ -115,6 +128,11 @@ export class Link<Table extends CommandTable, Abilities> {
   };
 
   readonly #onMessage = (message: WorkerMessage): void => {
+    this.#receive(message);
+    this.#options.onActivity();
+  };
+
+  #receive(message: WorkerMessage): void {
     switch (message.type) {
       case "ready":
         if (this.#state === "starting") this.#state = "serving";
@@ -134,11 +152,11 @@ export class Link<Table extends CommandTable, Abilities> {
         this.counters = message.counters;
         return;
       case "warning":
-        return this.#options.onWarning(message.message);
+        return (this.#pending.get(message.request)?.onWarning ?? this.#options.onWarning)(message.message);
       case "failed":
         return this.#options.onFailure(fromRecord(message.error));
       case "stopped":
         return this.#letGo(true);
     }
-  };
+  }
 }

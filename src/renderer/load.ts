@@ -1,7 +1,9 @@
 import { basename } from "node:path";
 import { absolutePath } from "../base/files.ts";
+import { checkChoice, checkKeys } from "../base/names.ts";
 import type { LoadProgress } from "../channel/protocol.ts";
-import type { AssetOptions } from "../data/asset.ts";
+import type { AssetOptions, ModelBytes } from "../data/asset.ts";
+import { changeLimits, type Limits } from "../data/limits.ts";
 import type { Shader } from "../material/shader.ts";
 import type { Model } from "../scene/model.ts";
 import { buildModel } from "./build_model.ts";
@@ -21,7 +23,23 @@ export interface LoadOptions extends AssetOptions {
   signal?: AbortSignal;
   /** Called with how far it has come, from 0 to 1. Reading and parsing count as the first half. */
   onProgress?(fraction: number): void;
+  /** Changes to the renderer's limits, for this model. */
+  limits?: Partial<Limits>;
+  /** Receives this model's warnings, in place of the renderer's listener. */
+  onWarning?(message: string): void;
 }
+
+const OPTIONS = [
+  "root",
+  "scene",
+  "missingTextures",
+  "stream",
+  "priority",
+  "signal",
+  "onProgress",
+  "limits",
+  "onWarning",
+];
 
 /** A loader parses one model while the images of another decode on other threads. */
 const LOADS_PER_LOADER = 2;
@@ -40,8 +58,10 @@ export class Loads {
     this.#shaders = shaders;
   }
 
-  async load(path: string, options: LoadOptions): Promise<Model> {
-    const { signal, priority = 0 } = options;
+  async load(model: string | ModelBytes, options: LoadOptions): Promise<Model> {
+    checkKeys("loading", options, OPTIONS);
+    const { signal, priority = 0, missingTextures = "error" } = options;
+    checkChoice("a choice for `missingTextures`", missingTextures, ["error", "skip"]);
     signal?.throwIfAborted();
     const result = Promise.withResolvers<Model>();
     const abort = (): void => result.reject(signal!.reason);
@@ -49,7 +69,7 @@ export class Loads {
     const place = this.#waiting.findLastIndex((other) => other.priority >= priority) + 1;
     this.#waiting.splice(place, 0, {
       priority,
-      start: () => this.#run(path, options, result.resolve).catch(result.reject),
+      start: () => this.#run(model, options, result.resolve).catch(result.reject),
     });
     this.#startNext();
     return await result.promise.finally(() => signal?.removeEventListener("abort", abort));
@@ -66,8 +86,8 @@ export class Loads {
 
   /** Settles when the loader has finished, which for a stream is after it has given the model. */
   async #run(
-    path: string,
-    { stream, signal, onProgress, root, scene, missingTextures }: LoadOptions,
+    input: string | ModelBytes,
+    { stream, signal, onProgress, onWarning, limits: changes, root, scene, missingTextures }: LoadOptions,
     give: (model: Model) => void,
   ): Promise<void> {
     signal?.throwIfAborted();
@@ -75,6 +95,7 @@ export class Loads {
     const loader = this.#workers.idlestLoader;
     const load = loader.nextRequest;
     let building: Promise<Model> | undefined;
+    let loading: Promise<void> | undefined;
     let given = false;
     const hand = (model: Model): void => {
       given = !signal?.aborted;
@@ -84,18 +105,22 @@ export class Loads {
       if (given || this.#workers.stoppedBy) return;
       loader.commands.write("cancel", { load });
       loader.commands.commit();
+      if (loading) this.#workers.giveUp(loading);
     };
     signal?.addEventListener("abort", cancel);
     try {
       const options = { root: root === undefined ? undefined : absolutePath(root), scene, missingTextures };
-      await loader.request("loadAsset", { path, options }, (progress: LoadProgress) => {
+      const name = basename(typeof input === "string" ? input : input.name);
+      const receive = (progress: LoadProgress): void => {
         if ("asset" in progress) {
-          building = Promise.try(() => buildModel(basename(path), progress.asset, this.#shaders, this.#resources));
+          building = Promise.try(() => buildModel(name, progress.asset, this.#shaders, this.#resources));
           building.then(stream ? hand : undefined, () => {});
         }
         const fraction = "asset" in progress ? 0.5 : 0.5 + 0.5 * progress.textures;
         if (fraction < 1 && !signal?.aborted) onProgress?.(fraction);
-      });
+      };
+      const command = { model: input, options, limits: changeLimits(this.#workers.limits, changes) };
+      await (loading = loader.request("loadAsset", command, { onProgress: receive, onWarning }));
       const model = await building!;
       if (!signal?.aborted) onProgress?.(1);
       if (!given) hand(model);

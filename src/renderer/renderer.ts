@@ -3,20 +3,22 @@ import { absolutePath } from "../base/files.ts";
 import type { Size } from "../base/math.ts";
 import { checkKeys } from "../base/names.ts";
 import type { FrameCounters, StageCounters } from "../channel/protocol.ts";
-import type { OutputFormatInfo } from "../data/output.ts";
+import type { ModelBytes } from "../data/asset.ts";
+import { changeLimits } from "../data/limits.ts";
 import type { Device } from "../gpu/devices.ts";
 import { Material } from "../material/material.ts";
-import type { StorageBuffer } from "../material/storage_buffer.ts";
 import type { Shader } from "../material/shader.ts";
+import type { StorageBuffer } from "../material/storage_buffer.ts";
 import { checkSize } from "../material/texture.ts";
+import type { Setup } from "../plugin/set_up.ts";
 import type { Camera } from "../scene/camera.ts";
 import type { Environment } from "../scene/environment.ts";
 import type { Mesh } from "../scene/mesh.ts";
 import type { Model } from "../scene/model.ts";
 import type { Scene } from "../scene/scene.ts";
-import type { LiveWindow } from "../window/types.ts";
-import type { Workers } from "./workers.ts";
-import { FileSet, type OutputPath, type SaveOptions } from "./files.ts";
+import { type Destination, destinationOf, type OutputPath } from "./destination.ts";
+import { FileSet } from "./files.ts";
+import { definitionOf, type Formats } from "./formats.ts";
 import {
   arrayFormat,
   type ColorType,
@@ -29,30 +31,39 @@ import {
   type ReadOptions,
   regionOf,
   type RunOptions,
+  type SaveOptions,
 } from "./frame.ts";
+import type { LiveWindow } from "./live_window.ts";
 import { type LoadOptions, Loads } from "./load.ts";
 import { type Hit, hitReader } from "./pick.ts";
 import { ResourceMirror } from "./resource_mirror.ts";
-import { saveFrames } from "./save.ts";
 import { runFrames } from "./run.ts";
+import { saveFrames } from "./save.ts";
 import { type RendererOptions, start } from "./start.ts";
-import { type FrameSubject, type Read, Submitter } from "./submit.ts";
+import { type Read, Submitter } from "./submit.ts";
 import { Views } from "./views.ts";
+import type { Workers } from "./workers.ts";
 
-const DRAW_OPTIONS = [
-  "size",
-  "passes",
-  "time",
-  "frame",
-  "fps",
-  "antialias",
-  "normalSpace",
-  "count",
-  "update",
-  "signal",
-];
-const READ_OPTIONS = [...DRAW_OPTIONS, "channels", "type", "region"];
-const SAVE_OPTIONS = [...DRAW_OPTIONS, "quality", "depthScale", "keep", "onFrame"];
+const DRAW_OPTIONS = ["size", "passes", "time", "frame", "fps", "antialias", "normalSpace"];
+const CALL_OPTIONS = ["limits", "onWarning", "signal"];
+const RUN_OPTIONS = ["count", "update"];
+const READ_OPTIONS = [...DRAW_OPTIONS, ...CALL_OPTIONS, "channels", "type", "region"];
+const SAVE_OPTIONS = [...DRAW_OPTIONS, ...CALL_OPTIONS, ...RUN_OPTIONS, "quality", "depthScale", "keep", "onFrame"];
+
+/** What gives a renderer a window. It is loaded only when one is asked for. */
+export interface WindowSystem {
+  openDisplay(): Deno.PointerValue;
+  /** `close` closes the renderer, and with it the window. */
+  openWindow(
+    workers: Workers,
+    submitter: Submitter,
+    options: RendererOptions & { size: Size },
+    close: () => void,
+  ): LiveWindow;
+}
+
+/** Opens a renderer with exactly the given plugins. `createRenderer` adds the default ones. */
+export let openRenderer: (options: RendererOptions, windows?: WindowSystem) => Promise<Renderer>;
 
 /** What a renderer has done so far. */
 export interface Stats {
@@ -70,14 +81,6 @@ export interface Stats {
   lastFrame?: FrameCounters;
 }
 
-/** The files that a renderer's plugins can read and write. */
-export interface Formats {
-  /** The extensions that `load` takes. */
-  inputs: readonly string[];
-  /** The extensions that `save` takes. */
-  outputs: Readonly<Record<string, OutputFormatInfo>>;
-}
-
 /**
  * Draws scenes on Workers of its own. `createRenderer` makes one. Each call takes what it needs of the scene before it
  * returns, so the scene may be changed at once, while the frame is still being drawn.
@@ -89,7 +92,9 @@ export class Renderer implements AsyncDisposable {
   readonly shaders: readonly Shader[];
   /** The choices for `scene.toneMapping`. */
   readonly toneMappings: readonly string[];
-  /** The files that it can read and write. */
+  /** The choices for `scene.technique`. */
+  readonly techniques: readonly string[];
+  /** What it can read, draw and write. */
   readonly formats: Formats;
   readonly #workers: Workers;
   readonly #resources: ResourceMirror;
@@ -98,41 +103,50 @@ export class Renderer implements AsyncDisposable {
   readonly #calls = new Set<Promise<unknown>>();
   readonly #loads: Loads;
   readonly #submitter: Submitter;
+  readonly #onWarning: (message: string) => void;
   #window: LiveWindow | undefined;
   #size!: Size;
   #closed: Promise<void> | undefined;
 
-  private constructor(workers: Workers, shaders: readonly Shader[], size: Size) {
+  private constructor(
+    workers: Workers,
+    { shaders, backgrounds, outputs }: Setup,
+    size: Size,
+    onWarning: (message: string) => void,
+  ) {
+    const { loader, render, readback } = workers.abilities;
     this.#workers = workers;
+    this.#onWarning = onWarning;
     this.#resources = new ResourceMirror(workers);
-    this.#views = new Views(workers, this.#resources, shaders);
+    this.#views = new Views(workers, this.#resources, backgrounds);
     this.#loads = new Loads(workers, this.#resources, shaders);
     this.#submitter = new Submitter(workers, this.#views);
     this.device = workers.device;
     this.shaders = shaders;
-    this.formats = { inputs: workers.abilities.loader.extensions, outputs: workers.abilities.readback.formats };
-    this.toneMappings = workers.abilities.render.toneMappings;
+    this.formats = { inputs: loader.extensions, outputs: readback.formats, passes: outputs };
+    this.toneMappings = render.toneMappings;
+    this.techniques = render.techniques;
     this.size = size;
   }
 
-  /** Opens one with exactly the given plugins. `createRenderer` adds the default ones. */
-  static async open(options: RendererOptions): Promise<Renderer> {
-    // GLFW and the presenter are loaded only when a window is asked for.
-    const windows = options.window ? await import("../window/mod.ts") : undefined;
-    const { workers, shaders, size } = await start(options, windows?.openDisplay());
-    const renderer = new Renderer(workers, shaders, size);
-    try {
-      const settings = {
-        ...typeof options.window === "object" && options.window,
-        size,
-        onWarning: options.onWarning ?? printWarning,
-      };
-      renderer.#window = windows?.openWindow(workers, renderer.#submitter, settings, () => renderer.close());
-    } catch (error) {
-      await renderer.close();
-      throw error;
-    }
-    return renderer;
+  // Set here, where it may reach what is private without becoming part of the class's public face.
+  static {
+    openRenderer = async (options, windows) => {
+      const { workers, setup, size } = await start(options, windows?.openDisplay());
+      const renderer = new Renderer(workers, setup, size, options.onWarning ?? printWarning);
+      try {
+        renderer.#window = windows?.openWindow(
+          workers,
+          renderer.#submitter,
+          { ...options, size },
+          () => renderer.close(),
+        );
+      } catch (error) {
+        await renderer.close();
+        throw error;
+      }
+      return renderer;
+    };
   }
 
   /** The size of frames that are not given their own. Frames in flight keep theirs. */
@@ -155,6 +169,11 @@ export class Renderer implements AsyncDisposable {
     return this.#closed !== undefined || this.#workers.stoppedBy !== undefined;
   }
 
+  /** Whether a call that was aborted still occupies it. Later calls wait behind that one, so open another. */
+  get stuck(): boolean {
+    return this.#workers.stuck;
+  }
+
   /** Time per stage, fence waits, live GL objects, and the last frame's draws and state changes. */
   get stats(): Stats {
     const { loaders, render, readback } = this.#workers;
@@ -165,14 +184,22 @@ export class Renderer implements AsyncDisposable {
     return { ...this.#submitter.totals, loader, render: render.counters, readback: readback.counters };
   }
 
-  /** Reads a model on a loader. Add the result to a scene, and dispose of it when it is no longer needed. */
-  load(path: string | URL, options: LoadOptions = {}): Promise<Model> {
-    return this.#call(() => this.#loads.load(absolutePath(path), options));
+  /** Reads a model, from a file or from memory. Add the result to a scene, and dispose of it when it is no longer needed. */
+  load(model: string | URL | ModelBytes, options: LoadOptions = {}): Promise<Model> {
+    const onDisk = typeof model === "string" || model instanceof URL;
+    return this.#call(() => {
+      checkArgument(
+        onDisk || (typeof model?.name === "string" && model.bytes instanceof Uint8Array),
+        "`load` takes a path or { name, bytes }",
+      );
+      return this.#loads.load(onDisk ? absolutePath(model) : model, options);
+    });
   }
 
   /** Reads and filters an environment now, and not when a frame first needs it. */
-  preload(environment: Environment): Promise<void> {
+  preload(environment: Environment, { limits }: Pick<LoadOptions, "limits"> = {}): Promise<void> {
     return this.#call(() => {
+      this.#resources.beginFrame(changeLimits(this.#workers.limits, limits));
       this.#views.environment(environment, false);
       return this.#resources.loading(environment.lighting);
     });
@@ -184,7 +211,11 @@ export class Renderer implements AsyncDisposable {
     camera: Camera,
     options: ReadOptions<Pass, Type> = {},
   ): Promise<Frame<Pass, Type>> {
-    return this.#call(() => this.#read(scene, camera, options, { frame: options.frame ?? 0, time: options.time ?? 0 }));
+    return this.#call(() => {
+      const forRuns = RUN_OPTIONS.find((name) => (options as Record<string, unknown>)[name] !== undefined);
+      checkArgument(!forRuns, `\`render\` draws one frame, so it takes no \`${forRuns}\`. \`frames\` and \`save\` do.`);
+      return this.#read(scene, camera, options, { frame: options.frame ?? 0, time: options.time ?? 0 });
+    });
   }
 
   /**
@@ -196,15 +227,15 @@ export class Renderer implements AsyncDisposable {
     camera: Camera,
     options: ReadOptions<Pass, Type> & RunOptions = {},
   ): AsyncGenerator<Frame<Pass, Type>, void> {
-    return runFrames(options, (moment) => this.#call(() => this.#read(scene, camera, options, moment)));
+    return runFrames(this.#workers, options, (moment) => this.#call(() => this.#read(scene, camera, options, moment)));
   }
 
   /**
    * Draws one frame, or `count` of them, into files whose extension picks the format. Each file appears whole or not
-   * at all. Gives their paths.
+   * at all. Gives their names.
    */
   save<Kept extends PassName = never>(
-    path: OutputPath,
+    path: OutputPath | Destination,
     scene: Scene,
     camera: Camera,
     options: SaveOptions<Kept> = {},
@@ -212,9 +243,12 @@ export class Renderer implements AsyncDisposable {
     return this.#call(() => {
       checkKeys("saving", options, SAVE_OPTIONS);
       const size = this.#sizeFor(options);
+      const kept = options.keep?.length ? this.#arrayReads({ passes: options.keep }) : [];
       const draw = (moment: Moment, reads: Read[]): Promise<FrameInfo> =>
-        this.#submitter.draw({ ...options, scene, camera, size, moment }, reads);
-      return saveFrames(new FileSet(this.#workers, path, size, options), draw, options);
+        this.#submitter.draw({ ...options, scene, camera, size, moment }, [...reads, ...kept]);
+      const settings = { ...options, size, onWarning: options.onWarning ?? this.#onWarning };
+      const files = new FileSet(this.#workers, this.formats, destinationOf(path), settings);
+      return saveFrames(this.#workers, files, draw, options);
     });
   }
 
@@ -242,10 +276,8 @@ export class Renderer implements AsyncDisposable {
         counts.length <= 3 && counts.every((count) => Number.isInteger(count) && count >= 0),
         "invocations are up to three whole numbers",
       );
-      return this.#workers.render.request("compute", {
-        material: this.#handleOf(material, "compute"),
-        invocations: counts,
-      });
+      const command = { material: this.#handleOf(material, "compute"), invocations: counts };
+      return this.#paced(this.#workers.render.request("compute", command));
     });
   }
 
@@ -257,7 +289,7 @@ export class Renderer implements AsyncDisposable {
         mesh: this.#resources.mesh(from),
         buffer: this.#resources.buffer(into),
       };
-      return this.#workers.render.request("transformFeedback", handles);
+      return this.#paced(this.#workers.render.request("transformFeedback", handles));
     });
   }
 
@@ -312,18 +344,25 @@ export class Renderer implements AsyncDisposable {
     return size;
   }
 
-  #subject(scene: Scene, camera: Camera, options: DrawOptions, moment: Moment): FrameSubject {
-    return { ...options, scene, camera, moment, size: this.#sizeFor(options) };
+  #paced(work: Promise<void>): Promise<void> {
+    this.#workers.holdBack();
+    return this.#workers.timed(work);
+  }
+
+  #arrayReads(options: ReadOptions): Read[] {
+    return passesOf(options).map((output) => (
+      { output, ...arrayFormat(output, definitionOf(this.formats, output).kind, options) }
+    ));
   }
 
   async #read<Result>(scene: Scene, camera: Camera, options: ReadOptions, moment: Moment): Promise<Result> {
-    checkKeys("a frame", options, READ_OPTIONS);
-    const subject = this.#subject(scene, camera, options, moment);
-    const region = regionOf(options.region, subject.size);
-    return await this.#submitter.draw(
-      subject,
-      passesOf(options).map((pass) => ({ pass, region, ...arrayFormat(pass, options) })),
-    ) as Result;
+    checkKeys("a frame", options, [...READ_OPTIONS, ...RUN_OPTIONS]);
+    options.signal?.throwIfAborted();
+    const size = this.#sizeFor(options);
+    const region = regionOf(options.region, size);
+    const reads = this.#arrayReads(options).map((read) => ({ ...read, region }));
+    const drawing = this.#submitter.draw({ ...options, scene, camera, size, moment }, reads);
+    return await this.#workers.abortable(drawing, options.signal) as Result;
   }
 
   #handleOf(material: Material, kind: "compute" | "feedback"): number {
@@ -331,7 +370,7 @@ export class Renderer implements AsyncDisposable {
       material instanceof Material && material.shader.data.kind === kind,
       `this takes a Material whose Shader has \`${kind}\``,
     );
-    this.#resources.beginFrame();
+    this.#resources.beginFrame(this.#workers.limits);
     return this.#resources.material(material);
   }
 }

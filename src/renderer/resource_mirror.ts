@@ -4,6 +4,7 @@ import { sameNumbers } from "../base/math.ts";
 import { quote } from "../base/names.ts";
 import { checkLive, Resource, unwatchDisposal, watchDisposal } from "../base/resource.ts";
 import { HandleAllocator } from "../channel/handles.ts";
+import type { Limits } from "../data/limits.ts";
 import { isTextureProperty } from "../data/material.ts";
 import { buffersIn, copyOf } from "../data/transfer.ts";
 import type { Material, MaterialSnapshot } from "../material/material.ts";
@@ -41,13 +42,16 @@ export class ResourceMirror {
   readonly #collected = new FinalizationRegistry<number>((handle) => this.#release(handle));
   #frame = 0;
   #time = 0;
+  #limits: Limits;
 
   constructor(workers: Workers) {
     this.#workers = workers;
+    this.#limits = workers.limits;
   }
 
-  /** Moving textures show their picture for `time`. */
-  beginFrame(time: number = this.#time): void {
+  /** Moving textures show their picture for `time`, and files are read under `limits`. */
+  beginFrame(limits: Limits, time: number = this.#time): void {
+    this.#limits = limits;
     this.#time = time;
     this.#frame++;
     this.viewTextures = new Set();
@@ -123,7 +127,11 @@ export class ResourceMirror {
       const pixels = copyOf("pixels" in source ? source.pixels : source.voxels);
       this.#workers.render.commands.write("setPixels", { ...common, name, pixels }, buffersIn(pixels));
     } else if (!("camera" in source)) {
-      entry.loading = this.#workers.idlestLoader.request("loadTexture", { ...common, recipe: source });
+      entry.loading = this.#workers.idlestLoader.request("loadTexture", {
+        ...common,
+        recipe: source,
+        limits: this.#limits,
+      });
       entry.loading.catch(() => {}); // A failure reaches the caller through the frames that show the texture.
     }
     return entry.handle;
@@ -202,7 +210,9 @@ export class ResourceMirror {
     }
     const entry = Object.assign(this.register(texture), { stream, sent: JSON.stringify(recipe) });
     const loader = this.#workers.loaders[stream % this.#workers.loaders.length];
-    loader.request("loadTexture", { texture: entry.handle, recipe, srgb: Number(srgb) }).catch(() => {});
+    loader.request("loadTexture", { texture: entry.handle, recipe, srgb: Number(srgb), limits: this.#limits }).catch(
+      () => {},
+    );
     if ("video" in source) this.#closeVideoWith(entry.handle, loader, stream);
     return entry.handle;
   }

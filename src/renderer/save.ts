@@ -1,52 +1,63 @@
-import type { FileSet, SaveOptions } from "./files.ts";
-import { arrayFormat, type Frame, type FrameInfo, type Moment, passesOf, type PassName } from "./frame.ts";
+import type { FinishedFile } from "./destination.ts";
+import type { FileSet, OpenFile } from "./files.ts";
+import { type Frame, type FrameInfo, type Moment, passesOf, type PassName, type SaveOptions } from "./frame.ts";
 import { runFrames } from "./run.ts";
 import type { Read } from "./submit.ts";
+import type { Workers } from "./workers.ts";
 
-/** Draws a run of frames into files, and gives their paths. A failure leaves no unfinished file. */
-export async function saveFrames<Kept extends PassName>(
+type Draw = (moment: Moment, reads: Read[]) => Promise<FrameInfo>;
+
+async function saveFrame(
   files: FileSet,
-  draw: (moment: Moment, reads: Read[]) => Promise<FrameInfo>,
+  draw: Draw,
+  passes: string[],
+  moment: Moment,
+): Promise<{ frame: FrameInfo; pictures: FinishedFile[] }> {
+  const opened: OpenFile[] = [];
+  const drawing = Promise.try(() => {
+    for (const pass of passes) opened.push(files.open(moment.frame, pass));
+    return draw(moment, opened.map(({ read }) => read));
+  });
+  const closing = files.close(opened.filter(({ frame }) => frame !== undefined), true);
+  await Promise.allSettled([drawing, closing]);
+  return { frame: await drawing, pictures: await closing };
+}
+
+/** Draws a run of frames into files, and gives their names. A failure leaves no unfinished file. */
+export async function saveFrames<Kept extends PassName>(
+  workers: Workers,
+  files: FileSet,
+  draw: Draw,
   options: SaveOptions<Kept>,
 ): Promise<string[]> {
-  const kept = options.keep?.length
-    ? passesOf({ passes: options.keep }).map((pass) => ({ pass, ...arrayFormat(pass, {}) }))
-    : [];
+  const { signal, onFrame } = options;
+  // A single frame is at `time` whatever its number, as with `render`.
+  const run = options.count === undefined ? { ...options, count: 1, fps: Infinity } : options;
 
-  // Passes belong together, so several are kept only if all of them, and every frame before, could be written.
-  const several = passesOf(options).length > 1;
-  let sound = Promise.resolve(true);
-
-  async function saveFrame(moment: Moment): Promise<Frame<Kept>> {
-    let drawing: Promise<FrameInfo>;
+  async function saveAll(): Promise<void> {
     try {
-      drawing = draw(moment, [...files.destinations(moment.frame), ...kept]);
+      const start = (moment: Moment): ReturnType<typeof saveFrame> => saveFrame(files, draw, passesOf(options), moment);
+      for await (const { frame, pictures } of runFrames(workers, run, start)) {
+        await files.deliver(pictures);
+        await onFrame?.(frame as Frame<Kept>);
+      }
+      await files.deliver(await files.close(files.videos, true));
     } catch (error) {
-      await files.closePictures(false);
+      files.haltVideos();
+      await files.close(files.videos, false).catch(() => {});
+      await files.discardDrafts();
       throw error;
     }
-    if (several) sound = Promise.all([sound, drawing]).then(([before]) => before, () => false);
-    const closing = files.closePictures(several ? sound : true);
-    await Promise.allSettled([drawing, closing]);
-    const frame = await drawing;
-    await closing;
-    return frame as Frame<Kept>;
   }
 
-  // A single frame is at `time` whatever its number, as with `render`.
-  const single = options.count === undefined ? { count: 1, fps: Infinity } : {};
   const halt = (): void => files.haltVideos();
-  options.signal?.addEventListener("abort", halt);
+  signal?.addEventListener("abort", halt);
   try {
-    for await (const frame of runFrames({ ...options, ...single }, saveFrame)) await options.onFrame?.(frame);
-    await files.closeVideos(true);
-  } catch (error) {
-    await files.closeVideos(false).catch(() => {});
-    options.signal?.throwIfAborted();
-    throw error;
+    await workers.abortable(saveAll(), signal);
+    return files.names;
   } finally {
     halt(); // The readback Worker is waiting for it.
-    options.signal?.removeEventListener("abort", halt);
+    signal?.removeEventListener("abort", halt);
+    await files.discardDrafts();
   }
-  return files.paths;
 }

@@ -5,21 +5,11 @@ import type { LightState } from "../data/view.ts";
 import type { Material } from "../material/material.ts";
 import { Light, lightState } from "../scene/light.ts";
 import type { Mesh } from "../scene/mesh.ts";
-import type { Node } from "../scene/node.ts";
+import type { IdRange, Node } from "../scene/node.ts";
 import type { Scene } from "../scene/scene.ts";
 import { jointMatrices } from "../scene/vertices.ts";
 import type { RenderLink } from "./workers.ts";
 import type { ResourceMirror } from "./resource_mirror.ts";
-
-/** The ids from `id` on belong to a node: one for each of its instances, or just one. */
-export interface IdRange {
-  /** The first of them. */
-  id: number;
-  /** How many there are. */
-  count: number;
-  /** Whose they are. */
-  node: Node;
-}
 
 /** Parts that are brought up to date once a frame, however many nodes draw them. */
 interface PartSet {

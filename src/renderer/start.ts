@@ -1,12 +1,12 @@
 import { checkArgument, printWarning } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
-import { checkKeys, quote, suggest } from "../base/names.ts";
+import { checkKeys, quote } from "../base/names.ts";
 import type { Plugin } from "../channel/protocol.ts";
-import { DEFAULT_LIMITS, type Limits } from "../data/limits.ts";
+import { changeLimits, DEFAULT_LIMITS, type Limits } from "../data/limits.ts";
 import type { DeviceChoice } from "../gpu/devices.ts";
-import type { Shader } from "../material/shader.ts";
 import { checkSize } from "../material/texture.ts";
-import { blaming, importPlugins } from "../plugin/define.ts";
+import { importPlugins } from "../plugin/define.ts";
+import { type Setup, setUp } from "../plugin/set_up.ts";
 import { Workers } from "./workers.ts";
 
 /** How to open a renderer. */
@@ -17,11 +17,13 @@ export interface RendererOptions {
   device?: DeviceChoice;
   /** Added after the default plugins, so their formats take precedence. */
   plugins?: readonly Plugin[];
+  /** The names of default plugins to leave out, such as `"volume"`. */
+  without?: readonly string[];
   /** How many loader Workers to use, up to 16; 1 by default. */
   loaders?: number;
   /** Changes to the limits on input. */
   limits?: Partial<Limits>;
-  /** How long to wait for the device to finish a frame before giving up with `TIMEOUT`; 600 by default. */
+  /** How long a frame may take, its encoding included, before the renderer stops with `TIMEOUT`; 600 by default. */
   timeoutSeconds?: number;
   /** Receives what does not stop the work. By default it is printed to standard error. */
   onWarning?(message: string): void;
@@ -32,11 +34,22 @@ export interface RendererOptions {
 }
 
 export const DEFAULT_SIZE: Size = [1024, 1024];
-const OPTIONS = ["size", "device", "plugins", "loaders", "limits", "timeoutSeconds", "onWarning", "window", "trace"];
+const OPTIONS = [
+  "size",
+  "device",
+  "plugins",
+  "without",
+  "loaders",
+  "limits",
+  "timeoutSeconds",
+  "onWarning",
+  "window",
+  "trace",
+];
 const MOST_LOADERS = 16;
 
 function checkOptions(
-  { size, plugins, loaders, limits, timeoutSeconds }: Required<Omit<RendererOptions, "window">>,
+  { size, plugins, loaders, timeoutSeconds }: Required<Omit<RendererOptions, "window" | "without">>,
 ): void {
   checkSize("`size`", size);
   checkArgument(
@@ -44,13 +57,6 @@ function checkOptions(
     `\`loaders\` runs from 1 to ${MOST_LOADERS}`,
   );
   checkArgument(timeoutSeconds > 0, "`timeoutSeconds` must be above 0");
-  for (const [name, value] of Object.entries(limits)) {
-    checkArgument(
-      name in DEFAULT_LIMITS,
-      `there is no limit ${quote(name)}. ${suggest(name, Object.keys(DEFAULT_LIMITS))}`,
-    );
-    checkArgument(value >= 0, `the limit ${name} cannot be ${value}`);
-  }
   for (const plugin of plugins) {
     checkArgument(
       typeof plugin?.url === "string",
@@ -67,19 +73,11 @@ function checkOptions(
   }
 }
 
-async function setUp(plugins: readonly Plugin[]): Promise<Shader[]> {
-  const shaders: Shader[] = [];
-  for (const plugin of await importPlugins(plugins)) {
-    blaming(plugin.name, () => plugin.setup?.({ shader: (shader) => void shaders.push(shader) }))();
-  }
-  return shaders;
-}
-
 /** Starts the Workers and runs the plugins' `setup` hooks, side by side. */
 export async function start(
   options: RendererOptions,
   x11?: Deno.PointerValue,
-): Promise<{ workers: Workers; shaders: Shader[]; size: Size }> {
+): Promise<{ workers: Workers; setup: Setup; size: Size }> {
   checkKeys("a renderer", options, OPTIONS);
   const { size = DEFAULT_SIZE, device = "auto", plugins = [], loaders = 1, timeoutSeconds = 600, trace = false } =
     options;
@@ -92,14 +90,18 @@ export async function start(
     timeoutSeconds,
     trace,
     onWarning,
-    limits: { ...DEFAULT_LIMITS, ...options.limits },
+    limits: changeLimits(DEFAULT_LIMITS, options.limits),
   };
   checkOptions(settings);
-  const [workers, shaders] = await Promise.allSettled([Workers.start({ ...settings, x11 }), setUp(plugins)]);
-  if (shaders.status === "rejected") {
+  const [workers, setup] = await Promise.allSettled([
+    Workers.start({ ...settings, x11 }),
+    importPlugins(plugins).then(setUp),
+  ]);
+  if (setup.status === "rejected") {
     if (workers.status === "fulfilled") await workers.value.stop();
-    throw shaders.reason;
+    throw setup.reason;
   }
   if (workers.status === "rejected") throw workers.reason;
-  return { workers: workers.value, shaders: shaders.value, size };
+  workers.value.render.commands.write("defineOutputs", { outputs: setup.value.outputs });
+  return { workers: workers.value, setup: setup.value, size };
 }

@@ -3,25 +3,19 @@ import { checkChoice } from "../base/names.ts";
 import { checkArgument } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
 import type { FrameCounters } from "../channel/protocol.ts";
+import { MAX_ATTACHMENTS } from "../channel/swap_chain.ts";
+import { changeLimits } from "../data/limits.ts";
 import type { BufferRead, PixelFormat, ReadRequest, Region, Samples } from "../data/output.ts";
-import type { FrameRequest } from "../data/view.ts";
+import type { FrameRequest, PictureRequest } from "../data/view.ts";
 import type { Camera } from "../scene/camera.ts";
+import type { IdRange } from "../scene/node.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { Workers } from "./workers.ts";
-import {
-  DEFAULT_FPS,
-  type DrawOptions,
-  type FrameInfo,
-  type Moment,
-  NORMAL_SPACES,
-  type PassName,
-  regionOf,
-} from "./frame.ts";
-import type { IdRange } from "./scene_mirror.ts";
+import { DEFAULT_FPS, type DrawOptions, type FrameInfo, type Moment, NORMAL_SPACES, regionOf } from "./frame.ts";
 import type { Views } from "./views.ts";
 
 /** One copy out of a frame: into an open file, or else back to the caller. */
-export type Read = PixelFormat & { pass: PassName; region?: Region; output?: number; opaque?: boolean };
+export type Read = PixelFormat & PictureRequest & { region?: Region; file?: number; opaque?: boolean };
 
 /** Everything that decides a frame. */
 export interface FrameSubject extends DrawOptions {
@@ -29,6 +23,10 @@ export interface FrameSubject extends DrawOptions {
   camera: Camera;
   size: Size;
   moment: Moment;
+}
+
+function placeOf({ output, display }: PictureRequest, pictures: PictureRequest[]): number {
+  return pictures.findIndex((other) => other.output === output && !other.display === !display);
 }
 
 export class Submitter {
@@ -52,31 +50,38 @@ export class Submitter {
     checkChoice("a space for normals", normalSpace, NORMAL_SPACES);
     checkArgument(Number.isInteger(moment.frame) && moment.frame >= 0, `a frame's number cannot be ${moment.frame}`);
     checkArgument(fps > 0 && Number.isFinite(moment.time + fps), "`time` must be finite, and `fps` above 0");
-    const passes = [...new Set(reads.map(({ pass }) => pass))];
-    const colors = reads.filter(({ pass }) => pass === "color" || pass === "light");
-    const wishes = { opaque: colors.some(({ opaque }) => opaque), listIds: passes.includes("id"), time: moment.time };
+    const pictures = reads.filter((read, index) => placeOf(read, reads) === index)
+      .map(({ output, display }) => ({ output, display }));
+    checkArgument(pictures.length <= MAX_ATTACHMENTS, `a frame gives at most ${MAX_ATTACHMENTS} pictures`);
+    const colors = reads.filter(({ output }) => output === "color" || output === "light");
+    const wishes = {
+      opaque: colors.some(({ opaque }) => opaque),
+      listIds: reads.some(({ type }) => type === "uint32"),
+      time: moment.time,
+      limits: changeLimits(this.#workers.limits, options.limits),
+    };
     const { ids, ...views } = this.#views.snapshot(scene, camera, size, wishes);
     const deep = colors.some(({ type }) => type !== "uint8");
     this.totals.callerMs += performance.now() - began;
-    return { frame: { ...views, ...moment, passes, deep, antialias, normalSpace, fps }, ids };
+    return { frame: { ...views, ...moment, pictures, deep, antialias, normalSpace, fps }, ids };
   }
 
-  /** Gives the frame with an array for each read that has no output. It throws at once if nothing was sent. */
+  /** Gives the frame with an array for each read that has no file. It throws at once if nothing was sent. */
   draw(subject: FrameSubject, reads: Read[]): Promise<FrameInfo> {
     const { frame, ids } = this.describe(subject, reads);
     const began = performance.now();
-    const requests = reads.map(({ pass, region, channels, type, output }) => (
-      { attachment: frame.passes.indexOf(pass), region: regionOf(region, subject.size), channels, type, output }
+    const requests = reads.map(({ region, channels, type, file, ...picture }) => (
+      { attachment: placeOf(picture, frame.pictures), region: regionOf(region, subject.size), channels, type, file }
     ));
     const finished = this.#readBack(
-      () => this.#workers.render.request<"draw", FrameCounters>("draw", { frame }),
+      () => this.#workers.render.request<"draw", FrameCounters>("draw", { frame }, { onWarning: subject.onWarning }),
       requests,
     );
     this.totals.callerMs += performance.now() - began;
     return finished.then(([counters, arrays]) => {
       this.count(counters);
       const { width, height } = requests[0].region;
-      const passes = reads.flatMap(({ pass }, index) => arrays[index] ? [[pass, arrays[index]]] : []);
+      const passes = reads.flatMap(({ output }, index) => arrays[index] ? [[output, arrays[index]]] : []);
       return { ...subject.moment, width, height, ids, ...Object.fromEntries(passes) };
     });
   }
@@ -101,7 +106,8 @@ export class Submitter {
     const frame = this.#workers.render.nextRequest;
     const publishing = publish();
     const reading = this.#workers.readback.request<"read", (Samples | undefined)[]>("read", { frame, reads });
-    await Promise.allSettled([publishing, reading]);
+    this.#workers.holdBack();
+    await this.#workers.timed(Promise.allSettled([publishing, reading]));
     // When both fail, it is the render Worker that knows why.
     return [await publishing, await reading];
   }

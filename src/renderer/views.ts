@@ -1,19 +1,20 @@
 import { parseColor, type Rgba } from "../base/color.ts";
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
-import { quote, suggest } from "../base/names.ts";
+import { checkChoice, quote, suggest } from "../base/names.ts";
 import { checkLive } from "../base/resource.ts";
-import { checkLimit } from "../data/limits.ts";
+import { checkLimit, type Limits } from "../data/limits.ts";
 import type { EnvironmentState, FrameRequest, ViewRequest } from "../data/view.ts";
 import { Material } from "../material/material.ts";
-import type { Shader } from "../material/shader.ts";
 import type { Texture } from "../material/texture.ts";
+import type { Background } from "../plugin/host.ts";
 import { Camera } from "../scene/camera.ts";
 import type { Environment } from "../scene/environment.ts";
+import type { IdRange } from "../scene/node.ts";
 import { Scene } from "../scene/scene.ts";
 import type { Workers } from "./workers.ts";
 import type { ResourceMirror } from "./resource_mirror.ts";
-import { type IdRange, SceneMirror } from "./scene_mirror.ts";
+import { SceneMirror } from "./scene_mirror.ts";
 
 const TRANSPARENT: Rgba = [0, 0, 0, 0];
 
@@ -31,14 +32,14 @@ function overWhite([red, green, blue, alpha]: Rgba): Rgba {
 export class Views {
   readonly #workers: Workers;
   readonly #resources: ResourceMirror;
-  readonly #shaders: readonly Shader[];
+  readonly #backgrounds: ReadonlyMap<string, Background>;
   readonly #scenes = new WeakMap<Scene, SceneMirror>();
-  #sky: Material | undefined;
+  readonly #backgroundMaterials = new Map<Background, Material>();
 
-  constructor(workers: Workers, resources: ResourceMirror, shaders: readonly Shader[]) {
+  constructor(workers: Workers, resources: ResourceMirror, backgrounds: ReadonlyMap<string, Background>) {
     this.#workers = workers;
     this.#resources = resources;
-    this.#shaders = shaders;
+    this.#backgrounds = backgrounds;
   }
 
   /** `opaque` is for a file without alpha, in which the background must be white for glass and edges too. */
@@ -46,18 +47,18 @@ export class Views {
     scene: Scene,
     camera: Camera,
     size: Size,
-    { opaque, listIds, time }: { opaque: boolean; listIds: boolean; time: number },
+    { opaque, listIds, time, limits }: { opaque: boolean; listIds: boolean; time: number; limits: Limits },
   ): Snapshot {
     const resources = this.#resources;
     const synced = new Map<Scene, { mirror: SceneMirror; shows: Set<Texture>; background: Partial<ViewRequest> }>();
     const textureViews: Snapshot["textureViews"] = [];
     const started = new Set<Texture>();
 
-    const describe = (scene: Scene, camera: Camera, size: Size): ViewRequest => {
+    const describe = (scene: unknown, camera: unknown, size: Size): ViewRequest => {
       checkArgument(scene instanceof Scene && camera instanceof Camera, "rendering takes a Scene and then a Camera");
-      this.#checkLook(scene, size);
+      this.#checkLook(scene, size, limits);
       const { mirror, shows, background } = synced.getOrInsertComputed(scene, () => {
-        resources.beginFrame(time);
+        resources.beginFrame(limits, time);
         const mirror = this.#scenes.getOrInsertComputed(
           scene,
           () => new SceneMirror(scene, this.#workers.render.commands, resources),
@@ -71,7 +72,7 @@ export class Views {
         const view = describe(texture.source.scene ?? scene, texture.source.camera, texture.source.size);
         textureViews.push({ texture: resources.texture(texture, true), view });
       }
-      const { toneMapping, exposure } = scene;
+      const { toneMapping, exposure, technique, settings } = scene;
       const lens = { cameraMatrix: camera.worldMatrix, lens: camera.lens, size };
       return {
         scene: mirror.handle,
@@ -81,6 +82,8 @@ export class Views {
         ...lens,
         toneMapping,
         exposure,
+        technique,
+        settings: structuredClone(settings),
       };
     };
 
@@ -100,8 +103,9 @@ export class Views {
     return { lighting, panorama, intensity, rotation, blur };
   }
 
-  #checkLook({ toneMapping, exposure }: Scene, size: Size): void {
-    const { toneMappings, maxSize } = this.#workers.abilities.render;
+  #checkLook({ toneMapping, exposure, technique }: Scene, size: Size, limits: Limits): void {
+    const { toneMappings, techniques, maxSize } = this.#workers.abilities.render;
+    if (technique !== undefined) checkChoice("a technique", technique, techniques);
     if (!toneMappings.includes(toneMapping)) {
       checkArgument(
         false,
@@ -115,16 +119,16 @@ export class Views {
         `the picture is ${size.join("x")}; this device's limit is ${maxSize} a side`,
       );
     }
-    checkLimit(this.#workers.limits, "outputPixels", size[0] * size[1]);
+    checkLimit(limits, "outputPixels", size[0] * size[1]);
   }
 
   #surroundings({ background, environment }: Scene): Partial<ViewRequest> {
-    const showsEnvironment = background === "environment";
+    const named = typeof background === "string" ? this.#backgrounds.get(background) : undefined;
+    const showsEnvironment = named?.showsEnvironment ?? false;
     const state = { environment: environment ? this.environment(environment, showsEnvironment) : undefined };
-    if (showsEnvironment) {
-      const shader = this.#shaders.findLast(({ name }) => name === "Sky");
-      checkArgument(environment && shader, 'the background is "environment", but the scene has none');
-      background = this.#sky ??= new Material(shader);
+    if (named) {
+      checkArgument(environment || !showsEnvironment, `the background is ${quote(background)}, but the scene has none`);
+      background = this.#backgroundMaterials.getOrInsertComputed(named, ({ shader }) => new Material(shader));
     }
     if (!(background instanceof Material)) return { ...state, backgroundColor: parseColor(background) };
     checkArgument(background.shader.data.kind === "screen", "a background's material needs a fragment shader alone");

@@ -1,5 +1,6 @@
 import { MessageChannel } from "node:worker_threads";
 import { BacklotError } from "../base/errors.ts";
+import { settlesWithin, Watchdog } from "../base/waiting.ts";
 import {
   type ContextTicket,
   LOADER_COMMANDS,
@@ -17,7 +18,7 @@ export type LoaderLink = Link<typeof LOADER_COMMANDS, StageAbilities["loader"]>;
 export type RenderLink = Link<typeof RENDER_COMMANDS, StageAbilities["render"]>;
 export type ReadbackLink = Link<typeof READBACK_COMMANDS, StageAbilities["readback"]>;
 
-export interface WorkersOptions extends Omit<LinkOptions, "onFailure"> {
+export interface WorkersOptions extends Omit<LinkOptions, "onFailure" | "onActivity"> {
   device: DeviceChoice;
   loaders: number;
   limits: Limits;
@@ -35,6 +36,9 @@ export interface Guest {
   leave(): void;
 }
 
+/** How long work that was told to stop gets to do so in order. A thread inside the driver cannot be interrupted. */
+const GRACE_MS = 500;
+
 /** One renderer's Workers and contexts: it starts them, wires them together and stops them. */
 export class Workers {
   readonly loaders: LoaderLink[];
@@ -51,16 +55,28 @@ export class Workers {
   guest: Guest | undefined;
   readonly #swapChain: SwapChainMemory = createSwapChain("queue");
   readonly #group: Promise<ContextGroup>;
+  readonly #timeoutSeconds: number;
+  /** The render Worker cannot time its own frames, since llvmpipe draws inside its calls. */
+  readonly #watchdog: Watchdog;
+  /** Work that its caller has stopped waiting for, and that has not ended. */
+  readonly #abandoned = new Set<Promise<unknown>>();
+  /** How many frames and buffers are on their way. */
+  #frames = 0;
   #stopped: Promise<void> | undefined;
 
   private constructor(options: WorkersOptions) {
-    const limits = this.limits = options.limits;
+    this.limits = options.limits;
+    this.#watchdog = new Watchdog(this.#timeoutSeconds = options.timeoutSeconds, () => this.#timeOut());
     const swapChain = this.#swapChain;
-    const linkOptions = { ...options, onFailure: (error: BacklotError) => void this.stop(error) };
+    const linkOptions = {
+      ...options,
+      onFailure: (error: BacklotError) => void this.stop(error),
+      onActivity: () => this.#watch(),
+    };
     const channels = Array.from({ length: options.loaders }, () => new MessageChannel());
     this.#group = openDevice(options.device, options.loaders + (options.x11 ? 3 : 2), options.x11);
     this.loaders = channels.map(({ port1: uploads }, index) => {
-      const settings: StageSettings["loader"] = { owner: index + 1, uploads, limits };
+      const settings: StageSettings["loader"] = { owner: index + 1, uploads };
       return new Link("loader", LOADER_COMMANDS, settings, [uploads], linkOptions);
     });
     const loaders = channels.map(({ port2 }) => port2);
@@ -107,10 +123,63 @@ export class Workers {
     return this.loaders.reduce((best, link) => link.pendingCount < best.pendingCount ? link : best);
   }
 
+  /** Whether something that was aborted still occupies a Worker. */
+  get stuck(): boolean {
+    return this.#abandoned.size > 0;
+  }
+
+  /** Stops the renderer with `TIMEOUT` if no Worker is heard from for too long while `work` is pending. */
+  timed<Result>(work: Promise<Result>): Promise<Result> {
+    this.#frames++;
+    this.#watch();
+    return work.finally(() => (this.#frames--, this.#watch()));
+  }
+
+  /** Slows a caller that asks for work faster than it is done, and waits for none of it. */
+  holdBack(): void {
+    if (!this.render.commands.holdBack(1000 * this.#timeoutSeconds)) this.#timeOut();
+  }
+
+  /** As `work`, but soon after an abort it rejects with the signal's reason, even if the work cannot stop. */
+  async abortable<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+    if (!signal) return await work;
+    const { promise: aborted, resolve } = Promise.withResolvers<unknown>();
+    if (signal.aborted) resolve(signal);
+    signal.addEventListener("abort", resolve);
+    await Promise.race([Promise.allSettled([work]), aborted]);
+    signal.removeEventListener("abort", resolve);
+    if (signal.aborted) await this.giveUp(work);
+    signal.throwIfAborted();
+    return await work;
+  }
+
+  /** Waits a moment for work that was told to stop, and then no longer. */
+  async giveUp(work: Promise<unknown>): Promise<void> {
+    this.#abandoned.add(work);
+    await settlesWithin(Promise.allSettled([work]).then(() => this.#abandoned.delete(work)), GRACE_MS);
+  }
+
   /** Rejects whatever is pending. Each Worker then drains and lets go of its context. */
   stop(reason: BacklotError = new BacklotError("DISPOSED", "the renderer is closed")): Promise<void> {
     this.stoppedBy ??= reason;
-    return this.#stopped ??= this.#stop(reason);
+    return this.#stopped ??= this.#stopInTime(reason);
+  }
+
+  #watch(): void {
+    if (this.#frames > 0 && !this.stoppedBy) this.#watchdog.feed();
+    else this.#watchdog[Symbol.dispose]();
+  }
+
+  #timeOut(): void {
+    const problem = `no frame was finished in ${this.#timeoutSeconds} s`;
+    this.stop(new BacklotError("TIMEOUT", `${problem}. \`timeoutSeconds\` allows longer.`));
+  }
+
+  async #stopInTime(reason: BacklotError): Promise<void> {
+    const mayHang = this.stuck || reason.code === "TIMEOUT";
+    const stopping = this.#stop(reason);
+    if (!mayHang || await settlesWithin(stopping, GRACE_MS)) return await stopping;
+    for (const link of [...this.loaders, this.render, this.readback]) link.abandon();
   }
 
   async #stop(reason: BacklotError): Promise<void> {

@@ -1,23 +1,32 @@
-// The supervised process: a LocalRunner that takes its orders over Node's IPC channel, and ends when that closes.
+// The supervised process: a LocalRunner that takes requests over Node's IPC channel, and ends when that closes.
 import process from "node:process";
 import { type ErrorRecord, toRecord } from "../base/errors.ts";
+import type { CheckedJob } from "../job/job.ts";
+import type { Task } from "../job/task.ts";
 import type { Stats } from "../renderer/renderer.ts";
-import type { Job } from "../job/job.ts";
-import type { Opened, TaskResult } from "./runner.ts";
-import type { Task } from "../job/tasks.ts";
+import type { Delivery } from "../shot/draw.ts";
+import type { Opened, ShotInfo, TaskEvent } from "./runner.ts";
 import { warmUp } from "./warm_up.ts";
 
 export const CHILD_URL: string = import.meta.url;
 
-/** With no task, an order is to open the job's renderer. */
-export type Order = { id: number; job: Job; task?: Task; memoryBytes: number } | { id: number; abort: true };
+/** With no task it is to open the job's renderer, and with no delivery to inspect the task. */
+export interface Work {
+  job: CheckedJob;
+  task?: Task;
+  delivery?: Delivery;
+}
 
-export type Report =
-  | { id: number; type: "opened"; opened: Opened }
-  | { id: number; type: "progress"; done: number; total: number }
-  | { id: number; type: "result"; result: Omit<TaskResult, "error">; error?: ErrorRecord; stats?: Stats }
-  | { id: number; type: "thrown"; error: ErrorRecord }
-  | { type: "warning"; message: string }
+export type Request = { id: number } & (Work & { memoryBytes: number } | { abort: true });
+
+/** The last message about a request. `stuck` says that the process is of no more use. */
+export type Answer =
+  | { type: "opened"; opened: Opened }
+  | { type: "done"; shot?: ShotInfo; error?: ErrorRecord; stats?: Stats }
+  | { type: "thrown"; error: ErrorRecord; stuck: boolean };
+
+export type Message =
+  | { id: number } & (Answer | { type: "event"; event: TaskEvent })
   | { type: "out of memory"; bytes: number };
 
 const MEMORY_CHECK_MS = 50;
@@ -32,29 +41,34 @@ function dieWithParent(): void {
 
 function serve(): void {
   dieWithParent();
-  const report = (message: Report): void => void process.send!(message);
+  const send = (message: Message): void => void process.send!(message);
   warmUp();
   // Imported late, since the parent loads this module too, for its address.
-  const starting = import("./local.ts").then(({ LocalRunner }) =>
-    new LocalRunner((message) => report({ type: "warning", message }))
-  );
+  const starting = import("./local.ts").then(({ LocalRunner }) => new LocalRunner({ supervised: true }));
   const stops = new Map<number, AbortController>();
   let memoryBytes = Infinity;
 
-  async function obey(id: number, job: Job, task: Task | undefined): Promise<Report> {
-    if (!task) return { id, type: "opened", opened: await (await starting).open(job) };
+  async function answer(id: number, { job, task, delivery }: Work): Promise<Answer> {
     const { signal } = stops.getOrInsert(id, new AbortController());
     const runner = await starting;
-    const onProgress = (done: number, total: number): void => report({ id, type: "progress", done, total });
-    const { error, ...result } = await runner.run(job, task, { signal, onProgress }).finally(() => stops.delete(id));
-    return { id, type: "result", result, error: error && toRecord(error), stats: runner.stats };
+    const hooks = { signal, onEvent: (event: TaskEvent): void => send({ id, type: "event", event }) };
+    try {
+      if (!task) return { type: "opened", opened: await runner.open(job) };
+      const { shot, error } =
+        await (delivery ? runner.run(job, task, delivery, hooks) : runner.inspect(job, task, hooks));
+      return { type: "done", shot, error: error && toRecord(error), stats: runner.stats };
+    } catch (error) {
+      return { type: "thrown", error: toRecord(error), stuck: runner.stuck };
+    } finally {
+      stops.delete(id);
+    }
   }
 
-  process.on("message", async (order: Order) => {
-    if ("abort" in order) return stops.get(order.id)?.abort();
-    const { id, job, task } = order;
-    memoryBytes = order.memoryBytes;
-    report(await obey(id, job, task).catch((error) => ({ id, type: "thrown", error: toRecord(error) })));
+  process.on("message", async (request: Request) => {
+    if ("abort" in request) return stops.get(request.id)?.abort();
+    // Jobs that share the process get the highest of their marks.
+    memoryBytes = Math.max(request.memoryBytes, stops.size > 0 ? memoryBytes : 0);
+    send({ id: request.id, ...await answer(request.id, request) });
   });
   process.on("disconnect", () => Deno.exit());
   // Ctrl-C and a scheduler's stop reach the whole process group, and it is the parent that decides what happens then.
@@ -62,7 +76,7 @@ function serve(): void {
   // This thread only passes messages, so it can watch while a Worker runs away.
   setInterval(() => {
     const { rss } = Deno.memoryUsage();
-    if (rss > memoryBytes) report({ type: "out of memory", bytes: memoryBytes });
+    if (rss > memoryBytes) send({ type: "out of memory", bytes: memoryBytes });
   }, MEMORY_CHECK_MS);
 }
 

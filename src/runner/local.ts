@@ -1,158 +1,163 @@
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
-import bloom from "../../plugins/effects/bloom/mod.ts";
-import { about, asBacklotError, BacklotError } from "../base/errors.ts";
-import { quote } from "../base/names.ts";
-import type { Plugin } from "../channel/protocol.ts";
-import { formatFor } from "../renderer/files.ts";
+import { asBacklotError, BacklotError } from "../base/errors.ts";
+import { Watchdog } from "../base/waiting.ts";
+import { addedPlugins, catalogOf } from "../job/catalog.ts";
+import type { CheckedJob } from "../job/job.ts";
+import { fieldsOf } from "../job/paths.ts";
+import { OutputNames, type Task } from "../job/task.ts";
+import { createRenderer } from "../library.ts";
+import { formOf } from "../renderer/formats.ts";
 import type { Renderer, Stats } from "../renderer/renderer.ts";
-import { Camera } from "../scene/camera.ts";
-import type { Model } from "../scene/model.ts";
-import type { Job } from "../job/job.ts";
-import { isSpecifier } from "../job/job_file.ts";
+import type { RendererOptions } from "../renderer/start.ts";
+import { type Delivery, drawShot } from "../shot/draw.ts";
 import { type Look, prepareLook } from "../shot/look.ts";
-import { describeCamera, MetadataWriter } from "../job/metadata.ts";
-import { createRenderer } from "../job/renderer.ts";
-import type { Opened, Runner, TaskHooks, TaskResult } from "./runner.ts";
-import { setShot, type Shot } from "../shot/shot.ts";
-import { metadataPath, outputOf, passesOfJob, type Task, wantsMetadata, writtenBy } from "../job/tasks.ts";
+import { loadInput, setUpShot, type ShotContext } from "../shot/shot.ts";
+import type { Run } from "../shot/timeline.ts";
+import { type Lease, Leases } from "./leases.ts";
+import {
+  DEFAULT_TIMEOUT_SECONDS,
+  type Opened,
+  type Outcome,
+  type Runner,
+  type TaskEvent,
+  type TaskHooks,
+  timeoutMessage,
+} from "./runner.ts";
 
-export function pluginsOf({ plugin = [], bloom: glow }: Job): Plugin[] {
-  const locate = (module: string): string => isSpecifier(module) ? module : pathToFileURL(resolve(module)).href;
-  const named = plugin.map((entry) =>
-    typeof entry === "string" ? { url: locate(entry), options: {} } : { ...entry, url: locate(entry.url) }
-  );
-  return glow ? [bloom(glow === true ? {} : { intensity: glow }), ...named] : named;
+/** A renderer, with the looks that have been prepared on it. */
+interface Warm {
+  renderer: Renderer;
+  looks: Leases<Look>;
 }
 
-/** The first frame to draw, and the one after the last. */
-function framesOf({ range, share }: Task, count: number): [number, number] {
-  const [first, end] = range ? [Math.min(range[0], count), Math.min(range[1] + 1, count)] : [0, count];
-  const place = (index: number): number => first + Math.floor((end - first) * index / share![1]);
-  return share ? [place(share[0]), place(share[0] + 1)] : [first, end];
+const SPARE_RENDERERS = 1;
+const SPARE_LOOKS = 4;
+
+/** The part of a job that decides which renderer can do it. */
+export function rendererOptionsOf(job: CheckedJob): RendererOptions {
+  return { device: job.device, plugins: addedPlugins(job), without: job.without };
 }
 
-async function film(
-  renderer: Renderer,
-  job: Job,
-  task: Task,
-  shot: Shot,
-  { onProgress, signal }: TaskHooks,
-): Promise<string[]> {
-  const [first, end] = framesOf(task, shot.count);
-  const count = end - first;
-  onProgress?.(0, count);
-  if (count <= 0) return [];
-  const part = count < shot.count ? [first, end - 1] as const : undefined;
-  await using metadata = wantsMetadata(job) ? new MetadataWriter(metadataPath(job, task, part), job, task) : undefined;
-  const { size } = shot;
-  const { time, fps, quality, antialias, depthScale, normalSpace } = job;
-  // One camera follows that of each frame, so that a run may jump between any.
-  const camera = new Camera();
-  const records = new Map<number, object>();
-  const outputs = await renderer.save((frame, pass) => outputOf(job, task, frame, pass), shot.scene, camera, {
-    ...{ size, time, fps, quality, antialias, depthScale, normalSpace, count, signal },
-    frame: first,
-    passes: passesOfJob(job),
-    keep: metadata ? ["id"] : [],
-    update(moment) {
-      const wanted = shot.stage(moment);
-      if (camera.parent !== wanted) wanted.add(camera);
-      camera.lens = wanted.lens;
-      if (metadata) records.set(moment.frame, { time: shot.timeOf(moment.frame), ...describeCamera(camera, size) });
-    },
-    async onFrame(frame) {
-      await metadata?.add(frame, records.get(frame.frame)!);
-      records.delete(frame.frame);
-      onProgress?.(frame.frame - first + 1, count);
-    },
-  });
-  await metadata?.finish();
-  return metadata ? [...outputs, resolve(metadata.path)] : outputs;
-}
-
-function stage(renderer: Renderer, model: Model, job: Job, task: Task, look: Look): Shot {
-  const [pass] = passesOfJob(job);
-  const output = outputOf(job, task, 0, pass);
-  const run = formatFor(renderer.formats.outputs, output, pass).format.video
+function runOf({ formats }: Renderer, job: CheckedJob, task: Task): Run {
+  const names = new OutputNames(job, task, []);
+  return formOf(formats, names.pictures(0)[0], job.pass[0]).format.video
     ? "video"
-    : job.output.includes("{frame}")
+    : names.numbered
     ? "sequence"
-    : undefined;
-  try {
-    // Which files a model reads is known only now.
-    const lost = [...model.files, ...look.sources].find(writtenBy(job, [task]));
-    if (lost) throw new BacklotError("OUTPUT_FAILED", `it reads ${quote(lost)}, which its output would replace`);
-    return setShot(model, job, look, run);
-  } catch (error) {
-    throw about(quote(model.name), error, "INVALID_INPUT");
-  }
+    : "still";
 }
 
-/** Does tasks on a renderer in this process. */
+/** A renderer calls its limits `limits`, and a job calls them `limit`. */
+function inJobTerms(thrown: unknown): BacklotError {
+  const error = asBacklotError(thrown);
+  return Object.assign(error, { message: error.message.replace(/`limits\.(?=\w+` raises it)/, "`limit.") });
+}
+
+/** Does tasks on renderers in this process. */
 export class LocalRunner implements Runner {
   stats: Stats | undefined;
-  readonly #onWarning: ((message: string) => void) | undefined;
-  #renderer: { key: string; opening: Promise<Renderer> } | undefined;
-  #look: { key: string; renderer: Renderer; preparing: Promise<Look> } | undefined;
+  /** Whether a task that was stopped still occupies a renderer. */
+  stuck = false;
+  readonly #supervised: boolean;
+  readonly #renderers = new Leases<Warm>(
+    SPARE_RENDERERS,
+    ({ renderer }) => !renderer.closed && !renderer.stuck,
+    ({ renderer }) => renderer.close(),
+  );
 
-  constructor(onWarning?: (message: string) => void) {
-    this.#onWarning = onWarning;
+  /** A supervisor keeps the time itself. */
+  constructor({ supervised = false } = {}) {
+    this.#supervised = supervised;
   }
 
-  async open(job: Job): Promise<Opened> {
-    const { device, formats } = await this.#rendererFor(job);
+  async open(job: CheckedJob): Promise<Opened> {
+    await using warm = await this.#rendererFor(job);
+    const { device, formats } = warm.value.renderer;
     return { device, formats };
   }
 
-  async run(job: Job, task: Task, hooks: TaskHooks = {}): Promise<TaskResult> {
-    const renderer = await this.#rendererFor(job);
-    const { input, folder } = task;
-    const { root = folder, scene, missingTextures } = job;
-    const loading = renderer.load(input, { stream: true, root, scene, missingTextures, signal: hooks.signal });
+  inspect(job: CheckedJob, task: Task, hooks: TaskHooks = {}): Promise<Outcome> {
+    return this.#do(job, task, undefined, hooks);
+  }
+
+  run(job: CheckedJob, task: Task, delivery: Delivery, hooks: TaskHooks = {}): Promise<Outcome> {
+    return this.#do(job, task, delivery, hooks);
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#renderers[Symbol.asyncDispose]();
+  }
+
+  async #do(job: CheckedJob, task: Task, delivery: Delivery | undefined, hooks: TaskHooks): Promise<Outcome> {
+    await using warm = await this.#rendererFor(job);
+    const { renderer } = warm.value;
+    const [stop, { timeout = DEFAULT_TIMEOUT_SECONDS }] = [new AbortController(), job];
+    using watchdog = new Watchdog(
+      this.#supervised ? Infinity : timeout,
+      () => stop.abort(new BacklotError("TIMEOUT", timeoutMessage(timeout))),
+    );
+    watchdog.feed();
+    const emit = (event: TaskEvent): void => {
+      if (stop.signal.aborted) return;
+      watchdog.feed();
+      hooks.onEvent?.(event);
+    };
+    const signal = AbortSignal.any([stop.signal, ...hooks.signal ? [hooks.signal] : []]);
+    const context: ShotContext = {
+      renderer,
+      job,
+      task,
+      signal,
+      onWarning: (message) => emit({ type: "warning", message }),
+    };
+
+    const loading = loadInput(context);
+    // However the task ends, its model goes and nothing more is heard of it.
+    using _ = { [Symbol.dispose]: () => (stop.abort(), void loading.then((model) => model.dispose(), () => {})) };
     loading.catch(() => {}); // It is awaited once the look is known to be sound.
-    const look = await this.#lookFor(job, renderer);
+    await using look = await untilAborted(this.#lookFor(job, warm.value), signal)
+      .catch((error) => Promise.reject(hooks.signal?.aborted ? error : inJobTerms(error)));
     try {
-      using model = await loading;
-      using shot = stage(renderer, model, job, task, look);
-      const outputs = await film(renderer, job, task, shot, hooks);
-      return {
-        input,
-        outputs,
-        frames: shot.count,
-        sources: [resolve(input), ...model.files, ...look.sources.map((path) => resolve(path))],
-      };
+      using ready = await setUpShot(context, await loading, look.value, runOf(renderer, job, task));
+      const shot = { frames: ready.count, sources: ready.sources, mentioned: ready.model.mentionedFiles };
+      emit({ type: "loaded", shot });
+      if (delivery) {
+        await drawShot(context, ready, look.value.catalog, {
+          ...delivery,
+          onFiles: (files) => emit({ type: "files", files }),
+          onFrame: (done) => emit({ type: "frame", done }),
+        });
+      }
+      return { shot };
     } catch (error) {
       hooks.signal?.throwIfAborted();
-      return { input, outputs: [], frames: 0, sources: [], error: asBacklotError(error) };
+      return { error: inJobTerms(stop.signal.reason ?? error) };
     } finally {
       this.stats = renderer.stats;
+      this.stuck ||= renderer.stuck && signal.aborted;
     }
   }
 
-  async [Symbol.asyncDispose](): Promise<void> {
-    await this.#renderer?.opening.then((renderer) => renderer.close(), () => {});
+  #rendererFor(job: CheckedJob): Promise<Lease<Warm>> {
+    const options = rendererOptionsOf(job);
+    return this.#renderers.take(JSON.stringify(options), async () => ({
+      // Each task has a time limit and a listener of its own.
+      renderer: await createRenderer({ ...options, timeoutSeconds: Infinity }),
+      looks: new Leases<Look>(SPARE_LOOKS, (look) => look.isCurrent(), (look) => look[Symbol.dispose]()),
+    }));
   }
 
-  /** A renderer that has lost its context or a Worker is replaced. */
-  async #rendererFor(job: Job): Promise<Renderer> {
-    const options = { device: job.device, limits: job.limit, plugins: pluginsOf(job) };
-    const key = JSON.stringify(options);
-    const current = this.#renderer;
-    const renderer = await current?.opening.catch(() => undefined);
-    if (renderer && !renderer.closed && current!.key === key) return renderer;
-    // Another task may have opened a new one meanwhile.
-    if (this.#renderer === current) {
-      const closing = renderer?.close() ?? Promise.resolve();
-      this.#renderer = { key, opening: closing.then(() => createRenderer({ ...options, onWarning: this.#onWarning })) };
-    }
-    return await this.#renderer!.opening;
+  async #lookFor(job: CheckedJob, { renderer, looks }: Warm): Promise<Lease<Look>> {
+    const catalog = await catalogOf(job);
+    const bearing = { ...fieldsOf(job, catalog.options, ({ changes }) => changes !== "nothing"), limit: job.limit };
+    return await looks.take(JSON.stringify([Deno.cwd(), bearing]), () => prepareLook(job, catalog, renderer));
   }
+}
 
-  #lookFor(job: Job, renderer: Renderer): Promise<Look> {
-    const key = JSON.stringify(job);
-    if (this.#look?.key === key && this.#look.renderer === renderer) return this.#look.preparing;
-    this.#look?.preparing.then((look) => look[Symbol.dispose](), () => {});
-    return (this.#look = { key, renderer, preparing: prepareLook(job, renderer) }).preparing;
-  }
+/** A lease that comes too late is given back. */
+function untilAborted<Value>(taking: Promise<Lease<Value>>, signal: AbortSignal): Promise<Lease<Value>> {
+  return new Promise((resolve, reject) => {
+    if (signal.aborted) reject(signal.reason);
+    signal.addEventListener("abort", () => reject(signal.reason));
+    taking.then((lease) => signal.aborted ? lease[Symbol.asyncDispose]() : resolve(lease), reject);
+  });
 }

@@ -1,50 +1,57 @@
-// What does a job's tasks: a renderer in this process, or one in a supervised child.
+// What does a job's tasks: renderers in this process, or in a supervised child.
 import type { BacklotError } from "../base/errors.ts";
 import type { Device } from "../gpu/devices.ts";
-import type { Formats, Stats } from "../renderer/renderer.ts";
-import type { Job } from "../job/job.ts";
-import type { Task } from "../job/tasks.ts";
+import type { CheckedJob } from "../job/job.ts";
+import type { Task } from "../job/task.ts";
+import type { FinishedFile } from "../renderer/destination.ts";
+import type { Formats } from "../renderer/formats.ts";
+import type { Stats } from "../renderer/renderer.ts";
+import type { Delivery } from "../shot/draw.ts";
 
-/** What became of one input. */
-export interface InputResult {
-  /** Its path. */
-  input: string;
-  /** The files that were written. */
-  outputs: string[];
-  /** Whether an earlier run had done it, under `resume`. */
-  skipped?: boolean;
-  /** What it was given to. */
-  device?: Device;
-  /** Why it failed, if it did. */
-  error?: BacklotError;
-}
+/** How long an input may go without loading or finishing a frame, unless its job says. */
+export const DEFAULT_TIMEOUT_SECONDS = 300;
 
-export interface TaskResult extends InputResult {
-  /** The files that the outputs depend on. */
-  sources: string[];
-  /** How many frames the whole shot has, whichever of them were drawn. */
+/** What is known of a shot once its input is loaded. */
+export interface ShotInfo {
+  /** How many frames it has, whichever of them are drawn. */
   frames: number;
+  /** The files that its pictures depend on. */
+  sources: string[];
+  /** The files that its model names and does not need. */
+  mentioned: readonly string[];
 }
+
+/** What happens to a task, as plain data. After a crash it may begin again, with another `loaded`. */
+export type TaskEvent =
+  | { type: "warning"; message: string }
+  | { type: "loaded"; shot: ShotInfo }
+  | { type: "files"; files: FinishedFile[] }
+  | { type: "frame"; done: number };
 
 export interface TaskHooks {
-  /** Called once the input is loaded, and after each frame. */
-  onProgress?(done: number, total: number): void;
+  onEvent?(event: TaskEvent): void;
   signal?: AbortSignal;
 }
+
+/** An input's own failure is an outcome. A call rejects only when its job cannot be done at all, or is stopped. */
+export type Outcome = { shot: ShotInfo; error?: undefined } | { shot?: undefined; error: BacklotError };
 
 export interface Opened {
   device: Device;
   formats: Formats;
 }
 
-/**
- * Keeps a renderer warm from task to task, and from job to job while their plugins, device and limits agree.
- * Two tasks of one job may run at once, so that one loads while the other is drawn.
- */
+/** Keeps renderers warm from task to task. Any tasks of any jobs may be in hand at once. */
 export interface Runner extends AsyncDisposable {
   /** As of the last task that ended. */
   readonly stats: Stats | undefined;
-  open(job: Job): Promise<Opened>;
-  /** An input's failure is in the result. It rejects only when the job cannot be done at all, or is stopped. */
-  run(job: Job, task: Task, hooks?: TaskHooks): Promise<TaskResult>;
+  /** Opens the renderer for a job's plugins and device. */
+  open(job: CheckedJob, hooks?: TaskHooks): Promise<Opened>;
+  /** Loads an input and sets up its shot, and draws nothing. */
+  inspect(job: CheckedJob, task: Task, hooks?: TaskHooks): Promise<Outcome>;
+  run(job: CheckedJob, task: Task, delivery: Delivery, hooks?: TaskHooks): Promise<Outcome>;
+}
+
+export function timeoutMessage(seconds: number): string {
+  return `nothing came of it for ${seconds} s. \`timeout\` allows longer.`;
 }

@@ -1,28 +1,44 @@
 // Does tasks in a child process, since a stuck Worker cannot be stopped and a driver's crash takes its process with it.
 import { type ChildProcess, spawn } from "node:child_process";
+import process from "node:process";
 import { BacklotError, fromRecord } from "../base/errors.ts";
+import { Watchdog } from "../base/waiting.ts";
+import type { CheckedJob } from "../job/job.ts";
+import type { Task } from "../job/task.ts";
 import type { Stats } from "../renderer/renderer.ts";
-import { CHILD_URL, type Order, type Report } from "./child.ts";
-import type { Job } from "../job/job.ts";
+import type { Delivery } from "../shot/draw.ts";
+import { type Answer, CHILD_URL, type Message, type Request, type Work } from "./child.ts";
 import { configFlags } from "./project_config.ts";
-import type { Opened, Runner, TaskHooks, TaskResult } from "./runner.ts";
-import type { Task } from "../job/tasks.ts";
+import {
+  DEFAULT_TIMEOUT_SECONDS,
+  type Opened,
+  type Outcome,
+  type Runner,
+  type TaskHooks,
+  timeoutMessage,
+} from "./runner.ts";
 
-const DEFAULT_TIMEOUT_SECONDS = 300;
-/** The part of the machine's memory that a job's children may use between them. */
+/** The part of the memory that a job's children may use between them. */
 const MEMORY_SHARE = 0.8;
 /** How long a child has to tidy up after an abort. */
-const GRACE_MS = 3000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const GRACE_SECONDS = 1;
 /** Everything but the network. */
 const PERMISSIONS = ["read", "write", "env", "sys", "ffi", "run", "import"].map((name) => `--allow-${name}`);
 
-/** The end of a child, and with it of every order in progress. */
+/** The end of a child, and with it of every request in progress. */
 class Loss extends BacklotError {}
+
+const stopped = (): Loss => new Loss("CRASHED", "the renderer was stopped");
 
 function overdrawn(bytes: number): Loss {
   const problem = `the renderer took more than ${Math.round(bytes / 2 ** 20)} MiB of memory`;
-  return new Loss("LIMIT_EXCEEDED", `${problem}. --memory raises that.`);
+  return new Loss("LIMIT_EXCEEDED", `${problem}. \`memory\` raises that.`);
+}
+
+/** In a container, its limit counts and not the machine's. */
+function memoryMark({ memory, jobs }: CheckedJob): number {
+  if (memory) return memory * 2 ** 20;
+  return MEMORY_SHARE * Math.min(Deno.systemMemoryInfo().total, process.constrainedMemory() || Infinity) / jobs;
 }
 
 class Child {
@@ -32,26 +48,26 @@ class Child {
   started = false;
   readonly ended: Promise<Loss>;
   readonly #process: ChildProcess;
-  readonly #listeners = new Map<number, (report: Report) => void>();
+  readonly #listeners = new Map<number, (message: Message) => void>();
   readonly #onEnd = new Set<(loss: Loss) => void>();
   #cause: Loss | undefined;
   #lastWords = "";
   #nextId = 0;
 
-  constructor(onWarning: (message: string) => void) {
+  constructor() {
     const args = ["run", "--quiet", "--no-prompt", ...PERMISSIONS, ...configFlags(CHILD_URL), CHILD_URL];
     this.#process = spawn(Deno.execPath(), args, {
       stdio: ["ignore", "ignore", "pipe", "ipc"],
+      serialization: "advanced",
       env: { ...Deno.env.toObject(), NO_COLOR: "1" },
     });
     this.#process.stderr!.setEncoding("utf8").on(
       "data",
       (text) => this.#lastWords = (this.#lastWords + text).slice(-1000),
     );
-    this.#process.on("message", (report: Report) => {
-      if (report.type === "warning") onWarning(report.message);
-      else if (report.type === "out of memory") this.kill(overdrawn(report.bytes));
-      else this.#listeners.get(report.id)?.(report);
+    this.#process.on("message", (message: Message) => {
+      if (message.type === "out of memory") this.kill(overdrawn(message.bytes));
+      else this.#listeners.get(message.id)?.(message);
     });
     this.ended = new Promise((resolve) => {
       this.#process.on("error", (error) => {
@@ -79,116 +95,111 @@ class Child {
     this.#process.kill("SIGKILL");
   }
 
-  /** Gives the order's last report. Each sign of progress starts the time limit again. */
-  async order(job: Job, task: Task | undefined, { signal, onProgress }: TaskHooks): Promise<Report> {
+  /** Each sign of progress starts the time limit again. */
+  async request(work: Work, { signal, onEvent }: TaskHooks): Promise<Answer> {
     signal?.throwIfAborted();
     const id = this.#nextId++;
-    const { timeout = DEFAULT_TIMEOUT_SECONDS, memory, jobs = 1 } = job;
-    const send = (order: Order): void => void (this.alive && this.#process.send(order, () => {}));
-    const { promise, resolve } = Promise.withResolvers<Report | Loss>();
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const allow = (milliseconds: number): void => {
-      clearTimeout(timer);
-      timer = setTimeout(
-        () => this.kill(new Loss("TIMEOUT", `nothing came of it for ${timeout} s. --timeout allows longer.`)),
-        Math.min(milliseconds, LONGEST_TIMER_MS),
-      );
-    };
+    const { timeout: given = DEFAULT_TIMEOUT_SECONDS } = work.job;
+    // Starting is not an input's doing, so a short limit does not apply to it.
+    const timeout = work.task ? given : Math.max(given, DEFAULT_TIMEOUT_SECONDS);
+    const send = (request: Request): void => void (this.alive && this.#process.send(request, () => {}));
+    const { promise, resolve } = Promise.withResolvers<Answer | Loss>();
+    using watchdog = new Watchdog(timeout, () => this.kill(new Loss("TIMEOUT", timeoutMessage(timeout))));
+    using grace = new Watchdog(GRACE_SECONDS, () => this.kill(stopped()));
     const abort = (): void => {
       send({ id, abort: true });
-      allow(GRACE_MS);
+      grace.feed();
     };
-    this.#listeners.set(id, (report) => {
-      if (report.type !== "progress") return resolve(report);
-      if (!signal?.aborted) allow(1000 * timeout);
-      onProgress?.(report.done, report.total);
+    this.#listeners.set(id, (message) => {
+      if (message.type !== "event") return resolve(message as Answer);
+      watchdog.feed();
+      onEvent?.(message.event);
     });
     this.#onEnd.add(resolve);
     signal?.addEventListener("abort", abort);
-    // Starting is not an input's doing, so a short limit does not apply to it.
-    allow(1000 * (task ? timeout : Math.max(timeout, DEFAULT_TIMEOUT_SECONDS)));
-    send({
-      id,
-      job,
-      task,
-      memoryBytes: memory ? memory * 2 ** 20 : MEMORY_SHARE * Deno.systemMemoryInfo().total / jobs,
-    });
+    watchdog.feed();
+    send({ id, ...work, memoryBytes: memoryMark(work.job) });
     if (!this.alive) this.ended.then(resolve);
 
     const outcome = await promise;
-    clearTimeout(timer);
     this.#listeners.delete(id);
     this.#onEnd.delete(resolve);
     signal?.removeEventListener("abort", abort);
-    if (outcome instanceof Loss || outcome.type === "thrown") signal?.throwIfAborted();
-    if (outcome instanceof Loss) throw outcome;
-    if (outcome.type === "thrown") throw fromRecord(outcome.error);
+    if (outcome instanceof Loss || outcome.type === "thrown") {
+      if (!(outcome instanceof Loss) && outcome.stuck) this.kill(stopped());
+      signal?.throwIfAborted();
+      throw outcome instanceof Loss ? outcome : fromRecord(outcome.error);
+    }
     this.started = true;
     return outcome;
   }
 }
 
-export class Supervisor implements Runner {
+/** Does tasks in a child process, which it replaces when that is lost. */
+export class SupervisedRunner implements Runner {
   stats: Stats | undefined;
-  readonly #onWarning: (message: string) => void;
   #child: Child | undefined;
   /** Settles when no task is being tried again. */
   #retries: Promise<unknown> = Promise.resolve();
 
-  constructor(onWarning: (message: string) => void) {
-    this.#onWarning = onWarning;
+  async open(job: CheckedJob, hooks: TaskHooks = {}): Promise<Opened> {
+    return (await this.#current().request({ job }, hooks) as Answer & { type: "opened" }).opened;
   }
 
-  async open(job: Job): Promise<Opened> {
-    return (await this.#current().order(job, undefined, {}) as Report & { type: "opened" }).opened;
+  inspect(job: CheckedJob, task: Task, hooks: TaskHooks = {}): Promise<Outcome> {
+    return this.#do({ job, task }, hooks);
   }
 
-  /** A task that shared a child with others when it ended may be innocent, so it gets another try in one of its own. */
-  async run(job: Job, task: Task, hooks: TaskHooks = {}): Promise<TaskResult> {
-    for (let retries; retries !== this.#retries;) await (retries = this.#retries);
-    const child = this.#current();
-    const result = await this.#attempt(child, job, task, hooks);
-    if (!isSuspect(result) || child.tasks === 1) return result;
-    const retry = this.#retries.then(async () => {
-      await this.#stop();
-      return await this.#attempt(this.#current(), job, task, hooks);
-    });
-    this.#retries = retry.catch(() => {});
-    return await retry;
+  run(job: CheckedJob, task: Task, delivery: Delivery, hooks: TaskHooks = {}): Promise<Outcome> {
+    return this.#do({ job, task, delivery }, hooks);
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.#stop();
   }
 
+  /** A task that shared a child with others when it ended may be innocent, so it gets another try in one of its own. */
+  async #do(work: Work, hooks: TaskHooks): Promise<Outcome> {
+    for (let retries; retries !== this.#retries;) await (retries = this.#retries);
+    const child = this.#current();
+    const outcome = await this.#attempt(child, work, hooks);
+    if (!isSuspect(outcome) || child.tasks === 1) return outcome;
+    const retry = this.#retries.then(async () => {
+      await this.#stop();
+      return await this.#attempt(this.#current(), work, hooks);
+    });
+    this.#retries = retry.catch(() => {});
+    return await retry;
+  }
+
   #current(): Child {
-    if (!this.#child?.alive) this.#child = new Child(this.#onWarning);
+    if (!this.#child?.alive) this.#child = new Child();
     return this.#child;
   }
 
   /** An idle child holds nothing that needs saving. */
   async #stop(): Promise<void> {
-    this.#child?.kill(new Loss("CRASHED", "the renderer was stopped"));
+    this.#child?.kill(stopped());
     await this.#child?.ended;
   }
 
-  async #attempt(child: Child, job: Job, task: Task, hooks: TaskHooks): Promise<TaskResult> {
+  async #attempt(child: Child, work: Work, hooks: TaskHooks): Promise<Outcome> {
     child.tasks++;
     try {
       // A neighbour may end the child even while it starts, and that must not fail the job.
-      if (!child.started) await child.order(job, undefined, { signal: hooks.signal });
-      const { result, error, stats } = await child.order(job, task, hooks) as Report & { type: "result" };
+      if (!child.started) await child.request({ job: work.job }, { signal: hooks.signal });
+      const { shot, error, stats } = await child.request(work, hooks) as Answer & { type: "done" };
       this.stats = stats;
-      return { ...result, error: error && fromRecord(error) };
+      return error ? { error: fromRecord(error) } : { shot: shot! };
     } catch (error) {
       if (!(error instanceof Loss)) throw error;
-      return { input: task.input, outputs: [], sources: [], frames: 0, error };
+      return { error };
     }
   }
 }
 
 /** Whether a failure may have been another task's doing. */
-function isSuspect({ error }: TaskResult): boolean {
+function isSuspect({ error }: Outcome): boolean {
   return error instanceof Loss ||
     ["CONTEXT_LOST", "TIMEOUT", "INTERNAL", "GL_ERROR", "PLUGIN_FAILED"].includes(error?.code ?? "");
 }

@@ -8,7 +8,9 @@ export function warmUp(): void {
 
 /** Runs on each Worker. */
 export async function prepare(stage: StageName): Promise<void> {
-  await import("../../plugins/defaults.ts");
-  if (stage === "loader") await import("../../plugins/formats/gltf/parse.ts");
-  if (stage !== "render") await (await import("../../plugins/formats/images/sharp.ts")).loadSharp();
+  const [{ defaultPlugins }, { importPlugins }] = await Promise.all([
+    import("../defaults.ts"),
+    import("../plugin/define.ts"),
+  ]);
+  for (const plugin of (await importPlugins(defaultPlugins())).toReversed()) await plugin.warmUp?.(stage);
 }

@@ -2,10 +2,10 @@ import { checkArgument } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
 import { checkKeys } from "../base/names.ts";
 import type { Lens } from "../data/view.ts";
-import { bestAngles, boundsOf, fit, type Points, type ViewAngles } from "./framing.ts";
+import { fit, type ViewAngles } from "./framing.ts";
 import { Node, type NodeOptions, PLACEMENT_OPTIONS } from "./node.ts";
 import { fromOpenCv, type OpenCvCamera, toOpenCv } from "./opencv.ts";
-import { forEachVertex } from "./vertices.ts";
+import { findSubject, type Subject } from "./subject.ts";
 
 /** What a camera starts as. */
 export interface CameraOptions extends Pick<NodeOptions, "name" | "position" | "rotation" | "target"> {
@@ -25,14 +25,13 @@ export interface FramingOptions extends Partial<ViewAngles> {
   aspect?: number;
   /** The vertical field of view in degrees; 30 by default. */
   fov?: number;
-  /** The part of the picture left clear on each side; 0.05 by default. */
+  /** The part of the picture left clear on each side; 0.05 by default, or 0.1 over a ground shadow. */
   margin?: number;
   /** Gives an orthographic camera. */
   orthographic?: boolean;
 }
 
 export const DEFAULT_FOV = 30;
-export const DEFAULT_MARGIN = 0.05;
 
 function checkLens(lens: Lens): void {
   const positive = (name: string, value: number | undefined): void =>
@@ -74,10 +73,13 @@ export class Camera extends Node {
       : { type: "orthographic", height, near, far };
   }
 
-  /** A camera that just holds what a node now shows, from a three-quarter view unless angles are given. */
+  /**
+   * A camera that just holds what a node now shows, less any ground shadow and far strays. Unless angles are given, it
+   * takes a three-quarter view, or else the side from which a flat or one-sided subject shows.
+   */
   static framing(subject: Node, options: FramingOptions = {}): Camera {
     checkKeys("framing", options, ["aspect", "fov", "margin", "orthographic", "azimuth", "elevation"]);
-    return framePoints((visit) => forEachVertex(subject, visit), options);
+    return frameSubject(findSubject(subject), options);
   }
 
   /** A camera from OpenCV's K, R and t. K is in pixels, so it goes with one size of picture. */
@@ -100,15 +102,13 @@ export class Camera extends Node {
   }
 }
 
-export function framePoints(points: Points, options: FramingOptions): Camera {
-  const { aspect = 1, fov = DEFAULT_FOV, margin = DEFAULT_MARGIN, orthographic = false } = options;
+export function frameSubject({ points, box, angles: best, margin: usual }: Subject, options: FramingOptions): Camera {
+  const { aspect = 1, fov = DEFAULT_FOV, margin = usual, orthographic = false } = options;
   checkArgument(
     aspect > 0 && margin >= 0 && margin < 0.5,
     "framing needs an aspect above 0 and a margin from 0 to below 0.5",
   );
   const camera = new Camera({ fov });
-  const box = boundsOf(points);
-  const best = bestAngles(box);
   const angles = { azimuth: options.azimuth ?? best.azimuth, elevation: options.elevation ?? best.elevation };
   const { position, rotation, height } = fit(points, box, angles, aspect, margin, orthographic ? undefined : fov);
   const lens: Lens = orthographic ? { type: "orthographic", height, aspect } : { type: "perspective", fov, aspect };

@@ -1,4 +1,5 @@
 import { checkArgument } from "../base/errors.ts";
+import { checkKeys } from "../base/names.ts";
 import { Resource } from "../base/resource.ts";
 import type { ImageRecipe } from "../data/image.ts";
 import { Texture } from "../material/texture.ts";
@@ -36,8 +37,10 @@ export class Environment extends Resource {
   readonly #owned: Texture[] = [];
 
   /** Takes an `.hdr`, an `.exr` or an ordinary image, by path or as a texture. With none, it is the built-in studio. */
-  constructor(panorama?: string | URL | Texture, { intensity = 1, rotation = 0, blur = 0 }: EnvironmentOptions = {}) {
+  constructor(panorama?: string | URL | Texture, options: EnvironmentOptions = {}) {
+    checkKeys("an Environment", options, ["intensity", "rotation", "blur"]);
     super();
+    const { intensity = 1, rotation = 0, blur = 0 } = options;
     this.intensity = intensity;
     this.rotation = rotation;
     this.blur = blur;

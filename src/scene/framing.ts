@@ -23,23 +23,10 @@ export interface Placement {
   height: number;
 }
 
-/** Below this ratio of thickness to breadth, a subject is a sheet that shows best from near its normal. */
-const FLAT = 0.02;
-
-const THREE_QUARTER: ViewAngles = { azimuth: 35, elevation: 20 };
-
 export function boundsOf(points: Points): Box {
   const box = new Box();
   points((x, y, z) => box.addPoint(x, y, z));
   return box;
-}
-
-/** A three-quarter view, unless the subject is flat. */
-export function bestAngles({ size: [x, y, z] }: Box): ViewAngles {
-  if (z <= FLAT * Math.min(x, y)) return { azimuth: 0, elevation: 0 };
-  if (y <= FLAT * Math.min(x, z)) return { azimuth: 0, elevation: 65 };
-  if (x <= FLAT * Math.min(y, z)) return { azimuth: 90, elevation: 0 };
-  return THREE_QUARTER;
 }
 
 /** The unit vector from a subject towards a camera at these angles. */

@@ -1,8 +1,8 @@
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import { quote, suggest } from "../base/names.ts";
+import type { Resource } from "../base/resource.ts";
 import type { AssetNode, LoadedAsset } from "../data/asset.ts";
 import type { Material } from "../material/material.ts";
-import type { Texture } from "../material/texture.ts";
 import { type Animated, bind, type Binding, sample, writeAll } from "./animation.ts";
 import { Camera } from "./camera.ts";
 import { Instances } from "./instances.ts";
@@ -23,13 +23,13 @@ export interface ModelSource {
   /** The file's name. */
   name: string;
   /** Its structure. */
-  asset: Pick<LoadedAsset, "nodes" | "roots" | "clips" | "variants" | "files">;
+  asset: Pick<LoadedAsset, "nodes" | "roots" | "clips" | "variants" | "files" | "mentionedFiles" | "up">;
   /** By index. */
   meshes: Mesh[];
   /** By index. */
   materials: Material[];
-  /** Those that its materials came with. */
-  textures: Texture[];
+  /** The textures and buffers that its materials came with. */
+  resources: Resource[];
   /** How many copies are not yet disposed. */
   users: number;
 }
@@ -54,6 +54,10 @@ export class Model extends Node implements Disposable {
   readonly variants: readonly string[];
   /** The other files that it was read from, such as textures. */
   readonly files: readonly string[];
+  /** The files that it names and did not need, such as the texture of a material that nothing uses. */
+  readonly mentionedFiles: readonly string[];
+  /** The axis that points up in files of its kind. It is loaded as it is stored, whichever that is. */
+  readonly up: "y" | "z";
   /** The file's own cameras. */
   readonly cameras: readonly Camera[];
   /** Its materials, in the file's order. Clones share all but those that are animated. */
@@ -88,6 +92,8 @@ export class Model extends Node implements Disposable {
     this.materials = materials;
     this.variants = variants;
     this.files = source.asset.files;
+    this.mentionedFiles = source.asset.mentionedFiles;
+    this.up = source.asset.up ?? "y";
     this.clips = clips.map(({ name, tracks }) => ({
       name,
       duration: tracks.reduce((end, { times }) => Math.max(end, times.at(-1)!), 0),
@@ -148,8 +154,8 @@ export class Model extends Node implements Disposable {
     this.#disposed = true;
     this.remove();
     if (--this.#source.users > 0) return;
-    const { meshes, materials, textures } = this.#source;
-    for (const resource of [...this.materials, ...materials, ...meshes, ...textures]) resource.dispose();
+    const { meshes, materials, resources } = this.#source;
+    for (const resource of [...this.materials, ...materials, ...meshes, ...resources]) resource.dispose();
   }
 
   /** Calls `dispose()`. */

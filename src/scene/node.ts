@@ -35,6 +35,16 @@ export interface Skin {
   readonly inverseBindMatrices: readonly Matrix[];
 }
 
+/** The ids from `id` on belong to a node: one for each of its instances, or just one. */
+export interface IdRange {
+  /** The first of them. */
+  id: number;
+  /** How many there are. */
+  count: number;
+  /** Whose they are. */
+  node: Node;
+}
+
 /** What a node starts as. */
 export interface NodeOptions {
   /** For `find`, and for the names of ids. */

@@ -1,6 +1,7 @@
 // Cameras as computer vision writes them: x right, y down, z forwards, and pixel = K (R X + t).
 import { checkArgument } from "../base/errors.ts";
 import { finiteNumbers, quat, type Quaternion, type Size, type Vec3, vec3 } from "../base/math.ts";
+import { quote } from "../base/names.ts";
 import type { Lens } from "../data/view.ts";
 import { intrinsicsOf, viewMatrixOf } from "../data/viewpoint.ts";
 
@@ -24,7 +25,23 @@ function rows(name: string, matrix: OpenCvCamera["K"]): number[][] {
   return [0, 3, 6].map((start) => values.slice(start, start + 3));
 }
 
-export function fromOpenCv({ K, R, t }: OpenCvCamera): { position: Vec3; rotation: Quaternion; lens: Lens } {
+/** What calibration tools call the coefficients of a lens's distortion. */
+const DISTORTION = /^(dist|D$|[kp][1-6]$|radial|tangential)/i;
+
+/** A picture without the distortion that its calibration has would be wrong by many pixels. */
+export function checkUndistorted(record: object): void {
+  const isSet = (value: unknown): boolean =>
+    value instanceof Object ? Object.values(value).some(isSet) : typeof value === "number" && value !== 0;
+  const [name] = Object.entries(record).find(([key, value]) => DISTORTION.test(key) && isSet(value)) ?? [];
+  checkArgument(
+    !name,
+    `${quote(name)} is a lens's distortion, which is not drawn. Give the undistorted camera, without it.`,
+  );
+}
+
+export function fromOpenCv(camera: OpenCvCamera): { position: Vec3; rotation: Quaternion; lens: Lens } {
+  checkUndistorted(camera);
+  const { K, R, t } = camera;
   const [[fx, skew, cx], [zero, fy, cy], last] = rows("K", K);
   checkArgument(
     zero === 0 && String(last) === "0,0,1",

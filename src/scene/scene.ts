@@ -5,7 +5,9 @@ import { Environment } from "./environment.ts";
 import { Node } from "./node.ts";
 
 /** What a scene starts as. Its fields are those of `Scene`. */
-export type SceneOptions = Partial<Pick<Scene, "name" | "background" | "environment" | "toneMapping" | "exposure">>;
+export type SceneOptions = Partial<
+  Pick<Scene, "name" | "background" | "environment" | "toneMapping" | "exposure" | "technique" | "settings">
+>;
 
 /**
  * The top node of what is drawn, with its surroundings and its look.
@@ -26,14 +28,28 @@ export class Scene extends Node {
   toneMapping: string;
   /** Multiplies all light before tone mapping; 1 by default. */
   exposure: number;
+  /** The way in which it is drawn: `"raster"`, or one that a plugin adds. The renderer's default unless it is set. */
+  technique: string | undefined;
+  /** Plain data for plugins' passes, each under a name of its own. They read it as `view.settings`. */
+  settings: Record<string, unknown>;
 
   /** Makes an empty scene. */
   constructor(options: SceneOptions = {}) {
-    checkKeys("a Scene", options, ["name", "background", "environment", "toneMapping", "exposure"]);
+    checkKeys("a Scene", options, [
+      "name",
+      "background",
+      "environment",
+      "toneMapping",
+      "exposure",
+      "technique",
+      "settings",
+    ]);
     super({ name: options.name });
     this.background = options.background ?? "transparent";
     this.environment = options.environment === undefined ? new Environment() : options.environment;
     this.toneMapping = options.toneMapping ?? "neutral";
     this.exposure = options.exposure ?? 1;
+    this.technique = options.technique;
+    this.settings = { ...options.settings };
   }
 }

@@ -1,8 +1,8 @@
 // Poses vertices on the CPU as the vertex shader does, for bounds and framing.
 import { Box } from "../base/box.ts";
-import { type Matrix, multiply } from "../base/math.ts";
+import { isMirrored, type Matrix, multiply } from "../base/math.ts";
 import { type MeshData, normalizedWeights } from "../data/mesh.ts";
-import type { Node, Skin } from "./node.ts";
+import type { Node, Part, Skin } from "./node.ts";
 
 export type VertexVisitor = (x: number, y: number, z: number) => void;
 
@@ -49,10 +49,18 @@ function visitRigid(positions: ArrayLike<number>, vertices: ArrayLike<number>, m
   }
 }
 
-function visitSkinned(mesh: MeshData, positions: Float32Array, matrices: Matrix[], visit: VertexVisitor): void {
+const weightCache = new WeakMap<MeshData, ArrayLike<number>>();
+
+function visitSkinned(
+  mesh: MeshData,
+  positions: Float32Array,
+  vertices: Uint32Array,
+  matrices: Matrix[],
+  visit: VertexVisitor,
+): void {
   const influences = 3 * mesh.joints!.length / positions.length;
-  const weights = normalizedWeights(mesh.weights!, influences);
-  for (const vertex of usedVertices(mesh)) {
+  const weights = weightCache.getOrInsertComputed(mesh, () => normalizedWeights(mesh.weights!, influences));
+  for (const vertex of vertices) {
     const x = positions[3 * vertex], y = positions[3 * vertex + 1], z = positions[3 * vertex + 2];
     let sumX = 0, sumY = 0, sumZ = 0, total = 0;
     for (let i = vertex * influences; i < (vertex + 1) * influences; i++) {
@@ -65,32 +73,122 @@ function visitSkinned(mesh: MeshData, positions: Float32Array, matrices: Matrix[
     }
     // The float32 weights miss one by a rounding, which matters far from the origin.
     if (total > 0) visit(sumX / total, sumY / total, sumZ / total);
+    else visit(x, y, z);
   }
 }
 
-function visitMesh(node: Node, mesh: MeshData, visit: VertexVisitor): void {
-  let positions: ArrayLike<number> = morphed(mesh, node.morphWeights);
-  let vertices: ArrayLike<number> = usedVertices(mesh);
-  if (vertices.length === 0) return;
-  if (node.skin && mesh.joints) return visitSkinned(mesh, positions as Float32Array, jointMatrices(node.skin), visit);
-  if (!node.instances) return visitRigid(positions, vertices, node.worldMatrix, visit);
-  const { count, matrices } = node.instances.snapshot();
-  if (count * vertices.length > MOST_INSTANCED_VERTICES) {
-    positions = Box.around(positions).corners.flat();
-    vertices = [0, 1, 2, 3, 4, 5, 6, 7];
-  }
-  for (let i = 0; i < count; i++) {
-    visitRigid(positions, vertices, multiply(node.worldMatrix, [...matrices.subarray(16 * i, 16 * i + 16)]), visit);
+/** One appearance of a mesh. */
+interface Placing {
+  mirrored: boolean;
+  visit(vertices: Uint32Array, visit: VertexVisitor): void;
+}
+
+/** A part, with the node that draws it. */
+export interface DrawnPart extends Part {
+  node: Node;
+}
+
+function* placingsOf(node: Node, mesh: MeshData, positions = morphed(mesh, node.morphWeights)): Generator<Placing> {
+  const rigid = (m: Matrix): Placing => ({
+    mirrored: isMirrored(m),
+    visit: (vertices, visit) => visitRigid(positions, vertices, m, visit),
+  });
+  if (node.skin && mesh.joints) {
+    const joints = jointMatrices(node.skin);
+    yield {
+      mirrored: isMirrored(joints[0] ?? node.worldMatrix),
+      visit: (vertices, visit) => visitSkinned(mesh, positions, vertices, joints, visit),
+    };
+  } else if (!node.instances) yield rigid(node.worldMatrix);
+  else {
+    const { count, matrices } = node.instances.snapshot();
+    for (let i = 0; i < count; i++) {
+      yield rigid(multiply(node.worldMatrix, [...matrices.subarray(16 * i, 16 * i + 16)]));
+    }
   }
 }
 
-/** Visits, in world space, each vertex that is now drawn at or below a node, or a mesh's outline where it has one. */
+/** The parts that are now drawn at or below a node. */
+export function* drawnParts(root: Node): Generator<DrawnPart> {
+  for (const stack = [root]; stack.length > 0;) {
+    const node = stack.pop()!;
+    if (!node.visible) continue;
+    for (const part of node.parts) yield { ...part, node };
+    for (const child of node.children) stack.push(child);
+  }
+}
+
+/** Visits each of a part's vertices in world space, or its mesh's outline where it has one. */
+export function visitVertices(
+  { node, mesh: { data }, material }: DrawnPart,
+  visit: VertexVisitor,
+  outlines = true,
+): void {
+  if (material.shader.data.kind === "screen") return;
+  let mesh = outlines && data.outline?.length ? { positions: data.outline } : data;
+  let positions = morphed(mesh, node.morphWeights);
+  if (usedVertices(mesh).length === 0) return;
+  if (!node.skin && (node.instances?.count ?? 0) * usedVertices(mesh).length > MOST_INSTANCED_VERTICES) {
+    mesh = { positions: positions = Float32Array.from(Box.around(positions).corners.flat()) };
+  }
+  for (const placing of placingsOf(node, mesh, positions)) placing.visit(usedVertices(mesh), visit);
+}
+
 export function forEachVertex(node: Node, visit: VertexVisitor, { outlines = true } = {}): void {
-  if (!node.visible) return;
-  for (const { mesh, material } of node.parts) {
-    if (material.shader.data.kind === "screen") continue;
-    const { outline } = mesh.data;
-    visitMesh(node, outlines && outline?.length ? { positions: outline } : mesh.data, visit);
+  for (const part of drawnParts(node)) visitVertices(part, visit, outlines);
+}
+
+const CORNERS = { points: 1, lines: 2, triangles: 3 };
+const RUN_LENGTH = 256;
+
+const cornersOf = ({ topology = "triangles" }: MeshData): number => CORNERS[topology];
+const lengthOf = (mesh: MeshData): number =>
+  Math.floor((mesh.indices?.length ?? mesh.positions.length / 3) / cornersOf(mesh));
+
+/** How many points, lines or triangles a part draws. */
+export function countPrimitives({ node, mesh }: DrawnPart): number {
+  return lengthOf(mesh.data) * (node.instances?.count ?? 1);
+}
+
+/**
+ * Gives every `stride`th primitive of a part as three corners in world space, anticlockwise from the front. A point or
+ * a line repeats its last corner. The array is reused.
+ */
+export function* primitivesOf({ node, mesh: { data } }: DrawnPart, stride = 1): Generator<Float64Array> {
+  const [size, length] = [cornersOf(data), lengthOf(data)];
+  const run = Math.min(RUN_LENGTH, length);
+  const [vertices, world, corners] = [new Uint32Array(3 * run), new Float64Array(9 * run), new Float64Array(9)];
+  let next = 0;
+  for (const { mirrored, visit } of placingsOf(node, data)) {
+    while (next < length) {
+      let count = 0, at = 0;
+      for (; count < vertices.length && next < length; next += stride) {
+        for (let corner = 0; corner < 3; corner++) {
+          const index = size * next + Math.min(size - 1, mirrored ? 2 - corner : corner);
+          vertices[count++] = data.indices ? data.indices[index] : index;
+        }
+      }
+      visit(vertices.subarray(0, count), (x, y, z) => void (world[at++] = x, world[at++] = y, world[at++] = z));
+      for (let from = 0; from < at; from += 9) {
+        for (let i = 0; i < 9; i++) corners[i] = world[from + i];
+        yield corners;
+      }
+    }
+    next -= length;
   }
-  for (const child of node.children) forEachVertex(child, visit, { outlines });
+}
+
+/** A triangle's normal, with twice its area as its length. */
+export function areaVector(c: Float64Array): [number, number, number] {
+  const ax = c[3] - c[0], ay = c[4] - c[1], az = c[5] - c[2], bx = c[6] - c[0], by = c[7] - c[1], bz = c[8] - c[2];
+  return [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
+}
+
+/** Whether what a part shows can be told from its mesh's data. */
+export function isPlain({ mesh, material: { shader } }: DrawnPart): boolean {
+  return shader.data.kind === "surface" && !shader.data.vertex && !mesh.data.outline && !mesh.source;
+}
+
+export function isOneSided({ mesh, material }: DrawnPart): boolean {
+  return !material.doubleSided && cornersOf(mesh.data) === 3;
 }

@@ -1,13 +1,19 @@
 // The camera of each frame of a job. It depends on the job and the frame's number alone.
 import { BacklotError } from "../base/errors.ts";
 import { RADIANS_PER_DEGREE, type Vec3, vec3 } from "../base/math.ts";
-import { Camera, DEFAULT_FOV, DEFAULT_MARGIN, framePoints } from "../scene/camera.ts";
-import { bestAngles, boundsOf, directionOf, type Points, slopesOf } from "../scene/framing.ts";
+import type { CheckedJob } from "../job/job.ts";
+import type { Shot } from "../plugin/jobs.ts";
+import { Camera, frameSubject } from "../scene/camera.ts";
+import { boundsOf, directionOf, type Points, slopesOf } from "../scene/framing.ts";
 import { Node } from "../scene/node.ts";
 import { euler } from "../scene/rotation.ts";
-import type { Job } from "../job/job.ts";
+import type { Subject } from "../scene/subject.ts";
 
-export type CameraPath = (frame: number) => Camera;
+type CameraPath = (frame: number) => Camera;
+type CameraOptions = Pick<
+  CheckedJob,
+  "eye" | "target" | "fov" | "azimuth" | "elevation" | "margin" | "orthographic" | "seed"
+>;
 
 const SWEEP_BANDS = 128;
 const SWEEP_SPOKES = 180;
@@ -15,10 +21,10 @@ const GOLDEN_TURN = (Math.sqrt(5) - 1) / 2;
 
 /** The distance from which a ball about a target, holding every point, just fits the picture from any side. */
 function orbitDistance(
-  points: Points,
+  { points, margin: usual }: Subject,
   target: Vec3,
   aspect: number,
-  { fov = DEFAULT_FOV, margin = DEFAULT_MARGIN }: Job,
+  { fov, margin = usual }: CameraOptions,
 ): number {
   let square = 0;
   points((x, y, z) => square = Math.max(square, (x - target[0]) ** 2 + (y - target[1]) ** 2 + (z - target[2]) ** 2));
@@ -26,7 +32,11 @@ function orbitDistance(
 }
 
 /** An orthographic one spans what the perspective one would at the target. */
-export function aimedCamera(position: Vec3, target: Vec3, { fov = DEFAULT_FOV, orthographic }: Job): Camera {
+export function aimedCamera(
+  position: Vec3,
+  target: Vec3,
+  { fov, orthographic }: Pick<CameraOptions, "fov" | "orthographic">,
+): Camera {
   const distance = vec3.distance(position, target);
   if (distance === 0) {
     throw new BacklotError("INVALID_ARGUMENT", "the eye is at the model's middle, so it needs a target");
@@ -35,21 +45,18 @@ export function aimedCamera(position: Vec3, target: Vec3, { fov = DEFAULT_FOV, o
   return new Camera({ position, target, ...lens });
 }
 
-function targetOf(job: Job, points: Points): Vec3 {
-  if (job.target) return job.target;
-  const box = boundsOf(points);
-  return box.isEmpty ? [0, 0, 0] : box.center;
-}
+const targetOf = ({ target }: CameraOptions, { box }: Subject): Vec3 =>
+  target ?? (box.isEmpty ? [0, 0, 0] : box.center);
 
-/** Whatever the job does not say of the camera is chosen to hold the points. */
-export function stillCamera(job: Job, points: Points, aspect: number): Camera {
-  if (!job.eye && !job.target) return framePoints(points, { ...job, aspect });
-  const target = targetOf(job, points);
+/** Whatever the job does not say of the camera is chosen to hold the subject. */
+function stillCamera(job: CameraOptions, subject: Subject, aspect: number): Camera {
+  if (!job.eye && !job.target) return frameSubject(subject, { ...job, aspect });
+  const target = targetOf(job, subject);
   if (job.eye) return aimedCamera(job.eye, target, job);
-  const best = bestAngles(boundsOf(points));
-  const back = directionOf({ azimuth: job.azimuth ?? best.azimuth, elevation: job.elevation ?? best.elevation });
+  const { azimuth = subject.angles.azimuth, elevation = subject.angles.elevation } = job;
+  const distance = orbitDistance(subject, target, aspect, job);
   return aimedCamera(
-    vec3.scaleAndAdd([0, 0, 0], target, back, orbitDistance(points, target, aspect, job)) as never,
+    vec3.scaleAndAdd([0, 0, 0], target, directionOf({ azimuth, elevation }), distance) as never,
     target,
     job,
   );
@@ -79,9 +86,12 @@ function swept(points: Points, [pivotX, , pivotZ]: Vec3): Points {
 }
 
 /** One turn about the vertical through the target. Frame `count` would be frame 0 again. */
-export function turntable(job: Job, points: Points, aspect: number, count: number): CameraPath {
-  const position = targetOf(job, points);
-  const camera = job.eye ? aimedCamera(job.eye, position, job) : stillCamera(job, swept(points, position), aspect);
+function turntable(job: CameraOptions, subject: Subject, aspect: number, count: number): CameraPath {
+  const position = targetOf(job, subject);
+  const points = job.eye ? subject.points : swept(subject.points, position);
+  const camera = job.eye
+    ? aimedCamera(job.eye, position, job)
+    : stillCamera(job, { ...subject, points, box: boundsOf(points) }, aspect);
   const pivot = new Node({ position });
   pivot.add(camera).position = vec3.subtract([0, 0, 0], camera.position, position) as never;
   return (frame) => {
@@ -98,14 +108,27 @@ function noise(seed: number, index: number): number {
 }
 
 /** Cameras on a golden spiral, each in its own band of equal area; or on a ring, if the job gives an elevation. */
-export function spreadViews(job: Job, points: Points, aspect: number, count: number): CameraPath {
-  const { seed = 0 } = job;
-  const target = targetOf(job, points);
-  const distance = orbitDistance(points, target, aspect, job);
+function spreadViews(job: CameraOptions, subject: Subject, aspect: number, count: number): CameraPath {
+  const { seed } = job;
+  const target = targetOf(job, subject);
+  const distance = orbitDistance(subject, target, aspect, job);
   return (frame) => {
     const turns = noise(seed, -1) + (job.elevation === undefined ? frame * GOLDEN_TURN : frame / count);
     const elevation = job.elevation ?? Math.asin(1 - 2 * (frame + noise(seed, frame)) / count) / RADIANS_PER_DEGREE;
     const back = directionOf({ azimuth: 360 * turns, elevation });
     return aimedCamera(vec3.scaleAndAdd([0, 0, 0], target, back, distance) as never, target, job);
   };
+}
+
+/** `find` is called only where the job leaves something to be chosen. */
+export function cameraPath(shot: Shot, job: CheckedJob, find: () => Subject, count: number): CameraPath {
+  const still = (camera: Camera): CameraPath => () => camera;
+  if (job.camera !== undefined) return still(shot.model.camera(job.camera));
+  if (job.eye && job.target && !job.turntable) return still(aimedCamera(job.eye, job.target, job));
+  const [subject, aspect] = [find(), shot.size[0] / shot.size[1]];
+  if (subject.hasOutliers && !job.eye) shot.warn("the camera leaves out a little that lies far from the rest");
+  const options = { margin: shot.view.margin, ...job };
+  if (job.views) return spreadViews(options, subject, aspect, job.views);
+  if (job.turntable) return turntable(options, subject, aspect, count);
+  return still(stillCamera({ ...shot.view, ...job }, subject, aspect));
 }

@@ -1,143 +1,123 @@
-// Sets the scene for one input: the model, its surroundings, how many frames there are and what each shows.
-import { groundShadow, REACH } from "../../plugins/effects/ground_shadow/ground.ts";
-import { volumeMaterials } from "../../plugins/formats/volume/style.ts";
-import { BacklotError } from "../base/errors.ts";
+// Sets up one input: its scene, how many frames there are, and the pose and the camera of each.
+import { resolve } from "node:path";
+import { about, BacklotError } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
-import { DEFAULT_FPS, type Moment } from "../renderer/frame.ts";
+import { quote } from "../base/names.ts";
+import { type CheckedJob, datasetsOf } from "../job/job.ts";
+import type { Task } from "../job/task.ts";
+import type { Material } from "../material/material.ts";
+import type { Shot } from "../plugin/jobs.ts";
+import type { LoadOptions } from "../renderer/load.ts";
+import type { Renderer } from "../renderer/renderer.ts";
 import { DEFAULT_SIZE } from "../renderer/start.ts";
 import type { Camera } from "../scene/camera.ts";
-import { boundsOf, type Points } from "../scene/framing.ts";
 import type { Model } from "../scene/model.ts";
-import type { Node } from "../scene/node.ts";
+import type { Part } from "../scene/node.ts";
+import { euler } from "../scene/rotation.ts";
 import { Scene } from "../scene/scene.ts";
-import { forEachVertex } from "../scene/vertices.ts";
-import { type CameraPath, spreadViews, stillCamera, turntable } from "./cameras.ts";
-import type { Job } from "../job/job.ts";
-import { dress, type Look } from "./look.ts";
+import { findSubject, type Subject } from "../scene/subject.ts";
+import { cameraPath } from "./cameras.ts";
+import type { Look } from "./look.ts";
+import { type Run, Timeline } from "./timeline.ts";
 
-export interface Shot extends Disposable {
-  scene: Scene;
-  /** How many frames the whole shot has. */
+/** A shot that plugins have dressed, and that can be drawn. */
+export interface ReadyShot extends Pick<Shot, "scene" | "model" | "size" | "duration">, Disposable {
+  /** How many frames it has. */
   count: number;
-  size: Size;
-  /** The time in seconds that a frame's pose is taken from. */
-  timeOf(frame: number): number;
+  timeline: Timeline;
+  /** The files that its pictures depend on. */
+  sources: string[];
   /** Poses the scene for a frame, whatever frame came before, and gives its camera. */
-  stage(moment: Moment): Camera;
+  cameraFor(frame: number): Camera;
 }
 
-/** The part of a ground shadow's reach in which it is still dark enough that cutting it off would show. */
-const VISIBLE_SHADOW = 0.75;
-const TURNTABLE_FRAMES = 120;
-const SHADER_SECONDS = 5;
-/** A longer run is framed by this many poses, spread over it. */
-const MOST_POSES = 600;
-/** Where a single slice of a volume is seen from. */
-const FACE_ON: Record<string, Partial<Job>> = {
-  axial: { azimuth: 180, elevation: 90 },
-  coronal: { azimuth: 0, elevation: 0 },
-  sagittal: { azimuth: 90, elevation: 0 },
-};
-
-/** The points, and the part of the ground that their shadow darkens. */
-function withShadow(points: Points, { position: [, level], scale: [side] }: Node): Points {
-  const reach = VISIBLE_SHADOW * REACH * side;
-  const offsets = [0, 1, 2, 3, 4, 5].map((
-    step,
-  ) => [reach * Math.cos(step * Math.PI / 3), reach * Math.sin(step * Math.PI / 3)]);
-  return (visit) =>
-    points((x, y, z) => {
-      visit(x, y, z);
-      visit(x, level, z);
-      // What is high above the ground darkens little beside itself.
-      if (y - level < 3 * reach) { for (const [alongX, alongZ] of offsets) visit(x + alongX, level, z + alongZ); }
-    });
+export interface ShotContext extends Required<Pick<LoadOptions, "onWarning">>, Pick<LoadOptions, "signal"> {
+  renderer: Renderer;
+  job: CheckedJob;
+  task: Task;
 }
 
-/** `run` says whether the output takes many frames. */
-function timeline(
-  model: Model,
-  job: Job,
-  look: Look,
-  run: "video" | "sequence" | undefined,
-): { animation: number | string | null; count: number } {
-  const { fps = DEFAULT_FPS } = job;
-  const cameraFrames = job.views ?? look.cameras?.length ??
-    (job.turntable ? job.frames ?? TURNTABLE_FRAMES : undefined);
-  // A time, or a run in which nothing else moves, means the first animation.
-  const implied = job.time !== undefined || (run && cameraFrames === undefined);
-  const animation = job.animation ?? (implied && model.clips.length > 0 ? 0 : null);
-  const count = cameraFrames ?? job.frames ?? (run ? undefined : 1);
-  if (count !== undefined) return { animation, count };
-  if (animation !== null) return { animation, count: Math.max(1, Math.round(model.clip(animation).duration * fps)) };
-  const shaded = model.walk().some(({ material }) => material?.shader.data.kind === "screen");
-  if (shaded || run === "sequence") return { animation, count: shaded ? Math.round(SHADER_SECONDS * fps) : 1 };
-  throw new BacklotError("INVALID_INPUT", "it has no animation to make a video of. Add --turntable, or --frames N.");
+/** Its textures go on decoding while the shot is set up. */
+export function loadInput({ renderer, job, task, signal, onWarning }: ShotContext): Promise<Model> {
+  const { root = task.root, scene, missingTextures, limit: limits } = job;
+  return renderer.load(task.input, { root, scene, missingTextures, limits, signal, onWarning, stream: true });
 }
 
-function cameraPath(model: Model, job: Job, look: Look, points: Points, aspect: number, count: number): CameraPath {
-  if (look.cameras) return (frame) => look.cameras![frame];
-  if (job.views) return spreadViews(job, points, aspect, count);
-  if (job.turntable) return turntable(job, points, aspect, count);
-  const planes = typeof job.slice === "object" ? Object.keys(job.slice) : [job.slice];
-  const faceOn = planes.length === 1 && volumeMaterials(model).length > 0 ? FACE_ON[planes[0]!] : undefined;
-  const camera = job.camera === undefined
-    ? stillCamera({ ...faceOn && { ...faceOn, orthographic: true }, ...job }, points, aspect)
-    : model.camera(job.camera);
-  return () => camera;
+/** A job that gives or writes coordinates means the file's own, unless it says otherwise. */
+function upOf(model: Model, job: CheckedJob, { catalog }: Look): Model["up"] {
+  const writesCoordinates = datasetsOf(job, catalog).length > 0 ||
+    job.pass.some((pass) => catalog.outputs[pass]?.kind !== "color");
+  return job.up ?? (job.eye || job.target || job.cameras || writesCoordinates ? "y" : model.up);
 }
 
-export function setShot(
-  model: Model,
-  job: Job,
-  look: Look,
-  run: "video" | "sequence" | undefined,
-): Shot {
-  const size = job.size ?? look.size ?? DEFAULT_SIZE;
-  const background = job.background === "env" ? "environment" : job.background;
-  const scene = new Scene({
-    environment: look.environment,
-    background,
-    toneMapping: job.tonemap,
-    exposure: job.exposure,
-  });
-  dress(scene.add(model), job, look);
-  if (!model.walk().some(({ parts }) => parts.length > 0)) {
-    throw new BacklotError("INVALID_INPUT", "it has no mesh to draw");
+/** Gives the materials that the model is then drawn with. */
+function applyModelOptions(model: Model, job: CheckedJob, look: Look): Material[] {
+  if (upOf(model, job, look) === "z") model.rotation = euler(-90, 0, 0);
+  if (job.variant !== undefined) model.setVariant(job.variant);
+  // A mesh with an outline is only a canvas for its own shader, as a volume's box is.
+  const isCanvas = ({ mesh }: Part): boolean => mesh.data.outline !== undefined;
+  const materials = new Set<Material>();
+  for (const node of model.walk()) {
+    if (look.material) {
+      node.parts = node.parts.map((part) => isCanvas(part) ? part : { ...part, material: look.material! });
+    }
+    for (const part of node.parts) {
+      materials.add(part.material);
+      if (job.doubleSided && !isCanvas(part)) part.material.doubleSided = true;
+    }
+  }
+  if (materials.size === 0) throw new BacklotError("INVALID_INPUT", "it has no mesh to draw");
+  return [...materials];
+}
+
+async function setUp(context: ShotContext, model: Model, look: Look, run: Run): Promise<ReadyShot> {
+  const { renderer, job, task, signal, onWarning } = context;
+  using stack = new DisposableStack();
+  for (const warning of look.warnings) onWarning(warning);
+  const { background, tonemap: toneMapping, exposure, engine: technique } = job;
+  const scene = new Scene({ environment: null, background, toneMapping, exposure, technique });
+  const size: Size = job.size ?? look.given?.size ?? DEFAULT_SIZE;
+  const materials = applyModelOptions(scene.add(model), job, look);
+  const timeline = new Timeline(model, job, run, look.given?.cameras.length);
+  const subject = (): Subject => findSubject(scene, timeline.poses());
+  const sources = [...typeof task.input === "string" ? [resolve(task.input)] : [], ...model.files, ...look.sources];
+
+  const shot: Shot = {
+    ...{ scene, model, materials, size, view: {} },
+    bounds: () => subject().box,
+    use: (held) => stack.use(held),
+    warn: (message) => onWarning(`${quote(model.name)}: ${message}`),
+    async load(path) {
+      const other = stack.use(await renderer.load(path, { limits: job.limit, signal, onWarning }));
+      sources.push(resolve(path), ...other.files);
+      return other;
+    },
+  };
+  for (const [index, feature] of look.catalog.features.entries()) {
+    await feature.dress?.(shot, job, look.prepared[index]);
   }
 
-  const { animation, count } = timeline(model, job, look, run);
-  const { time = 0, fps = DEFAULT_FPS } = job;
+  const count = timeline.count(shot.duration);
   if (job.range && job.range[0] >= count) {
     throw new BacklotError("INVALID_INPUT", `the range begins at frame ${job.range[0]}, and the last is ${count - 1}`);
   }
-  // Views are of one moment, and so is a turntable with a time alone; in any other run, time passes.
-  const posedOnly = job.turntable && job.animation === undefined && animation !== null;
-  const frozen = job.views !== undefined || look.cameras !== undefined || posedOnly;
-  const timeOf = (frame: number): number => time + (frozen ? 0 : frame / fps);
-  const pose = (frame: number): unknown => model.pose(animation, timeOf(frame));
-  const poses = animation !== null && !frozen ? Math.min(count, MOST_POSES) : 1;
-  let points: Points = (visit) => {
-    for (let index = 0; index < poses; index++) {
-      pose(Math.round(index * (count - 1) / Math.max(1, poses - 1)));
-      forEachVertex(model, visit);
-    }
-  };
-  const ground = job.shadow ? scene.add(groundShadow(boundsOf(points))) : undefined;
-  if (ground) points = withShadow(points, ground);
-  const path = cameraPath(model, job, look, points, size[0] / size[1], count);
+  const given = look.given?.cameras;
+  const path = given
+    ? (frame: number): Camera => given[frame]
+    : cameraPath(shot, { ...job, seed: task.seed ?? job.seed }, subject, count);
+  const kept = stack.move();
   return {
-    scene,
-    count,
-    size,
-    timeOf,
-    stage({ frame }) {
-      pose(frame);
+    ...{ scene, model, size, count, timeline, sources, duration: shot.duration },
+    cameraFor(frame) {
+      timeline.pose(timeline.timeOf(frame));
       return path(frame);
     },
-    [Symbol.dispose]() {
-      ground?.mesh?.dispose();
-      ground?.material?.dispose();
-    },
+    [Symbol.dispose]: () => kept.dispose(),
   };
+}
+
+export function setUpShot(context: ShotContext, model: Model, look: Look, run: Run): Promise<ReadyShot> {
+  return setUp(context, model, look, run).catch((error) =>
+    Promise.reject(about(quote(model.name), error, "INVALID_INPUT"))
+  );
 }

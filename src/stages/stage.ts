@@ -3,18 +3,20 @@ import type { CommandTable, Handlers } from "../channel/commands.ts";
 import type { Context } from "../gpu/context.ts";
 import type { PluginHooks } from "../plugin/define.ts";
 
-/** Sends a value ahead of a request's reply. */
-export type Progress = (value: unknown, transfer?: ArrayBuffer[]) => void;
+/** What may be sent ahead of a request's reply. */
+export interface Replies {
+  progress(value: unknown, transfer?: ArrayBuffer[]): void;
+  warn(message: string): void;
+}
 
 /** What a Worker gives the stage that it runs. */
 export interface StageHost {
   readonly context: Context;
   readonly plugins: PluginHooks[];
   /** Does some work and replies with its result, whose arrays are transferred, or with its error. It never rejects. */
-  answer(request: number, work: (progress: Progress) => unknown): Promise<void>;
+  answer(request: number, work: (replies: Replies) => unknown): Promise<void>;
   /** Runs work that nobody asked for. If it fails, the renderer does. */
   background(work: () => Promise<void>): void;
-  warn(message: string): void;
 }
 
 /** One renderer's use of one Worker. */

@@ -8,7 +8,7 @@ import { Signal } from "../channel/signal.ts";
 import { buffersIn } from "../data/transfer.ts";
 import { Context } from "../gpu/context.ts";
 import { importPlugins, type PluginHooks } from "../plugin/define.ts";
-import { isFatal, type Progress, type Stage, type StageHost } from "./stage.ts";
+import { isFatal, type Replies, type Stage, type StageHost } from "./stage.ts";
 
 const STAGES = {
   loader: () => import("./loader/mod.ts"),
@@ -32,10 +32,14 @@ class Host implements StageHost {
     this.#stage = stage;
   }
 
-  answer(request: number, work: (progress: Progress) => unknown): Promise<void> {
+  answer(request: number, work: (replies: Replies) => unknown): Promise<void> {
     if (this.#drained) return Promise.resolve();
     return this.#track(
-      () => work((value, transfer) => post({ type: "progress", request, value }, transfer)),
+      () =>
+        work({
+          progress: (value, transfer) => post({ type: "progress", request, value }, transfer),
+          warn: (message) => post({ type: "warning", request, message }),
+        }),
       (counters, value) => post({ type: "reply", request, value, counters }, buffersIn(value)),
       (counters, thrown) => {
         if (isFatal(asBacklotError(thrown))) this.fail(thrown);
@@ -52,10 +56,6 @@ class Host implements StageHost {
       (counters) => post({ type: "counters", counters }),
       (_, thrown) => this.fail(thrown),
     );
-  }
-
-  warn(message: string): void {
-    post({ type: "warning", message });
   }
 
   fail(error: unknown): void {

@@ -1,21 +1,24 @@
 // A job's one input in a live window, with a camera that the user steers and a picture that follows its files.
 import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { asBacklotError, type BacklotError } from "../base/errors.ts";
 import { RADIANS_PER_DEGREE, type Size, type Vec3, vec3 } from "../base/math.ts";
+import { catalogOf } from "../job/catalog.ts";
+import type { CheckedJob } from "../job/job.ts";
+import { createRenderer } from "../library.ts";
 import type { Renderer } from "../renderer/renderer.ts";
+import { rendererOptionsOf } from "../runner/local.ts";
 import { type Camera, DEFAULT_FOV } from "../scene/camera.ts";
-import type { Model } from "../scene/model.ts";
-import { Orbit } from "../window/orbit.ts";
+import { findSubject } from "../scene/subject.ts";
 import { aimedCamera } from "../shot/cameras.ts";
-import type { Job } from "../job/job.ts";
-import { pluginsOf } from "../runner/local.ts";
 import { prepareLook } from "../shot/look.ts";
-import { createRenderer } from "../job/renderer.ts";
-import { setShot, type Shot } from "../shot/shot.ts";
+import { loadInput, type ReadyShot, setUpShot } from "../shot/shot.ts";
+import { Orbit } from "../window/orbit.ts";
 
 /** What makes a job show what the window does. */
-export type PresentView = Required<Pick<Job, "eye" | "target" | "fov" | "size">> & Pick<Job, "time" | "orthographic">;
+export type PresentView =
+  & Required<Pick<CheckedJob, "eye" | "target" | "fov" | "size">>
+  & Pick<CheckedJob, "time" | "orthographic" | "up">;
 
 export interface ViewerHooks {
   onOpen(renderer: Renderer): void;
@@ -26,9 +29,7 @@ export interface ViewerHooks {
 }
 
 interface Loaded extends Disposable {
-  model: Model;
-  shot: Shot;
-  sources: string[];
+  shot: ReadyShot;
   /** Whether it has an animation, or a shader that reads the time. */
   moves: boolean;
 }
@@ -41,7 +42,7 @@ const MOST_LOSSES = 3;
 
 export class Viewer {
   playing = true;
-  readonly #job: Job;
+  readonly #job: CheckedJob;
   readonly #input: string;
   readonly #hooks: ViewerHooks;
   #renderer!: Renderer;
@@ -49,12 +50,12 @@ export class Viewer {
   #camera: Camera | undefined;
   #orbit: Orbit | undefined;
   #time: number;
-  #posed: Model | undefined;
+  #posed: ReadyShot | undefined;
   #losses = 0;
   /** Pixels per unit of the size that a window is asked for. */
   #scale = 1;
 
-  constructor(job: Job, hooks: ViewerHooks) {
+  constructor(job: CheckedJob, hooks: ViewerHooks) {
     this.#job = job;
     this.#hooks = hooks;
     [this.#input] = [job.input].flat();
@@ -75,14 +76,20 @@ export class Viewer {
       size: this.#renderer.window.size,
       time: this.#loaded!.moves ? this.#time : this.#job.time,
       orthographic,
+      // A job that gives a camera leaves the model as it is stored, unless it is told otherwise.
+      up: this.#loaded!.shot.model.rotation[0] === 0 ? this.#job.up : "z",
     };
   }
 
   /** Settles when the window is closed. A lost context gets a new renderer, with the same view. */
   async run(signal: AbortSignal): Promise<void> {
     for (let size = this.#job.size ?? WINDOW_SIZE; !signal.aborted;) {
-      const { device, limit: limits } = this.#job;
-      const options = { size, device, limits, plugins: pluginsOf(this.#job), onWarning: this.#hooks.onWarning };
+      const options = {
+        ...rendererOptionsOf(this.#job),
+        size,
+        limits: this.#job.limit,
+        onWarning: this.#hooks.onWarning,
+      };
       await using renderer = this.#renderer = await createRenderer({ ...options, window: { title: this.#input } });
       try {
         return await this.#attend(signal);
@@ -103,16 +110,15 @@ export class Viewer {
   }
 
   resetCamera(): void {
-    const { model, shot } = this.#loaded!;
-    const { worldPosition: eye, worldMatrix, lens } = shot.stage({ frame: 0, time: 0 });
-    this.#posed = undefined; // Staging has put the model in its first pose.
+    const { shot } = this.#loaded!;
+    const { worldPosition: eye, worldMatrix, lens } = shot.cameraFor(0);
+    this.#posed = undefined; // That has put the model in its first pose.
     const forward = vec3.negate([0, 0, 0], vec3.normalize([0, 0, 0], worldMatrix.slice(8, 11)));
-    const box = model.bounds();
+    const { box } = findSubject(shot.model);
     const depth = box.isEmpty ? 0 : vec3.dot(vec3.subtract([0, 0, 0], box.center, eye), forward);
     const distance = depth > 0 ? depth : 1;
     const target = this.#job.target ?? vec3.scaleAndAdd([0, 0, 0], eye, forward, distance) as unknown as Vec3;
     const camera = aimedCamera(eye, target, {
-      ...this.#job,
       fov: lens.type === "perspective" ? lens.fov : DEFAULT_FOV,
       orthographic: false,
     });
@@ -154,13 +160,13 @@ export class Viewer {
   }
 
   #advance(seconds: number): void {
-    const { model } = this.#loaded!;
-    if (!this.#loaded!.moves) return;
+    const { shot, moves } = this.#loaded!;
+    if (!moves) return;
     if (this.playing) this.#time += seconds;
-    if (this.#renderer.window.time === this.#time && this.#posed === model) return;
+    if (this.#renderer.window.time === this.#time && this.#posed === shot) return;
     this.#renderer.window.time = this.#time;
-    this.#posed = model;
-    if (model.clips.length > 0) model.pose(this.#job.animation ?? 0, this.#time);
+    this.#posed = shot;
+    shot.timeline.pose(this.#time);
   }
 
   #report(error?: BacklotError): void {
@@ -171,19 +177,24 @@ export class Viewer {
   }
 
   async #load(signal: AbortSignal): Promise<Loaded> {
-    const [renderer, job] = [this.#renderer, this.#job];
+    const renderer = this.#renderer;
+    const job = { ...this.#job, size: renderer.window.size };
+    const context = {
+      renderer,
+      job,
+      signal,
+      task: { input: this.#input, name: "", ext: "" },
+      onWarning: this.#hooks.onWarning,
+    };
     using stack = new DisposableStack();
-    const { root, scene, missingTextures } = job;
-    const look = stack.use(await prepareLook(job, renderer));
-    const model = stack.use(await renderer.load(this.#input, { root, scene, missingTextures, signal, stream: true }));
+    const look = stack.use(await prepareLook(job, await catalogOf(job), renderer));
     // As a run of frames, so that the camera starts out holding the whole motion.
-    const shot = stack.use(setShot(model, { ...job, size: renderer.window.size }, look, "sequence"));
-    const timed = model.walk().some(({ material }) =>
-      Object.values(material?.shader.data.files ?? {}).some((text) => /\b[iu](Time|Frame)\b/.test(text))
+    const shot = stack.use(await setUpShot(context, stack.use(await loadInput(context)), look, "sequence"));
+    const timed = shot.model.walk().some(({ material }) =>
+      Object.values(material?.shader.data.files ?? {}).some((text) => /\bu(Time|Frame)\b/.test(text))
     );
     const kept = stack.move();
-    const sources = [this.#input, ...model.files, ...look.sources].map((path) => resolve(path));
-    return { model, shot, sources, moves: timed || model.clips.length > 0, [Symbol.dispose]: () => kept.dispose() };
+    return { shot, moves: timed || shot.timeline.animation !== null, [Symbol.dispose]: () => kept.dispose() };
   }
 
   /** What was read again replaces what is shown only once a frame of it has been drawn. */
@@ -204,13 +215,13 @@ export class Viewer {
 
   /** Folders are watched, since an editor may save by putting a new file in the old one's place. */
   #watch(signal: AbortSignal): Disposable {
-    const folders = new Set(this.#loaded!.sources.map(dirname).filter((folder) => existsSync(folder)));
+    const folders = new Set(this.#loaded!.shot.sources.map(dirname).filter((folder) => existsSync(folder)));
     const watcher = Deno.watchFs([...folders], { recursive: false });
     let timer: ReturnType<typeof setTimeout> | undefined;
     let reloads = Promise.resolve();
     (async () => {
       for await (const { kind, paths } of watcher) {
-        if (kind === "access" || !paths.some((path) => this.#loaded!.sources.includes(path))) continue;
+        if (kind === "access" || !paths.some((path) => this.#loaded!.shot.sources.includes(path))) continue;
         clearTimeout(timer);
         timer = setTimeout(() => reloads = reloads.then(() => this.#reload(signal)), SETTLE_MS);
       }

@@ -1,27 +1,29 @@
 // A live window: a timer polls input and asks for frames, and the presenter shows each as it is finished.
 // Nothing here waits for the renderer.
-import { asBacklotError, type BacklotError, checkArgument } from "../base/errors.ts";
+import { asBacklotError, type BacklotError, checkArgument, printWarning } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
+import { checkKeys } from "../base/names.ts";
 import type { FrameCounters } from "../channel/protocol.ts";
 import { checkSize } from "../material/texture.ts";
 import type { Workers } from "../renderer/workers.ts";
+import type { WindowSystem } from "../renderer/renderer.ts";
 import type { Read, Submitter } from "../renderer/submit.ts";
 import type { Camera } from "../scene/camera.ts";
 import type { Scene } from "../scene/scene.ts";
 import { NativeWindow } from "./native_window.ts";
 import { Presenter } from "./presenter.ts";
-import type { LiveWindow, WindowEvents } from "./types.ts";
+import type { LiveWindow, WindowEvents } from "../renderer/live_window.ts";
 
 export { openDisplay } from "./native_window.ts";
 
-export interface WindowSettings {
+interface WindowSettings {
   size: Size;
   title?: string;
   fps?: number;
   onWarning(message: string): void;
 }
 
-const OPAQUE_COLOR: Read[] = [{ pass: "color", channels: "rgba", type: "uint8", opaque: true }];
+const OPAQUE_COLOR: Read[] = [{ output: "color", channels: "rgba", type: "uint8", opaque: true }];
 
 class Window implements LiveWindow {
   time = 0;
@@ -208,12 +210,9 @@ class Window implements LiveWindow {
   }
 }
 
-/** `close` closes the renderer, and with it the window. */
-export function openWindow(
-  workers: Workers,
-  submitter: Submitter,
-  settings: WindowSettings,
-  close: () => void,
-): LiveWindow {
-  return new Window(workers, submitter, settings, close);
-}
+export const openWindow: WindowSystem["openWindow"] = (workers, submitter, options, close) => {
+  const { window, size, onWarning = printWarning } = options;
+  const given = typeof window === "object" ? window : {};
+  checkKeys("a window", given, ["title", "fps"]);
+  return new Window(workers, submitter, { ...given, size, onWarning }, close);
+};

@@ -4,7 +4,7 @@ import { BacklotError } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
 import { quote } from "../base/names.ts";
 import { libraryProblem } from "../gpu/devices.ts";
-import type { Drag, WindowEvents } from "./types.ts";
+import type { Drag, WindowEvents } from "../renderer/live_window.ts";
 
 type Input = "key" | "drag" | "click" | "scroll" | "resize";
 export type NativeEvent = { [Type in Input]: [Type, WindowEvents[Type]] }[Input] | ["damage"] | ["close"];

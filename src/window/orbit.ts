@@ -2,7 +2,7 @@ import { RADIANS_PER_DEGREE, type Vec3, vec3 } from "../base/math.ts";
 import { intrinsicsOf } from "../data/viewpoint.ts";
 import type { Camera } from "../scene/camera.ts";
 import { directionOf } from "../scene/framing.ts";
-import type { LiveWindow } from "./types.ts";
+import type { LiveWindow } from "../renderer/live_window.ts";
 
 /** For a drag as long as the window is high. */
 const DEGREES_PER_HEIGHT = 240;

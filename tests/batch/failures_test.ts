@@ -23,11 +23,11 @@ test("a native crash costs one input", async () => {
 });
 
 test("a hang costs one input", async () => {
-  assert.match(await amongNeighbours("hang", { timeout: 5 }), /^TIMEOUT .*--timeout/);
+  assert.match(await amongNeighbours("hang", { timeout: 5 }), /^TIMEOUT .*`timeout`/);
 });
 
 test("running out of memory costs one input", async () => {
-  assert.match(await amongNeighbours("hog", { memory: 800 }), /^LIMIT_EXCEEDED .*800 MiB.*--memory/);
+  assert.match(await amongNeighbours("hog", { memory: 800 }), /^LIMIT_EXCEEDED .*800 MiB.*`memory`/);
 });
 
 /** A process that has ended may wait a while to be reaped. */

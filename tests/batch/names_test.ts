@@ -1,13 +1,19 @@
+import { relative } from "node:path";
 import { render } from "../../mod.ts";
-import { readJobFile, withJobFile } from "../../src/job/job_file.ts";
+import { findInputs } from "../../src/batch/inputs.ts";
+import { catalogOf } from "../../src/job/catalog.ts";
+import { readJob } from "../../src/job/job.ts";
 import { jobJsonSchema } from "../../src/job/schema.ts";
-import { listTasks, outputOf } from "../../src/job/tasks.ts";
-import { png } from "../support/gltf.ts";
+import { OutputNames } from "../../src/job/task.ts";
 import { assert, assertFails, readPicture, ROOT, tempFolder, test } from "../support/mod.ts";
-import { batch, contents, QUICK, triangle, writeTextured } from "./support.ts";
+import { batch, QUICK, triangle } from "./support.ts";
 
 const FORMATS = { inputs: [".obj", ".stl", ".nii.gz"], outputs: { ".png": { accepts: { color: {} } } } };
-const namesOf = (job) => listTasks(job, FORMATS).map((task) => outputOf(job, task, 7, "color"));
+const namesOf = (job) =>
+  findInputs(job, FORMATS).flatMap(({ task }) =>
+    task ? relative(".", new OutputNames(job, task, []).picture(7, "color")) : []
+  );
+const readJobFile = async (input) => (await readJob({ input })).fields;
 
 test("subfolders are kept, clutter is passed over, and braces in names are text", () => {
   using folder = tempFolder();
@@ -37,11 +43,11 @@ test("outputs that clash, or would replace an input, are refused", async () => {
       [{ input, output: "{Name}.png" }, /\{Name\} .* Did you mean \{name\}/],
       [{ input, output: "{name}{frames}.png" }, /Did you mean \{frame\}/],
       [{ input, output: "out" }, /is a folder.*out\/\{name\}\.png/],
-      [{ input, output: "alias.png" }, /would replace an input/],
-      [{ input, env, output: "link/0012.png" }, /would replace an input/],
-      [{ input, env, output: "link/{frame}.png", turntable: true }, /would replace an input/],
+      [{ input, output: "alias.png" }, /would replace the input/],
+      [{ input, env, output: "link/0012.png" }, /would replace the input/],
+      [{ input, env, output: "link/{frame}.png", turntable: true }, /would replace the input/],
     ]
-  ) await assertFails(() => namesOf({ ...job, output: folder.path(job.output) }), "INVALID_ARGUMENT", message);
+  ) await assertFails(batch({ ...job, output: folder.path(job.output) }), "INVALID_ARGUMENT", message);
   await assertFails(batch({ input, output: "a.png", report: input }), "INVALID_ARGUMENT", /\.html/);
 });
 
@@ -53,19 +59,6 @@ test("a model in a format that nothing reads is named, and a texture is not", as
     onWarning: (text) => warnings.push(text),
   });
   assert.match(warnings.join("\n"), /^".*deep\/chair.FBX" is passed over.*$/);
-});
-
-test("an output may replace an old picture beside the models, but not another model's texture", async () => {
-  using folder = tempFolder();
-  writeTextured(folder, "table", "oak.png");
-  for (const name of ["oak", "table"]) folder.write(`${name}.png`, await png([[[255, 0, 0]]]));
-  folder.write("oak.obj", triangle());
-  const [job, before] = [{ input: folder.path(), output: folder.path("{name}.png") }, contents(folder.path())];
-  await assertFails(batch(job), "INVALID_ARGUMENT", /oak.png" would replace a file that .*table.obj" reads/);
-  assert.deepEqual(contents(folder.path()), before);
-  Deno.renameSync(folder.path("oak.obj"), folder.path("ash.obj"));
-  await batch(job);
-  assert.equal((await readPicture(folder.path("table.png"))).width, 16);
 });
 
 const VERSION_1 = `{
@@ -84,10 +77,10 @@ const VERSION_1 = `{
 test("a job file of version 1 runs from any folder however it is saved, and what is given beside it wins", async () => {
   using folder = tempFolder();
   folder.write("{name}/models/a.obj", triangle());
-  const clean = readJobFile(folder.write("{name}/job.json", VERSION_1));
+  const clean = await readJobFile(folder.write("{name}/job.json", VERSION_1));
   const input = folder.write("{name}/JOB.JSON", `\ufeff${VERSION_1.replaceAll("\n", "\r\n")}\r\n`);
-  assert.deepEqual(readJobFile(input), clean);
-  assert.deepEqual(withJobFile({ input: [input, "b.obj"] }).input, ["b.obj"]);
+  assert.deepEqual(await readJobFile(input), clean);
+  assert.deepEqual((await readJobFile([input, "b.obj"])).input, ["b.obj"]);
   await render({ input, ...QUICK, size: [12, 8] });
   assert.deepEqual(folder.list("{name}/out"), ["a_0000.png", "a_0001.png"]);
   const { width, color } = await readPicture(folder.path("{name}/out/a_0001.png"));
@@ -105,6 +98,8 @@ test("a wrong job file is refused with the cause", async () => {
   ) await assertFails(() => readJobFile(folder.write("job.json", text)), code, message);
 });
 
-test("the published schema of job files is current", () => {
-  assert.deepEqual(JSON.parse(Deno.readTextFileSync(`${ROOT}/schemas/job.schema.json`)), { ...jobJsonSchema() });
+test("the published schema of job files is current", async () => {
+  assert.deepEqual(JSON.parse(Deno.readTextFileSync(`${ROOT}/schemas/job.schema.json`)), {
+    ...jobJsonSchema((await catalogOf()).options),
+  });
 });

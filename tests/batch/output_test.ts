@@ -42,7 +42,7 @@ test("a bad model fails alone, and hostile names stay text in messages, JSON, ff
   const lines = jsonLines(stdout).sort((a, b) => b.outputs.length - a.outputs.length);
   assert.deepEqual(lines.map(({ input }) => folder.path(input)), inputs);
   assert.deepEqual(lines.map(({ outputs }) => outputs), [[folder.path(`${HOSTILE}.webm`)], []]);
-  assert.deepEqual(folder.list(), [`${HOSTILE}.webm`, ".backlot-journal.jsonl", "in", "pages"]);
+  assert.deepEqual(folder.list(), [`${HOSTILE}.webm`, "in", "pages"]);
 
   const page = await chromium(folder, folder.path("pages/sheet.html"));
   assert.match(page, /<title>Contact sheet<\/title>/);
@@ -56,7 +56,7 @@ test("the report shows its pictures and its style, and its policy stops a script
   using folder = tempFolder();
   const picture = folder.write(`a:b/${HOSTILE}.png`, await png([[[255, 0, 255]]]));
   const path = folder.path("sheet.html");
-  await writeReport(path, [{ input: HOSTILE, outputs: [picture] }]);
+  await writeReport(path, [{ input: HOSTILE, outputs: [picture], warnings: [] }], { inputs: [] });
   Deno.writeTextFileSync(path, "<script>document.title = 'owned'</script>", { append: true });
   assert.match(await chromium(folder, path, `--screenshot=${folder.path("shot.png")}`), /<title>Contact sheet</);
   // Only the style sheet can make one pixel fill a card.

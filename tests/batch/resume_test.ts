@@ -1,5 +1,4 @@
 import { basename } from "node:path";
-import { Journal } from "../../src/batch/journal.ts";
 import { png } from "../support/gltf.ts";
 import { assert, tempFolder, test } from "../support/mod.ts";
 import { batch, contents, triangle, writeTextured } from "./support.ts";
@@ -42,13 +41,10 @@ test("resume redoes what is missing or outdated, and nothing else", async () => 
 
 test("a source that changes during a run leaves its task unfinished", async () => {
   using folder = tempFolder();
-  const task = { input: folder.write("a.obj", triangle()), name: "a", ext: "obj" };
-  const journal = new Journal({ input: task.input, output: folder.write("a.png", RED) });
-  await new Promise((resolve) => setTimeout(resolve, 5));
-  Deno.utimeSync(task.input, new Date(), new Date(journal.began + 2));
-  await journal.record(task, { outputs: [folder.path("a.png")], sources: [task.input] });
-  await journal.read();
-  assert.equal(await journal.finished(task), undefined);
+  const job = { input: folder.write("a.obj", triangle()), output: folder.path("a.png"), resume: true };
+  await batch(job, { onStart: () => Deno.utimeSync(job.input, new Date(), new Date()) });
+  assert.ok(!(await batch(job))[0].skipped);
+  assert.ok((await batch(job))[0].skipped);
 });
 
 test("a sequence goes on from its first missing frame, unless its model has changed", async () => {

@@ -65,7 +65,7 @@ renderTest(
           ({ materials }) => name === "a.mtl" && materials[0].name === "default" ? warnings.pop() : "it was read",
           ({ message }) => message,
         );
-        if (!refusal.includes("--root")) faults.push(`${uri}: ${refusal}`);
+        if (!refusal.includes("`root`")) faults.push(`${uri}: ${refusal}`);
         await renderer.load(model, { root: folder.path() }).then(
           (loaded) => loaded.files.includes(secret) || faults.push(`${uri} was not read`),
           ({ message }) => faults.push(`${uri} under a wider root: ${message}`),
@@ -89,7 +89,7 @@ renderTest("a root holds however it is named, and a linked model must lie within
   await renderer.load(folder.path("link/parts/m.obj"), { root: folder.path("in") });
   await renderer.load(folder.path("in/parts/m.obj"), { root: folder.path("link") });
   Deno.symlinkSync(folder.write("private.obj", triangle()), folder.path("in/m.obj"));
-  await assertFails(renderer.load(folder.path("in/m.obj"), { root: folder.path("in") }), "OUTSIDE_ROOT", /--root/);
+  await assertFails(renderer.load(folder.path("in/m.obj"), { root: folder.path("in") }), "OUTSIDE_ROOT", /`root`/);
 });
 
 test("each limit refuses under a cap on memory and time", async () => {
@@ -120,7 +120,7 @@ test("each limit refuses under a cap on memory and time", async () => {
   for (const { input, error } of results) {
     assert.match(
       `${error?.code} ${error?.message}`,
-      new RegExp(`^LIMIT_EXCEEDED .*--limit ${input.match(/in\/(\w+)\./)[1]}=`),
+      new RegExp(`^LIMIT_EXCEEDED .*limit.${input.match(/in\/(\w+)\./)[1]}`),
     );
   }
 });

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { runJob } from "../../src/batch/run.ts";
-import { parseJob } from "../../src/job/schema.ts";
+import { checkJob, readJob } from "../../src/job/job.ts";
 import { ROOT } from "../support/mod.ts";
 
 export const TROUBLE = fileURLToPath(new URL("./trouble_plugin.ts", import.meta.url));
@@ -24,7 +24,12 @@ export function writeTextured(folder, name, texture) {
 }
 
 /** Gives each input's result, where `render` would reject with the first failure. */
-export const batch = async (job, hooks = {}) => (await runJob(parseJob({ ...QUICK, ...job }), hooks)).results;
+export const batch = async (job, hooks = {}) => (await runJob(await checked(job), hooks)).results;
+
+export async function checked(job) {
+  const { fields, catalog } = await readJob({ ...QUICK, ...job });
+  return checkJob(fields, catalog);
+}
 
 /** The bytes of every file below a folder but the journals, by relative path. */
 export function contents(path, prefix = "") {

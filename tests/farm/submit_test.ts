@@ -56,6 +56,6 @@ test("submit refuses an output that would replace another model's texture", asyn
   farm.folder.write("shared/up/table.obj", `mtllib table.mtl\nusemtl wood\n${WEDGE}`);
   const { code, stderr } = await farm.run("submit", "up", "-o", "up/{name}.png");
   assert.equal(code, 2, stderr);
-  assert.match(stderr, /oak\.png.* would replace a file that .*table\.obj/);
+  assert.match(stderr, /would replace .*oak\.png.*, which Backlot did not write/);
   assert.equal(await farm.queue.count(), 0);
 });

@@ -18,7 +18,8 @@ test("a worker fails bad and hostile jobs alone, and goes on", async () => {
   // As version 1 wrote it. Every release must still do it.
   const stored = `{"version":1,"submission":"old","name":"wedge","ext":"obj","chunk":2,"job":{"input":"wedge.obj",
     "output":"old/{name}-{frame}.png","size":[16,16],"turntable":true,"frames":3,"root":"."}}`;
-  const { returnvalue } = await farm.finished((await queue.add("order", JSON.parse(stored))).id);
+  const { returnvalue, failedReason } = await farm.finished((await queue.add("order", JSON.parse(stored))).id);
+  assert.ok(returnvalue, failedReason);
   assert.deepEqual(returnvalue.outputs, ["old/wedge-0000.png", "old/wedge-0001.png", "old/wedge-0002.png"]);
   assert.equal(folder.list("shared/old").length, 3);
 

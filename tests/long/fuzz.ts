@@ -4,7 +4,8 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { asBacklotError, type BacklotError } from "../../src/base/errors.ts";
-import type { Job } from "../../src/job/job.ts";
+import { catalogOf } from "../../src/job/catalog.ts";
+import { checkJob } from "../../src/job/job.ts";
 import { LocalRunner } from "../../src/runner/local.ts";
 import { COMPANIONS, MUTATORS as CORE_MUTATORS, PLAIN_MODEL, seeded } from "./mutations.ts";
 import { USD_MUTATORS } from "./usd_mutations.ts";
@@ -38,14 +39,14 @@ function write(name: string, data: Uint8Array | string): string {
 
 for (const [name, data] of Object.entries(COMPANIONS)) write(name, data);
 const model = write("plain.obj", PLAIN_MODEL);
-const shared: Job = { input: folder, output: join(folder, "out.png"), size: [16, 16] };
+const shared = checkJob({ input: folder, output: "out.png", size: [16, 16] }, await catalogOf());
 // In this process, since a supervisor's second try would hide a crash that does not repeat.
-await using runner = new LocalRunner(() => {});
+await using runner = new LocalRunner();
 
 async function attempt(path: string, ext: string): Promise<BacklotError | undefined> {
   const watchdog = setTimeout(() => (console.log(`${path} hangs`), Deno.exit(1)), HANG_MS);
   const [job, input] = ext === "json" ? [{ ...shared, material: path, env: "none" }, model] : [shared, path];
-  return await runner.run(job, { input, name: "out", ext })
+  return await runner.run(job, { input, name: "out", ext }, {})
     .then(({ error }) => error, (error) => asBacklotError(error))
     .finally(() => clearTimeout(watchdog));
 }

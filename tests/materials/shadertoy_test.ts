@@ -58,7 +58,7 @@ test("a wrong .frag names its line, its missing channel or its missing function"
   await assertFails(
     draw(folder.write("b.frag", image("color = texture(iChannel1, pixel);"))),
     "SHADER_FAILED",
-    /"iChannel1", which nothing has set\. --channel/,
+    /"iChannel1", which nothing has set\. `channel`/,
   );
   await assertFails(draw(folder.write("c.frag", "// void main() {}\nvoid draw() {}")), "INVALID_INPUT", /mainImage/);
 });

@@ -167,5 +167,5 @@ test("a shader becomes a video, and a model that cannot move is refused as one",
   assert.equal(stdout.length, 20);
   assertNear(stdout, Array.from({ length: 20 }, (_, i) => 255 * i / 20), 3);
   const still = folder.write("still.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-  await assertFails(run({ input: still, output: folder.path("still.mp4") }), "INVALID_INPUT", /--turntable/);
+  await assertFails(run({ input: still, output: folder.path("still.mp4") }), "INVALID_INPUT", /`turntable`/);
 });

@@ -22,6 +22,7 @@ export async function parseWith(parse, data, { name = "model", files = {}, optio
         ? Promise.resolve(bytesOf(files[uri]))
         : Promise.reject(new BacklotError("NOT_FOUND", `"${uri}" was not found.`)),
     decode: (_, bytes) => imageDecoder.decode(bytes, { reserve() {}, pinned: (input, use) => use(input) }),
+    mention() {},
     reserve: budget(limits, "geometryBytes"),
     warn: (message) => warnings.push(message),
   });

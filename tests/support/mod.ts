@@ -37,7 +37,10 @@ export function tempFolder() {
       Deno.writeFileSync(path(name), typeof data === "string" ? new TextEncoder().encode(data) : data);
       return path(name);
     },
-    list: (...names) => [...Deno.readDirSync(path(...names))].map(({ name }) => name).sort(),
+    /** Everything but the journal's folder. */
+    list: (...names) =>
+      [...Deno.readDirSync(path(...names))].map(({ name }) => name).filter((name) => name !== ".backlot-journal")
+        .sort(),
     [Symbol.dispose]: () => Deno.removeSync(root, { recursive: true }),
   };
 }

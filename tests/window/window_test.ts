@@ -91,8 +91,10 @@ test("view follows the mouse, matches the command that it prints, saves, and out
   ) => ["mousemove", 100, 90, "mousedown", button, "mousemove", 100 + dx, 90 + dy, "mouseup", button];
   await screen.xdotool(...drag(1, 50, 15), ...drag(3, -20, 5), "click", 4, "key", "c", "key", "s");
   await eventually(() => assert.match(program.stdout, /^backlot render .*\n$/));
-  const command = program.stdout.replace(/^backlot/, `"$0" run -A -q --config "$1" "$2"`).trim() +
-    " --output=offline.png";
+  const command = program.stdout.replace(/^backlot/, `"$0" run -A -q --config "$1" "$2"`).trim().replace(
+    /'--output=.*\.png'/,
+    "--output=offline.png",
+  );
   const offline = await new Deno.Command("sh", {
     args: ["-c", command, Deno.execPath(), join(ROOT, "deno.json"), CLI],
     cwd: folder.path(),

@@ -1,12 +1,15 @@
 /** A glow around whatever is brighter than white. */
 import {
   BacklotError,
+  checkKeys,
   definePlugin,
   type GpuTexture,
+  type Options,
   type PassContext,
   type Plugin,
   Shader,
   type Size,
+  type View,
 } from "../../../plugin.ts";
 import combine from "./combine.glsl" with { type: "text" };
 import resample from "./resample.glsl" with { type: "text" };
@@ -44,28 +47,57 @@ function glow(
   return [levels[1], count];
 }
 
-/** Adds bloom to every frame of a renderer: `createRenderer({ plugins: [bloom()] })`. */
-const bloom: (options?: BloomOptions) => Plugin = definePlugin(import.meta, (options: BloomOptions) => {
+/** @internal */
+export const BLOOM_OPTIONS = {
+  bloom: {
+    group: "Look",
+    type: "either",
+    of: [{ type: "boolean" }, { type: "number", min: 0 }],
+    value: "intensity",
+    help: "make bright things glow",
+  },
+} as const satisfies Options;
+
+function withDefaults(options: BloomOptions): Required<BloomOptions> {
+  checkKeys("bloom", options, ["intensity", "threshold", "radius"]);
   const { intensity = 0.5, threshold = 1, radius = 0.1 } = options;
-  if (!(intensity >= 0 && threshold >= 0 && radius > 0 && radius <= 1)) {
-    throw new BacklotError(
-      "INVALID_ARGUMENT",
-      "bloom needs an intensity and a threshold from 0, and a radius above 0 and up to 1",
-    );
-  }
+  if (intensity >= 0 && threshold >= 0 && radius > 0 && radius <= 1) return { intensity, threshold, radius };
+  throw new BacklotError(
+    "INVALID_ARGUMENT",
+    "bloom needs an intensity and a threshold from 0, and a radius above 0 and up to 1",
+  );
+}
+
+/**
+ * Adds bloom to every frame of a renderer: `createRenderer({ plugins: [bloom()] })`. One scene can have it by
+ * `scene.settings.bloom = { intensity: 0.5 }`.
+ */
+const bloom: (options?: BloomOptions) => Plugin = definePlugin(import.meta, (options: BloomOptions) => {
+  const own = withDefaults(options);
+  // The default plugin is the one with no intensity of its own, and it alone follows the scene.
+  const lookOf = ({ settings }: View): Required<BloomOptions> =>
+    own.intensity === 0 && settings.bloom ? withDefaults(settings.bloom) : own;
   return {
     name: "bloom",
+    job: (jobs) =>
+      jobs.add({
+        options: BLOOM_OPTIONS,
+        dress({ scene }, { bloom }) {
+          if (bloom) scene.settings.bloom = bloom === true ? {} : { intensity: bloom };
+        },
+      }),
     render(graph) {
       graph.add({
         name: "bloom",
         reads: ["light"],
         writes: ["light"],
+        when: (view) => lookOf(view).intensity > 0,
         run(context) {
-          const uSource = context.read("light");
-          const [uGlow, levels] = glow(context, { intensity, threshold, radius });
+          const [uSource, look] = [context.read("light"), lookOf(context.view)];
+          const [uGlow, levels] = glow(context, look);
           const result = context.target({ format: uSource.descriptor.format });
           const uBackground = context.view.backgroundColor;
-          context.blit(COMBINE, result, { uSource, uGlow, uIntensity: intensity / levels, uBackground });
+          context.blit(COMBINE, result, { uSource, uGlow, uIntensity: look.intensity / levels, uBackground });
           context.write("light", result);
         },
       });

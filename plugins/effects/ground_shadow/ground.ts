@@ -1,4 +1,4 @@
-import { type Box, Material, Node, plane, Shader } from "../../../plugin.ts";
+import { type Box, checkKeys, Material, Node, plane, Shader } from "../../../plugin.ts";
 import surface from "./ground.glsl" with { type: "text" };
 
 export const GROUND_SHADER = "Ground shadow";
@@ -15,7 +15,9 @@ export interface GroundShadowOptions {
  * An invisible floor under a subject, or under a box, that shows only a soft shadow. The shadow is black with alpha,
  * so it works on a transparent background. Add it to the scene; a scene can have one.
  */
-export function groundShadow(subject: Node | Box, { opacity = 0.8 }: GroundShadowOptions = {}): Node {
+export function groundShadow(subject: Node | Box, options: GroundShadowOptions = {}): Node {
+  checkKeys("a ground shadow", options, ["opacity"]);
+  const { opacity = 0.8 } = options;
   const bounds = subject instanceof Node ? subject.bounds() : subject;
   const shader = new Shader({ name: GROUND_SHADER, surface, properties: { _Opacity: { type: "float" } } });
   const material = new Material(shader, { mode: "Fade", _Opacity: opacity });

@@ -5,6 +5,7 @@ import {
   type Drawable,
   type Gpu,
   type GpuTexture,
+  type Options,
   type Pass,
   type PassContext,
   type Plugin,
@@ -14,7 +15,7 @@ import {
   type Viewpoint,
 } from "../../../plugin.ts";
 import blur from "./blur.glsl" with { type: "text" };
-import { GROUND_SHADER, REACH } from "./ground.ts";
+import { GROUND_SHADER, groundShadow, REACH } from "./ground.ts";
 import occlusion from "./occlusion.glsl" with { type: "text" };
 import opacity from "./opacity.glsl" with { type: "text" };
 import sheer from "./sheer.glsl" with { type: "text" };
@@ -30,7 +31,7 @@ const mayBeSheer = ({ castShadow, surface, mode, keywords }: Drawable): boolean 
   castShadow && surface && (mode === "Fade" || mode === "Transparent" || keywords.has("TRANSMISSION"));
 
 /** The data pass gives distances. Glass and blended surfaces are sorted into solid and sheer pixel by pixel. */
-const CASTERS: SceneSelection = { output: "data", filter: ({ castShadow }) => castShadow };
+const CASTERS: SceneSelection = { output: "data", passes: ["depth"], filter: ({ castShadow }) => castShadow };
 const SOLID: SceneSelection = { ...CASTERS, finish: "ground_shadow/solid" };
 const SHEER: SceneSelection = { output: "raw", finish: "ground_shadow/sheer", filter: mayBeSheer };
 
@@ -94,8 +95,23 @@ function groundShadowPass(gpu: Gpu): Pass {
   };
 }
 
+/** @internal */
+export const SHADOW_OPTIONS = {
+  shadow: { group: "Look", type: "boolean", help: "add a soft shadow on the ground" },
+} as const satisfies Options;
+
 const groundShadows: () => Plugin = definePlugin(import.meta, () => ({
   name: "ground shadow",
+  job: (jobs) =>
+    jobs.add({
+      options: SHADOW_OPTIONS,
+      dress({ scene, bounds, use }, { shadow }) {
+        if (!shadow) return;
+        const { mesh, material } = scene.add(groundShadow(bounds()));
+        use(mesh!);
+        use(material!);
+      },
+    }),
   render(graph) {
     graph.include("ground_shadow/opacity", opacity);
     graph.include("ground_shadow/sheer", sheer);

@@ -7,6 +7,6 @@ uniform vec2 uGroundLevel;
 void finishSurface(inout Surface s) {
   float opacity = lightStoppedBy(s), height = (s.fromCamera.y - uGroundLevel.x) / uGroundLevel.y;
   // A face is counted from the side that it looks to, so that it counts once even if it is double-sided.
-  if (opacity >= LEAST_SOLID_OPACITY || !gl_FrontFacing) discard;
+  if (opacity >= LEAST_SOLID_OPACITY || s.side < 0.0) discard;
   s.color = -log(1.0 - opacity) * vec4(1.0, height, height * height, 0.0);
 }

@@ -1,7 +1,7 @@
 // One model part, as its XML has it.
 import { identity, invalid } from "../../../plugin.ts";
 import { type Budget, excerpt, NO_INDEX, NumberList } from "../mesh_tools/mod.ts";
-import type { ZipEntry } from "../mesh_tools/zip.ts";
+import type { ZipEntry } from "../mesh_tools/mod.ts";
 import { type Attributes, prefixed, type Visitor, visitXml } from "./package.ts";
 
 /** A build item or a component. */

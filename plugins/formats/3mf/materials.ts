@@ -8,7 +8,7 @@ import {
   type Wrap,
 } from "../../../plugin.ts";
 import { CLAY } from "../mesh_tools/mod.ts";
-import type { ZipEntry } from "../mesh_tools/zip.ts";
+import type { ZipEntry } from "../mesh_tools/mod.ts";
 import { type ModelDocument, numberOf, wordsOf } from "./document.ts";
 import { layersShader, textureProperty } from "./layers.ts";
 import type { Attributes, Package } from "./package.ts";

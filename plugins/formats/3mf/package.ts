@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { unescape } from "node:querystring";
 import { SaxesParser } from "saxes";
 import { BacklotError, invalid, type Limits, quote } from "../../../plugin.ts";
-import { readZip, type ZipEntry } from "../mesh_tools/zip.ts";
+import { readZip, type ZipEntry } from "../mesh_tools/mod.ts";
 
 export type Attributes = Record<string, string | undefined>;
 

@@ -11,7 +11,7 @@ import {
   suggest,
 } from "../../../plugin.ts";
 import { addPlaced, type Budget, Z_UP } from "../mesh_tools/mod.ts";
-import type { ZipEntry } from "../mesh_tools/zip.ts";
+import type { ZipEntry } from "../mesh_tools/mod.ts";
 import { type ModelDocument, type ModelObject, readDocument, type Reference } from "./document.ts";
 import { Materials } from "./materials.ts";
 import { Package } from "./package.ts";

@@ -1,6 +1,6 @@
 // From an object's triangles to a mesh for each look.
 import type { MeshData, Vec3 } from "../../../plugin.ts";
-import { facetsOf } from "../mesh_tools/facets.ts";
+import { facetsOf } from "../mesh_tools/mod.ts";
 import {
   allocate,
   type Attribute,
@@ -10,7 +10,7 @@ import {
   NumberList,
   recentre,
 } from "../mesh_tools/mod.ts";
-import { smoothNormals } from "../mesh_tools/normals.ts";
+import { smoothNormals } from "../mesh_tools/mod.ts";
 import type { ModelObject } from "./document.ts";
 import { type Point, readPaint } from "./paint.ts";
 import { type Look, MOST_TEXTURES, type Properties, type Property } from "./properties.ts";

@@ -5,13 +5,13 @@ const format: OutputFormat = {
   alpha: true,
   accepts: {
     light: { channels: "rgba", type: "float32" },
-    depth: { channels: "r", type: "float32" },
-    normal: { channels: "rgb", type: "float32" },
-    id: { channels: "r", type: "uint32" },
+    scalar: { channels: "r", type: "float32" },
+    vector: { channels: "rgb", type: "float32" },
+    label: { channels: "r", type: "uint32" },
   },
-  async open(path) {
+  async stream(write) {
     const { encodeExr } = await import("./encode.ts");
-    return { write: (picture) => Deno.writeFile(path, encodeExr(picture)) };
+    return { write: (picture) => write(encodeExr(picture)) };
   },
 };
 

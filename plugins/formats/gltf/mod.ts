@@ -6,6 +6,7 @@ const gltf: () => Plugin = definePlugin(import.meta, () => ({
   load(assets) {
     assets.format([".glb", ".gltf"], async (bytes, context) => (await import("./parse.ts")).parseGltf(bytes, context));
   },
+  warmUp: (stage) => stage === "loader" ? import("./parse.ts") : undefined,
 }));
 
 export default gltf;

@@ -25,7 +25,7 @@ function packed(pair: Embedded[], context: LoadContext): AssetImage {
     for (let at = 0; at < to.length; at += 4) to[at] = from[at];
     return result;
   }
-  return { name: pair[0].name, srgb: false, make };
+  return { name: pair[0].name, srgb: false, make, from: files.map(({ bytes }) => bytes) };
 }
 
 /** Only pictures of one size that are always used together are packed, so that nothing is resampled or held twice. */

@@ -1,5 +1,5 @@
 import type { Metadata, Sharp } from "sharp";
-import { BacklotError, type ImageDecoder, linearToSrgb } from "../../../plugin.ts";
+import { BacklotError, type DecodeContext, type ImageDecoder, linearToSrgb } from "../../../plugin.ts";
 import { loadSharp } from "./sharp.ts";
 
 /** PNG, JPEG, WebP, GIF, TIFF and AVIF. sharp also reads SVG, which can refer to other files and so is kept from it. */
@@ -59,19 +59,46 @@ function damaged(cause: Error): never {
   throw new BacklotError("INVALID_INPUT", `it is truncated or damaged (${detail.trim()})`, { cause });
 }
 
+const OPTIONS = { limitInputPixels: false, failOn: "truncated" } as const;
+/** From here on, a second copy of a picture costs more than decoding it in strips does. */
+const VERY_LARGE_PIXELS = 2 ** 27;
+
+async function readMetadata(bytes: Uint8Array, { pinned }: DecodeContext): Promise<Metadata> {
+  const sharp = await loadSharp();
+  return await pinned(bytes, (input) => sharp(input, OPTIONS).metadata().catch(damaged));
+}
+
+/** `crop` may keep part of the picture. */
+async function readPixels(
+  bytes: Uint8Array,
+  metadata: Metadata,
+  { standalone, pinned }: DecodeContext,
+  crop = (image: Sharp): Sharp => image,
+): Promise<Uint8Array> {
+  const sharp = await loadSharp();
+  // Ink has no colour without its profile, so that one is always used.
+  const options = { ...OPTIONS, autoOrient: standalone, ignoreIcc: !standalone && metadata.space !== "cmyk" };
+  return await pinned(
+    bytes,
+    (input) => toRgba(crop(sharp(input, options)), metadata, bytes, standalone).catch(damaged),
+  );
+}
+
 export const imageDecoder: ImageDecoder = {
   matches: (bytes) => SIGNATURES.test(bytes.subarray(0, 12).toHex()),
-  async decode(bytes, { standalone, reserve, pinned }) {
-    const sharp = await loadSharp();
-    return await pinned(bytes, async (input) => {
-      const options = { limitInputPixels: false, failOn: "truncated" } as const;
-      const metadata = await sharp(input, options).metadata().catch(damaged);
-      const { width, height } = standalone ? metadata.autoOrient : metadata;
-      reserve(width, height, 4);
-      // Ink has no colour without its profile, so that one is always used.
-      const ignoreIcc = !standalone && metadata.space !== "cmyk";
-      const image = sharp(input, { ...options, autoOrient: standalone, ignoreIcc });
-      return { width, height, data: await toRgba(image, metadata, bytes, standalone).catch(damaged) };
-    });
+  async decode(bytes, context) {
+    const metadata = await readMetadata(bytes, context);
+    const { width, height } = context.standalone ? metadata.autoOrient : metadata;
+    context.reserve(width, height, 4);
+    return { width, height, data: await readPixels(bytes, metadata, context) };
+  },
+  async strips(bytes, context) {
+    const metadata = await readMetadata(bytes, context);
+    const { width, height } = metadata;
+    if (width * height < VERY_LARGE_PIXELS) return undefined;
+    context.reserve(width, height, 4);
+    const rows = (top: number, count: number): Promise<Uint8Array> =>
+      readPixels(bytes, metadata, context, (image) => image.extract({ left: 0, top, width, height: count }));
+    return { width, height, rows };
   },
 };

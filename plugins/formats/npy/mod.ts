@@ -19,15 +19,15 @@ const format: OutputFormat = {
   accepts: {
     color: { channels: "rgba", type: "uint8" },
     light: { channels: "rgba", type: "float32" },
-    depth: { channels: "r", type: "float32" },
-    normal: { channels: "rgb", type: "float32" },
-    id: { channels: "r", type: "uint32" },
+    scalar: { channels: "r", type: "float32" },
+    vector: { channels: "rgb", type: "float32" },
+    label: { channels: "r", type: "uint32" },
   },
-  open: (path) => ({
+  stream: (write) => ({
     async write(picture) {
       const { buffer, byteOffset, byteLength } = picture.data;
-      await Deno.writeFile(path, header(picture));
-      await Deno.writeFile(path, new Uint8Array(buffer, byteOffset, byteLength), { append: true });
+      await write(header(picture));
+      await write(new Uint8Array(buffer, byteOffset, byteLength));
     },
   }),
 };

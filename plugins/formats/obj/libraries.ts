@@ -26,7 +26,7 @@ async function readFirst(
 
 function skipOrFail(what: string, uri: string, { code, message }: BacklotError, context: LoadContext): undefined {
   if (context.options.missingTextures === "skip") return void context.warn(`going on without ${what} ${quote(uri)}`);
-  throw new BacklotError(code, `${what} ${message} --missing-textures skip goes on without it.`);
+  throw new BacklotError(code, `${what} ${message} \`missingTextures: "skip"\` goes on without it.`);
 }
 
 /** Undefined if the file is missing and the user allows that. */
@@ -67,7 +67,7 @@ function standIn(substitute: string, names: string[], library: string | undefine
   const cause = library
     ? `material library ${quote(library)} was not found`
     : `no material library defines ${quote(names[0])}${others}`;
-  const hint = /^(file:)?\//i.test(library ?? "") ? ". If it is there, --root widens the folder that may be read" : "";
+  const hint = /^(file:)?\//i.test(library ?? "") ? ". If it is there, `root` widens the folder that may be read" : "";
   return `${cause}, so ${substitute} stands in${hint}`;
 }
 
@@ -85,7 +85,7 @@ export async function findDefinitions(
     const file = await readFirst(uris, context);
     if (file instanceof BacklotError) return file;
     try {
-      if (!taken.has(file.uri)) readLibrary(file.bytes, file.uri, into, context.limits);
+      if (!taken.has(file.uri)) readLibrary(file.bytes, file.uri, into, context);
     } catch (error) {
       throw error instanceof BacklotError
         ? new BacklotError(error.code, `${quote(file.uri)}, ${error.message}`)

@@ -1,5 +1,5 @@
 // Reads MTL files as they are written. What their statements mean is in materials.ts.
-import { checkLimit, type Limits } from "../../../plugin.ts";
+import { checkLimit, type LoadContext } from "../../../plugin.ts";
 import { Scanner } from "../mesh_tools/mod.ts";
 import { labelOf } from "./geometry.ts";
 
@@ -21,6 +21,8 @@ export interface Definition {
 
 const NUMBERS = new Set("kd ks ke ns d tr illum pr pm ps pc pcr aniso anisor".split(" "));
 const MAPS = new Set("map_kd map_ks map_ke map_d map_pr map_pm norm bump".split(" "));
+/** They are not drawn, but their files are part of the model. */
+const OTHER_MAPS = /^(map_(?!aat)|disp$|decal$|refl$)/;
 const SYNONYMS = new Map([["map_bump", "bump"], ["map_kn", "norm"], ["map_norm", "norm"], ["map_normal", "norm"]]);
 const BYTES_PER_DEFINITION = 4096;
 /** An option with one word after it, one with two, or one with up to three numbers. */
@@ -53,7 +55,7 @@ export function readLibrary(
   bytes: Uint8Array,
   uri: string,
   definitions: Map<string, Definition>,
-  limits: Limits,
+  { limits, mention }: Pick<LoadContext, "limits" | "mention">,
 ): void {
   const text = new Scanner(bytes);
   const folder = uri.slice(0, uri.replaceAll("\\", "/").lastIndexOf("/") + 1);
@@ -65,9 +67,10 @@ export function readLibrary(
       const name = text.rest();
       current = { name: labelOf(name) || name, numbers: new Map(), maps: new Map() };
       checkLimit(limits, "structureBytes", BYTES_PER_DEFINITION * definitions.set(name, current).size);
-    } else if (MAPS.has(keyword)) {
+    } else if (MAPS.has(keyword) || OTHER_MAPS.test(keyword)) {
       const map = readMap(text.rest(), folder);
-      if (map) current?.maps.set(keyword, map);
+      if (map) mention(map.uri);
+      if (map && MAPS.has(keyword)) current?.maps.set(keyword, map);
     } else if (NUMBERS.has(keyword)) {
       if (!text.hasWord()) continue;
       const start = text.offset;

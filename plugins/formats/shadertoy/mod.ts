@@ -12,11 +12,12 @@ import {
 } from "../../../plugin.ts";
 import epilogue from "./epilogue.glsl" with { type: "text" };
 import { initialiseVariables } from "./initialise.ts";
+import { shaderFeature } from "./job.ts";
 import { adaptToMain, hasEntry, mainWrapper, unsetSamplers } from "./main_style.ts";
 import prologue from "./prologue.glsl" with { type: "text" };
 
 const CHANNELS = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
-const CHANNEL_HINT = "--channel gives the pictures, in order.";
+const CHANNEL_HINT = "`channel` gives the pictures, in order.";
 /** What other players call the time and the size. */
 const FOREIGN_UNIFORM = /^(u_?)?(time|resolution)$/i;
 /** The way that editors' Shadertoy extensions name a channel's picture. Comments match too, to be passed over. */
@@ -91,6 +92,7 @@ async function parse(bytes: Uint8Array, { name, read, warn }: LoadContext): Prom
 const shadertoy: () => Plugin = definePlugin(import.meta, () => ({
   name: "shadertoy",
   load: (assets) => assets.format(".frag", parse),
+  job: (jobs) => jobs.add(shaderFeature),
 }));
 
 export default shadertoy;

@@ -19,6 +19,7 @@ export function parseStl(bytes: Uint8Array, context: LoadContext): AssetData {
   const parts = pieces.map(({ oneSided }, mesh) => ({ mesh, material: sides.indexOf(oneSided) }));
   const bySolid = Map.groupBy(parts, ({ mesh }) => pieces[mesh].part);
   return {
+    up: "z",
     nodes: [...bySolid].map(([solid, parts]) => ({ name: names[solid], position: origin, parts })),
     meshes: pieces.map(({ mesh }) => mesh),
     materials: sides.map((oneSided) => materialFor({ ...pieces[0], oneSided })),

@@ -1,5 +1,6 @@
 // The life of one ffmpeg process. It runs on the readback Worker.
 import { BacklotError, type Picture, quote, type Sink, type Size } from "../../../plugin.ts";
+import { start } from "./ffmpeg.ts";
 import { planesOf } from "./planes.ts";
 
 /** What ffmpeg is to make of the frames. */
@@ -44,21 +45,6 @@ function argumentsFor(path: string, { pixelFormat, size, codec, container, fps, 
   ];
 }
 
-/** In a session of its own, so that it has no terminal to read, and Ctrl-C is left for the caller to act on. */
-function spawn(command: string, args: string[], stderr: "piped" | "null"): Deno.ChildProcess {
-  return new Deno.Command(command, { args, stdin: "piped", stdout: "null", stderr, detached: true }).spawn();
-}
-
-function spawnFfmpeg(args: string[]): Deno.ChildProcess {
-  try {
-    return spawn("ffmpeg", args, "piped");
-  } catch (cause) {
-    if (!(cause instanceof Deno.errors.NotFound)) throw cause;
-    const message = "video needs ffmpeg, which is not on the PATH. Install it: apt install ffmpeg";
-    throw new BacklotError("MISSING_DEPENDENCY", message, { cause });
-  }
-}
-
 function kill(child: Deno.ChildProcess): void {
   try {
     child.kill("SIGKILL");
@@ -70,7 +56,9 @@ function kill(child: Deno.ChildProcess): void {
 /** Keeps a guard for as long as ffmpeg runs, and gives the way that ffmpeg ended. */
 function guarded(ffmpeg: Deno.ChildProcess, path: string): Promise<Deno.CommandStatus> {
   try {
-    const guard = spawn("/bin/sh", ["-c", GUARD, "backlot-guard", String(ffmpeg.pid), path], "null");
+    const args = ["-c", GUARD, "backlot-guard", String(ffmpeg.pid), path];
+    const guard = new Deno.Command("/bin/sh", { args, stdin: "piped", stdout: "null", stderr: "null", detached: true })
+      .spawn();
     return ffmpeg.status.finally(async () => {
       kill(guard);
       await guard.status;
@@ -104,7 +92,7 @@ export class Encoder implements Sink {
     this.#convert = pixelFormat === "rgba"
       ? ({ data }) => data as Uint8Array
       : planesOf(size, pixelFormat === "yuva420p");
-    this.#ffmpeg = spawnFfmpeg(argumentsFor(path, encoding));
+    this.#ffmpeg = start("ffmpeg", argumentsFor(path, encoding), { stdin: "piped", stdout: "null" });
     this.#input = this.#ffmpeg.stdin.getWriter();
     this.#log = tailOf(this.#ffmpeg.stderr);
     this.#ended = guarded(this.#ffmpeg, path);

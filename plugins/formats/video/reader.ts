@@ -1,10 +1,10 @@
 // Reads a video's frames in order from ffmpeg. Frames are counted and never sought, which is what makes them exact.
 import { BacklotError, type Pixels, type VideoReader } from "../../../plugin.ts";
+import { readingOnly, run, start } from "./ffmpeg.ts";
 
 /** Some containers keep times in whole milliseconds. */
 const TIME_SLACK = 0.00051;
-/** A playlist must not lead ffmpeg to the network or to other files. */
-const INPUT = ["-v", "error", "-protocol_whitelist", "file", "-format_whitelist", "mov,matroska,avi,gif,mpegts,ogg"];
+const INPUT = readingOnly("mov,matroska,avi,gif,mpegts,ogg");
 
 interface Probe {
   streams: {
@@ -18,33 +18,15 @@ interface Probe {
   packets: { pts_time?: string; dts_time?: string; duration_time?: string; flags: string }[];
 }
 
-function start(program: string, args: string[]): Deno.ChildProcess {
-  try {
-    return new Deno.Command(program, {
-      args,
-      stdin: "null",
-      stdout: "piped",
-      stderr: program === "ffprobe" ? "piped" : "null",
-    }).spawn();
-  } catch (cause) {
-    if (!(cause instanceof Deno.errors.NotFound)) throw cause;
-    throw new BacklotError(
-      "MISSING_DEPENDENCY",
-      `video needs ${program}, which is not on the PATH. Install it: apt install ffmpeg`,
-      { cause },
-    );
-  }
-}
-
 async function probe(path: string): Promise<Probe> {
   // ffprobe 4 has a name only for the whole list of side data.
   const entries =
     "stream=codec_name,width,height,r_frame_rate,color_space:stream_side_data_list:packet=pts_time,dts_time,duration_time,flags";
   const args = [...INPUT, "-select_streams", "v:0", "-show_entries", entries, "-of", "json", `file:${path}`];
-  const { success, stdout, stderr } = await start("ffprobe", args).output();
-  const found: Probe | undefined = success ? JSON.parse(new TextDecoder().decode(stdout)) : undefined;
+  const { output, failure } = await run("ffprobe", args);
+  const found: Probe | undefined = failure === undefined ? JSON.parse(output) : undefined;
   if (found?.streams?.[0]?.width && found.packets?.length) return found;
-  const reason = new TextDecoder().decode(stderr).trim().split("\n").at(-1)!.replace(`file:${path}: `, "");
+  const reason = failure?.replace(`file:${path}: `, "");
   throw new BacklotError("INVALID_INPUT", `it cannot be read: ${reason || "it has no video frames"}`);
 }
 
@@ -116,7 +98,7 @@ export class FfmpegReader implements VideoReader {
     // At one frame a second both in and out, none is dropped or repeated. ffmpeg 4 lacks -fps_mode, and 9 lacks -vsync.
     const input = [...decoder, "-r", "1", "-i", `file:${this.#path}`];
     const output = ["-map", "0:v:0", "-vf", filters, "-r", "1", "-f", "rawvideo", "pipe:1"];
-    const process = start("ffmpeg", [...INPUT, "-nostdin", ...input, ...output]);
+    const process = start("ffmpeg", [...INPUT, "-nostdin", ...input, ...output], { stderr: "null" });
     this.#decoder = { process, output: process.stdout.getReader({ mode: "byob" }) };
   }
 

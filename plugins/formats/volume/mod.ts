@@ -1,5 +1,6 @@
 /** Reads NIfTI volumes, and draws them by marching rays through their voxels. */
 import { definePlugin, type Plugin } from "../../../plugin.ts";
+import { volumeFeature } from "./job.ts";
 import { marksPass } from "./marks.ts";
 import { meshDepthPass } from "./mesh_depth.ts";
 import { volumeShader } from "./shader.ts";
@@ -13,6 +14,7 @@ const volume: () => Plugin = definePlugin(import.meta, () => ({
       async (bytes, context) => (await import("./parse.ts")).parseNifti(bytes, context),
     );
   },
+  job: (jobs) => jobs.add(volumeFeature),
   render(graph) {
     graph.add(meshDepthPass);
     graph.add(marksPass());

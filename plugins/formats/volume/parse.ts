@@ -34,7 +34,7 @@ async function readContent(
   const checkLimit = (limit: keyof Limits, amount: number): void => {
     const most = context.limits[limit];
     if (amount <= most) return;
-    refuse("LIMIT_EXCEEDED", `need ${amount} bytes, past the limit of ${most}. --limit ${limit}=N raises it.`);
+    refuse("LIMIT_EXCEEDED", `need ${amount} bytes, past the limit of ${most}. \`limit.${limit}\` raises it.`);
   };
 
   checkLength(bytes.length * (zipped ? GREATEST_RATIO : 1));

@@ -3,6 +3,7 @@ import { definePlugin, type Pass, type Plugin, Shader } from "../../../plugin.ts
 import environmentGlsl from "./environment.glsl" with { type: "text" };
 import { exrDecoder, hdrDecoder } from "./decoders.ts";
 import { filterEnvironment } from "./filter.ts";
+import { environmentFeature, SKY_NAMES } from "./job.ts";
 import skyGlsl from "./sky.glsl" with { type: "text" };
 import { studioPanorama } from "./studio.ts";
 
@@ -32,8 +33,11 @@ const panoramaPass: Pass = {
 const environment: () => Plugin = definePlugin(import.meta, () => ({
   name: "environment",
   setup(host) {
-    host.shader(new Shader({ name: "Sky", fragment: skyGlsl }));
+    const shader = new Shader({ name: "Sky", fragment: skyGlsl });
+    host.shader(shader);
+    for (const name of SKY_NAMES) host.background(name, { shader, showsEnvironment: true });
   },
+  job: (jobs) => jobs.add(environmentFeature),
   load(assets) {
     assets.image(hdrDecoder);
     assets.image(exrDecoder);

@@ -1,42 +1,4 @@
-// Lights a surface as glTF does. A surface shader includes <standard>, fills in a Pbr and calls `shade`.
-#include <standard/brdf>
-
-// The base colour and the normal are the Surface's. The fields after `emission` count only under their keywords.
-struct Pbr {
-  float metallic;
-  float roughness;
-  float ior;
-  // Of the part that is not metal: what it reflects head on, and a weight on all that it reflects.
-  vec3 reflectance;
-  float specular;
-  float occlusion;
-  vec3 emission;
-
-  float clearcoat, clearcoatRoughness; // CLEARCOAT
-  vec3 clearcoatNormal;
-  vec3 sheenColor; // SHEEN
-  float sheenRoughness;
-  float anisotropy; // ANISOTROPY
-  vec3 anisotropyDirection;
-  float iridescence, filmIor, filmThickness; // IRIDESCENCE
-  float transmission, thickness, attenuationDistance, dispersion; // TRANSMISSION, DISPERSION
-  vec3 attenuationColor;
-  float diffuseTransmission; // DIFFUSE_TRANSMISSION
-  vec3 diffuseTransmissionColor;
-};
-
-Pbr defaultPbr(Surface s) {
-  return Pbr(
-    0.0, 0.5, 1.5, vec3(0.04), 1.0, 1.0, vec3(0.0),
-    0.0, 0.0, s.meshNormal,
-    vec3(0.0), 0.0,
-    0.0, vec3(1.0, 0.0, 0.0),
-    0.0, 1.3, 400.0,
-    0.0, 0.0, 0.0, 0.0, vec3(1.0),
-    0.0, vec3(1.0)
-  );
-}
-
+// Lights a Pbr as glTF does.
 #include <standard/iridescence>
 #include <standard/transmission>
 #include <environment>
@@ -166,19 +128,33 @@ void addLight(inout Shading sum, Surface s, Pbr m, Layers l, IncidentLight light
 // Even the clearest glass keeps this much alpha, so that it shows on a page of any colour.
 const float GLASS_PRESENCE = 0.2;
 
-// Replaces the base colour in `s.color` with the light that leaves the surface.
-void shade(inout Surface s, Pbr m) {
-#if !defined(IS_TRIANGLES) && !defined(HAS_NORMALS)
-  s.color.rgb += m.emission;
-  return;
-#endif
-  m.metallic = saturate(m.metallic);
-  m.roughness = saturate(m.roughness);
-  Layers l = layersOf(s, m);
+// The weights for light from all around.
+Shading evenWeights(Surface s, Pbr m, Layers l) {
   vec2 table = lobeAlbedos(l.cosEye, m.roughness).xy;
   vec3 metal = ggxAlbedo(table, l.cosEye, m.roughness, s.color.rgb, 1.0);
-  Shading weights = weightsOf(m, l, metal, ggxAlbedo(table, l.cosEye, m.roughness, m.reflectance, m.specular));
+  return weightsOf(m, l, metal, ggxAlbedo(table, l.cosEye, m.roughness, m.reflectance, m.specular));
+}
 
+// For outputs that are not lit: works out only how much of what is behind the surface it hides.
+void findCover(inout Surface s, Pbr m) {
+  Layers l = layersOf(s, m);
+#ifdef TRANSMISSION
+#ifdef OUTPUT_SHADOW
+  if (m.transmission * (1.0 - m.metallic) > 0.5) discard;
+#endif
+  // Light crosses two faces of a volume, and takes half of the tint at each.
+  vec3 tint = m.thickness > 0.0 ? sqrt(m.transmission * glassColor(s, m)) : glassColor(s, m);
+  s.clearness = saturate(dot(evenWeights(s, m, l).body * tint, vec3(0.2126, 0.7152, 0.0722)));
+#endif
+#ifdef MODE_TRANSPARENT
+  s.color.a = max(s.color.a, saturate(l.underCoat * largest(m.emission)));
+#endif
+}
+
+// Replaces the base colour in `s.color` with the light that leaves the surface.
+void illuminate(inout Surface s, Pbr m) {
+  Layers l = layersOf(s, m);
+  Shading weights = evenWeights(s, m, l);
   Shading sum = Shading(vec3(0.0), l.underCoat * m.emission);
 #ifdef ENVIRONMENT
   addEnvironment(sum, s, m, l, weights);
@@ -188,11 +164,6 @@ void shade(inout Surface s, Pbr m) {
 #endif
 
 #ifdef TRANSMISSION
-#ifdef OUTPUT_SHADOW
-  if (m.transmission * (1.0 - m.metallic) > 0.5) discard;
-#endif
-  // What is behind is itself drawn with shadows, so the other outputs must not so much as name it.
-#if defined(OUTPUT_COLOR) || defined(OUTPUT_LIGHT)
   vec4 behind = refracted(s, m);
   vec3 passing = m.occlusion * weights.body * glassColor(s, m);
   // Where nothing is behind, alpha lets the page through as far as every channel passes. The rest of the tint is
@@ -205,11 +176,6 @@ void shade(inout Surface s, Pbr m) {
   s.clearness = min(s.clearness, 0.999);
   sum.body /= 1.0 - s.clearness;
   sum.gloss /= 1.0 - s.clearness;
-#else
-  // Light crosses two faces of a volume, and takes half of the tint at each.
-  vec3 tint = m.thickness > 0.0 ? sqrt(m.transmission * glassColor(s, m)) : glassColor(s, m);
-  s.clearness = saturate(dot(weights.body * tint, vec3(0.2126, 0.7152, 0.0722)));
-#endif
 #endif
 
 #ifdef MODE_TRANSPARENT

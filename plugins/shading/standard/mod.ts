@@ -9,6 +9,7 @@ import iridescence from "./iridescence.glsl" with { type: "text" };
 import lighting from "./lighting.glsl" with { type: "text" };
 import lights from "./lights.glsl" with { type: "text" };
 import { lightsPass } from "./lights.ts";
+import material from "./material.glsl" with { type: "text" };
 import { refractionPass } from "./refraction.ts";
 import { Standard, Unlit } from "./shaders.ts";
 import transmission from "./transmission.glsl" with { type: "text" };
@@ -21,7 +22,8 @@ const standard: () => Plugin = definePlugin(import.meta, () => ({
   },
   render(graph) {
     graph.include("lights", lights);
-    graph.include("standard", lighting);
+    graph.include("standard", material);
+    graph.include("standard/lighting", lighting);
     graph.include("standard/brdf", brdf);
     graph.include("standard/glass_layers", glassLayers);
     graph.include("standard/glass_peel", glassPeel);

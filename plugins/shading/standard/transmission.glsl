@@ -49,7 +49,7 @@ vec3 pathInside(Surface s, Pbr m, float ior) {
 }
 
 vec4 behindGlass(Surface s, Pbr m, float ior) {
-  vec4 exit = uCameraRelativeToClip * vec4(s.fromCamera + pathInside(s, m, ior), 1.0);
+  vec4 exit = uCameraRelativeToPicture * vec4(s.fromCamera + pathInside(s, m, ior), 1.0);
   // The blur is a fraction of the picture, whatever its size: at full roughness it spans ten halvings of 1024.
   float lod = 10.0 * m.roughness * saturate(2.0 * ior - 2.0);
   lod += log2(behindSide() / 1024.0) * min(lod, 1.0);

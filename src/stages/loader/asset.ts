@@ -1,19 +1,18 @@
-import { basename, extname } from "node:path";
 import { about, BacklotError } from "../../base/errors.ts";
-import { quote, suggest } from "../../base/names.ts";
-import type { LoadProgress } from "../../channel/protocol.ts";
-import type { AssetData, AssetImage, AssetOptions, LoadedAsset } from "../../data/asset.ts";
+import { quote } from "../../base/names.ts";
+import type { Received } from "../../channel/commands.ts";
+import type { LOADER_COMMANDS, LoadProgress } from "../../channel/protocol.ts";
+import type { AssetData, AssetImage, LoadedAsset } from "../../data/asset.ts";
 import type { Pixels, Voxels } from "../../data/image.ts";
-import { budget, type Limits } from "../../data/limits.ts";
+import { budget, checkLimit } from "../../data/limits.ts";
 import { buffersIn, copyOf } from "../../data/transfer.ts";
 import { GlTexture } from "../../gpu/texture.ts";
-import type { LoadContext } from "../../plugin/assets.ts";
-import { matchExtension } from "../../plugin/define.ts";
-import type { Progress, StageHost } from "../stage.ts";
+import type { Replies, StageHost } from "../stage.ts";
 import { checkAsset } from "./check_asset.ts";
-import { ModelFiles } from "./files.ts";
 import type { Images } from "./images.ts";
+import { Parsing, type SharedContext } from "./parse.ts";
 import type { Registry } from "./registry.ts";
+import { Source } from "./source.ts";
 import type { Uploader } from "./uploader.ts";
 
 export interface LoaderTools {
@@ -21,28 +20,44 @@ export interface LoaderTools {
   registry: Registry;
   uploader: Uploader;
   images: Images;
-  limits: Limits;
 }
 
 /** Enough to keep every core decoding while one uploads. With more, all would finish late and lie in memory together. */
 const IMAGES_AT_ONCE = navigator.hardwareConcurrency + 1;
+/** So that a model's pictures in memory stay about as large as this, where that many would be much larger. */
+const DECODED_AT_ONCE = 2 ** 29;
+/** Bounds the search for files that nothing needs. */
+const MOST_MENTIONED = 4096;
 
-type ImageSource = Uint8Array | Pixels | Voxels | (() => Promise<Pixels>) | undefined;
+/** A picture's file, its pixels, or what makes them. */
+type Contents = Uint8Array | Pixels | Voxels | (() => Promise<Pixels>);
+
+/** One that is unused or skipped has no contents and no handle. */
+type PreparedImage = AssetImage & { contents?: Contents; handle?: number };
 
 /** Undefined if it is missing and the user allows that. */
-async function fetchImage(image: AssetImage, context: LoadContext): Promise<ImageSource> {
+async function fetchImage(image: AssetImage, source: Source, context: SharedContext): Promise<Contents | undefined> {
   if ("make" in image) return () => image.make();
   // Copies, since these may be views of a buffer that is about to go to the caller with the meshes.
   if (!("uri" in image)) return copyOf("bytes" in image ? image.bytes : image.pixels);
   try {
-    return await context.read(image.uri);
+    return await source.read(image.uri);
   } catch (error) {
     if (!(error instanceof BacklotError) || !["NOT_FOUND", "OUTSIDE_ROOT"].includes(error.code)) throw error;
     if (context.options.missingTextures === "skip") {
       return void context.warn(`going on without texture ${quote(image.uri)}`);
     }
-    throw new BacklotError(error.code, `texture ${error.message} --missing-textures skip goes on without it.`);
+    throw new BacklotError(error.code, `texture ${error.message} \`missingTextures: "skip"\` goes on without it.`);
   }
+}
+
+/** The bytes that each picture will take, as its header tells. */
+function decodedSizes(images: PreparedImage[], decoder: Images): Promise<number[]> {
+  const filesOf = (image: PreparedImage): readonly Uint8Array[] =>
+    image.contents instanceof Uint8Array ? [image.contents] : image.contents && "make" in image && image.from || [];
+  const files = images.flatMap(filesOf);
+  // A lone picture is checked as it is decoded.
+  return Promise.all(files.length > 1 ? files.map((bytes) => decoder.measure(bytes)) : []);
 }
 
 /** Drops what only other scenes of the file draw, and gives the images that are left in use. */
@@ -59,81 +74,77 @@ function prune(asset: AssetData, shown: Set<number>): Set<number> {
 
 /** Everything that can go wrong before any of the asset is handed over. */
 async function prepare(
-  { registry: { formats }, uploader, limits }: LoaderTools,
-  bytes: Uint8Array,
-  context: LoadContext,
+  { registry, uploader, images: decoder }: LoaderTools,
+  source: Source,
+  context: SharedContext,
   signal: AbortSignal,
-): Promise<{ loaded: Omit<LoadedAsset, "files">; images: (AssetImage & { source: ImageSource; handle?: number })[] }> {
-  const parse = formats.get(matchExtension(context.name, formats.keys()) ?? "");
-  if (!parse) {
-    throw new BacklotError(
-      "UNSUPPORTED",
-      `no plugin reads ${quote(extname(context.name))}. ${suggest("", formats.keys())}`,
-    );
-  }
-  if (bytes.length === 0) throw new BacklotError("INVALID_INPUT", "the file is empty");
-  const asset = await parse(bytes, context);
-  const { roots, shown } = checkAsset(asset, limits);
+): Promise<{ loaded: LoadedAsset; images: PreparedImage[]; atOnce: number }> {
+  const parsing = new Parsing(registry.formats, source, context, signal);
+  const asset = await parsing.run();
+  const { roots, shown } = checkAsset(asset, context.limits);
   const used = prune(asset, shown);
-  const listed = asset.images ?? [];
-  const sources = await Promise.all(
-    listed.map((image, index) => used.has(index) ? fetchImage(image, context) : undefined),
+  const images: PreparedImage[] = await Promise.all((asset.images ?? []).map(async (image, index) => {
+    if (used.has(index)) return { ...image, contents: await fetchImage(image, parsing.sourceOf(image), context) };
+    if ("uri" in image && !image.uri.startsWith("data:")) parsing.mentioned.add(image.uri);
+    return { ...image };
+  }));
+  const sizes = await decodedSizes(images, decoder);
+  checkLimit(context.limits, "textureBytes", sizes.reduce((sum, size) => sum + size, 0));
+  const mentionedFiles = await Array.fromAsync(
+    parsing.mentioned.values().take(MOST_MENTIONED),
+    async (uri) => await source.find(uri).catch(() => undefined) ?? source.place(uri),
   );
   signal.throwIfAborted();
   const meshHandles = uploader.deliverMeshes(asset.meshes);
-  const images = listed.map((image, index) => ({
-    ...image,
-    source: sources[index],
-    handle: sources[index] && uploader.allocate(),
-  }));
+  for (const image of images) image.handle = image.contents && uploader.allocate();
+  const listed = images.map(({ name, handle }) => ({ name, handle }));
+  const largest = sizes.reduce((most, size) => Math.max(most, size), 1);
   return {
     images,
-    loaded: { ...asset, roots, meshHandles, images: images.map(({ name, handle }) => ({ name, handle })) },
+    loaded: { ...asset, roots, meshHandles, images: listed, files: [...source.used], mentionedFiles },
+    atOnce: Math.min(IMAGES_AT_ONCE, Math.ceil(DECODED_AT_ONCE / largest)),
   };
 }
 
 /** Sends the asset's structure as progress, and settles once its textures are uploaded too. */
 export async function loadAsset(
   tools: LoaderTools,
-  path: string,
-  options: AssetOptions,
-  progress: Progress,
+  { model, options, limits }: Received<typeof LOADER_COMMANDS.loadAsset>,
+  { progress, warn }: Replies,
   signal: AbortSignal,
 ): Promise<void> {
-  const { host, uploader, limits } = tools;
-  const name = basename(path);
-  const files = new ModelFiles(path, options.root, limits);
-  const bytes = await files.readModel(path);
+  const { host, uploader } = tools;
+  const onDisk = typeof model === "string";
+  const source = onDisk ? await Source.onDisk(model, options.root, limits) : Source.inMemory(model, limits);
   const spend = budget(limits, "textureBytes");
-  const context: LoadContext = {
-    name,
+  const context: SharedContext = {
     options,
     limits,
-    read: (uri) => (signal.throwIfAborted(), files.read(uri)),
-    decode: (name, bytes) => tools.images.decode(name, bytes, spend),
+    decode: (name, bytes) => tools.images.decode(name, bytes, { spend, standalone: false }),
     reserve: budget(limits, "geometryBytes"),
-    warn: (message) => host.warn(`${quote(name)}: ${message}`),
+    warn: (message) => warn(`${quote(source.name)}: ${message}`),
   };
   const rethrow = (error: unknown): never => {
-    throw about(quote(name), error, "INVALID_INPUT");
+    throw about(quote(source.name), error, "INVALID_INPUT");
   };
-  const { loaded, images } = await prepare(tools, bytes, context, signal).catch(rethrow);
+  const { loaded, images, atOnce } = await prepare(tools, source, context, signal).catch(rethrow);
+  const asset = onDisk ? loaded : { ...loaded, files: [], mentionedFiles: [] };
   // The caller gets the structure first, so that shaders compile while the images decode.
-  progress({ asset: { ...loaded, files: [...files.used] } } satisfies LoadProgress, buffersIn(loaded));
+  progress({ asset } satisfies LoadProgress, buffersIn(loaded));
 
-  const upload = async ({ name, srgb = true, source }: (typeof images)[number]): Promise<GlTexture> => {
+  const upload = async ({ name, srgb = true, contents }: PreparedImage): Promise<GlTexture> => {
     signal.throwIfAborted();
-    const made = typeof source === "function" ? await source() : source!;
-    const pixels = made instanceof Uint8Array ? await context.decode(name, made) : made;
+    if (contents instanceof Uint8Array) return await tools.images.upload(name, contents, srgb, spend);
+    const pixels = typeof contents === "function" ? await contents() : contents!;
     signal.throwIfAborted();
-    if (pixels === source) spend(pixels.data.byteLength);
+    if (pixels === contents) spend(pixels.data.byteLength);
     return GlTexture.fromPixels(host.context, name, pixels, srgb);
   };
   const wanted = images.filter(({ handle }) => handle);
   let done = 0;
   const [queue, failures] = [wanted.values(), [] as unknown[]];
   // The rest are delivered after a failure too, since a frame may be waiting for any of them.
-  await Promise.all(Array.from({ length: IMAGES_AT_ONCE }, async () => {
+  await Promise.all(Array.from({ length: atOnce }, async () => {
     for (const image of queue) {
       await uploader.deliver(image.handle!, () => upload(image).catch(rethrow)).then(
         () => progress({ textures: ++done / wanted.length } satisfies LoadProgress),

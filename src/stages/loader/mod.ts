@@ -9,31 +9,32 @@ import { Uploader } from "./uploader.ts";
 
 export function createStage(
   host: StageHost,
-  { owner, uploads, limits }: StageSettings["loader"],
+  { owner, uploads }: StageSettings["loader"],
 ): Stage<typeof LOADER_COMMANDS, StageAbilities["loader"]> {
   const registry = new Registry(host.plugins);
   const uploader = new Uploader(host, owner, uploads);
-  const images = new Images(host.context, registry, limits);
-  const tools = { host, registry, uploader, images, limits };
+  const images = new Images(host.context, registry);
+  const tools = { host, registry, uploader, images };
   const loads = new Map<number, AbortController>();
   return {
     commands: LOADER_COMMANDS,
     abilities: { extensions: [...registry.formats.keys()] },
     // Neither handler is awaited, so one load decodes while the next is parsed.
     handlers: {
-      loadAsset({ request, path, options }) {
+      loadAsset(command) {
+        const { request } = command;
         const { signal } = loads.getOrInsert(request, new AbortController());
         host.answer(
           request,
-          (progress) => loadAsset(tools, path, options, progress, signal).finally(() => loads.delete(request)),
+          (replies) => loadAsset(tools, command, replies, signal).finally(() => loads.delete(request)),
         );
       },
       cancel: ({ load }) => loads.get(load)?.abort(),
       closeVideo: ({ stream }) => host.background(() => images.videos.close(stream)),
-      loadTexture({ request, texture, recipe, srgb }) {
+      loadTexture({ request, texture, recipe, srgb, limits }) {
         host.answer(request, () =>
           uploader.deliver(texture, async () => {
-            const { name, pixels, mipmaps } = await images.follow(recipe);
+            const { name, pixels, mipmaps } = await images.follow(recipe, limits);
             return GlTexture.fromPixels(host.context, name, pixels, srgb !== 0, mipmaps);
           }));
       },

@@ -21,7 +21,8 @@ export class Registry {
           },
           image: (decoder) => {
             const decode = blaming(name, decoder.decode.bind(decoder), "INVALID_INPUT");
-            this.decoders.unshift({ matches: blaming(name, decoder.matches.bind(decoder)), decode });
+            const strips = decoder.strips && blaming(name, decoder.strips.bind(decoder), "INVALID_INPUT");
+            this.decoders.unshift({ matches: blaming(name, decoder.matches.bind(decoder)), decode, strips });
           },
           video: (open) => void (this.openVideo = blaming(name, open, "INVALID_INPUT")),
           generator: (key, generator) => {

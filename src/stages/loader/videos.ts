@@ -8,20 +8,20 @@ import type { VideoOpener, VideoReader } from "../../plugin/assets.ts";
 /** Each open video has a decoder running. Past this many, the one that was used longest ago is closed. */
 const MOST_OPEN = 16;
 
+type Reserve = Parameters<VideoOpener>[1];
+
 /** Keeps a reader open for each video texture, so that playing one forwards decodes each frame once. */
 export class Videos {
   readonly #open: VideoOpener | undefined;
-  readonly #reserve: (name: string, width: number, height: number) => void;
   /** Each promise settles once the reader has served everything asked of it so far. */
   readonly #readers = new Map<number, Promise<VideoReader>>();
 
-  constructor(open: VideoOpener | undefined, reserve: (name: string, width: number, height: number) => void) {
+  constructor(open: VideoOpener | undefined) {
     this.#open = open;
-    this.#reserve = reserve;
   }
 
-  async frame({ video, stream, time, loop }: VideoRecipe): Promise<Pixels> {
-    const reader = this.#readers.get(stream) ?? this.#start(video);
+  async frame({ video, stream, time, loop }: VideoRecipe, reserve: Reserve): Promise<Pixels> {
+    const reader = this.#readers.get(stream) ?? this.#start(video, reserve);
     const pixels = reader.then((reader) => reader.frameAt(time, loop));
     this.#readers.delete(stream);
     this.#readers.set(stream, pixels.then(() => reader, () => reader));
@@ -42,9 +42,9 @@ export class Videos {
     await Promise.all([...this.#readers.keys()].map((stream) => this.close(stream)));
   }
 
-  async #start(path: string): Promise<VideoReader> {
+  async #start(path: string, reserve: Reserve): Promise<VideoReader> {
     await Deno.stat(path).catch((error) => Promise.reject(readFailure(path, error)));
     if (!this.#open) throw new BacklotError("UNSUPPORTED", "no plugin reads video");
-    return await this.#open(path, (width, height) => this.#reserve(basename(path), width, height));
+    return await this.#open(path, reserve);
   }
 }

@@ -5,7 +5,7 @@ import type { BufferRead, ReadRequest, Samples } from "../../data/output.ts";
 import type { Context } from "../../gpu/context.ts";
 import { Framebuffer } from "../../gpu/framebuffer.ts";
 import { PixelBuffer } from "../../gpu/pixel_buffer.ts";
-import type { Outputs } from "./outputs.ts";
+import type { OpenFiles } from "./open_files.ts";
 
 /** How many frames may be between their copy and their sinks. It bounds memory however slow a sink is. */
 const RING_SIZE = 3;
@@ -14,16 +14,16 @@ const RING_SIZE = 3;
 export class Reader {
   readonly #context: Context;
   readonly #chain: SwapChainConsumer;
-  readonly #outputs: Outputs;
+  readonly #files: OpenFiles;
   readonly #framebuffer: Framebuffer;
   readonly #ring: PixelBuffer[][] = Array.from({ length: RING_SIZE }, () => []);
   readonly #free = [...this.#ring];
   #onFree: (() => void) | undefined;
 
-  constructor(context: Context, chain: SwapChainConsumer, outputs: Outputs) {
+  constructor(context: Context, chain: SwapChainConsumer, files: OpenFiles) {
     this.#context = context;
     this.#chain = chain;
-    this.#outputs = outputs;
+    this.#files = files;
     this.#framebuffer = new Framebuffer(context);
     gl.glBindFramebuffer(GL.READ_FRAMEBUFFER, this.#framebuffer.name);
   }
@@ -34,7 +34,7 @@ export class Reader {
     return this.#free.pop()!;
   }
 
-  /** Starts the copies and frees the slot at once. Gives an array that the caller will own for each read with no output. */
+  /** Starts the copies and frees the slot at once. Gives an array that the caller will own for each read with no file. */
   async read(
     slot: HeldSlot,
     frame: number,
@@ -42,12 +42,12 @@ export class Reader {
     buffers: PixelBuffer[],
   ): Promise<(Samples | undefined)[]> {
     const copied = Promise.try(() => this.#copy(slot, frame, reads, buffers));
-    // Each output is told in this same turn, which keeps its frames in order and ahead of its closing.
+    // Each file is told in this same turn, which keeps its frames in order and ahead of its closing.
     const deliveries = reads.map(async (read, index) => {
-      if ("bytes" in read || read.output === undefined) return (await copied)[index].slice();
-      const { output, region: { width, height }, channels, type } = read;
-      await this.#outputs.write(
-        output,
+      if ("bytes" in read || read.file === undefined) return (await copied)[index].slice();
+      const { file, region: { width, height }, channels, type } = read;
+      await this.#files.write(
+        file,
         copied.then((arrays) => ({ width, height, channels, type, data: arrays[index] })),
       );
     });

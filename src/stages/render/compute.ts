@@ -8,17 +8,21 @@ import type { MaterialRecord } from "./objects/material.ts";
 import type { DrawableMesh } from "./objects/mesh.ts";
 import type { RenderState } from "./state.ts";
 
+function ordered(write: () => void): void {
+  // An earlier frame or copy may still be reading what this will write.
+  gl.glMemoryBarrier(GL.ALL_BARRIER_BITS);
+  write();
+  // What it wrote may next be read as vertices, as storage, as a texture or by a copy.
+  gl.glMemoryBarrier(GL.ALL_BARRIER_BITS);
+}
+
 async function run(state: RenderState, handle: number, issue: (program: Program) => void): Promise<void> {
   const material = state.store.get<MaterialRecord>(handle);
   const program = material.variants.program(material.keywords, "none");
   for (const { textures } of material.textures.values()) await state.store.arrival(textures);
   try {
     state.binder.bind(program, material, () => undefined);
-    // An earlier frame or copy may still be reading what this will write.
-    gl.glMemoryBarrier(GL.ALL_BARRIER_BITS);
     issue(program);
-    // What it wrote may next be read as vertices, as storage or by a copy.
-    gl.glMemoryBarrier(GL.ALL_BARRIER_BITS);
     state.revision++;
   } finally {
     state.painter.finish();
@@ -26,22 +30,39 @@ async function run(state: RenderState, handle: number, issue: (program: Program)
   state.context.checkErrors(program.label);
 }
 
-/** Runs as many work groups as cover `invocations`. */
-export function compute(state: RenderState, material: number, invocations: ArrayLike<number>): Promise<void> {
-  return run(state, material, (program) => {
-    const [size, most] = [new Int32Array(3), new Int32Array(1)];
-    gl.glGetProgramiv(program.name, GL.COMPUTE_WORK_GROUP_SIZE, size);
-    const [x, y, z] = Array.from(size, (side, axis) => {
-      const groups = Math.ceil((invocations[axis] ?? 1) / side);
-      gl.glGetIntegeri_v(GL.MAX_COMPUTE_WORK_GROUP_COUNT, axis, most);
-      if (groups <= most[0]) return groups;
-      throw new BacklotError(
-        "LIMIT_EXCEEDED",
-        `${program.label} needs ${groups} work groups along ${"xyz"[axis]}; this device's limit is ${most[0]}`,
-      );
-    });
-    gl.glDispatchCompute(x, y, z);
+/** Runs the bound program in as many work groups as cover `invocations`. */
+export function dispatch(program: Program, invocations: ArrayLike<number>): void {
+  const [size, most] = [new Int32Array(3), new Int32Array(1)];
+  gl.glGetProgramiv(program.name, GL.COMPUTE_WORK_GROUP_SIZE, size);
+  const [x, y, z] = Array.from(size, (side, axis) => {
+    const groups = Math.ceil((invocations[axis] ?? 1) / side);
+    gl.glGetIntegeri_v(GL.MAX_COMPUTE_WORK_GROUP_COUNT, axis, most);
+    if (groups <= most[0]) return groups;
+    throw new BacklotError(
+      "LIMIT_EXCEEDED",
+      `${program.label} needs ${groups} work groups along ${"xyz"[axis]}; this device's limit is ${most[0]}`,
+    );
   });
+  ordered(() => gl.glDispatchCompute(x, y, z));
+}
+
+/** Keeps what the bound program makes of the bound vertex array. */
+export function captureVertices({ painter, forms }: RenderState, count: number, buffer: GlBuffer): void {
+  // GL draws nothing without a complete framebuffer, even when nothing is rasterised.
+  painter.aim({ colors: [forms.solid([0, 0, 0, 0], "flat")] });
+  gl.glBindBufferBase(GL.TRANSFORM_FEEDBACK_BUFFER, 0, buffer.name);
+  gl.glEnable(GL.RASTERIZER_DISCARD);
+  ordered(() => {
+    gl.glBeginTransformFeedback(GL.POINTS);
+    gl.glDrawArrays(GL.POINTS, 0, count);
+    gl.glEndTransformFeedback();
+  });
+  gl.glDisable(GL.RASTERIZER_DISCARD);
+  gl.glBindBufferBase(GL.TRANSFORM_FEEDBACK_BUFFER, 0, 0);
+}
+
+export function compute(state: RenderState, material: number, invocations: ArrayLike<number>): Promise<void> {
+  return run(state, material, (program) => dispatch(program, invocations));
 }
 
 /** Runs a vertex shader on each of a mesh's vertices, and keeps its outputs. */
@@ -64,14 +85,6 @@ export async function transformFeedback(
     const distinct = Object.values(attributes).every((attribute) => attribute.buffer !== buffer.name);
     checkArgument(distinct, `mesh ${quote(name)} is read from the buffer that is written. Swap between two.`);
     state.pipeline.useVertexArray(mesh.vertexArray(program, true));
-    // GL draws nothing without a complete framebuffer, even when nothing is rasterised.
-    state.painter.aim({ colors: [state.forms.solid([0, 0, 0, 0], "flat")] });
-    gl.glBindBufferBase(GL.TRANSFORM_FEEDBACK_BUFFER, 0, buffer.name);
-    gl.glEnable(GL.RASTERIZER_DISCARD);
-    gl.glBeginTransformFeedback(GL.POINTS);
-    gl.glDrawArrays(GL.POINTS, 0, vertexCount);
-    gl.glEndTransformFeedback();
-    gl.glDisable(GL.RASTERIZER_DISCARD);
-    gl.glBindBufferBase(GL.TRANSFORM_FEEDBACK_BUFFER, 0, 0);
+    captureVertices(state, vertexCount, buffer);
   });
 }

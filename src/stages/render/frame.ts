@@ -2,10 +2,8 @@
 import type { FrameCounters } from "../../channel/protocol.ts";
 import type { FrameRequest, ViewRequest } from "../../data/view.ts";
 import { GlTexture } from "../../gpu/texture.ts";
-import type { Pass } from "../../plugin/graph.ts";
-import { corePasses } from "./graph/core_passes.ts";
-import { plan, type Step } from "./graph/plan.ts";
-import { publishedFormat } from "./graph/publish.ts";
+import { choosePasses } from "./graph/choose.ts";
+import { type Publication, publishedFormat } from "./graph/publish.ts";
 import { runSteps } from "./graph/runner.ts";
 import { SceneView } from "./graph/view.ts";
 import type { MaterialRecord } from "./objects/material.ts";
@@ -14,24 +12,8 @@ import { TextureRecord } from "./objects/textures.ts";
 import type { Slots } from "./slots.ts";
 import type { RenderState } from "./state.ts";
 
+type Warn = (message: string) => void;
 type Totals = Omit<FrameCounters, "passes">;
-
-/** A trial plan, in which no shader is linked, tells which of the core's passes the plugins call for. */
-function planView(state: RenderState, view: SceneView, outputs: Map<string, GlTexture>, deep: boolean): Step[] {
-  const passes = state.passes.filter((pass) => pass.when?.(view) ?? true);
-  view.passKeywords = passes.flatMap(({ keywords = [] }) => typeof keywords === "function" ? keywords(view) : keywords);
-  const listedOnly = (pass: Pass): Pass => typeof pass.reads === "function" ? { ...pass, reads: [] } : pass;
-  const { copier, context: { software } } = state;
-  const settings = { outputs, deep, software, copier, resolved: false, untouched: false };
-  view.linear = true; // The trial offers light, to see whether any pass takes it.
-  const trial = plan([...passes, ...corePasses(view, settings)].map(listedOnly), view);
-  const pluginsRead = (name: string): boolean =>
-    trial.some(({ pass, inputs }) => passes.includes(pass) && inputs.has(name));
-  view.linear = outputs.has("light") || pluginsRead("light");
-  settings.resolved = pluginsRead("color");
-  settings.untouched = !view.linear && !passes.some(({ writes }) => writes.includes("color"));
-  return plan([...passes, ...corePasses(view, settings)], view);
-}
 
 export class FrameDrawer {
   readonly #state: RenderState;
@@ -43,17 +25,19 @@ export class FrameDrawer {
     this.#totals = this.#count();
   }
 
-  async draw(slots: Slots, number: number, frame: FrameRequest): Promise<FrameCounters> {
+  async draw(slots: Slots, number: number, frame: FrameRequest, warn: Warn): Promise<FrameCounters> {
     const passes: string[] = [];
     await slots.publish(number, frame.view.size, async (slot) => {
       try {
-        passes.push(...await this.#drawTextureViews(frame));
-        const outputs = slot.textures(
-          frame.view.size,
-          new Map(frame.passes.map((pass) => [pass, publishedFormat(pass, frame.deep)])),
-        );
-        passes.push(...await this.#drawView(frame, frame.view, outputs));
-        return outputs.values();
+        passes.push(...await this.#drawTextureViews(frame, warn));
+        const textures = slot.textures(frame.pictures.map((picture) => ({
+          label: picture.output,
+          size: frame.view.size,
+          format: publishedFormat(picture, this.#state.outputs[picture.output].kind, frame.deep),
+        })));
+        const pictures = frame.pictures.map((picture, index) => ({ ...picture, destination: textures[index] }));
+        passes.push(...await this.#drawView(frame, frame.view, pictures, warn));
+        return textures;
       } finally {
         this.#state.painter.finish();
         this.#state.targets.endFrame();
@@ -64,7 +48,7 @@ export class FrameDrawer {
     return { ...Object.fromEntries(differences), passes };
   }
 
-  async #drawTextureViews(frame: FrameRequest): Promise<string[]> {
+  async #drawTextureViews(frame: FrameRequest, warn: Warn): Promise<string[]> {
     const { store, context } = this.#state;
     // Nothing may be left of the last frame, or this one would depend on it.
     for (const { texture } of frame.textureViews) store.create(texture, () => new TextureRecord(undefined, true));
@@ -77,7 +61,9 @@ export class FrameDrawer {
         mipmaps: true,
       });
       try {
-        passes.push(...await this.#drawView({ ...frame, deep: false }, view, new Map([["color", picture]])));
+        passes.push(
+          ...await this.#drawView({ ...frame, deep: false }, view, [{ output: "color", destination: picture }], warn),
+        );
         picture.generateMipmaps();
       } finally {
         store.create(texture, () => new TextureRecord(picture, true));
@@ -86,7 +72,7 @@ export class FrameDrawer {
     return passes;
   }
 
-  async #drawView(frame: FrameRequest, request: ViewRequest, outputs: Map<string, GlTexture>): Promise<string[]> {
+  async #drawView(frame: FrameRequest, request: ViewRequest, pictures: Publication[], warn: Warn): Promise<string[]> {
     const state = this.#state;
     const { store } = state;
     const { parts: present, pending } = await store.get<SceneRecord>(request.scene).parts(store, frame.live === true);
@@ -104,11 +90,12 @@ export class FrameDrawer {
       parts,
       background,
       `${request.scene} ${revision} ${parts.length}`,
-      state.warn,
+      state.outputs,
+      warn,
     );
 
     // Planning links the programs, while loaders may still be decoding the textures.
-    const steps = planView(state, view, outputs, frame.deep);
+    const steps = choosePasses(state, view, pictures, frame.deep);
     for (const material of new Set([...view.screens, ...view.drawables.map(({ material }) => material)])) {
       for (const { textures } of material.textures.values()) await store.arrival(textures);
       material.shown = true;

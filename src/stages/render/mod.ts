@@ -9,6 +9,7 @@ import { GlTexture } from "../../gpu/texture.ts";
 import type { Stage, StageHost } from "../stage.ts";
 import { compute, transformFeedback } from "./compute.ts";
 import { FrameDrawer } from "./frame.ts";
+import { DEFAULT_TECHNIQUE } from "./graph/core_passes.ts";
 import { MaterialRecord } from "./objects/material.ts";
 import { DrawableMesh } from "./objects/mesh.ts";
 import { type SceneObject, SceneRecord } from "./objects/scene.ts";
@@ -46,6 +47,7 @@ export function createStage(
     commands: RENDER_COMMANDS,
     abilities: {
       toneMappings: [...compiler.toneMappings.keys()],
+      techniques: [...new Set([DEFAULT_TECHNIQUE, ...state.techniques.keys()])],
       maxBufferBytes: context.limit(GL.MAX_SHADER_STORAGE_BLOCK_SIZE),
       maxSize: Math.min(
         ...[GL.MAX_TEXTURE_SIZE, GL.MAX_FRAMEBUFFER_WIDTH, GL.MAX_FRAMEBUFFER_HEIGHT].map((limit) =>
@@ -54,6 +56,7 @@ export function createStage(
       ),
     },
     handlers: {
+      defineOutputs: ({ outputs }) => void (state.outputs = outputs),
       createShader: ({ shader, data }) => store.create(shader, () => new Variants(compiler, data, true)),
       createMaterial: ({ material, shader, name }) =>
         store.create(material, () => new MaterialRecord(name, store.get(shader))),
@@ -107,7 +110,7 @@ export function createStage(
       // It is not awaited, so the commands after it go on.
       awaitArrival: ({ request }) => void store.wanted().then(() => host.answer(request, () => {})),
       draw: ({ request, frame }) =>
-        host.answer(request, () => drawer.draw(frame.live ? liveSlots : slots, request, frame)),
+        host.answer(request, ({ warn }) => drawer.draw(frame.live ? liveSlots : slots, request, frame, warn)),
     },
     interrupt() {
       store.interrupt();

@@ -2,12 +2,11 @@ import { sameNumbers, type Size } from "../../base/math.ts";
 import type { SwapChainProducer } from "../../channel/swap_chain.ts";
 import { GlBuffer } from "../../gpu/buffer.ts";
 import type { Context } from "../../gpu/context.ts";
-import { GlTexture, type TextureFormat } from "../../gpu/texture.ts";
+import { GlTexture, type TextureDescriptor } from "../../gpu/texture.ts";
 
 /** What fills a slot. The consumer has given the slot up, so whatever no longer fits may be replaced. */
 export interface Slot {
-  /** A texture of each format, by name. */
-  textures(size: Size, formats: Map<string, TextureFormat>): Map<string, GlTexture>;
+  textures(descriptors: TextureDescriptor[]): GlTexture[];
   buffer(): GlBuffer;
 }
 
@@ -34,7 +33,7 @@ export class Slots {
     let attachments: number[] = [];
     try {
       const filled = await fill({
-        textures: (size, formats) => this.#furnish(index, size, formats),
+        textures: (descriptors) => this.#furnish(index, descriptors),
         buffer: () => this.#buffers.getOrInsertComputed(index, () => new GlBuffer(this.#context, "stream")),
       });
       attachments = Array.from(filled, ({ name }) => name);
@@ -43,19 +42,19 @@ export class Slots {
     }
   }
 
-  #furnish(index: number, size: Size, formats: Map<string, TextureFormat>): Map<string, GlTexture> {
+  #furnish(index: number, descriptors: TextureDescriptor[]): GlTexture[] {
     const held = this.#textures.getOrInsert(index, []);
     const spare = new Set(held);
-    const textures = new Map([...formats].map(([label, format]) => {
+    const textures = descriptors.map(({ label, size, format }) => {
       const fitting = spare.values().find(({ descriptor }) =>
         descriptor.format === format && sameNumbers(descriptor.size, size)
       );
       if (fitting) spare.delete(fitting);
       else held.push(GlTexture.create(this.#context, { label, size, format }));
-      return [label, fitting ?? held.at(-1)!];
-    }));
+      return fitting ?? held.at(-1)!;
+    });
     for (const texture of spare) texture.dispose();
-    this.#textures.set(index, [...textures.values()]);
+    this.#textures.set(index, textures);
     return textures;
   }
 }

@@ -1,4 +1,7 @@
 import type { MessagePort } from "node:worker_threads";
+import { checkArgument } from "../../base/errors.ts";
+import { quote } from "../../base/names.ts";
+import { CORE_OUTPUTS, type OutputDefinition } from "../../data/output.ts";
 import { GlBuffer } from "../../gpu/buffer.ts";
 import type { Context } from "../../gpu/context.ts";
 import { Pipeline } from "../../gpu/pipeline.ts";
@@ -27,7 +30,10 @@ export class RenderState {
   readonly targets: TargetPool;
   /** The plugins' passes, in the order of their adding. */
   readonly passes: Pass[] = [];
-  readonly warn: (message: string) => void;
+  /** The plugins' ways of drawing, each as a scene pass. */
+  readonly techniques = new Map<string, Pass>();
+  /** What frames can give, as the caller's plugins declared it. */
+  outputs: Readonly<Record<string, OutputDefinition>> = CORE_OUTPUTS;
   /** Counts the commands that change what a scene looks like. */
   revision = 0;
   materialUpdates = 0;
@@ -37,7 +43,6 @@ export class RenderState {
 
   constructor(host: StageHost, loaders: MessagePort[]) {
     const context = this.context = host.context;
-    this.warn = (message) => host.warn(message);
     this.store = new Store(host, loaders);
     this.compiler = new Compiler(context);
     this.copier = new Copier(context);
@@ -57,21 +62,25 @@ export class RenderState {
   }
 
   #graphFor(plugin: string): Graph {
-    const { context, compiler, passes } = this;
+    const { context, compiler, passes, techniques } = this;
+    const blamed = (pass: Omit<Pass, "name">, name: string): Pass => ({
+      ...pass,
+      name,
+      reads: typeof pass.reads === "function" ? blaming(plugin, pass.reads.bind(pass)) : pass.reads,
+      when: pass.when && blaming(plugin, pass.when.bind(pass)),
+      run: blaming(plugin, pass.run.bind(pass)),
+    });
     return {
       gpu: {
         software: context.software,
         texture: (descriptor) => GlTexture.create(context, descriptor),
         buffer: () => new GlBuffer(context, "stream"),
       },
-      add(pass) {
-        const { reads, when } = pass;
-        passes.push({
-          ...pass,
-          reads: typeof reads === "function" ? blaming(plugin, reads.bind(pass)) : reads,
-          when: when && blaming(plugin, when.bind(pass)),
-          run: blaming(plugin, pass.run.bind(pass)),
-        });
+      add: (pass) => void passes.push(blamed(pass, pass.name)),
+      technique(name, technique) {
+        const draws = technique.writes.some((output) => output in CORE_OUTPUTS);
+        checkArgument(draws, `the technique ${quote(name)} must write "light" or "color"`);
+        techniques.set(name, blamed(technique, "scene"));
       },
       include: (name, glsl) => void compiler.includes.set(name, glsl),
       toneMapping: (name, glsl) => void compiler.toneMappings.set(name, glsl),

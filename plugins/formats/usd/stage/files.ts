@@ -1,7 +1,7 @@
 // Finds the files that layers name: beside the model, or in a USDZ package, which may lie in another.
 import { posix } from "node:path";
 import { BacklotError, checkLimit, invalid, quote } from "../../../../plugin.ts";
-import { readZip, type ZipEntry } from "../../mesh_tools/zip.ts";
+import { readZip, type ZipEntry } from "../../mesh_tools/mod.ts";
 import type { Context } from "../context.ts";
 
 /** Somewhere that files are read from. */

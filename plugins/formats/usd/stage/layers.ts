@@ -1,6 +1,6 @@
 // Opens layers, each once, and stacks each on its sublayers.
 import { BacklotError, checkLimit, invalid, quote } from "../../../../plugin.ts";
-import { isZip } from "../../mesh_tools/zip.ts";
+import { isZip } from "../../mesh_tools/mod.ts";
 import { isBinary, readBinary } from "../layer/binary.ts";
 import { isNumbers, type LayerData, type Link, SPEC_BYTES } from "../layer/specs.ts";
 import { isText, readText } from "../layer/text.ts";

@@ -58,6 +58,11 @@ export class Binder {
       this.#setNumbers(program, uniform, value);
     }
     for (const sampler of program.samplers) this.#bindSampler(program, sampler, values, lookup);
+    program.images.forEach((name, unit) => {
+      const texture = lookup(name);
+      if (texture instanceof GlTexture) return this.#pipeline.useImage(unit, texture);
+      throw new BacklotError("SHADER_FAILED", `${program.label} takes a pass's texture in ${quote(name)}`);
+    });
     program.buffers.forEach((name, index) => {
       const own = values.buffers?.get(name);
       const value = own ? this.#store.get<GlBuffer>(own) : lookup(name);

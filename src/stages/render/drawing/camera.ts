@@ -110,6 +110,7 @@ export class RelativeCamera {
       // These have names of their own, since they are added to plain shaders, which may declare the others.
       uClipToCameraRelative: invert(this.toClip),
       uDataCameraBack: this.back,
+      uDataCameraPosition: position,
       uDataResolution: size,
     };
   }
@@ -121,6 +122,7 @@ export class RelativeCamera {
       uModel: model,
       uModelView: modelView,
       uModelViewProjection: multiply(this.#forwardProjection(), modelView),
+      uDataToLocal: multiply(invert(model), [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...this.viewpoint.position, 1]),
       uNormalMatrix: mat3.normalFromMat4(Array(9).fill(0), model) ?? mat3.identity([]),
     };
   }

@@ -7,8 +7,9 @@ import type { Context } from "../../../gpu/context.ts";
 import { type Attachments, Framebuffer } from "../../../gpu/framebuffer.ts";
 import type { Blend, Cull, Pipeline } from "../../../gpu/pipeline.ts";
 import type { Program } from "../../../gpu/program.ts";
+import type { OwnDrawing } from "../../../plugin/graph.ts";
 import type { MaterialRecord } from "../objects/material.ts";
-import { INSTANCE_FLOATS, INSTANCE_LAYOUT } from "../objects/mesh.ts";
+import { INSTANCE_FLOATS, INSTANCE_LAYOUT, MODES } from "../objects/mesh.ts";
 import type { ScenePart } from "../objects/scene.ts";
 import { type Batch, type Copy, type DrawList, matrixOf } from "./batches.ts";
 import type { Binder, Lookup, Values } from "./binder.ts";
@@ -81,6 +82,29 @@ export class Painter {
     this.#pipeline.setRaster({ blend, cull: "none", depthTest, depthWrite: false, colorWrite: true });
     this.#pipeline.useVertexArray(this.#noVertices);
     gl.glDrawArrays(GL.TRIANGLES, 0, 3);
+  }
+
+  drawOwn(program: Program, values: Values, lookup: Lookup, drawing: OwnDrawing): void {
+    const { vertices, instances = 1, topology = "triangles", blend = "none", depth } = drawing;
+    this.#binder.bind(program, values, lookup);
+    this.#pipeline.setRaster({
+      blend,
+      cull: "none",
+      depthTest: !!depth,
+      depthWrite: blend === "none",
+      colorWrite: true,
+    });
+    this.#pipeline.useVertexArray(this.#noVertices);
+    gl.glDrawArraysInstancedBaseInstance(MODES[topology], 0, vertices, instances, 0);
+    this.counters.draws++;
+  }
+
+  /** Makes ready to run a part's vertex stage as if its node were at the camera. */
+  bindUnplaced(part: ScenePart, program: Program, camera: RelativeCamera, lookup: Lookup): void {
+    const own = this.#objectValues({ part, program, instances: [0], depth: 0, mirrored: false }, camera);
+    this.#instances.write(Float32Array.of(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 1, 1, 1, 0, part.id));
+    this.#binder.bind(program, part.material, (name) => own?.[name] ?? lookup(name));
+    this.#pipeline.useVertexArray(part.mesh.vertexArray(program, false, this.#instances));
   }
 
   paint(painting: Painting): void {

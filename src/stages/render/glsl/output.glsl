@@ -1,16 +1,12 @@
-// The one function that every surface ends in, and the sRGB curve.
+// The one function that every surface ends in.
 #define HAS_OUTPUT_FUNCTION
 
 uniform float uExposure;
 // Keeps a glint from overflowing a half-float target.
 uniform float uLightLimit;
 
+#include <srgb>
 #include <tonemap>
-
-vec3 encodeSrgb(vec3 linear) {
-  vec3 curved = 1.055 * pow(max(linear, 0.0031308), vec3(1.0 / 2.4)) - 0.055;
-  return mix(curved, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
-}
 
 vec3 toDisplay(vec3 exposedLight) {
   return encodeSrgb(clamp(toneMap(exposedLight), 0.0, 1.0));

@@ -4,6 +4,8 @@
 uniform mat4 uClipToCameraRelative;
 uniform vec3 uDataCameraBack;
 uniform vec2 uDataResolution;
+uniform vec3 uDataCameraPosition;
+uniform mat4 uDataToLocal;
 uniform uint uObjectId;
 #endif
 
@@ -15,7 +17,7 @@ void main() {
   // In perspective, w holds the distance with more precision than the depth buffer does.
   if (uClipToCameraRelative[2].w != 0.0) fromCamera /= -dot(fromCamera, uDataCameraBack) * gl_FragCoord.w;
   vec3 normal = cross(normalize(dFdx(fromCamera)), normalize(dFdy(fromCamera)));
-  writeData(-dot(fromCamera, uDataCameraBack), length(normal) > 0.0 ? normal : uDataCameraBack, uObjectId);
+  normal = length(normal) > 0.0 ? normalize(normal) : uDataCameraBack;
 #endif
 
   userMain();
@@ -30,8 +32,14 @@ void main() {
 #endif
 #endif
 
-#if defined(OUTPUT_LIGHT) && !defined(HAS_OUTPUT_FUNCTION)
+#if defined(OUTPUT_DATA) || defined(OUTPUT_LIGHT) && !defined(HAS_OUTPUT_FUNCTION)
   vec3 encoded = clamp(RESULT.rgb, 0.0, 1.0);
   RESULT.rgb = mix(pow((encoded + 0.055) / 1.055, vec3(2.4)), encoded / 12.92, lessThan(encoded, vec3(0.04045)));
+#endif
+#ifdef OUTPUT_DATA
+  writeData(SurfacePoint(
+    -dot(fromCamera, uDataCameraBack), uObjectId, fromCamera + uDataCameraPosition, vec3(uDataToLocal * vec4(fromCamera, 1.0)),
+    normal, normal, normal, vec2(0.0), RESULT.rgb, 0.0, 1.0, vec3(0.0)
+  ));
 #endif
 }

@@ -1,4 +1,6 @@
 // Gives a picture the form that users receive: one sample per pixel, top row first, and straight alpha.
+#include <srgb>
+
 #ifdef MULTISAMPLED
 uniform sampler2DMS uSource;
 #else
@@ -17,4 +19,7 @@ void main() {
 #endif
   color += (1.0 - min(color.a, 1.0)) * uBackground;
   outColor = color.a > 0.0 ? vec4(color.rgb / color.a, color.a) : vec4(0.0);
+#ifdef FOR_DISPLAY
+  outColor.rgb = encodeSrgb(clamp(outColor.rgb, 0.0, 1.0));
+#endif
 }

@@ -3,6 +3,8 @@ uniform vec3 uCameraPosition;
 uniform vec3 uCameraBack;
 uniform bool uOrthographic;
 uniform mat4 uCameraRelativeToClip;
+// The same for the whole picture, when a pass draws only a tile of it.
+uniform mat4 uCameraRelativeToPicture;
 uniform vec2 uResolution;
 uniform float uTime;
 uniform int uFrame;
@@ -27,6 +29,14 @@ struct Surface {
   // On the side that is seen. A shader may change `normal`; `meshNormal` keeps what the mesh gave.
   vec3 normal;
   vec3 meshNormal;
+  // 1 on a front face and -1 on a back one.
+  float side;
+  // The mesh's own, if it has them, for its front; `tangentFrame` works with any mesh.
+  vec3 tangent;
+  vec3 bitangent;
+  // How the position changes from this pixel to the next across, and to the next up.
+  vec3 across;
+  vec3 up;
   vec2 uv;
   vec2 uv1;
   vec2 uv2;
@@ -35,6 +45,12 @@ struct Surface {
   vec4 color;
   // How much of the picture's own background shows through, as it does through glass. It starts as 0.
   float clearness;
+  // What it is made of, which data passes show. `shade` fills these in; without that, the albedo is the result.
+  bool described;
+  vec3 albedo;
+  float metallic;
+  float roughness;
+  vec3 emission;
   // The instance's texture array layer.
   float layer;
   // The place in the mesh's own space, the world's view of that space's axes, and their lengths.

@@ -8,22 +8,34 @@ out vec4 outColor;
 out vec4 outColor;
 #endif
 
+vec3 faceNormalOf(Surface s) {
+  return safeNormalize(cross(safeNormalize(s.across, vec3(0.0)), safeNormalize(s.up, vec3(0.0))), s.toEye);
+}
+
 Surface readSurface() {
   Surface s;
   s.fromCamera = vFromCamera;
   s.position = vFromCamera + uCameraPosition;
   s.toEye = uOrthographic ? uCameraBack : quickNormalize(-vFromCamera, uCameraBack);
+  s.side = gl_FrontFacing ? 1.0 : -1.0;
+  s.across = dFdx(vFromCamera);
+  s.up = dFdy(vFromCamera);
 #if defined(IS_TRIANGLES) && defined(HAS_NORMALS)
   s.normal = quickNormalize(gl_FrontFacing ? vNormal : -vNormal, s.toEye);
 #elif defined(IS_TRIANGLES)
-  vec3 across = safeNormalize(dFdx(vFromCamera), vec3(0.0)), up = safeNormalize(dFdy(vFromCamera), vec3(0.0));
-  s.normal = safeNormalize(cross(across, up), s.toEye);
+  s.normal = faceNormalOf(s);
 #elif defined(HAS_NORMALS)
   s.normal = safeNormalize(vNormal, s.toEye);
 #else
   s.normal = s.toEye;
 #endif
   s.meshNormal = s.normal;
+#ifdef HAS_TANGENTS
+  s.tangent = vTangent;
+  s.bitangent = vBitangent;
+#else
+  s.tangent = s.bitangent = vec3(0.0);
+#endif
   s.uv = s.uv1 = s.uv2 = s.uv3 = vec2(0.0);
 #ifdef HAS_UVS
   s.uv = vUv;
@@ -43,6 +55,10 @@ Surface readSurface() {
   s.color = vec4(1.0);
 #endif
   s.clearness = 0.0;
+  s.described = false;
+  s.albedo = s.emission = vec3(0.0);
+  s.metallic = 0.0;
+  s.roughness = 1.0;
   s.layer = vLayerAndId.x;
   s.localPosition = vLocalPosition;
   s.axes = vAxes;
@@ -74,7 +90,15 @@ void main() {
 #endif
 
 #ifdef OUTPUT_DATA
-  writeData(-dot(s.fromCamera, uCameraBack), s.normal, uint(vLayerAndId.y));
+#ifdef IS_TRIANGLES
+  vec3 faceNormal = faceNormalOf(s);
+#else
+  vec3 faceNormal = s.meshNormal;
+#endif
+  writeData(SurfacePoint(
+    -dot(s.fromCamera, uCameraBack), uint(vLayerAndId.y), s.position, s.localPosition, s.normal, s.meshNormal, faceNormal,
+    s.uv, s.described ? s.albedo : s.color.rgb, s.metallic, s.roughness, s.emission
+  ));
 #elif defined(OUTPUT_COLOR) || defined(OUTPUT_LIGHT)
   outColor = outputColor(vec4(s.color.rgb, s.color.a * (1.0 - s.clearness)));
 #elif defined(OUTPUT_RAW)

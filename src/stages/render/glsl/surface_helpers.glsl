@@ -11,19 +11,17 @@ vec2 placeUv(Surface s, int set, vec4 tilingOffset, float degrees_) {
 // A mesh without tangents gets them from the slopes of `uv` across the screen.
 mat3 tangentFrame(Surface s, vec2 uv) {
   vec3 normal = s.meshNormal;
-  float side = gl_FrontFacing ? 1.0 : -1.0;
 #ifdef HAS_TANGENTS
-  return mat3(side * vTangent, side * vBitangent, normal);
+  return mat3(s.side * s.tangent, s.side * s.bitangent, normal);
 #else
   vec2 uvAcross = dFdx(uv), uvUp = dFdy(uv);
-  vec3 across = dFdx(s.fromCamera), up = dFdy(s.fromCamera);
   float winding = sign(uvAcross.x * uvUp.y - uvAcross.y * uvUp.x);
-  vec3 alongU = winding * (across * uvUp.y - up * uvAcross.y);
+  vec3 alongU = winding * (s.across * uvUp.y - s.up * uvAcross.y);
   vec3 anyAxis = normalize(cross(abs(normal.y) < 0.999 ? vec3(0.0, 1.0, 0.0) : vec3(0.0, 0.0, -1.0), normal));
   vec3 tangent = safeNormalize(alongU - normal * dot(normal, alongU), anyAxis);
   // v runs down the picture, so an unmirrored one winds backwards on the screen.
   vec3 bitangent = cross(normal, tangent) * (winding > 0.0 ? -1.0 : 1.0);
-  return mat3(side * tangent, side * bitangent, normal);
+  return mat3(s.side * tangent, s.side * bitangent, normal);
 #endif
 }
 

@@ -45,6 +45,12 @@ layout(std430) readonly buffer SkinJoints { mat4 joints[]; };
 uniform int uInfluenceCount;
 #endif
 
+#ifdef OUTPUT_SHAPE
+// With vFromCamera, these are the vertex that `shapeOf` gives.
+out vec3 shapeNormal;
+out vec4 shapeTangent, shapeUvs, shapeColor;
+#endif
+
 mat4x3 modelMatrix() {
 #ifdef HAS_SKIN
   mat4 sum = mat4(0.0);
@@ -124,6 +130,18 @@ void main() {
 #endif
 #ifdef IS_COLORED
   vColor = v.color * instanceColor;
+#endif
+#ifdef OUTPUT_SHAPE
+  shapeNormal = vec3(0.0);
+  shapeTangent = vec4(0.0);
+  shapeUvs = vec4(v.uv, v.uv1);
+  shapeColor = v.color;
+#ifdef HAS_NORMALS
+  shapeNormal = vNormal;
+#endif
+#ifdef HAS_TANGENTS
+  shapeTangent = vec4(vTangent, v.tangent.w * handedness);
+#endif
 #endif
 #ifdef IS_POINTS
   float clipPerUnit = length(vec3(uCameraRelativeToClip[0].y, uCameraRelativeToClip[1].y, uCameraRelativeToClip[2].y));

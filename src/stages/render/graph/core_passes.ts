@@ -4,23 +4,32 @@ import type { GlTexture } from "../../../gpu/texture.ts";
 import { Shader } from "../../../material/shader.ts";
 import type { Pass, SceneSelection } from "../../../plugin/graph.ts";
 import tonemapGlsl from "../glsl/tonemap.glsl" with { type: "text" };
-import { DATA_FORMATS, publishedFormat, publishPass, type PublishSettings } from "./publish.ts";
+import type { Copier } from "../objects/textures.ts";
+import { KINDS, MOST_TARGETS } from "../shading/outputs.ts";
+import { displayFormat } from "./publish.ts";
 import type { SceneView } from "./view.ts";
+
+export const DEFAULT_TECHNIQUE = "raster";
 
 const TONEMAP = new Shader({ name: "tonemap", fragment: tonemapGlsl });
 /** publish.glsl reads as many. */
 const SAMPLES = 4;
 
-export interface CoreSettings extends PublishSettings {
+export interface RasterSettings {
+  /** Whether colour is wanted with more than eight bits. */
   deep: boolean;
+  /** Whether light is published, and so needs full floats. */
+  exact: boolean;
   /** Whether a plugin's pass reads display colour, and so needs one sample per pixel. */
   resolved: boolean;
+  copier: Copier;
 }
 
-function scenePass(view: SceneView, { deep, outputs, resolved, copier }: CoreSettings): Pass {
+/** The default technique. Tone-mapping in the surface shaders is the cheap way, and serves unless the view is linear. */
+export function rasterPass(view: SceneView, { deep, exact, resolved, copier }: RasterSettings): Pass {
   const output = view.linear ? "light" : "color";
   const selection: SceneSelection = { output };
-  const format = output === "color" ? publishedFormat(output, deep) : outputs.has("light") ? "rgba32f" : "rgba16f";
+  const format = output === "color" ? displayFormat(deep) : exact ? "rgba32f" : "rgba16f";
   return {
     name: "scene",
     reads: () => view.inputs(selection),
@@ -39,32 +48,32 @@ function scenePass(view: SceneView, { deep, outputs, resolved, copier }: CoreSet
   };
 }
 
-function tonemapPass({ deep }: CoreSettings): Pass {
+export function tonemapPass(deep: boolean): Pass {
   return {
     name: "tonemap",
     reads: ["light"],
     writes: ["color"],
     run({ view, target, read, blit, write }) {
-      const color = target({ label: "color", format: publishedFormat("color", deep) });
+      const color = target({ label: "color", format: displayFormat(deep) });
       blit(TONEMAP, color, { uSource: read("light"), uBackground: premultiplied(view.backgroundColor, linearToSrgb) });
       write("color", color);
     },
   };
 }
 
-const dataPass: Pass = {
-  name: "data",
-  reads: (view) => view.inputs({ output: "data" }),
-  writes: Object.keys(DATA_FORMATS),
-  run({ target, drawScene, write }) {
-    const targets = Object.entries(DATA_FORMATS).map(([label, format]) => target({ label, format }));
-    drawScene({ output: "data", color: targets });
-    for (const texture of targets) write(texture.descriptor.label, texture);
-  },
-};
-
-/** Tone-mapping in the surface shaders is the cheap way, and serves unless something needs linear light. */
-export function corePasses(view: SceneView, settings: CoreSettings): Pass[] {
-  const toneMapping = view.linear ? [tonemapPass(settings)] : [];
-  return [scenePass(view, settings), ...toneMapping, dataPass, publishPass(view, settings)];
+/** Draws outputs that are properties of the nearest surface, as many at once as a device is sure to allow. */
+export function dataPasses(view: SceneView, names: readonly string[]): Pass[] {
+  return Array.from({ length: Math.ceil(names.length / MOST_TARGETS) }, (_, index): Pass => {
+    const passes = names.slice(MOST_TARGETS * index, MOST_TARGETS * (index + 1));
+    return {
+      name: "data",
+      reads: () => view.inputs({ output: "data", passes }),
+      writes: passes,
+      run({ target, drawScene, write }) {
+        const color = passes.map((label) => target({ label, format: KINDS[view.outputs[label].kind].format }));
+        drawScene({ output: "data", passes, color });
+        passes.forEach((name, at) => write(name, color[at]));
+      },
+    };
+  });
 }

@@ -10,7 +10,7 @@ export interface Step {
 }
 
 /** A pass that reads what it writes changes a value; any other that writes it makes one. */
-function modifies({ reads }: Pass, name: string): boolean {
+export function modifies({ reads }: Pass, name: string): boolean {
   return Array.isArray(reads) && reads.includes(name);
 }
 

@@ -1,17 +1,23 @@
 import type { Rgba } from "../../../base/color.ts";
 import type { Size } from "../../../base/math.ts";
 import { quote } from "../../../base/names.ts";
+import type { OutputDefinition } from "../../../data/output.ts";
 import type { EnvironmentState, FrameRequest, LightState, Viewpoint, ViewRequest } from "../../../data/view.ts";
 import type { Program } from "../../../gpu/program.ts";
-import type { Drawable, SceneSelection, View } from "../../../plugin/graph.ts";
-import { viewpointFor } from "../drawing/camera.ts";
+import type { Drawable } from "../../../plugin/drawable.ts";
+import type { SceneSelection, View } from "../../../plugin/graph.ts";
+import { RelativeCamera, viewpointFor } from "../drawing/camera.ts";
 import type { MaterialRecord } from "../objects/material.ts";
 import type { ScenePart } from "../objects/scene.ts";
+import { targetsFor } from "../shading/outputs.ts";
+
+const USUAL_DATA = ["depth", "normal", "id"];
 
 /** What a program writes, and the library that it ends with. */
 interface Purpose {
-  output: SceneSelection["output"] | "solid";
+  output: SceneSelection["output"] | "solid" | "shape";
   finish?: string;
+  passes?: readonly string[];
 }
 
 /** What passes see of a view, and the programs that draw it. */
@@ -20,10 +26,12 @@ export class SceneView implements View {
   readonly time: number;
   readonly frame: number;
   readonly viewpoint: Viewpoint;
+  readonly camera: RelativeCamera;
   readonly lights: readonly LightState[];
   readonly environment: EnvironmentState | undefined;
   readonly exposure: number;
   readonly backgroundColor: Rgba;
+  readonly settings: Readonly<Record<string, unknown>>;
   readonly drawables: readonly ScenePart[];
   /** The materials that cover the picture, the background first. */
   readonly screens: MaterialRecord[];
@@ -40,6 +48,7 @@ export class SceneView implements View {
     parts: ScenePart[],
     background: MaterialRecord | undefined,
     readonly revision: string,
+    readonly outputs: Readonly<Record<string, OutputDefinition>>,
     readonly warn: (message: string) => void,
   ) {
     this.size = request.size;
@@ -47,9 +56,11 @@ export class SceneView implements View {
     this.environment = request.environment;
     this.backgroundColor = request.backgroundColor;
     this.exposure = request.exposure;
+    this.settings = request.settings;
     this.time = frame.time;
     this.frame = frame.frame;
     this.viewpoint = viewpointFor(request, parts);
+    this.camera = new RelativeCamera(this.viewpoint);
     const covers = ({ material }: ScenePart): boolean => material.shader.kind === "screen";
     this.drawables = parts.filter((part) => !covers(part));
     this.multisampled = frame.antialias && this.drawables.length > 0;
@@ -72,8 +83,8 @@ export class SceneView implements View {
   }
 
   /** It runs for every part of every frame, so the usual case joins no strings once it knows the answer. */
-  program({ output, finish }: Purpose, material: MaterialRecord, part?: ScenePart): Program {
-    const purpose = finish ? `${output} ${finish}` : output;
+  program({ output, finish, passes }: Purpose, material: MaterialRecord, part?: ScenePart): Program {
+    const purpose = finish || passes ? `${output} ${finish} ${passes}` : output;
     const known = material.programs.get(this.#keys.get(purpose)!)?.get(part?.geometryKey);
     if (known) return known;
     const { toneMapping } = this.request;
@@ -83,7 +94,7 @@ export class SceneView implements View {
       // Only colour depends on lighting, so the other outputs need fewer variants.
       ...output === "color" || output === "light" ? this.passKeywords : [],
     ];
-    const viewKey = this.#keys.getOrInsert(purpose, `${toneMapping} ${finish} ${keywords}`);
+    const viewKey = this.#keys.getOrInsert(purpose, `${toneMapping} ${finish} ${passes} ${keywords}`);
     return material.programs.getOrInsert(viewKey, new Map()).getOrInsertComputed(part?.geometryKey, () => {
       const unplaced = part && !material.warned && material.unplacedMap(part.mesh.shared.attributes);
       if (unplaced) {
@@ -93,7 +104,11 @@ export class SceneView implements View {
         this.warn(`${mesh}, so ${quote(unplaced.map)} of ${quote(material.name)} shows as one flat value`);
       }
       const geometry = part ? [...part.mesh.keywords, ...part.geometryKeywords] : [];
-      return material.variants.program([...keywords, ...material.keywords, ...geometry], toneMapping, finish);
+      const targets = output === "data" ? targetsFor(this.outputs, passes ?? USUAL_DATA) : undefined;
+      return material.variants.program([...keywords, ...material.keywords, ...geometry], toneMapping, {
+        finish,
+        targets,
+      });
     });
   }
 }

@@ -9,10 +9,11 @@ import {
   twinKeyword,
 } from "../../../data/material.ts";
 import type { Program } from "../../../gpu/program.ts";
+import type { DrawableMaterial } from "../../../plugin/drawable.ts";
 import type { Variants } from "../shading/compiler.ts";
 
 /** A material's values as the caller last sent them. */
-export class MaterialRecord {
+export class MaterialRecord implements DrawableMaterial {
   readonly numbers = new Map<string, Float64Array>();
   /** Textures are handles. */
   readonly textures = new Map<string, TextureBinding<number>>();
@@ -40,6 +41,19 @@ export class MaterialRecord {
 
   get blended(): boolean {
     return this.state.mode === "Fade" || this.state.mode === "Transparent";
+  }
+
+  get doubleSided(): boolean {
+    return this.state.doubleSided;
+  }
+
+  value(property: string): ArrayLike<number> | undefined {
+    return this.numbers.get(property) ?? this.shader.properties[property]?.default;
+  }
+
+  map(property: string): ReturnType<DrawableMaterial["map"]> {
+    const { textures, sampling } = this.textures.get(property) ?? {};
+    return sampling && { handle: textures![0], srgb: this.shader.properties[property].srgb ?? false, sampling };
   }
 
   get keywords(): ReadonlySet<string> {

@@ -5,7 +5,7 @@ import { GlBuffer } from "../../../gpu/buffer.ts";
 import type { Context } from "../../../gpu/context.ts";
 import type { SharedMesh, UploadedMesh } from "../../../gpu/mesh.ts";
 import type { Program, VertexInput } from "../../../gpu/program.ts";
-import type { Geometry } from "../../../plugin/graph.ts";
+import type { Geometry } from "../../../plugin/drawable.ts";
 
 /** Where each of a surface shader's per-instance inputs lies in an instance's record, in floats. */
 export const INSTANCE_LAYOUT: Record<string, number> = {
@@ -28,7 +28,7 @@ const USUAL_NAMES: [RegExp, string][] = [
 ];
 /** For an input whose name says nothing. */
 const BY_LOCATION = ["positions", "uvs", "normals", "tangents", "colors"];
-const MODES = { triangles: GL.TRIANGLES, lines: GL.LINES, points: GL.POINTS };
+export const MODES = { triangles: GL.TRIANGLES, lines: GL.LINES, points: GL.POINTS };
 
 function usualAttribute(input: string): string | undefined {
   const plain = input.toLowerCase().replaceAll("_", "");
@@ -36,7 +36,10 @@ function usualAttribute(input: string): string | undefined {
   return USUAL_NAMES.find(([pattern]) => spellings.some((spelling) => pattern.test(spelling)))?.[1];
 }
 
-function readInto<Values extends Float32Array | Uint16Array | Uint32Array>(values: Values, buffer: number): Values {
+export function readInto<Values extends Float32Array | Uint16Array | Uint32Array>(
+  values: Values,
+  buffer: number,
+): Values {
   gl.glGetNamedBufferSubData(buffer, 0n, BigInt(values.byteLength), values);
   return values;
 }
@@ -91,14 +94,16 @@ export class DrawableMesh implements Geometry {
   }
 
   readTriangles(): ReturnType<Geometry["readTriangles"]> {
-    const { attributes, indices, vertexCount, topology, computed } = this.shared;
+    const { attributes, vertexCount, topology, computed } = this.shared;
     if (topology !== "triangles" || computed) return undefined;
-    return {
-      positions: readInto(new Float32Array(3 * vertexCount), attributes.positions.buffer),
-      indices: indices
-        ? readInto(new (indices.wide ? Uint32Array : Uint16Array)(indices.count), indices.buffer)
-        : new Uint32Array(vertexCount).map((_, i) => i),
-    };
+    const positions = readInto(new Float32Array(3 * vertexCount), attributes.positions.buffer);
+    return { positions, indices: this.readIndices() };
+  }
+
+  readIndices(): Uint16Array | Uint32Array {
+    const { indices, vertexCount } = this.shared;
+    if (!indices) return new Uint32Array(vertexCount).map((_, i) => i);
+    return readInto(new (indices.wide ? Uint32Array : Uint16Array)(indices.count), indices.buffer);
   }
 
   dispose(): void {

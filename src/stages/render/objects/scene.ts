@@ -4,7 +4,7 @@ import { identity, mat4 } from "../../../base/math.ts";
 import { quote } from "../../../base/names.ts";
 import type { RenderMode } from "../../../data/material.ts";
 import type { InstanceData } from "../../../data/mesh.ts";
-import type { Drawable } from "../../../plugin/graph.ts";
+import type { Drawable } from "../../../plugin/drawable.ts";
 import type { MaterialRecord } from "./material.ts";
 import type { DrawableMesh } from "./mesh.ts";
 import type { Store } from "./store.ts";
@@ -121,6 +121,14 @@ export class ScenePart implements Drawable {
 
   get castShadow(): boolean {
     return this.object.castShadow;
+  }
+
+  get id(): number {
+    return this.object.id;
+  }
+
+  get colors(): Float32Array | undefined {
+    return this.object.instances?.colors;
   }
 
   get matrix(): ArrayLike<number> {

@@ -25,6 +25,9 @@ export type Stages = Partial<Record<"vertex" | "fragment" | "compute", Source>>;
 /** Starts a stage with its version and keywords. */
 type Begin = (version?: string) => Source;
 
+/** What a surface shader's vertex stage gives under OUTPUT_SHAPE, in the order of a Shape's vertices. */
+export const SHAPE_OUTPUTS = ["vFromCamera", "shapeNormal", "shapeTangent", "shapeUvs", "shapeColor"];
+
 const DEFAULT_VERSION = "#version 450 core";
 const COLOR_OUTPUT = /(?:layout\s*\([^)]*\)\s*)?\bout\s+(?:(?:lowp|mediump|highp)\s+)?vec([34])\s+(\w+)\s*;/;
 /** An input with no `layout`, which is matched by its name. */
@@ -93,6 +96,7 @@ function assembleSurface(shader: ShaderData, begin: Begin, keywords: readonly st
   const vertex = start(begin(), "out");
   if (shader.vertex) checkDefines(shader, vertex.addFile(shader.vertex), "displace", "Vertex v");
   vertex.addFile("<surface vertex>", surfaceVertex);
+  if (keywords.includes("OUTPUT_SHAPE")) return { vertex };
 
   // Declared before the user's code and defined after it, since that code may be what declares the samplers.
   const functions = mapsOf(shader).flatMap((name, _, maps) =>

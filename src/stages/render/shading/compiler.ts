@@ -5,24 +5,33 @@ import type { Context } from "../../../gpu/context.ts";
 import { Program, type StageSource } from "../../../gpu/program.ts";
 import data from "../glsl/data.glsl" with { type: "text" };
 import output from "../glsl/output.glsl" with { type: "text" };
-import { assemble, mapsOf } from "./assemble.ts";
+import srgb from "../glsl/srgb.glsl" with { type: "text" };
+import { assemble, mapsOf, SHAPE_OUTPUTS } from "./assemble.ts";
 
 const NO_TONE_MAPPING = "vec3 toneMap(vec3 light) { return light; }";
 
 /** The GLSL libraries, and a count of the programs made with them. */
 export class Compiler {
-  readonly includes = new Map([["output", output], ["data", data]]);
+  readonly includes = new Map([["output", output], ["data", data], ["srgb", srgb]]);
   readonly toneMappings = new Map([["none", NO_TONE_MAPPING]]);
   compiles = 0;
 
   constructor(readonly context: Context) {}
 
-  librariesFor(toneMapping: string): Map<string, string> {
+  librariesFor(toneMapping: string, targets = ""): Map<string, string> {
     const glsl = this.toneMappings.get(toneMapping);
-    if (glsl) return new Map([...this.includes, ["tonemap", glsl]]);
+    if (glsl) return new Map([...this.includes, ["tonemap", glsl], ["data/targets", targets]]);
     const hint = suggest(toneMapping, this.toneMappings.keys());
     throw new BacklotError("INVALID_ARGUMENT", `there is no tone mapping ${quote(toneMapping)}. ${hint}`);
   }
+}
+
+/** What follows a scene's shader in its program. */
+export interface Ending {
+  /** The name of a library that defines `finishSurface`. */
+  finish?: string;
+  /** GLSL that defines `writeData`. */
+  targets?: string;
 }
 
 /** One shader's programs: one for each set of keywords that makes a difference to its text. */
@@ -42,15 +51,15 @@ export class Variants {
     return this.#wordsWith(undefined);
   }
 
-  program(wanted: Iterable<string>, toneMapping: string, finish?: string): Program {
+  program(wanted: Iterable<string>, toneMapping: string, { finish, targets }: Ending = {}): Program {
     if (this.shader.kind !== "surface") finish = undefined;
     const words = this.#wordsWith(finish);
     const device = this.#compiler.context.software ? ["SOFTWARE"] : [];
     const keywords = [...new Set([...wanted, ...device])].filter((keyword) => words.has(keyword)).sort();
     const toneMapped = words.has("toneMap") && (!this.#inScene || keywords.includes("OUTPUT_COLOR"));
     const mapping = toneMapped ? toneMapping : "none";
-    const key = `${mapping} ${finish} ${keywords}`;
-    return this.#programs.getOrInsertComputed(key, () => this.#compile(keywords, mapping, finish));
+    const key = `${mapping} ${finish} ${targets} ${keywords}`;
+    return this.#programs.getOrInsertComputed(key, () => this.#compile(keywords, mapping, { finish, targets }));
   }
 
   dispose(): void {
@@ -74,11 +83,18 @@ export class Variants {
     ]);
   }
 
-  #compile(keywords: string[], toneMapping: string, finish: string | undefined): Program {
-    const stages = assemble(this.shader, this.#compiler.librariesFor(toneMapping), keywords, this.#inScene, finish);
+  #compile(keywords: string[], toneMapping: string, { finish, targets }: Ending): Program {
+    const stages = assemble(
+      this.shader,
+      this.#compiler.librariesFor(toneMapping, targets),
+      keywords,
+      this.#inScene,
+      finish,
+    );
     this.#compiler.compiles++;
     const sources = Object.entries(stages)
       .map(([stage, source]) => ({ stage, text: source.text, explain: (log) => source.explain(log) }) as StageSource);
-    return new Program(this.#compiler.context, `shader ${quote(this.shader.name)}`, sources, this.shader.feedback);
+    const feedback = keywords.includes("OUTPUT_SHAPE") ? SHAPE_OUTPUTS : this.shader.feedback;
+    return new Program(this.#compiler.context, `shader ${quote(this.shader.name)}`, sources, feedback);
   }
 }

@@ -1,43 +1,36 @@
-import { dirname } from "node:path";
-import { about, BacklotError } from "../../base/errors.ts";
-import { draftPath, systemReason } from "../../base/files.ts";
+import { about, BacklotError, checkArgument } from "../../base/errors.ts";
+import { systemReason } from "../../base/files.ts";
 import { checkChoice, quote } from "../../base/names.ts";
+import type { Received } from "../../channel/commands.ts";
+import type { ClosedFile, READBACK_COMMANDS } from "../../channel/protocol.ts";
 import { Signal } from "../../channel/signal.ts";
 import { CHANNEL_SETS, type OutputFormatInfo, type OutputSettings, SAMPLE_ARRAYS } from "../../data/output.ts";
-import { blame, blaming, extensionList } from "../../plugin/define.ts";
+import { blame, blaming, extensionList, type PluginHooks } from "../../plugin/define.ts";
 import type { OutputFormat, Picture, Sink } from "../../plugin/sinks.ts";
-import type { StageHost } from "../stage.ts";
-
-/** Finds out before anything is encoded whether a path can be written, and leaves nothing there. */
-async function probe(path: string, draft: string): Promise<void> {
-  await Deno.mkdir(dirname(path), { recursive: true });
-  const existing = await Deno.stat(path).catch(() => undefined);
-  if (existing && !existing.isFile) throw new BacklotError("OUTPUT_FAILED", "it exists and is not a file");
-  await Deno.writeFile(draft, new Uint8Array());
-  await Deno.remove(draft);
-}
+import { type Draft, fileDraft, memoryDraft } from "./drafts.ts";
 
 /** A file in the making. Its steps run one after another, and after a failure each rejects with that failure. */
-class Output {
-  readonly #path: string;
-  readonly #draft: string;
+class OpenFile {
+  readonly #name: string;
   readonly #plugin: string;
+  readonly #warnings = new Set<string>();
+  #draft: Draft | undefined;
   #sink: Sink | undefined;
   #steps: Promise<void> = Promise.resolve();
   #halted = false;
   #finished = false;
   #aborting: Promise<void> | undefined;
 
-  constructor(path: string, plugin: string) {
-    this.#path = path;
-    this.#draft = draftPath(path);
+  constructor(name: string, plugin: string) {
+    this.#name = name;
     this.#plugin = plugin;
   }
 
-  open(open: (draft: string) => Sink | Promise<Sink>): Promise<void> {
+  open(format: OutputFormat, path: string | undefined, settings: OutputSettings): Promise<void> {
     return this.#step(async () => {
-      await probe(this.#path, this.#draft);
-      this.#sink = await open(this.#draft);
+      const draft = this.#draft = path === undefined ? memoryDraft() : await fileDraft(this.#name, path);
+      const context = { ...settings, warn: (message: string) => void this.#warnings.add(message) };
+      this.#sink = await (format.stream?.(draft.write, context) ?? format.open!(await draft.path(), context));
     });
   }
 
@@ -46,25 +39,27 @@ class Output {
     return this.#step(async () => await this.#sink!.write(await picture));
   }
 
-  async finish(): Promise<void> {
+  async finish(): Promise<ClosedFile> {
+    let bytes: Uint8Array | undefined;
     try {
       await this.#step(async () => {
         await this.#sink!.finish?.();
         if (this.#halted) throw new Error("it was stopped"); // An abort may have ended it early.
         this.#finished = true;
-        await Deno.rename(this.#draft, this.#path);
+        bytes = await this.#draft!.finish();
       });
     } catch (error) {
       await this.abort();
       throw error;
     }
+    return { bytes, warnings: [...this.#warnings] };
   }
 
   /** The failure that led here is the one to report, so those of tidying up are dropped. */
-  async abort(): Promise<void> {
+  async abort(): Promise<undefined> {
     await this.#steps.catch(() => {});
     await this.#abortSink();
-    await Deno.remove(this.#draft).catch(() => {});
+    await this.#draft?.discard();
   }
 
   /** Aborts the sink without waiting for its turn, which a stalled one would never give. Later steps fail. */
@@ -83,22 +78,21 @@ class Output {
         const error = cause instanceof BacklotError
           ? cause
           : new BacklotError("OUTPUT_FAILED", systemReason(cause), { cause });
-        throw blame(this.#plugin, about(`cannot write ${quote(this.#path)}`, error, "OUTPUT_FAILED"));
+        throw blame(this.#plugin, about(`cannot write ${quote(this.#name)}`, error, "OUTPUT_FAILED"));
       })
     );
   }
 }
 
 /** The formats that plugins can write, and the files that are open. */
-export class Outputs {
-  readonly #host: StageHost;
+export class OpenFiles {
   readonly #formats = new Map<string, { format: OutputFormat; plugin: string }>();
-  readonly #open = new Map<number, Output>();
+  readonly #open = new Map<number, OpenFile>();
 
-  constructor(host: StageHost) {
-    this.#host = host;
-    for (const plugin of host.plugins) {
+  constructor(plugins: PluginHooks[]) {
+    for (const plugin of plugins) {
       const format = (extensions: string | readonly string[], format: OutputFormat): void => {
+        checkArgument(!format.stream !== !format.open, "a format has either `stream` or `open`");
         for (const { channels, type } of Object.values(format.accepts)) {
           checkChoice("an order of channels", channels, CHANNEL_SETS);
           checkChoice("a type of sample", type, Object.keys(SAMPLE_ARRAYS));
@@ -118,22 +112,28 @@ export class Outputs {
     return Object.fromEntries(entries);
   }
 
-  open(id: number, path: string, extension: string, settings: OutputSettings, halt?: SharedArrayBuffer): Promise<void> {
+  open(
+    { file: id, name, draft, format: extension, settings, halt }: Received<typeof READBACK_COMMANDS.openFile>,
+  ): Promise<void> {
     const { format, plugin } = this.#formats.get(extension)!;
-    const output = new Output(path, plugin);
-    this.#open.set(id, output);
-    if (halt) new Signal(halt).until(() => undefined).then(() => output.halt());
-    return output.open((draft) => format.open(draft, { ...settings, warn: (message) => this.#host.warn(message) }));
+    const file = new OpenFile(name, plugin);
+    this.#open.set(id, file);
+    if (halt) new Signal(halt).until(() => undefined).then(() => file.halt());
+    return file.open(format, draft, settings);
   }
 
   write(id: number, picture: Promise<Picture>): Promise<void> {
     return this.#open.get(id)!.write(picture);
   }
 
-  close(id: number, keep: boolean): Promise<void> {
-    const output = this.#open.get(id)!;
+  close(id: number, keep: boolean): Promise<ClosedFile | undefined> {
+    const file = this.#open.get(id)!;
     this.#open.delete(id);
-    return keep ? output.finish() : output.abort();
+    return keep ? file.finish() : file.abort();
+  }
+
+  haltAll(): void {
+    for (const file of this.#open.values()) file.halt();
   }
 
   async abortAll(): Promise<void> {

@@ -1,0 +1,79 @@
+// Tells whether two runs show the same shot, wherever their folders now lie.
+import { createHash } from "node:crypto";
+import { basename, dirname, relative, resolve } from "node:path";
+import { isFolder } from "../base/files.ts";
+import { VERSION } from "../base/version.ts";
+import type { CheckedJob } from "../job/job.ts";
+import { fieldsOf, mapPaths } from "../job/paths.ts";
+import { filesAt, stampOf, withPluginPaths } from "../job/sources.ts";
+import type { OutputNames } from "../job/task.ts";
+import type { Options } from "../plugin/options.ts";
+import type { FileTask } from "./inputs.ts";
+import type { RunEntry } from "./journal.ts";
+
+const digest = (...parts: unknown[]): string =>
+  createHash("sha256").update(JSON.stringify(parts)).digest("base64url").slice(0, 22);
+const climbs = (path: string): number => path.split("/").filter((name) => name === "..").length;
+
+/** A job's settings, with the stamps of its files in place of their paths. */
+export class JobIdentity {
+  /** When this run began. A source that has changed since may have been read before the change. */
+  readonly #began = Date.now();
+  readonly #picture: string;
+  readonly #files: string;
+  /** The files that its options name, which the settings account for. */
+  readonly #named = new Set<string>();
+  /** The folders of those, which further sources such as a preset's textures move with. */
+  readonly #folders: string[] = [];
+
+  constructor(job: CheckedJob, options: Options) {
+    const settings = (changes: string): string => {
+      const fields = fieldsOf(withPluginPaths(job), options, (option) => (option.changes ?? "picture") === changes);
+      const stamped = mapPaths(Object.fromEntries(Object.entries(fields).sort()), options, (path, type) => {
+        const files = filesAt(path, type);
+        for (const file of files) this.#named.add(file);
+        if (!isFolder(path)) this.#folders.push(dirname(resolve(path)));
+        return digest(files.map((file) => [basename(file), stampOf(file)]));
+      });
+      return digest(VERSION, stamped);
+    };
+    [this.#picture, this.#files] = [settings("picture"), settings("files")];
+  }
+
+  keyOf(task: FileTask, names: OutputNames): string {
+    return digest(this.#shotOf(task, names), this.#files);
+  }
+
+  /** What the journal keeps of a task whose input has loaded, with the name of the set that its files belong to. */
+  describe(
+    task: FileTask,
+    names: OutputNames,
+    read: string[],
+  ): Pick<RunEntry, "key" | "run" | "sources"> & { set: string } {
+    const folders = this.#foldersOf(task);
+    const sources = [...new Set(read)].filter((path) => !this.#named.has(path)).sort().map(
+      (path): RunEntry["sources"][number] => {
+        const ways = folders.map((folder) => relative(folder, path));
+        const nearest = ways.map(climbs).indexOf(Math.min(...ways.map(climbs)));
+        const [stamp, changed] = [stampOf(path), Number(stampOf(path).split(" ")[1])];
+        return [nearest, ways[nearest], changed > this.#began && changed <= Date.now() ? `${stamp} or earlier` : stamp];
+      },
+    );
+    const set = digest(this.#shotOf(task, names), sources);
+    return { key: this.keyOf(task, names), set, run: digest(set, this.#files), sources };
+  }
+
+  /** Whether all that a run read is as it was. */
+  isCurrent(task: FileTask, { sources }: RunEntry): boolean {
+    const folders = this.#foldersOf(task);
+    return sources.every(([folder, path, stamp]) => stampOf(resolve(folders[folder] ?? "", path)) === stamp);
+  }
+
+  #foldersOf({ input }: FileTask): string[] {
+    return [dirname(resolve(input)), ...this.#folders];
+  }
+
+  #shotOf({ input, seed }: FileTask, names: OutputNames): string {
+    return digest(this.#picture, basename(input), seed, relative(names.folder, names.picture("{frame}", "{pass}")));
+  }
+}

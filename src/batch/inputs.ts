@@ -1,0 +1,108 @@
+// From a job's inputs to a task for each model, and an account of every other file that may be one.
+import { basename, dirname, extname, join, relative } from "node:path";
+import { BacklotError } from "../base/errors.ts";
+import { isFolder, readFailure } from "../base/files.ts";
+import { fingerprintText } from "../base/hash.ts";
+import { quote } from "../base/names.ts";
+import type { CheckedJob } from "../job/job.ts";
+import type { Task } from "../job/task.ts";
+import { matchExtension } from "../plugin/define.ts";
+import type { Formats } from "../renderer/formats.ts";
+import type { InputResult } from "./results.ts";
+
+export type FileTask = Task & { input: string };
+
+/** Either something to draw, or something whose result is known already. */
+export type Found = { task: FileTask; result?: undefined } | { task?: undefined; result: InputResult };
+
+/** What lies beside models and is not one: pictures, materials, buffers, includes and notes. */
+const COMPANION = new RegExp(
+  "\\.(png|jpe?g|webp|avif|gif|bmp|tga|tiff?|dds|ktx2?|basis|hdr|exr|psd|svg|ico|mp4|mov|webm|mtl|bin|glsl|vert|" +
+    "json|jsonl|txt|md|pdf|rtf|docx?|html?|css|csv|tsv|ya?ml|ini|db|url|log|meta)$|^(readme|licen[cs]e|copying)$",
+  "i",
+);
+
+export function isBatch({ input }: Pick<CheckedJob, "input">): boolean {
+  const inputs = [input].flat();
+  return inputs.length > 1 || isFolder(inputs[0]);
+}
+
+const failed = (input: string, error: BacklotError): Found => ({ result: { input, outputs: [], warnings: [], error } });
+
+function passedOver(input: string, reason: string): Found {
+  return {
+    result: { input, outputs: [], warnings: [`${quote(input)} is passed over, since ${reason}`], passedOver: true },
+  };
+}
+
+/** Such a name comes with replacement characters, and no call can then reach its file. */
+function isUndecodable(path: string): boolean {
+  try {
+    return basename(path).includes("\ufffd") && !Deno.lstatSync(path);
+  } catch {
+    return true;
+  }
+}
+
+function taskOf(input: string, path: string, { inputs }: Formats): FileTask {
+  const { length } = matchExtension(path, inputs) ?? extname(path);
+  return { input, name: path.slice(0, path.length - length), ext: path.slice(path.length - length + 1) };
+}
+
+function* search(top: string, folder: string, formats: Formats): Generator<Found> {
+  let entries: Deno.DirEntry[];
+  try {
+    entries = [...Deno.readDirSync(folder)];
+  } catch (error) {
+    return yield failed(folder, readFailure(folder, error));
+  }
+  for (const { name, isDirectory, isSymlink } of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
+    const path = join(folder, name);
+    const readable = matchExtension(name, formats.inputs);
+    const isCompanion = !readable && (COMPANION.test(name) || matchExtension(name, Object.keys(formats.outputs)));
+    if (name.startsWith(".") || name === "__MACOSX" || (isCompanion && !isDirectory)) continue;
+    if (isUndecodable(path)) {
+      yield failed(path, new BacklotError("INVALID_INPUT", "its name is not UTF-8. Rename it, as `convmv` does."));
+    } else if (isDirectory) yield* search(top, path, formats);
+    else if (isSymlink && isFolder(path)) yield passedOver(path, "a link to a folder could lead anywhere");
+    // Its root is its own folder, since its neighbours may be other people's.
+    else if (readable) yield { task: { ...taskOf(path, relative(top, path), formats), root: dirname(path) } };
+    else yield passedOver(path, "no plugin reads its format");
+  }
+}
+
+function findIn(input: string, formats: Formats): Found[] {
+  if (!isFolder(input)) return [{ task: taskOf(input, basename(input), formats) }];
+  const found = [...search(input, input, formats)];
+  if (found.some(({ result }) => !result?.passedOver)) return found;
+  const none = `${quote(input)} holds no file that can be rendered (${formats.inputs.join(" ")})`;
+  if (found.length === 0) throw new BacklotError("NOT_FOUND", none);
+  return found.map(({ result }) => ({ result: { ...result!, error: new BacklotError("NOT_FOUND", none) } }));
+}
+
+export function findInputs(job: CheckedJob, formats: Formats): Found[] {
+  const found = [job.input].flat().flatMap((input) => findIn(input, formats));
+  // The same views of every model would bias a training set.
+  const varies = job.views !== undefined && isBatch(job);
+  for (const { task } of found) {
+    if (task) {
+      Object.assign(task, {
+        range: job.range,
+        seed: varies ? fingerprintText(`${job.seed} ${task.name}`) | 0 : undefined,
+      });
+    }
+  }
+  return found;
+}
+
+/** A lone input that is written frame by frame is split by frames; anything else by inputs. */
+export function shardOf(found: Found[], shard: CheckedJob["shard"], numbered: boolean): Found[] {
+  if (!shard) return found;
+  const [index, count] = shard;
+  const places = new Map(found.filter(({ task }) => task).map((each, place) => [each, place]));
+  const byFrames = places.size === 1 && numbered;
+  return found.flatMap((each): Found[] => {
+    if (each.task && byFrames) return [{ task: { ...each.task, share: shard } }];
+    return (places.get(each) ?? 0) % count === index ? [each] : [];
+  });
+}

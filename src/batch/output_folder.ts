@@ -1,0 +1,136 @@
+// Where one job writes. It lets the job replace only what Backlot wrote, and tells what an earlier run has done.
+import { createReadStream } from "node:fs";
+import { dirname } from "node:path";
+import { BacklotError, type ErrorCode } from "../base/errors.ts";
+import { isFile, isWithin, realPath } from "../base/files.ts";
+import { quote } from "../base/names.ts";
+import type { Catalog } from "../job/catalog.ts";
+import { type CheckedJob, datasetsOf } from "../job/job.ts";
+import { framesOf, OutputNames, type PlannedFile, type Range } from "../job/task.ts";
+import { Claim } from "./claim.ts";
+import { JobIdentity } from "./identity.ts";
+import type { FileTask } from "./inputs.ts";
+import { type FileEntry, foldersAbove, Journal } from "./journal.ts";
+
+/** What an earlier run has done of a task. */
+export interface Progress {
+  /** Its files, if it is finished. */
+  outputs: string[];
+  warnings: string[];
+  /** The frames that are left to draw, if it is not. */
+  rest?: Range;
+}
+
+/** Of each input's files, before anything is drawn. */
+const MOST_CHECKED_AHEAD = 1000;
+
+/** What a power cut leaves of a file, and what `mktemp` makes: nothing that could be lost. */
+async function isBlank(path: string): Promise<boolean> {
+  for await (const bytes of createReadStream(path)) if (bytes.some(Boolean)) return false;
+  return true;
+}
+
+export class OutputFolder implements AsyncDisposable {
+  readonly identity: JobIdentity;
+  claim: Claim | undefined;
+  readonly #catalog: Catalog;
+  readonly #tasks: FileTask[];
+  /** The folders that the job's models may read. */
+  readonly #roots: string[];
+
+  /** A `journal` may be kept from job to job. */
+  constructor(
+    readonly job: CheckedJob,
+    catalog: Catalog,
+    tasks: FileTask[],
+    readonly journal: Journal = new Journal(),
+  ) {
+    this.#catalog = catalog;
+    this.#tasks = tasks;
+    this.#roots = [...new Set(tasks.map(({ input }) => job.root ?? dirname(input)))].map(realPath);
+    this.identity = new JobIdentity(job, catalog.options);
+  }
+
+  namesOf(task: Pick<FileTask, "name" | "ext">): OutputNames {
+    return new OutputNames(this.job, task, datasetsOf(this.job, this.#catalog));
+  }
+
+  get path(): string {
+    return this.namesOf({ name: "", ext: "" }).folder;
+  }
+
+  /** Keeps other jobs from its names until it is disposed. */
+  async open(): Promise<void> {
+    this.claim = await Claim.take(this.path, this.#tasks.map((task) => this.namesOf(task)), this.#tasks[0] ?? {});
+    await this.journal.read(this.claim.folders);
+    if (!this.claim.hasCompany) await this.journal.compact(this.path).catch(() => {});
+  }
+
+  /** Refuses the job if a file that it is known to write is someone's own. It needs no claim. */
+  async checkAll(): Promise<void> {
+    const { frames, views } = this.job;
+    // Where the job does not say how many frames there are, each task's are checked once its input is loaded.
+    const filesOf = (task: FileTask): Iterable<PlannedFile> => {
+      const count = frames ?? views ?? (task.range?.[0] ?? 0) + 1;
+      return this.namesOf(task).files(framesOf(task, count), count).take(MOST_CHECKED_AHEAD);
+    };
+    if (!this.claim) {
+      await this.journal.read(foldersAbove(this.#tasks.flatMap((task) => this.namesOf(task).pictures(0))));
+    }
+    for (const task of this.#tasks) {
+      for (const file of filesOf(task)) if (this.guards(file)) await this.inspect(file.path, "INVALID_ARGUMENT");
+    }
+  }
+
+  /** A name that the user typed in full is theirs to replace. One that came of a placeholder may be anything. */
+  guards({ pass }: PlannedFile): boolean {
+    return pass === undefined || this.namesOf({ name: "", ext: "" }).template.has();
+  }
+
+  /** Gives what the journal has on the file at a path. Refuses one that would be lost by being replaced. */
+  async inspect(path: string, code: ErrorCode = "OUTPUT_FAILED"): Promise<FileEntry[]> {
+    if (!isFile(path)) return [];
+    const entries = await this.journal.identify(path, { byStamp: true });
+    if (
+      entries.length > 0 || this.job.overwrite || this.#isDamagedOutput(path) || await isBlank(path).catch(() => false)
+    ) {
+      return entries;
+    }
+    const whose = this.journal.lists(path) ? "has changed since Backlot wrote it" : "Backlot did not write";
+    throw new BacklotError(
+      code,
+      `the output would replace ${
+        quote(path)
+      }, which ${whose}. Write to another folder, or allow it with \`overwrite\`.`,
+    );
+  }
+
+  /** What is left of a task from an earlier run with the same settings and sources. Every file is read to make sure. */
+  async progressOf(task: FileTask): Promise<Progress | undefined> {
+    const names = this.namesOf(task);
+    const runs = this.journal.runsOf(this.identity.keyOf(task, names)).filter((run) =>
+      this.identity.isCurrent(task, run)
+    );
+    if (runs.length === 0) return undefined;
+    const { run, frames, warnings } = runs.find(({ finished }) => finished) ?? runs[0];
+    const files = [...names.files(framesOf(task, frames), frames)];
+    const isSound = async ({ path }: PlannedFile): Promise<boolean> =>
+      (await this.journal.identify(path, { byStamp: false })).some((entry) => entry.run === run);
+    let sound = 0;
+    while (sound < files.length && await isSound(files[sound])) sound++;
+    if (sound === files.length) return { outputs: files.map(({ path }) => path), warnings };
+    // A video or a dataset is made in one go.
+    const last = files.at(-1)!.frame;
+    return last === undefined ? undefined : { outputs: [], warnings: [], rest: [files[sound].frame!, last] };
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.claim?.[Symbol.asyncDispose]();
+  }
+
+  /** Resuming redoes an output that has changed, unless it lies where it could by now be a model's texture. */
+  #isDamagedOutput(path: string): boolean {
+    return this.job.resume === true && this.journal.lists(path) &&
+      !this.#roots.some((root) => isWithin(root, realPath(path)));
+  }
+}

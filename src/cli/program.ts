@@ -1,0 +1,93 @@
+// The command's grammar. A job's plugins decide which flags it has, so they are found first.
+import { parseArgs } from "node:util";
+import { Command, CommanderError } from "commander";
+import { BacklotError } from "../base/errors.ts";
+import { VERSION } from "../base/version.ts";
+import { type Catalog, catalogOf } from "../job/catalog.ts";
+import { withoutCredentials } from "../farm/address.ts";
+import type { Options } from "../plugin/options.ts";
+import { defineFarm, optionsOfWorkers } from "./farm.ts";
+import { addFlags, addReporting, flagOf } from "./flags.ts";
+import { spellOptionsAs } from "./terminal.ts";
+
+const NOT_FOR_VIEW = ["Motion", "Data", "Batches"];
+
+/** The plugins that `--plugin` and `--without`, or else a job file, ask for. */
+async function findPlugins(args: string[]): Promise<Catalog> {
+  const builtIn = await catalogOf();
+  const takesValue = Object.entries(builtIn.options).filter(([, { type }]) => type !== "boolean");
+  const known = takesValue.map((
+    [name, { short }],
+  ) => [flagOf(name).slice(2), { type: "string", multiple: true, ...short && { short } }]);
+  const { values, tokens } = parseArgs({ args, options: Object.fromEntries(known), strict: false, tokens: true });
+  const [plugin, without] = [values.plugin, values.without].map((given) =>
+    given === undefined ? undefined : [given].flat().filter((text) => text !== true)
+  );
+  // What follows a plugin's flag may be its value.
+  const inputs = tokens.flatMap((token, index) => {
+    const before = tokens[index - 1];
+    const mayBeValue = before?.kind === "option" && before.value === undefined &&
+      !(camelCase(before.name) in builtIn.options);
+    return token.kind === "positional" && !mayBeValue && /\.json$/i.test(token.value) ? [token.value] : [];
+  });
+  if (args[1] === "submit" || (!plugin && !without && inputs.length === 0)) return builtIn;
+  const [{ pluginsOf }, { JobFile }] = await Promise.all([import("../job/job.ts"), import("../job/job_file.ts")]);
+  return await pluginsOf(
+    { plugin, without: without?.flatMap((names) => String(names).split(",")) },
+    JobFile.among(inputs.slice(0, 1)),
+  );
+}
+
+const camelCase = (flag: string): string =>
+  flag.replace(/^no-/, "").replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+
+function defineProgram(options: Options, exit: (status: number) => void): Command {
+  spellOptionsAs(new Map(Object.keys(options).map((name) => [name, flagOf(name)])));
+  const program = new Command("backlot").description("Headless 3D rendering.").version(VERSION).exitOverride()
+    .configureOutput({ outputError() {} });
+
+  const render = program.command("render").description("render models, volumes or shaders to files")
+    .argument("<input...>", options.input.help)
+    .action(async (input, flags) => exit(await (await import("./render.ts")).renderCommand(input, flags)));
+  addReporting(addFlags(render, options), "stats", "json", "quiet");
+
+  const view = program.command("view").description("show a model, volume or shader in a live window").argument(
+    "<input>",
+  )
+    .action(async (input, flags) => exit(await (await import("./view.ts")).viewCommand(input, flags)));
+  addReporting(addFlags(view, options, ({ group }) => !NOT_FOR_VIEW.includes(group!)), "quiet");
+
+  program.command("doctor")
+    .description("check devices, drivers and ffmpeg, and give the fix for whatever is missing")
+    .option("--json", "print the findings as JSON")
+    .action(async (flags) => exit(await (await import("./doctor.ts")).doctorCommand(flags)));
+
+  defineFarm(program.command("farm"), options, exit);
+  return program;
+}
+
+async function run(args: string[], options: Options): Promise<number | CommanderError> {
+  let status = 0;
+  try {
+    await defineProgram(options, (code) => status = code).parseAsync(args, { from: "user" });
+    return status;
+  } catch (thrown) {
+    if (!(thrown instanceof CommanderError)) throw thrown;
+    // With no command, the help has been printed.
+    return thrown.exitCode === 0 ? 0 : thrown.code === "commander.help" ? 2 : thrown;
+  }
+}
+
+/** Gives the exit status. */
+export async function runProgram(args: string[]): Promise<number> {
+  const { options } = await findPlugins(args);
+  let outcome = await run(args, options);
+  // A submitter has no plugins, but the workers' may have flags.
+  if (args[1] === "submit" && typeof outcome === "object" && outcome.code === "commander.unknownOption") {
+    const theirs = await optionsOfWorkers(args).catch(() => undefined);
+    if (theirs) outcome = await run(args, theirs);
+  }
+  if (typeof outcome === "number") return outcome;
+  const message = withoutCredentials(outcome.message).replace(/^error: /, "").trim().replaceAll("\n", " ");
+  throw new BacklotError("INVALID_ARGUMENT", message);
+}

@@ -1,0 +1,86 @@
+// Finds the paths in a job, by the types of its options.
+import type { Options, OptionType } from "../plugin/options.ts";
+
+export type PathType = OptionType & { type: "path" };
+type Convert = (path: string, type: PathType, option: string) => string;
+
+/** Whether a module is named by a URL or a package, and not by a path. */
+export const isSpecifier = (module: string): boolean => /^[a-z]{2,}:/i.test(module);
+
+export function hasExtension(path: string, extensions: readonly string[] | undefined): boolean {
+  return extensions?.some((extension) => path.toLowerCase().endsWith(extension)) ?? true;
+}
+
+/** Whether a value that is known to be of one of several types is of this one. */
+export function isOfType(value: unknown, type: OptionType): boolean {
+  switch (type.type) {
+    case "boolean":
+      return typeof value === "boolean";
+    case "number":
+    case "integer":
+      return typeof value === "number";
+    case "text":
+      return typeof value === "string";
+    case "choice":
+      return type.choices.includes(value as string);
+    case "path":
+      return typeof value === "string" && hasExtension(value, type.extensions);
+    case "data":
+      return true;
+    case "tuple":
+    case "list":
+      return Array.isArray(value);
+    case "record":
+    case "object":
+      return typeof value === "object" && !Array.isArray(value);
+    case "either":
+      return type.of.some((choice) => isOfType(value, choice));
+  }
+}
+
+function mapValue(
+  value: unknown,
+  type: OptionType | undefined,
+  convert: (path: string, type: PathType) => string,
+): unknown {
+  if (value === undefined) return value;
+  switch (type?.type) {
+    case "path":
+      return type.module && isSpecifier(value as string) ? value : convert(value as string, type);
+    case "tuple":
+    case "list":
+      return (value as unknown[]).map((item) => mapValue(item, type.of, convert));
+    case "record":
+    case "object":
+      return Object.fromEntries(
+        Object.entries(value!).map((
+          [key, item],
+        ) => [key, mapValue(item, "fields" in type ? type.fields[key] : type.of, convert)]),
+      );
+    case "either":
+      return mapValue(value, type.of.find((choice) => isOfType(value, choice)), convert);
+    default:
+      return value;
+  }
+}
+
+/** A checked job with each of its paths passed through `convert`. */
+export function mapPaths<Fields extends object>(job: Fields, options: Options, convert: Convert): Fields {
+  return Object.fromEntries(
+    Object.entries(job).map((
+      [name, value],
+    ) => [name, mapValue(value, options[name], (path, type) => convert(path, type, name))]),
+  ) as Fields;
+}
+
+/** The fields whose options pass a test. */
+export function fieldsOf<Fields extends object>(
+  job: Fields,
+  options: Options,
+  wanted: (option: Options[string]) => boolean,
+): Partial<Fields> {
+  const kept = Object.entries(job).filter(([name, value]) =>
+    value !== undefined && name in options && wanted(options[name])
+  );
+  return Object.fromEntries(kept) as Partial<Fields>;
+}

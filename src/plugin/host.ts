@@ -1,0 +1,31 @@
+// What a plugin's `setup` hook works with. All of it runs on the caller's thread.
+import type { OutputDefinition } from "../data/output.ts";
+import type { Shader } from "../material/shader.ts";
+
+/** Something that `scene.background` and `--background` can name. */
+export interface Background {
+  /** A fragment shader alone. */
+  shader: Shader;
+  /** Whether it shows the scene's environment, whose panorama is then loaded. */
+  showsEnvironment?: boolean;
+}
+
+/** A program or library that part of a plugin needs, for `backlot doctor`. */
+export interface Requirement {
+  /** What it is called. */
+  name: string;
+  /** Gives what was found, or throws what is missing and how to get it. */
+  check(): Promise<string>;
+}
+
+/** Where a plugin registers what users can name. A later plugin takes precedence over an earlier one. */
+export interface Host {
+  /** Lets presets and format plugins ask for a shader by its name. */
+  shader(shader: Shader): void;
+  /** Adds a picture that frames can give, and that any format which accepts its kind can hold. */
+  output(name: string, output: OutputDefinition): void;
+  /** Adds a background. */
+  background(name: string, background: Background): void;
+  /** Adds a line to `backlot doctor`. */
+  requirement(requirement: Requirement): void;
+}

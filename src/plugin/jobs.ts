@@ -1,0 +1,118 @@
+// What a plugin's `job` hook works with. All of it runs on the caller's thread.
+import type { Box } from "../base/box.ts";
+import type { Size } from "../base/math.ts";
+import type { Samples } from "../data/output.ts";
+import type { Material } from "../material/material.ts";
+import type { Camera, FramingOptions } from "../scene/camera.ts";
+import type { Environment } from "../scene/environment.ts";
+import type { Model } from "../scene/model.ts";
+import type { IdRange } from "../scene/node.ts";
+import type { Scene } from "../scene/scene.ts";
+import type { FilledValues, Options } from "./options.ts";
+
+/** A checked job as a plugin sees it: its own options with their types, and every other one by its name. */
+export type JobValues<Table = Record<never, never>> = Readonly<
+  FilledValues<Table> & { pass: readonly string[]; fps: number } & Record<string, unknown>
+>;
+
+/** What `prepare` works with. Whatever it is given lasts as long as the job. */
+export interface JobContext {
+  /** Has something disposed when it is no longer needed. Gives it back. */
+  use<Held extends Disposable>(held: Held): Held;
+  /** Reads and filters an environment now, so that a bad file fails the job once, and not each input. */
+  preload(environment: Environment): Promise<void>;
+}
+
+/** One input as a job shows it: a scene, and a camera for each frame. */
+export interface Shot {
+  /** It holds the model. */
+  readonly scene: Scene;
+  /** The input, upright and with the job's variant and material. */
+  readonly model: Model;
+  /** The materials that it is drawn with. */
+  readonly materials: readonly Material[];
+  /** Of the picture. */
+  readonly size: Size;
+  /** Set it to the seconds that a video should last, where something other than an animation moves. */
+  duration?: number;
+  /** Set these to steer the automatic camera of a still. What the job itself says comes first. */
+  view: Pick<FramingOptions, "azimuth" | "elevation" | "orthographic" | "margin">;
+  /** The box around what the automatic camera holds of the scene, over its whole motion. */
+  bounds(): Box;
+  /** Loads another model, which goes with the shot. Whatever is added to the scene is framed too. */
+  load(path: string): Promise<Model>;
+  /** Has something disposed with the shot. Gives it back. */
+  use<Held extends Disposable>(held: Held): Held;
+  /** Adds a warning to the input's result. */
+  warn(message: string): void;
+}
+
+/** One frame, as a dataset sees it. */
+export interface DatasetFrame {
+  /** The input's file name. */
+  readonly input: string;
+  /** Its number. */
+  readonly frame: number;
+  /** The time in seconds that its pose is taken from. */
+  readonly time: number;
+  /** In pixels. */
+  readonly size: Size;
+  /** As it was for this frame. */
+  readonly camera: Camera;
+  /** The file of each pass, relative to the dataset's. */
+  readonly files: Readonly<Record<string, string>>;
+  /** The pixels of the dataset's `passes`. */
+  readonly arrays: Readonly<Record<string, Samples>>;
+  /** Which node each id stands for, if `passes` has a label. */
+  readonly ids: readonly IdRange[];
+}
+
+/**
+ * A file that describes an input's frames. A farm draws those on several machines, so each frame gives a record, and
+ * the file is made from the records alone. They and the head must be JSON.
+ */
+export interface Dataset<Job = JobValues> {
+  /** Ends the file's name, which begins with the input's: `"poses.csv"` gives `chair.poses.csv`. */
+  file: string;
+  /** Whether a job writes it. */
+  when(job: Job): boolean;
+  /** The outputs whose pixels `record` needs. */
+  passes?: readonly string[];
+  /** What holds for all frames, from any one of them. */
+  head?(frame: DatasetFrame, job: Job): unknown;
+  /** What to keep of a frame. */
+  record(frame: DatasetFrame, job: Job): unknown;
+  /** Gives the file piece by piece. The records come in order, as they are made. */
+  write(records: AsyncIterable<never>, head: never): AsyncIterable<string | Uint8Array>;
+}
+
+/** Joins videos of one format without encoding them again, into `path`. Gives the number of frames that resulted. */
+export type VideoJoiner = (
+  parts: { path: string; seconds: number }[],
+  path: string,
+  signal: AbortSignal,
+) => Promise<number>;
+
+/** Something that a plugin adds to jobs. Each part is optional. */
+export interface JobFeature<Table extends Options = Options, Prepared = unknown> {
+  /** Its options. */
+  options?: Table;
+  /** Refuses values that do not go together, before any device is opened. */
+  check?(job: JobValues<Table>): void;
+  /** Makes what all of a job's inputs share. */
+  prepare?(job: JobValues<Table>, context: JobContext): Prepared | Promise<Prepared>;
+  /** Changes an input's scene, before the camera is placed. */
+  dress?(shot: Shot, job: JobValues<Table>, prepared: Prepared): void | Promise<void>;
+  /** Files to write beside the pictures. */
+  datasets?: readonly Dataset<JobValues<Table>>[];
+}
+
+/** Where a plugin registers what it adds to jobs. */
+export interface Jobs {
+  /** Adds a feature. Features dress a shot in the order of their adding. */
+  add<const Table extends Options = Record<never, never>, Prepared = undefined>(
+    feature: JobFeature<Table, Prepared>,
+  ): void;
+  /** Lets a farm split videos of a format, such as `".mp4"`, between its workers. */
+  joiner(extension: string, join: VideoJoiner): void;
+}

@@ -1,0 +1,82 @@
+// How a job's option is declared. Flags, help, schemas, the handling of paths, resuming and the farm derive from it.
+
+/** What values an option takes. It also decides how its flag is written. */
+export type OptionType =
+  /** The flag alone means true. */
+  | { type: "boolean" }
+  | { type: "number" | "integer"; min?: number; max?: number; above?: number; below?: number }
+  | { type: "text" }
+  | { type: "choice"; choices: readonly string[] }
+  /**
+   * In a job file it is relative to that file, on a farm it stays within the shared folder, and resuming watches it.
+   * A `sequence` may have `{frame}` in it, and a `module` may be a URL or a package.
+   */
+  | { type: "path"; extensions?: readonly string[]; sequence?: boolean; module?: boolean }
+  /** Any JSON, which the plugin checks itself. */
+  | { type: "data" }
+  /** In a flag, a comma lies between the items unless `separator` says otherwise. With `square`, one stands for all. */
+  | { type: "tuple"; of: OptionType; length: 2 | 3; separator?: string; square?: boolean }
+  /** Its flag may be repeated, and with `commas` may hold several items. */
+  | { type: "list"; of: OptionType; least?: number; most?: number; commas?: boolean }
+  /** Its flag is KEY=VALUE and may be repeated. `bare` is the value of a key that is given alone. */
+  | { type: "record"; keys: readonly string[]; of: OptionType; bare?: number }
+  | { type: "object"; fields: Readonly<Record<string, OptionType>>; optional?: readonly string[]; open?: boolean }
+  /** The first that fits. */
+  | { type: "either"; of: readonly OptionType[] };
+
+/** An option of a job: a field of `render()`, a key of job files and, with hyphens, a flag. */
+export type Option = OptionType & {
+  /** A few words for `--help` and the schema. */
+  help: string;
+  /** What `--help` calls its value. */
+  value?: string;
+  /** Its heading in `--help`; the plugin's name by default. */
+  group?: string;
+  /** The value that it has when it is not given. */
+  default?: unknown;
+  /** A letter for its short flag. */
+  short?: string;
+  /** Gives a boolean a flag that starts with `--no-`, and is that flag's help. */
+  negation?: string;
+  /** The options that it is refused beside. */
+  excludes?: readonly string[];
+  /** It has no effect, which is warned of, unless one of these options is on, or has or lists that value. */
+  needs?: Readonly<Record<string, true | string>>;
+  /** What depends on it: the `"picture"` (the default), only which `"files"` are written, or `"nothing"`. */
+  changes?: "picture" | "files" | "nothing";
+  /**
+   * Whom it belongs to: the `"job"` (the default), which may come from a stranger; whoever runs the `"renderer"`; or
+   * one `"run"` of the command.
+   */
+  scope?: "job" | "renderer" | "run";
+};
+
+/** Options by their names, in camel case. */
+export type Options = Readonly<Record<string, Option>>;
+
+/** @internal */
+export type ValueOf<Type> = OptionType extends Type ? unknown
+  : Option extends Type ? unknown
+  : Type extends { type: "boolean" } ? boolean
+  : Type extends { type: "number" | "integer" } ? number
+  : Type extends { type: "text" | "path" } ? string
+  : Type extends { type: "choice"; choices: readonly (infer Choice)[] } ? Choice
+  : Type extends { type: "tuple"; of: infer Item; length: 2 } ? readonly [ValueOf<Item>, ValueOf<Item>]
+  : Type extends { type: "tuple"; of: infer Item } ? readonly [ValueOf<Item>, ValueOf<Item>, ValueOf<Item>]
+  : Type extends { type: "list"; of: infer Item } ? readonly ValueOf<Item>[]
+  : Type extends { type: "record"; keys: readonly (infer Key extends string)[]; of: infer Item }
+    ? Partial<Record<Key, ValueOf<Item>>>
+  : Type extends { type: "object"; fields: infer Fields } ? { readonly [Key in keyof Fields]: ValueOf<Fields[Key]> }
+  : Type extends { type: "either"; of: readonly (infer Choice)[] } ? ValueOf<Choice>
+  : unknown;
+
+/** The fields that users may give for some options. */
+export type OptionValues<Table> = { -readonly [Name in keyof Table]?: ValueOf<Table[Name]> };
+
+/**
+ * The same, once defaults are filled in.
+ * @internal
+ */
+export type FilledValues<Table> =
+  & OptionValues<Table>
+  & { [Name in keyof Table as Table[Name] extends { default: unknown } ? Name : never]: ValueOf<Table[Name]> };

@@ -1,0 +1,38 @@
+import { checkArgument } from "../base/errors.ts";
+import { checkChoice, checkKeys, quote } from "../base/names.ts";
+import { CORE_OUTPUTS, type OutputDefinition } from "../data/output.ts";
+import type { Shader } from "../material/shader.ts";
+import { blaming, type PluginHooks } from "./define.ts";
+import type { Background, Host, Requirement } from "./host.ts";
+
+/** What some plugins' `setup` hooks registered. */
+export interface Setup {
+  shaders: Shader[];
+  outputs: Record<string, OutputDefinition>;
+  backgrounds: Map<string, Background>;
+  requirements: Requirement[];
+}
+
+/** An output's array is a field of its frame, beside these. */
+const RESERVED = [...Object.keys(CORE_OUTPUTS), "frame", "time", "width", "height", "ids"];
+
+function checkOutput(name: string, output: OutputDefinition): void {
+  checkArgument(/^[a-z][\w-]*$/i.test(name) && !RESERVED.includes(name), `an output cannot be called ${quote(name)}`);
+  checkKeys("an output", output, ["kind", "surface", "range"]);
+  checkChoice("a kind of output", output.kind, ["color", "scalar", "vector", "label"]);
+}
+
+export function setUp(plugins: readonly PluginHooks[]): Setup {
+  const setup: Setup = { shaders: [], outputs: { ...CORE_OUTPUTS }, backgrounds: new Map(), requirements: [] };
+  const host: Host = {
+    shader: (shader) => void setup.shaders.push(shader),
+    output(name, output) {
+      checkOutput(name, output);
+      setup.outputs[name] = output;
+    },
+    background: (name, background) => void setup.backgrounds.set(name, background),
+    requirement: (requirement) => void setup.requirements.push(requirement),
+  };
+  for (const plugin of plugins) blaming(plugin.name, () => plugin.setup?.(host))();
+  return setup;
+}

@@ -1,0 +1,75 @@
+// Which file format takes which output, and in what form.
+import { extname } from "node:path";
+import { checkArgument } from "../base/errors.ts";
+import { checkChoice, quote, suggest } from "../base/names.ts";
+import type { OutputDefinition, OutputFormatInfo, PixelFormat } from "../data/output.ts";
+import type { PictureRequest } from "../data/view.ts";
+import { matchExtension } from "../plugin/define.ts";
+
+/** What a renderer's plugins can read, draw and write. */
+export interface Formats {
+  /** The extensions that `load` takes. */
+  inputs: readonly string[];
+  /** The extensions that `save` takes. */
+  outputs: Readonly<Record<string, OutputFormatInfo>>;
+  /** The outputs that `passes` may name. */
+  passes: Readonly<Record<string, OutputDefinition>>;
+}
+
+/** How a file gets its pictures. */
+export interface FileForm {
+  extension: string;
+  format: OutputFormatInfo;
+  picture: PictureRequest;
+  layout: PixelFormat;
+}
+
+export function definitionOf({ passes }: Formats, pass: string): OutputDefinition {
+  return passes[checkChoice("a pass", pass, Object.keys(passes))];
+}
+
+/** The key of `accepts` under which a format takes an output. Linear colour is encoded only where it must be. */
+function keyFor({ accepts }: OutputFormatInfo, pass: string, { kind }: OutputDefinition): string | undefined {
+  const keys = pass === "light" ? [pass] : kind === "color" ? [pass, "light", "color"] : [pass, kind];
+  return keys.find((key) => Object.hasOwn(accepts, key));
+}
+
+export function formOf(formats: Formats, path: string, pass: string): FileForm {
+  const extensions = Object.keys(formats.outputs);
+  const extension = matchExtension(path, extensions);
+  const unknown = `no format has the extension ${quote(extname(path))}`;
+  if (!extension) checkArgument(false, `cannot write ${quote(path)}: ${unknown}. ${suggest("", extensions)}`);
+  const [format, definition] = [formats.outputs[extension], definitionOf(formats, pass)];
+  const key = keyFor(format, pass, definition);
+  if (!key) {
+    const able = extensions.filter((other) => keyFor(formats.outputs[other], pass, definition));
+    checkArgument(false, `${extension} cannot hold the ${pass} pass. ${suggest("", able)}`);
+  }
+  // A format of linear light holds the picture in that form.
+  const picture = pass === "color" ? { output: key } : { output: pass, display: key === "color" };
+  return { extension, format, picture, layout: format.accepts[key] };
+}
+
+/** Refuses names under which one picture would replace another. */
+export function checkNames(
+  formats: Formats,
+  name: (frame: number, pass: string) => string,
+  passes: readonly string[],
+  first: number,
+  count: number,
+): void {
+  const paths = passes.map((pass) => name(first, pass));
+  const videos = passes.map((pass, index) => formOf(formats, paths[index], pass).format.video);
+  checkArgument(
+    new Set(paths).size === paths.length,
+    `several passes would be written to ${quote(paths[0])}. Put {pass} in the name.`,
+  );
+  passes.forEach((pass, index) => {
+    const [path, video, numbered] = [quote(paths[index]), videos[index], name(first + 1, pass) !== paths[index]];
+    checkArgument(!(video && numbered), `${path} is a video, so its name takes no {frame}`);
+    checkArgument(
+      count === 1 || video || numbered,
+      `several frames would be written to ${path}. Put {frame} in the name, or choose a video format.`,
+    );
+  });
+}

@@ -1,0 +1,78 @@
+// Finds the body of a model that has a few stray pieces far from it, as scans and careless exports do.
+import { Box } from "../base/box.ts";
+import { vec3 } from "../base/math.ts";
+import { areaVector, countPrimitives, type DrawnPart, primitivesOf } from "./vertices.ts";
+
+/** Along each axis, this much of the weight at either end is set aside to find the core. */
+const TRIMMED = 0.02;
+/** Strays are left out only where they would make the picture this many times smaller. */
+const LEAST_GAIN = 1.5;
+/**
+ * `gap` is how far from the body, in sizes of the core, a piece still belongs to it, and `most` is the share of the
+ * whole that may be left out. A lone point is noise, while a lone mesh was mostly put there by someone.
+ */
+const RULES = { cloud: { gap: 0.05, most: 0.06 }, surface: { gap: 1.5, most: 0.005 } };
+const [MOST_ROUNDS, MOST_PRIMITIVES, SAMPLES] = [50, 5_000_000, 4000];
+
+interface Piece {
+  box: Box;
+  weight: number;
+}
+
+const diagonal = (box: Box): number => vec3.length(box.size);
+const weightOf = (pieces: Piece[]): number => pieces.reduce((sum, { weight }) => sum + weight, 0);
+
+function* piecesOf(parts: DrawnPart[], cloud: boolean, stride: number): Generator<Piece> {
+  for (const part of parts) {
+    for (const corners of primitivesOf(part, stride)) {
+      yield { box: Box.around(corners), weight: cloud ? 1 : vec3.length(areaVector(corners)) };
+    }
+  }
+}
+
+function coreOf(pieces: Piece[]): Box {
+  const trimmed = TRIMMED * weightOf(pieces);
+  const ends = (side: "min" | "max", sign: number): number[] =>
+    [0, 1, 2].map((axis) => {
+      const places = pieces.map(({ box, weight }) => [sign * box[side][axis], weight]).sort(([a], [b]) => a - b);
+      let passed = 0;
+      return sign * (places.find(([, weight]) => (passed += weight) > trimmed) ?? places[0])[0];
+    });
+  return Box.around([...ends("min", 1), ...ends("max", -1)]);
+}
+
+function isNear({ min, max }: Box, body: Box, gap: number): boolean {
+  return [0, 1, 2].every((axis) => min[axis] <= body.max[axis] + gap && max[axis] >= body.min[axis] - gap);
+}
+
+/** The box around all but the strays, if there are any that matter. `whole` holds everything. */
+export function bodyOf(parts: DrawnPart[], whole: Box): Box | undefined {
+  const count = parts.reduce((sum, part) => sum + countPrimitives(part), 0);
+  const clouds = parts.filter(({ mesh }) => mesh.data.topology === "points").length;
+  const cloud = clouds === parts.length;
+  if (count === 0 || (!cloud && count > MOST_PRIMITIVES) || parts.some(({ mesh }) => mesh.data.topology === "lines")) {
+    return undefined;
+  }
+  if (clouds > 0 && !cloud) return undefined;
+  const { gap, most } = RULES[cloud ? "cloud" : "surface"];
+  // Each part starts with its first primitive, so a sample holds something of every part.
+  const core = coreOf([...piecesOf(parts, cloud, Math.ceil(count / SAMPLES))]);
+  const reach = gap * diagonal(core);
+  if (reach === 0 || diagonal(whole) < LEAST_GAIN * diagonal(core) + (cloud ? 0 : reach)) return undefined;
+
+  const body = new Box();
+  let [strays, total] = [[] as Piece[], 0];
+  for (const piece of piecesOf(parts, cloud, 1)) {
+    total += piece.weight;
+    if (isNear(piece.box, core, reach)) body.addBox(piece.box);
+    else strays.push(piece);
+  }
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const { true: near = [], false: far = [] } = Object.groupBy(strays, ({ box }) => `${isNear(box, body, reach)}`);
+    // A box that took in every lone point beside it would creep outwards through the noise.
+    if (near.length <= (cloud ? total / 2000 : 0)) break;
+    for (const { box } of near) body.addBox(box);
+    strays = far;
+  }
+  return weightOf(strays) <= most * total && diagonal(whole) >= LEAST_GAIN * diagonal(body) ? body : undefined;
+}

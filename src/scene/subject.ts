@@ -1,0 +1,74 @@
+// What an automatic camera should hold of a scene, and from where.
+import type { Box } from "../base/box.ts";
+import { bestAngles } from "./angles.ts";
+import { boundsOf, type Points, type ViewAngles } from "./framing.ts";
+import type { Node } from "./node.ts";
+import { bodyOf } from "./outliers.ts";
+import { type DrawnPart, drawnParts, isPlain, visitVertices } from "./vertices.ts";
+
+export interface Subject {
+  points: Points;
+  box: Box;
+  angles: ViewAngles;
+  /** The part of the picture to leave clear on each side. */
+  margin: number;
+  /** Whether stray pieces are left out. */
+  hasOutliers: boolean;
+}
+
+const MARGIN = 0.05;
+/** It leaves room for a shadow to fade. */
+const MARGIN_ON_GROUND = 0.1;
+/** A ground is no thicker than this part of its breadth, and lies this near to the foot of what stands on it. */
+const [GROUND_THICKNESS, GROUND_GAP] = [0.01, 0.15];
+
+const pointsOf = (parts: DrawnPart[]): Points => (visit) => parts.forEach((part) => visitVertices(part, visit));
+
+/** The axis across which a box is a sheet, if that could be up. */
+function upAxisOf({ size }: Box): number | undefined {
+  return [1, 2].find((axis) => size[axis] <= GROUND_THICKNESS * Math.min(size[0], size[3 - axis]));
+}
+
+/** Blended sheets that reach out from under everything else. They hold a shadow, and are mostly clear. */
+function groundsAmong(parts: DrawnPart[]): DrawnPart[] {
+  const blended = parts.filter(({ material: { mode } }) => mode === "Fade" || mode === "Transparent");
+  const sheets = new Map(
+    blended.map((part) => [part, boundsOf(pointsOf([part]))] as const).filter(([, box]) => upAxisOf(box)),
+  );
+  if (sheets.size === 0) return [];
+  const rest = boundsOf(pointsOf(parts.filter((part) => !sheets.has(part))));
+  const isGround = (box: Box): boolean => {
+    const up = upAxisOf(box)!, across = [0, 3 - up];
+    const under = across.every((axis) => box.min[axis] <= rest.center[axis] && box.max[axis] >= rest.center[axis]);
+    const wider = across.some((axis) => box.size[axis] > 1.2 * rest.size[axis]);
+    const gap = rest.min[up] - box.center[up];
+    return under && wider && gap >= -GROUND_GAP * rest.size[up];
+  };
+  return rest.isEmpty ? [] : [...sheets].filter(([, box]) => isGround(box)).map(([part]) => part);
+}
+
+/** Each of `poses` sets the scene as it is at some moment, and the subject spans them all. */
+export function findSubject(root: Node, poses: (() => void)[] = [() => {}]): Subject {
+  poses[0]();
+  const first = [...drawnParts(root)];
+  const grounds = groundsAmong(first);
+  const standing = (parts: DrawnPart[]): DrawnPart[] =>
+    parts.filter(({ node, mesh }) => !grounds.some((ground) => ground.node === node && ground.mesh === mesh));
+  const parts = standing(first);
+  const all: Points = poses.length === 1 ? pointsOf(parts) : (visit) => {
+    for (const pose of poses) pose(), pointsOf(standing([...drawnParts(root)]))(visit);
+  };
+  const whole = boundsOf(all);
+  poses[0]();
+  const body = poses.length === 1 && parts.every(isPlain) ? bodyOf(parts, whole) : undefined;
+  const box = body ?? whole, { min, max } = box;
+  const inside = (x: number, y: number, z: number): boolean =>
+    x >= min[0] && x <= max[0] && y >= min[1] && y <= max[1] && z >= min[2] && z <= max[2];
+  return {
+    points: body ? (visit) => all((x, y, z) => inside(x, y, z) && visit(x, y, z)) : all,
+    box,
+    angles: bestAngles(parts, box),
+    margin: grounds.length > 0 ? MARGIN_ON_GROUND : MARGIN,
+    hasOutliers: body !== undefined,
+  };
+}

@@ -1,0 +1,68 @@
+// Runs a format plugin on a source, and gives it the only ways to other files.
+import { basename, extname } from "node:path";
+import { about, BacklotError } from "../../base/errors.ts";
+import { quote, suggest } from "../../base/names.ts";
+import type { AssetData, AssetImage, ModelBytes } from "../../data/asset.ts";
+import type { AssetParser, LoadContext } from "../../plugin/assets.ts";
+import { matchExtension } from "../../plugin/define.ts";
+import { Source } from "./source.ts";
+
+/** What all the files of one load share, such as its budgets. */
+export type SharedContext = Omit<LoadContext, "name" | "read" | "mention" | "parse">;
+
+/** An archive may hold itself. */
+const MOST_NESTED = 4;
+
+/** One load's parsing, which may pass through several plugins. */
+export class Parsing {
+  /** Names of files that the model has and does not read. */
+  readonly mentioned = new Set<string>();
+  readonly #formats: ReadonlyMap<string, AssetParser>;
+  readonly #source: Source;
+  readonly #shared: SharedContext;
+  readonly #signal: AbortSignal;
+  /** The source of each picture that a nested file names. */
+  readonly #origins = new WeakMap<AssetImage, Source>();
+
+  constructor(formats: ReadonlyMap<string, AssetParser>, source: Source, shared: SharedContext, signal: AbortSignal) {
+    this.#formats = formats;
+    this.#source = source;
+    this.#shared = shared;
+    this.#signal = signal;
+  }
+
+  run(): Promise<AssetData> {
+    return this.#parse(this.#source, this.#source, 0);
+  }
+
+  /** The source that a picture's `uri` is relative to. */
+  sourceOf(image: AssetImage): Source {
+    return this.#origins.get(image) ?? this.#source;
+  }
+
+  async #parse({ name, bytes }: ModelBytes, source: Source, depth: number): Promise<AssetData> {
+    const parse = this.#formats.get(matchExtension(name, this.#formats.keys()) ?? "");
+    if (!parse) {
+      const hint = suggest("", this.#formats.keys());
+      throw new BacklotError("UNSUPPORTED", `no plugin reads ${quote(extname(name))}. ${hint}`);
+    }
+    if (bytes.length === 0) throw new BacklotError("INVALID_INPUT", "the file is empty");
+    return await parse(bytes, {
+      ...this.#shared,
+      name: basename(name),
+      read: async (uri) => (this.#signal.throwIfAborted(), await source.read(uri)),
+      mention: (uri) => void (source === this.#source && this.mentioned.add(uri)),
+      parse: (model) =>
+        this.#parseNested(model, source, depth + 1)
+          .catch((error) => Promise.reject(about(quote(model.name), error, "INVALID_INPUT"))),
+    });
+  }
+
+  async #parseNested(model: ModelBytes, outer: Source, depth: number): Promise<AssetData> {
+    if (depth > MOST_NESTED) throw new BacklotError("LIMIT_EXCEEDED", `it lies within over ${MOST_NESTED} other files`);
+    const source = model.files ? Source.inMemory(model, this.#shared.limits) : outer;
+    const asset = await this.#parse(model, source, depth);
+    for (const image of asset.images ?? []) this.#origins.getOrInsert(image, source);
+    return asset;
+  }
+}

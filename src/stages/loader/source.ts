@@ -1,0 +1,136 @@
+// The one place that turns a name found in a model into a file, and so the one that keeps a model to its folder.
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { unescape } from "node:querystring";
+import { BacklotError } from "../../base/errors.ts";
+import { isWithin } from "../../base/files.ts";
+import { quote } from "../../base/names.ts";
+import type { ModelBytes } from "../../data/asset.ts";
+import { checkLimit, type Limits } from "../../data/limits.ts";
+import { DISK, memoryPath, memoryTree, type Tree } from "./trees.ts";
+
+const MOST_TAILS = 16;
+
+/** Names as Windows and macOS compare them. */
+const folded = (name: string): string => name.normalize("NFC").toLowerCase();
+
+/** The path as it is, or else with each name matched regardless of case and of how its accents are encoded. */
+async function findLoosely(tree: Tree, folder: string, names: string[]): Promise<string | undefined> {
+  let path = folder;
+  for (const name of names) {
+    if (await tree.exists(join(path, name))) {
+      path = join(path, name);
+      continue;
+    }
+    const alike = (await tree.list(path)).filter((entry) => folded(entry) === folded(name));
+    if (alike.length > 1) {
+      throw new BacklotError("INVALID_INPUT", `${quote(name)} could be any of ${alike.sort().map(quote).join(", ")}`);
+    }
+    if (alike.length === 0) return undefined;
+    path = join(path, alike[0]);
+  }
+  return path;
+}
+
+function spellingsOf(uri: string): string[] {
+  const written = uri.replace(/^file:(\/\/(?=\/))?/i, "");
+  return [...new Set([unescape(written), written])].map((path) => path.replaceAll("\\", "/"));
+}
+
+/** A model's own bytes, and the files around it: a folder, or what came with it in memory. */
+export class Source {
+  /** What has been read, and where a file that was missing would have been. */
+  readonly used = new Set<string>();
+  readonly #tree: Tree;
+  readonly #folder: string;
+  readonly #root: string;
+  readonly #limits: Limits;
+
+  private constructor(
+    readonly name: string,
+    readonly bytes: Uint8Array,
+    tree: Tree,
+    folder: string,
+    root: string,
+    limits: Limits,
+  ) {
+    this.#tree = tree;
+    this.#folder = folder;
+    this.#root = root;
+    this.#limits = limits;
+  }
+
+  /** Where a root is given, the model must lie within it, and a link must not lead out of it. */
+  static async onDisk(path: string, given: string | undefined, limits: Limits): Promise<Source> {
+    let [folder, root] = [dirname(path), given ?? dirname(path)];
+    const [real, realRoot] = [await DISK.locate(path), await DISK.locate(root)];
+    if (given !== undefined && !isWithin(realRoot, real)) throw outside(path, root);
+    // One of the two may have been named through a link, and the other not.
+    if (!isWithin(root, folder)) [folder, root] = [await DISK.locate(folder), realRoot];
+    return new Source(basename(path), await DISK.read(path, limits), DISK, folder, root, limits);
+  }
+
+  static inMemory({ name, bytes, files = {} }: ModelBytes, limits: Limits): Source {
+    checkLimit(limits, "fileBytes", bytes.length);
+    const path = memoryPath(name);
+    return new Source(basename(path), bytes, memoryTree(files), dirname(path), "/", limits);
+  }
+
+  async read(uri: string): Promise<Uint8Array> {
+    if (/^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(uri)) {
+      throw new BacklotError(
+        "OUTSIDE_ROOT",
+        `${quote(uri)} is a URL, and nothing is fetched. Save the file beside the model.`,
+      );
+    }
+    const found = await this.find(uri);
+    if (found) {
+      const [real, root] = await Promise.all([this.#tree.locate(found), this.#tree.locate(this.#root)]);
+      if (!isWithin(root, real)) throw outside(uri, this.#root);
+      // The link counts too, since it may come to lead elsewhere.
+      this.used.add(real).add(found);
+      return await this.#tree.read(real, this.#limits);
+    }
+    if (this.#tree !== DISK) throw new BacklotError("NOT_FOUND", `${quote(uri)} did not come with the model.`);
+    // Whether something exists outside the root is not looked at, so a model cannot learn even that.
+    const [path] = spellingsOf(uri);
+    if (!isWithin(this.#root, this.place(uri)) && !isAbsolute(path)) throw outside(uri, this.#root);
+    this.used.add(this.place(uri));
+    const hint = isAbsolute(path) ? " If it lies elsewhere, `root` widens the folder that may be read." : "";
+    throw new BacklotError("NOT_FOUND", `${quote(uri)} was not found in ${quote(this.#folder)}.${hint}`);
+  }
+
+  /** The file that a name leads to, if there is one within the root. */
+  async find(uri: string): Promise<string | undefined> {
+    for (const spelling of spellingsOf(uri)) {
+      const found = await this.#find(spelling);
+      if (found) return found;
+    }
+  }
+
+  /** Where a name points, as it is written. */
+  place(uri: string): string {
+    return resolve(this.#folder, spellingsOf(uri)[0]);
+  }
+
+  async #find(path: string): Promise<string | undefined> {
+    const target = resolve(this.#folder, path);
+    const inside = isWithin(this.#root, target);
+    const direct = inside
+      ? await findLoosely(this.#tree, this.#root, relative(this.#root, target).split(sep))
+      : undefined;
+    if (direct) return direct;
+    // A path from the author's machine: its tail, longest first, may still lie beside the model or in "textures".
+    const names = path.split("/").filter((name) => name && name !== "." && name !== "..");
+    const foreign = isAbsolute(path) || /^[a-z]:/i.test(path);
+    const tails = foreign ? [...names.map((_, start) => names.slice(start)), ["textures", ...names.slice(-1)]] : [];
+    for (const tail of tails.slice(-MOST_TAILS)) {
+      const found = await findLoosely(this.#tree, this.#folder, tail);
+      if (found) return found;
+    }
+  }
+}
+
+function outside(uri: string, root: string): BacklotError {
+  const problem = `${quote(uri)} lies outside ${quote(root)}`;
+  return new BacklotError("OUTSIDE_ROOT", `${problem}. \`root\` widens the folder that a model may read.`);
+}

@@ -1,0 +1,42 @@
+// Where a sink's bytes lie until its file is complete: in a hidden file, or in memory.
+import { Buffer } from "node:buffer";
+import { dirname } from "node:path";
+import { BacklotError } from "../../base/errors.ts";
+import { discard } from "../../base/files.ts";
+
+export interface Draft {
+  /** For a sink that needs a real file, which does not exist yet. */
+  path(): Promise<string>;
+  write(bytes: Uint8Array): Promise<void>;
+  /** Gives the bytes, if they are not to stay in a file. */
+  finish(): Promise<Uint8Array | undefined>;
+  discard(): Promise<void>;
+}
+
+/** Finds out before anything is encoded whether `name` can be written. */
+export async function fileDraft(name: string, path: string): Promise<Draft> {
+  await Deno.mkdir(dirname(path), { recursive: true });
+  const existing = await Deno.stat(name).catch(() => undefined);
+  if (existing && !existing.isFile) throw new BacklotError("OUTPUT_FAILED", "it exists and is not a file");
+  await Deno.writeFile(path, new Uint8Array());
+  return {
+    path: () => Deno.remove(path).then(() => path),
+    write: (bytes) => Deno.writeFile(path, bytes, { append: true }),
+    finish: () => Promise.resolve(undefined),
+    discard: () => discard(path),
+  };
+}
+
+export function memoryDraft(): Draft {
+  const chunks: Uint8Array[] = [];
+  let folder: string | undefined;
+  const tidy = async (): Promise<void> => void (folder && await discard(folder, { recursive: true }));
+  return {
+    path: async () => `${folder = await Deno.makeTempDir({ prefix: "backlot-" })}/draft`,
+    write: (bytes) => Promise.resolve(void chunks.push(new Uint8Array(bytes))),
+    // A copy, since a small Buffer is part of a pool and this one is transferred.
+    finish: async () =>
+      folder ? await Deno.readFile(`${folder}/draft`).finally(tidy) : new Uint8Array(Buffer.concat(chunks)),
+    discard: tidy,
+  };
+}

@@ -1,0 +1,48 @@
+// Chooses the passes of one view: the plugins', a technique, and what the core must add to reach the outputs.
+import type { Pass } from "../../../plugin/graph.ts";
+import type { RenderState } from "../state.ts";
+import { dataPasses, DEFAULT_TECHNIQUE, rasterPass, tonemapPass } from "./core_passes.ts";
+import { modifies, plan, type Step } from "./plan.ts";
+import { type Publication, publishPass } from "./publish.ts";
+import type { SceneView } from "./view.ts";
+
+const listedOnly = (pass: Pass): Pass => typeof pass.reads === "function" ? { ...pass, reads: [] } : pass;
+
+export function choosePasses(state: RenderState, view: SceneView, pictures: Publication[], deep: boolean): Step[] {
+  const { copier, context: { software } } = state;
+  const plugins = state.passes.filter((pass) => pass.when?.(view) ?? true);
+  const technique = state.techniques.get(view.request.technique ?? DEFAULT_TECHNIQUE);
+  view.passKeywords = [...plugins, ...technique ? [technique] : []]
+    .flatMap(({ keywords = [] }) => typeof keywords === "function" ? keywords(view) : keywords);
+  const exact = pictures.some(({ output }) => output === "light");
+
+  function passesFor(data: readonly string[], resolved: boolean): Pass[] {
+    const unused = view.linear ? "color" : "light";
+    const scene = technique
+      ? {
+        ...technique,
+        writes: technique.writes.filter((name) => name !== unused || !technique.writes.includes("light")),
+      }
+      : rasterPass(view, { deep, exact, resolved, copier });
+    const untouched = !technique && !view.linear && !plugins.some(({ writes }) => writes.includes("color"));
+    return [
+      ...plugins,
+      scene,
+      ...view.linear ? [tonemapPass(deep)] : [],
+      ...dataPasses(view, data),
+      publishPass(view, pictures, { untouched, software, copier }),
+    ];
+  }
+
+  // A trial plan, in which no shader is linked, offers light and every output, to see which of them are taken.
+  view.linear = true;
+  const offered = Object.keys(view.outputs).filter((name) => view.outputs[name].surface);
+  const trial = plan(passesFor(offered, false).map(listedOnly), view);
+  const pluginsRead = (name: string): boolean =>
+    trial.some(({ pass, inputs }) => plugins.includes(pass) && inputs.has(name));
+  const onlyLight = ({ writes }: Pass): boolean => writes.includes("light") && !writes.includes("color");
+  view.linear = exact || pluginsRead("light") || technique !== undefined && onlyLight(technique) ||
+    plugins.some((pass) => onlyLight(pass) && !modifies(pass, "light"));
+  const data = offered.filter((name) => trial.some(({ inputs }) => inputs.get(name)?.pass.name === "data"));
+  return plan(passesFor(data, pluginsRead("color")), view);
+}
