@@ -4,8 +4,10 @@ import bloom, { type BLOOM_OPTIONS } from "./effects/bloom/mod.ts";
 import groundShadow, { type SHADOW_OPTIONS } from "./effects/ground_shadow/mod.ts";
 import threeMf from "./formats/3mf/mod.ts";
 import bitmaps from "./formats/bitmaps/mod.ts";
+import collada from "./formats/collada/mod.ts";
 import dds from "./formats/dds/mod.ts";
 import exr from "./formats/exr/mod.ts";
+import fbx from "./formats/fbx/mod.ts";
 import gltf from "./formats/gltf/mod.ts";
 import images from "./formats/images/mod.ts";
 import ktx2 from "./formats/ktx2/mod.ts";
@@ -44,6 +46,8 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   obj: obj(),
   stl: stl(),
   ply: ply(),
+  fbx: fbx(),
+  collada: collada(),
   usd: usd(),
   "3mf": threeMf(),
   shadertoy: shadertoy(),

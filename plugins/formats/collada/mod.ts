@@ -1,0 +1,12 @@
+/** Reads Collada, alone or zipped with its textures. */
+import { definePlugin, type Plugin } from "../../../plugin.ts";
+
+const collada: () => Plugin = definePlugin(import.meta, () => ({
+  name: "collada",
+  load(assets) {
+    assets.format(".dae", async (bytes, context) => (await import("./parse.ts")).parseCollada(bytes, context));
+    assets.format(".zae", async (bytes, context) => (await import("./archive.ts")).parseZae(bytes, context));
+  },
+}));
+
+export default collada;

@@ -1,0 +1,11 @@
+/** Reads Autodesk FBX, as text or binary. */
+import { definePlugin, type Plugin } from "../../../plugin.ts";
+
+const fbx: () => Plugin = definePlugin(import.meta, () => ({
+  name: "fbx",
+  load(assets) {
+    assets.format(".fbx", async (bytes, context) => (await import("./parse.ts")).parseFbx(bytes, context));
+  },
+}));
+
+export default fbx;
