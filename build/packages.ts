@@ -9,6 +9,8 @@ import { prebuiltShims } from "./shims.ts";
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 /** Where package.json expects the JavaScript. */
 const LIBRARY = "dist/lib";
+/** Under the LGPL, so Backlot must work without it. */
+const OPTIONAL = ["occt-import-js"];
 
 async function run(command: string, args: string[], cwd: string): Promise<string> {
   const { success, stdout, stderr } = await new Deno.Command(command, { args, cwd }).output();
@@ -86,8 +88,10 @@ export function currentManifest(): Promise<object> {
         specifier.match(/^npm:(.+)@(.+)$/)!.slice(1) as [string, string]
       ),
     );
-    const dependencies = Object.fromEntries(imported.map((name) => [name, versions.get(name)]));
+    const pinned = (names: string[]): object => Object.fromEntries(names.map((name) => [name, versions.get(name)]));
+    const dependencies = pinned(imported.filter((name) => !OPTIONAL.includes(name)));
     // npm installs optional dependencies and Deno passes over them, so a checkout does not fetch a second Deno.
-    return { ...manifest, version: config.version, dependencies, optionalDependencies: { deno: Deno.version.deno } };
+    const optionalDependencies = { deno: Deno.version.deno, ...pinned(OPTIONAL) };
+    return { ...manifest, version: config.version, dependencies, optionalDependencies };
   });
 }

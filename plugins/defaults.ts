@@ -5,6 +5,7 @@ import groundShadow, { type SHADOW_OPTIONS } from "./effects/ground_shadow/mod.t
 import threeMf from "./formats/3mf/mod.ts";
 import bitmaps from "./formats/bitmaps/mod.ts";
 import collada from "./formats/collada/mod.ts";
+import cad from "./formats/cad/mod.ts";
 import dds from "./formats/dds/mod.ts";
 import exr from "./formats/exr/mod.ts";
 import fbx from "./formats/fbx/mod.ts";
@@ -50,6 +51,7 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   collada: collada(),
   usd: usd(),
   "3mf": threeMf(),
+  cad: cad(),
   shadertoy: shadertoy(),
   volume: volume(),
   "ground-shadow": groundShadow(),

@@ -106,13 +106,14 @@ test("every file that names a version names the same one", async () => {
   const needed = Object.entries(config.imports).filter(([name]) =>
     imported.some((used) => `${used}/`.startsWith(`${name}/`))
   );
+  const { deno, ...optional } = manifest.optionalDependencies;
   assert.deepEqual(
-    Object.entries(manifest.dependencies).map(([name, version]) => `npm:${name}@${version}`).sort(),
+    Object.entries({ ...manifest.dependencies, ...optional }).map(([name, version]) => `npm:${name}@${version}`).sort(),
     needed.map(([, specifier]) => specifier).sort(),
     "run: ./dev deno run -A build.ts manifest && ./dev deno install",
   );
   const [, pinned] = Deno.readTextFileSync(join(ROOT, "dev")).match(/^DENO_VERSION=(.+)$/m);
-  assert.equal(manifest.optionalDependencies.deno, pinned);
+  assert.deepEqual([deno, Object.keys(optional)], [pinned, ["occt-import-js"]]);
 });
 
 test("the checkout publishes with no slow types, and without its tests and tools", async () => {

@@ -158,6 +158,8 @@ export interface AssetOptions {
   scene?: number | string;
   /** `"skip"` goes on without a texture whose file is missing. The default is `"error"`. */
   missingTextures?: "error" | "skip";
+  /** How many pixels the model will span, for a format that cuts curved surfaces into triangles. A job gives its size. */
+  resolution?: number;
 }
 
 /** An asset whose bulk a loader has taken on, under handles from its own range. */

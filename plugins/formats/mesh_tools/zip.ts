@@ -14,6 +14,8 @@ export interface ZipEntry {
   size: number;
   /** Inflates it into memory of its own. The first call counts towards `limits.fileBytes` for the whole archive. */
   read(): Uint8Array;
+  /** Reads it as a zip, within the same limit. */
+  readZip(): Map<string, ZipEntry>;
 }
 
 const [STORED, DEFLATED] = [0, 8];
@@ -22,6 +24,7 @@ const METHODS: Record<number, string> = { 9: "Deflate64", 12: "bzip2", 14: "LZMA
 const GREATEST_RATIO = 1032;
 /** Models shrink by far less than this ratio. An archive that passes it gets only a share of the limit. */
 const SUSPECT = { ratio: 100, share: 1 / 8 };
+const MOST_ENTRIES = 100_000;
 /** What Finder and Explorer add to a folder. */
 const CLUTTER = /(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$)/;
 
@@ -74,18 +77,22 @@ function checkInflated(total: number, archiveSize: number, limits: Readonly<Limi
  * ```
  */
 export function readZip(bytes: Uint8Array, limits: Readonly<Limits>): Map<string, ZipEntry> {
-  const entries = new Map<string, ZipEntry>();
-  let total = 0;
-  for (const record of readDirectory(bytes)) {
-    const { name, otherNames } = pathsOf(record);
-    if (record.isLink || name.endsWith("/") || CLUTTER.test(name)) continue;
-    let counted = false;
-    const read = (): Uint8Array => {
-      if (!counted) checkInflated(total + record.size, bytes.length, limits);
-      if (!counted) [total, counted] = [total + record.size, true];
-      return contentsOf(name, record);
-    };
-    entries.set(name, { name, otherNames, size: record.size, read });
-  }
-  return entries;
+  let [total, count] = [0, 0];
+  const open = (archive: Uint8Array): Map<string, ZipEntry> => {
+    const entries = new Map<string, ZipEntry>();
+    for (const record of readDirectory(archive)) {
+      if (++count > MOST_ENTRIES) throw new BacklotError("LIMIT_EXCEEDED", `it has over ${MOST_ENTRIES} files`);
+      const { name, otherNames } = pathsOf(record);
+      if (record.isLink || name.endsWith("/") || CLUTTER.test(name)) continue;
+      let uncounted = record.size;
+      const read = (): Uint8Array => {
+        checkInflated(total + uncounted, bytes.length, limits);
+        [total, uncounted] = [total + uncounted, 0];
+        return contentsOf(name, record);
+      };
+      entries.set(name, { name, otherNames, size: record.size, read, readZip: () => open(read()) });
+    }
+    return entries;
+  };
+  return open(bytes);
 }

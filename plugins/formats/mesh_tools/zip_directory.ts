@@ -19,7 +19,6 @@ const SIGNATURES = { local: 0x04034b50, record: 0x02014b50, end: 0x06054b50, end
 const SIZES = { local: 30, record: 46, end: 22, locator: 20, longestComment: 0xffff };
 const ZIP64 = { tag: 1, marker: 0xffffffff };
 const UNIX = { host: 3, typeMask: 0o170000, link: 0o120000 };
-const MOST_ENTRIES = 100_000;
 
 const damaged = (): never => invalid("its zip directory is damaged");
 
@@ -67,21 +66,19 @@ function packedAt(bytes: Uint8Array, header: number, length: number): Uint8Array
   return bytes.subarray(start, start + length);
 }
 
-export function readDirectory(bytes: Uint8Array): DirectoryRecord[] {
+export function* readDirectory(bytes: Uint8Array): Generator<DirectoryRecord> {
   const { start, end, shift } = locateDirectory(bytes);
-  const records: DirectoryRecord[] = [];
   // The count that is declared wraps round in some writers, so the directory's length decides.
   for (let at = start; at + SIZES.record <= end;) {
     const field = (offset: number, width: number): number => numberAt(bytes, at + offset, width);
     if (field(0, 4) !== SIGNATURES.record) damaged();
-    if (records.length === MOST_ENTRIES) throw new BacklotError("LIMIT_EXCEEDED", `it has over ${MOST_ENTRIES} files`);
     const nameEnd = at + SIZES.record + field(28, 2), extrasEnd = nameEnd + field(30, 2);
     const extras = extrasIn(bytes.subarray(nameEnd, extrasEnd));
     const wide = extras.get(ZIP64.tag);
     let taken = 0;
     const [size, packedSize, header] = [field(24, 4), field(20, 4), field(42, 4)]
       .map((value) => wide && value === ZIP64.marker ? numberAt(wide, 8 * taken++, 8) : value);
-    records.push({
+    yield {
       nameBytes: bytes.subarray(at + SIZES.record, nameEnd),
       extras,
       isLink: field(5, 1) === UNIX.host && (field(40, 2) & UNIX.typeMask) === UNIX.link,
@@ -90,8 +87,7 @@ export function readDirectory(bytes: Uint8Array): DirectoryRecord[] {
       checksum: field(16, 4),
       size,
       packed: () => packedAt(bytes, header + shift, packedSize),
-    });
+    };
     at = extrasEnd + field(32, 2);
   }
-  return records;
 }

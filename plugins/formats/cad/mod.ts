@@ -1,0 +1,12 @@
+/** Reads STEP and IGES, whose surfaces an optional library cuts into triangles. */
+import { definePlugin, type Plugin } from "../../../plugin.ts";
+
+const cad: () => Plugin = definePlugin(import.meta, () => ({
+  name: "cad",
+  load(assets) {
+    assets.format([".step", ".stp"], async (bytes, context) => (await import("./step.ts")).parseStep(bytes, context));
+    assets.format([".iges", ".igs"], async (bytes, context) => (await import("./iges.ts")).parseIges(bytes, context));
+  },
+}));
+
+export default cad;

@@ -1,0 +1,131 @@
+import { posix } from "node:path";
+import {
+  type AssetData,
+  type AssetNode,
+  BacklotError,
+  Box,
+  checkLimit,
+  identity,
+  invalid,
+  type LoadContext,
+  multiply,
+  quote,
+} from "../../../plugin.ts";
+import { addPlaced } from "../mesh_tools/mod.ts";
+import { type Color, type Shape, Shapes, toleranceFor } from "./shapes.ts";
+import { cutBodies, type Outline, outlineOf } from "./step_bodies.ts";
+import { StepFile } from "./step_file.ts";
+import { type Body, type Product, readProducts, type Use } from "./step_products.ts";
+import { readStyles, type Styles } from "./step_styles.ts";
+
+/** One of the files that an assembly is spread over. */
+interface Source {
+  file: StepFile;
+  styles: Styles;
+  roots: Product[];
+  outlines: Outline[];
+  hasCurves: boolean;
+}
+
+/** A body that is a small part of the model is cut this many times more coarsely for its size, at most. */
+const COARSEST = 27;
+const OUTLINE_BYTES_PER_ENTITY = 40;
+
+/** Reads a file and those that it names, whose roots become uses. The first is the file itself. */
+async function readSources(bytes: Uint8Array, context: LoadContext): Promise<Source[]> {
+  const sources = new Map<string, Source>();
+  let held = 0;
+  const outline = (body: Body): Outline => {
+    const result = outlineOf(body);
+    checkLimit(context.limits, "structureBytes", held += OUTLINE_BYTES_PER_ENTITY * result.entities.size);
+    return result;
+  };
+  const read = async (path: string, contents: Uint8Array): Promise<Source> => {
+    const file = new StepFile(contents, context.limits), styles = readStyles(file);
+    const { all, roots, hasCurves } = readProducts(file, styles);
+    if (roots.length === 0 && all.length > 0) invalid("an assembly is a part of itself");
+    const source = { file, styles, roots, hasCurves, outlines: all.flatMap(({ bodies }) => bodies.map(outline)) };
+    sources.set(path, source);
+    for (const product of all) {
+      const name = product.external?.replaceAll("\\", "/");
+      if (!name) continue;
+      const other = /^(\/|\w+:)/.test(name) ? name : posix.join(posix.dirname(path), name);
+      const { roots } = sources.get(other) ?? await read(other, await context.read(other)).catch((error) => {
+        throw error instanceof BacklotError ? new BacklotError(error.code, `${quote(other)}: ${error.message}`) : error;
+      });
+      if (roots.length === 1) Object.assign(product, { ...roots[0], name: product.name });
+      else product.uses = roots.map((root) => ({ product: root, matrix: identity() }));
+    }
+    return source;
+  };
+  await read(context.name, bytes);
+  return [...sources.values()];
+}
+
+/** A size that the model has at least. This also counts its nodes, before any time is spent on its surfaces. */
+function measure(roots: Use[], outlines: Map<Body, Outline>, { limits }: LoadContext): number {
+  const ancestors = new Set<Product>();
+  const box = new Box();
+  let nodes = 0;
+  const visit = ({ product, matrix }: Use, parent: number[]): void => {
+    if (ancestors.has(product)) invalid("an assembly is a part of itself");
+    checkLimit(limits, "depth", ancestors.add(product).size);
+    checkLimit(limits, "nodes", nodes += 1 + product.bodies.length);
+    const world = multiply(parent, matrix);
+    for (const body of product.bodies) box.addBox(outlines.get(body)!.inner, world);
+    for (const use of product.uses) visit(use, world);
+    ancestors.delete(product);
+  };
+  for (const root of roots) visit(root, identity());
+  return box.isEmpty ? 0 : Math.hypot(...box.size);
+}
+
+export async function parseStep(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
+  const sources = await readSources(bytes, context), shapes = new Shapes(context);
+  const roots = sources[0].roots.map((product) => ({ product, matrix: identity() }));
+  const size = measure(
+    roots,
+    new Map(sources.flatMap(({ outlines }) => outlines.map((each) => [each.body, each]))),
+    context,
+  );
+  // A body with few points, such as a ball, may be far larger than they show.
+  const coarsenessOf = ({ size: own, inner }: Outline): number =>
+    inner.size.every((side) => side > 0)
+      ? Math.min(COARSEST, 3 ** Math.floor(Math.log(Math.max(1, size / own)) / Math.log(3)))
+      : 1;
+  const cut = new Map<Body, Shape[]>();
+  for (const source of sources) {
+    for (const [coarseness, outlines] of Map.groupBy(source.outlines, coarsenessOf)) {
+      for (const entry of await cutBodies(outlines, source, coarseness * toleranceFor(context), shapes)) {
+        cut.set(...entry);
+      }
+    }
+  }
+
+  const place = ({ product, matrix, color: own }: Use, inherited?: Color, outer?: Color): number => {
+    const [color, override] = [product.color ?? inherited, outer ?? own];
+    const bodies: AssetNode[] = product.bodies.flatMap((body) =>
+      cut.get(body)!.map((shape) => ({
+        name: body.name ?? product.name,
+        ...shapes.nodeOf(shape, body.color ?? color, override),
+      }))
+    );
+    const isLone = bodies.length === 1 && bodies[0].position!.every((value) => value === 0);
+    const children = [
+      ...isLone
+        ? []
+        : bodies.map((body) => shapes.nodes.push(bodies.length > 1 ? body : { ...body, name: product.name }) - 1),
+      ...product.uses.map((use) => place(use, color, override)),
+    ];
+    return addPlaced(
+      shapes.nodes,
+      { name: product.name, children, parts: isLone ? bodies[0].parts : undefined },
+      matrix,
+    );
+  };
+  const asset = shapes.finish(roots.map((root) => place(root)), sources[0].file.program);
+  if (sources.some(({ hasCurves }) => hasCurves)) {
+    context.warn("drawn without the curves that lie outside its surfaces");
+  }
+  return asset;
+}
