@@ -221,7 +221,7 @@ test("a 3MF that is senseless or multiplies itself is refused, and what is not d
       [object(1, "<mesh><b:beamlattice/></mesh>"), "UNSUPPORTED", /beam lattices/],
       [doubling.join("") + object(41, triangle()), "LIMIT_EXCEEDED", /nodes/],
     ]
-  ) await assertFails(parse(threeMf(model(resources)), { limits: { nodes: 1000 } }), code, message);
+  ) await assertFails(parse(threeMf(model(resources))), code, message);
   const lattice = object(1, triangle().replace("</mesh>", "<b:beamlattice/></mesh>"));
   assert.deepEqual((await parse(threeMf(model(lattice)))).warnings, ["drawn without beam lattices"]);
   await assertSurvivesDamage(COLORED, (text) => parse(threeMf(text)));

@@ -3,6 +3,7 @@ import { identity, invalid } from "../../../plugin.ts";
 import { type Budget, excerpt, NO_INDEX, NumberList } from "../mesh_tools/mod.ts";
 import type { ZipEntry } from "../mesh_tools/mod.ts";
 import { type Attributes, prefixed, type Visitor, visitXml } from "./package.ts";
+import { colorOf, indexOf, numberOf, wordsOf } from "./values.ts";
 
 /** A build item or a component. */
 export interface Reference {
@@ -37,6 +38,9 @@ export interface Resource {
   kind: string;
   attributes: Attributes;
   entries: Attributes[];
+  /** In place of `entries`, where a scan has millions: `width` numbers for each. */
+  numbers: NumberList<Float64Array>;
+  width: number;
 }
 
 export interface ModelDocument {
@@ -63,23 +67,7 @@ const OMITTED = new Map(Object.entries({
 }));
 /** About what an element takes once it is held as an object. */
 const ELEMENT_BYTES = 256;
-const LARGEST = 1e30;
-
-/** Programs that run under some languages write a decimal comma. */
-export function numberOf(text: string | undefined, what: string): number {
-  const plain = Number(text || NaN), value = Number.isNaN(plain) ? Number(text?.replace(",", ".") || NaN) : plain;
-  if (Math.abs(value) < LARGEST) return value;
-  invalid(
-    text === undefined ? `${what} is missing` : `${what} is ${excerpt(text)}, which is not a usable number`,
-  );
-}
-
-export function indexOf(text: string | undefined, what: string): number {
-  const value = numberOf(text, what);
-  return value === value >>> 0 && value !== NO_INDEX ? value : invalid(`${what} is ${value}, which is not an index`);
-}
-
-export const wordsOf = (text = ""): string[] => text.match(/\S+/g) ?? [];
+const MOST_LAYERS = 16;
 
 /** Some writers put -1 or nothing for a property that is not set. */
 const optionalIndex = (text: string | undefined, what: string, otherwise: number): number =>
@@ -124,6 +112,17 @@ function meshVisitor(object: ModelObject, omit: (name: string) => void, budget: 
   return (name) => name === "vertices" ? vertex : name === "triangles" ? triangle : omit(name);
 }
 
+/** How many numbers each entry of a group comes to, and what they are. */
+function packingOf(kind: string, { pids }: Attributes): [number, (entry: Attributes) => readonly number[]] | undefined {
+  if (kind === "colorgroup") return [4, ({ color }) => colorOf(color)];
+  if (kind === "texture2dgroup") return [2, ({ u, v }) => [numberOf(u, "u"), numberOf(v, "v")]];
+  if (kind !== "multiproperties") return undefined;
+  const layers = wordsOf(pids);
+  if (layers.length > MOST_LAYERS) invalid(`multiproperties have over ${MOST_LAYERS} layers`);
+  const indicesOf = (words: string[]): number[] => layers.map((_, place) => indexOf(words[place] ?? "0", "pindices"));
+  return [layers.length, ({ pindices }) => indicesOf(wordsOf(pindices))];
+}
+
 export function readDocument(part: ZipEntry, geometry: Budget, structure: Budget): ModelDocument {
   const document: ModelDocument = {
     part,
@@ -155,9 +154,10 @@ export function readDocument(part: ZipEntry, geometry: Budget, structure: Budget
       return shapeOf(document.objects.set(id, { id, name, group, index, components: [] }).get(id)!);
     }
     omit(kind);
-    const entries: Attributes[] = [];
-    document.resources.set(id, { kind, attributes, entries });
-    return (_, entry) => keep(entries, entry);
+    const entries: Attributes[] = [], numbers = new NumberList(Float64Array, geometry);
+    const [width, numbersOf] = packingOf(kind, attributes) ?? [0];
+    document.resources.set(id, { kind, attributes, entries, numbers, width });
+    return (_, entry) => numbersOf ? numbersOf(entry).forEach((value) => numbers.push(value)) : keep(entries, entry);
   };
   visitXml(part, (name, { unit = "millimeter" }) => {
     if (name !== "model") invalid("it is not a 3MF model");

@@ -9,10 +9,11 @@ import {
 } from "../../../plugin.ts";
 import { CLAY } from "../mesh_tools/mod.ts";
 import type { ZipEntry } from "../mesh_tools/mod.ts";
-import { type ModelDocument, numberOf, wordsOf } from "./document.ts";
+import type { ModelDocument } from "./document.ts";
 import { layersShader, textureProperty } from "./layers.ts";
 import type { Attributes, Package } from "./package.ts";
-import { colorOf, type Look } from "./properties.ts";
+import type { Look } from "./properties.ts";
+import { colorOf, numberOf, wordsOf } from "./values.ts";
 
 /** Of plastic, where the file gives no finish. */
 const SMOOTHNESS = { plain: 0.55, colored: 0.4 };

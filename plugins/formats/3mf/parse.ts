@@ -44,12 +44,12 @@ class Assembly {
   readonly #properties = new Map<ModelDocument, Properties>();
   /** By object and filament. */
   readonly #shapes = new Map<ModelObject, Map<number, AssetNode[]>>();
-  readonly #ancestors = new Set<ModelObject>();
+  /** 0 while an object is being counted. */
+  readonly #counts = new Map<ModelObject, number>();
   readonly #structure: Budget = {
     reserve: (bytes) => checkLimit(this.#context.limits, "structureBytes", this.#structureBytes += bytes),
   };
   #structureBytes = 0;
-  #placed = 0;
 
   constructor(parts: Package, context: LoadContext) {
     this.#package = parts;
@@ -63,35 +63,51 @@ class Assembly {
     return [...new Set([...this.#documents.values()].flatMap(({ omitted }) => [...omitted]))];
   }
 
+  /** How many nodes an object comes to. A few objects can multiply to billions, so this comes before any is made. */
+  count(reference: Reference, from: ModelDocument, depth = 1): number {
+    const { document, object } = this.#resolve(reference, from), known = this.#counts.get(object);
+    if (known === 0) invalid(`object ${object.id} is a component of itself`);
+    if (known) return known;
+    checkLimit(this.#context.limits, "depth", depth);
+    this.#counts.set(object, 0);
+    const runs = this.project.objects.get(object.id)?.runs.length ?? 0;
+    const count = object.components.reduce(
+      (sum, component) => sum + this.count(component, document, depth + 1),
+      1 + runs,
+    );
+    checkLimit(this.#context.limits, "nodes", count);
+    return this.#counts.set(object, count).get(object)!;
+  }
+
   /** Gives the index of the node. `part` is what a slicer says of a component. */
-  place({ objectId, path, matrix }: Reference, from: ModelDocument, inherited = 0, part?: Settings): number {
-    const document = path
-      ? this.#read(this.#package.find(path, from.part) ?? invalid(`its part ${quote(path)} is missing`))
-      : from;
-    const object = document.objects.get(objectId) ?? invalid(`${quote(document.part.name)} has no object ${objectId}`);
-    if (this.#ancestors.has(object)) invalid(`object ${objectId} is a component of itself`);
-    checkLimit(this.#context.limits, "depth", this.#ancestors.add(object).size);
-    const settings = this.#ancestors.size === 1 ? this.project.objects.get(objectId) : undefined;
+  place(reference: Reference, from: ModelDocument, depth = 1, inherited = 0, part?: Settings): number {
+    checkLimit(this.#context.limits, "depth", depth);
+    const { document, object } = this.#resolve(reference, from);
+    const settings = depth === 1 ? this.project.objects.get(object.id) : undefined;
     const filament = Math.min(part?.filament || settings?.filament || inherited, this.project.filaments.length + 1);
     const shapes = object.triangles ? this.#shapesOf(object, document, filament, settings) : [];
-    checkLimit(
-      this.#context.limits,
-      "nodes",
-      this.#placed += Math.max(1, shapes.length) + object.components.length / 2,
-    );
-
     const byId = Map.groupBy(settings?.components ?? [], ({ objectId }) => objectId);
     const children = object.components.flatMap((component) => {
       // Parts that share a mesh have one id, and come in order.
       const own = byId.get(component.objectId)?.shift();
-      return this.#isPrinted(own) ? this.place(component, document, filament, own) : [];
+      return this.#isPrinted(own) ? this.place(component, document, depth + 1, filament, own) : [];
     });
-    this.#ancestors.delete(object);
     const isLone = shapes.length === 1 && shapes[0].position!.every((value) => value === 0);
-    if (!isLone) { for (const shape of shapes) children.push(this.nodes.push({ ...shape }) - 1); }
-    const name = part?.name || settings?.name || object.name || `object ${objectId}`;
-    const scaled = matrix.map((value, i) => i < 12 ? value * document.metres / from.metres : value);
+    for (const shape of isLone ? [] : shapes) children.push(this.nodes.push({ ...shape }) - 1);
+    const name = part?.name || settings?.name || object.name || `object ${object.id}`;
+    const scaled = reference.matrix.map((value, i) => i < 12 ? value * document.metres / from.metres : value);
     return addPlaced(this.nodes, { name, children, parts: isLone ? shapes[0].parts : undefined }, scaled);
+  }
+
+  #resolve({ objectId, path }: Reference, from: ModelDocument): { document: ModelDocument; object: ModelObject } {
+    const part = path
+      ? this.#package.find(path, from.part) ?? invalid(`its part ${quote(path)} is missing`)
+      : from.part;
+    const document = this.#read(part);
+    return {
+      document,
+      object: document.objects.get(objectId) ?? invalid(`${quote(part.name)} has no object ${objectId}`),
+    };
   }
 
   #read(part: ZipEntry): ModelDocument {
@@ -135,8 +151,9 @@ class Assembly {
 
 export function parse3mf(bytes: Uint8Array, context: LoadContext): AssetData {
   const parts = new Package(bytes, context.limits), assembly = new Assembly(parts, context);
-  const { nodes, meshes, materials, root, project } = assembly, { scene } = context.options;
+  const { nodes, meshes, materials, root, project } = assembly, { scene, keepAxes } = context.options;
   const items = scene === undefined ? root.build : onPlate(root.build, project, scene);
+  checkLimit(context.limits, "nodes", items.reduce((sum, item) => sum + assembly.count(item, root), 0));
   const children = items.map((item) => assembly.place(item, root));
   const omitted = assembly.omitted.join(", ");
   if (meshes.length === 0) {
@@ -151,6 +168,11 @@ export function parse3mf(bytes: Uint8Array, context: LoadContext): AssetData {
   if (omitted) context.warn(`drawn without ${omitted}`);
   const plates = project.plates.filter(({ items }) => items.length > 0).length;
   if (plates > 1 && scene === undefined) context.warn(`all of its ${plates} plates are shown. \`scene\` picks one.`);
-  nodes.push({ name: "build", rotation: Z_UP, scale: [root.metres, root.metres, root.metres], children });
+  nodes.push({
+    name: "build",
+    rotation: keepAxes ? undefined : Z_UP,
+    scale: [root.metres, root.metres, root.metres],
+    children,
+  });
   return { nodes, meshes, materials: materials.list, images: materials.images };
 }

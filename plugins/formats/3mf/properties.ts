@@ -1,8 +1,8 @@
 // What a property group and an index into it come to: colours, texture coordinates and a finish.
-import { invalid, type Rgba, srgbToLinear } from "../../../plugin.ts";
-import { excerpt } from "../mesh_tools/mod.ts";
-import { indexOf, type ModelDocument, numberOf, type Resource, wordsOf } from "./document.ts";
+import { invalid, type Rgba } from "../../../plugin.ts";
+import type { ModelDocument, Resource } from "./document.ts";
 import type { Attributes } from "./package.ts";
+import { colorOf, indexOf, numberOf, wordsOf } from "./values.ts";
 
 /** A layer is a texture, or else the colours of the corners. */
 export interface Layer {
@@ -25,26 +25,20 @@ export interface Look {
 /** A look, with what one corner adds to it. */
 export interface Property {
   look: Look;
-  color?: Rgba;
+  color?: ArrayLike<number>;
   /** For each layer that is a texture. */
-  uvs: number[][];
+  uvs: ArrayLike<number>[];
 }
 
 /** A mesh has this many sets of texture coordinates. */
 export const MOST_TEXTURES = 4;
-const MOST_LAYERS = 64;
-
-export function colorOf(text = ""): Rgba {
-  const digits = /^#?((?:[\da-f]{2}){3,4})$/i.exec(text.trim())?.[1] ??
-    invalid(`${excerpt(text)} is not a colour`);
-  const [red, green, blue, alpha = 255] = Uint8Array.fromHex(digits);
-  return [srgbToLinear(red / 255), srgbToLinear(green / 255), srgbToLinear(blue / 255), alpha / 255];
-}
+const KINDS = ["basematerials", "compositematerials", "colorgroup", "texture2dgroup", "multiproperties"];
 
 /** Looks up the properties of one model part. */
 export class Properties {
   readonly #document: ModelDocument;
-  readonly #known = new Map<number, Property[]>();
+  /** Those of base materials and composites. */
+  readonly #known = new Map<Attributes, Property>();
 
   constructor(document: ModelDocument) {
     this.#document = document;
@@ -52,41 +46,36 @@ export class Properties {
 
   /** Undefined for a group that the file lacks, or whose kind is not known, as slicers also allow. */
   get(id: number, index: number): Property | undefined {
-    const known = this.#known.getOrInsertComputed(id, () => []);
-    return known[index] ??= this.#resolve(id, index)!;
-  }
-
-  #resolve(id: number, index: number): Property | undefined {
     const group = this.#document.resources.get(id);
-    const entry = (): Attributes =>
-      group!.entries[index] ??
-        invalid(`property group ${id} has ${group!.entries.length} entries, and no entry ${index}`);
+    if (!group || !KINDS.includes(group.kind)) {
+      return void this.#document.omitted.add("properties that are missing or of unknown kinds");
+    }
+    const { kind, attributes, entries, numbers, width } = group,
+      count = width ? numbers.length / width : entries.length;
+    if (index >= count) invalid(`property group ${id} has ${count} entries, and no entry ${index}`);
+    const values = numbers.view().subarray(width * index, width * (index + 1));
     const lookOf = (key: string, look: Partial<Look>): Look => {
-      const { finish, key: finishKey } = this.#finishOf(group!, index);
+      const { finish, key: finishKey } = this.#finishOf(group, index);
       return { key: `${key}/${finishKey}`, layers: [], finish, ...look };
     };
-    switch (group?.kind) {
-      case "basematerials": {
-        const { name, displaycolor } = entry();
-        return {
-          look: lookOf(`${id}.${index}`, { name, base: displaycolor ? colorOf(displaycolor) : undefined }),
-          uvs: [],
-        };
-      }
-      case "compositematerials":
-        return { look: lookOf(`${id}.${index}`, { base: this.#mixture(group, entry()) }), uvs: [] };
-      case "colorgroup":
-        return { look: lookOf("colors", { layers: [{ multiplies: false }] }), color: colorOf(entry().color), uvs: [] };
-      case "texture2dgroup": {
-        const textureId = indexOf(group.attributes.texid, "texid"), texture = this.#document.resources.get(textureId);
-        if (texture?.kind !== "texture2d") invalid(`texture group ${id} names texture ${textureId}, which is missing`);
-        const look = lookOf(`texture ${textureId}`, { layers: [{ texture, multiplies: false }] });
-        return { look, uvs: [[numberOf(entry().u, "u"), numberOf(entry().v, "v")]] };
-      }
-      case "multiproperties":
-        return this.#layered(group, entry());
+    if (kind === "multiproperties") return this.#layered(group, values);
+    if (kind === "colorgroup") {
+      return { look: lookOf("colors", { layers: [{ multiplies: false }] }), color: values, uvs: [] };
     }
-    this.#document.omitted.add("properties that are missing or of unknown kinds");
+    if (kind === "texture2dgroup") {
+      const textureId = indexOf(attributes.texid, "texid"), texture = this.#document.resources.get(textureId);
+      if (texture?.kind !== "texture2d") invalid(`texture group ${id} names texture ${textureId}, which is missing`);
+      return { look: lookOf(`texture ${textureId}`, { layers: [{ texture, multiplies: false }] }), uvs: [values] };
+    }
+    return this.#known.getOrInsertComputed(entries[index], (entry) => {
+      const { name, displaycolor } = entry;
+      const base = kind === "compositematerials"
+        ? this.#mixture(group, entry)
+        : displaycolor
+        ? colorOf(displaycolor)
+        : undefined;
+      return { look: lookOf(`${id}.${index}`, { name, base }), uvs: [] };
+    });
   }
 
   #finishOf({ attributes, entries }: Resource, index: number): Pick<Look, "finish" | "key"> {
@@ -116,14 +105,13 @@ export class Properties {
     ) as unknown as Rgba;
   }
 
-  #layered({ attributes }: Resource, { pindices }: Attributes): Property {
-    const [ids, methods, indices] = [attributes.pids, attributes.blendmethods, pindices]
-      .map((text) => wordsOf(text?.slice(0, 16 * MOST_LAYERS)));
+  #layered({ attributes }: Resource, indices: Float64Array): Property {
+    const [ids, methods] = [attributes.pids, attributes.blendmethods].map((text) => wordsOf(text?.slice(0, 1024)));
     const result: Property = { look: { key: "", layers: [] }, uvs: [] }, { look } = result;
     ids.forEach((text, place) => {
       const id = indexOf(text, "pids");
       if (this.#document.resources.get(id)?.kind === "multiproperties") invalid("multiproperties lie within others");
-      const layer = this.get(id, indexOf(indices[place] ?? "0", "pindices"));
+      const layer = this.get(id, indices[place]);
       if (!layer) return;
       if (result.uvs.length + layer.uvs.length > MOST_TEXTURES) {
         return void this.#document.omitted.add(`layers of texture past ${MOST_TEXTURES}`);

@@ -2,7 +2,7 @@
 import type { Rgba } from "../../../plugin.ts";
 import type { Budget } from "../mesh_tools/mod.ts";
 import { type Package, type Visitor, visitXml } from "./package.ts";
-import { colorOf } from "./properties.ts";
+import { colorOf } from "./values.ts";
 
 export interface Settings {
   name?: string;
