@@ -26,6 +26,7 @@ test("STEP arrives upright and in metres, however it is saved", async () => {
     assertNear(boundsOf((await drawn(lonePart(unit)))[0]).map((value) => value / size), [0, 0, -2, 1, 3, 0], 1e-5);
   }
   assertNear(boundsOf((await drawn(lonePart("mm", "SolidWorks 2024")))[0]), [0, 0, 0, 1, 2, 3], 1e-5);
+  assertNear(boundsOf((await drawn(lonePart(), { options: { keepAxes: true } }))[0]), [0, 0, 0, 1, 2, 3], 1e-5);
   const untidy = `\ufeff${lonePart("mm")}`.replace("wedge", "it''s; /* #1 T\\X2\\00FC\\X0\\r é").replaceAll(
     "=",
     " = /* it's; */ ",
@@ -138,7 +139,7 @@ test("STEP that is cut short, senseless or multiplies itself is refused, and the
       [circular, "INVALID_INPUT", /part of itself/],
       [doubling, "LIMIT_EXCEEDED", /nodes/],
     ]
-  ) await assertFails(parse(file, { limits: { nodes: 1000 } }), code, message);
+  ) await assertFails(parse(file), code, message);
   assert.equal((await drawn(lonePart())).length, 1);
 });
 

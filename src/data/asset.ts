@@ -160,6 +160,10 @@ export interface AssetOptions {
   missingTextures?: "error" | "skip";
   /** How many pixels the model will span, for a format that cuts curved surfaces into triangles. A job gives its size. */
   resolution?: number;
+  /** Leaves the file's axes as they are, where its format would stand it upright. A job with `up` sets it. */
+  keepAxes?: boolean;
+  /** Which model of an archive to read: the end of its path, in which `*` matches anything. */
+  entry?: string;
 }
 
 /** An asset whose bulk a loader has taken on, under handles from its own range. */

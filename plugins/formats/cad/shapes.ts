@@ -104,7 +104,7 @@ export class Shapes {
     this.nodes.push({
       children,
       scale: [METRES, METRES, METRES],
-      rotation: Y_UP_PROGRAMS.test(program) ? undefined : Z_UP,
+      rotation: this.#context.options.keepAxes || Y_UP_PROGRAMS.test(program) ? undefined : Z_UP,
     });
     return { nodes: this.nodes, meshes: this.#meshes, materials: this.#materials };
   }

@@ -8,7 +8,6 @@ import {
   identity,
   invalid,
   type LoadContext,
-  multiply,
   quote,
 } from "../../../plugin.ts";
 import { addPlaced } from "../mesh_tools/mod.ts";
@@ -27,8 +26,14 @@ interface Source {
   hasCurves: boolean;
 }
 
-/** A body that is a small part of the model is cut this many times more coarsely for its size, at most. */
-const COARSEST = 27;
+interface Extent {
+  box: Box;
+  nodes: number;
+  levels: number;
+}
+
+/** A body that is a small part of the model is cut this many times more coarsely for its size. */
+const COARSENESS = [27, 9, 3];
 const OUTLINE_BYTES_PER_ENTITY = 40;
 
 /** Reads a file and those that it names, whose roots become uses. The first is the file itself. */
@@ -62,22 +67,26 @@ async function readSources(bytes: Uint8Array, context: LoadContext): Promise<Sou
   return [...sources.values()];
 }
 
-/** A size that the model has at least. This also counts its nodes, before any time is spent on its surfaces. */
+/** A size that the model has at least. A few parts can multiply to billions of nodes, so this also counts those. */
 function measure(roots: Use[], outlines: Map<Body, Outline>, { limits }: LoadContext): number {
-  const ancestors = new Set<Product>();
-  const box = new Box();
-  let nodes = 0;
-  const visit = ({ product, matrix }: Use, parent: number[]): void => {
-    if (ancestors.has(product)) invalid("an assembly is a part of itself");
-    checkLimit(limits, "depth", ancestors.add(product).size);
-    checkLimit(limits, "nodes", nodes += 1 + product.bodies.length);
-    const world = multiply(parent, matrix);
-    for (const body of product.bodies) box.addBox(outlines.get(body)!.inner, world);
-    for (const use of product.uses) visit(use, world);
-    ancestors.delete(product);
+  const known = new Map<Product, Extent | undefined>();
+  const extentOf = (product: Product, depth: number): Extent => {
+    if (known.has(product)) return known.get(product) ?? invalid("an assembly is a part of itself");
+    checkLimit(limits, "depth", depth);
+    known.set(product, undefined);
+    const extent = { box: new Box(), nodes: 1 + product.bodies.length, levels: 1 };
+    for (const body of product.bodies) extent.box.addBox(outlines.get(body)!.inner);
+    for (const use of product.uses) {
+      const { box, nodes, levels } = extentOf(use.product, depth + 1);
+      extent.box.addBox(box, use.matrix);
+      checkLimit(limits, "nodes", extent.nodes += nodes);
+      checkLimit(limits, "depth", extent.levels = Math.max(extent.levels, levels + 1));
+    }
+    known.set(product, extent);
+    return extent;
   };
-  for (const root of roots) visit(root, identity());
-  return box.isEmpty ? 0 : Math.hypot(...box.size);
+  const { box } = extentOf({ bodies: [], uses: roots }, 0);
+  return box.isEmpty ? 0 : Math.max(...box.size);
 }
 
 export async function parseStep(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
@@ -88,11 +97,7 @@ export async function parseStep(bytes: Uint8Array, context: LoadContext): Promis
     new Map(sources.flatMap(({ outlines }) => outlines.map((each) => [each.body, each]))),
     context,
   );
-  // A body with few points, such as a ball, may be far larger than they show.
-  const coarsenessOf = ({ size: own, inner }: Outline): number =>
-    inner.size.every((side) => side > 0)
-      ? Math.min(COARSEST, 3 ** Math.floor(Math.log(Math.max(1, size / own)) / Math.log(3)))
-      : 1;
+  const coarsenessOf = (outline: Outline): number => COARSENESS.find((times) => times * outline.size <= size) ?? 1;
   const cut = new Map<Body, Shape[]>();
   for (const source of sources) {
     for (const [coarseness, outlines] of Map.groupBy(source.outlines, coarsenessOf)) {

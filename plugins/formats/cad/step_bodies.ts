@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { Box, linearToSrgb } from "../../../plugin.ts";
 import { type OcctMesh, type OcctNode, tessellate } from "./occt.ts";
 import type { Color, Shape, Shapes } from "./shapes.ts";
-import { type Entity, reachedFrom, type StepFile } from "./step_file.ts";
+import { type Entity, FACE, numbersOf, reachedFrom, type StepFile } from "./step_file.ts";
 import { contextOf, unitOf, vectorOf } from "./step_placement.ts";
 import type { Body } from "./step_products.ts";
 import type { Styles } from "./step_styles.ts";
@@ -15,12 +15,13 @@ export interface Outline {
   entities: Set<Entity>;
   /** Of its corners, so that it is at least this large. In millimetres. */
   inner: Box;
-  /** The diagonal of the box of all its points, which it is seldom larger than. */
+  /** One that it is seldom larger than. */
   size: number;
 }
 
 const BATCH = { bodies: 64, entities: 50_000 };
-const FACE = /FACE(_SURFACE)?$/;
+/** What reaches beyond its points, by its radii. */
+const ROUND = /^(CIRCLE|ELLIPSE|SPHERICAL_SURFACE|TOROIDAL_SURFACE)$/;
 const HEADER = "ISO-10303-21;\nHEADER;\nFILE_DESCRIPTION((''),'2;1');\nFILE_NAME('','',(''),(''),'','','');\n" +
   "FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));\nENDSEC;\nDATA;\n";
 
@@ -34,12 +35,16 @@ export function outlineOf(body: Body): Outline {
         (value) => value * unit,
       ),
     );
-  const { size } = boxOf(/^CARTESIAN_POINT$/, vectorOf);
+  const [points, radii] = [boxOf(/^CARTESIAN_POINT$/, vectorOf), [...entities].filter((entity) => entity.is(ROUND))];
+  const reach = radii.reduce(
+    (most, entity) => Math.max(most, numbersOf(entity.values()).reduce((a, b) => a + b, 0)),
+    0,
+  );
   return {
     body,
     entities,
     inner: boxOf(/^VERTEX_POINT$/, (vertex) => vectorOf(vertex.values()[1])),
-    size: Math.hypot(...size),
+    size: Math.hypot(...points.size) + 2 * reach * unit,
   };
 }
 
@@ -132,12 +137,8 @@ export async function cutBodies(
     const nodes = new Map(root.children.map((node) => [node.name, node]));
     batch.forEach(({ body, entities }, number) => {
       const own = nodes.has(`${number}`) ? meshesOf(nodes.get(`${number}`)!) : [];
-      const faces = [...entities].filter((entity) => entity.is(FACE) && !entity.is(/(?<!FACE)_SURFACE$/)).length;
-      shapes.lost += Math.max(
-        0,
-        (faces || Number(body.item.is(/SOLID|TESSELLATED|TRIANG/))) -
-          own.reduce((sum, mesh) => sum + mesh.brep_faces.length, 0),
-      );
+      const faces = [...entities].filter((entity) => entity.is(FACE)).length || Number(!body.item.is(/_SET$/));
+      shapes.lost += Math.max(0, own.reduce((left, mesh) => left - mesh.brep_faces.length, faces));
       results.set(body, own.map((mesh) => shapes.build(mesh, (code) => colorOf(code ?? mesh.color))));
     });
   }

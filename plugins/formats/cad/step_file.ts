@@ -51,6 +51,7 @@ export class Entity {
 /** Strings keep their quotes, and the names of choices their dots. A value with a type is a list of one. */
 export type Value = Entity | number | string | undefined | Value[];
 
+export const FACE = /(^|_)FACE(_SURFACE)?$/;
 const DEEPEST = 32;
 /** A string cannot be much longer. */
 const MOST_BYTES = 500e6;

@@ -2,7 +2,7 @@
 // triangles anew, and lose its faces' colours.
 import { identity } from "../../../plugin.ts";
 import type { Color } from "./shapes.ts";
-import { entitiesOf, type Entity, entityOf, type StepFile, textOf } from "./step_file.ts";
+import { entitiesOf, type Entity, entityOf, FACE, type StepFile, textOf } from "./step_file.ts";
 import { carry, itemsOf } from "./step_placement.ts";
 import type { Styles } from "./step_styles.ts";
 
@@ -32,7 +32,7 @@ export interface Product {
   external?: string;
 }
 
-const BODY = /BREP|SURFACE_MODEL$|^GEOMETRIC_SET$|FACE(_SURFACE)?$|_SHELL$|SOLID|SURFACE_SET$/;
+const BODY = /BREP|SURFACE_MODEL$|^GEOMETRIC_SET$|_SHELL$|SOLID|SURFACE_SET$/;
 const LOOSE_CURVES = /CURVE(_SET)?$|WIREFRAME/;
 const DEFINITION = /^PRODUCT_DEFINITION(_WITH_ASSOCIATED_DOCUMENTS)?$/;
 const TRANSFORMED = "REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION";
@@ -53,6 +53,7 @@ class Reader {
   readonly #owners = new Map<Entity, Product>();
   /** Representations that are in the same frame, and so of the same product. */
   readonly #joined = new Map<Entity, Entity[]>();
+  readonly #items = new Map<Entity, Set<Entity>>();
   readonly #useColors = new Map<Entity, Color>();
 
   constructor(file: StepFile, styles: Styles) {
@@ -109,8 +110,8 @@ class Reader {
   #readItems(representation: Entity, product: Product): void {
     const { colors, overrides } = this.#styles;
     product.color ??= colors.get(representation);
-    for (const item of itemsOf(representation)) {
-      if (item.is(BODY)) {
+    for (const item of this.#itemsOf(representation)) {
+      if (item.is(BODY) || item.is(FACE)) {
         const name = textOf(item.values("REPRESENTATION_ITEM")[0]);
         product.bodies.push({ item, representation, name, color: colors.get(item) ?? colors.get(representation) });
       }
@@ -151,7 +152,6 @@ class Reader {
     return carry([from, inner], [to, outer]);
   }
 
-  readonly #items = new Map<Entity, Set<Entity>>();
   #itemsOf(representation: Entity): Set<Entity> {
     return this.#items.getOrInsertComputed(representation, () => new Set(itemsOf(representation)));
   }

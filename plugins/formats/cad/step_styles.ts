@@ -1,7 +1,7 @@
 // The colours that a STEP file gives to faces, bodies, whole shapes and single uses of a part.
 import { srgbToLinear } from "../../../plugin.ts";
 import type { Color } from "./shapes.ts";
-import { entitiesOf, type Entity, entityOf, numbersOf, reachedFrom, type StepFile, textOf } from "./step_file.ts";
+import { entitiesOf, type Entity, entityOf, FACE, numbersOf, reachedFrom, type StepFile, textOf } from "./step_file.ts";
 
 export interface Styles {
   /** By the item or representation that has it. */
@@ -44,7 +44,7 @@ export function readStyles(file: StepFile): Styles {
       if (!color || !item) continue;
       const use = entitiesOf(uses).at(-1) ?? entityOf(assignment.values()[1]);
       if (!use) styles.colors.set(item, color);
-      else if (!item.is(/FACE(_SURFACE)?$/)) styles.overrides.set(use, color);
+      else if (!item.is(FACE)) styles.overrides.set(use, color);
     }
   }
   return styles;
