@@ -51,7 +51,7 @@ function collect(plugins: PluginHooks[]): Catalog {
   const owners = new Map<string, string>();
 
   function add(plugin: string, feature: JobFeature): void {
-    checkKeys("a job's feature", feature, ["options", "check", "prepare", "dress", "datasets"]);
+    checkKeys("a job's feature", feature, ["options", "check", "loadOptions", "prepare", "dress", "datasets"]);
     for (const [name, option] of Object.entries(feature.options ?? {})) {
       const taken = RESERVED.includes(name) || (name in options && owners.get(name) !== plugin);
       const problem = taken ? "is taken" : /^[a-z][a-zA-Z\d]*$/.test(name) ? undefined : "is not in camel case";

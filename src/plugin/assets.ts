@@ -3,6 +3,14 @@ import type { AssetData, AssetOptions, ModelBytes } from "../data/asset.ts";
 import type { Limits } from "../data/limits.ts";
 import type { Pixels, PixelStrips } from "../data/image.ts";
 
+/** A file that lies within another, or that was converted from it. */
+export interface NestedModel extends Omit<ModelBytes, "files"> {
+  /** The other files that it may read, by path. A function is called for each read, and must give a new array. */
+  files?: Readonly<Record<string, Uint8Array | (() => Uint8Array)>>;
+  /** Is asked for a path that is not among `files`, however loosely matched. It may give another of their paths. */
+  search?(path: string): string | undefined;
+}
+
 /** What a format plugin has besides the file's bytes. */
 export interface LoadContext {
   /** The file's name, without its folder. */
@@ -23,7 +31,9 @@ export interface LoadContext {
    * Hands a file to the plugin that reads its format: what an archive holds, or what a converter made. With `files`, it
    * reads from those alone; without, from wherever this one does.
    */
-  parse(model: ModelBytes): Promise<AssetData>;
+  parse(model: NestedModel): Promise<AssetData>;
+  /** The extensions that `parse` reads, in lower case, such as `".obj"`. */
+  readonly extensions: readonly string[];
   /** Decodes a picture whose pixels the parser must see. It counts towards the limit on textures. */
   decode(name: string, bytes: Uint8Array): Promise<Pixels>;
   /** Call it before allocating geometry whose size the file claims. It throws once the total passes the limit. */

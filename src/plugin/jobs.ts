@@ -1,6 +1,7 @@
 // What a plugin's `job` hook works with. All of it runs on the caller's thread.
 import type { Box } from "../base/box.ts";
 import type { Size } from "../base/math.ts";
+import type { AssetOptions } from "../data/asset.ts";
 import type { Samples } from "../data/output.ts";
 import type { Material } from "../material/material.ts";
 import type { Camera, FramingOptions } from "../scene/camera.ts";
@@ -99,6 +100,8 @@ export interface JobFeature<Table extends Options = Options, Prepared = unknown>
   options?: Table;
   /** Refuses values that do not go together, before any device is opened. */
   check?(job: JobValues<Table>): void;
+  /** Adds to how each input is read. */
+  loadOptions?(job: JobValues<Table>): AssetOptions;
   /** Makes what all of a job's inputs share. */
   prepare?(job: JobValues<Table>, context: JobContext): Prepared | Promise<Prepared>;
   /** Changes an input's scene, before the camera is placed. */

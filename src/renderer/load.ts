@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { checkArgument } from "../base/errors.ts";
 import { absolutePath } from "../base/files.ts";
 import { checkChoice, checkKeys } from "../base/names.ts";
 import type { LoadProgress } from "../channel/protocol.ts";
@@ -33,6 +34,9 @@ const OPTIONS = [
   "root",
   "scene",
   "missingTextures",
+  "resolution",
+  "keepAxes",
+  "entry",
   "stream",
   "priority",
   "signal",
@@ -60,8 +64,10 @@ export class Loads {
 
   async load(model: string | ModelBytes, options: LoadOptions): Promise<Model> {
     checkKeys("loading", options, OPTIONS);
-    const { signal, priority = 0, missingTextures = "error" } = options;
+    const { signal, priority = 0, missingTextures = "error", resolution = 1, entry = "" } = options;
     checkChoice("a choice for `missingTextures`", missingTextures, ["error", "skip"]);
+    checkArgument(resolution > 0, "`resolution` must be a number of pixels");
+    checkArgument(typeof entry === "string", "`entry` must be a path within the archive");
     signal?.throwIfAborted();
     const result = Promise.withResolvers<Model>();
     const abort = (): void => result.reject(signal!.reason);
@@ -87,7 +93,7 @@ export class Loads {
   /** Settles when the loader has finished, which for a stream is after it has given the model. */
   async #run(
     input: string | ModelBytes,
-    { stream, signal, onProgress, onWarning, limits: changes, root, scene, missingTextures }: LoadOptions,
+    { stream, signal, onProgress, onWarning, limits: changes, root, priority: _, ...forParser }: LoadOptions,
     give: (model: Model) => void,
   ): Promise<void> {
     signal?.throwIfAborted();
@@ -109,7 +115,7 @@ export class Loads {
     };
     signal?.addEventListener("abort", cancel);
     try {
-      const options = { root: root === undefined ? undefined : absolutePath(root), scene, missingTextures };
+      const options = { ...forParser, root: root === undefined ? undefined : absolutePath(root) };
       const name = basename(typeof input === "string" ? input : input.name);
       const receive = (progress: LoadProgress): void => {
         if ("asset" in progress) {

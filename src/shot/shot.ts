@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { about, BacklotError } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
 import { quote } from "../base/names.ts";
+import { catalogOf } from "../job/catalog.ts";
 import { type CheckedJob, datasetsOf } from "../job/job.ts";
 import type { Task } from "../job/task.ts";
 import type { Material } from "../material/material.ts";
@@ -38,9 +39,12 @@ export interface ShotContext extends Required<Pick<LoadOptions, "onWarning">>, P
 }
 
 /** Its textures go on decoding while the shot is set up. */
-export function loadInput({ renderer, job, task, signal, onWarning }: ShotContext): Promise<Model> {
+export async function loadInput({ renderer, job, task, signal, onWarning }: ShotContext): Promise<Model> {
   const { root = task.root, scene, missingTextures, limit: limits } = job;
-  return renderer.load(task.input, { root, scene, missingTextures, limits, signal, onWarning, stream: true });
+  const added = (await catalogOf(job)).features.map((feature) => feature.loadOptions?.(job));
+  const hints = { resolution: Math.max(...job.size ?? DEFAULT_SIZE), keepAxes: job.up !== undefined };
+  const options = Object.assign({ ...hints, scene, missingTextures }, ...added);
+  return await renderer.load(task.input, { ...options, root, limits, signal, onWarning, stream: true });
 }
 
 /** A job that gives or writes coordinates means the file's own, unless it says otherwise. */

@@ -2,13 +2,13 @@
 import { basename, extname } from "node:path";
 import { about, BacklotError } from "../../base/errors.ts";
 import { quote, suggest } from "../../base/names.ts";
-import type { AssetData, AssetImage, ModelBytes } from "../../data/asset.ts";
-import type { AssetParser, LoadContext } from "../../plugin/assets.ts";
+import type { AssetData, AssetImage } from "../../data/asset.ts";
+import type { AssetParser, LoadContext, NestedModel } from "../../plugin/assets.ts";
 import { matchExtension } from "../../plugin/define.ts";
 import { Source } from "./source.ts";
 
 /** What all the files of one load share, such as its budgets. */
-export type SharedContext = Omit<LoadContext, "name" | "read" | "mention" | "parse">;
+export type SharedContext = Omit<LoadContext, "name" | "read" | "mention" | "parse" | "extensions">;
 
 /** An archive may hold itself. */
 const MOST_NESTED = 4;
@@ -40,7 +40,7 @@ export class Parsing {
     return this.#origins.get(image) ?? this.#source;
   }
 
-  async #parse({ name, bytes }: ModelBytes, source: Source, depth: number): Promise<AssetData> {
+  async #parse({ name, bytes }: NestedModel, source: Source, depth: number): Promise<AssetData> {
     const parse = this.#formats.get(matchExtension(name, this.#formats.keys()) ?? "");
     if (!parse) {
       const hint = suggest("", this.#formats.keys());
@@ -50,6 +50,7 @@ export class Parsing {
     return await parse(bytes, {
       ...this.#shared,
       name: basename(name),
+      extensions: [...this.#formats.keys()],
       read: async (uri) => (this.#signal.throwIfAborted(), await source.read(uri)),
       mention: (uri) => void (source === this.#source && this.mentioned.add(uri)),
       parse: (model) =>
@@ -58,7 +59,7 @@ export class Parsing {
     });
   }
 
-  async #parseNested(model: ModelBytes, outer: Source, depth: number): Promise<AssetData> {
+  async #parseNested(model: NestedModel, outer: Source, depth: number): Promise<AssetData> {
     if (depth > MOST_NESTED) throw new BacklotError("LIMIT_EXCEEDED", `it lies within over ${MOST_NESTED} other files`);
     const source = model.files ? Source.inMemory(model, this.#shared.limits) : outer;
     const asset = await this.#parse(model, source, depth);

@@ -4,8 +4,8 @@ import { unescape } from "node:querystring";
 import { BacklotError } from "../../base/errors.ts";
 import { isWithin } from "../../base/files.ts";
 import { quote } from "../../base/names.ts";
-import type { ModelBytes } from "../../data/asset.ts";
 import { checkLimit, type Limits } from "../../data/limits.ts";
+import type { NestedModel } from "../../plugin/assets.ts";
 import { DISK, memoryPath, memoryTree, type Tree } from "./trees.ts";
 
 const MOST_TAILS = 16;
@@ -69,10 +69,11 @@ export class Source {
     return new Source(basename(path), await DISK.read(path, limits), DISK, folder, root, limits);
   }
 
-  static inMemory({ name, bytes, files = {} }: ModelBytes, limits: Limits): Source {
+  static inMemory(model: NestedModel, limits: Limits): Source {
+    const { name, bytes } = model;
     checkLimit(limits, "fileBytes", bytes.length);
     const path = memoryPath(name);
-    return new Source(basename(path), bytes, memoryTree(files), dirname(path), "/", limits);
+    return new Source(basename(path), bytes, memoryTree(model), dirname(path), "/", limits);
   }
 
   async read(uri: string): Promise<Uint8Array> {
@@ -105,6 +106,7 @@ export class Source {
       const found = await this.#find(spelling);
       if (found) return found;
     }
+    return spellingsOf(uri).values().map((spelling) => this.#tree.search?.(spelling)).find(Boolean);
   }
 
   /** Where a name points, as it is written. */

@@ -4,6 +4,7 @@ import { about, BacklotError } from "../../base/errors.ts";
 import { namesIn, readFailure } from "../../base/files.ts";
 import { quote } from "../../base/names.ts";
 import { checkLimit, type Limits } from "../../data/limits.ts";
+import type { NestedModel } from "../../plugin/assets.ts";
 
 export interface Tree {
   exists(path: string): Promise<boolean>;
@@ -11,6 +12,8 @@ export interface Tree {
   /** Follows links. */
   locate(path: string): Promise<string>;
   read(path: string, limits: Limits): Promise<Uint8Array>;
+  /** A last resort for a path that leads nowhere. */
+  search?(path: string): string | undefined;
 }
 
 export const DISK: Tree = {
@@ -35,7 +38,7 @@ export const DISK: Tree = {
 /** Where a name lies in a tree in memory. None can climb out of it. */
 export const memoryPath = (name: string): string => resolve("/", name.replaceAll("\\", "/"));
 
-export function memoryTree(given: Readonly<Record<string, Uint8Array>>): Tree {
+export function memoryTree({ files: given = {}, search }: NestedModel): Tree {
   const files = new Map(Object.entries(given).map(([name, bytes]) => [memoryPath(name), bytes]));
   const folders = new Map<string, Set<string>>();
   for (const path of files.keys()) {
@@ -48,10 +51,15 @@ export function memoryTree(given: Readonly<Record<string, Uint8Array>>): Tree {
     exists: (path) => Promise.resolve(files.has(path) || folders.has(path)),
     list: (folder) => Promise.resolve([...folders.get(folder) ?? []]),
     locate: (path) => Promise.resolve(path),
+    search(path) {
+      const found = search?.(path);
+      return found && memoryPath(found);
+    },
     read: (path, limits) =>
       Promise.try(() => {
         const bytes = files.get(path);
         if (!bytes) throw new BacklotError("INVALID_INPUT", `cannot read ${quote(path)}: it is not a file`);
+        if (typeof bytes === "function") return bytes();
         checkLimit(limits, "fileBytes", bytes.length);
         // A copy, since a parser's result takes over whatever it is a view of.
         return new Uint8Array(bytes);
