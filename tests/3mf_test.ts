@@ -224,5 +224,7 @@ test("a 3MF that is senseless or multiplies itself is refused, and what is not d
   ) await assertFails(parse(threeMf(model(resources))), code, message);
   const lattice = object(1, triangle().replace("</mesh>", "<b:beamlattice/></mesh>"));
   assert.deepEqual((await parse(threeMf(model(lattice)))).warnings, ["drawn without beam lattices"]);
+  const stray = await parse(threeMf(model(GROUPS + object(1, triangle('pid="2" p1="9"')))));
+  assert.match(stray.warnings.join(), /properties that are missing/);
   await assertSurvivesDamage(COLORED, (text) => parse(threeMf(text)));
 });

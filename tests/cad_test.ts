@@ -1,10 +1,20 @@
 import { fileURLToPath } from "node:url";
-import { Box } from "../mod.ts";
+import { Box, render } from "../mod.ts";
 import { parseIges } from "../plugins/formats/cad/iges.ts";
 import { parseStep } from "../plugins/formats/cad/step.ts";
 import { iges, StepBuilder } from "./support/cad.ts";
 import { areasOf, cornersOf, drawnParts, parseWith } from "./support/meshes.ts";
-import { assert, assertFails, assertNear, backlot, EXAMPLE_MODEL, tempFolder, test } from "./support/mod.ts";
+import {
+  assert,
+  assertFails,
+  assertNear,
+  backlot,
+  EXAMPLE_MODEL,
+  pixel,
+  readPicture,
+  tempFolder,
+  test,
+} from "./support/mod.ts";
 
 const parse = (file, options) => parseWith(parseStep, `${file}`, options);
 const drawn = async (file, options) => drawnParts(await parse(file, options));
@@ -141,6 +151,24 @@ test("STEP that is cut short, senseless or multiplies itself is refused, and the
     ]
   ) await assertFails(parse(file), code, message);
   assert.equal((await drawn(lonePart())).length, 1);
+});
+
+test("a job's `up` replaces the guess, and does not add to it", async () => {
+  using folder = tempFolder();
+  const input = folder.write("panel.igs", iges([2, 1], [100, 0, 0]));
+  const shown = async (up) => {
+    await render({
+      input,
+      up,
+      output: folder.path("a.png"),
+      size: [16, 16],
+      azimuth: 0,
+      elevation: 0,
+      orthographic: true,
+    });
+    return pixel(await readPicture(folder.path("a.png")))[3] === 255;
+  };
+  assert.deepEqual([await shown(undefined), await shown("z"), await shown("y")], [false, false, true]);
 });
 
 test("the library prints nothing, can be replaced, and is missed only by its own formats", async () => {

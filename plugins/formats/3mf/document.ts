@@ -1,7 +1,6 @@
 // One model part, as its XML has it.
 import { identity, invalid } from "../../../plugin.ts";
-import { type Budget, excerpt, NO_INDEX, NumberList } from "../mesh_tools/mod.ts";
-import type { ZipEntry } from "../mesh_tools/mod.ts";
+import { type Budget, excerpt, NO_INDEX, NumberList, type ZipEntry } from "../mesh_tools/mod.ts";
 import { type Attributes, prefixed, type Visitor, visitXml } from "./package.ts";
 import { colorOf, indexOf, numberOf, wordsOf } from "./values.ts";
 

@@ -7,8 +7,7 @@ import {
   type Sampling,
   type Wrap,
 } from "../../../plugin.ts";
-import { CLAY } from "../mesh_tools/mod.ts";
-import type { ZipEntry } from "../mesh_tools/mod.ts";
+import { CLAY, type ZipEntry } from "../mesh_tools/mod.ts";
 import type { ModelDocument } from "./document.ts";
 import { layersShader, textureProperty } from "./layers.ts";
 import type { Attributes, Package } from "./package.ts";

@@ -10,8 +10,7 @@ import {
   quote,
   suggest,
 } from "../../../plugin.ts";
-import { addPlaced, type Budget, Z_UP } from "../mesh_tools/mod.ts";
-import type { ZipEntry } from "../mesh_tools/mod.ts";
+import { addPlaced, type Budget, Z_UP, type ZipEntry } from "../mesh_tools/mod.ts";
 import { type ModelDocument, type ModelObject, readDocument, type Reference } from "./document.ts";
 import { Materials } from "./materials.ts";
 import { Package } from "./package.ts";

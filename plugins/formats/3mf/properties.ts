@@ -44,15 +44,13 @@ export class Properties {
     this.#document = document;
   }
 
-  /** Undefined for a group that the file lacks, or whose kind is not known, as slicers also allow. */
+  /** Undefined for one that the file lacks, or whose kind is not known, which slicers also pass over. */
   get(id: number, index: number): Property | undefined {
     const group = this.#document.resources.get(id);
-    if (!group || !KINDS.includes(group.kind)) {
-      return void this.#document.omitted.add("properties that are missing or of unknown kinds");
-    }
+    if (!group || !KINDS.includes(group.kind)) return this.#omit();
     const { kind, attributes, entries, numbers, width } = group,
       count = width ? numbers.length / width : entries.length;
-    if (index >= count) invalid(`property group ${id} has ${count} entries, and no entry ${index}`);
+    if (index >= count) return this.#omit();
     const values = numbers.view().subarray(width * index, width * (index + 1));
     const lookOf = (key: string, look: Partial<Look>): Look => {
       const { finish, key: finishKey } = this.#finishOf(group, index);
@@ -78,6 +76,10 @@ export class Properties {
     });
   }
 
+  #omit(): undefined {
+    this.#document.omitted.add("properties that are missing or of unknown kinds");
+  }
+
   #finishOf({ attributes, entries }: Resource, index: number): Pick<Look, "finish" | "key"> {
     // Early files name them on each entry.
     const id = Number(entries[index]?.displaypropertiesid ?? attributes.displaypropertiesid);
@@ -99,7 +101,7 @@ export class Properties {
     const [indices, given] = [attributes.matindices, values].map((text) => wordsOf(text?.slice(0, 4096)));
     const shares = indices.map((_, i) => Math.max(0, numberOf(given[i] ?? "0", "a composite's share")));
     const total = shares.reduce((sum, share) => sum + share, 0);
-    const colors = indices.map((index) => this.get(id, indexOf(index, "matindices"))!.look.base ?? [1, 1, 1, 1]);
+    const colors = indices.map((index) => this.get(id, indexOf(index, "matindices"))?.look.base ?? [1, 1, 1, 1]);
     return [0, 1, 2, 3].map((channel) =>
       colors.reduce((sum, color, i) => sum + color[channel] * (total > 0 ? shares[i] / total : 1 / shares.length), 0)
     ) as unknown as Rgba;

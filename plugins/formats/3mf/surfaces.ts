@@ -1,16 +1,16 @@
 // From an object's triangles to a mesh for each look.
 import type { MeshData, Vec3 } from "../../../plugin.ts";
-import { facetsOf } from "../mesh_tools/mod.ts";
 import {
   allocate,
   type Attribute,
   type Budget,
   buildMeshes,
+  facetsOf,
   NO_INDEX,
   NumberList,
   recentre,
+  smoothNormals,
 } from "../mesh_tools/mod.ts";
-import { smoothNormals } from "../mesh_tools/mod.ts";
 import type { ModelObject } from "./document.ts";
 import { type Point, readPaint } from "./paint.ts";
 import { type Look, MOST_TEXTURES, type Properties, type Property } from "./properties.ts";

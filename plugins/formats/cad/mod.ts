@@ -3,6 +3,11 @@ import { definePlugin, type Plugin } from "../../../plugin.ts";
 
 const cad: () => Plugin = definePlugin(import.meta, () => ({
   name: "cad",
+  setup: (host) =>
+    host.requirement({
+      name: "STEP and IGES",
+      check: async () => (await import("./occt.ts")).describeLibrary(),
+    }),
   load(assets) {
     assets.format([".step", ".stp"], async (bytes, context) => (await import("./step.ts")).parseStep(bytes, context));
     assets.format([".iges", ".igs"], async (bytes, context) => (await import("./iges.ts")).parseIges(bytes, context));

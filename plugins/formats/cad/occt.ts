@@ -32,7 +32,7 @@ interface Occt {
 type Start = (settings: object) => Promise<Occt>;
 
 /** Names another build's main file. */
-export const LIBRARY_VARIABLE = "BACKLOT_OCCT";
+const LIBRARY_VARIABLE = "BACKLOT_OCCT";
 /** In radians. It keeps a hole round even when it is a small part of a large body. */
 const GREATEST_TURN = 0.35;
 /** Its memory never shrinks, so an instance that has grown past this is let go. */
@@ -40,7 +40,7 @@ const KEPT_BYTES = 1 << 27;
 
 let starting: Promise<Occt> | undefined;
 
-export async function findLibrary(): Promise<Start> {
+async function findLibrary(): Promise<Start> {
   const path = Deno.env.get(LIBRARY_VARIABLE);
   try {
     return path ? createRequire(resolve(path))(resolve(path)) : (await import("occt-import-js")).default;
@@ -50,6 +50,12 @@ export async function findLibrary(): Promise<Start> {
       : "STEP and IGES need the optional package occt-import-js. Install it with: npm install occt-import-js";
     throw new BacklotError("MISSING_DEPENDENCY", problem, { cause });
   }
+}
+
+/** For `backlot doctor`. */
+export async function describeLibrary(): Promise<string> {
+  await findLibrary();
+  return Deno.env.get(LIBRARY_VARIABLE) || "occt-import-js";
 }
 
 /** Gives triangles in millimetres that stray from each shape by no more than `tolerance` times its size. */
