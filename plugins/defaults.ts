@@ -4,8 +4,8 @@ import bloom, { type BLOOM_OPTIONS } from "./effects/bloom/mod.ts";
 import groundShadow, { type SHADOW_OPTIONS } from "./effects/ground_shadow/mod.ts";
 import threeMf from "./formats/3mf/mod.ts";
 import bitmaps from "./formats/bitmaps/mod.ts";
-import collada from "./formats/collada/mod.ts";
 import cad from "./formats/cad/mod.ts";
+import collada from "./formats/collada/mod.ts";
 import dds from "./formats/dds/mod.ts";
 import exr from "./formats/exr/mod.ts";
 import fbx from "./formats/fbx/mod.ts";
@@ -22,6 +22,7 @@ import usd from "./formats/usd/mod.ts";
 import video from "./formats/video/mod.ts";
 import type { VOLUME_OPTIONS } from "./formats/volume/job.ts";
 import volume from "./formats/volume/mod.ts";
+import zip, { type ZIP_OPTIONS } from "./formats/zip/mod.ts";
 import surface from "./outputs/surface/mod.ts";
 import type { ENVIRONMENT_OPTIONS } from "./shading/environment/job.ts";
 import environment from "./shading/environment/mod.ts";
@@ -52,6 +53,7 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   usd: usd(),
   "3mf": threeMf(),
   cad: cad(),
+  zip: zip(),
   shadertoy: shadertoy(),
   volume: volume(),
   "ground-shadow": groundShadow(),
@@ -67,6 +69,7 @@ export type DefaultOptions =
   & typeof ENVIRONMENT_OPTIONS
   & typeof SHADER_OPTIONS
   & typeof VOLUME_OPTIONS
+  & typeof ZIP_OPTIONS
   & typeof SHADOW_OPTIONS
   & typeof BLOOM_OPTIONS
   & typeof FRAMES_OPTIONS;

@@ -48,6 +48,7 @@ test("a zip that is damaged, locked or leads outside is refused by name", () => 
       [zip([["a", Buffer.alloc(1 << 20), { size: 10 }]]), "INVALID_INPUT", /"a" is damaged/],
       [zip([["a", "text", { flags: 1 }]]), "UNSUPPORTED", /password/],
       [zip([["a", "text", { method: 14 }]]), "UNSUPPORTED", /LZMA/],
+      [zip({ ["a/".repeat(1000) + "b"]: "text" }), "LIMIT_EXCEEDED", /folders deep/],
       [zip({ "deep/../../a": "text" }), "OUTSIDE_ROOT", /"..\/a"/],
     ]
   ) assert.throws(() => texts(bytes), { code, message });

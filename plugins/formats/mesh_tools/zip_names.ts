@@ -6,6 +6,7 @@ import { BacklotError, quote } from "../../../plugin.ts";
 import type { DirectoryRecord } from "./zip_directory.ts";
 
 const UNICODE_PATH_TAG = 0x7075;
+const MOST_FOLDERS = 64;
 /** The upper halves of code pages 437, which is the format's default, 850 and 852. `TextDecoder` has none of them. */
 const DOS_PAGES = [
   "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐" +
@@ -37,6 +38,9 @@ export function pathsOf(record: DirectoryRecord): { name: string; otherNames(): 
   const { nameBytes } = record, unicode = unicodeName(record);
   const name = tidy(unicode ? new TextDecoder().decode(unicode) : fromDos(nameBytes, DOS_PAGES[0]));
   if (leadsOut(name)) throw new BacklotError("OUTSIDE_ROOT", `its entry ${quote(name)} names a place outside it`);
+  if (name.split("/").length > MOST_FOLDERS) {
+    throw new BacklotError("LIMIT_EXCEEDED", `it has an entry that is over ${MOST_FOLDERS} folders deep`);
+  }
   const otherNames = (): string[] => {
     if (nameBytes.every((byte) => byte < 128)) return [];
     const readings = [
