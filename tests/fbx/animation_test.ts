@@ -138,6 +138,12 @@ test("FBX 6 has letters among its keys, and shapes inside its models", async () 
   }
 });
 
+test("a slow FBX curve needs no more keys than a quick one", async () => {
+  const eased = (end) => read(moving("Lcl Translation", "X", { 0: 0, [end]: 1 }, { flags: 0x408 }, { end }));
+  const [quick, slow] = [await eased(2), await eased(2000)];
+  assert.equal(slow.clips[0].tracks[0].times.length, quick.clips[0].tracks[0].times.length);
+});
+
 test("a small FBX file cannot ask for endless keys", async () => {
   const more = [["Post-Extrapolation", [], [["Type", [{ letter: "R" }]], ["Repetition", [-1]]]]];
   const file = moving("Lcl Rotation", "Z", { 0: 0, 1: 90 }, { more }, { end: 1e8 });

@@ -153,5 +153,7 @@ test("bad FBX is refused in plain words", async () => {
   const large = new FbxBuilder();
   large.mesh("part", {}, { vertices: Array(3e5).fill(0) });
   await assertFails(() => parse(large.binary(), { limits: { geometryBytes: 1e6 } }), "LIMIT_EXCEEDED");
+  large.mesh("zeros", {}, { vertices: new Float64Array(3e6) });
+  await assertFails(() => parse(large.binary()), "LIMIT_EXCEEDED", /inflate far beyond/);
   for (const sample of [whole.text(), whole.binary()]) await assertSurvivesDamage(sample, parse);
 });

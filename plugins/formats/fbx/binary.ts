@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { inflateSync } from "node:zlib";
-import { invalid } from "../../../plugin.ts";
+import { BacklotError, invalid } from "../../../plugin.ts";
 import type { Budget } from "../mesh_tools/mod.ts";
 import { BYTES_PER, decodeText, DEEPEST, type FbxRecord, type NumberArray, type Value } from "./records.ts";
 
@@ -10,6 +10,8 @@ const HEADER = { bigEndian: 22, version: 23, length: 27 };
 const WIDE_OFFSETS = 7500;
 /** Deflate packs no tighter. */
 const GREATEST_RATIO = 1040;
+/** The bytes that all of a file's arrays may inflate to. Real ones shrink about threefold. */
+const INFLATED = { least: 2 ** 24, perByte: 40 };
 const ARRAYS = { d: Float64Array, f: Float32Array, i: Int32Array, l: BigInt64Array, b: Uint8Array, c: Uint8Array };
 
 export const isBinary = (bytes: Uint8Array): boolean => decodeText(bytes.subarray(0, MAGIC.length)) === MAGIC;
@@ -19,6 +21,7 @@ class Reader {
   readonly version: number;
   readonly #view: DataView;
   readonly #little: boolean;
+  #inflated = 0;
 
   constructor(readonly bytes: Uint8Array, readonly budget: Budget) {
     if (bytes.length < HEADER.length) invalid("it is cut short");
@@ -109,6 +112,9 @@ class Reader {
     return () => {
       if (size > GREATEST_RATIO * stored.length) damaged();
       this.budget.reserve(size);
+      if ((this.#inflated += size) > INFLATED.least + INFLATED.perByte * this.bytes.length) {
+        throw new BacklotError("LIMIT_EXCEEDED", "its arrays inflate far beyond its size. Export it as text.");
+      }
       // A copy, since the array need not be aligned in the file.
       const { buffer } = new Uint8Array(isDeflated && size > 0 ? inflated() : stored.subarray(0, size));
       if (buffer.byteLength !== size) damaged();

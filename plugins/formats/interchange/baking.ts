@@ -6,8 +6,8 @@ import type { Signal } from "./signals.ts";
 /** Keys this close are a baked animation. Their angles may flip between frames, so the shortest turn joins them. */
 const BAKED_SPAN = 1 / 23;
 const SHORTEST_SPAN = 1 / 120;
-/** As a share of how far a value moves in a span, or in units of a quaternion. */
-const TOLERANCE = 5e-4;
+/** As a share of how far a value moves between two of the file's keys, or in units of a quaternion. */
+const TOLERANCE = 4e-4;
 /** Off the middle, where an eased curve and a whole number of turns both meet the straight line. */
 const PROBES = [0.29, 0.61];
 /** How many curves may be evaluated: this many for any file, and more for each of its bytes. */
@@ -58,10 +58,14 @@ export class Baker {
     const known = [...keys].sort((a, b) => a - b);
     const samples: Samples = { times: [0], rows: [at(start)] };
 
+    /** How far each number has been seen to move since the last of the file's keys. */
+    let [key, moves]: (readonly number[])[] = [];
+
     function strays(from: readonly number[], to: readonly number[], actual: readonly number[], share: number): boolean {
+      moves = moves.map((most, i) => Math.max(most, Math.abs(actual[i] - key[i])));
       const isRotation = (i: number): boolean => i >= rotationAt && i < rotationAt + 4;
       const off = (i: number): number => Math.abs(from[i] + share * (to[i] - from[i]) - actual[i]);
-      if (actual.some((_, i) => !isRotation(i) && off(i) > TOLERANCE * Math.abs(to[i] - from[i]) + 1e-6)) return true;
+      if (actual.some((_, i) => !isRotation(i) && off(i) > TOLERANCE * moves[i] + 1e-6)) return true;
       if (rotationAt < 0) return false;
       const [a, b, turned] = [from, to, actual].map((row) => row.slice(rotationAt, rotationAt + 4));
       return 1 - Math.abs(quat.dot(quat.slerp(a, a, b, share), turned)) > TOLERANCE ** 2 / 2;
@@ -78,7 +82,12 @@ export class Baker {
       samples.times.push(to - start);
       samples.rows.push(row);
     }
-    for (let i = 1; i < known.length; i++) reach(known[i - 1], known[i], at(known[i]), BAKED_SPAN);
+    for (let i = 1; i < known.length; i++) {
+      const next = at(known[i]);
+      key = samples.rows.at(-1)!;
+      moves = next.map((value, j) => Math.abs(value - key[j]));
+      reach(known[i - 1], known[i], next, BAKED_SPAN);
+    }
     return samples;
   }
 
