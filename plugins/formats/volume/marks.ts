@@ -1,6 +1,6 @@
 // Letters the subject's sides in the finished picture, where no lens, mirror or tone mapping can alter them.
 import { vec4 } from "gl-matrix";
-import { type Drawable, multiply, type Pass, Shader, type Vec3, type View } from "../../../plugin.ts";
+import { type Drawable, multiply, type Pass, Shader, type Size, type Vec3, type View } from "../../../plugin.ts";
 import fragment from "./marks.glsl" with { type: "text" };
 import { VOLUME_SHADER } from "./shader.ts";
 
@@ -13,6 +13,16 @@ const LEAST_SHOWN = 0.5;
 const SMALLEST_LETTER = 7;
 /** A letter's height, as a part of the picture's shorter side. */
 const LETTER = 0.045;
+/** In a narrower picture the letters would hide the anatomy. */
+const SMALLEST_PICTURE = 32;
+
+const fitsMarks = (size: Size): boolean => Math.min(...size) >= SMALLEST_PICTURE;
+const letterHeight = (size: Size): number => Math.max(SMALLEST_LETTER, Math.round(LETTER * Math.min(...size)));
+
+/** The margin that keeps the letters off the anatomy. */
+export function marginForMarks(size: Size): number | undefined {
+  return fitsMarks(size) ? Math.min(1.5 * letterHeight(size) / Math.min(...size), 0.25) : undefined;
+}
 
 interface Mark {
   letter: string;
@@ -54,13 +64,13 @@ export function marksPass(): Pass {
   let shader: Shader;
   return {
     name: "marks",
-    when: ({ drawables }) => drawables.some(isMarked),
+    when: ({ drawables, size }) => fitsMarks(size) && drawables.some(isMarked),
     reads: ["color"],
     writes: ["color"],
     run({ view, read, blit, write }) {
       shader ??= new Shader({ name: "marks", fragment });
       const color = read("color");
-      const uHeight = Math.max(SMALLEST_LETTER, Math.round(LETTER * Math.min(...view.size)));
+      const uHeight = letterHeight(view.size);
       for (const drawable of view.drawables.filter(isMarked)) {
         for (const { letter, place } of marksOf(drawable, view, uHeight)) {
           blit(shader, color, { uLetter: LETTERS.indexOf(letter), uPlace: place, uHeight }, { blend: "premultiplied" });

@@ -71,10 +71,10 @@ export interface VolumeOptions extends VoxelOptions {
   overlay?: OverlayOptions;
 }
 
-export const VOLUME_MODES: readonly VolumeMode[] = ["composite", "mip", "slice"];
+const VOLUME_MODES: readonly VolumeMode[] = ["composite", "mip", "slice"];
 /** In the order of the scene's axes that they cut. */
 export const SLICE_PLANES: readonly SlicePlane[] = ["sagittal", "axial", "coronal"];
-export const VOXEL_KINDS: readonly VoxelKind[] = ["intensity", "signed", "labels"];
+const VOXEL_KINDS: readonly VoxelKind[] = ["intensity", "signed", "labels"];
 const VOXEL_OPTIONS = ["voxels", "threshold", "labels", "transfer", "window"];
 const OPTION_NAMES = ["mode", ...VOXEL_OPTIONS, "slice", "step", "thickness", "shading", "marks", "overlay"];
 
