@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { createRenderer } from "../mod.ts";
+import { createRenderer, render } from "../mod.ts";
 import {
   assert,
   assertNear,
@@ -110,4 +110,52 @@ test("the example plugin loads by --plugin, and imports only the plugin interfac
       assert.match(module, /^(@backlot\/backlot\/plugin|\.\/\w+\.ts)$/);
     }
   }
+});
+
+test("the plugin adds a flag, an output and a dataset", async () => {
+  using folder = tempFolder();
+  const draw = async (...args) => {
+    const flags = ["--plugin", example("plugin/mod.ts"), "--size", "96", "-q", ...args];
+    const { code, stderr } = await backlot(["render", example("plugin/benzene.xyz"), ...flags], { cwd: folder.path() });
+    assert.equal(code, 0, stderr);
+  };
+  await Promise.all([
+    draw("-o", "thin.png", "--line-width", "1"),
+    draw("-o", "{pass}.png", "--line-width", "5", "--pass", "color,skyward", "--atoms", "--no-metadata"),
+  ]);
+  const [thin, thick, sky] = await Promise.all(
+    ["thin", "color", "skyward"].map((name) => readPicture(folder.path(`${name}.png`))),
+  );
+  const inked = (picture) => share(picture, (red, green, blue) => red === 13 && green === 13 && blue === 20);
+  assert.ok(inked(thick) > 2 * inked(thin));
+
+  const [head, ...rows] = Deno.readTextFileSync(folder.path("benzene.atoms.csv")).trim().split("\n").map((line) =>
+    line.split(",")
+  );
+  assert.deepEqual([head, rows.length], [["frame", "atom", "x", "y", "pixels"], 12]);
+  const [x, y] = rows.find(([, atom]) => atom[0] === "H").slice(2).map(Math.round);
+  assert.ok(pixel(sky, x, y - 3)[0] > pixel(sky, x, y + 3)[0] + 50, "a ball faces the sky more at its top");
+  const { stdout } = await backlot(["render", "--plugin", example("plugin/mod.ts"), "--help"]);
+  assert.match(stdout, /Molecules:\n +--line-width <pixels> +of the outlines \(default 2\)/);
+});
+
+test("the technique draws edges in place of surfaces", async () => {
+  using folder = tempFolder();
+  const input = folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  const plugin = [example("technique/mod.ts")];
+  const draw = async (name, job) => {
+    await render({
+      input,
+      output: folder.path(name),
+      size: [64, 64],
+      margin: 0.125,
+      orthographic: true,
+      plugin,
+      ...job,
+    });
+    return await readPicture(folder.path(name));
+  };
+  const [wires, solid] = [await draw("wires.png"), await draw("solid.png", { engine: "raster" })];
+  assert.deepEqual([pixel(wires, 20, 44)[3], pixel(solid, 20, 44)[3]], [0, 255]);
+  assertNear(pixel(wires, 7, 40)[3] + pixel(wires, 8, 40)[3], 0.4 * 255, 2);
 });

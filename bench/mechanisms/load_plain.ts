@@ -32,6 +32,7 @@ await using plain = await PlainGl.open([Number(side), Number(side)], "srgb8");
 const context: LoadContext = {
   name: path,
   options: {},
+  extensions: [],
   limits: DEFAULT_LIMITS,
   read: (uri) => Promise.reject(new Error(`the model refers to ${uri}`)),
   decode,

@@ -21,15 +21,19 @@ const OUTLINE = new Shader({
     }`,
 });
 
-/** Draws a line wherever one object meets another, or the background. */
+/** Draws a line wherever one object meets another, or the background. A scene may have a width of its own. */
 export function outlinePass(width: number): Pass {
   return {
     name: "outline",
     reads: ["color", "id"],
     writes: ["color"],
-    run({ read, target, blit, write }) {
+    run({ view, read, target, blit, write }) {
       const result = target();
-      blit(OUTLINE, result, { uColor: read("color"), uIds: read("id"), uWidth: width });
+      blit(OUTLINE, result, {
+        uColor: read("color"),
+        uIds: read("id"),
+        uWidth: Number(view.settings.lineWidth ?? width),
+      });
       write("color", result);
     },
   };

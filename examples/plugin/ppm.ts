@@ -4,10 +4,10 @@ import type { OutputFormat } from "@backlot/backlot/plugin";
 export const ppm: OutputFormat = {
   alpha: false,
   accepts: { color: { channels: "rgb", type: "uint8" } },
-  open: (path) => ({
+  stream: (write) => ({
     async write({ width, height, data }) {
-      await Deno.writeTextFile(path, `P6 ${width} ${height} 255\n`);
-      await Deno.writeFile(path, data as Uint8Array, { append: true });
+      await write(new TextEncoder().encode(`P6 ${width} ${height} 255\n`));
+      await write(data as Uint8Array);
     },
   }),
 };

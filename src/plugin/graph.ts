@@ -147,7 +147,7 @@ export interface Pieces {
 
 /** One sample of one tile. */
 export interface Piece {
-  /** Where to draw it, premultiplied. It is `rgba32f`, and has the size of `region`. */
+  /** Where to draw it, premultiplied. It starts transparent, is `rgba32f`, and has the size of `region`. */
   readonly target: GpuTexture;
   /** The camera, narrowed to the tile and moved by `offset`. */
   readonly viewpoint: Viewpoint;

@@ -12,6 +12,8 @@ const [EDGE_ON, END_ON] = [0.3, 0.85];
 const STEEPEST = 65;
 /** A side that shows less than this part of what another does is a model's back. */
 const BARE = 0.2;
+/** The view from below is taken only where the one from behind shows less than this. */
+const NEARLY_ALL = 0.8;
 const SAMPLES = 2000;
 
 interface Sample {
@@ -102,5 +104,6 @@ export function bestAngles(parts: DrawnPart[], box: Box): ViewAngles {
       return sum + (oneSided ? Math.max(seen, 0) : Math.abs(seen));
     }, 0)
   );
-  return sides[shown.findIndex((area) => area >= BARE * Math.max(...shown))] ?? sides[0];
+  const most = Math.max(...shown);
+  return sides[shown[0] >= BARE * most ? 0 : shown[1] >= NEARLY_ALL * most ? 1 : 2];
 }

@@ -10,7 +10,7 @@ const listedOnly = (pass: Pass): Pass => typeof pass.reads === "function" ? { ..
 
 export function choosePasses(state: RenderState, view: SceneView, pictures: Publication[], deep: boolean): Step[] {
   const { copier, context: { software } } = state;
-  const plugins = state.passes.filter((pass) => pass.when?.(view) ?? true);
+  const plugins = state.passes.filter((pass) => !pass.when || pass.when(view));
   const technique = state.techniques.get(view.request.technique ?? DEFAULT_TECHNIQUE);
   view.passKeywords = [...plugins, ...technique ? [technique] : []]
     .flatMap(({ keywords = [] }) => typeof keywords === "function" ? keywords(view) : keywords);

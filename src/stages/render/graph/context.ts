@@ -122,9 +122,10 @@ export class RunningPass implements PassContext {
   };
 
   sum: PassContext["sum"] = (pieces, draw) => {
-    const { context, targets } = this.#state;
+    const { context, targets, painter } = this.#state;
     return sum(this, pieces, async (piece) => {
       const held = this.borrowed.length;
+      painter.aim({ colors: [piece.target as GlTexture] }, [0, 0, 0, 0]);
       await draw(piece);
       // Each piece would otherwise keep its own depth target to the end of the pass.
       for (const texture of this.borrowed.splice(held)) targets.hold(texture, -1);
