@@ -1,7 +1,9 @@
 import { withFlagTables } from "../build/flag_tables.ts";
 import { existsSync, globSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { assert, EXAMPLE_MODEL, ROOT, runDeno, tempFolder, test } from "./support/mod.ts";
+import { join } from "node:path";
+import { createRenderer } from "../mod.ts";
+import { brokenLinks } from "./support/links.ts";
+import { assert, EXAMPLE_MODEL, readPicture, ROOT, runDeno, tempFolder, test } from "./support/mod.ts";
 
 const PAGES = globSync(["README.md", "docs/*.md"], { cwd: ROOT });
 const read = (page) => Deno.readTextFileSync(join(ROOT, page));
@@ -41,18 +43,33 @@ test("the examples in doc comments have sound types", () =>
     ...globSync(["*.ts", "{src,plugins}/**/*.ts"], { cwd: ROOT }).filter((file) => /```ts\n/.test(read(file))),
   ));
 
-test("the manual's links lead somewhere", () => {
-  const anchors = (page) =>
-    [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
-      title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-")
-    );
-  const broken = PAGES.flatMap((page) =>
-    [...read(page).replace(/```[^]*?```/g, "").matchAll(/\]\(([^):#]*)(?:#([^)]*))?\)/g)].filter(([, file, anchor]) => {
-      const target = file ? join(dirname(page), file) : page;
-      return !existsSync(join(ROOT, target)) || (anchor && !anchors(target).includes(anchor));
-    }).map(([link]) => `${page}: ${link}`)
+test("the manual's links lead somewhere", () => assert.deepEqual(brokenLinks(ROOT), []));
+
+test("a link to an absent file, picture or heading counts as broken", () => {
+  using folder = tempFolder();
+  folder.write("CHANGELOG.md", "# Two words");
+  folder.write(
+    "README.md",
+    `[a](CHANGELOG.md#two-words) [b](https://example.com) [c](bench) [d](#no) <img src="e.png">`,
   );
-  assert.deepEqual(broken, []);
+  assert.deepEqual(brokenLinks(folder.path()), ["README.md: ](bench)", "README.md: ](#no)", `README.md: src="e.png"`]);
+});
+
+test("the table of input formats has every extension that is read, and no other", async () => {
+  await using renderer = await createRenderer();
+  const [table] = read("docs/formats.md").match(/(^\|.*\n)+/m);
+  const listed = table.split("\n").flatMap((row) => row.split("|")[1]?.split(" with ")[0].match(/\.[\w.]+/g) ?? []);
+  assert.deepEqual(listed.sort(), [...renderer.formats.inputs].sort());
+});
+
+test("the gallery's script draws each of its pictures, and they stay small", async () => {
+  using folder = tempFolder();
+  const { code, stderr } = await runDeno([join(ROOT, "examples/gallery.ts"), folder.path(), "48"]);
+  assert.equal(code, 0, stderr);
+  const [drawn, kept] = [folder.path(), join(ROOT, "docs/gallery")].map((cwd) => globSync("*.webp", { cwd }).sort());
+  assert.deepEqual(drawn, kept);
+  for (const name of drawn) assert.ok(new Set((await readPicture(folder.path(name))).color).size > 100, name);
+  assert.ok(kept.reduce((sum, name) => sum + Deno.statSync(join(ROOT, "docs/gallery", name)).size, 0) < 300_000);
 });
 
 test("the scripts that the manual runs from a checkout exist", () => {
