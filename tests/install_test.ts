@@ -6,6 +6,7 @@ import { shimKey } from "../ffi/compile.ts";
 import manifest from "../package.json" with { type: "json" };
 import { VERSION } from "../src/base/version.ts";
 import { decoderModels } from "./support/decoder_models.ts";
+import { brokenLinks } from "./support/links.ts";
 import { assert, assertNear, eventually, pixel, readPicture, ROOT, tempFolder, test } from "./support/mod.ts";
 import { startRegistry } from "./support/registry.ts";
 
@@ -123,7 +124,7 @@ test("the checkout publishes with no slow types, and without its tests and tools
   assert.match(printed, /--> .*src\/plugin\/define\.ts/);
   const files = [...printed.matchAll(/^ +(file:\S+) \(/gm)].map(([, url]) => decodeURIComponent(url).split(ROOT)[1]);
   assert.ok(files.includes("native/shim.c") && files.includes("plugins/shading/standard/standard.glsl"));
-  assert.deepEqual(files.filter((file) => /^(tests|examples|bench|build|bin|dev|dist|package|\.)/.test(file)), []);
+  assert.deepEqual(files.filter((file) => /^(tests|bench|build|bin|dev|dist|package|\.)/.test(file)), []);
 });
 
 test("packages carry this source's shim for both architectures, asking no more of glibc than Deno does", async () => {
@@ -193,6 +194,15 @@ test("the npm tarball gives the command, the library and its types", async () =>
   );
 });
 
+test("the manual's links lead somewhere in both packages, and an example runs once it is copied out", async () => {
+  const { path, run } = await fromTarball();
+  const installed = path("node_modules/@backlot/backlot");
+  assert.deepEqual([installed, (await packages()).jsr].flatMap(brokenLinks), []);
+  cpSync(join(installed, "examples"), path("examples"), { recursive: true });
+  await run(["npx", "--no", "deno", "run", "-A", "examples/material_grid.ts", "grid.png"]);
+  assert.equal((await readPicture(path("grid.png"))).width, 720);
+});
+
 test("a global install, which has no package.json above it, runs a batch", async () => {
   const { path, run } = await fromTarball();
   Deno.renameSync(path("node_modules"), scratch.path("tarball/node_modules"));
@@ -237,6 +247,7 @@ test("an install from git needs no compiler until its first use", async () => {
   const user = await npmProject("git", `git+file://${repository}`);
   await user.install({ CC: "no-such-cc" });
   assert.match(await user.run(["npx", "--no", "backlot", "doctor"], 1), /^missing C compiler.*apt install gcc/);
+  assert.deepEqual(brokenLinks(user.path("node_modules/@backlot/backlot")), []);
   user.env.CC = Deno.env.get("CC") ?? "cc";
   await assertWorks(user, ["npx", "--no", "backlot"], ["npx", "--no", "deno"]);
 });
