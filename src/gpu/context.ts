@@ -25,6 +25,8 @@ const ERROR_NAMES: Record<number, string> = {
   [GL.OUT_OF_MEMORY]: "GL_OUT_OF_MEMORY",
 };
 
+const LONGEST_WAIT_MS = 2 ** 31;
+
 /** One GL context, current on this thread from construction to `release`. It owns every object made through it. */
 export class Context implements Fences {
   readonly software: boolean;
@@ -114,13 +116,17 @@ export class Context implements Fences {
     let result = FENCE_RESULTS[this.shim.pollFence(group, fence, 0)];
     if (result === "timed out") {
       const start = performance.now();
-      const wait = this.shim.waitFence(group, fence, Math.min(timeoutSeconds * 1000, 2 ** 31));
+      const wait = this.shim.waitFence(group, fence, Math.min(timeoutSeconds * 1000, LONGEST_WAIT_MS));
       this.#waits.add(wait);
       result = FENCE_RESULTS[await wait];
       this.#waits.delete(wait);
       this.fenceCounters.fenceWaitMs += performance.now() - start;
     }
-    if (result === "timed out") throw new BacklotError("TIMEOUT", `the device did not finish in ${timeoutSeconds} s`);
+    if (result === "timed out") {
+      // Releasing waits for it. Destroying the group would wait instead, and that keeps the process from ending.
+      this.#waits.add(this.shim.waitFence(group, fence, LONGEST_WAIT_MS));
+      throw new BacklotError("TIMEOUT", `the device did not finish in ${timeoutSeconds} s`);
+    }
     if (result === "failed") throw new BacklotError("CONTEXT_LOST", "the driver failed while a frame was awaited");
     if (result === "unknown") throw new BacklotError("INTERNAL", `fence ${fence} was never made, or is awaited twice`);
   }
