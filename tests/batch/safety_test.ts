@@ -19,6 +19,14 @@ function quad(change = () => {}) {
 const textured = (image) =>
   quad((gltf) => gltf.json.materials[0] = unlit(undefined, { baseColorTexture: { index: gltf.texture(image) } }));
 
+/** A PNG whose header gives a larger size than it has. */
+async function claiming(side) {
+  const bytes = Buffer.from(await png(FLAG));
+  for (const offset of [16, 20]) bytes.writeUInt32BE(side, offset);
+  bytes.writeUInt32BE(crc32(bytes.subarray(12, 29)), 29);
+  return bytes;
+}
+
 /** Each way that a model names another file: that file's name and bytes, and what writes the model. */
 const REFERENCES = [
   ["a.bin", quad().binary, (folder, uri) => folder.write("in/m.gltf", quad().gltf(uri))],
@@ -92,16 +100,43 @@ renderTest("a root holds however it is named, and a linked model must lie within
   await assertFails(renderer.load(folder.path("in/m.obj"), { root: folder.path("in") }), "OUTSIDE_ROOT", /`root`/);
 });
 
+renderTest("a link out of the root does not show what exists there", async (renderer) => {
+  using folder = tempFolder();
+  folder.write("private/deep/yes.png", await png(FLAG));
+  Deno.mkdirSync(folder.path("in"));
+  Deno.symlinkSync("../private", folder.path("in/door"));
+  const refusals = new Set();
+  for (const target of ["deep/yes.png", "deep/no.png", "none/no.png"]) {
+    const link = `to-${target.replace("/", "-")}`;
+    Deno.symlinkSync(`../private/${target}`, folder.path("in", link));
+    for (const uri of [`door/${target}`, link]) {
+      const { message } = await assertFails(
+        renderer.load(folder.write("in/m.glb", textured(uri).glb())),
+        "OUTSIDE_ROOT",
+      );
+      refusals.add(message.replace(uri, ""));
+    }
+  }
+  assert.equal(refusals.size, 1);
+});
+
+renderTest("textures past the limit are refused by their headers, before any is decoded", async (renderer) => {
+  // Each claims 8K and has the data of four pixels, so decoding one would fail in another way.
+  const file = new GltfBuilder();
+  for (let i = 0; i < 8; i++) {
+    file.quad(unlit(undefined, { baseColorTexture: { index: file.texture(await claiming(8192 - i)) } }));
+  }
+  const loading = renderer.load({ name: "a.glb", bytes: file.glb() }, { limits: { textureBytes: 1e9 } });
+  await assertFails(loading, "LIMIT_EXCEEDED", /is 21\d{8}, .*textureBytes/);
+});
+
 test("each limit refuses under a cap on memory and time", async () => {
   using folder = tempFolder();
   Deno.truncateSync(folder.write("in/fileBytes.stl", ""), 2 ** 31 + 1);
-  const huge = Buffer.from(await png(FLAG));
-  for (const offset of [16, 20]) huge.writeUInt32BE(16384, offset);
-  huge.writeUInt32BE(crc32(huge.subarray(12, 29)), 29);
   const zeros = { componentType: 5126, type: "VEC3", count: 600_000_000 };
   const chain = Array.from({ length: 1001 }, (_, i) => ({ children: [i] }));
   const models = {
-    textureBytes: textured(huge),
+    textureBytes: textured(await claiming(16384)),
     geometryBytes: quad(({ json }) => {
       json.meshes[0].primitives[0] = { attributes: { POSITION: json.accessors.push(zeros) - 1 } };
     }),
@@ -128,5 +163,5 @@ test("each limit refuses under a cap on memory and time", async () => {
 test("damaged presets and models give a picture or one clear line", async () => {
   const { code, stdout, stderr } = await runDeno([join(ROOT, "tests/long/fuzz.ts"), "--cases", "350"]);
   assert.equal(code, 0, stdout + stderr);
-  assert.equal(stdout.match(/: [1-9]\d* drawn, [1-9]\d* refused, 0 faults/g).length, 7, stdout);
+  for (const line of stdout.trim().split("\n")) assert.match(line, /: [1-9]\d* drawn, [1-9]\d* refused, 0 faults$/);
 });

@@ -13,10 +13,20 @@ const MOST_TAILS = 16;
 /** Names as Windows and macOS compare them. */
 const folded = (name: string): string => name.normalize("NFC").toLowerCase();
 
-/** The path as it is, or else with each name matched regardless of case and of how its accents are encoded. */
-async function findLoosely(tree: Tree, folder: string, names: string[]): Promise<string | undefined> {
+/** Where a path really leads, if that is within the root. */
+async function locateWithin(tree: Tree, root: string, path: string): Promise<string | undefined> {
+  const real = await tree.locate(path).catch(() => undefined);
+  return real && isWithin(await tree.locate(root), real) ? real : undefined;
+}
+
+/**
+ * The path as it is, or else with each name matched regardless of case and of how its accents are encoded. It stops at
+ * a link that leaves the root, so that nothing shows of what lies beyond.
+ */
+async function findLoosely(tree: Tree, root: string, folder: string, names: string[]): Promise<string | undefined> {
   let path = folder;
   for (const name of names) {
+    if (path !== folder && !await locateWithin(tree, root, path)) break;
     if (await tree.exists(join(path, name))) {
       path = join(path, name);
       continue;
@@ -85,8 +95,8 @@ export class Source {
     }
     const found = await this.find(uri);
     if (found) {
-      const [real, root] = await Promise.all([this.#tree.locate(found), this.#tree.locate(this.#root)]);
-      if (!isWithin(root, real)) throw outside(uri, this.#root);
+      const real = await locateWithin(this.#tree, this.#root, found);
+      if (!real) throw outside(uri, this.#root, "is behind a link that is broken or leads out of");
       // The link counts too, since it may come to lead elsewhere.
       this.used.add(real).add(found);
       return await this.#tree.read(real, this.#limits);
@@ -118,7 +128,7 @@ export class Source {
     const target = resolve(this.#folder, path);
     const inside = isWithin(this.#root, target);
     const direct = inside
-      ? await findLoosely(this.#tree, this.#root, relative(this.#root, target).split(sep))
+      ? await findLoosely(this.#tree, this.#root, this.#root, relative(this.#root, target).split(sep))
       : undefined;
     if (direct) return direct;
     // A path from the author's machine: its tail, longest first, may still lie beside the model or in "textures".
@@ -126,13 +136,13 @@ export class Source {
     const foreign = isAbsolute(path) || /^[a-z]:/i.test(path);
     const tails = foreign ? [...names.map((_, start) => names.slice(start)), ["textures", ...names.slice(-1)]] : [];
     for (const tail of tails.slice(-MOST_TAILS)) {
-      const found = await findLoosely(this.#tree, this.#folder, tail);
+      const found = await findLoosely(this.#tree, this.#root, this.#folder, tail);
       if (found) return found;
     }
   }
 }
 
-function outside(uri: string, root: string): BacklotError {
-  const problem = `${quote(uri)} lies outside ${quote(root)}`;
+function outside(uri: string, root: string, how = "lies outside"): BacklotError {
+  const problem = `${quote(uri)} ${how} ${quote(root)}`;
   return new BacklotError("OUTSIDE_ROOT", `${problem}. \`root\` widens the folder that a model may read.`);
 }
