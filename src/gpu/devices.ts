@@ -89,9 +89,12 @@ function guessVisible(devices: ListedDevice[]): string[] {
   const uuids = devices.filter(({ nvidia, uuid }) => nvidia && uuid)
     .sort((a, b) => (a.cudaIndex ?? a.index) - (b.cudaIndex ?? b.index)).map(({ uuid }) => uuid!);
   const named = Deno.env.get("CUDA_VISIBLE_DEVICES")?.toLowerCase().split(",").map((word) => word.trim());
-  return named?.flatMap((word) =>
-    (/^\d+$/.test(word) ? uuids[Number(word)] : uuids.find((uuid) => word && `gpu-${uuid}`.startsWith(word))) ?? []
-  ) ?? uuids;
+  const found =
+    named?.map((word) =>
+      /^\d+$/.test(word) ? uuids[Number(word)] : uuids.find((uuid) => word && `gpu-${uuid}`.startsWith(word))
+    ) ?? uuids;
+  // CUDA's list ends at the first word that names no card.
+  return found.slice(0, [...found, undefined].indexOf(undefined)) as string[];
 }
 
 /** Numbers NVIDIA's cards by CUDA's own list. For a card without a UUID, the driver's EGL attribute stands. */
