@@ -1,4 +1,18 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const LONGEST_TURN_MS = 100;
+
+let turnBegan = 0;
+
+/** For a long loop that awaits nothing real: now and then it lets signals and timers in, and it stops at an abort. */
+export async function giveWay(signal: AbortSignal | undefined): Promise<void> {
+  if (performance.now() - turnBegan > LONGEST_TURN_MS) {
+    await sleep(0);
+    turnBegan = performance.now();
+  }
+  signal?.throwIfAborted();
+}
 
 /** Whether a promise settles within some time. */
 export function settlesWithin(promise: Promise<unknown>, milliseconds: number): Promise<boolean> {

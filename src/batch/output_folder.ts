@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { BacklotError, type ErrorCode } from "../base/errors.ts";
 import { isFile, isWithin, realPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
+import { giveWay } from "../base/waiting.ts";
 import type { Catalog } from "../job/catalog.ts";
 import { type CheckedJob, datasetsOf } from "../job/job.ts";
 import { framesOf, OutputNames, type PlannedFile, type Range } from "../job/task.ts";
@@ -32,6 +33,9 @@ async function isBlank(path: string): Promise<boolean> {
 
 export class OutputFolder implements AsyncDisposable {
   readonly identity: JobIdentity;
+  readonly journal: Journal;
+  /** Stops the checking of files, of which there may be very many. */
+  readonly signal: AbortSignal | undefined;
   claim: Claim | undefined;
   readonly #catalog: Catalog;
   readonly #tasks: FileTask[];
@@ -43,8 +47,10 @@ export class OutputFolder implements AsyncDisposable {
     readonly job: CheckedJob,
     catalog: Catalog,
     tasks: FileTask[],
-    readonly journal: Journal = new Journal(),
+    { journal = new Journal(), signal }: { journal?: Journal; signal?: AbortSignal } = {},
   ) {
+    this.journal = journal;
+    this.signal = signal;
     this.#catalog = catalog;
     this.#tasks = tasks;
     this.#roots = [...new Set(tasks.map(({ input }) => job.root ?? dirname(input)))].map(realPath);
@@ -78,6 +84,7 @@ export class OutputFolder implements AsyncDisposable {
       await this.journal.read(foldersAbove(this.#tasks.flatMap((task) => this.namesOf(task).pictures(0))));
     }
     for (const task of this.#tasks) {
+      await giveWay(this.signal);
       for (const file of filesOf(task)) if (this.guards(file)) await this.inspect(file.path, "INVALID_ARGUMENT");
     }
   }
@@ -114,8 +121,10 @@ export class OutputFolder implements AsyncDisposable {
     if (runs.length === 0) return undefined;
     const { run, frames, warnings } = runs.find(({ finished }) => finished) ?? runs[0];
     const files = [...names.files(framesOf(task, frames), frames)];
-    const isSound = async ({ path }: PlannedFile): Promise<boolean> =>
-      (await this.journal.identify(path, { byStamp: false })).some((entry) => entry.run === run);
+    const isSound = async ({ path }: PlannedFile): Promise<boolean> => {
+      await giveWay(this.signal);
+      return (await this.journal.identify(path, { byStamp: false })).some((entry) => entry.run === run);
+    };
     let sound = 0;
     while (sound < files.length && await isSound(files[sound])) sound++;
     if (sound === files.length) return { outputs: files.map(({ path }) => path), warnings };

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { BacklotError } from "../base/errors.ts";
 import { discard, moveInto, realPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
+import { giveWay } from "../base/waiting.ts";
 import { stampOf } from "../job/sources.ts";
 import { framesOf, type OutputNames, type PlannedFile, type Range } from "../job/task.ts";
 import type { ShotInfo } from "../runner/runner.ts";
@@ -65,6 +66,7 @@ export class Publication {
   async #check({ sources, mentioned }: ShotInfo): Promise<void> {
     const [read, named] = [sources, mentioned].map((paths) => new Set(paths.map(realPath)));
     for (const file of this.#planned.values()) {
+      await giveWay(this.#folder.signal);
       const { path } = file, real = realPath(path);
       if (read.has(real)) {
         throw new BacklotError("OUTPUT_FAILED", `it reads ${quote(path)}, which its output would replace`);
@@ -83,6 +85,7 @@ export class Publication {
     const { set, run } = this.#entry;
     const entries: (FileEntry | RunEntry)[] = this.#begun ? [] : [this.#entry];
     for (const { name, draft } of this.#keepsJournal ? moves : []) {
+      await giveWay(this.#folder.signal);
       // Someone may have put a file there while this one was being drawn.
       if (this.#guarded.has(name)) await this.#folder.inspect(name);
       const { frame, pass } = this.#planned.get(name)!;

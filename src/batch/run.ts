@@ -92,7 +92,7 @@ export async function runJob(
   const everything = findInputs(job, formats);
   checkOutputs(job, catalog, everything.flatMap(({ task }) => task ?? []), formats);
   const found = shardOf(everything, job.shard, new PathTemplate(job.output).has("frame"));
-  const folder = claims.use(new OutputFolder(job, catalog, found.flatMap(({ task }) => task ?? [])));
+  const folder = claims.use(new OutputFolder(job, catalog, found.flatMap(({ task }) => task ?? []), { signal }));
   await folder.open();
   await folder.checkAll();
   hooks.onStart?.({ devices, inputs: found.length });

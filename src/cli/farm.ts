@@ -78,6 +78,8 @@ async function submitCommand(input: string[], flags: Flags): Promise<number> {
     checkArgument(!report || wait, "--report needs --wait, since this command writes it");
     const { id: submission, orders, others } = await submit(connection, folder, fields, abilities, chunk);
     inform(`queued ${orders.length} ${orders.length === 1 ? "input" : "inputs"} as ${submission}`);
+    const risk = await connection.checkPersistence();
+    if (risk) inform(`warning: ${risk}`);
     if (json && !wait) printJson({ submission, inputs: orders.length });
 
     const results: InputStatus[] = [];

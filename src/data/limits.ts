@@ -19,7 +19,7 @@ export interface Limits {
   instances: number;
   /** Estimated bytes of the objects that describe one model, such as its JSON and materials; 1 GiB by default. */
   structureBytes: number;
-  /** Frames that a model's own animation may ask of a job; 108,000 (an hour at 30 a second) by default. */
+  /** Frames that a model's animation or a farm's job may ask for; 108,000 (an hour at 30 a second) by default. */
   frames: number;
   /** Pixels in one picture; 268,435,456 (16,384 squared) by default. */
   outputPixels: number;

@@ -93,6 +93,13 @@ export class Connection implements Disposable {
     await this.queue.getJobCounts();
   }
 
+  /** A warning if a restart of Redis would lose what was queued. */
+  async checkPersistence(): Promise<string | undefined> {
+    if (!/^aof_enabled:0/m.test(await this.redis.info("persistence"))) return undefined;
+    const problem = `Redis at ${this.address} keeps no append-only file, so its restart would lose queued work`;
+    return `${problem}. Start it with --appendonly yes.`;
+  }
+
   add(entries: { name: string; data: unknown; opts: JobsOptions }[]): Promise<void> {
     return sendEach(entries, ({ name, data, opts }) => this.queue.add(name, data, opts));
   }

@@ -5,13 +5,15 @@ import { dirname, join, relative } from "node:path";
 import { createInterface } from "node:readline";
 import { BacklotError } from "../base/errors.ts";
 import { discard, moveInto, writeWhole } from "../base/files.ts";
+import { quote } from "../base/names.ts";
 import { PathTemplate } from "../base/template.ts";
 import type { FileTask } from "../batch/inputs.ts";
 import type { Journal } from "../batch/journal.ts";
 import { OutputFolder } from "../batch/output_folder.ts";
 import { type Move, Publication } from "../batch/publication.ts";
+import { DEFAULT_LIMITS } from "../data/limits.ts";
 import type { Catalog } from "../job/catalog.ts";
-import { filesOfJob } from "../job/sources.ts";
+import { filesOfJob, stampOf } from "../job/sources.ts";
 import { type CheckedJob, checkFields, checkJob, datasetsOf } from "../job/job.ts";
 import { framesOf, lengthOf, OutputNames, type Range } from "../job/task.ts";
 import type { Dataset } from "../plugin/jobs.ts";
@@ -31,17 +33,32 @@ export interface WorkerState {
   catalog: Catalog;
   formats: Formats;
   journal: Journal;
+  /** The name of what it draws on. */
+  device: string;
   onWarning(message: string): void;
 }
 
 /** What a part's renderer learnt, with paths relative to the shared folder. */
-type Notes = ShotInfo & { warnings: string[] };
+interface Notes extends ShotInfo {
+  warnings: string[];
+  device?: string;
+  /** Those of its sources, when they had just been read. */
+  stamps?: string[];
+}
 
 const PART_NAME = /^\d+-\d+$/;
 const NOTES = "notes.json";
 
 function gap(range: Range | string, problem: string): BacklotError {
   return new BacklotError("INVALID_INPUT", `cannot join the parts: frames ${[range].flat().join("-")} ${problem}`);
+}
+
+/** The number of frames is the user's own choice in a local job, but here the time is everyone's. */
+function checkLength({ frames, views, limit }: CheckedJob): void {
+  const [count, most] = [frames ?? views ?? 0, limit?.frames ?? DEFAULT_LIMITS.frames];
+  if (count <= most) return;
+  const problem = `it asks for ${count} frames, past the limit of ${most}`;
+  throw new BacklotError("LIMIT_EXCEEDED", `${problem}. A worker's \`limit.frames\` raises it.`);
 }
 
 /** Ties a file's bytes to the frames that they are of. */
@@ -72,6 +89,7 @@ export class Parts {
     checkFarmFields(fields, catalog.options);
     const located = shared.locateJob(checkFields(fields, catalog.options), catalog.options);
     const job = this.#job = checkJob({ ...located, ...settings }, catalog);
+    checkLength(job);
     this.#task = { input: job.input as string, name, ext, range: job.range };
     this.#chunk = chunk;
     this.#names = new OutputNames(job, this.#task, this.#datasets = datasetsOf(job, catalog));
@@ -138,8 +156,8 @@ export class Parts {
     for await (const { name } of Deno.readDir(this.#folder)) {
       if (PART_NAME.test(name) && !expected.has(name)) throw gap(name, "are duplicated");
     }
-    // Version 1 of the queue may hold orders that were begun by a worker whose parts have no notes.
-    for (const range of parts.filter((range) => !existsSync(this.#file(range, NOTES)))) {
+    for (const range of parts) {
+      if (await this.#isCurrent(range)) continue;
       await discard(this.#file(range), { recursive: true });
       await this.draw(signal, range);
     }
@@ -175,7 +193,7 @@ export class Parts {
     for (const { name } of moves) shared.confine(name);
 
     const { warnings, ...shot } = await this.#notes(parts, signal);
-    await using folder = new OutputFolder(this.#job, catalog, [this.#task], journal);
+    await using folder = new OutputFolder(this.#job, catalog, [this.#task], { journal });
     await folder.open();
     const publication = await Publication.begin(folder, this.#task, { ...shot, frames });
     const left = moves.filter(({ draft, name }) => existsSync(draft) || !existsSync(name));
@@ -200,15 +218,29 @@ export class Parts {
     }
   }
 
+  /** Whether a part shows its sources as they are now. One that a worker of version 1 drew has no notes to tell by. */
+  async #isCurrent(part: Range): Promise<boolean> {
+    const [notes] = await this.#readNotes([part]);
+    const { path } = this.#worker.shared;
+    return notes?.sources.every((name, index) => stampOf(join(path, name)) === notes.stamps?.[index]) ?? false;
+  }
+
+  async #readNotes(parts: Range[]): Promise<Notes[]> {
+    const texts = await Array.fromAsync(parts, (range) => Deno.readTextFile(this.#file(range, NOTES)).catch(() => []));
+    return texts.flat().map((text) => JSON.parse(text));
+  }
+
   async #drawInto(
     folder: string,
     range: Range | undefined,
     signal: AbortSignal,
   ): Promise<{ notes: Notes; names: OutputNames }> {
-    const { runner, shared, onWarning } = this.#worker;
+    const { runner, shared, device, onWarning } = this.#worker;
     const job = { ...this.#job, output: join(PathTemplate.escape(folder), this.#names.template.split().below.text) };
     const [moves, warnings] = [[] as Move[], new Set<string>()];
+    const stamps = new Map<string, string>();
     const onEvent = (event: TaskEvent): void => {
+      if (event.type === "loaded") event.shot.sources.forEach((path) => stamps.set(path, stampOf(path)));
       if (event.type === "files") moves.push(...event.files as Move[]);
       if (event.type === "warning") warnings.add(event.message);
     };
@@ -225,20 +257,34 @@ export class Parts {
     const [sources, mentioned] = [read, shot.mentioned]
       .map((paths) => paths.map((path) => relative(shared.path, path)));
     return {
-      notes: { ...shot, sources, mentioned, warnings: [...warnings] },
+      notes: {
+        ...shot,
+        sources,
+        mentioned,
+        warnings: [...warnings],
+        device,
+        stamps: read.map((path) => stamps.get(path)!),
+      },
       names: new OutputNames(job, this.#task, this.#datasets),
     };
   }
 
   async #notes(parts: Range[], signal: AbortSignal): Promise<Notes> {
     const { shared } = this.#worker;
-    const texts = await Array.fromAsync(parts, (range) => Deno.readTextFile(this.#file(range, NOTES)).catch(() => []));
-    const all: Notes[] = texts.flat().map((text) => JSON.parse(text));
+    const all = await this.#readNotes(parts);
     if (all.length === 0) return { ...await this.inspect(signal), warnings: [] };
     const [sources, mentioned] = [all[0].sources, all[0].mentioned].map((names) =>
       names.map((name) => join(shared.path, name))
     );
-    return { ...all[0], sources, mentioned, warnings: [...new Set(all.flatMap(({ warnings }) => warnings))] };
+    const warnings = new Set(all.flatMap(({ warnings }) => warnings));
+    const devices = [...new Set(all.flatMap(({ device }) => device ?? []))].sort();
+    if (devices.length > 1) {
+      const problem = `its parts were drawn on ${devices.map(quote).join(" and ")}, whose pixels differ slightly`;
+      warnings.add(
+        `${quote(this.#task.name)}: ${problem}. With \`--chunk ${all[0].frames}\`, one worker draws it all.`,
+      );
+    }
+    return { ...all[0], sources, mentioned, warnings: [...warnings] };
   }
 
   /** Gives the path of one of a part's sealed files. */

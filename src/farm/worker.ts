@@ -173,10 +173,11 @@ export async function work(connection: Connection, options: WorkOptions): Promis
   const catalog = await catalogOf(settings);
   const { device, formats } = await runner.open(withDefaults(settings, catalog));
   const onWarning = (message: string): void => onMessage(`warning: ${message}`);
-  const state = { shared, runner, settings, catalog, formats, journal: new Journal(), onWarning };
+  const state = { shared, runner, settings, catalog, formats, journal: new Journal(), device: device.name, onWarning };
   const listing: Listing = { ...formats, options: catalog.options };
   const processor = new EntryProcessor(state, connection, { ...options, signal });
   const stopped = new Promise((resolve) => signal.aborted ? resolve(0) : signal.addEventListener("abort", resolve));
+  await Promise.race([connection.checkPersistence().then((risk) => risk && onWarning(risk)), stopped]);
   await Promise.race([redis.set(connection.formatsKey, JSON.stringify(listing)), stopped]);
 
   let inHand: Promise<unknown> | undefined;

@@ -104,7 +104,10 @@ test("a worker fails bad and hostile jobs alone, and goes on", async () => {
       [{}, { version: 2 }],
       [{}, { ext: "/../x" }],
     ],
-    LIMIT_EXCEEDED: [[{ size: [128, 128] }]],
+    LIMIT_EXCEEDED: [[{ size: [128, 128] }], [{ frames: 3e8, output: "x.gif" }], [{
+      views: 3e8,
+      output: "{frame}.png",
+    }]],
     INVALID_INPUT: [[{ input: "broken.frag", output: "never.mp4" }, { next: { step: "join", frames: 9 } }], [{
       output: "never{frame}.png",
     }, { next: { step: "publish", frames: 1e12 } }]],
@@ -153,8 +156,8 @@ test("a worker fails bad and hostile jobs alone, and goes on", async () => {
   }
 
   // SIGTERM hands the part back, and leaves no draft.
-  const long = { input: "counter.frag", output: "long/x.mp4", size: [16, 16], frames: 2e6 };
-  await queue.add("order", { version: 1, submission: "long", name: "x", ext: "", chunk: 1e6, job: long });
+  const long = { input: "counter.frag", output: "long/x.mp4", size: [16, 16], frames: 1e5 };
+  await queue.add("order", { version: 1, submission: "long", name: "x", ext: "", chunk: 5e4, job: long });
   await eventually(() => assert.equal(folder.list("shared/long").length, 1));
   assert.equal(await worker.stop("SIGTERM"), 143);
   assert.deepEqual((await queue.getJobs(["waiting"])).map(({ attemptsMade }) => attemptsMade), [0, 0]);
