@@ -95,3 +95,25 @@ test("a full disk fails an output whole, and spares one that fits", async () => 
   assert.deepEqual(Object.keys(contents(folder.path("kept"))), ["flat.png"]);
   assert.equal((await readPicture(folder.path("kept/flat.png"))).width, 800);
 });
+
+test("the memory mark follows a container's limit, and needs none to be readable", async () => {
+  using folder = tempFolder();
+  folder.write("in/a.trouble", "hog");
+  folder.write("fine/a.obj", triangle());
+  // A stand-in for the kernel's files, seen by this command alone. Not every system lets a user mount one.
+  const mount = "mount -t tmpfs tmpfs /sys";
+  if ((await run(["sh", "-c", `unshare -rm ${mount}`])).code !== 0) return;
+  const limit = `for group in $(sed -n 's/^0:://p; s/^[0-9]*:memory:/\\/memory/p' /proc/self/cgroup); do
+    mkdir -p /sys/fs/cgroup$group; echo ${
+    1000 * 2 ** 20
+  } | tee /sys/fs/cgroup$group/memory.max > /sys/fs/cgroup$group/memory.limit_in_bytes
+  done`;
+  const flags = ["-o", "{name}.png", ...QUICK_FLAGS, "--plugin", TROUBLE, "--timeout", "60"];
+  const within = (script, input) =>
+    run(["unshare", "-rm", "sh", "-c", `${mount}; ${script}; exec "$@"`, "sh", ...COMMAND, input, ...flags], {
+      cwd: folder.path(),
+    });
+  assert.match((await within(limit, "in")).stderr, /more than 800 MiB/);
+  const { code, stderr } = await within("true", "fine");
+  assert.equal(code, 0, stderr);
+});

@@ -5,7 +5,7 @@ import { catalogOf } from "../../src/job/catalog.ts";
 import { readJob } from "../../src/job/job.ts";
 import { jobJsonSchema } from "../../src/job/schema.ts";
 import { OutputNames } from "../../src/job/task.ts";
-import { assert, assertFails, readPicture, ROOT, tempFolder, test } from "../support/mod.ts";
+import { assert, assertFails, assertNear, readPicture, ROOT, tempFolder, test } from "../support/mod.ts";
 import { batch, QUICK, triangle } from "./support.ts";
 
 const FORMATS = { inputs: [".obj", ".stl", ".nii.gz"], outputs: { ".png": { accepts: { color: {} } } } };
@@ -53,12 +53,12 @@ test("outputs that clash, or would replace an input, are refused", async () => {
 
 test("a model in a format that nothing reads is named, and a texture is not", async () => {
   using folder = tempFolder();
-  for (const name of ["in/a.obj", "in/deep/chair.FBX", "in/wood.jpg"]) folder.write(name, triangle());
+  for (const name of ["in/a.obj", "in/deep/chair.blend", "in/wood.jpg"]) folder.write(name, triangle());
   const warnings = [];
   await batch({ input: folder.path("in"), output: folder.path("{name}.png") }, {
     onWarning: (text) => warnings.push(text),
   });
-  assert.match(warnings.join("\n"), /^".*deep\/chair.FBX" is passed over.*$/);
+  assert.match(warnings.join("\n"), /^".*deep\/chair.blend" is passed over.*$/);
 });
 
 const VERSION_1 = `{
@@ -85,6 +85,26 @@ test("a job file of version 1 runs from any folder however it is saved, and what
   assert.deepEqual(folder.list("{name}/out"), ["a_0000.png", "a_0001.png"]);
   const { width, color } = await readPicture(folder.path("{name}/out/a_0001.png"));
   assert.deepEqual([width, ...color.slice(0, 4)], [12, 0, 255, 0, 255]);
+});
+
+test("metadata of version 1 gives its cameras back", async () => {
+  using folder = tempFolder();
+  const cameras = folder.write("old.json", Deno.readFileSync(new URL("./stored/frames.v1", import.meta.url)));
+  const input = folder.write("a.obj", "v 0 0 0\nv 2 0 0\nv 0 1 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+  const [{ outputs }] = await batch({
+    input,
+    cameras,
+    output: folder.path("{frame}.png"),
+    pass: ["id"],
+    size: undefined,
+  });
+  const [before, now] = [cameras, outputs.at(-1)].map((path) => JSON.parse(Deno.readTextFileSync(path)));
+  assert.deepEqual([now.size, now.frames.length], [[16, 12], 2]);
+  for (const [index, { K, R, t, boxes }] of before.frames.entries()) {
+    const frame = now.frames[index];
+    assertNear([frame.K, frame.R, frame.t].flat(2), [K, R, t].flat(2), 1e-6);
+    assert.deepEqual(frame.boxes, boxes);
+  }
 });
 
 test("a wrong job file is refused with the cause", async () => {
