@@ -110,7 +110,9 @@ test("view follows the mouse, matches the command that it prints, saves, and out
   for (const [index, fault] of ["reset", "die"].entries()) {
     folder.write(fault, "");
     await screen.xdotool("key", "s");
-    await eventually(() => assert.equal(program.stderr.match(/opening a new renderer\ndevice/g)?.length, index + 1));
+    // The failure of the save may be printed between the two lines.
+    const reopened = /opening a new renderer\n(backlot: .*\n)?device/g;
+    await eventually(() => assert.equal(program.stderr.match(reopened)?.length, index + 1, program.stderr));
     await eventually(() => assertSamePicture(screen.capture(size), expected, 0.01));
   }
   await type(screen, "r");
