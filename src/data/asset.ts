@@ -17,7 +17,7 @@ export type AssetImage =
     srgb?: boolean;
   }
   & ({ uri: string } | { bytes: Uint8Array } | { pixels: Pixels | Voxels } | {
-    make(): Promise<Pixels>;
+    make(): Promise<Pixels | Voxels>;
     from?: readonly Uint8Array[];
   });
 

@@ -1,5 +1,5 @@
 import { GL, gl } from "../../ffi/gl.ts";
-import { BacklotError } from "../base/errors.ts";
+import { BacklotError, checkArgument } from "../base/errors.ts";
 import type { Context } from "./context.ts";
 
 /** A block of device memory, which a shader reads as a storage buffer. */
@@ -8,6 +8,8 @@ export interface GpuBuffer {
   readonly byteLength: number;
   /** Replaces its contents and size. Draws already issued keep what they had. */
   write(data: ArrayBufferView): void;
+  /** Fills an array from its start, once the device has done what was issued. */
+  read(into: ArrayBufferView): void;
   /** Deletes it. Whatever is not deleted goes when the renderer closes. */
   dispose(): void;
 }
@@ -38,6 +40,14 @@ export class GlBuffer implements GpuBuffer {
   write(data: ArrayBufferView): void {
     this.byteLength = data.byteLength;
     gl.glNamedBufferData(this.name, BigInt(data.byteLength), data as Uint8Array, this.#usage);
+  }
+
+  read(into: ArrayBufferView): void {
+    checkArgument(
+      into.byteLength <= this.byteLength,
+      `a buffer of ${this.byteLength} bytes cannot fill ${into.byteLength}`,
+    );
+    gl.glGetNamedBufferSubData(this.name, 0n, BigInt(into.byteLength), into as Uint8Array);
   }
 
   /** Gives it a new size, and zeros. */

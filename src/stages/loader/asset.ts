@@ -30,7 +30,7 @@ const DECODED_AT_ONCE = 2 ** 29;
 const MOST_MENTIONED = 4096;
 
 /** A picture's file, its pixels, or what makes them. */
-type Contents = Uint8Array | Pixels | Voxels | (() => Promise<Pixels>);
+type Contents = Uint8Array | Pixels | Voxels | (() => Promise<Pixels | Voxels>);
 
 /** One that is unused or skipped has no contents and no handle. */
 type PreparedImage = AssetImage & { contents?: Contents; handle?: number };

@@ -21,6 +21,11 @@ void main() {
 #endif
 
   userMain();
+  // A shader that finds its own surface, and sets gl_FragDepth to match, names where it is and which way it faces.
+#if defined(OUTPUT_DATA) && defined(SURFACE_FROM_CAMERA)
+  fromCamera = SURFACE_FROM_CAMERA;
+  normal = SURFACE_NORMAL;
+#endif
 #ifdef RESULT_HAS_ALPHA
 #ifdef MODE_CUTOUT
   if (RESULT.a < CUTOFF) discard;
