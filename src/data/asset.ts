@@ -137,7 +137,7 @@ export interface AssetData {
   /** The names of its material variants. */
   variants?: string[];
   /** The axis that points up in files of this kind; `"y"` by default. A job stands the model upright by it. */
-  up?: "y" | "z";
+  up?: "y" | "-y" | "z";
 }
 
 /** A model in memory. */

@@ -128,7 +128,7 @@ export const CORE_OPTIONS = {
   up: {
     group: "Model",
     type: "choice",
-    choices: ["y", "z"],
+    choices: ["y", "-y", "z"],
     help: "which of the file's axes points up (default: by its format)",
   },
   animation: {

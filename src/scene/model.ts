@@ -57,7 +57,7 @@ export class Model extends Node implements Disposable {
   /** The files that it names and did not need, such as the texture of a material that nothing uses. */
   readonly mentionedFiles: readonly string[];
   /** The axis that points up in files of its kind. It is loaded as it is stored, whichever that is. */
-  readonly up: "y" | "z";
+  readonly up: "y" | "-y" | "z";
   /** The file's own cameras. */
   readonly cameras: readonly Camera[];
   /** Its materials, in the file's order. Clones share all but those that are animated. */

@@ -56,7 +56,8 @@ function upOf(model: Model, job: CheckedJob, { catalog }: Look): Model["up"] {
 
 /** Gives the materials that the model is then drawn with. */
 function applyModelOptions(model: Model, job: CheckedJob, look: Look): Material[] {
-  if (upOf(model, job, look) === "z") model.rotation = euler(-90, 0, 0);
+  const up = upOf(model, job, look);
+  if (up !== "y") model.rotation = up === "z" ? euler(-90, 0, 0) : euler(0, 0, 180);
   if (job.variant !== undefined) model.setVariant(job.variant);
   // A mesh with an outline is only a canvas for its own shader, as a volume's box is.
   const isCanvas = ({ mesh }: Part): boolean => mesh.data.outline !== undefined;

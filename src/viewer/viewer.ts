@@ -69,6 +69,7 @@ export class Viewer {
     const fov = orthographic
       ? 2 * Math.atan(lens.height / 2 / vec3.distance(eye, target)) / RADIANS_PER_DEGREE
       : (lens as { fov: number }).fov;
+    const { model } = this.#loaded!.shot;
     return {
       eye,
       target,
@@ -77,7 +78,7 @@ export class Viewer {
       time: this.#loaded!.moves ? this.#time : this.#job.time,
       orthographic,
       // A job that gives a camera leaves the model as it is stored, unless it is told otherwise.
-      up: this.#loaded!.shot.model.rotation[0] === 0 ? this.#job.up : "z",
+      up: this.#job.up ?? (model.rotation[3] === 1 ? undefined : model.up),
     };
   }
 
