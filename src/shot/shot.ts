@@ -57,7 +57,7 @@ function upOf(model: Model, job: CheckedJob, { catalog }: Look): Model["up"] {
 /** Gives the materials that the model is then drawn with. */
 function applyModelOptions(model: Model, job: CheckedJob, look: Look): Material[] {
   const up = upOf(model, job, look);
-  if (up !== "y") model.rotation = up === "z" ? euler(-90, 0, 0) : euler(0, 0, 180);
+  if (up !== "y") model.rotation = euler(up === "z" ? -90 : 180, 0, 0);
   if (job.variant !== undefined) model.setVariant(job.variant);
   // A mesh with an outline is only a canvas for its own shader, as a volume's box is.
   const isCanvas = ({ mesh }: Part): boolean => mesh.data.outline !== undefined;
