@@ -4,7 +4,9 @@ import { BacklotError } from "../base/errors.ts";
 import { isFolder, readFailure } from "../base/files.ts";
 import { fingerprintText } from "../base/hash.ts";
 import { quote } from "../base/names.ts";
+import type { Catalog } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
+import { isModelJson } from "../job/model_json.ts";
 import type { Task } from "../job/task.ts";
 import { matchExtension } from "../plugin/define.ts";
 import type { Formats } from "../renderer/formats.ts";
@@ -49,7 +51,7 @@ function taskOf(input: string, path: string, { inputs }: Formats): FileTask {
   return { input, name: path.slice(0, path.length - length), ext: path.slice(path.length - length + 1) };
 }
 
-function* search(top: string, folder: string, formats: Formats): Generator<Found> {
+function* search(top: string, folder: string, formats: Formats, catalog: Catalog): Generator<Found> {
   let entries: Deno.DirEntry[];
   try {
     entries = [...Deno.readDirSync(folder)];
@@ -58,12 +60,12 @@ function* search(top: string, folder: string, formats: Formats): Generator<Found
   }
   for (const { name, isDirectory, isSymlink } of entries.sort((a, b) => a.name < b.name ? -1 : 1)) {
     const path = join(folder, name);
-    const readable = matchExtension(name, formats.inputs);
+    const readable = matchExtension(name, formats.inputs) || isModelJson(path, catalog);
     const isCompanion = !readable && (COMPANION.test(name) || matchExtension(name, Object.keys(formats.outputs)));
     if (name.startsWith(".") || name === "__MACOSX" || (isCompanion && !isDirectory)) continue;
     if (isUndecodable(path)) {
       yield failed(path, new BacklotError("INVALID_INPUT", "its name is not UTF-8. Rename it, as `convmv` does."));
-    } else if (isDirectory) yield* search(top, path, formats);
+    } else if (isDirectory) yield* search(top, path, formats, catalog);
     else if (isSymlink && isFolder(path)) yield passedOver(path, "a link to a folder could lead anywhere");
     // Its root is its own folder, since its neighbours may be other people's.
     else if (readable) yield { task: { ...taskOf(path, relative(top, path), formats), root: dirname(path) } };
@@ -71,17 +73,17 @@ function* search(top: string, folder: string, formats: Formats): Generator<Found
   }
 }
 
-function findIn(input: string, formats: Formats): Found[] {
+function findIn(input: string, formats: Formats, catalog: Catalog): Found[] {
   if (!isFolder(input)) return [{ task: taskOf(input, basename(input), formats) }];
-  const found = [...search(input, input, formats)];
+  const found = [...search(input, input, formats, catalog)];
   if (found.some(({ result }) => !result?.passedOver)) return found;
   const none = `${quote(input)} holds no file that can be rendered (${formats.inputs.join(" ")})`;
   if (found.length === 0) throw new BacklotError("NOT_FOUND", none);
   return found.map(({ result }) => ({ result: { ...result!, error: new BacklotError("NOT_FOUND", none) } }));
 }
 
-export function findInputs(job: CheckedJob, formats: Formats): Found[] {
-  const found = [job.input].flat().flatMap((input) => findIn(input, formats));
+export function findInputs(job: CheckedJob, formats: Formats, catalog: Catalog): Found[] {
+  const found = [job.input].flat().flatMap((input) => findIn(input, formats, catalog));
   // The same views of every model would bias a training set.
   const varies = job.views !== undefined && isBatch(job);
   for (const { task } of found) {

@@ -89,7 +89,7 @@ export async function runJob(
   );
   const [{ formats }, devices] = [opened[0], opened.map(({ device }) => device)];
 
-  const everything = findInputs(job, formats);
+  const everything = findInputs(job, formats, catalog);
   checkOutputs(job, catalog, everything.flatMap(({ task }) => task ?? []), formats);
   const found = shardOf(everything, job.shard, new PathTemplate(job.output).has("frame"));
   const folder = claims.use(new OutputFolder(job, catalog, found.flatMap(({ task }) => task ?? []), { signal }));

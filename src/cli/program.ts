@@ -34,7 +34,7 @@ async function findPlugins(args: string[]): Promise<Catalog> {
   const [{ pluginsOf }, { JobFile }] = await Promise.all([import("../job/job.ts"), import("../job/job_file.ts")]);
   return await pluginsOf(
     { plugin, without: without?.flatMap((names) => String(names).split(",")) },
-    JobFile.among(inputs.slice(0, 1)),
+    JobFile.among(inputs.slice(0, 1), builtIn),
   );
 }
 

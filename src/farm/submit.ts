@@ -59,7 +59,7 @@ export async function submit(
   const job = checkJob(fields, catalog);
   const queued = mapPaths(fields, catalog.options, (path) => shared.nameOf(path));
   shared.locateJob({ ...queued, input: undefined }, catalog.options);
-  const found = findInputs(job, formats);
+  const found = findInputs(job, formats, catalog);
   const tasks = found.flatMap(({ task }) => task ?? []);
   checkOutputs(job, catalog, tasks, formats);
   await new OutputFolder(job, catalog, tasks).checkAll();

@@ -42,7 +42,7 @@ export function checkFields(fields: Fields, options: Catalog["options"]): Fields
 export async function readJob(job: object, known?: Catalog): Promise<{ fields: Fields; catalog: Catalog }> {
   const own = given(job);
   const inputs = [own.input ?? []].flat();
-  const file = JobFile.among(inputs);
+  const file = JobFile.among(inputs, known ?? await catalogOf());
   const catalog = known ?? await pluginsOf(own, file);
   if (!file) return { fields: own, catalog };
   const others = inputs.filter((input) => input !== file.path);

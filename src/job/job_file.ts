@@ -4,7 +4,8 @@ import { quote } from "../base/names.ts";
 import { PathTemplate } from "../base/template.ts";
 import { readJson, validate } from "../base/validate.ts";
 import type { Options } from "../plugin/options.ts";
-import type { PluginChoice } from "./catalog.ts";
+import type { Catalog, PluginChoice } from "./catalog.ts";
+import { isModelJson } from "./model_json.ts";
 import { CORE_OPTIONS } from "./options.ts";
 import { mapPaths } from "./paths.ts";
 import { FILE_HEAD, schemaFor } from "./schema.ts";
@@ -22,8 +23,10 @@ export class JobFile {
   }
 
   /** The job file among some inputs, if there is one. */
-  static among(inputs: readonly unknown[]): JobFile | undefined {
-    const [file, second] = inputs.filter((input) => typeof input === "string" && /\.json$/i.test(input)) as string[];
+  static among(inputs: readonly unknown[], catalog: Catalog): JobFile | undefined {
+    const [file, second] = inputs.filter((input) =>
+      typeof input === "string" && /\.json$/i.test(input) && !isModelJson(input, catalog)
+    ) as string[];
     checkArgument(!second, `${quote(file)} and ${quote(second)} are both job files; give one at a time`);
     return file === undefined ? undefined : new JobFile(file);
   }

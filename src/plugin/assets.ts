@@ -93,6 +93,11 @@ export type VideoOpener = (path: string, reserve: (width: number, height: number
 export interface Assets {
   /** Adds a model format, by file extension such as `".obj"`. */
   format(extensions: string | readonly string[], parse: AssetParser): void;
+  /**
+   * Takes the files that `matches` knows by their content, whichever format has their extension. It sees every model,
+   * so it must be quick.
+   */
+  claim(matches: (bytes: Uint8Array, name: string) => boolean, parse: AssetParser): void;
   /** Adds an image format, for textures and environments. */
   image(decoder: ImageDecoder): void;
   /** Sets what reads the files of `Texture.fromVideo`. */

@@ -10,7 +10,7 @@ import { batch, QUICK, triangle } from "./support.ts";
 
 const FORMATS = { inputs: [".obj", ".stl", ".nii.gz"], outputs: { ".png": { accepts: { color: {} } } } };
 const namesOf = (job) =>
-  findInputs(job, FORMATS).flatMap(({ task }) =>
+  findInputs(job, FORMATS, { plugins: [] }).flatMap(({ task }) =>
     task ? relative(".", new OutputNames(job, task, []).picture(7, "color")) : []
   );
 const readJobFile = async (input) => (await readJob({ input })).fields;

@@ -79,7 +79,7 @@ async function prepare(
   context: SharedContext,
   signal: AbortSignal,
 ): Promise<{ loaded: LoadedAsset; images: PreparedImage[]; atOnce: number }> {
-  const parsing = new Parsing(registry.formats, source, context, signal);
+  const parsing = new Parsing(registry, source, context, signal);
   const asset = await parsing.run();
   const { roots, shown } = checkAsset(asset, context.limits);
   const used = prune(asset, shown);

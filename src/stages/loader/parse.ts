@@ -3,8 +3,9 @@ import { basename, extname } from "node:path";
 import { about, BacklotError } from "../../base/errors.ts";
 import { quote, suggest } from "../../base/names.ts";
 import type { AssetData, AssetImage } from "../../data/asset.ts";
-import type { AssetParser, LoadContext, NestedModel } from "../../plugin/assets.ts";
+import type { LoadContext, NestedModel } from "../../plugin/assets.ts";
 import { matchExtension } from "../../plugin/define.ts";
+import type { Registry } from "./registry.ts";
 import { Source } from "./source.ts";
 
 /** What all the files of one load share, such as its budgets. */
@@ -17,15 +18,15 @@ const MOST_NESTED = 4;
 export class Parsing {
   /** Names of files that the model has and does not read. */
   readonly mentioned = new Set<string>();
-  readonly #formats: ReadonlyMap<string, AssetParser>;
+  readonly #registry: Registry;
   readonly #source: Source;
   readonly #shared: SharedContext;
   readonly #signal: AbortSignal;
   /** The source of each picture that a nested file names. */
   readonly #origins = new WeakMap<AssetImage, Source>();
 
-  constructor(formats: ReadonlyMap<string, AssetParser>, source: Source, shared: SharedContext, signal: AbortSignal) {
-    this.#formats = formats;
+  constructor(registry: Registry, source: Source, shared: SharedContext, signal: AbortSignal) {
+    this.#registry = registry;
     this.#source = source;
     this.#shared = shared;
     this.#signal = signal;
@@ -41,16 +42,18 @@ export class Parsing {
   }
 
   async #parse({ name, bytes }: NestedModel, source: Source, depth: number): Promise<AssetData> {
-    const parse = this.#formats.get(matchExtension(name, this.#formats.keys()) ?? "");
+    const { claims, formats } = this.#registry;
+    const parse = claims.find(({ matches }) => matches(bytes, basename(name)))?.parse ??
+      formats.get(matchExtension(name, formats.keys()) ?? "");
     if (!parse) {
-      const hint = suggest("", this.#formats.keys());
+      const hint = suggest("", formats.keys());
       throw new BacklotError("UNSUPPORTED", `no plugin reads ${quote(extname(name))}. ${hint}`);
     }
     if (bytes.length === 0) throw new BacklotError("INVALID_INPUT", "the file is empty");
     return await parse(bytes, {
       ...this.#shared,
       name: basename(name),
-      extensions: [...this.#formats.keys()],
+      extensions: [...formats.keys()],
       read: async (uri) => (this.#signal.throwIfAborted(), await source.read(uri)),
       mention: (uri) => void (source === this.#source && this.mentioned.add(uri)),
       parse: (model) =>

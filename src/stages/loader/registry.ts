@@ -4,7 +4,8 @@ import { blaming, extensionList, type PluginHooks } from "../../plugin/define.ts
 /** What the plugins can read. A parser or decoder that throws has most likely met bad input. */
 export class Registry {
   readonly formats = new Map<string, AssetParser>();
-  /** The last registered comes first. */
+  /** In both of these, the last registered comes first. */
+  readonly claims: { matches(bytes: Uint8Array, name: string): boolean; parse: AssetParser }[] = [];
   readonly decoders: ImageDecoder[] = [];
   readonly generators = new Map<string, ImageGenerator>();
   openVideo: VideoOpener | undefined;
@@ -18,6 +19,9 @@ export class Registry {
             for (const extension of extensionList(extensions)) {
               this.formats.set(extension, blaming(name, parse, "INVALID_INPUT"));
             }
+          },
+          claim: (matches, parse) => {
+            this.claims.unshift({ matches: blaming(name, matches), parse: blaming(name, parse, "INVALID_INPUT") });
           },
           image: (decoder) => {
             const decode = blaming(name, decoder.decode.bind(decoder), "INVALID_INPUT");
