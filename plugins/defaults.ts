@@ -17,6 +17,7 @@ import obj from "./formats/obj/mod.ts";
 import ply from "./formats/ply/mod.ts";
 import type { SHADER_OPTIONS } from "./formats/shadertoy/job.ts";
 import shadertoy from "./formats/shadertoy/mod.ts";
+import splats from "./formats/splats/mod.ts";
 import stl from "./formats/stl/mod.ts";
 import usd from "./formats/usd/mod.ts";
 import video from "./formats/video/mod.ts";
@@ -54,6 +55,7 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   "3mf": threeMf(),
   cad: cad(),
   zip: zip(),
+  splats: splats(),
   shadertoy: shadertoy(),
   volume: volume(),
   "ground-shadow": groundShadow(),

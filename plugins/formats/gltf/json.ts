@@ -23,3 +23,9 @@ export const LIGHTS = "extensions/KHR_lights_punctual/lights";
 export const LIGHT_OF_NODE = "extensions/KHR_lights_punctual/light";
 export const INSTANCING = "extensions/EXT_mesh_gpu_instancing/attributes";
 export const MAPPINGS = "extensions/KHR_materials_variants/mappings";
+
+export const SPLATS = "KHR_gaussian_splatting";
+
+export function isSplats(primitive: GLTF.IMeshPrimitive): boolean {
+  return primitive.mode === 0 && Boolean(primitive.extensions?.[SPLATS]);
+}

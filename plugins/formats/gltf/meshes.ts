@@ -11,7 +11,7 @@ import {
 } from "../../../plugin.ts";
 import { allocate } from "../mesh_tools/mod.ts";
 import type { Accessors } from "./accessors.ts";
-import { at, type Gltf, item, MAPPINGS } from "./json.ts";
+import { at, type Gltf, isSplats, item, MAPPINGS } from "./json.ts";
 import type { Materials } from "./materials.ts";
 import { withTangents } from "./tangents.ts";
 
@@ -95,8 +95,8 @@ export class Meshes {
   partsOf(mesh: number): AssetPart[] {
     return this.#parts.getOrInsertComputed(mesh, () => {
       const { name = `mesh ${mesh}`, primitives } = item(this.json.meshes, mesh, "mesh");
-      // glTF says to skip a primitive with no positions.
-      return primitives.filter(({ attributes }) => attributes?.POSITION !== undefined)
+      // glTF says to skip a primitive with no positions. Splats are added later.
+      return primitives.filter((primitive) => primitive.attributes?.POSITION !== undefined && !isSplats(primitive))
         .map((primitive) => this.#part(primitive, name));
     });
   }

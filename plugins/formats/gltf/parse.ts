@@ -3,7 +3,7 @@ import { Accessors } from "./accessors.ts";
 import { reachIn, readTracks } from "./animations.ts";
 import { openContainer, readBufferViews } from "./container.ts";
 import { checkDemands, checkLists } from "./demands.ts";
-import { at, type Gltf, item } from "./json.ts";
+import { at, type Gltf, isSplats, item } from "./json.ts";
 import { dimLights } from "./light_units.ts";
 import { Materials } from "./materials.ts";
 import { Meshes } from "./meshes.ts";
@@ -40,6 +40,8 @@ const KNOWN_EXTENSIONS = new Set([
   "EXT_texture_webp",
   "KHR_animation_pointer",
   "KHR_draco_mesh_compression",
+  "KHR_gaussian_splatting",
+  "KHR_gaussian_splatting_compression_spz_2",
   "KHR_lights_punctual",
   "KHR_mesh_quantization",
   "KHR_meshopt_compression",
@@ -108,5 +110,8 @@ export async function parseGltf(bytes: Uint8Array, context: LoadContext): Promis
   };
   dimLights(asset, json.asset.generator, context);
   hideCoveredBacks(asset, context);
+  if (json.meshes?.some(({ primitives }) => primitives?.some(isSplats))) {
+    await (await import("./splats.ts")).addSplats(asset, json, accessors, views, context);
+  }
   return asset;
 }

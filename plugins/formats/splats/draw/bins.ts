@@ -1,0 +1,113 @@
+// Sorts the splats that are in view, and lists those that touch each bin of the picture, nearest first. Doing it here
+// takes a fraction of what llvmpipe would, and the order depends on nothing but the frame.
+
+/** The side of a bin in pixels. It is also in the GLSL. */
+export const BIN = 8;
+const NO_RECORD = 0xffffffff;
+const DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS;
+/** A batch ends once it has this many entries, or a bin has as many as llvmpipe will loop over. */
+const BATCH_ENTRIES = 1 << 23, BIN_ENTRIES = 60_000;
+
+/** Some of the splats, which all lie behind those of the batches before. */
+export interface Batch {
+  /** Where each bin's records start, and where the last one's end. */
+  starts: Uint32Array;
+  records: Uint32Array;
+}
+
+/** Its arrays are kept from frame to frame. */
+export class Bins {
+  /** The first bin that any splat touches, and how many there are across and up to the last. */
+  area: [x: number, y: number, across: number, up: number] = [0, 0, 0, 0];
+  /** How many times a splat touches a bin. */
+  entries = 0;
+  /** Three for each record, as project.glsl writes them. */
+  #marks = new Uint32Array();
+  /** Four for each splat in view: its marks and its record. */
+  #sorted = new Uint32Array();
+  #spare = new Uint32Array();
+  #records = new Uint32Array();
+  #shown = 0;
+
+  /** Room for the marks of so many records. */
+  marksFor(count: number): Uint32Array {
+    if (this.#marks.length !== 3 * count) {
+      this.#marks = new Uint32Array(3 * count);
+      [this.#sorted, this.#spare] = [new Uint32Array(4 * count), new Uint32Array(4 * count)];
+    }
+    return this.#marks;
+  }
+
+  /** A radix sort, so splats at one depth keep the order of their file. */
+  sort(): void {
+    const starts = this.#gather(), end = 4 * this.#shown;
+    for (let digit = 0; digit < 3; digit++) {
+      const from = this.#sorted, to = this.#spare, next = starts.subarray(digit * DIGITS, (digit + 1) * DIGITS);
+      for (let value = 0, sum = 0; value < DIGITS; value++) [next[value], sum] = [sum, sum + next[value]];
+      for (let i = 0, shift = digit * DIGIT_BITS; i < end; i += 4) {
+        const at = 4 * next[from[i] >>> shift & DIGITS - 1]++;
+        to[at] = from[i], to[at + 1] = from[i + 1], to[at + 2] = from[i + 2], to[at + 3] = from[i + 3];
+      }
+      [this.#sorted, this.#spare] = [to, from];
+    }
+  }
+
+  /** Each is valid until the next. */
+  *batches(): Generator<Batch> {
+    const bins = this.area[2] * this.area[3];
+    for (let first = 0; first < this.#shown;) {
+      const starts = new Uint32Array(bins + 1), end = this.#count(first, starts);
+      for (let bin = 1; bin <= bins; bin++) starts[bin] += starts[bin - 1];
+      if (this.#records.length < starts[bins]) this.#records = new Uint32Array(Math.ceil(1.25 * starts[bins]));
+      this.#list(first, end, starts);
+      yield { starts, records: this.#records.subarray(0, starts[bins]) };
+      first = end;
+    }
+  }
+
+  /** Picks out the splats in view, and counts the values of each digit of their keys. */
+  #gather(): Uint32Array {
+    const marks = this.#marks, shown = this.#sorted, counts = new Uint32Array(3 * DIGITS);
+    let left = 0xffff, bottom = 0xffff, right = 0, top = 0, at = 0, entries = 0;
+    for (let record = 0, i = 0; i < marks.length; record++, i += 3) {
+      const key = marks[i], first = marks[i + 1], last = marks[i + 2];
+      if (key === NO_RECORD) continue;
+      shown[at++] = key, shown[at++] = first, shown[at++] = last, shown[at++] = record;
+      counts[key & DIGITS - 1]++;
+      counts[DIGITS + (key >>> DIGIT_BITS & DIGITS - 1)]++;
+      counts[2 * DIGITS + (key >>> 2 * DIGIT_BITS)]++;
+      left = Math.min(left, first & 0xffff), bottom = Math.min(bottom, first >> 16);
+      right = Math.max(right, last & 0xffff), top = Math.max(top, last >> 16);
+      entries += ((last - first & 0xffff) + 1) * ((last - first >> 16) + 1);
+    }
+    this.#shown = at / 4;
+    this.entries = entries;
+    this.area = at > 0 ? [left, bottom, right - left + 1, top - bottom + 1] : [0, 0, 0, 0];
+    return counts;
+  }
+
+  /** Counts each bin's splats until a batch is full. Gives the first splat that is left. */
+  #count(splat: number, counts: Uint32Array): number {
+    const sorted = this.#sorted, [left, bottom, across] = this.area;
+    for (let total = 0, fullest = 0; splat < this.#shown && total < BATCH_ENTRIES && fullest < BIN_ENTRIES; splat++) {
+      const first = sorted[4 * splat + 1], last = sorted[4 * splat + 2], width = (last - first & 0xffff) + 1;
+      for (let y = first >> 16; y <= last >> 16; y++, total += width) {
+        const start = (y - bottom) * across + (first & 0xffff) - left;
+        for (let bin = start; bin < start + width; bin++) fullest = Math.max(fullest, ++counts[bin]);
+      }
+    }
+    return splat;
+  }
+
+  /** Fills each bin from its end, which turns `ends` into its start. */
+  #list(firstSplat: number, endSplat: number, ends: Uint32Array): void {
+    const sorted = this.#sorted, records = this.#records, [left, bottom, across] = this.area;
+    for (let at = 4 * (endSplat - 1); at >= 4 * firstSplat; at -= 4) {
+      const first = sorted[at + 1], last = sorted[at + 2], record = sorted[at + 3], width = (last - first & 0xffff) + 1;
+      for (let y = first >> 16; y <= last >> 16; y++) {
+        const start = (y - bottom) * across + (first & 0xffff) - left;
+        for (let bin = start; bin < start + width; bin++) records[--ends[bin]] = record;
+      }
+    }
+  }
+}
