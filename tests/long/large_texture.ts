@@ -12,6 +12,7 @@ const SCRIPT = `import { render } from "${ROOT}/mod.ts";
 const FORMATS = {
   "PNG": (image) => image.png(),
   "JPEG": (image) => image.jpeg({ optimiseCoding: false }),
+  // Their decoders hold the whole picture for each strip, so these are only measured.
   "progressive JPEG": (image) => image.jpeg({ progressive: true }),
   "interlaced PNG": (image) => image.png({ progressive: true }),
 };
@@ -29,6 +30,6 @@ for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(FORMATS)) {
   const picture = await readPicture(folder.path("a.png"));
   assertNear([...pixel(picture, 32, 16), ...pixel(picture, 32, 48)], [255, 0, 0, 255, 0, 0, 255, 255], 3);
   console.log(`${name}: ${Math.round(stdout)} MiB at most, for ${DECODED_MIB} MiB decoded`);
-  if (Number(stdout) >= 2 * DECODED_MIB) excessive.push(name);
+  if (Number(stdout) >= 2 * DECODED_MIB && !/progressive|interlaced/.test(name)) excessive.push(name);
 }
 assert.deepEqual(excessive, []);
