@@ -4,12 +4,19 @@ import { Argument, Command, InvalidArgumentError } from "commander";
 import { openDevice } from "../src/gpu/devices.ts";
 import { mechanisms } from "./mechanisms/mod.ts";
 import { scaling } from "./scaling.ts";
+import { splats } from "./splats.ts";
 import { Inputs, type Settings } from "./support/inputs.ts";
 import { run } from "./support/processes.ts";
 import { versus } from "./versus.ts";
 import { liveWindow } from "./window.ts";
 
-const PARTS: Record<string, (inputs: Inputs) => Promise<void>> = { versus, mechanisms, scaling, window: liveWindow };
+const PARTS: Record<string, (inputs: Inputs) => Promise<void>> = {
+  versus,
+  mechanisms,
+  scaling,
+  splats,
+  window: liveWindow,
+};
 
 function parseRuns(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It takes a whole number above 0.");

@@ -15,7 +15,7 @@ import {
 } from "./support/processes.ts";
 
 /** What three/bench.mjs prints. */
-interface PeerReport {
+export interface PeerReport {
   ms: number;
   driver: string;
   browser: string;
@@ -35,12 +35,12 @@ interface Job {
 const LEAST_DECIBELS = 26;
 const NO_SHADER_CACHE = { MESA_SHADER_CACHE_DISABLE: "true", __GL_SHADER_DISK_CACHE: "0" };
 
-const three = (...args: string[]): Program => ({
+export const three = (...args: string[]): Program => ({
   command: "node",
   args: [inCheckout("bench/three/bench.mjs"), ...args],
 });
-const peerTime = async (program: Program): Promise<number> => (await reportOf<PeerReport>(program)).ms;
-const cameraFlags = ({ eye, target }: PeerReport["view"]): string[] => [`--eye=${eye}`, `--target=${target}`];
+export const peerTime = async (program: Program): Promise<number> => (await reportOf<PeerReport>(program)).ms;
+export const cameraFlags = ({ eye, target }: PeerReport["view"]): string[] => [`--eye=${eye}`, `--target=${target}`];
 
 function listJobs(inputs: Inputs, environment: string): Job[] {
   const { model } = inputs;

@@ -1,5 +1,6 @@
 // Runs one job with three.js in Chromium, under Node, and prints its time and camera as JSON.
 //   still ENV OUT.png MODEL | thumbnails ENV FOLDER MODEL... | turntable ENV OUT.mp4 MODEL FRAMES
+//   | splats OUT.mp4 SPLATS.ply FRAMES
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, writeFile } from "node:fs/promises";
@@ -12,6 +13,21 @@ async function stills(environment, size, models, outputs) {
   return { page, view: await page.call("stills", models.map(page.url), page.url(environment), size) };
 }
 
+async function turntable(module, output, files, frames) {
+  const [width, height] = [1280, 720];
+  const input = `-f rawvideo -pix_fmt rgba -s ${width}x${height} -r 30 -i -`;
+  const encoding = "-vf vflip -c:v libx264 -preset veryfast -crf 18 -pix_fmt yuv420p";
+  const ffmpeg = spawn("ffmpeg", [...`-v error -y ${input} ${encoding}`.split(" "), output], {
+    stdio: ["pipe", "inherit", "inherit"],
+  });
+  const exited = once(ffmpeg, "close");
+  const page = await openPage((_, frame) => ffmpeg.stdin.write(frame) || once(ffmpeg.stdin, "drain"), module);
+  const view = await page.call("turntable", ...files.map(page.url), width, height, Number(frames));
+  ffmpeg.stdin.end();
+  if ((await exited)[0] !== 0) throw new Error("ffmpeg failed");
+  return { page, view };
+}
+
 const jobs = {
   still: (environment, output, model) => stills(environment, 1024, [model], [output]),
 
@@ -20,20 +36,8 @@ const jobs = {
     return stills(environment, 512, models, models.map((model) => join(folder, `${parse(model).name}.png`)));
   },
 
-  async turntable(environment, output, model, frames) {
-    const [width, height] = [1280, 720];
-    const input = `-f rawvideo -pix_fmt rgba -s ${width}x${height} -r 30 -i -`;
-    const encoding = "-vf vflip -c:v libx264 -preset veryfast -crf 18 -pix_fmt yuv420p";
-    const ffmpeg = spawn("ffmpeg", [...`-v error -y ${input} ${encoding}`.split(" "), output], {
-      stdio: ["pipe", "inherit", "inherit"],
-    });
-    const exited = once(ffmpeg, "close");
-    const page = await openPage((_, frame) => ffmpeg.stdin.write(frame) || once(ffmpeg.stdin, "drain"));
-    const view = await page.call("turntable", page.url(model), page.url(environment), width, height, Number(frames));
-    ffmpeg.stdin.end();
-    if ((await exited)[0] !== 0) throw new Error("ffmpeg failed");
-    return { page, view };
-  },
+  turntable: (environment, output, model, frames) => turntable("page.js", output, [model, environment], frames),
+  splats: (output, model, frames) => turntable("splats.js", output, [model], frames),
 };
 
 const [job, ...args] = process.argv.slice(2);

@@ -54,8 +54,8 @@ async function serve(folders, receive) {
   return server;
 }
 
-/** Opens a page whose `call(name, ...args)` runs an export of page.js. Its content policy bars other origins. */
-export async function openPage(receive) {
+/** Opens a page whose `call(name, ...args)` runs an export of a module. Its content policy bars other origins. */
+export async function openPage(receive, module = "page.js") {
   const browser = await chromium.launch({
     executablePath: findChromium(),
     args: FLAGS,
@@ -72,7 +72,7 @@ export async function openPage(receive) {
   return {
     version: browser.version(),
     call: (name, ...args) =>
-      page.evaluate(async ([name, args]) => (await import("/0/page.js"))[name](...args), [name, args]),
+      page.evaluate(async ([url, name, args]) => (await import(url))[name](...args), [`/0/${module}`, name, args]),
     /** Serves the file's folder, and gives the file's URL. */
     url(file) {
       const folder = dirname(resolve(file));

@@ -10,9 +10,10 @@ import { LocalRunner } from "../../src/runner/local.ts";
 import { CAD_MUTATORS } from "./cad_mutations.ts";
 import { FBX_COLLADA_MUTATORS } from "./fbx_collada_mutations.ts";
 import { COMPANIONS, MUTATORS as CORE_MUTATORS, PLAIN_MODEL, seeded } from "./mutations.ts";
+import { SPLAT_MUTATORS } from "./splat_mutations.ts";
 import { USD_MUTATORS } from "./usd_mutations.ts";
 
-const MUTATORS = { ...CORE_MUTATORS, ...FBX_COLLADA_MUTATORS, ...USD_MUTATORS, ...CAD_MUTATORS };
+const MUTATORS = { ...CORE_MUTATORS, ...FBX_COLLADA_MUTATORS, ...USD_MUTATORS, ...SPLAT_MUTATORS, ...CAD_MUTATORS };
 
 const HANG_MS = 120_000;
 const REFUSALS = ["INVALID_INPUT", "UNSUPPORTED", "NOT_FOUND", "OUTSIDE_ROOT", "LIMIT_EXCEEDED"];

@@ -40,7 +40,7 @@ export function damageBytes(random: Random, sample: Uint8Array | string): Buffer
 }
 
 /** Changes values and keeps the syntax, which gets further into a reader than changing bytes does. */
-function damageJson<Json extends object>(random: Random, sample: Json): Json {
+export function damageJson<Json extends object>(random: Random, sample: Json): Json {
   const json = JSON.parse(JSON.stringify(sample));
   const places = (parent: Record<string, unknown>): [Record<string, unknown>, string][] =>
     Object.entries(parent).flatMap(([key, value]) => [

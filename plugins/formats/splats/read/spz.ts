@@ -67,14 +67,14 @@ function splitStreams(bytes: Uint8Array, { lengths }: Header): Contents {
   return { arrays, extensions: bytes.subarray(HEADER_BYTES, table) };
 }
 
-/** Its axes are right, up and back, unless it names others: by a bit for each that is not reversed, and one for Z up. */
+/** Its axes are right, up and back, unless an extension names others. Those with Z up are right, forward and up. */
 function axesIn(extensions: Uint8Array): { up: AssetData["up"]; placing?: AssetNode } {
   const view = viewOf(extensions);
   for (let at = 0; at + 12 <= extensions.length; at += 8 + view.getUint32(at + 4, true)) {
     const code = view.getUint32(at + 8, true) - 1;
     if (view.getUint32(at, true) !== AXES_EXTENSION || code < 0 || code > 15) continue;
-    const [right, second, third, zUp] = [1, 2, 4, 8].map((bit) => (code & bit) > 0);
-    const signs = zUp ? [right, !second, third] : [right, second, !third];
+    const [right, up, reversed, zUp] = [1, 2, 4, 8].map((bit) => (code & bit) > 0);
+    const signs = zUp ? [right, !reversed, up] : [right, up, !reversed];
     return { up: zUp ? "z" : "y", placing: { scale: signs.map((kept) => kept ? 1 : -1) as never } };
   }
   return { up: "y" };
