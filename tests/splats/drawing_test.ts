@@ -1,4 +1,4 @@
-import { Camera, Instances, Material, Node, quad, Scene, Unlit } from "../../mod.ts";
+import { Camera, Instances, Material, Node, quad, Scene, Standard, Unlit } from "../../mod.ts";
 import { assert, assertFails, assertNear, frontCamera, pixel, renderTest, srgb } from "../support/mod.ts";
 import { blob, dotSplat, randomSplats, splatPly } from "../support/splats.ts";
 import { assertDecibels, bruteForce } from "./reference.ts";
@@ -111,6 +111,12 @@ renderTest("a mesh's edge is antialiased against the splats behind it, under tho
     2,
   );
   assertNear([31, 33].flatMap((x) => pixel(frame, x, 32, "depth")), [5, 6], 1e-5);
+});
+
+renderTest("glass shows the splats behind it", async (renderer) => {
+  const glass = new Node({ mesh: quad(), material: new Material(Standard, { _Transmission: 1, _Smoothness: 1 }) });
+  const scene = sceneOf([await load(renderer, [blob([0, 0, -1], 50, GREEN, 0.999)]), glass], { toneMapping: "none" });
+  assertNear(pixel(await renderer.render(scene, frontCamera())), [0, srgb(0.99 * 0.96), 0], 3);
 });
 
 renderTest("a splat has straight alpha, light and the normal of its flat side", async (renderer) => {

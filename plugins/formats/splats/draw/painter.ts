@@ -15,7 +15,7 @@ import { BIN, Bins } from "./bins.ts";
 import blend from "./blend.glsl" with { type: "text" };
 import { cameraValues, placingValues, rayValues } from "./camera.ts";
 import limits from "./limits.glsl" with { type: "text" };
-import { isCloud, SOLIDS } from "./pass.ts";
+import { isCloud, isSolid, SOLIDS } from "./pass.ts";
 import project from "./project.glsl" with { type: "text" };
 import records from "./records.glsl" with { type: "text" };
 
@@ -35,6 +35,7 @@ const MOST_SPLATS = 1 << 25, MOST_CLOUDS = 10_000;
 /** So does making every splat cover the picture. No capture comes near this many entries, and this many more a bin. */
 const MOST_ENTRIES = 1 << 28, MOST_PER_BIN = 8192;
 
+const isGlass = ({ keywords }: Drawable): boolean => keywords.has("TRANSMISSION");
 const countOf = ({ material }: Drawable): number => material.value("_Count")![0];
 const copiesOf = ({ matrices }: Drawable): number => matrices.length / 16;
 const allAre = (clouds: Drawable[], manner: Manner): boolean => clouds.every(({ keywords }) => keywords.has(manner));
@@ -46,10 +47,16 @@ function checkMost(what: string, amount: number, most: number): void {
 
 /** Where each pixel's layers end, if any mesh can hide a splat. */
 function drawLimits({ view, target, drawScene, blit }: PassContext): GpuTexture | undefined {
-  if (!view.drawables.some(SOLIDS.filter!)) return undefined;
-  const [uMeshDepth, result] = [target({ format: "r32f" }), target({ format: "rg32f" })];
-  drawScene({ ...SOLIDS, color: uMeshDepth });
-  blit(LIMITS, result, { uMeshDepth });
+  const solids = view.drawables.filter(isSolid);
+  if (solids.length === 0) return undefined;
+  const depthOf = (filter: (drawable: Drawable) => boolean): GpuTexture => {
+    const color = target({ format: "r32f" });
+    drawScene({ ...SOLIDS, filter, color });
+    return color;
+  };
+  const [uMeshDepth, result] = [depthOf(isSolid), target({ format: "rg32f" })];
+  const uDepthWithoutGlass = solids.some(isGlass) ? depthOf((each) => isSolid(each) && !isGlass(each)) : uMeshDepth;
+  blit(LIMITS, result, { uMeshDepth, uDepthWithoutGlass });
   return result;
 }
 

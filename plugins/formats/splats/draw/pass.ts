@@ -3,12 +3,9 @@ import { SPLAT_SHADER } from "../shader.ts";
 import type { Painter } from "./painter.ts";
 
 export const isCloud = ({ shader }: Drawable): boolean => shader === SPLAT_SHADER;
-export const isSolid = ({ mode }: Drawable): boolean => mode === "Opaque" || mode === "Cutout";
-export const SOLIDS: SceneSelection = {
-  output: "data",
-  passes: ["depth"],
-  filter: (each) => isSolid(each) && !isCloud(each),
-};
+export const isSolid = (each: Drawable): boolean =>
+  (each.mode === "Opaque" || each.mode === "Cutout") && !isCloud(each);
+export const SOLIDS: SceneSelection = { output: "data", passes: ["depth"], filter: isSolid };
 
 const WRITES = [
   ...["uSplatFront", "uSplatBehind", "uSplatFrontSurfaces", "uSplatBehindSurfaces", "uSplatLayers", "uSplatsLinear"],

@@ -11,7 +11,7 @@ export function headerOf(ply: Uint8Array): string {
 export function isSplatPly(bytes: Uint8Array, name: string): boolean {
   if (!/\.ply$/i.test(name)) return false;
   const header = headerOf(bytes);
-  const has = (property: string): boolean => new RegExp(`property[ \\t]+\\w+[ \\t]+${property}\\s`).test(header);
+  const has = (property: string): boolean => header.includes(property);
   return (["opacity", "scale_0", "rot_0"].every(has) || has("packed_position")) &&
     !/element\s+face\s+[1-9]/.test(header);
 }
