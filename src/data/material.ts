@@ -35,6 +35,17 @@ export interface Property {
   declared?: boolean;
 }
 
+/**
+ * A promise that a surface function takes no slopes, discards nothing, and reads only `position`, `toEye`, `pixel`, the
+ * normals, `tangentFrame`, and its maps at `uv`.
+ */
+export interface Deferrable {
+  /** The keywords under which that does not hold. */
+  except: readonly string[];
+  /** The keywords under which it calls `tangentFrame`. */
+  tangents: readonly string[];
+}
+
 /** A shader's source and properties, as they travel to the render Worker. */
 export interface ShaderData {
   /** Names it in messages and presets. */
@@ -53,6 +64,8 @@ export interface ShaderData {
   properties: Record<string, Property>;
   /** The keywords that a material may switch on. */
   keywords: readonly string[];
+  /** Present if its surface function may run once per pixel, after the meshes are drawn. */
+  deferrable?: Deferrable;
 }
 
 /** How a material treats alpha, with Unity's names. */

@@ -14,15 +14,18 @@ export interface GpuBuffer {
   dispose(): void;
 }
 
+/** AMD and Intel keep a stream in system memory, which suits only what is written once and read once. */
+const USAGES = { static: GL.STATIC_DRAW, stream: GL.STREAM_DRAW, storage: GL.DYNAMIC_COPY };
+
 export class GlBuffer implements GpuBuffer {
   byteLength = 0;
   readonly #context: Context;
   readonly #usage: number;
   #name: number;
 
-  constructor(context: Context, usage: "static" | "stream") {
+  constructor(context: Context, usage: keyof typeof USAGES) {
     this.#context = context;
-    this.#usage = usage === "static" ? GL.STATIC_DRAW : GL.STREAM_DRAW;
+    this.#usage = USAGES[usage];
     this.#name = context.create("buffer", (cell) => gl.glCreateBuffers(1, cell));
   }
 
@@ -55,6 +58,11 @@ export class GlBuffer implements GpuBuffer {
     this.byteLength = bytes;
     gl.glNamedBufferData(this.name, BigInt(bytes), null, this.#usage);
     gl.glClearNamedBufferData(this.name, GL.R32UI, GL.RED_INTEGER, GL.UNSIGNED_INT, null);
+  }
+
+  /** Gives it a size, and leaves what it holds undefined. */
+  reserve(bytes: number): void {
+    if (this.byteLength !== bytes) gl.glNamedBufferData(this.name, BigInt(this.byteLength = bytes), null, this.#usage);
   }
 
   /** Becomes a copy of part of another. */

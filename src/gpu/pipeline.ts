@@ -5,17 +5,20 @@ import type { GlTexture } from "./texture.ts";
 /** `straight` and `premultiplied` say what a shader writes. Either way the target ends up premultiplied. */
 export type Blend = "none" | "straight" | "premultiplied" | "add";
 export type Cull = "none" | "back" | "front";
+/** `replace` passes everything, so that depth can be written. */
+export type DepthTest = "none" | "nearer" | "equal" | "replace";
 
 export interface RasterState {
   blend: Blend;
   cull: Cull;
   clockwise: boolean;
-  depthTest: boolean;
+  depthTest: DepthTest;
   depthWrite: boolean;
   colorWrite: boolean;
 }
 
 const SOURCE_FACTORS = { straight: GL.SRC_ALPHA, premultiplied: GL.ONE, add: GL.ONE };
+const DEPTH_FUNCTIONS = { nearer: GL.GEQUAL, equal: GL.EQUAL, replace: GL.ALWAYS };
 
 function toggle(capability: number, on: boolean): void {
   if (on) gl.glEnable(capability);
@@ -34,7 +37,10 @@ const SETTERS: { [Key in keyof RasterState]: (value: RasterState[Key]) => void }
     if (cull !== "none") gl.glCullFace(cull === "back" ? GL.BACK : GL.FRONT);
   },
   clockwise: (clockwise) => gl.glFrontFace(clockwise ? GL.CW : GL.CCW),
-  depthTest: (on) => toggle(GL.DEPTH_TEST, on),
+  depthTest(test) {
+    toggle(GL.DEPTH_TEST, test !== "none");
+    if (test !== "none") gl.glDepthFunc(DEPTH_FUNCTIONS[test]);
+  },
   depthWrite: (on) => gl.glDepthMask(Number(on)),
   colorWrite: (on) => gl.glColorMask(Number(on), Number(on), Number(on), Number(on)),
 };
@@ -51,7 +57,6 @@ export class Pipeline {
   constructor() {
     // Reversed depth: 1 is near and 0 is far, where floats are densest.
     gl.glClipControl(GL.LOWER_LEFT, GL.ZERO_TO_ONE);
-    gl.glDepthFunc(GL.GEQUAL);
     gl.glEnable(GL.PROGRAM_POINT_SIZE);
     gl.glDisable(GL.DITHER);
   }

@@ -19,6 +19,7 @@ export type TextureFormat =
   | "r32f"
   | "rg32f"
   | "r32ui"
+  | "rgba32ui"
   | "depth";
 
 const FORMATS: Record<TextureFormat, { internal: number; channels: number; type: number }> = {
@@ -31,6 +32,7 @@ const FORMATS: Record<TextureFormat, { internal: number; channels: number; type:
   r32f: { internal: GL.R32F, channels: GL.RED, type: GL.FLOAT },
   rg32f: { internal: GL.RG32F, channels: GL.RG, type: GL.FLOAT },
   r32ui: { internal: GL.R32UI, channels: GL.RED_INTEGER, type: GL.UNSIGNED_INT },
+  rgba32ui: { internal: GL.RGBA32UI, channels: GL.RGBA_INTEGER, type: GL.UNSIGNED_INT },
   depth: { internal: GL.DEPTH_COMPONENT32F, channels: GL.DEPTH_COMPONENT, type: GL.FLOAT },
 };
 
@@ -221,7 +223,8 @@ export class GlTexture implements GpuTexture {
     const [width, height] = size.map((side) => Math.max(1, side >> level));
     // GL reads as many bytes as the texture needs, whatever the array holds.
     const valueBytes = type === GL.UNSIGNED_BYTE ? 1 : type === GL.UNSIGNED_SHORT ? 2 : 4;
-    const bytes = width * height * (layers ?? 1) * (channels === GL.RGBA ? 4 : channels === GL.RG ? 2 : 1) * valueBytes;
+    const bytes = width * height * (layers ?? 1) * (format.includes("rgb") ? 4 : channels === GL.RG ? 2 : 1) *
+      valueBytes;
     checkArgument(data.byteLength === bytes, `texture ${quote(label)} needs ${bytes} bytes, not ${data.byteLength}`);
     if (layers) gl.glTextureSubImage3D(this.name, level, 0, 0, 0, width, height, layers, channels, type, data);
     else gl.glTextureSubImage2D(this.name, level, 0, 0, width, height, channels, type, data);

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import { absolutePath, readText } from "../base/files.ts";
 import { quote } from "../base/names.ts";
-import type { Property, ShaderData } from "../data/material.ts";
+import type { Deferrable, Property, ShaderData } from "../data/material.ts";
 import { declaredUniforms, includedFiles } from "./glsl.ts";
 import { type PropertyOptions, resolveProperties } from "./properties.ts";
 
@@ -32,6 +32,8 @@ export interface ShaderOptions<Source = string> {
   properties?: Record<string, PropertyOptions>;
   /** Names that a material may define, each combination being compiled once. */
   keywords?: readonly string[];
+  /** Lets software rendering run `surface` once per pixel, which is faster for small triangles. */
+  deferrable?: Deferrable;
 }
 
 export const SHADER_STAGES = ["surface", "displace", "vertex", "fragment", "compute"] as const;
@@ -88,6 +90,7 @@ function describe(name: string, options: ShaderOptions, read: (file: string) => 
     feedback,
     files,
     keywords,
+    ...options.deferrable && { deferrable: options.deferrable },
     properties: resolveProperties(kind, declared, properties),
   };
 }

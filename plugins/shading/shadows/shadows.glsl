@@ -21,7 +21,7 @@ float filteredShadow(sampler2DArrayShadow maps, float layer, mat4 toMap, vec4 re
   vec2 slope = depthSlope(toMap, place.xyz, s.meshNormal);
 
   // Turning the spiral from pixel to pixel trades bands for fine grain.
-  float turn = 2.0 * PI * fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)));
+  float turn = 2.0 * PI * fract(dot(s.pixel, vec2(0.7548777, 0.5698403)));
   mat2 spin = record.y * mat2(cos(turn), sin(turn), -sin(turn), cos(turn));
   float lit = 0.0;
   for (int tap = 0; tap < TAPS; tap++) {

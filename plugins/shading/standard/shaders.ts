@@ -14,13 +14,22 @@ const DATA_MAP: PropertyOptions = { type: "texture", srgb: false };
 const BASE_COLOR = { _Color: color(1), _MainTex: COLOR_MAP, _MainTexArray: { type: "textureArray" } } as const;
 
 /** Shows a colour and a texture as they are, whatever the light. */
-export const Unlit: Shader = new Shader({ name: "Unlit", surface: unlit, properties: BASE_COLOR });
+export const Unlit: Shader = new Shader({
+  name: "Unlit",
+  surface: unlit,
+  deferrable: { except: ["_MainTexArray_SET"], tangents: [] },
+  properties: BASE_COLOR,
+});
 
 /** glTF's physically based material, under Unity's names. A material pays only for the layers that it switches on. */
 export const Standard: Shader = new Shader({
   name: "Standard",
   surface: standard,
   keywords: ["SPECULAR_SETUP"],
+  deferrable: {
+    except: ["_MainTexArray_SET", "TRANSMISSION", "DIFFUSE_TRANSMISSION"],
+    tangents: ["_BumpMap_SET", "_ClearcoatBumpMap_SET", "ANISOTROPY"],
+  },
   properties: {
     ...BASE_COLOR,
     _Metallic: float(0),

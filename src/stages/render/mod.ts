@@ -68,7 +68,7 @@ export function createStage(
       fillBuffer({ buffer: handle, bytes, data }) {
         state.revision++;
         // It keeps its GL name, which meshes may hold.
-        if (!store.has(handle)) store.create(handle, () => new GlBuffer(context, "stream"));
+        if (!store.has(handle)) store.create(handle, () => new GlBuffer(context, "storage"));
         const buffer = store.get<GlBuffer>(handle);
         if (data) buffer.write(data);
         else buffer.reset(bytes);

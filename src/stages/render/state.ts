@@ -74,7 +74,7 @@ export class RenderState {
       gpu: {
         software: context.software,
         texture: (descriptor) => GlTexture.create(context, descriptor),
-        buffer: () => new GlBuffer(context, "stream"),
+        buffer: () => new GlBuffer(context, "storage"),
       },
       add: (pass) => void passes.push(blamed(pass, pass.name)),
       technique(name, technique) {

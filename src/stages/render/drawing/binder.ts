@@ -27,7 +27,7 @@ export type Values =
 const isNumbers = (value: unknown): value is ArrayLike<number> => Array.isArray(value) || ArrayBuffer.isView(value);
 
 function defaultSampling({ descriptor: { mipmaps, format } }: GlTexture): Sampling {
-  const filter = format === "r32ui" ? "nearest" : "linear";
+  const filter = format.endsWith("ui") ? "nearest" : "linear";
   return { wrapU: "clamp", wrapV: "clamp", magnify: filter, minify: filter, mipmaps: mipmaps ? "linear" : "none" };
 }
 

@@ -1,5 +1,5 @@
 import type { Box } from "../../../base/box.ts";
-import { invert, mat3, type Matrix, multiply, type Size, translationOf } from "../../../base/math.ts";
+import { identity, invert, mat3, type Matrix, multiply, type Size, translationOf } from "../../../base/math.ts";
 import type { Region } from "../../../data/output.ts";
 import type { Lens, Viewpoint, ViewRequest } from "../../../data/view.ts";
 import { createViewpoint } from "../../../data/viewpoint.ts";
@@ -70,20 +70,29 @@ export class RelativeCamera {
     return true;
   }
 
-  /** The pixels that a box may cover, counted from the top left. Undefined if it reaches behind the camera. */
-  regionOf({ corners }: Box, size: Size): Region | undefined {
-    const { toClip: m, viewpoint: { position } } = this;
-    const clips = corners.map((corner) => {
-      const [x, y, z] = corner.map((value, axis) => value - position[axis]);
-      return [0, 1, 3].map((row) => m[row] * x + m[row + 4] * y + m[row + 8] * z + m[row + 12]);
-    });
-    if (!clips.every(([, , w]) => w > 0)) return undefined;
-    const [[x, right], [y, bottom]] = size.map((side, axis) => {
-      const places = clips.map((clip) => side * (0.5 + (axis === 0 ? 0.5 : -0.5) * clip[axis] / clip[2]));
-      return [Math.min(...places) - REGION_MARGIN, Math.max(...places) + REGION_MARGIN]
-        .map((place) => Math.round(Math.max(0, Math.min(side, place))));
-    });
-    return { x, y, width: right - x, height: bottom - y };
+  /**
+   * The pixels that some boxes may cover, counted from the bottom left. Each lies in the world, or else has a matrix.
+   * Undefined if one reaches behind the camera.
+   */
+  regionOf(boxes: Iterable<[Box, ArrayLike<number>?]>, [width, height]: Size): Region | undefined {
+    const [x, y, z] = this.viewpoint.position;
+    let left = 1, right = -1, bottom = 1, top = -1;
+    for (const [{ min, max }, model = identity()] of boxes) {
+      const m = multiply(this.toClip, Array.from(model, (value, i) => value - ([x, y, z][i - 12] ?? 0)));
+      for (let corner = 0; corner < 8; corner++) {
+        const a = (corner & 1 ? max : min)[0], b = (corner & 2 ? max : min)[1], c = (corner & 4 ? max : min)[2];
+        const w = m[3] * a + m[7] * b + m[11] * c + m[15];
+        if (!(w > 0)) return undefined;
+        const across = (m[0] * a + m[4] * b + m[8] * c + m[12]) / w, up = (m[1] * a + m[5] * b + m[9] * c + m[13]) / w;
+        [left, right] = [Math.min(left, across), Math.max(right, across)];
+        [bottom, top] = [Math.min(bottom, up), Math.max(top, up)];
+      }
+    }
+    const pixel = (place: number, side: number, margin: number): number =>
+      Math.round(Math.max(0, Math.min(side, side * (0.5 + 0.5 * place) + margin)));
+    const corner = { x: pixel(left, width, -REGION_MARGIN), y: pixel(bottom, height, -REGION_MARGIN) };
+    const [across, up] = [pixel(right, width, REGION_MARGIN) - corner.x, pixel(top, height, REGION_MARGIN) - corner.y];
+    return { ...corner, width: Math.max(0, across), height: Math.max(0, up) };
   }
 
   /** How far the middle of a box lies along the view axis. */

@@ -5,7 +5,7 @@ import type { Size } from "../../../base/math.ts";
 import { GlBuffer } from "../../../gpu/buffer.ts";
 import type { Context } from "../../../gpu/context.ts";
 import { type Attachments, Framebuffer } from "../../../gpu/framebuffer.ts";
-import type { Blend, Cull, Pipeline } from "../../../gpu/pipeline.ts";
+import type { Blend, Cull, DepthTest, Pipeline } from "../../../gpu/pipeline.ts";
 import type { Program } from "../../../gpu/program.ts";
 import type { OwnDrawing } from "../../../plugin/graph.ts";
 import type { MaterialRecord } from "../objects/material.ts";
@@ -22,6 +22,7 @@ export interface Painting {
   lookup: Lookup;
   /** Materials that cover the picture, behind every mesh. */
   screens: { material: MaterialRecord; program: Program }[];
+  hasDepth?: boolean;
   /** Only where colour is drawn: the program that writes depth where a blended part is fully opaque. */
   solidProgram?: (part: ScenePart) => Program;
   /** Only where it is not: sums all surfaces. */
@@ -76,10 +77,10 @@ export class Painter {
     this.#pipeline.unbind();
   }
 
-  cover(program: Program, values: Values, lookup: Lookup, blend: Blend, depthTest = false): void {
+  cover(program: Program, values: Values, lookup: Lookup, blend: Blend, depthTest: DepthTest = "none"): void {
     this.#bound = undefined;
     this.#binder.bind(program, values, lookup);
-    this.#pipeline.setRaster({ blend, cull: "none", depthTest, depthWrite: false, colorWrite: true });
+    this.#pipeline.setRaster({ blend, cull: "none", depthTest, depthWrite: depthTest === "replace", colorWrite: true });
     this.#pipeline.useVertexArray(this.#noVertices);
     gl.glDrawArrays(GL.TRIANGLES, 0, 3);
   }
@@ -90,7 +91,7 @@ export class Painter {
     this.#pipeline.setRaster({
       blend,
       cull: "none",
-      depthTest: !!depth,
+      depthTest: depth ? "nearer" : "none",
       depthWrite: blend === "none",
       colorWrite: true,
     });
@@ -115,16 +116,16 @@ export class Painter {
     this.counters.culled += list.culled;
     this.#writeInstances(list, painting.camera);
 
-    setRaster({ blend: blend ?? "none", depthTest: !blend, depthWrite: !blend, colorWrite: true });
+    setRaster({ blend: blend ?? "none", depthTest: blend ? "none" : "nearer", depthWrite: !blend, colorWrite: true });
     for (const batch of solidProgram ? list.opaque : [...list.opaque, ...list.blended]) {
       this.#draw(batch, sides(batch), painting);
     }
     if (!solidProgram) return;
 
     for (const { material, program } of screens) {
-      this.cover(program, material, lookup, blendOf(material), list.copies.length > 0);
+      this.cover(program, material, lookup, blendOf(material), painting.hasDepth ? "nearer" : "none");
     }
-    setRaster({ depthTest: true });
+    setRaster({ depthTest: "nearer" });
     // Exporters mark whole models as blended for a few wisps of hair. Their solid parts must still hide what is behind.
     for (const batch of list.blended.filter(({ copies }) => copies[0].part.material.shader.kind === "surface")) {
       setRaster({ depthWrite: true, colorWrite: false });

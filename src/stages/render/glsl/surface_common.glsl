@@ -26,6 +26,8 @@ struct Surface {
   vec3 position;
   vec3 fromCamera;
   vec3 toEye;
+  // Its place in the picture, from the bottom left corner.
+  vec2 pixel;
   // On the side that is seen. A shader may change `normal`; `meshNormal` keeps what the mesh gave.
   vec3 normal;
   vec3 meshNormal;
@@ -59,6 +61,20 @@ struct Surface {
   vec3 scale;
 };
 
+// What a surface is until its mesh says otherwise.
+Surface blankSurface() {
+  Surface s;
+  s.side = s.roughness = 1.0;
+  s.clearness = s.metallic = s.layer = 0.0;
+  s.uv = s.uv1 = s.uv2 = s.uv3 = vec2(0.0);
+  s.tangent = s.bitangent = s.across = s.up = s.albedo = s.emission = s.localPosition = vec3(0.0);
+  s.color = vec4(1.0);
+  s.described = false;
+  s.axes = mat3(1.0);
+  s.scale = vec3(1.0);
+  return s;
+}
+
 vec3 safeNormalize(vec3 v, vec3 otherwise) {
   float largest = max(abs(v.x), max(abs(v.y), abs(v.z)));
   return largest > 0.0 ? normalize(v / largest) : otherwise;
@@ -76,6 +92,7 @@ VARYING vec3 vNormal;
 #ifdef HAS_TANGENTS
 VARYING vec3 vTangent;
 VARYING vec3 vBitangent;
+flat VARYING float vHandedness;
 #endif
 #ifdef HAS_UVS
 VARYING vec2 vUv;

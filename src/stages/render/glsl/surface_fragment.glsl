@@ -13,7 +13,8 @@ vec3 faceNormalOf(Surface s) {
 }
 
 Surface readSurface() {
-  Surface s;
+  Surface s = blankSurface();
+  s.pixel = gl_FragCoord.xy;
   s.fromCamera = vFromCamera;
   s.position = vFromCamera + uCameraPosition;
   s.toEye = uOrthographic ? uCameraBack : quickNormalize(-vFromCamera, uCameraBack);
@@ -33,10 +34,7 @@ Surface readSurface() {
 #ifdef HAS_TANGENTS
   s.tangent = vTangent;
   s.bitangent = vBitangent;
-#else
-  s.tangent = s.bitangent = vec3(0.0);
 #endif
-  s.uv = s.uv1 = s.uv2 = s.uv3 = vec2(0.0);
 #ifdef HAS_UVS
   s.uv = vUv;
 #endif
@@ -51,14 +49,7 @@ Surface readSurface() {
 #endif
 #ifdef IS_COLORED
   s.color = vColor;
-#else
-  s.color = vec4(1.0);
 #endif
-  s.clearness = 0.0;
-  s.described = false;
-  s.albedo = s.emission = vec3(0.0);
-  s.metallic = 0.0;
-  s.roughness = 1.0;
   s.layer = vLayerAndId.x;
   s.localPosition = vLocalPosition;
   s.axes = vAxes;

@@ -30,29 +30,47 @@ vec3 mappedNormal(mat3 frame, vec4 texel, float strength) {
   return quickNormalize(frame * ((2.0 * texel.xyz - 1.0) * vec3(strength, strength, 1.0)), frame[2]);
 }
 
+// A float's bits hold its logarithm: the whole part exactly, and the rest within 0.008 once a parabola bends it.
+float quickLog2(float value) {
+  int bits = floatBitsToInt(value) - floatBitsToInt(1.0);
+  float rest = float(bits & 0x7fffff) / float(0x800000);
+  return float(bits >> 23) + rest + 0.3466 * rest * (1.0 - rest);
+}
+
 #ifdef SOFTWARE
-// The mipmap level for a place in a texture. llvmpipe reads one level and not two when it is whole, so levels blend over
-// only part of their range, as in a GPU's "brilinear" mode. `leastRatio` stands in for anisotropic filtering, which
-// costs it ten times as much: at 0.5, a slanted texture may be up to twice as sharp.
-float mipmapLevel(vec2 uv, vec2 size, float leastRatio) {
+// llvmpipe reads one mipmap level and not two when it is whole, so levels blend over only part of their range, as in a
+// GPU's "brilinear" mode.
+float mostlyWhole(float level) {
 #ifdef MODE_OPAQUE
   const float BLENDED = 0.25;
 #else
   const float BLENDED = 1.0; // An outline cut by alpha would visibly shift from level to level.
 #endif
+  return floor(level) + clamp((fract(level) - 0.5) / BLENDED + 0.5, 0.0, 1.0);
+}
+
+#ifdef DEFERRED
+// For a texture one texel wide: as it is, and sharpened on a slant.
+vec2 recordedLevel;
+
+float mipmapLevel(vec2 uv, vec2 size, float leastRatio, vec2 tiling) {
+  size *= abs(tiling);
+  return (leastRatio < 1.0 ? recordedLevel.y : recordedLevel.x) + quickLog2(max(size.x, size.y));
+}
+#else
+// `leastRatio` stands in for anisotropic filtering, which costs llvmpipe ten times as much: at 0.5, a slanted texture
+// may be up to twice as sharp.
+float mipmapLevel(vec2 uv, vec2 size, float leastRatio, vec2 tiling) {
   vec2 across = size * dFdx(uv), up = size * dFdy(uv);
   float square = max(max(dot(across, across), dot(up, up)), 1e-20);
   if (leastRatio < 1.0) {
     float ratio = max(abs(across.x * up.y - across.y * up.x) / square, leastRatio);
     square *= ratio * ratio;
   }
-  // A float's bits hold its logarithm: the whole part exactly, and the rest within 0.008 once a parabola bends it.
-  int bits = floatBitsToInt(square) - floatBitsToInt(1.0);
-  float rest = float(bits & 0x7fffff) / float(0x800000);
-  float part = 0.5 * (float(bits >> 23 & 1) + rest + 0.3466 * rest * (1.0 - rest));
-  return float(bits >> 24) + clamp((part - 0.5) / BLENDED + 0.5, 0.0, 1.0);
+  return 0.5 * quickLog2(square);
 }
-#define SAMPLE_MAP(map, at, leastRatio) textureLod(map, at, mipmapLevel((at).xy, vec2(textureSize(map, 0)), leastRatio))
+#endif
+#define SAMPLE_MAP(map, at, leastRatio, tiling) textureLod(map, at, mostlyWhole(mipmapLevel((at).xy, vec2(textureSize(map, 0)), leastRatio, tiling)))
 #else
-#define SAMPLE_MAP(map, at, leastRatio) texture(map, at)
+#define SAMPLE_MAP(map, at, leastRatio, tiling) texture(map, at)
 #endif

@@ -113,7 +113,8 @@ void main() {
   vNormal = safeNormalize(handedness * (cofactors * v.normal), vec3(0.0));
 #ifdef HAS_TANGENTS
   vTangent = safeNormalize(axes * v.tangent.xyz, vec3(0.0));
-  vBitangent = cross(vNormal, vTangent) * v.tangent.w * handedness;
+  vHandedness = v.tangent.w * handedness;
+  vBitangent = cross(vNormal, vTangent) * vHandedness;
 #endif
 #endif
 #ifdef HAS_UVS
@@ -140,7 +141,7 @@ void main() {
   shapeNormal = vNormal;
 #endif
 #ifdef HAS_TANGENTS
-  shapeTangent = vec4(vTangent, v.tangent.w * handedness);
+  shapeTangent = vec4(vTangent, vHandedness);
 #endif
 #endif
 #ifdef IS_POINTS

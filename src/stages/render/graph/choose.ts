@@ -23,7 +23,7 @@ export function choosePasses(state: RenderState, view: SceneView, pictures: Publ
         ...technique,
         writes: technique.writes.filter((name) => name !== unused || !technique.writes.includes("light")),
       }
-      : rasterPass(view, { deep, exact, resolved, copier });
+      : rasterPass(state, view, { deep, exact, resolved });
     const untouched = !technique && !view.linear && !plugins.some(({ writes }) => writes.includes("color"));
     return [
       ...plugins,

@@ -100,7 +100,7 @@ export class RunningPass implements PassContext {
     const program = this.#program(shader, "screen", values, keywords);
     this.#checkTarget(target, values);
     const size = this.#state.painter.aim({ colors: [target] });
-    const lookup = this.#lookup(this.view.camera, size, target, values);
+    const lookup = this.lookup(this.view.camera, size, target, values);
     this.#state.painter.cover(program, this.#valuesOf(shader, program, lookup), lookup, blend);
   };
 
@@ -110,13 +110,13 @@ export class RunningPass implements PassContext {
     const colors = [drawing.color ?? []].flat() as GlTexture[];
     for (const target of colors) this.#checkTarget(target, values);
     const size = this.#state.painter.aim({ colors, depth: drawing.depth as GlTexture | undefined }, clear || undefined);
-    const lookup = this.#lookup(new RelativeCamera(viewpoint), size, colors[0], values);
+    const lookup = this.lookup(new RelativeCamera(viewpoint), size, colors[0], values);
     this.#state.painter.drawOwn(program, this.#valuesOf(shader, program, lookup), lookup, drawing);
   };
 
   dispatch: PassContext["dispatch"] = (shader, invocations, values = {}, { keywords } = {}) => {
     const program = this.#program(shader, "compute", values, keywords);
-    const lookup = this.#lookup(this.view.camera, this.view.size, undefined, values);
+    const lookup = this.lookup(this.view.camera, this.view.size, undefined, values);
     this.#state.binder.bind(program, this.#valuesOf(shader, program, lookup), lookup);
     dispatch(program, invocations);
   };
@@ -138,10 +138,10 @@ export class RunningPass implements PassContext {
       this.#state,
       this.view,
       drawable as ScenePart,
-      (camera) => this.#lookup(camera, this.view.size, undefined, {}),
+      (camera) => this.lookup(camera, this.view.size, undefined, {}),
     );
 
-  drawScene = (drawing: SceneDrawing): void => {
+  drawScene = (drawing: SceneDrawing, withScreens = drawing.clear !== false): void => {
     const { view } = this;
     const { output, finish, layer, viewpoint = view.viewpoint, clear = [0, 0, 0, 0], values = {} } = drawing;
     const colors = [drawing.color ?? []].flat() as GlTexture[];
@@ -155,9 +155,10 @@ export class RunningPass implements PassContext {
     const drawn = this.#state.painter.aim({ colors, depth: depth as GlTexture | undefined, layer }, clear || undefined);
     this.#state.painter.paint({
       camera,
-      lookup: this.#lookup(camera, drawn, colors[0], values),
+      lookup: this.lookup(camera, drawn, colors[0], values),
       list: buildDrawList(parts, camera, (part) => view.program(drawing, part.material, part)),
-      screens: clear ? screens.map((material) => ({ material, program: view.program(drawing, material) })) : [],
+      screens: withScreens ? screens.map((material) => ({ material, program: view.program(drawing, material) })) : [],
+      hasDepth: depth !== undefined,
       blend,
       solidProgram: output === "color" || output === "light"
         ? (part) => view.program({ output: "solid", finish }, part.material, part)
@@ -206,7 +207,7 @@ export class RunningPass implements PassContext {
     return { name, shader: data };
   }
 
-  #lookup(
+  lookup(
     camera: RelativeCamera,
     size: Size,
     target: GlTexture | undefined,

@@ -1,11 +1,13 @@
 // The passes that every frame is built around. They use the same interface as a plugin's.
-import { linearToSrgb, premultiplied } from "../../../base/color.ts";
+import { linearToSrgb, premultiplied, type Rgba } from "../../../base/color.ts";
 import type { GlTexture } from "../../../gpu/texture.ts";
 import { Shader } from "../../../material/shader.ts";
 import type { Pass, SceneSelection } from "../../../plugin/graph.ts";
+import { deferredParts } from "../deferred/choice.ts";
+import { deferredPass } from "../deferred/pass.ts";
 import tonemapGlsl from "../glsl/tonemap.glsl" with { type: "text" };
-import type { Copier } from "../objects/textures.ts";
 import { KINDS, MOST_TARGETS } from "../shading/outputs.ts";
+import type { RenderState } from "../state.ts";
 import { displayFormat } from "./publish.ts";
 import type { SceneView } from "./view.ts";
 
@@ -22,14 +24,16 @@ export interface RasterSettings {
   exact: boolean;
   /** Whether a plugin's pass reads display colour, and so needs one sample per pixel. */
   resolved: boolean;
-  copier: Copier;
 }
 
 /** The default technique. Tone-mapping in the surface shaders is the cheap way, and serves unless the view is linear. */
-export function rasterPass(view: SceneView, { deep, exact, resolved, copier }: RasterSettings): Pass {
+export function rasterPass(state: RenderState, view: SceneView, { deep, exact, resolved }: RasterSettings): Pass {
   const output = view.linear ? "light" : "color";
   const selection: SceneSelection = { output };
   const format = output === "color" ? displayFormat(deep) : exact ? "rgba32f" : "rgba16f";
+  const clear: Rgba = output === "color" ? premultiplied(view.backgroundColor, linearToSrgb) : [0, 0, 0, 0];
+  const groups = state.context.software && view.multisampled ? deferredParts(view) : undefined;
+  if (groups?.size) return deferredPass(state, view, { output, format, clear, groups });
   return {
     name: "scene",
     reads: () => view.inputs(selection),
@@ -37,11 +41,10 @@ export function rasterPass(view: SceneView, { deep, exact, resolved, copier }: R
     run({ target, drawScene, write }) {
       const samples = view.multisampled ? SAMPLES : 1;
       let color = target({ label: output, format, samples });
-      const clear = output === "color" ? premultiplied(view.backgroundColor, linearToSrgb) : undefined;
       drawScene({ ...selection, color, clear });
       if (samples > 1 && (resolved || output === "light")) {
         const sampled = color;
-        copier.copy(sampled as GlTexture, (color = target({ label: output, format })) as GlTexture);
+        state.copier.copy(sampled as GlTexture, (color = target({ label: output, format })) as GlTexture);
       }
       write(output, color);
     },

@@ -1,7 +1,6 @@
 // The last pass: gives each picture the form that users receive, in the swap chain's slot.
 import { linearToSrgb, premultiplied, type Rgba } from "../../../base/color.ts";
-import { Box } from "../../../base/box.ts";
-import type { OutputKind, Region } from "../../../data/output.ts";
+import type { OutputKind } from "../../../data/output.ts";
 import type { PictureRequest } from "../../../data/view.ts";
 import { within } from "../../../gpu/framebuffer.ts";
 import type { GlTexture, TextureFormat } from "../../../gpu/texture.ts";
@@ -35,11 +34,12 @@ export function publishedFormat({ output }: PictureRequest, kind: OutputKind, de
   return output === "color" ? displayFormat(deep) : KINDS[kind].format;
 }
 
-/** The pixels that meshes can reach, top row first, if all others hold the background colour. */
-function coveredRegion({ drawables, screens, camera, size }: SceneView): Region | undefined {
-  if (screens.length > 0 || !drawables.every(({ bounded }) => bounded)) return undefined;
-  const bounds = drawables.reduce((all, { bounds }) => all.addBox(bounds), new Box());
-  return camera.regionOf(bounds, size);
+function isOpaque({ backgroundColor, drawables, screens }: SceneView): boolean {
+  return backgroundColor[3] === 1 || (drawables.length === 0 && !screens.some(({ blended }) => blended));
+}
+
+function alike({ descriptor: from }: GlTexture, { descriptor: to }: GlTexture): boolean {
+  return (from.samples ?? 1) === 1 && (from.format === to.format || to.format === "srgb8");
 }
 
 export function publishPass(
@@ -55,10 +55,11 @@ export function publishPass(
     if (view.outputs[name].kind !== "color") return copier.copy(uSource, destination, { flip: true });
     // Where alpha is 0 or 1, premultiplied colour is straight already.
     const plain = name === "color" && untouched && Number.isInteger(view.backgroundColor[3]);
-    if (plain && software && view.drawables.length === 0 && !view.screens.some(({ blended }) => blended)) {
+    if (plain && software && isOpaque(view) && alike(uSource, destination)) {
       return await copier.flipRows(uSource, destination);
     }
-    const region = plain ? coveredRegion(view) : undefined;
+    const covered = plain ? view.coveredRegion() : undefined;
+    const region = covered && { ...covered, y: view.size[1] - covered.y - covered.height };
     if (region) {
       const clear = premultiplied(view.backgroundColor, linearToSrgb);
       drawScene({ output: "color", color: destination, clear, filter: () => false });

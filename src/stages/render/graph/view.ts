@@ -1,16 +1,20 @@
+import { Box } from "../../../base/box.ts";
 import type { Rgba } from "../../../base/color.ts";
 import type { Size } from "../../../base/math.ts";
 import { quote } from "../../../base/names.ts";
-import type { OutputDefinition } from "../../../data/output.ts";
+import type { OutputDefinition, Region } from "../../../data/output.ts";
 import type { EnvironmentState, FrameRequest, LightState, Viewpoint, ViewRequest } from "../../../data/view.ts";
 import type { Program } from "../../../gpu/program.ts";
 import type { Drawable } from "../../../plugin/drawable.ts";
 import type { SceneSelection, View } from "../../../plugin/graph.ts";
 import { RelativeCamera, viewpointFor } from "../drawing/camera.ts";
+import { hullOf } from "../objects/hull.ts";
 import type { MaterialRecord } from "../objects/material.ts";
 import type { ScenePart } from "../objects/scene.ts";
 import { targetsFor } from "../shading/outputs.ts";
 
+/** With more parts than this, projecting their hulls would take longer than it saves. */
+const MOST_HULLS = 16;
 const USUAL_DATA = ["depth", "normal", "id"];
 
 /** What a program writes, and the library that it ends with. */
@@ -18,6 +22,8 @@ interface Purpose {
   output: SceneSelection["output"] | "solid" | "shape";
   finish?: string;
   passes?: readonly string[];
+  /** Whether it shades records, and not a mesh. */
+  deferred?: boolean;
 }
 
 /** What passes see of a view, and the programs that draw it. */
@@ -74,6 +80,23 @@ export class SceneView implements View {
     return { parts, screens: output === "color" || output === "light" ? this.screens : [] };
   }
 
+  /** The pixels that some parts can reach, from the bottom left corner, if that is known. */
+  regionOf(parts: readonly ScenePart[]): Region | undefined {
+    if (!parts.every(({ bounded }) => bounded)) return undefined;
+    if (parts.length > MOST_HULLS) {
+      return this.camera.regionOf([[parts.reduce((all, { bounds }) => all.addBox(bounds), new Box())]], this.size);
+    }
+    const boxes = parts.flatMap((part): [Box, ArrayLike<number>?][] =>
+      part.deformed || part.count > 1 ? [[part.bounds]] : hullOf(part.mesh).map((box) => [box, part.matrices])
+    );
+    return this.camera.regionOf(boxes, this.size);
+  }
+
+  /** The pixels that the scene can reach, if all others hold the background colour. */
+  coveredRegion(): Region | undefined {
+    return this.screens.length > 0 ? undefined : this.regionOf(this.drawables);
+  }
+
   /** Linking the programs is what tells which names they read. */
   inputs(selection: SceneSelection): string[] {
     const { parts, screens } = this.select(selection);
@@ -83,14 +106,15 @@ export class SceneView implements View {
   }
 
   /** It runs for every part of every frame, so the usual case joins no strings once it knows the answer. */
-  program({ output, finish, passes }: Purpose, material: MaterialRecord, part?: ScenePart): Program {
-    const purpose = finish || passes ? `${output} ${finish} ${passes}` : output;
+  program({ output, finish, passes, deferred }: Purpose, material: MaterialRecord, part?: ScenePart): Program {
+    const purpose = finish || passes || deferred ? `${output} ${finish} ${passes} ${deferred}` : output;
     const known = material.programs.get(this.#keys.get(purpose)!)?.get(part?.geometryKey);
     if (known) return known;
     const { toneMapping } = this.request;
     const keywords = [
       `OUTPUT_${output.toUpperCase()}`,
-      ...this.multisampled && output === (this.linear ? "light" : "color") ? ["MULTISAMPLED"] : [],
+      ...deferred ? ["DEFERRED", "IS_TRIANGLES", "HAS_NORMALS", "HAS_TANGENTS"] : [],
+      ...this.multisampled && !deferred && output === (this.linear ? "light" : "color") ? ["MULTISAMPLED"] : [],
       // Only colour depends on lighting, so the other outputs need fewer variants.
       ...output === "color" || output === "light" ? this.passKeywords : [],
     ];

@@ -94,10 +94,14 @@ export class DrawableMesh implements Geometry {
   }
 
   readTriangles(): ReturnType<Geometry["readTriangles"]> {
-    const { attributes, vertexCount, topology, computed } = this.shared;
-    if (topology !== "triangles" || computed) return undefined;
-    const positions = readInto(new Float32Array(3 * vertexCount), attributes.positions.buffer);
-    return { positions, indices: this.readIndices() };
+    const { topology, computed } = this.shared;
+    return topology !== "triangles" || computed
+      ? undefined
+      : { positions: this.readPositions(), indices: this.readIndices() };
+  }
+
+  readPositions(): Float32Array {
+    return readInto(new Float32Array(3 * this.shared.vertexCount), this.shared.attributes.positions.buffer);
   }
 
   readIndices(): Uint16Array | Uint32Array {

@@ -10,6 +10,7 @@ import {
   twinKeyword,
   UNTILED,
 } from "../../../data/material.ts";
+import { DEFERRED_STAGES } from "../deferred/libraries.ts";
 import lateDepth from "../glsl/late_depth.glsl" with { type: "text" };
 import plainFragment from "../glsl/plain_fragment.glsl" with { type: "text" };
 import plainVertex from "../glsl/plain_vertex.glsl" with { type: "text" };
@@ -72,7 +73,7 @@ function mapFunctions(
   const leastRatio = property.srgb ? "0.5" : "1.0";
   // Reading a required texture is what makes its absence an error.
   const sampled = property.required || keywords.includes(`${name}_SET`)
-    ? `SAMPLE_MAP(${name}, ${at}, ${leastRatio})`
+    ? `SAMPLE_MAP(${name}, ${at}, ${leastRatio}, ${moved ? `${name}${tilingOffset}.xy` : "vec2(1.0)"})`
     : `vec4(${property.default})`;
   return [
     [`vec2 uv${name}(Surface s)`, moved ? placed : "s.uv"],
@@ -93,9 +94,10 @@ function assembleSurface(shader: ShaderData, begin: Begin, keywords: readonly st
   const start = (source: Source, direction: string): Source =>
     source.add(`#define VARYING ${direction}`, shader.vertex ? "#define HAS_DISPLACE" : "")
       .addFile("<surface>", surfaceCommon).add(...declarations(shader));
-  const vertex = start(begin(), "out");
+  const deferred = keywords.includes("DEFERRED");
+  const vertex = deferred ? begin().addFile("<shade vertex>", DEFERRED_STAGES.shadeVertex) : start(begin(), "out");
   if (shader.vertex) checkDefines(shader, vertex.addFile(shader.vertex), "displace", "Vertex v");
-  vertex.addFile("<surface vertex>", surfaceVertex);
+  if (!deferred) vertex.addFile("<surface vertex>", surfaceVertex);
   if (keywords.includes("OUTPUT_SHAPE")) return { vertex };
 
   // Declared before the user's code and defined after it, since that code may be what declares the samplers.
@@ -108,7 +110,9 @@ function assembleSurface(shader: ShaderData, begin: Begin, keywords: readonly st
     .add(...functions.map(([signature, result]) => `${signature} { return ${result}; }`));
   checkDefines(shader, fragment, "surface", "Surface s");
   if (finish) fragment.add("#define HAS_FINISH").addFile("<finish>", `#include <${finish}>`);
-  return { vertex, fragment: fragment.addFile("<surface fragment>", surfaceFragment) };
+  const gathers = keywords.includes("OUTPUT_GATHER");
+  const main = deferred ? DEFERRED_STAGES.shade : gathers ? DEFERRED_STAGES.gather : surfaceFragment;
+  return { vertex, fragment: fragment.addFile("<surface fragment>", main) };
 }
 
 /** Follows a user's fragment shader with what makes it obey its material's mode and the pass. */

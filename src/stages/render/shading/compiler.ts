@@ -3,6 +3,7 @@ import { quote, suggest } from "../../../base/names.ts";
 import { type ShaderData, twinKeyword } from "../../../data/material.ts";
 import type { Context } from "../../../gpu/context.ts";
 import { Program, type StageSource } from "../../../gpu/program.ts";
+import { DEFERRED_LIBRARIES } from "../deferred/libraries.ts";
 import data from "../glsl/data.glsl" with { type: "text" };
 import output from "../glsl/output.glsl" with { type: "text" };
 import srgb from "../glsl/srgb.glsl" with { type: "text" };
@@ -12,7 +13,12 @@ const NO_TONE_MAPPING = "vec3 toneMap(vec3 light) { return light; }";
 
 /** The GLSL libraries, and a count of the programs made with them. */
 export class Compiler {
-  readonly includes = new Map([["output", output], ["data", data], ["srgb", srgb]]);
+  readonly includes = new Map([
+    ["output", output],
+    ["data", data],
+    ["srgb", srgb],
+    ...Object.entries(DEFERRED_LIBRARIES),
+  ]);
   readonly toneMappings = new Map([["none", NO_TONE_MAPPING]]);
   compiles = 0;
 
@@ -75,6 +81,7 @@ export class Variants {
     const stages = assemble(this.shader, this.#compiler.librariesFor("none"), [], this.#inScene, finish);
     return new Set([
       ...Object.values(stages).map(({ text }) => text).join().match(/\w+/g)!,
+      ...this.shader.kind === "surface" ? ["OUTPUT_GATHER", "NEEDS_TANGENTS"] : [],
       ...mapsOf(this.shader).flatMap((
         name,
         _,

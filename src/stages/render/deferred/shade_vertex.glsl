@@ -1,0 +1,6 @@
+// Covers the picture at the depth that marks one material's pixels.
+uniform float uMaterialDepth;
+
+void main() {
+  gl_Position = vec4(4.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0, uMaterialDepth, 1.0);
+}
