@@ -50,6 +50,8 @@ export class GlBuffer implements GpuBuffer {
       into.byteLength <= this.byteLength,
       `a buffer of ${this.byteLength} bytes cannot fill ${into.byteLength}`,
     );
+    // Any shader may have written it, and not only a dispatched one.
+    gl.glMemoryBarrier(GL.BUFFER_UPDATE_BARRIER_BIT);
     gl.glGetNamedBufferSubData(this.name, 0n, BigInt(into.byteLength), into as Uint8Array);
   }
 
