@@ -13,6 +13,7 @@ import { ppm } from "./ppm.ts";
 export default definePlugin(import.meta, ({ lineWidth = 2 }: { lineWidth?: number }) => ({
   name: "molecules",
   setup(host) {
+    host.setting("lineWidth");
     host.output("skyward", { kind: "scalar", surface: "clamp(0.5 + 0.5 * p.normal.y, 0.0, 1.0)", range: [0, 1] });
   },
   job(jobs) {

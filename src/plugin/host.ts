@@ -26,6 +26,8 @@ export interface Host {
   output(name: string, output: OutputDefinition): void;
   /** Adds a background. */
   background(name: string, background: Background): void;
+  /** Lets `scene.settings` hold a name, which passes read from `view.settings`. Any other name is an error. */
+  setting(name: string): void;
   /** Adds a line to `backlot doctor`. */
   requirement(requirement: Requirement): void;
 }

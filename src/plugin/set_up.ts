@@ -10,6 +10,7 @@ export interface Setup {
   shaders: Shader[];
   outputs: Record<string, OutputDefinition>;
   backgrounds: Map<string, Background>;
+  settings: Set<string>;
   requirements: Requirement[];
 }
 
@@ -23,7 +24,13 @@ function checkOutput(name: string, output: OutputDefinition): void {
 }
 
 export function setUp(plugins: readonly PluginHooks[]): Setup {
-  const setup: Setup = { shaders: [], outputs: { ...CORE_OUTPUTS }, backgrounds: new Map(), requirements: [] };
+  const setup: Setup = {
+    shaders: [],
+    outputs: { ...CORE_OUTPUTS },
+    backgrounds: new Map(),
+    settings: new Set(),
+    requirements: [],
+  };
   const host: Host = {
     shader: (shader) => void setup.shaders.push(shader),
     output(name, output) {
@@ -31,6 +38,7 @@ export function setUp(plugins: readonly PluginHooks[]): Setup {
       setup.outputs[name] = output;
     },
     background: (name, background) => void setup.backgrounds.set(name, background),
+    setting: (name) => void setup.settings.add(name),
     requirement: (requirement) => void setup.requirements.push(requirement),
   };
   for (const plugin of plugins) blaming(plugin.name, () => plugin.setup?.(host))();

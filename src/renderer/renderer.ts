@@ -110,7 +110,7 @@ export class Renderer implements AsyncDisposable {
 
   private constructor(
     workers: Workers,
-    { shaders, backgrounds, outputs }: Setup,
+    { shaders, backgrounds, settings, outputs }: Setup,
     size: Size,
     onWarning: (message: string) => void,
   ) {
@@ -118,7 +118,7 @@ export class Renderer implements AsyncDisposable {
     this.#workers = workers;
     this.#onWarning = onWarning;
     this.#resources = new ResourceMirror(workers);
-    this.#views = new Views(workers, this.#resources, backgrounds);
+    this.#views = new Views(workers, this.#resources, { backgrounds, settings });
     this.#loads = new Loads(workers, this.#resources, shaders);
     this.#submitter = new Submitter(workers, this.#views);
     this.device = workers.device;

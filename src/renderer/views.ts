@@ -1,13 +1,14 @@
 import { parseColor, type Rgba } from "../base/color.ts";
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
-import { checkChoice, quote, suggest } from "../base/names.ts";
+import { checkChoice, checkKeys, quote, suggest } from "../base/names.ts";
 import { checkLive } from "../base/resource.ts";
 import { checkLimit, type Limits } from "../data/limits.ts";
 import type { EnvironmentState, FrameRequest, ViewRequest } from "../data/view.ts";
 import { Material } from "../material/material.ts";
 import type { Texture } from "../material/texture.ts";
 import type { Background } from "../plugin/host.ts";
+import type { Setup } from "../plugin/set_up.ts";
 import { Camera } from "../scene/camera.ts";
 import type { Environment } from "../scene/environment.ts";
 import type { IdRange } from "../scene/node.ts";
@@ -33,13 +34,19 @@ export class Views {
   readonly #workers: Workers;
   readonly #resources: ResourceMirror;
   readonly #backgrounds: ReadonlyMap<string, Background>;
+  readonly #settings: string[];
   readonly #scenes = new WeakMap<Scene, SceneMirror>();
   readonly #backgroundMaterials = new Map<Background, Material>();
 
-  constructor(workers: Workers, resources: ResourceMirror, backgrounds: ReadonlyMap<string, Background>) {
+  constructor(
+    workers: Workers,
+    resources: ResourceMirror,
+    { backgrounds, settings }: Pick<Setup, "backgrounds" | "settings">,
+  ) {
     this.#workers = workers;
     this.#resources = resources;
     this.#backgrounds = backgrounds;
+    this.#settings = [...settings];
   }
 
   /** `opaque` is for a file without alpha, in which the background must be white for glass and edges too. */
@@ -103,8 +110,9 @@ export class Views {
     return { lighting, panorama, intensity, rotation, blur };
   }
 
-  #checkLook({ toneMapping, exposure, technique }: Scene, size: Size, limits: Limits): void {
+  #checkLook({ toneMapping, exposure, technique, settings }: Scene, size: Size, limits: Limits): void {
     const { toneMappings, techniques, maxSize } = this.#workers.abilities.render;
+    checkKeys("scene.settings", settings, this.#settings);
     if (technique !== undefined) checkChoice("a technique", technique, techniques);
     if (!toneMappings.includes(toneMapping)) {
       checkArgument(

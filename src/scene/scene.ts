@@ -30,7 +30,7 @@ export class Scene extends Node {
   exposure: number;
   /** The way in which it is drawn: `"raster"`, or one that a plugin adds. The renderer's default unless it is set. */
   technique: string | undefined;
-  /** Plain data for plugins' passes, each under a name of its own. They read it as `view.settings`. */
+  /** Plain data for plugins' passes, each under a name that a plugin declared. They read it as `view.settings`. */
   settings: Record<string, unknown>;
 
   /** Makes an empty scene. */

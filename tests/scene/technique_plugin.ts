@@ -28,6 +28,7 @@ const SURFACE_OUTPUTS = {
 export default definePlugin(import.meta, () => ({
   name: "techniques",
   setup(host) {
+    for (const name of ["maker", "tile", "samples"]) host.setting(name);
     for (const [name, output] of Object.entries(SURFACE_OUTPUTS)) host.output(name, output);
   },
   render(graph) {

@@ -68,17 +68,20 @@ function withDefaults(options: BloomOptions): Required<BloomOptions> {
   );
 }
 
+/** The render Worker may have a user's copy of the plugin beside the default one. The later one alone draws. */
+let newest: object | undefined;
+
 /**
  * Adds bloom to every frame of a renderer: `createRenderer({ plugins: [bloom()] })`. One scene can have it by
- * `scene.settings.bloom = { intensity: 0.5 }`.
+ * `scene.settings.bloom = { intensity: 0.5 }`, which takes the place of these options.
  */
 const bloom: (options?: BloomOptions) => Plugin = definePlugin(import.meta, (options: BloomOptions) => {
   const own = withDefaults(options);
-  // The default plugin is the one with no intensity of its own, and it alone follows the scene.
-  const lookOf = ({ settings }: View): Required<BloomOptions> =>
-    own.intensity === 0 && settings.bloom ? withDefaults(settings.bloom) : own;
+  const lookOf = ({ settings: { bloom } }: View): Required<BloomOptions> =>
+    bloom === undefined ? own : withDefaults(bloom || { intensity: 0 });
   return {
     name: "bloom",
+    setup: (host) => host.setting("bloom"),
     job: (jobs) =>
       jobs.add({
         options: BLOOM_OPTIONS,
@@ -87,11 +90,12 @@ const bloom: (options?: BloomOptions) => Plugin = definePlugin(import.meta, (opt
         },
       }),
     render(graph) {
+      const self = newest = {};
       graph.add({
         name: "bloom",
         reads: ["light"],
         writes: ["light"],
-        when: (view) => lookOf(view).intensity > 0,
+        when: (view) => self === newest && lookOf(view).intensity > 0,
         run(context) {
           const [uSource, look] = [context.read("light"), lookOf(context.view)];
           const [uGlow, levels] = glow(context, look);
