@@ -24,6 +24,8 @@ RUN echo '{}' > package.json && npm install ./backlot.tgz && npm cache clean --f
 # The caches must be writable by whichever user the container runs as.
 ENV PATH=/backlot/node_modules/.bin:$PATH XDG_CACHE_HOME=/tmp/cache
 USER node
+# Compiling shaders is most of a new container's first job. The result suits CPUs of the kind that builds the image.
+RUN backlot warm && chmod -R a+rwX /tmp/cache
 # Below the install, so that scripts and plugins mounted here can import it.
 WORKDIR /backlot/data
 ENTRYPOINT ["backlot"]

@@ -48,8 +48,8 @@ export function sameNumbers(a: ArrayLike<number>, b: ArrayLike<number>): boolean
 
 /** Copies a user's list of numbers, refusing a wrong length, NaN and infinity. */
 export function finiteNumbers(what: string, values: ArrayLike<number>, length?: number): number[] {
-  const copy: number[] = [];
   let valid = typeof values === "object" && values?.length >= 0 && (length ?? values.length) === values.length;
+  const copy: number[] = Array(valid ? values.length : 0); // One that grew would keep room for sixteen more.
   for (let i = 0; valid && i < values.length; i++) valid = Number.isFinite(copy[i] = values[i]);
   if (!valid) {
     checkArgument(false, `${what} takes ${length ?? "a list of"} finite numbers, not ${Deno.inspect(values)}`);

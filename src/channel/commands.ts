@@ -88,6 +88,8 @@ export class CommandWriter<Table extends CommandTable> {
     if (this.#cloned.length > 0) this.#port.postMessage(this.#cloned, this.#transfer);
     this.#words[0] = this.#cloned.length;
     const written = this.#ring.write(this.#words.subarray(0, this.#length), bytes);
+    // A scene's first frame can be a thousand times the size of its next.
+    if (this.#words.length > 2 ** LOG2_RING_WORDS) this.#words.buffer.transfer(0), this.#words = new Float64Array(256);
     this.#cloned = [];
     this.#transfer = [];
     this.#length = 1;
@@ -113,6 +115,7 @@ export class CommandWriter<Table extends CommandTable> {
     if (this.#length + count <= this.#words.length) return;
     const larger = new Float64Array(2 * (this.#length + count));
     larger.set(this.#words);
+    this.#words.buffer.transfer(0); // Frees it now, and not when the collector gets to it.
     this.#words = larger;
   }
 

@@ -12,7 +12,7 @@ import { type ChannelEnd, cloned, number, numbers } from "./commands.ts";
 import type { SwapChainMemory } from "./swap_chain.ts";
 
 /** What precedes the reply to `loadAsset`: the asset, and then the part of its textures that is done. */
-export type LoadProgress = { asset: LoadedAsset } | { textures: number };
+export type LoadProgress = { asset: LoadedAsset; held: boolean } | { textures: number };
 
 /** The reply to `closeFile`. A file that had no path comes as bytes. */
 export interface ClosedFile {
@@ -26,9 +26,12 @@ export const LOADER_COMMANDS = {
     request: number,
     model: cloned<string | ModelBytes>(),
     options: cloned<AssetOptions>(),
+    holds: number,
     limits: cloned<Limits>(),
   },
   cancel: { load: number },
+  // For a load that `holds` its textures: a handle and then the longest side that is needed of it, for each of some.
+  releaseTextures: { load: number, sides: numbers },
   loadTexture: {
     request: number,
     texture: number,
@@ -121,6 +124,11 @@ export interface StageAbilities {
   loader: { extensions: string[] };
   render: { toneMappings: string[]; techniques: string[]; maxSize: number; maxBufferBytes: number };
   readback: { formats: Record<string, OutputFormatInfo> };
+}
+
+/** Has an idle Worker load what it will probably need. */
+export interface WarmUp {
+  warm: readonly Plugin[];
 }
 
 /** The first message of a renderer to a Worker. The second is a ContextTicket, or null if no device opened. */

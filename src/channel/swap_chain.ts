@@ -21,6 +21,8 @@ export interface SlotContents {
   width: number;
   height: number;
   attachments: number[];
+  /** Whether the first of them has its bottom row first, which the reader then puts right. */
+  bottomUp?: boolean;
 }
 
 export interface HeldSlot extends SlotContents {
@@ -36,7 +38,7 @@ export const MAX_ATTACHMENTS = 32;
 
 // A slot's words. STATE holds one of the states below or, while published, the positive sequence number: a claim
 // then fails if the slot has been drawn again since it was chosen.
-const [STATE, FENCE, FRAME, WIDTH, HEIGHT, ATTACHMENT_COUNT, ATTACHMENTS] = [0, 1, 2, 3, 4, 5, 6];
+const [STATE, FENCE, FRAME, WIDTH, HEIGHT, BOTTOM_UP, ATTACHMENT_COUNT, ATTACHMENTS] = [0, 1, 2, 3, 4, 5, 6, 7];
 const SLOT_WORDS = ATTACHMENTS + MAX_ATTACHMENTS;
 const [FREE, DRAWING, HELD] = [0n, -1n, -2n];
 const HEADER_BYTES = SIGNAL_WORDS * Int32Array.BYTES_PER_ELEMENT;
@@ -115,8 +117,11 @@ export class SwapChainProducer extends SwapChainEnd {
     });
   }
 
-  publish(index: number, { frame, width, height, attachments }: SlotContents): void {
-    this.slots[index].set([frame, width, height, attachments.length, ...attachments].map(BigInt), FRAME);
+  publish(index: number, { frame, width, height, attachments, bottomUp }: SlotContents): void {
+    this.slots[index].set(
+      [frame, width, height, Number(!!bottomUp), attachments.length, ...attachments].map(BigInt),
+      FRAME,
+    );
     this.handOver(index, DRAWING, ++this.#sequence);
   }
 }
@@ -138,7 +143,14 @@ export class SwapChainConsumer extends SwapChainEnd {
     this.#lastSequence = sequence;
     const words = Array.from(this.slots[index], Number);
     const attachments = words.slice(ATTACHMENTS, ATTACHMENTS + words[ATTACHMENT_COUNT]);
-    return { index, frame: words[FRAME], width: words[WIDTH], height: words[HEIGHT], attachments };
+    return {
+      index,
+      frame: words[FRAME],
+      width: words[WIDTH],
+      height: words[HEIGHT],
+      bottomUp: words[BOTTOM_UP] !== 0,
+      attachments,
+    };
   }
 
   /** Call it once the commands that read the slot are issued; they need not have finished. */

@@ -8,7 +8,11 @@ const [FAILED, WRONG_USAGE] = [1, 2];
 export async function main(args: string[]): Promise<number> {
   // A batch is drawn by a child process, so only what looks like one model is worth Workers here.
   const [command, input = "", next = "-"] = args;
-  if (command === "render" && /\.(?!json$)\w+$/.test(input) && next.startsWith("-")) warmUp();
+  const isLone = /\.(?!json$)\w+$/.test(input) && next.startsWith("-");
+  if (command === "render" && isLone) warmUp();
+  else if (command === "render" && /^[^-]/.test(input) && !/\.json$/i.test(input)) {
+    (await import("../runner/supervised.ts")).startChildEarly();
+  }
   try {
     return await (await import("./program.ts")).runProgram(args);
   } catch (thrown) {

@@ -62,6 +62,10 @@ function defineProgram(options: Options, exit: (status: number) => void): Comman
     .option("--json", "print the findings as JSON")
     .action(async (flags) => exit(await (await import("./doctor.ts")).doctorCommand(flags)));
 
+  addFlags(program.command("warm"), { device: options.device })
+    .description("fill the caches of shaders and light, as when building an image")
+    .action(async (flags) => exit(await (await import("./warm.ts")).warmCommand(flags)));
+
   defineFarm(program.command("farm"), options, exit);
   return program;
 }

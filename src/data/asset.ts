@@ -5,7 +5,7 @@ import type { MeshData } from "./mesh.ts";
 import type { Lens, LightType } from "./view.ts";
 
 /**
- * A picture that an asset's materials use. The loader reads, decodes and uploads it. It calls `make` only for a picture
+ * A picture that an asset's materials use. The loader reads, decodes and uploads it. It calls `make`, with any `side` for `decode`, only for a picture
  * that is shown, once the meshes have been handed over. `from` lists the files that `make` will decode, so that their
  * sizes are checked first.
  */
@@ -17,7 +17,7 @@ export type AssetImage =
     srgb?: boolean;
   }
   & ({ uri: string } | { bytes: Uint8Array } | { pixels: Pixels | Voxels } | {
-    make(): Promise<Pixels | Voxels>;
+    make(side?: number): Promise<Pixels | Voxels>;
     from?: readonly Uint8Array[];
   });
 

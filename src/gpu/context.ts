@@ -29,6 +29,7 @@ const LONGEST_WAIT_MS = 2 ** 31;
 
 /** One GL context, current on this thread from construction to `release`. It owns every object made through it. */
 export class Context implements Fences {
+  /** Whether to take the shortcuts that suit llvmpipe. Tests turn them off, to run what a GPU would. */
   readonly software: boolean;
   readonly shim: Shim;
   readonly fenceCounters = { fencesInserted: 0, fenceWaits: 0, fenceWaitMs: 0 };
@@ -40,7 +41,7 @@ export class Context implements Fences {
 
   constructor(ticket: ContextTicket) {
     this.#ticket = ticket;
-    this.software = ticket.software;
+    this.software = ticket.software && Deno.env.get("BACKLOT_SOFTWARE_SHORTCUTS") !== "off";
     this.shim = openShim(ticket.shimPath);
     this.bind();
     gl.glPixelStorei(GL.PACK_ALIGNMENT, 1);
@@ -53,7 +54,7 @@ export class Context implements Fences {
 
   /** Needed again only on a thread that has several contexts: that of a caller with several windows. */
   bind(): void {
-    takeTurns(this.software ? this.shim : undefined);
+    takeTurns(this.#ticket.software ? this.shim : undefined);
     if (this.shim.bindContext(this.#group, this.#ticket.index)) return;
     throw new BacklotError("CONTEXT_LOST", "the driver would not make an OpenGL context current");
   }

@@ -1,5 +1,6 @@
 // Mipmaps on the CPU. llvmpipe's own take six times as long, as it compiles a shader and draws each level.
 import { srgbToLinear } from "../base/color.ts";
+import type { Pixels } from "../data/image.ts";
 
 /** Fine enough that every dark byte stays distinct in linear light. */
 const LINEAR_STEPS = 4095;
@@ -79,4 +80,14 @@ export function* mipmapsOf(pixels: Uint8Array, width: number, height: number, sr
     yield level = next;
     [width, height] = [width >> 1 || 1, height >> 1 || 1];
   }
+}
+
+/** The smallest mipmap of a picture whose longer side is still `side` or more. */
+export function reduced(pixels: Pixels, srgb: boolean, side = Infinity): Pixels {
+  let { width, height, data } = pixels;
+  if (!(data instanceof Uint8Array)) return pixels;
+  for (const levels = mipmapsOf(data, width, height, srgb); Math.max(width, height) >> 1 >= side;) {
+    [width, height, data] = [width >> 1 || 1, height >> 1 || 1, levels.next().value];
+  }
+  return { width, height, data };
 }

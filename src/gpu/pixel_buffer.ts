@@ -7,6 +7,27 @@ const CHANNELS = { rgba: GL.RGBA, rgb: GL.RGB, bgra: GL.BGRA, bgr: GL.BGR, r: GL
 const TYPES = { uint8: GL.UNSIGNED_BYTE, uint16: GL.UNSIGNED_SHORT, uint32: GL.UNSIGNED_INT, float32: GL.FLOAT };
 const MAPPED = GL.MAP_READ_BIT | GL.MAP_PERSISTENT_BIT | GL.MAP_COHERENT_BIT;
 
+/** Of MESA_pack_invert. */
+const PACK_INVERT = 0x8758;
+
+function readPixels(
+  { x, y, width, height }: Region,
+  { channels, type }: PixelFormat,
+  into: Samples | null,
+  invert: boolean,
+): void {
+  if (invert) gl.glPixelStorei(PACK_INVERT, 1);
+  gl.glReadPixels(x, y, width, height, type === "uint32" ? GL.RED_INTEGER : CHANNELS[channels], TYPES[type], into);
+  if (invert) gl.glPixelStorei(PACK_INVERT, 0);
+}
+
+/** Copies from the bound read framebuffer into a new array, and waits. In software a buffer would gain nothing. */
+export function readNow(region: Region, format: PixelFormat, invert: boolean): Samples {
+  const array = new SAMPLE_ARRAYS[format.type](region.width * region.height * format.channels.length);
+  readPixels(region, format, array, invert);
+  return array;
+}
+
 /** A persistently mapped buffer that pixels are copied into without waiting. It grows to fit. */
 export class PixelBuffer {
   readonly #context: Context;
@@ -23,11 +44,11 @@ export class PixelBuffer {
    * Starts a copy from the bound read framebuffer. The array is the mapped memory itself: it holds the pixels once a
    * later fence has signalled, and is emptied by `recycle`.
    */
-  read({ x, y, width, height }: Region, { channels, type }: PixelFormat): Samples {
-    const bytes = width * height * channels.length * SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT;
+  read(region: Region, { channels, type }: PixelFormat, invert: boolean): Samples {
+    const bytes = region.width * region.height * channels.length * SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT;
     if (bytes > this.#capacity) this.#allocate(bytes);
     gl.glBindBuffer(GL.PIXEL_PACK_BUFFER, this.#name);
-    gl.glReadPixels(x, y, width, height, type === "uint32" ? GL.RED_INTEGER : CHANNELS[channels], TYPES[type], null);
+    readPixels(region, { channels, type }, null, invert);
     gl.glBindBuffer(GL.PIXEL_PACK_BUFFER, 0);
     this.#view = Deno.UnsafePointerView.getArrayBuffer(this.#address!, bytes);
     return new SAMPLE_ARRAYS[type](this.#view);

@@ -35,7 +35,7 @@ export interface LoadContext {
   /** The extensions that `parse` reads, in lower case, such as `".obj"`. */
   readonly extensions: readonly string[];
   /** Decodes a picture whose pixels the parser must see. It counts towards the limit on textures. */
-  decode(name: string, bytes: Uint8Array): Promise<Pixels>;
+  decode(name: string, bytes: Uint8Array, side?: number): Promise<Pixels>;
   /** Call it before allocating geometry whose size the file claims. It throws once the total passes the limit. */
   reserve(bytes: number): void;
   /** Tells the user of something that does not stop the load. */
@@ -49,6 +49,8 @@ export type AssetParser = (bytes: Uint8Array, context: LoadContext) => AssetData
 export interface DecodeContext {
   /** False for a model's texture, whose orientation and colour profile must be ignored, as glTF says. */
   readonly standalone: boolean;
+  /** If given, the picture may come halved any number of times, as long as its longer side stays this long. */
+  readonly side?: number;
   /** Call it before decoding. It throws if the picture is too large for the device or for the limits. */
   reserve(width: number, height: number, bytesPerPixel: number): void;
   /**

@@ -82,6 +82,14 @@ export function importPlugins(plugins: readonly Plugin[]): Promise<PluginHooks[]
   }));
 }
 
+const HOOKS = { loader: "load", render: "render", readback: "output" } as const;
+
+/** The plugins that each Worker has a use for. It imports no others. `hooks` are theirs, in order. */
+export function byStage(plugins: readonly Plugin[], hooks: readonly PluginHooks[]): Record<StageName, Plugin[]> {
+  const having = (stage: StageName): Plugin[] => plugins.filter((_, index) => hooks[index][HOOKS[stage]]);
+  return { loader: having("loader"), render: having("render"), readback: having("readback") };
+}
+
 /** The file and line of a slip in the user's own code. One in Backlot or a package would tell the user nothing. */
 function placeOfSlip(thrown: unknown): string | undefined {
   if (!(thrown instanceof TypeError || thrown instanceof ReferenceError)) return undefined;

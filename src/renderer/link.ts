@@ -5,7 +5,7 @@ import type { ContextTicket, Plugin, StageCounters, StageStart, WorkerMessage } 
 import { borrowWorker, returnWorker } from "./pool.ts";
 
 export interface LinkOptions {
-  plugins: readonly Plugin[];
+  plugins: Record<StageName, readonly Plugin[]>;
   trace: boolean;
   /** For a request that has no listener of its own. */
   onWarning(message: string): void;
@@ -49,7 +49,7 @@ export class Link<Table extends CommandTable, Abilities> {
     );
     this.#worker.ref();
     const { readerEnd } = this.commands;
-    const start: StageStart = { plugins: options.plugins, trace: options.trace, commands: readerEnd, settings };
+    const start: StageStart = { plugins: options.plugins[stage], trace: options.trace, commands: readerEnd, settings };
     this.#worker.postMessage(start, [readerEnd.port, ...ports]);
   }
 

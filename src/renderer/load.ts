@@ -6,6 +6,7 @@ import type { LoadProgress } from "../channel/protocol.ts";
 import type { AssetOptions, ModelBytes } from "../data/asset.ts";
 import { changeLimits, type Limits } from "../data/limits.ts";
 import type { Shader } from "../material/shader.ts";
+import type { Texture } from "../material/texture.ts";
 import type { Model } from "../scene/model.ts";
 import { buildModel } from "./build_model.ts";
 import type { Workers } from "./workers.ts";
@@ -18,6 +19,11 @@ export interface LoadOptions extends AssetOptions {
    * those, and rejects if one of them fails; a window draws what has arrived.
    */
   stream?: boolean;
+  /**
+   * With `stream` and `resolution`, it is called if a texture is very large. It gives the longest side that is needed of each
+   * that may be smaller than its file has it.
+   */
+  textureSides?(): Promise<ReadonlyMap<Texture, number>>;
   /** Of the loads that are waiting for a loader, the highest goes first; 0 by default. */
   priority?: number;
   /** Cancels the load, unless it has given its model already. Whatever it had uploaded is freed. */
@@ -38,6 +44,7 @@ const OPTIONS = [
   "keepAxes",
   "entry",
   "stream",
+  "textureSides",
   "priority",
   "signal",
   "onProgress",
@@ -75,7 +82,11 @@ export class Loads {
     const place = this.#waiting.findLastIndex((other) => other.priority >= priority) + 1;
     this.#waiting.splice(place, 0, {
       priority,
-      start: () => this.#run(model, options, result.resolve).catch(result.reject),
+      start: () => {
+        const running = this.#run(model, options, result.resolve).catch(result.reject);
+        // One that waits for its caller gives up its turn, since the caller may load another first.
+        return options.textureSides ? Promise.race([running, result.promise.catch(() => {})]) : running;
+      },
     });
     this.#startNext();
     return await result.promise.finally(() => signal?.removeEventListener("abort", abort));
@@ -93,7 +104,8 @@ export class Loads {
   /** Settles when the loader has finished, which for a stream is after it has given the model. */
   async #run(
     input: string | ModelBytes,
-    { stream, signal, onProgress, onWarning, limits: changes, root, priority: _, ...forParser }: LoadOptions,
+    { stream, textureSides, signal, onProgress, onWarning, limits: changes, root, priority: _, ...forParser }:
+      LoadOptions,
     give: (model: Model) => void,
   ): Promise<void> {
     signal?.throwIfAborted();
@@ -120,12 +132,27 @@ export class Loads {
       const receive = (progress: LoadProgress): void => {
         if ("asset" in progress) {
           building = Promise.try(() => buildModel(name, progress.asset, this.#shaders, this.#resources));
+          if (progress.held) Promise.try(textureSides!).catch(() => new Map()).then(release);
           building.then(stream ? hand : undefined, () => {});
         }
         const fraction = "asset" in progress ? 0.5 : 0.5 + 0.5 * progress.textures;
         if (fraction < 1 && !signal?.aborted) onProgress?.(fraction);
       };
-      const command = { model: input, options, limits: changeLimits(this.#workers.limits, changes) };
+      const release = (sides: ReadonlyMap<Texture, number>): void => {
+        if (this.#workers.stoppedBy) return;
+        const live = [...sides].filter(([{ disposed }]) => !disposed);
+        loader.commands.write("releaseTextures", {
+          load,
+          sides: live.flatMap(([texture, side]) => [this.#resources.texture(texture, true), side]),
+        });
+        loader.commands.commit();
+      };
+      const command = {
+        model: input,
+        options,
+        holds: Number(!!textureSides),
+        limits: changeLimits(this.#workers.limits, changes),
+      };
       await (loading = loader.request("loadAsset", command, { onProgress: receive, onWarning }));
       const model = await building!;
       if (!signal?.aborted) onProgress?.(1);

@@ -1,15 +1,15 @@
 // One pool of Workers per process. Starting a thread is slow, and one that has used sharp leaks descriptors when it ends.
 import { Worker } from "node:worker_threads";
 import type { StageName } from "../base/errors.ts";
+import type { Plugin, WarmUp } from "../channel/protocol.ts";
 import { ENTRY_URL } from "../stages/entry.ts";
 
 const idle: Record<StageName, Set<Worker>> = { loader: new Set(), render: new Set(), readback: new Set() };
 
-function startWorker(stage: StageName, preparer?: string): Worker {
+function startWorker(stage: StageName): Worker {
   // A node: Worker refuses an https: URL, as a registry gives, but not a data: module that imports one.
   // It must not await at the top level, or the messages sent meanwhile are lost.
-  const prepare = preparer ? `import { prepare } from ${JSON.stringify(preparer)};` : "let prepare;";
-  const source = `${prepare} import { enter } from ${JSON.stringify(ENTRY_URL)}; enter("${stage}", prepare);`;
+  const source = `import { enter } from ${JSON.stringify(ENTRY_URL)}; enter("${stage}");`;
   const worker = new Worker(new URL(`data:text/javascript,${encodeURIComponent(source)}`), {
     name: `backlot ${stage}`,
   });
@@ -29,7 +29,12 @@ export function returnWorker(stage: StageName, worker: Worker): void {
   idle[stage].add(worker);
 }
 
-/** Starts one renderer's Workers ahead of need. Each calls the `prepare` of the module `preparer`. */
-export function warmPool(preparer: string): void {
-  for (const stage of Object.keys(idle) as StageName[]) returnWorker(stage, startWorker(stage, preparer));
+/** Starts one renderer's Workers ahead of need. Those that are still idle once `plugins` are known warm them up. */
+export async function warmPool(plugins: () => Promise<Record<StageName, Plugin[]>>): Promise<void> {
+  const stages = Object.keys(idle) as StageName[];
+  for (const stage of stages) returnWorker(stage, startWorker(stage));
+  const known = await plugins();
+  for (const stage of stages) {
+    for (const worker of idle[stage]) worker.postMessage({ warm: known[stage] } satisfies WarmUp);
+  }
 }

@@ -356,7 +356,8 @@ export class Renderer implements AsyncDisposable {
   }
 
   async #read<Result>(scene: Scene, camera: Camera, options: ReadOptions, moment: Moment): Promise<Result> {
-    checkKeys("a frame", options, [...READ_OPTIONS, ...RUN_OPTIONS]);
+    const { count: _, update: __, ...own } = options as ReadOptions & RunOptions;
+    checkKeys("a frame", own, READ_OPTIONS);
     options.signal?.throwIfAborted();
     const size = this.#sizeFor(options);
     const region = regionOf(options.region, size);

@@ -5,7 +5,7 @@ import type { Plugin } from "../channel/protocol.ts";
 import { changeLimits, DEFAULT_LIMITS, type Limits } from "../data/limits.ts";
 import type { DeviceChoice } from "../gpu/devices.ts";
 import { checkSize } from "../material/texture.ts";
-import { importPlugins } from "../plugin/define.ts";
+import { byStage, importPlugins } from "../plugin/define.ts";
 import { type Setup, setUp } from "../plugin/set_up.ts";
 import { Workers } from "./workers.ts";
 
@@ -73,7 +73,7 @@ function checkOptions(
   }
 }
 
-/** Starts the Workers and runs the plugins' `setup` hooks, side by side. */
+/** Runs the plugins' `setup` hooks, and starts the Workers. */
 export async function start(
   options: RendererOptions,
   x11?: Deno.PointerValue,
@@ -93,15 +93,9 @@ export async function start(
     limits: changeLimits(DEFAULT_LIMITS, options.limits),
   };
   checkOptions(settings);
-  const [workers, setup] = await Promise.allSettled([
-    Workers.start({ ...settings, x11 }),
-    importPlugins(plugins).then(setUp),
-  ]);
-  if (setup.status === "rejected") {
-    if (workers.status === "fulfilled") await workers.value.stop();
-    throw setup.reason;
-  }
-  if (workers.status === "rejected") throw workers.reason;
-  workers.value.render.commands.write("defineOutputs", { outputs: setup.value.outputs });
-  return { workers: workers.value, setup: setup.value, size };
+  const hooks = await importPlugins(plugins);
+  const setup = setUp(hooks);
+  const workers = await Workers.start({ ...settings, plugins: byStage(plugins, hooks), x11 });
+  workers.render.commands.write("defineOutputs", { outputs: setup.outputs });
+  return { workers, setup, size };
 }

@@ -5,6 +5,7 @@ import type { CheckedJob } from "../job/job.ts";
 import { fieldsOf } from "../job/paths.ts";
 import { OutputNames, type Task } from "../job/task.ts";
 import { createRenderer } from "../library.ts";
+import type { Texture } from "../material/texture.ts";
 import { formOf } from "../renderer/formats.ts";
 import type { Renderer, Stats } from "../renderer/renderer.ts";
 import type { RendererOptions } from "../renderer/start.ts";
@@ -110,14 +111,19 @@ export class LocalRunner implements Runner {
       onWarning: (message) => emit({ type: "warning", message }),
     };
 
-    const loading = loadInput(context);
+    const sides = Promise.withResolvers<() => Map<Texture, number>>();
+    const loading = loadInput(context, async () => (await sides.promise)());
     // However the task ends, its model goes and nothing more is heard of it.
-    using _ = { [Symbol.dispose]: () => (stop.abort(), void loading.then((model) => model.dispose(), () => {})) };
+    using _ = {
+      [Symbol.dispose]:
+        () => (stop.abort(), sides.resolve(() => new Map()), void loading.then((model) => model.dispose(), () => {})),
+    };
     loading.catch(() => {}); // It is awaited once the look is known to be sound.
     await using look = await untilAborted(this.#lookFor(job, warm.value), signal)
       .catch((error) => Promise.reject(hooks.signal?.aborted ? error : inJobTerms(error)));
     try {
       using ready = await setUpShot(context, await loading, look.value, runOf(renderer, job, task));
+      sides.resolve(ready.textureSides);
       const shot = { frames: ready.count, sources: ready.sources, mentioned: ready.model.mentionedFiles };
       emit({ type: "loaded", shot });
       if (delivery) {

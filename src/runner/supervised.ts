@@ -135,6 +135,13 @@ class Child {
   }
 }
 
+let spare: Child | undefined;
+
+/** Starts the next runner's child now. If no runner takes it, it ends with this process. */
+export function startChildEarly(): void {
+  spare ??= new Child();
+}
+
 /** Does tasks in a child process, which it replaces when that is lost. */
 export class SupervisedRunner implements Runner {
   stats: Stats | undefined;
@@ -173,7 +180,8 @@ export class SupervisedRunner implements Runner {
   }
 
   #current(): Child {
-    if (!this.#child?.alive) this.#child = new Child();
+    if (this.#child?.alive) return this.#child;
+    [this.#child, spare] = [spare?.alive ? spare : new Child(), undefined];
     return this.#child;
   }
 

@@ -14,7 +14,7 @@ const STEEPEST = 65;
 const BARE = 0.2;
 /** The view from below is taken only where the one from behind shows less than this. */
 const NEARLY_ALL = 0.8;
-const SAMPLES = 2000;
+const SAMPLES = 200;
 
 interface Sample {
   points: Vec3[];
@@ -24,9 +24,9 @@ interface Sample {
 
 function sampleOf(parts: DrawnPart[], { min, max }: Box): Sample {
   const sample: Sample = { points: [], faces: [] };
-  const stride = Math.ceil(parts.reduce((sum, part) => sum + countPrimitives(part), 0) / SAMPLES);
-  const partStride = Math.ceil(parts.length / SAMPLES);
-  for (const part of parts.filter((part, index) => index % partStride === 0 && isPlain(part))) {
+  const some = parts.filter((part, index) => index % Math.ceil(parts.length / SAMPLES) === 0 && isPlain(part));
+  const stride = Math.ceil(some.reduce((sum, part) => sum + countPrimitives(part), 0) / SAMPLES);
+  for (const part of some) {
     const weight = Math.min(stride, countPrimitives(part));
     for (const c of primitivesOf(part, stride)) {
       if (min.some((least, axis) => c[axis] < least || c[axis] > max[axis])) continue;

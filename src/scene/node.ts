@@ -73,6 +73,7 @@ export const PLACEMENT_OPTIONS = ["name", "position", "rotation", "target"];
 const OPTIONS = [...PLACEMENT_OPTIONS, "scale", "mesh", "material", "instances", "visible", "castShadow"];
 /** Leaves share it, so that walking a scene touches less memory. */
 const NO_CHILDREN: Node[] = [];
+const [ORIGIN, UNTURNED, UNSCALED] = [[0, 0, 0], [0, 0, 0, 1], [1, 1, 1]] as const;
 const NOTHING: readonly never[] = Object.freeze([]);
 
 /**
@@ -101,9 +102,9 @@ export class Node {
   #children = NO_CHILDREN;
   #parts: readonly Part[] = NOTHING;
   #morphWeights: readonly number[] = NOTHING;
-  #position: Vec3 = [0, 0, 0];
-  #rotation: Quaternion = [0, 0, 0, 1];
-  #scale: Vec3 = [1, 1, 1];
+  #position: Vec3 = ORIGIN;
+  #rotation: Quaternion = UNTURNED;
+  #scale: Vec3 = UNSCALED;
   /** Undefined while out of date, and then so is that of every node below. */
   #worldMatrix: Matrix | undefined;
 

@@ -11,8 +11,8 @@ const LEAST_GAIN = 1.5;
  * `gap` is how far from the body, in sizes of the core, a piece still belongs to it, and `most` is the share of the
  * whole that may be left out. A lone point is noise, while a lone mesh was mostly put there by someone.
  */
-const RULES = { cloud: { gap: 0.05, most: 0.06 }, surface: { gap: 1.5, most: 0.005 } };
-const [MOST_ROUNDS, MOST_PRIMITIVES, SAMPLES] = [50, 5_000_000, 4000];
+const RULES = { cloud: { gap: 0.05, most: 0.06, samples: 4000 }, surface: { gap: 1.5, most: 0.005, samples: 200 } };
+const [MOST_ROUNDS, MOST_PRIMITIVES] = [50, 5_000_000];
 
 interface Piece {
   box: Box;
@@ -24,8 +24,9 @@ const weightOf = (pieces: Piece[]): number => pieces.reduce((sum, { weight }) =>
 
 function* piecesOf(parts: DrawnPart[], cloud: boolean, stride: number): Generator<Piece> {
   for (const part of parts) {
+    const share = Math.min(stride, countPrimitives(part));
     for (const corners of primitivesOf(part, stride)) {
-      yield { box: Box.around(corners), weight: cloud ? 1 : vec3.length(areaVector(corners)) };
+      yield { box: Box.around(corners), weight: share * (cloud ? 1 : vec3.length(areaVector(corners))) };
     }
   }
 }
@@ -54,9 +55,9 @@ export function bodyOf(parts: DrawnPart[], whole: Box): Box | undefined {
     return undefined;
   }
   if (clouds > 0 && !cloud) return undefined;
-  const { gap, most } = RULES[cloud ? "cloud" : "surface"];
-  // Each part starts with its first primitive, so a sample holds something of every part.
-  const core = coreOf([...piecesOf(parts, cloud, Math.ceil(count / SAMPLES))]);
+  const { gap, most, samples } = RULES[cloud ? "cloud" : "surface"];
+  const some = parts.filter((_, index) => index % Math.ceil(parts.length / samples) === 0);
+  const core = coreOf([...piecesOf(some, cloud, Math.ceil(count * some.length / parts.length / samples))]);
   const reach = gap * diagonal(core);
   if (reach === 0 || diagonal(whole) < LEAST_GAIN * diagonal(core) + (cloud ? 0 : reach)) return undefined;
 

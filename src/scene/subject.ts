@@ -53,7 +53,9 @@ export function findSubject(root: Node, poses: (() => void)[] = [() => {}]): Sub
   const first = [...drawnParts(root)];
   const grounds = groundsAmong(first);
   const standing = (parts: DrawnPart[]): DrawnPart[] =>
-    parts.filter(({ node, mesh }) => !grounds.some((ground) => ground.node === node && ground.mesh === mesh));
+    grounds.length === 0
+      ? parts
+      : parts.filter(({ node, mesh }) => !grounds.some((ground) => ground.node === node && ground.mesh === mesh));
   const parts = standing(first);
   const all: Points = poses.length === 1 ? pointsOf(parts) : (visit) => {
     for (const pose of poses) pose(), pointsOf(standing([...drawnParts(root)]))(visit);

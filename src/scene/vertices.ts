@@ -113,7 +113,7 @@ export function* drawnParts(root: Node): Generator<DrawnPart> {
   for (const stack = [root]; stack.length > 0;) {
     const node = stack.pop()!;
     if (!node.visible) continue;
-    for (const part of node.parts) yield { ...part, node };
+    for (const part of node.parts) yield { mesh: part.mesh, material: part.material, node };
     for (const child of node.children) stack.push(child);
   }
 }
@@ -156,7 +156,7 @@ export function countPrimitives({ node, mesh }: DrawnPart): number {
  */
 export function* primitivesOf({ node, mesh: { data } }: DrawnPart, stride = 1): Generator<Float64Array> {
   const [size, length] = [cornersOf(data), lengthOf(data)];
-  const run = Math.min(RUN_LENGTH, length);
+  const run = Math.min(RUN_LENGTH, Math.ceil(length / stride));
   const [vertices, world, corners] = [new Uint32Array(3 * run), new Float64Array(9 * run), new Float64Array(9)];
   let next = 0;
   for (const { mirrored, visit } of placingsOf(node, data)) {

@@ -7,6 +7,7 @@ import { catalogOf } from "../job/catalog.ts";
 import { type CheckedJob, datasetsOf } from "../job/job.ts";
 import type { Task } from "../job/task.ts";
 import type { Material } from "../material/material.ts";
+import type { Texture } from "../material/texture.ts";
 import type { Shot } from "../plugin/jobs.ts";
 import type { LoadOptions } from "../renderer/load.ts";
 import type { Renderer } from "../renderer/renderer.ts";
@@ -19,6 +20,7 @@ import { Scene } from "../scene/scene.ts";
 import { findSubject, type Subject } from "../scene/subject.ts";
 import { cameraPath } from "./cameras.ts";
 import type { Look } from "./look.ts";
+import { textureSides } from "./texture_sides.ts";
 import { type Run, Timeline } from "./timeline.ts";
 
 /** A shot that plugins have dressed, and that can be drawn. */
@@ -28,6 +30,8 @@ export interface ReadyShot extends Pick<Shot, "scene" | "model" | "size" | "dura
   timeline: Timeline;
   /** The files that its pictures depend on. */
   sources: string[];
+  /** The longest side that its pictures can show of each texture that need not be whole. */
+  textureSides(): Map<Texture, number>;
   /** Poses the scene for a frame, whatever frame came before, and gives its camera. */
   cameraFor(frame: number): Camera;
 }
@@ -39,12 +43,15 @@ export interface ShotContext extends Required<Pick<LoadOptions, "onWarning">>, P
 }
 
 /** Its textures go on decoding while the shot is set up. */
-export async function loadInput({ renderer, job, task, signal, onWarning }: ShotContext): Promise<Model> {
+export async function loadInput(
+  { renderer, job, task, signal, onWarning }: ShotContext,
+  textureSides?: LoadOptions["textureSides"],
+): Promise<Model> {
   const { root = task.root, scene, missingTextures, limit: limits } = job;
   const added = (await catalogOf(job)).features.map((feature) => feature.loadOptions?.(job));
   const hints = { resolution: Math.max(...job.size ?? DEFAULT_SIZE), keepAxes: job.up !== undefined };
   const options = Object.assign({ ...hints, scene, missingTextures }, ...added);
-  return await renderer.load(task.input, { ...options, root, limits, signal, onWarning, stream: true });
+  return await renderer.load(task.input, { ...options, root, limits, signal, onWarning, textureSides, stream: true });
 }
 
 /** A job that gives or writes coordinates means the file's own, unless it says otherwise. */
@@ -113,6 +120,11 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
   const kept = stack.move();
   return {
     ...{ scene, model, size, count, timeline, sources, duration: shot.duration },
+    textureSides() {
+      // With given cameras or an animation, any part may come close.
+      const steady = !given && (timeline.animation === null || count === 1);
+      return steady ? textureSides(model, path(0), size, count > 1) : new Map();
+    },
     cameraFor(frame) {
       timeline.pose(timeline.timeOf(frame));
       return path(frame);

@@ -7,9 +7,8 @@ import type { StageName } from "../base/errors.ts";
 export const ENTRY_URL: string = import.meta.url;
 
 /** Runs first in every Worker. It listens at once, so that no message is lost and the thread stays alive. */
-export async function enter(stage: StageName, prepare?: (stage: StageName) => Promise<void>): Promise<void> {
+export async function enter(stage: StageName): Promise<void> {
   const messages = on(parentPort!, "message");
   const { runWorker } = await import("./worker.ts");
-  prepare?.(stage).catch(() => {}); // Whatever needs the same module later reports the failure.
   await runWorker(stage, async () => (await messages.next()).value![0]);
 }

@@ -3,7 +3,7 @@ import process from "node:process";
 import { parentPort } from "node:worker_threads";
 import { asBacklotError, type StageName, toRecord } from "../base/errors.ts";
 import { type ChannelEnd, serveCommands } from "../channel/commands.ts";
-import type { ContextTicket, StageCounters, StageStart, WorkerMessage } from "../channel/protocol.ts";
+import type { ContextTicket, StageCounters, StageStart, WarmUp, WorkerMessage } from "../channel/protocol.ts";
 import { Signal } from "../channel/signal.ts";
 import { buffersIn } from "../data/transfer.ts";
 import { Context } from "../gpu/context.ts";
@@ -128,5 +128,11 @@ export async function runWorker(name: StageName, next: <Message>() => Promise<Me
     post({ type: "failed", error: toRecord(asBacklotError(error, "PLUGIN_FAILED"), name) });
   process.on("uncaughtException", report).on("unhandledRejection", report);
   STAGES[name]().catch(() => {}); // It may be a while until a renderer comes, and that reports a failure.
-  for (;;) await runOnce(name, await next(), next());
+  for (;;) {
+    const message = await next<StageStart | WarmUp>();
+    // Whatever needs the same modules later reports a failure to warm up.
+    if ("warm" in message) {
+      importPlugins(message.warm).then((all) => Promise.all(all.map((each) => each.warmUp?.(name)))).catch(() => {});
+    } else await runOnce(name, message, next());
+  }
 }

@@ -1,6 +1,5 @@
 // What a batch tells its user: the summary, JSON, the bar and the contact sheet.
 import { existsSync } from "node:fs";
-import process from "node:process";
 import { pathToFileURL } from "node:url";
 import { writeReport } from "../../src/batch/report.ts";
 import { GltfBuilder, png } from "../support/gltf.ts";
@@ -11,14 +10,15 @@ const HOSTILE =
   `-i "'><script>document.title='owned'<\\script><img src=x> $(touch owned);%d%s#?&amp;\x1b[2J\n\u202e{frame}`;
 
 async function chromium(folder, page, ...flags) {
-  const browser = ["chromium", "chromium-browser", "google-chrome"].find((name) =>
+  const browser = ["google-chrome", "chromium", "chromium-browser"].find((name) =>
     Deno.env.get("PATH").split(":").some((path) => existsSync(`${path}/${name}`))
   );
   const { code, stdout, stderr } = await run([
     browser,
     ...["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"],
     ...["--disable-component-update", "--disable-sync", `--user-data-dir=${folder.path("profile")}`],
-    ...process.getuid() === 0 ? ["--no-sandbox"] : [],
+    // Root gets no sandbox, and nor does any user on recent Ubuntu. The pages are the tests' own.
+    "--no-sandbox",
     ...["--window-size=900,900", "--virtual-time-budget=5000", "--dump-dom", ...flags, pathToFileURL(page).href],
   ]);
   assert.equal(code, 0, stderr);

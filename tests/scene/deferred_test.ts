@@ -81,7 +81,7 @@ renderTest("a deferred picture is the forward one, and does not depend on the fr
     const [a, b] = [await renderer.render(deferred, camera), await renderer.render(forward, camera)];
     const errors = a.color.map((value, at) => Math.abs(value - b.color[at]) * (b.color[at | 3] > 30));
     // The two differ a little wherever there is a choice between them.
-    if (renderer.device.software) assert.ok(errors.some(Boolean), name);
+    if (renderer.device.software && !Deno.env.has("BACKLOT_SOFTWARE_SHORTCUTS")) assert.ok(errors.some(Boolean), name);
     assert.ok(errors.filter((error) => error > 24).length < 0.002 * errors.length, name);
     assert.ok(errors.reduce((sum, error) => sum + error, 0) < 0.25 * errors.length, name);
     if (name === "alone") assert.ok(a.color.every((value, at) => at % 4 < 3 || Math.abs(value - b.color[at]) <= 1));

@@ -62,7 +62,10 @@ export async function parseCollada(bytes: Uint8Array, context: LoadContext): Pro
 
   const meshes = new Meshes(document, assembly);
   const scene = new Scene(document, assembly, meshes, metres, context);
-  scene.add(chooseScene(document, context.options.scene), assembly.add(uprightRoot(AXES[up] ?? AXES.Y_UP, metres)));
+  scene.add(
+    chooseScene(document, context.options.scene),
+    assembly.add(uprightRoot(AXES[context.options.keepAxes ? "Y_UP" : up] ?? AXES.Y_UP, metres)),
+  );
   if (assembly.isEmpty) invalid("it has no faces or lines to draw");
   for (const path of meshes.materials.outsidePaths()) context.mention(path);
   const targets = scene.targets();

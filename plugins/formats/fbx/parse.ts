@@ -23,14 +23,16 @@ const UNANIMATED = new Map([["Material", "materials"], ["Texture", "textures"], 
 /** A unit is a centimetre unless the file says otherwise. */
 const metresOf = ({ settings }: FbxDocument): number => (Math.abs(settings.number("UnitScaleFactor", 1)) || 1) / 100;
 
-function rootOf(document: FbxDocument): AssetNode {
+function rootOf(document: FbxDocument, keepAxes?: boolean): AssetNode {
   const { settings } = document;
   const names = ["CoordAxis", "UpAxis", "FrontAxis"];
   const axes = names.map((name, usual) => settings.number(name, usual));
   const isSound = axes.toSorted().join() === "0,1,2";
   const directions = names.map((name, i) =>
     [0, 1, 2].map((axis) =>
-      isSound ? Number(axis === axes[i]) * (settings.number(`${name}Sign`, 1) < 0 ? -1 : 1) : Number(axis === i)
+      isSound && !keepAxes
+        ? Number(axis === axes[i]) * (settings.number(`${name}Sign`, 1) < 0 ? -1 : 1)
+        : Number(axis === i)
     )
   );
   return uprightRoot(directions, metresOf(document));
@@ -45,7 +47,7 @@ export async function parseFbx(bytes: Uint8Array, context: LoadContext): Promise
   const [assembly, baker] = [new Assembly(context), new Baker(bytes.length, context)];
   const takes = readTakes(document, baker);
   const [scene, meshes] = [new Scene(document, takes, assembly, baker), new Meshes(document, assembly, context)];
-  scene.addModels(assembly.add(rootOf(document)), context);
+  scene.addModels(assembly.add(rootOf(document, context.options.keepAxes)), context);
   scene.addMeshes(meshes);
   for (const path of meshes.textures.outsidePaths(document)) context.mention(path);
 

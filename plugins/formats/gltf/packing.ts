@@ -18,8 +18,12 @@ function sizeOf(image: AssetImage): string | undefined {
 function packed(pair: Embedded[], context: LoadContext): AssetImage {
   // The file's own bytes are gone by the time that these are decoded.
   const files = pair.map(({ name, bytes }) => ({ name, bytes: new Uint8Array(bytes) }));
-  async function make(): Promise<Pixels> {
-    const [result, occlusion] = await Promise.all(files.map(({ name, bytes }) => context.decode(name, bytes)));
+  async function make(side?: number): Promise<Pixels> {
+    // Files of one format are reduced alike.
+    const alike = files[0].bytes[0] === files[1].bytes[0];
+    const [result, occlusion] = await Promise.all(
+      files.map(({ name, bytes }) => context.decode(name, bytes, alike ? side : undefined)),
+    );
     const [to, from] = [result.data, occlusion.data];
     if (to.length !== from.length) invalid(`image ${quote(files[1].name)} has two sizes`);
     for (let at = 0; at < to.length; at += 4) to[at] = from[at];

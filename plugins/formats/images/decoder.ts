@@ -90,7 +90,15 @@ export const imageDecoder: ImageDecoder = {
     const metadata = await readMetadata(bytes, context);
     const { width, height } = context.standalone ? metadata.autoOrient : metadata;
     context.reserve(width, height, 4);
-    return { width, height, data: await readPixels(bytes, metadata, context) };
+    // JPEG alone can be decoded at a half, a quarter or an eighth of its size for less work.
+    const fits = (step: number): boolean =>
+      width % step === 0 && height % step === 0 && Math.max(width, height) / step >= context.side!;
+    const step = metadata.format === "jpeg" && [8, 4, 2].find(fits) || 1;
+    const size = { width: width / step, height: height / step };
+    return {
+      ...size,
+      data: await readPixels(bytes, metadata, context, (image) => step > 1 ? image.resize(size) : image),
+    };
   },
   async strips(bytes, context) {
     const metadata = await readMetadata(bytes, context);

@@ -20,7 +20,7 @@ export async function parseUsd(bytes: Uint8Array, given: LoadContext): Promise<A
   const start = (numberOf(layer, "startTimeCode") ?? -Infinity) / layer.rate;
   const end = (numberOf(layer, "endTimeCode") ?? Infinity) / layer.rate;
   const metres = Math.abs(numberOf(layer, "metersPerUnit") ?? 0) || CENTIMETRE;
-  const isZUp = /^z$/i.test(String(layer.root.metadata.get("upAxis")));
+  const isZUp = !context.options.keepAxes && /^z$/i.test(String(layer.root.metadata.get("upAxis")));
 
   const { root } = await compose(stack, start, layers, context);
   const timeline = new Timeline(start, end, context);

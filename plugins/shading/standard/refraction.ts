@@ -35,6 +35,13 @@ const SLICE: SceneSelection = { output: "light", finish: "standard/glass_slice" 
 const sideOf = ({ size }: View): number =>
   Math.min(LARGEST, Math.max(SMALLEST, 2 ** Math.round(Math.log2(Math.max(...size)))));
 
+/** Glass that is known to be smooth reads no mipmaps. */
+const mayBlur = ({ drawables }: View): boolean =>
+  drawables.some((each) =>
+    isGlass(each) &&
+    (each.shader !== "Standard" || each.keywords.has("SPECULAR_SETUP") || each.material.value("_Smoothness")![0] < 1)
+  );
+
 const overlaps = new WeakMap<View, Overlap>();
 
 function overlapIn(view: View): Overlap {
@@ -67,9 +74,9 @@ function drawLayers(
   drawing: Pick<SceneDrawing, "clear" | "values"> & { color: GpuTexture },
   pieces: GpuBuffer,
 ): void {
-  const { color } = drawing, { size } = color.descriptor, { layers, reaches } = overlapIn(view);
+  const { color } = drawing, { size, mipmaps } = color.descriptor, { layers, reaches } = overlapIn(view);
   const [depth, peeled] = [target({ size, format: "depth" }), target({ size, format: "rg32f" })];
-  const found = target({ size, format: "rg32f", layers }), behind = target({ size, mipmaps: true, layers });
+  const found = target({ size, format: "rg32f", layers }), behind = target({ size, mipmaps, layers });
   const shared: Record<string, UniformValue | DrawableValue> = {
     uBehindLayers: behind,
     uGlassLayers: found,
@@ -90,7 +97,7 @@ function drawLayers(
     else {for (const filter of [glassIn(layer), isVeil]) {
         drawScene({ ...SLICE, filter, color, depth, clear: false, values });
       }}
-    color.generateMipmaps();
+    if (mipmaps) color.generateMipmaps();
     behind.copy(color, layer - 1);
   }
   for (const [name, value] of Object.entries(shared)) write(name, value);
@@ -108,14 +115,14 @@ export function refractionPass(gpu: Gpu): Pass {
     keywords: (view) => isLayered(view) ? ["GLASS_LAYERS"] : [],
     run(context) {
       const { view, target, drawScene, write } = context;
-      const color = target({ size: [sideOf(view), sideOf(view)], mipmaps: true });
+      const color = target({ size: [sideOf(view), sideOf(view)], mipmaps: mayBlur(view) });
       // Box-filtered mipmaps would smear a glint into a bright square, so light is clamped unless it is the output.
       const values = { uExposure: 1, ...!view.linear && { uLightLimit: 1 / view.exposure } };
       const drawing = { color, clear: premultiplied(view.backgroundColor), values };
       if (isLayered(view)) drawLayers(context, drawing, pieces ??= gpu.buffer());
       else {
         drawScene({ ...NOT_GLASS, ...drawing });
-        color.generateMipmaps();
+        if (color.descriptor.mipmaps) color.generateMipmaps();
       }
       write("uBehindGlass", color);
     },

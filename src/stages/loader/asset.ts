@@ -6,6 +6,7 @@ import type { AssetData, AssetImage, LoadedAsset } from "../../data/asset.ts";
 import type { Pixels, Voxels } from "../../data/image.ts";
 import { budget, checkLimit } from "../../data/limits.ts";
 import { buffersIn, copyOf } from "../../data/transfer.ts";
+import { reduced } from "../../gpu/mipmaps.ts";
 import { GlTexture } from "../../gpu/texture.ts";
 import type { Replies, StageHost } from "../stage.ts";
 import { checkAsset } from "./check_asset.ts";
@@ -26,18 +27,19 @@ export interface LoaderTools {
 const IMAGES_AT_ONCE = navigator.hardwareConcurrency + 1;
 /** So that a model's pictures in memory stay about as large as this, where that many would be much larger. */
 const DECODED_AT_ONCE = 2 ** 29;
+const OVERSIZED = 4;
 /** Bounds the search for files that nothing needs. */
 const MOST_MENTIONED = 4096;
 
 /** A picture's file, its pixels, or what makes them. */
-type Contents = Uint8Array | Pixels | Voxels | (() => Promise<Pixels | Voxels>);
+type Contents = Uint8Array | Pixels | Voxels | ((side?: number) => Promise<Pixels | Voxels>);
 
 /** One that is unused or skipped has no contents and no handle. */
 type PreparedImage = AssetImage & { contents?: Contents; handle?: number };
 
 /** Undefined if it is missing and the user allows that. */
 async function fetchImage(image: AssetImage, source: Source, context: SharedContext): Promise<Contents | undefined> {
-  if ("make" in image) return () => image.make();
+  if ("make" in image) return (side) => image.make(side);
   // Copies, since these may be views of a buffer that is about to go to the caller with the meshes.
   if (!("uri" in image)) return copyOf("bytes" in image ? image.bytes : image.pixels);
   try {
@@ -55,9 +57,7 @@ async function fetchImage(image: AssetImage, source: Source, context: SharedCont
 function decodedSizes(images: PreparedImage[], decoder: Images): Promise<number[]> {
   const filesOf = (image: PreparedImage): readonly Uint8Array[] =>
     image.contents instanceof Uint8Array ? [image.contents] : image.contents && "make" in image && image.from || [];
-  const files = images.flatMap(filesOf);
-  // A lone picture is checked as it is decoded.
-  return Promise.all(files.length > 1 ? files.map((bytes) => decoder.measure(bytes)) : []);
+  return Promise.all(images.flatMap(filesOf).map((bytes) => decoder.measure(bytes)));
 }
 
 /** Drops what only other scenes of the file draw, and gives the images that are left in use. */
@@ -78,7 +78,7 @@ async function prepare(
   source: Source,
   context: SharedContext,
   signal: AbortSignal,
-): Promise<{ loaded: LoadedAsset; images: PreparedImage[]; atOnce: number }> {
+): Promise<{ loaded: LoadedAsset; images: PreparedImage[]; largest: number }> {
   const parsing = new Parsing(registry, source, context, signal);
   const asset = await parsing.run();
   const { roots, shown } = checkAsset(asset, context.limits);
@@ -102,16 +102,17 @@ async function prepare(
   return {
     images,
     loaded: { ...asset, roots, meshHandles, images: listed, files: [...source.used], mentionedFiles },
-    atOnce: Math.min(IMAGES_AT_ONCE, Math.ceil(DECODED_AT_ONCE / largest)),
+    largest,
   };
 }
 
 /** Sends the asset's structure as progress, and settles once its textures are uploaded too. */
 export async function loadAsset(
   tools: LoaderTools,
-  { model, options, limits }: Received<typeof LOADER_COMMANDS.loadAsset>,
+  { model, options, holds, limits }: Received<typeof LOADER_COMMANDS.loadAsset>,
   { progress, warn }: Replies,
   signal: AbortSignal,
+  wantedSides: Promise<Map<number, number>>,
 ): Promise<void> {
   const { host, uploader } = tools;
   const onDisk = typeof model === "string";
@@ -120,31 +121,35 @@ export async function loadAsset(
   const context: SharedContext = {
     options,
     limits,
-    decode: (name, bytes) => tools.images.decode(name, bytes, { spend, standalone: false }),
+    decode: (name, bytes, side) => tools.images.decode(name, bytes, { spend, standalone: false, side }),
     reserve: budget(limits, "geometryBytes"),
     warn: (message) => warn(`${quote(source.name)}: ${message}`),
   };
   const rethrow = (error: unknown): never => {
     throw about(quote(source.name), error, "INVALID_INPUT");
   };
-  const { loaded, images, atOnce } = await prepare(tools, source, context, signal).catch(rethrow);
+  const { loaded, images, largest } = await prepare(tools, source, context, signal).catch(rethrow);
   const asset = onDisk ? loaded : { ...loaded, files: [], mentionedFiles: [] };
   // The caller gets the structure first, so that shaders compile while the images decode.
-  progress({ asset } satisfies LoadProgress, buffersIn(loaded));
+  // Waiting to hear what the picture can show is worth it only where a texture is far larger than the picture.
+  const held = holds !== 0 && Math.sqrt(largest / 4) >= OVERSIZED * (options.resolution ?? Infinity);
+  progress({ asset, held } satisfies LoadProgress, buffersIn(loaded));
 
-  const upload = async ({ name, srgb = true, contents }: PreparedImage): Promise<GlTexture> => {
+  const sides = held ? await wantedSides : undefined;
+  const upload = async ({ name, srgb = true, contents, handle }: PreparedImage): Promise<GlTexture> => {
     signal.throwIfAborted();
-    if (contents instanceof Uint8Array) return await tools.images.upload(name, contents, srgb, spend);
-    const pixels = typeof contents === "function" ? await contents() : contents!;
+    const side = sides?.get(handle!);
+    if (contents instanceof Uint8Array) return await tools.images.upload(name, contents, srgb, spend, side);
+    const pixels = typeof contents === "function" ? await contents(side) : contents!;
     signal.throwIfAborted();
     if (pixels === contents) spend(pixels.data.byteLength);
-    return GlTexture.fromPixels(host.context, name, pixels, srgb);
+    return GlTexture.fromPixels(host.context, name, "depth" in pixels ? pixels : reduced(pixels, srgb, side), srgb);
   };
   const wanted = images.filter(({ handle }) => handle);
   let done = 0;
   const [queue, failures] = [wanted.values(), [] as unknown[]];
   // The rest are delivered after a failure too, since a frame may be waiting for any of them.
-  await Promise.all(Array.from({ length: atOnce }, async () => {
+  await Promise.all(Array.from({ length: Math.min(IMAGES_AT_ONCE, Math.ceil(DECODED_AT_ONCE / largest)) }, async () => {
     for (const image of queue) {
       await uploader.deliver(image.handle!, () => upload(image).catch(rethrow)).then(
         () => progress({ textures: ++done / wanted.length } satisfies LoadProgress),

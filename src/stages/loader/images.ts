@@ -4,6 +4,7 @@ import { quote, suggest } from "../../base/names.ts";
 import type { ImageRecipe, Pixels } from "../../data/image.ts";
 import { budget, type Limits } from "../../data/limits.ts";
 import type { Context } from "../../gpu/context.ts";
+import { reduced } from "../../gpu/mipmaps.ts";
 import { checkTextureSize, GlTexture } from "../../gpu/texture.ts";
 import type { DecodeContext, ImageDecoder } from "../../plugin/assets.ts";
 import { cachedImage } from "./image_cache.ts";
@@ -15,6 +16,7 @@ import { Videos } from "./videos.ts";
 interface Decoding {
   spend(bytes: number): void;
   standalone: boolean;
+  side?: number;
 }
 
 /** A picture that is known well enough to be looked up in the cache, but is not yet decoded. */
@@ -47,13 +49,19 @@ export class Images {
   }
 
   /** A model's picture. One that its decoder can give in strips is never in memory twice. */
-  upload(name: string, bytes: Uint8Array, srgb: boolean, spend: Decoding["spend"]): Promise<GlTexture> {
-    return this.#withDecoder(name, bytes, { spend, standalone: false }, async (decoder, context) => {
-      const strips = await decoder.strips?.(bytes, context);
-      return strips
-        ? await GlTexture.fromStrips(this.#context, name, strips, srgb)
-        : GlTexture.fromPixels(this.#context, name, await decoder.decode(bytes, context), srgb);
-    });
+  upload(name: string, bytes: Uint8Array, srgb: boolean, spend: Decoding["spend"], side?: number): Promise<GlTexture> {
+    // A decoder averages stored values, and colours must be averaged as light.
+    return this.#withDecoder(
+      name,
+      bytes,
+      { spend, standalone: false, side: srgb ? undefined : side },
+      async (decoder, context) => {
+        const strips = side === undefined && await decoder.strips?.(bytes, context);
+        return strips
+          ? await GlTexture.fromStrips(this.#context, name, strips, srgb)
+          : GlTexture.fromPixels(this.#context, name, reduced(await decoder.decode(bytes, context), srgb, side), srgb);
+      },
+    );
   }
 
   /** The bytes that a picture would take. Every decoder says so before it decodes, and is stopped there. */
@@ -70,7 +78,7 @@ export class Images {
   async #withDecoder<Result>(
     name: string,
     bytes: Uint8Array,
-    { spend, standalone }: Decoding,
+    { spend, standalone, side }: Decoding,
     use: (decoder: ImageDecoder, context: DecodeContext) => Result | Promise<Result>,
   ): Promise<Result> {
     try {
@@ -78,6 +86,7 @@ export class Images {
       if (!decoder) throw new BacklotError("UNSUPPORTED", "it is not in an image format that can be read");
       return await use(decoder, {
         standalone,
+        side,
         reserve: (width, height, bytesPerPixel) => this.#reserve(name, width, height, bytesPerPixel, spend),
         pinned: (bytes, use) => this.#pinned(bytes, use),
       });

@@ -15,7 +15,7 @@ export function createStage(
   const uploader = new Uploader(host, owner, uploads);
   const images = new Images(host.context, registry);
   const tools = { host, registry, uploader, images };
-  const loads = new Map<number, AbortController>();
+  const loads = new Map<number, { stop: AbortController; sides: PromiseWithResolvers<Map<number, number>> }>();
   return {
     commands: LOADER_COMMANDS,
     abilities: { extensions: [...registry.formats.keys()] },
@@ -23,13 +23,21 @@ export function createStage(
     handlers: {
       loadAsset(command) {
         const { request } = command;
-        const { signal } = loads.getOrInsert(request, new AbortController());
+        const { stop: { signal }, sides } = loads.getOrInsert(request, {
+          stop: new AbortController(),
+          sides: Promise.withResolvers(),
+        });
+        signal.addEventListener("abort", () => sides.resolve(new Map()));
         host.answer(
           request,
-          (replies) => loadAsset(tools, command, replies, signal).finally(() => loads.delete(request)),
+          (replies) => loadAsset(tools, command, replies, signal, sides.promise).finally(() => loads.delete(request)),
         );
       },
-      cancel: ({ load }) => loads.get(load)?.abort(),
+      cancel: ({ load }) => loads.get(load)?.stop.abort(),
+      releaseTextures: ({ load, sides }) =>
+        loads.get(load)?.sides.resolve(
+          new Map(Array.from({ length: sides.length / 2 }, (_, i) => [sides[2 * i], sides[2 * i + 1]])),
+        ),
       closeVideo: ({ stream }) => host.background(() => images.videos.close(stream)),
       loadTexture({ request, texture, recipe, srgb, limits }) {
         host.answer(request, () =>
@@ -40,7 +48,7 @@ export function createStage(
       },
     },
     interrupt() {
-      for (const load of loads.values()) load.abort();
+      for (const load of loads.values()) load.stop.abort();
       uploads.close();
     },
     stop: () => images.videos.closeAll(),

@@ -1,14 +1,28 @@
 import { GL, gl } from "../../../ffi/gl.ts";
 import { BacklotError } from "../../base/errors.ts";
 import type { HeldSlot, SwapChainConsumer } from "../../channel/swap_chain.ts";
-import type { BufferRead, ReadRequest, Samples } from "../../data/output.ts";
+import type { BufferRead, Channels, ReadRequest, Samples } from "../../data/output.ts";
 import type { Context } from "../../gpu/context.ts";
 import { Framebuffer } from "../../gpu/framebuffer.ts";
-import { PixelBuffer } from "../../gpu/pixel_buffer.ts";
+import { PixelBuffer, readNow } from "../../gpu/pixel_buffer.ts";
 import type { OpenFiles } from "./open_files.ts";
 
 /** How many frames may be between their copy and their sinks. It bounds memory however slow a sink is. */
 const RING_SIZE = 3;
+
+interface Copy {
+  array: Samples;
+  /** Whether it is a buffer's memory, which the next frame will reuse. */
+  mapped: boolean;
+  /** Whether it has a fourth channel that was not asked for. */
+  padded?: boolean;
+}
+
+function withoutPadding({ array: padded }: Copy): Copy {
+  const array = new Float32Array(padded.length / 4 * 3);
+  for (let to = 0, from = 0; to < array.length; from++) for (let i = 0; i < 3; i++) array[to++] = padded[from++];
+  return { array, mapped: false };
+}
 
 /** The ring of pixel buffers. Each place in it has a buffer for every read of one frame. */
 export class Reader {
@@ -44,11 +58,14 @@ export class Reader {
     const copied = Promise.try(() => this.#copy(slot, frame, reads, buffers));
     // Each file is told in this same turn, which keeps its frames in order and ahead of its closing.
     const deliveries = reads.map(async (read, index) => {
-      if ("bytes" in read || read.file === undefined) return (await copied)[index].slice();
+      if ("bytes" in read || read.file === undefined) {
+        const { array, mapped } = (await copied)[index];
+        return mapped ? array.slice() : array;
+      }
       const { file, region: { width, height }, channels, type } = read;
       await this.#files.write(
         file,
-        copied.then((arrays) => ({ width, height, channels, type, data: arrays[index] })),
+        copied.then((arrays) => ({ width, height, channels, type, data: arrays[index].array })),
       );
     });
     await Promise.allSettled([copied, ...deliveries]);
@@ -67,29 +84,36 @@ export class Reader {
     frame: number,
     reads: (ReadRequest | BufferRead)[],
     buffers: PixelBuffer[],
-  ): Promise<Samples[]> {
-    let arrays: Samples[];
+  ): Promise<Copy[]> {
+    let copies: Copy[];
     try {
       if (slot.frame !== frame) throw new BacklotError("INTERNAL", `frame ${slot.frame} came in place of ${frame}`);
       // The render Worker tells the caller why.
       if (slot.attachments.length === 0) throw new BacklotError("INTERNAL", "the frame was not drawn");
-      arrays = reads.map((read, index) => {
+      copies = reads.map((read, index) => {
         const buffer = buffers[index] ??= new PixelBuffer(this.#context);
-        if ("bytes" in read) return buffer.copy(slot.attachments[0], read.bytes);
-        gl.glNamedFramebufferTexture(
-          this.#framebuffer.name,
-          GL.COLOR_ATTACHMENT0,
-          slot.attachments[read.attachment],
-          0,
-        );
-        return buffer.read(read.region, read);
+        return "bytes" in read
+          ? { array: buffer.copy(slot.attachments[0], read.bytes), mapped: true }
+          : this.#copyPicture(slot, read, buffer);
       });
     } finally {
       gl.glNamedFramebufferTexture(this.#framebuffer.name, GL.COLOR_ATTACHMENT0, 0, 0);
       this.#chain.release(slot);
     }
     this.#context.checkErrors("reading a frame back");
-    await this.#context.waitForFence(this.#context.insertFence());
-    return arrays;
+    if (copies.some(({ mapped }) => mapped)) await this.#context.waitForFence(this.#context.insertFence());
+    return copies.map((copy) => copy.padded ? withoutPadding(copy) : copy);
+  }
+
+  #copyPicture({ attachments, height, bottomUp }: HeldSlot, read: ReadRequest, buffer: PixelBuffer): Copy {
+    gl.glNamedFramebufferTexture(this.#framebuffer.name, GL.COLOR_ATTACHMENT0, attachments[read.attachment], 0);
+    const invert = bottomUp === true && read.attachment === 0;
+    const region = invert ? { ...read.region, y: height - read.region.y - read.region.height } : read.region;
+    const { software } = this.#context;
+    if (software && read.file === undefined) return { array: readNow(region, read, invert), mapped: false };
+    // A GPU has no format of three floats, so its driver would wait for the picture and convert it on the CPU.
+    const padded = !software && read.type === "float32" && read.channels.length === 3;
+    const format = padded ? { ...read, channels: `${read.channels}a` as Channels } : read;
+    return { array: buffer.read(region, format, invert), mapped: true, padded };
   }
 }

@@ -35,8 +35,14 @@ export class FrameDrawer {
           size: frame.view.size,
           format: publishedFormat(picture, this.#state.outputs[picture.output].kind, frame.deep),
         })));
-        const pictures = frame.pictures.map((picture, index) => ({ ...picture, destination: textures[index] }));
+        const pictures = frame.pictures.map((picture, index): Publication => ({
+          ...picture,
+          destination: textures[index],
+        }));
+        // Mesa can turn the rows over as it reads them, and a window's presenter cannot.
+        pictures[0].mayStay = this.#state.context.software && !frame.live;
         passes.push(...await this.#drawView(frame, frame.view, pictures, warn));
+        slot.bottomUp = pictures[0].stays;
         return textures;
       } finally {
         this.#state.painter.finish();

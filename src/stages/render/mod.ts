@@ -89,7 +89,7 @@ export function createStage(
       },
       createScene: ({ scene }) => store.create(scene, () => new SceneRecord()),
       setObject: ({ scene, object, parts, id, castShadow }) =>
-        changeObject(scene, object, { partHandles: parts, id, castShadow: castShadow !== 0 }),
+        changeObject(scene, object, { partHandles: Array.from(parts), id, castShadow: castShadow !== 0 }),
       moveObject: ({ scene, object, matrix }) => changeObject(scene, object, { matrix }),
       deformObject: ({ scene, object, joints, morphWeights }) => changeObject(scene, object, { joints, morphWeights }),
       setInstances: ({ scene, object, instances }) => changeObject(scene, object, { instances }),

@@ -8,6 +8,8 @@ import { GlTexture, type TextureDescriptor } from "../../gpu/texture.ts";
 export interface Slot {
   textures(descriptors: TextureDescriptor[]): GlTexture[];
   buffer(): GlBuffer;
+  /** Set it if the first texture is left with its bottom row first. */
+  bottomUp?: boolean;
 }
 
 /** The producer's end of a swap chain, with the GL objects that its slots hold. */
@@ -31,14 +33,14 @@ export class Slots {
     const index = await this.#chain.acquire();
     if (index === undefined) return;
     let attachments: number[] = [];
+    const slot: Slot = {
+      textures: (descriptors) => this.#furnish(index, descriptors),
+      buffer: () => this.#buffers.getOrInsertComputed(index, () => new GlBuffer(this.#context, "stream")),
+    };
     try {
-      const filled = await fill({
-        textures: (descriptors) => this.#furnish(index, descriptors),
-        buffer: () => this.#buffers.getOrInsertComputed(index, () => new GlBuffer(this.#context, "stream")),
-      });
-      attachments = Array.from(filled, ({ name }) => name);
+      attachments = Array.from(await fill(slot), ({ name }) => name);
     } finally {
-      this.#chain.publish(index, { frame, width, height, attachments });
+      this.#chain.publish(index, { frame, width, height, attachments, bottomUp: slot.bottomUp });
     }
   }
 

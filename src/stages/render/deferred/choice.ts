@@ -10,8 +10,8 @@ const MOST_MATERIALS = 31;
 const [MOST_PIXELS, MOST_SIDE] = [2560 * 1600, 4096];
 /** Measured on llvmpipe, in nanoseconds for a pixel: lighting, reading one map, and all that deferring adds. */
 const COSTS = { lighting: 65, map: 35, deferring: 150 };
-/** What deferring costs a picture of any size, in nanoseconds. */
-const FIXED_COST = 20e6;
+/** What deferring costs a picture of any size, and each material in it, in nanoseconds. */
+const [FIXED_COST, MATERIAL_COST] = [20e6, 4e6];
 /** Drawing forward shades this many pixels too many for each triangle, and this part of those that show. */
 const [WASTE_PER_TRIANGLE, OVERDRAW] = [19, 0.2];
 /** The part of its rectangle that a model usually fills. */
@@ -61,5 +61,5 @@ export function deferredParts(view: SceneView): Map<MaterialRecord, ScenePart[]>
   const region = view.regionOf([...groups.values()].flat()) ?? { width, height };
   const pixels = FILLED * region.width * region.height;
   const saved = (WASTE_PER_TRIANGLE * Math.min(triangles, pixels) + OVERDRAW * pixels) * shading / triangles;
-  return saved > COSTS.deferring * pixels + FIXED_COST ? groups : new Map();
+  return saved > COSTS.deferring * pixels + FIXED_COST + MATERIAL_COST * groups.size ? groups : new Map();
 }

@@ -9,7 +9,7 @@ import type { Program } from "../../../gpu/program.ts";
 import type { GlTexture, TextureFormat } from "../../../gpu/texture.ts";
 import { Shader } from "../../../material/shader.ts";
 import type { Drawable } from "../../../plugin/drawable.ts";
-import type { Pass, SceneSelection, UniformValue } from "../../../plugin/graph.ts";
+import type { Pass, PassContext, SceneSelection, UniformValue } from "../../../plugin/graph.ts";
 import { buildDrawList } from "../drawing/batches.ts";
 import type { RunningPass } from "../graph/context.ts";
 import type { SceneView } from "../graph/view.ts";
@@ -37,6 +37,8 @@ export interface DeferredDrawing {
   format: TextureFormat;
   clear: Rgba;
   groups: Map<MaterialRecord, ScenePart[]>;
+  /** Gives the target for the result. */
+  finished(context: PassContext): GlTexture;
 }
 
 /** What is known of every sample. */
@@ -59,7 +61,7 @@ class DeferredFrame {
 
   async draw(forward: SceneSelection | undefined): Promise<GlTexture> {
     const [{ view, target, blit, drawScene, dispatch }, { painter, context }] = [this.#pass, this.#state];
-    const { output, format, clear, groups } = this.#drawing;
+    const { format, clear, groups, finished } = this.#drawing;
     const { Edges, Mends } = lists.getOrInsertComputed(this.#state, () => ({
       Edges: new GlBuffer(context, "storage"),
       Mends: new GlBuffer(context, "stream"),
@@ -68,7 +70,7 @@ class DeferredFrame {
     const marks = this.#sort(gathered, Edges);
     const sorted = context.insertFence();
 
-    const uPicture = target({ label: output, format }) as GlTexture;
+    const uPicture = finished(this.#pass);
     painter.aim({ colors: [uPicture] }, clear);
     const regions = this.#materials.map((material) => view.regionOf(groups.get(material)!));
     this.#shade(gathered, uPicture, regions, marks);

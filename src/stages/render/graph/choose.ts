@@ -3,10 +3,16 @@ import type { Pass } from "../../../plugin/graph.ts";
 import type { RenderState } from "../state.ts";
 import { dataPasses, DEFAULT_TECHNIQUE, rasterPass, tonemapPass } from "./core_passes.ts";
 import { modifies, plan, type Step } from "./plan.ts";
-import { type Publication, publishPass } from "./publish.ts";
+import { isOpaque, type Publication, publishPass } from "./publish.ts";
 import type { SceneView } from "./view.ts";
 
 const listedOnly = (pass: Pass): Pass => typeof pass.reads === "function" ? { ...pass, reads: [] } : pass;
+
+/** A technique that can write both light and colour writes the one that the view calls for. */
+function forView(technique: Pass, { linear }: SceneView): Pass {
+  const { writes } = technique, unused = linear ? "color" : "light";
+  return writes.includes("light") ? { ...technique, writes: writes.filter((name) => name !== unused) } : technique;
+}
 
 export function choosePasses(state: RenderState, view: SceneView, pictures: Publication[], deep: boolean): Step[] {
   const { copier, context: { software } } = state;
@@ -17,14 +23,12 @@ export function choosePasses(state: RenderState, view: SceneView, pictures: Publ
   const exact = pictures.some(({ output }) => output === "light");
 
   function passesFor(data: readonly string[], resolved: boolean): Pass[] {
-    const unused = view.linear ? "color" : "light";
-    const scene = technique
-      ? {
-        ...technique,
-        writes: technique.writes.filter((name) => name !== unused || !technique.writes.includes("light")),
-      }
-      : rasterPass(state, view, { deep, exact, resolved });
     const untouched = !technique && !view.linear && !plugins.some(({ writes }) => writes.includes("color"));
+    const [first] = pictures;
+    const direct = untouched && !resolved && first.mayStay && first.output === "color" && isOpaque(view)
+      ? first
+      : undefined;
+    const scene = technique ? forView(technique, view) : rasterPass(state, view, { deep, exact, resolved, direct });
     return [
       ...plugins,
       scene,

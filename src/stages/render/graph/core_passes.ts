@@ -2,13 +2,13 @@
 import { linearToSrgb, premultiplied, type Rgba } from "../../../base/color.ts";
 import type { GlTexture } from "../../../gpu/texture.ts";
 import { Shader } from "../../../material/shader.ts";
-import type { Pass, SceneSelection } from "../../../plugin/graph.ts";
+import type { Pass, PassContext, SceneSelection } from "../../../plugin/graph.ts";
 import { deferredParts } from "../deferred/choice.ts";
 import { deferredPass } from "../deferred/pass.ts";
 import tonemapGlsl from "../glsl/tonemap.glsl" with { type: "text" };
 import { KINDS, MOST_TARGETS } from "../shading/outputs.ts";
 import type { RenderState } from "../state.ts";
-import { displayFormat } from "./publish.ts";
+import { displayFormat, type Publication } from "./publish.ts";
 import type { SceneView } from "./view.ts";
 
 export const DEFAULT_TECHNIQUE = "raster";
@@ -24,29 +24,35 @@ export interface RasterSettings {
   exact: boolean;
   /** Whether a plugin's pass reads display colour, and so needs one sample per pixel. */
   resolved: boolean;
+  /** A picture that needs nothing done to it once it is drawn with one sample per pixel. */
+  direct?: Publication;
 }
 
 /** The default technique. Tone-mapping in the surface shaders is the cheap way, and serves unless the view is linear. */
-export function rasterPass(state: RenderState, view: SceneView, { deep, exact, resolved }: RasterSettings): Pass {
+export function rasterPass(
+  state: RenderState,
+  view: SceneView,
+  { deep, exact, resolved, direct }: RasterSettings,
+): Pass {
   const output = view.linear ? "light" : "color";
   const selection: SceneSelection = { output };
   const format = output === "color" ? displayFormat(deep) : exact ? "rgba32f" : "rgba16f";
   const clear: Rgba = output === "color" ? premultiplied(view.backgroundColor, linearToSrgb) : [0, 0, 0, 0];
   const groups = state.context.software && view.multisampled ? deferredParts(view) : undefined;
-  if (groups?.size) return deferredPass(state, view, { output, format, clear, groups });
+  const finished = ({ target }: PassContext): GlTexture =>
+    direct ? Object.assign(direct, { stays: true }).destination : target({ label: output, format }) as GlTexture;
+  if (groups?.size) return deferredPass(state, view, { output, format, clear, groups, finished });
   return {
     name: "scene",
     reads: () => view.inputs(selection),
     writes: [output],
-    run({ target, drawScene, write }) {
-      const samples = view.multisampled ? SAMPLES : 1;
-      let color = target({ label: output, format, samples });
-      drawScene({ ...selection, color, clear });
-      if (samples > 1 && (resolved || output === "light")) {
-        const sampled = color;
-        state.copier.copy(sampled as GlTexture, (color = target({ label: output, format })) as GlTexture);
-      }
-      write(output, color);
+    run(context) {
+      let color = view.multisampled
+        ? context.target({ label: output, format, samples: SAMPLES }) as GlTexture
+        : finished(context);
+      context.drawScene({ ...selection, color, clear });
+      if (view.multisampled && (resolved || output === "light")) state.copier.copy(color, color = finished(context));
+      context.write(output, color);
     },
   };
 }

@@ -17,6 +17,10 @@ const TRANSPARENT: Rgba = [0, 0, 0, 0];
 /** A picture that was asked for, and the swap chain slot's texture for it. */
 export interface Publication extends PictureRequest {
   destination: GlTexture;
+  /** Whether it may keep its bottom row first. */
+  mayStay?: boolean;
+  /** Set once it has been drawn straight into `destination`, that way up. */
+  stays?: boolean;
 }
 
 export interface PublishSettings {
@@ -34,8 +38,10 @@ export function publishedFormat({ output }: PictureRequest, kind: OutputKind, de
   return output === "color" ? displayFormat(deep) : KINDS[kind].format;
 }
 
-function isOpaque({ backgroundColor, drawables, screens }: SceneView): boolean {
-  return backgroundColor[3] === 1 || (drawables.length === 0 && !screens.some(({ blended }) => blended));
+/** Where alpha is 1 throughout, premultiplied colour is straight already. */
+export function isOpaque({ backgroundColor, drawables, screens }: SceneView): boolean {
+  return backgroundColor[3] === 1 ||
+    (drawables.length === 0 && backgroundColor[3] === 0 && !screens.some(({ blended }) => blended));
 }
 
 function alike({ descriptor: from }: GlTexture, { descriptor: to }: GlTexture): boolean {
@@ -52,8 +58,8 @@ export function publishPass(
     { output: name, display, destination }: Publication,
   ): Promise<void> {
     const uSource = read(name) as GlTexture;
+    if (uSource === destination) return;
     if (view.outputs[name].kind !== "color") return copier.copy(uSource, destination, { flip: true });
-    // Where alpha is 0 or 1, premultiplied colour is straight already.
     const plain = name === "color" && untouched && Number.isInteger(view.backgroundColor[3]);
     if (plain && software && isOpaque(view) && alike(uSource, destination)) {
       return await copier.flipRows(uSource, destination);

@@ -10,17 +10,19 @@ import type { DrawableMesh } from "./mesh.ts";
 import type { Store } from "./store.ts";
 
 const NONE = new Float64Array();
+const IDENTITY = Float64Array.from(identity());
+const NO_KEYWORDS: readonly string[] = [];
 /** How far float32 may move a vertex, as a part of its distance from its mesh's origin. */
 const ROUNDING = 2 ** -21;
 
 /** A node that draws something, as the caller last sent it. */
 export class SceneObject {
   /** A mesh handle and a material handle for each part. */
-  partHandles: Float64Array = NONE;
+  partHandles: readonly number[] = [];
   /** That of its first instance. */
   id = 0;
   castShadow = true;
-  matrix: Float64Array = Float64Array.from(identity());
+  matrix: Float64Array = IDENTITY;
   /** World-space matrices, end to end. */
   joints: Float64Array = NONE;
   morphWeights: Float64Array = NONE;
@@ -38,15 +40,34 @@ function placeInstances(matrix: Float64Array, { count, matrices }: InstanceData)
   return placed;
 }
 
+const boundsAtRest = new WeakMap<DrawableMesh, Box>();
+
+function boundsOf({ shared: { bounds, morph } }: DrawableMesh, morphWeights: Float64Array = NONE): Box {
+  const local = new Box().addBox(bounds);
+  morph?.offsetBounds.forEach(({ min, max }, target) => {
+    const weight = morphWeights[target] ?? 0;
+    for (let axis = 0; axis < 3; axis++) {
+      local.min[axis] += Math.min(weight * min[axis], weight * max[axis]);
+      local.max[axis] += Math.max(weight * min[axis], weight * max[axis]);
+    }
+  });
+  const slack = local.isEmpty ? 0 : ROUNDING * Math.max(-Math.min(...local.min), ...local.max);
+  for (let axis = 0; axis < 3; axis++) {
+    local.min[axis] -= slack;
+    local.max[axis] += slack;
+  }
+  return local;
+}
+
 /** One mesh of one object, with its handles looked up. */
 export class ScenePart implements Drawable {
   readonly skinned: boolean;
   readonly morphed: boolean;
   /** In the mesh's own space, as it is morphed. */
-  readonly localBounds = new Box();
+  readonly localBounds: Box;
   readonly bounds = new Box();
   /** What surface shaders are told about the mesh and the node. */
-  readonly geometryKeywords: string[];
+  readonly geometryKeywords: readonly string[];
   readonly geometryKey: string;
   /** How many times it appears. */
   readonly count: number;
@@ -54,7 +75,7 @@ export class ScenePart implements Drawable {
   readonly matrices: Float64Array;
 
   constructor(readonly object: SceneObject, readonly mesh: DrawableMesh, readonly material: MaterialRecord) {
-    const { skin, morph, bounds, name } = mesh.shared;
+    const { skin, morph, name } = mesh.shared;
     const { joints, morphWeights, instances, matrix } = object;
     const surface = material.shader.kind === "surface";
     this.skinned = surface && skin !== undefined && joints.length > 0;
@@ -64,24 +85,12 @@ export class ScenePart implements Drawable {
       throw new BacklotError("INVALID_INPUT", `mesh ${quote(name)} ${problem}`);
     }
     const flags = [this.skinned && "HAS_SKIN", this.morphed && "HAS_MORPH", instances?.colors && "HAS_INSTANCE_COLORS"];
-    this.geometryKeywords = flags.filter(Boolean) as string[];
+    this.geometryKeywords = flags.some(Boolean) ? flags.filter(Boolean) as string[] : NO_KEYWORDS;
     this.geometryKey = this.geometryKeywords.length > 0
       ? `${mesh.keywordKey} ${this.geometryKeywords}`
       : mesh.keywordKey;
 
-    const local = this.localBounds.addBox(bounds);
-    morph?.offsetBounds.forEach(({ min, max }, target) => {
-      const weight = morphWeights[target] ?? 0;
-      for (let axis = 0; axis < 3; axis++) {
-        local.min[axis] += Math.min(weight * min[axis], weight * max[axis]);
-        local.max[axis] += Math.max(weight * min[axis], weight * max[axis]);
-      }
-    });
-    const slack = local.isEmpty ? 0 : ROUNDING * Math.max(-Math.min(...local.min), ...local.max);
-    for (let axis = 0; axis < 3; axis++) {
-      local.min[axis] -= slack;
-      local.max[axis] += slack;
-    }
+    const local = this.localBounds = this.morphed ? boundsOf(mesh, morphWeights) : boundsAtRest.getOrInsertComputed(mesh, boundsOf);
     const repeated = instances && !this.skinned;
     this.count = repeated ? instances.count : 1;
     this.matrices = repeated ? placeInstances(matrix, instances) : matrix;
@@ -152,7 +161,7 @@ export class SceneRecord {
   async parts(store: Store, live: boolean): Promise<{ parts: ScenePart[]; pending: number }> {
     const stale = [...this.#objects.values()].filter(({ parts }) => !parts);
     const changed = live ? stale.filter(({ partHandles }) => store.arrived(partHandles)) : stale;
-    await store.arrival(changed.flatMap(({ partHandles }) => [...partHandles]));
+    await store.arrival(changed.values().flatMap(({ partHandles }) => partHandles));
     for (const object of changed) {
       const { partHandles: handles } = object;
       const parts: ScenePart[] = [];
@@ -160,7 +169,7 @@ export class SceneRecord {
         const part = new ScenePart(object, store.get(handles[at]), store.get(handles[at + 1]));
         if (part.material.shader.kind === "screen" || !part.bounds.isEmpty) parts.push(part);
       }
-      object.parts = parts;
+      object.parts = parts.slice(); // An array that has been pushed to keeps room for sixteen more.
     }
     const all: ScenePart[] = [];
     for (const { parts } of this.#objects.values()) for (const part of parts ?? []) all.push(part);

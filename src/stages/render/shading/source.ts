@@ -1,7 +1,7 @@
 // Joins GLSL files into one text for the driver, and remembers where each line came from.
 import { BacklotError } from "../../../base/errors.ts";
 import { quote, suggest } from "../../../base/names.ts";
-import { codeLines, parseInclude, splitLines } from "../../../material/glsl.ts";
+import { codeLines, type Include, parseInclude, splitLines } from "../../../material/glsl.ts";
 
 interface Origin {
   file: string;
@@ -17,6 +17,27 @@ const VERSION = /^\s*#\s*version\b.*/;
 /** The `#version` line that some GLSL asks for. */
 export function versionOf(text: string): string | undefined {
   return codeLines(text).map((line) => line.match(VERSION)?.[0]).find(Boolean);
+}
+
+interface Line {
+  code: string;
+  include: Include | undefined;
+  origin: Origin;
+}
+
+const MOST_KEPT_FILES = 256;
+const parsed = new Map<string, Line[]>();
+
+/** Every variant of a shader is made of the same files, so they are parsed once. */
+function linesOf(file: string, text: string): Line[] {
+  if (parsed.size === MOST_KEPT_FILES) parsed.clear();
+  if (parsed.get(text)?.[0].origin.file !== file) parsed.delete(text);
+  return parsed.getOrInsertComputed(text, () =>
+    codeLines(text).map((code, index) => ({
+      code: code.replace(VERSION, ""),
+      include: parseInclude(code, file),
+      origin: { file, text, line: index + 1 },
+    })));
 }
 
 export class Source {
@@ -39,10 +60,8 @@ export class Source {
 
   /** Adds a file, with what it includes. Its `#version` is left out, since that must come first. */
   addFile(file: string, text: string = this.#files[file], enclosing: string[] = []): this {
-    codeLines(text).forEach((code, index) => {
-      const origin = { file, text, line: index + 1 };
-      const include = parseInclude(code, file);
-      if (!include) return this.#push(code.replace(VERSION, ""), origin);
+    linesOf(file, text).forEach(({ code, include, origin }) => {
+      if (!include) return this.#push(code, origin);
       const name = "file" in include ? include.file : `<${include.library}>`;
       const included = "file" in include ? this.#files[name] : this.#libraries.get(include.library);
       if (included === undefined) {
