@@ -178,7 +178,12 @@ test("a choice of device picks by kind, index, CUDA number or UUID", async () =>
 
 test("warm fills the caches that a first job would", async () => {
   using folder = tempFolder();
-  const env = { XDG_CACHE_HOME: folder.path("cache"), DENO_DIR: JSON.parse(new TextDecoder().decode(new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync().stdout)).denoDir };
+  const env = {
+    XDG_CACHE_HOME: folder.path("cache"),
+    DENO_DIR: JSON.parse(
+      new TextDecoder().decode(new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync().stdout),
+    ).denoDir,
+  };
   const { code, stderr } = await backlot(["warm"], { env });
   assert.equal(code, 0, stderr);
   assert.match(stderr, /the caches hold the studio and \d\d programs/);

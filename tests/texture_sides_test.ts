@@ -30,7 +30,11 @@ renderTest("a texture is reduced as far as its mapping allows, and the picture s
 
 renderTest("a loader keeps only the levels that it is told are needed", async (renderer) => {
   const textureSides = async () => new Map([[(await loading).materials[0].getTexture("_MainTex"), 1]]);
-  const loading = renderer.load({ name: "a.glb", bytes: await modelOf("png", 1) }, { stream: true, resolution: 64, textureSides });
+  const loading = renderer.load({ name: "a.glb", bytes: await modelOf("png", 1) }, {
+    stream: true,
+    resolution: 64,
+    textureSides,
+  });
   const scene = new Scene();
   const { color } = await renderer.render(scene, Camera.framing(scene.add(await loading), { margin: 0 }));
   assert.equal(new Set(new Uint32Array(color.buffer)).size, 1);

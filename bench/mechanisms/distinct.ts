@@ -8,7 +8,8 @@ import type { Inputs } from "../support/inputs.ts";
 import { PlainGl } from "./plain_gl.ts";
 
 const SIZE = [512, 512] as const;
-const VERTEX = "#version 450 core\nlayout(location = 0) in vec3 place; void main() { gl_Position = vec4(place.x, -place.y, 0.0, 1.0); }";
+const VERTEX =
+  "#version 450 core\nlayout(location = 0) in vec3 place; void main() { gl_Position = vec4(place.x, -place.y, 0.0, 1.0); }";
 const FRAGMENT = "#version 450 core\nout vec4 color; void main() { color = vec4(1.0); }";
 
 function trianglesOf(meshes: number): Float32Array[] {
@@ -42,16 +43,25 @@ export async function distinctMeshes(inputs: Inputs): Promise<void> {
   const [scene, material] = [new Scene({ environment: null, toneMapping: "none" }), new Material(Unlit)];
   for (const positions of triangles) scene.add(new Node({ mesh: new Mesh({ positions }), material }));
   const camera = new Camera({ height: 2, position: [0, 0, 5] });
-  const ways = [async () => (await renderer.render(scene, camera, { antialias: false })).color, ...plainWays(plain, triangles)];
+  const ways = [
+    async () => (await renderer.render(scene, camera, { antialias: false })).color,
+    ...plainWays(plain, triangles),
+  ];
   for (const way of ways.slice(1)) checkAlike("distinct meshes", await ways[0](), await way(), 20);
-  const times = await turnAbout(inputs.runs, ...ways.map((way) => async () => {
-    const began = performance.now();
-    await way();
-    return (performance.now() - began) / 1000;
-  }));
+  const times = await turnAbout(
+    inputs.runs,
+    ...ways.map((way) => async () => {
+      const began = performance.now();
+      await way();
+      return performance.now() - began;
+    }),
+  );
   printTable(
     "Distinct meshes",
-    [["Meshes", "Backlot", "A draw each", "Multi-draw indirect"], [count(triangles.length), ...times.map((each) => milliseconds(median(each)))]],
+    [["Meshes", "Backlot", "A draw each", "Multi-draw indirect"], [
+      count(triangles.length),
+      ...times.map((each) => milliseconds(median(each))),
+    ]],
     "A whole unchanged frame, until its pixels are read. The plain ways have a lean shader, and neither cull nor sort.",
   );
 }

@@ -7,5 +7,7 @@ import { pipelinedReadback } from "./readback.ts";
 import { submission } from "./submission.ts";
 
 export async function mechanisms(inputs: Inputs): Promise<void> {
-  for (const measure of [threadedLoad, submission, distinctMeshes, pipelinedReadback, callerTime]) await measure(inputs);
+  for (const measure of [threadedLoad, submission, distinctMeshes, pipelinedReadback, callerTime]) {
+    await measure(inputs);
+  }
 }

@@ -1,6 +1,6 @@
 // `backlot warm`: draws the kinds of material that most models have, which leaves their shaders in the driver's cache.
 import { createRenderer } from "../library.ts";
-import { Material, type MaterialOptions } from "../material/material.ts";
+import { Material } from "../material/material.ts";
 import { Texture } from "../material/texture.ts";
 import { Camera } from "../scene/camera.ts";
 import { Mesh } from "../scene/mesh.ts";
@@ -9,8 +9,10 @@ import { sphere } from "../scene/primitives.ts";
 import { Scene } from "../scene/scene.ts";
 import { say } from "./terminal.ts";
 
-function usualMaterials(): MaterialOptions[] {
-  const [color, normal, packed, glow] = [0, 1, 2, 3].map(() => Texture.fromPixels({ width: 4, height: 4, data: new Uint8Array(64).fill(200) }));
+function usualMaterials(): NonNullable<ConstructorParameters<typeof Material>[1]>[] {
+  const [color, normal, packed, glow] = [0, 1, 2, 3].map(() =>
+    Texture.fromPixels({ width: 4, height: 4, data: new Uint8Array(64).fill(200) })
+  );
   const bumped = { _MainTex: color, _BumpMap: normal }, rough = { ...bumped, _MetallicGlossMap: packed };
   const occluded = { ...rough, _OcclusionMap: packed };
   return [

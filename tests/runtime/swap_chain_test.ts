@@ -84,7 +84,7 @@ test("a slot changes hands only after the fence of its last user has signalled",
     new SwapChainProducer(chain, fencesOf("producer")),
     new SwapChainConsumer(chain, fencesOf("consumer")),
   ];
-  const contents = { frame: 9, width: 2, height: 3, attachments: [4, 5] };
+  const contents = { frame: 9, width: 2, height: 3, attachments: [4, 5], bottomUp: true };
 
   await assertFails(() => producer.publish(0, contents), "INTERNAL", /not held/);
   producer.publish(await producer.acquire(), contents);
@@ -112,8 +112,9 @@ renderTest(
     assert.ok(loader.fencesInserted >= 3, "meshes, textures and the environment each arrive behind a fence");
     // One frame at a time uses one slot, which the render Worker must wait for from the second frame on.
     assert.deepEqual([render.fencesInserted, render.fenceWaits], [3, loader.fencesInserted + 2]);
-    // For each frame, the slot's fence and that of the copy into mapped memory.
-    assert.deepEqual([readback.fencesInserted, readback.fenceWaits, loader.fenceWaits], [6, 6, 0]);
+    // For each frame, the slot's fence and that of the copy into mapped memory, which software does without.
+    const fences = renderer.device.software && !Deno.env.has("BACKLOT_SOFTWARE_SHORTCUTS") ? 3 : 6;
+    assert.deepEqual([readback.fencesInserted, readback.fenceWaits, loader.fenceWaits], [fences, fences, 0]);
 
     model.dispose();
     await eventually(() => {

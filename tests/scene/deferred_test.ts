@@ -18,7 +18,7 @@ import { assert, assertSamePicture, renderTest } from "../support/mod.ts";
 import { quadrantPixels, solid } from "./support.ts";
 
 const Forward = new Shader({ ...Standard.data, deferrable: undefined });
-const [ball, ring] = [sphere({ segments: 160 }), torus({ segments: 160 })];
+const [ball, ring] = [sphere({ segments: 200 }), torus({ segments: 200 })];
 const [squares, bumps] = [Texture.fromPixels(quadrantPixels(64)), solid(160, 110, 240)];
 const camera = new Camera({ position: [1.2, 1.4, 3], target: [0, 0, 0] });
 
@@ -88,4 +88,4 @@ renderTest("a deferred picture is the forward one, and does not depend on the fr
     await renderer.render(deferred, new Camera({ position: [0, 0, 2] }));
     assertSamePicture(await renderer.render(deferred, camera), a);
   }
-}, { size: [200, 160] });
+}, { size: [320, 256] });

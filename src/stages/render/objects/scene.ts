@@ -6,14 +6,13 @@ import type { RenderMode } from "../../../data/material.ts";
 import type { InstanceData } from "../../../data/mesh.ts";
 import type { Drawable } from "../../../plugin/drawable.ts";
 import type { MaterialRecord } from "./material.ts";
+import { allowForRounding } from "./hull.ts";
 import type { DrawableMesh } from "./mesh.ts";
 import type { Store } from "./store.ts";
 
 const NONE = new Float64Array();
 const IDENTITY = Float64Array.from(identity());
 const NO_KEYWORDS: readonly string[] = [];
-/** How far float32 may move a vertex, as a part of its distance from its mesh's origin. */
-const ROUNDING = 2 ** -21;
 
 /** A node that draws something, as the caller last sent it. */
 export class SceneObject {
@@ -51,12 +50,7 @@ function boundsOf({ shared: { bounds, morph } }: DrawableMesh, morphWeights: Flo
       local.max[axis] += Math.max(weight * min[axis], weight * max[axis]);
     }
   });
-  const slack = local.isEmpty ? 0 : ROUNDING * Math.max(-Math.min(...local.min), ...local.max);
-  for (let axis = 0; axis < 3; axis++) {
-    local.min[axis] -= slack;
-    local.max[axis] += slack;
-  }
-  return local;
+  return allowForRounding(local);
 }
 
 /** One mesh of one object, with its handles looked up. */
@@ -90,7 +84,9 @@ export class ScenePart implements Drawable {
       ? `${mesh.keywordKey} ${this.geometryKeywords}`
       : mesh.keywordKey;
 
-    const local = this.localBounds = this.morphed ? boundsOf(mesh, morphWeights) : boundsAtRest.getOrInsertComputed(mesh, boundsOf);
+    const local = this.localBounds = this.morphed
+      ? boundsOf(mesh, morphWeights)
+      : boundsAtRest.getOrInsertComputed(mesh, boundsOf);
     const repeated = instances && !this.skinned;
     this.count = repeated ? instances.count : 1;
     this.matrices = repeated ? placeInstances(matrix, instances) : matrix;
