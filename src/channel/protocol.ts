@@ -122,7 +122,13 @@ export interface StageSettings {
 /** What a Worker tells the caller of its plugins once it is ready. */
 export interface StageAbilities {
   loader: { extensions: string[] };
-  render: { toneMappings: string[]; techniques: string[]; maxSize: number; maxBufferBytes: number };
+  render: {
+    toneMappings: string[];
+    techniques: string[];
+    needingPanorama: string[];
+    maxSize: number;
+    maxBufferBytes: number;
+  };
   readback: { formats: Record<string, OutputFormatInfo> };
 }
 

@@ -62,6 +62,8 @@ export interface EnvironmentState {
   lighting: number;
   /** The panorama itself, when it is shown behind the scene. */
   panorama?: number;
+  /** The panorama itself, when it is shown or the technique `needsPanorama`. */
+  source?: number;
   /** Scales its light. */
   intensity: number;
   /** About +Y, in degrees. */

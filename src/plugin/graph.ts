@@ -188,7 +188,10 @@ export interface Pass {
  * A way of drawing the scene, which takes the place of the scene pass. It writes `"light"`, `"color"` or, if it lists
  * both, the one that `view.linear` calls for. It may write other outputs too; the rest are rasterised.
  */
-export type Technique = Omit<Pass, "name" | "when">;
+export interface Technique extends Omit<Pass, "name" | "when"> {
+  /** Has the environment's own picture loaded, as `environment.source`, even when it is not the background. */
+  needsPanorama?: boolean;
+}
 
 /** Makes objects that last from frame to frame. */
 export interface Gpu {

@@ -100,14 +100,14 @@ export class Views {
   }
 
   /** Starts loading an environment's lighting if that is still to do. */
-  environment(environment: Environment, shown: boolean): EnvironmentState {
+  environment(environment: Environment, shown: boolean, needsSource = false): EnvironmentState {
     checkLive(environment);
     const { intensity, rotation, blur } = environment;
     const valid = intensity >= 0 && Number.isFinite(intensity + rotation) && blur >= 0 && blur <= 1;
     checkArgument(valid, "an environment needs an intensity from 0, a finite rotation and a blur from 0 to 1");
     const lighting = this.#resources.texture(environment.lighting, true);
-    const panorama = shown ? this.#resources.texture(environment.panorama, true) : undefined;
-    return { lighting, panorama, intensity, rotation, blur };
+    const source = shown || needsSource ? this.#resources.texture(environment.panorama, true) : undefined;
+    return { lighting, source, panorama: shown ? source : undefined, intensity, rotation, blur };
   }
 
   #checkLook({ toneMapping, exposure, technique, settings }: Scene, size: Size, limits: Limits): void {
@@ -130,10 +130,13 @@ export class Views {
     checkLimit(limits, "outputPixels", size[0] * size[1]);
   }
 
-  #surroundings({ background, environment }: Scene): Partial<ViewRequest> {
+  #surroundings({ background, environment, technique = "raster" }: Scene): Partial<ViewRequest> {
     const named = typeof background === "string" ? this.#backgrounds.get(background) : undefined;
     const showsEnvironment = named?.showsEnvironment ?? false;
-    const state = { environment: environment ? this.environment(environment, showsEnvironment) : undefined };
+    const needsSource = this.#workers.abilities.render.needingPanorama.includes(technique);
+    const state = {
+      environment: environment ? this.environment(environment, showsEnvironment, needsSource) : undefined,
+    };
     if (named) {
       checkArgument(environment || !showsEnvironment, `the background is ${quote(background)}, but the scene has none`);
       background = this.#backgroundMaterials.getOrInsertComputed(named, ({ shader }) => new Material(shader));

@@ -48,6 +48,7 @@ export function createStage(
     abilities: {
       toneMappings: [...compiler.toneMappings.keys()],
       techniques: [...new Set([DEFAULT_TECHNIQUE, ...state.techniques.keys()])],
+      needingPanorama: [...state.techniques].flatMap(([name, { needsPanorama }]) => needsPanorama ? name : []),
       maxBufferBytes: context.limit(GL.MAX_SHADER_STORAGE_BLOCK_SIZE),
       maxSize: Math.min(
         ...[GL.MAX_TEXTURE_SIZE, GL.MAX_FRAMEBUFFER_WIDTH, GL.MAX_FRAMEBUFFER_HEIGHT].map((limit) =>

@@ -8,7 +8,7 @@ import { Pipeline } from "../../gpu/pipeline.ts";
 import { GlTexture } from "../../gpu/texture.ts";
 import type { Shader } from "../../material/shader.ts";
 import { blaming } from "../../plugin/define.ts";
-import type { Graph, Pass } from "../../plugin/graph.ts";
+import type { Graph, Pass, Technique } from "../../plugin/graph.ts";
 import type { StageHost } from "../stage.ts";
 import { Binder } from "./drawing/binder.ts";
 import { Painter } from "./drawing/painter.ts";
@@ -31,7 +31,7 @@ export class RenderState {
   /** The plugins' passes, in the order of their adding. */
   readonly passes: Pass[] = [];
   /** The plugins' ways of drawing, each as a scene pass. */
-  readonly techniques = new Map<string, Pass>();
+  readonly techniques = new Map<string, Pass & Technique>();
   /** What frames can give, as the caller's plugins declared it. */
   outputs: Readonly<Record<string, OutputDefinition>> = CORE_OUTPUTS;
   /** Counts the commands that change what a scene looks like. */
