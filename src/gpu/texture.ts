@@ -67,6 +67,8 @@ export interface GpuTexture {
   generateMipmaps(): void;
   /** Copies a picture of the same size and format into one of its layers, with the mipmaps that both have. */
   copy(source: GpuTexture, layer?: number): void;
+  /** Copies a smaller picture to a place in one of its layers. Their texels must be of one size, and are not converted. */
+  paste(source: GpuTexture, corner: readonly [number, number], layer?: number): void;
   /** Deletes it. Whatever is not deleted goes when the renderer closes. */
   dispose(): void;
 }
@@ -245,6 +247,30 @@ export class GlTexture implements GpuTexture {
       const origin = [source.name, targetOf(from), level, 0, 0, 0] as const;
       gl.glCopyImageSubData(...origin, this.name, targetOf(to), level, 0, 0, layer, width, height, 1);
     }
+  }
+
+  paste(source: GlTexture, [x, y]: readonly [number, number], layer = 0): void {
+    const [from, to] = [source.descriptor, this.descriptor];
+    checkArgument(
+      x + from.size[0] <= to.size[0] && y + from.size[1] <= to.size[1] && layer < (to.layers ?? 1),
+      `${quote(from.label)} does not fit at ${x}, ${y} in layer ${layer} of ${quote(to.label)}`,
+    );
+    gl.glCopyImageSubData(
+      source.name,
+      targetOf(from),
+      0,
+      0,
+      0,
+      0,
+      this.name,
+      targetOf(to),
+      0,
+      x,
+      y,
+      layer,
+      ...from.size,
+      1,
+    );
   }
 
   dispose(): void {
