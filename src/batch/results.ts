@@ -34,7 +34,7 @@ export interface JobResult {
 export interface JobHooks {
   /** Called once the devices are open and the outputs are known not to clash. */
   onStart?(start: { devices: Device[]; inputs: number }): void;
-  /** Called after each frame, with the inputs that are done, a fraction for those in progress, and all frames so far. */
+  /** Called after each frame and during a long one, with the inputs that are done, a fraction for those in progress, and all frames so far. */
   onProgress?(progress: { inputs: number; frames: number }): void;
   /** Called as each input is done or has failed. */
   onResult?(result: InputResult): void;

@@ -57,7 +57,8 @@ async function runAll(
         counted = now;
         onProgress?.({ ...progress });
       };
-      const count = (frames: number, total: number): void => advance({ frames, inputs: frames / (total || 1) });
+      const count = (frames: number, total: number): void =>
+        advance({ frames: Math.floor(frames), inputs: frames / (total || 1) });
       for (const warning of result?.warnings ?? []) onWarning(warning);
       results[index] = result ??
         { ...await runTask(runner, folder, task, choice, { signal, onWarning, onProgress: count }), device };

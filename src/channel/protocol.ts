@@ -177,6 +177,8 @@ export interface FrameCounters {
   compiles: number;
   /** Meshes that a live frame left out, since they or their textures had not arrived. */
   pending: number;
+  /** Whether a pass asked for a live frame to be drawn again. */
+  unfinished?: boolean;
   /** The passes that ran, in order. */
   passes: string[];
 }

@@ -34,7 +34,7 @@ export class ProgressBar implements Disposable {
   update({ inputs, frames }: JobProgress, total: number, skipped: number): void {
     const seconds = (performance.now() - this.#began) / 1000;
     // One picture is over before a bar could be read.
-    if (frames <= 0 || inputs <= skipped || (!this.#bar && inputs >= total)) return;
+    if ((frames <= 0 && Number.isInteger(inputs)) || inputs <= skipped || (!this.#bar && inputs >= total)) return;
     const counts = total > 1 ? `${Math.floor(inputs + 1e-9)} of ${total} inputs` : `${frames} frames`;
     const text = `${counts} | ${(frames / seconds).toFixed(1)} frames/s | ${
       clock(seconds * Math.max(0, total - inputs) / (inputs - skipped))

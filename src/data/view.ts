@@ -109,6 +109,8 @@ export interface FrameRequest {
   antialias: boolean;
   /** For a window: it goes to the presenter, and leaves out what has not arrived. */
   live?: boolean;
+  /** Shared with the caller, who sets it to 1 when the frame is no longer wanted. */
+  aborted?: Int32Array;
   normalSpace: NormalSpace;
   time: number;
   frame: number;

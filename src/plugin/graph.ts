@@ -64,6 +64,8 @@ export interface View {
   readonly time: number;
   /** The frame's number. */
   readonly frame: number;
+  /** Whether it is for a window, where a quick picture is better than a finished one. */
+  readonly live: boolean;
   /** The camera. */
   readonly viewpoint: Viewpoint;
   /** The visible lights. */
@@ -113,6 +115,13 @@ export interface PassContext {
   ): void;
   /** Makes a picture as the mean of several samples, or tile by tile. It waits for the device after each piece. */
   sum(pieces: Pieces, draw: (piece: Piece) => void | Promise<void>): Promise<GpuTexture>;
+  /**
+   * Says what part of a long frame is done, from 0 to 1. That is shown, and keeps time limits from running out. It rejects
+   * once the frame is no longer wanted, so await it several times a second.
+   */
+  progress(part: number): Promise<void>;
+  /** In a `live` view, has the window draw again though nothing has changed, so that the picture can be improved. */
+  drawAgain(): void;
   /** Fetches a drawable's triangles as they are posed. Plain shaders, points and lines give none. */
   shapeOf(drawable: Drawable): Shape | undefined;
   /** Waits for a texture of the environment or of a material, whose top row is first. `srgb` is true by default. */

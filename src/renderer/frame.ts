@@ -33,6 +33,8 @@ export interface DrawOptions<Pass extends PassName = PassName> {
   limits?: Partial<Limits>;
   /** Receives this call's warnings, in place of the renderer's listener. */
   onWarning?(message: string): void;
+  /** Is told what part of a frame is done, from 0 to 1, by a technique that takes long. */
+  onProgress?(part: number): void;
   /** Stops it. The call then rejects within a second, and leaves no unfinished file. */
   signal?: AbortSignal;
 }

@@ -45,7 +45,7 @@ import { Views } from "./views.ts";
 import type { Workers } from "./workers.ts";
 
 const DRAW_OPTIONS = ["size", "passes", "time", "frame", "fps", "antialias", "normalSpace"];
-const CALL_OPTIONS = ["limits", "onWarning", "signal"];
+const CALL_OPTIONS = ["limits", "onWarning", "onProgress", "signal"];
 const RUN_OPTIONS = ["count", "update"];
 const READ_OPTIONS = [...DRAW_OPTIONS, ...CALL_OPTIONS, "channels", "type", "region"];
 const SAVE_OPTIONS = [...DRAW_OPTIONS, ...CALL_OPTIONS, ...RUN_OPTIONS, "quality", "depthScale", "keep", "onFrame"];

@@ -29,6 +29,17 @@ function placeOf({ output, display }: PictureRequest, pictures: PictureRequest[]
   return pictures.findIndex((other) => other.output === output && !other.display === !display);
 }
 
+const abortFlags = new WeakMap<AbortSignal, Int32Array>();
+
+/** The render Worker reads no commands while it draws, so an abort reaches it through shared memory. */
+function flagFor(signal: AbortSignal): Int32Array {
+  return abortFlags.getOrInsertComputed(signal, () => {
+    const flag = new Int32Array(new SharedArrayBuffer(4)).fill(+signal.aborted);
+    signal.addEventListener("abort", () => Atomics.store(flag, 0, 1), { once: true });
+    return flag;
+  });
+}
+
 export class Submitter {
   readonly totals: { frames: number; callerMs: number; lastFrame?: FrameCounters } = { frames: 0, callerMs: 0 };
   readonly #workers: Workers;
@@ -73,8 +84,13 @@ export class Submitter {
     const requests = reads.map(({ region, channels, type, file, ...picture }) => (
       { attachment: placeOf(picture, frame.pictures), region: regionOf(region, subject.size), channels, type, file }
     ));
+    if (subject.signal) frame.aborted = flagFor(subject.signal);
     const finished = this.#readBack(
-      () => this.#workers.render.request<"draw", FrameCounters>("draw", { frame }, { onWarning: subject.onWarning }),
+      () =>
+        this.#workers.render.request<"draw", FrameCounters>("draw", { frame }, {
+          onWarning: subject.onWarning,
+          onProgress: subject.onProgress,
+        }),
       requests,
     );
     this.totals.callerMs += performance.now() - began;

@@ -26,7 +26,7 @@ export interface Delivery {
 
 export interface DrawHooks {
   onFiles(files: FinishedFile[]): void;
-  /** Called after each frame, with how many are done. */
+  /** Called after each frame with how many are done, and during a long one with a fraction more. */
   onFrame(done: number): void;
 }
 
@@ -62,6 +62,7 @@ export async function drawShot(
   /** Those of the frames in flight. */
   const cameras = new Map<number, Camera>();
   const empty: number[] = [];
+  let done = 0;
 
   function describe({ frame, ids, ...arrays }: FrameInfo, folder: string): DatasetFrame {
     const files = job.pass.map((pass) => [pass, relative(folder, names.picture(frame, pass))]);
@@ -81,6 +82,7 @@ export async function drawShot(
     ...{ size, time, fps, quality, antialias, depthScale, normalSpace, passes, limits, keep, signal, onWarning },
     frame: range[0],
     count: lengthOf(range),
+    onProgress: (part) => onFrame(done + Math.min(part, 0.999)),
     update({ frame }) {
       const wanted = shot.cameraFor(frame);
       if (camera.parent !== wanted) wanted.add(camera);
@@ -91,7 +93,7 @@ export async function drawShot(
     async onFrame(frame) {
       for (const writer of writers) await writer.add(describe(frame, dirname(writer.name)));
       cameras.delete(frame.frame);
-      onFrame(frame.frame - range[0] + 1);
+      onFrame(done = frame.frame - range[0] + 1);
     },
   }).finally(() => camera.remove());
   if (empty.length > 0) onWarning(`${quote(model.name)}: ${describeEmpty(empty, lengthOf(range))}`);

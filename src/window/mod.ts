@@ -164,7 +164,8 @@ class Window implements LiveWindow {
         if (!this.#timed(() => this.#presenter.take(slot!)) || !counters) continue;
         this.#lastError = undefined;
         this.#submitter.count(counters);
-        if (counters.pending > 0) this.#drawAgainOnArrival();
+        if (counters.unfinished) this.#drawn = undefined;
+        else if (counters.pending > 0) this.#drawAgainOnArrival();
         const [driverMs, callerMs] = [this.#present(), this.#callerMs];
         this.#callerMs = 0;
         this.#emit("frame", {

@@ -13,7 +13,7 @@ import type { Slots } from "./slots.ts";
 import type { RenderState } from "./state.ts";
 
 type Warn = (message: string) => void;
-type Totals = Omit<FrameCounters, "passes">;
+type Totals = Omit<FrameCounters, "passes" | "unfinished">;
 
 export class FrameDrawer {
   readonly #state: RenderState;
@@ -51,7 +51,7 @@ export class FrameDrawer {
     });
     const [before, after] = [this.#totals, this.#totals = this.#count()];
     const differences = (Object.keys(after) as (keyof Totals)[]).map((key) => [key, after[key] - before[key]]);
-    return { ...Object.fromEntries(differences), passes };
+    return { ...Object.fromEntries(differences), passes, ...this.#state.progress.unfinished && { unfinished: true } };
   }
 
   async #drawTextureViews(frame: FrameRequest, warn: Warn): Promise<string[]> {

@@ -111,9 +111,13 @@ export function createStage(
       // It is not awaited, so the commands after it go on.
       awaitArrival: ({ request }) => void store.wanted().then(() => host.answer(request, () => {})),
       draw: ({ request, frame }) =>
-        host.answer(request, ({ warn }) => drawer.draw(frame.live ? liveSlots : slots, request, frame, warn)),
+        host.answer(request, ({ warn, progress }) => {
+          state.progress.beginFrame(frame.aborted, progress);
+          return drawer.draw(frame.live ? liveSlots : slots, request, frame, warn);
+        }),
     },
     interrupt() {
+      state.progress.interrupted = true;
       store.interrupt();
       for (const loader of loaders) loader.close();
     },

@@ -15,6 +15,7 @@ import { Painter } from "./drawing/painter.ts";
 import { TargetPool } from "./graph/targets.ts";
 import { Store } from "./objects/store.ts";
 import { Copier, TextureForms } from "./objects/textures.ts";
+import { Progress } from "./progress.ts";
 import { Compiler, Variants } from "./shading/compiler.ts";
 
 /** What the render Worker keeps from one frame to the next. */
@@ -31,6 +32,7 @@ export class RenderState {
   /** The plugins' passes, in the order of their adding. */
   readonly passes: Pass[] = [];
   /** The plugins' ways of drawing, each as a scene pass. */
+  readonly progress = new Progress();
   readonly techniques = new Map<string, Pass & Technique>();
   /** What frames can give, as the caller's plugins declared it. */
   outputs: Readonly<Record<string, OutputDefinition>> = CORE_OUTPUTS;

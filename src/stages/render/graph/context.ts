@@ -133,6 +133,10 @@ export class RunningPass implements PassContext {
     });
   };
 
+  progress: PassContext["progress"] = (part) => this.#state.progress.report(part);
+
+  drawAgain: PassContext["drawAgain"] = () => void (this.#state.progress.unfinished = true);
+
   shapeOf: PassContext["shapeOf"] = (drawable) =>
     shapeOf(
       this.#state,

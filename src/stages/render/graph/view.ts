@@ -31,6 +31,7 @@ export class SceneView implements View {
   readonly size: Size;
   readonly time: number;
   readonly frame: number;
+  readonly live: boolean;
   readonly viewpoint: Viewpoint;
   readonly camera: RelativeCamera;
   readonly lights: readonly LightState[];
@@ -65,6 +66,7 @@ export class SceneView implements View {
     this.settings = request.settings;
     this.time = frame.time;
     this.frame = frame.frame;
+    this.live = frame.live === true;
     this.viewpoint = viewpointFor(request, parts);
     this.camera = new RelativeCamera(this.viewpoint);
     const covers = ({ material }: ScenePart): boolean => material.shader.kind === "screen";
