@@ -27,6 +27,8 @@ import zip, { type ZIP_OPTIONS } from "./formats/zip/mod.ts";
 import surface from "./outputs/surface/mod.ts";
 import type { ENVIRONMENT_OPTIONS } from "./shading/environment/job.ts";
 import environment from "./shading/environment/mod.ts";
+import path from "./shading/path/mod.ts";
+import type { PATH_OPTIONS } from "./shading/path/options.ts";
 import shadows from "./shading/shadows/mod.ts";
 import standard from "./shading/standard/mod.ts";
 import toneMapping from "./shading/tone_mapping/mod.ts";
@@ -36,6 +38,7 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   standard: standard(),
   environment: environment(),
   shadows: shadows(),
+  path: path(),
   "tone-mapping": toneMapping(),
   surface: surface(),
   bitmaps: bitmaps(),
@@ -73,5 +76,6 @@ export type DefaultOptions =
   & typeof VOLUME_OPTIONS
   & typeof ZIP_OPTIONS
   & typeof SHADOW_OPTIONS
+  & typeof PATH_OPTIONS
   & typeof BLOOM_OPTIONS
   & typeof FRAMES_OPTIONS;

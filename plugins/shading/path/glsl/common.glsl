@@ -1,0 +1,51 @@
+// What every part of the tracer uses. Positions are relative to the middle of the scene, to keep their precision.
+const float PI = 3.14159265358979;
+const float FAR = 1e30;
+
+vec3 safeNormalize(vec3 v, vec3 otherwise) {
+  float square = dot(v, v);
+  return square > 1e-36 ? v * inversesqrt(square) : otherwise;
+}
+
+#include <standard/brdf>
+
+float mean(vec3 v) { return dot(v, vec3(1.0 / 3.0)); }
+
+// Where table.ts puts an entry.
+ivec2 cell(uint index) { return ivec2(index & 4095u, index >> 12); }
+
+// Axes whose Z is a unit vector.
+mat3 frameAbout(vec3 z) {
+  vec3 x = normalize(abs(z.y) < 0.9 ? vec3(z.z, 0.0, -z.x) : vec3(0.0, -z.z, z.y));
+  return mat3(x, cross(z, x), z);
+}
+
+vec2 onCircle(float turn) { return vec2(cos(2.0 * PI * turn), sin(2.0 * PI * turn)); }
+
+uint hash(uint x) {
+  x = (x ^ x >> 16) * 0x7feb352du;
+  x = (x ^ x >> 15) * 0x846ca68bu;
+  return x ^ x >> 16;
+}
+
+// Each bit is flipped by a function of those below it, which is Owen's scrambling of the number written backwards.
+uint scramble(uint x, uint seed) {
+  x ^= x * 0x3d20adeau;
+  x = (x + seed) * (seed >> 16 | 1u);
+  x ^= x * 0x05526c56u;
+  return x ^ x * 0x53a22864u;
+}
+
+// A point of Sobol's sequence in the unit square. Each seed shuffles and scrambles it in its own way, after Burley.
+vec2 sobol(uint index, uint seed) {
+  seed = hash(seed);
+  uint x = bitfieldReverse(scramble(bitfieldReverse(index), seed)), y = x;
+  // The second dimension's matrix is Pascal's triangle modulo 2.
+  y ^= y >> 1 & 0x55555555u;
+  y ^= y >> 2 & 0x33333333u;
+  y ^= y >> 4 & 0x0f0f0f0fu;
+  y ^= y >> 8 & 0x00ff00ffu;
+  y ^= y >> 16;
+  uvec2 bits = uvec2(scramble(x, hash(seed + 1u)), scramble(y, hash(seed + 2u)));
+  return vec2(ivec2(bitfieldReverse(bits) >> 9)) / 8388608.0 + 0.5 / 8388608.0;
+}

@@ -1,0 +1,73 @@
+// An à-trous filter that stops at edges in the normals, and at differences that noise cannot explain. It works on light
+// over albedo, so that maps stay sharp.
+uniform sampler2D uNormals;
+// Light over albedo, with alpha; the variance of that; and the unit normal with the depth.
+layout(rgba32f) writeonly uniform image2D uNextLight;
+layout(r32f) writeonly uniform image2D uNextVariance;
+layout(rgba32f) writeonly uniform image2D uNextGuide;
+uniform sampler2D uLight;
+uniform sampler2D uVariance;
+uniform sampler2D uGuide;
+uniform int uStride;
+layout(local_size_x = 32) in;
+
+vec4 albedoAt(ivec2 pixel) { return vec4(texelFetch(uAlbedos, pixel, 0).rgb / countAt(pixel) + 0.02, 1.0); }
+float power(vec4 v) { return dot(v, v); }
+
+float likeness(vec4 guide, vec4 other) {
+  vec3 turn = guide.xyz - other.xyz;
+  float gap = (guide.w - other.w) / max(max(abs(guide.w), abs(other.w)), 1e-20);
+  return 12.0 * dot(turn, turn) + 200.0 * gap * gap;
+}
+
+void prepare(ivec2 pixel) {
+  vec4 guide = texelFetch(uNormals, pixel, 0) / countAt(pixel);
+  float cover = length(guide.xyz);
+  imageStore(uNextGuide, pixel, cover > 0.0 ? guide / cover : vec4(0.0));
+  imageStore(uNextLight, pixel, meanAt(pixel) / albedoAt(pixel));
+  imageStore(uNextVariance, pixel, vec4(power(errorAt(pixel) / albedoAt(pixel))));
+}
+
+// One pixel's two halves say little, so its neighbours' are asked too. A lone bright sample keeps its own variance.
+void steady(ivec2 pixel) {
+  vec4 guide = texelFetch(uGuide, pixel, 0);
+  vec2 sum = vec2(0.0);
+  for (int tap = 0; tap < 25; tap++) {
+    ivec2 offset = ivec2(tap % 5, tap / 5) - 2, at = onFilm(pixel + offset);
+    float weight = exp(-0.2 * float(offset.x * offset.x + offset.y * offset.y) - 0.25 * likeness(guide, texelFetch(uGuide, at, 0)));
+    sum += weight * vec2(texelFetch(uVariance, at, 0).x, 1.0);
+  }
+  imageStore(uNextVariance, pixel, vec4(max(sum.x / sum.y, 0.5 * texelFetch(uVariance, pixel, 0).x)));
+}
+
+void smoothen(ivec2 pixel) {
+  vec4 light = texelFetch(uLight, pixel, 0), guide = texelFetch(uGuide, pixel, 0), sum = vec4(0.0);
+  float variance = texelFetch(uVariance, pixel, 0).x, total = 0.0, left = 0.0;
+  for (int tap = 0; tap < 9; tap++) {
+    ivec2 offset = ivec2(tap % 3, tap / 3) - 1, at = onFilm(pixel + uStride * offset);
+    vec4 other = texelFetch(uLight, at, 0);
+    float otherVariance = texelFetch(uVariance, at, 0).x;
+    float surprise = power(other - light) / (variance + otherVariance + 1e-12);
+    float weight = exp(-0.5 * float(offset.x * offset.x + offset.y * offset.y) - 0.5 * max(surprise - 1.0, 0.0) - likeness(guide, texelFetch(uGuide, at, 0)));
+    sum += weight * other;
+    total += weight;
+    left += weight * weight * otherVariance;
+  }
+#ifdef LAST
+  sum *= albedoAt(pixel);
+#endif
+  imageStore(uNextLight, pixel, sum / total);
+  imageStore(uNextVariance, pixel, vec4(left / (total * total)));
+}
+
+void main() {
+  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+  if (pixel != onFilm(pixel)) return;
+#if defined(PREPARE)
+  prepare(pixel);
+#elif defined(STEADY)
+  steady(pixel);
+#else
+  smoothen(pixel);
+#endif
+}

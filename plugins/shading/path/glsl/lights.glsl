@@ -1,0 +1,158 @@
+// Chooses where to look for light: in the environment, on a glowing triangle or at a punctual light.
+#include <environment>
+
+// The chances of each of the three.
+uniform vec3 uLightChances;
+uniform vec3 uEye;
+
+struct Light {
+  vec3 direction;
+  float distance;
+  // What arrives, over the likelihood.
+  vec3 radiance;
+  // For each steradian. It is 0 for a punctual light, which no bounce can find.
+  float likelihood;
+};
+
+// Veach's power heuristic: the share of the light that falls to the way in which it was found.
+float shareOf(float likelihood, float other) {
+  float ratio = other / likelihood;
+  return likelihood > 0.0 ? 1.0 / (1.0 + ratio * ratio) : 1.0;
+}
+
+#ifdef SKY
+uniform sampler2D uSky;
+// From sky.ts: where each texel's share of its row starts and its size, then the same for the row's share of all.
+uniform sampler2D uSkyShares;
+const ivec2 SKY_SIZE = ivec2(1024, 512);
+
+float skyLikelihood(vec4 shares, float sine) {
+  return uLightChances.x * shares.y * shares.w * float(SKY_SIZE.x * SKY_SIZE.y) / (2.0 * PI * PI * max(sine, 1e-6));
+}
+
+// The light from a direction, and in W the likelihood that `sampleSky` has for it.
+vec4 skyAt(vec3 direction) {
+  vec3 d = toEnvironment(direction);
+  float sine = length(d.xz);
+  vec2 uv = vec2(atan(d.z, sine > 0.0 ? d.x : 1.0) / (2.0 * PI) + 0.5, atan(sine, d.y) / PI);
+  vec4 shares = texelFetch(uSkyShares, clamp(ivec2(uv * vec2(SKY_SIZE)), ivec2(0), SKY_SIZE - 1), 0);
+  return vec4(uEnvironmentSettings.z * clamp(textureLod(uSky, uv, 0.0).rgb, 0.0, 1e9), skyLikelihood(shares, sine));
+}
+
+Light sampleSky(vec2 random) {
+  ivec2 at = ivec2(0);
+  for (int bit = 8; bit >= 0; bit--) at.y += texelFetch(uSkyShares, ivec2(0, at.y + (1 << bit)), 0).z <= random.y ? 1 << bit : 0;
+  for (int bit = 9; bit >= 0; bit--) at.x += texelFetch(uSkyShares, at + ivec2(1 << bit, 0), 0).x <= random.x ? 1 << bit : 0;
+  vec4 shares = texelFetch(uSkyShares, at, 0);
+  vec2 uv = (vec2(at) + clamp((random - shares.xz) / max(shares.yw, 1e-30), 0.0, 1.0)) / vec2(SKY_SIZE);
+  vec2 down = onCircle(0.5 * uv.y), around = down.y * onCircle(uv.x - 0.5), turn = uEnvironmentSettings.xy;
+  vec3 direction = vec3(dot(turn, around), down.x, turn.x * around.y - turn.y * around.x);
+  float likelihood = max(skyLikelihood(shares, down.y), 1e-20);
+  return Light(direction, FAR, uEnvironmentSettings.z * clamp(textureLod(uSky, uv, 0.0).rgb, 0.0, 1e9) / likelihood, likelihood);
+}
+#endif
+
+// Spreads the unit square evenly over a triangle.
+vec2 triangleWeights(vec2 random) { return sqrt(random.x) * vec2(1.0 - random.y, random.y); }
+
+// For each glowing triangle: where its share starts and its size, and its record in two halves.
+uniform sampler2D uEmitters;
+uniform int uEmitterCount;
+
+uint recordOf(vec4 emitter) { return uint(emitter.z) << 12 | uint(emitter.w); }
+
+float emitterLikelihood(Point p, vec3 direction, float distance) {
+  return uLightChances.y * p.density * distance * distance / max(abs(dot(p.faceNormal, direction)), 1e-9);
+}
+
+Light sampleEmitters(vec3 from, vec2 random) {
+  int at = 0, stride = 1 << findMSB(uEmitterCount);
+  do {
+    int next = min(at + stride, uEmitterCount - 1);
+    at = texelFetch(uEmitters, cell(uint(next)), 0).x <= random.x ? next : at;
+    stride >>= 1;
+    turns++;
+  } while (stride > 0);
+  vec4 emitter = texelFetch(uEmitters, cell(uint(at)), 0);
+  Point p = pointAt(recordOf(emitter), triangleWeights(vec2(saturate((random.x - emitter.x) / emitter.y), random.y)));
+  Matter m = matterAt(p);
+  // The ray ends just short of the triangle, on the side that it comes from.
+  vec3 way = p.position - from;
+  way -= sign(dot(way, p.faceNormal)) * p.clearance * p.faceNormal;
+  float distance = max(length(way), 1e-18), likelihood = max(emitterLikelihood(p, way / distance, distance), 1e-20);
+  return Light(way / distance, 0.9999 * distance, m.cover * m.emission / likelihood, likelihood);
+}
+
+#ifdef LIGHTS
+// As <lights> has them: a place from the camera, radiance with the inverse of the range, and a cone.
+layout(std430) readonly buffer Lights { mat3x4 lights[]; };
+uniform int uLightCount;
+
+// Keeps one of up to 16 candidates, by how much light each sends here.
+Light samplePunctual(vec3 from, vec2 random) {
+  Light kept = Light(vec3(0.0, 1.0, 0.0), 0.0, vec3(0.0), 0.0);
+  int stride = (uLightCount + 15) / 16, index = int(random.y * float(stride));
+  float total = 0.0;
+  do {
+    mat3x4 light = lights[min(index, uLightCount - 1)];
+    vec3 way = light[0].xyz + light[0].w * (uEye - from);
+    float square = max(dot(way, way), 1e-20), distance = sqrt(square), reach = square * light[1].w * light[1].w;
+    float ramp = saturate(dot(light[2], vec4(way / distance, 1.0)));
+    vec3 radiance = index < uLightCount ? light[1].rgb * ramp * ramp * saturate(1.0 - reach * reach) / square : vec3(0.0);
+    total += mean(radiance);
+    float chance = mean(radiance) / max(total, 1e-30);
+    if (random.x < chance) kept = Light(way / distance, light[0].w > 0.0 ? distance : FAR, radiance / mean(radiance), 0.0);
+    random.x = min(random.x < chance ? random.x / chance : (random.x - chance) / (1.0 - chance), 0.999999);
+    index += stride;
+    turns++;
+  } while (index < uLightCount);
+  kept.radiance *= total * float(stride) / uLightChances.z;
+  return kept;
+}
+#endif
+
+Light sampleLight(vec3 from, vec2 random) {
+  Light light = Light(vec3(0.0, 1.0, 0.0), 0.0, vec3(0.0), 0.0);
+  vec3 within = (random.x - vec3(0.0, uLightChances.x, uLightChances.x + uLightChances.y)) / max(uLightChances, 1e-9);
+#ifdef SKY
+  light = sampleSky(vec2(min(within.x, 0.9999999), random.y));
+#endif
+#ifdef EMITTERS
+  if (within.y >= 0.0) light = sampleEmitters(from, vec2(min(within.y, 0.9999999), random.y));
+#endif
+#ifdef LIGHTS
+  if (within.z >= 0.0) light = samplePunctual(from, vec2(min(within.z, 0.9999999), random.y));
+#endif
+  return light;
+}
+
+// How much of a light gets past cut-outs, blended surfaces and clear sheets. A bounce finds what comes through other
+// glass, but cannot find a punctual light, so that goes straight through all glass.
+vec3 visibility(vec3 from, Light light) {
+#ifdef SHEER_SURFACES
+  vec3 passed = vec3(1.0);
+  bool goesOn;
+  int crossings = 0;
+  do {
+    Hit hit = trace(from, light.direction, light.distance, CASTS_NO_SHADOW, true);
+    Point p = pointAt(hit.record, hit.weights);
+    Matter m = matterAt(p);
+    float side = dot(p.faceNormal, light.direction) < 0.0 ? 1.0 : -1.0;
+    Lobes l = lobesOf(m, -light.direction, side, m.ior);
+    vec3 through = l.sheetAlpha == 0.0 || light.likelihood == 0.0 ? l.sheet : vec3(0.0);
+#ifdef SOLIDS
+    if (light.likelihood == 0.0 && m.solid) {
+      through = l.glass * l.tint * (1.0 - glassReflectance(l, dot(l.frame[2], l.toEye)));
+      if (side < 0.0) through *= exp(-field(p.material, ABSORPTION).rgb * hit.distance);
+    }
+#endif
+    if (hit.record != 0u) passed *= p.sheer ? mix(vec3(1.0), m.unlit ? vec3(0.0) : through, m.cover) : vec3(0.0);
+    from = p.position - side * p.clearance * p.faceNormal;
+    light.distance -= hit.distance;
+    goesOn = hit.record != 0u && largest(passed) > 1e-4;
+  } while (goesOn && ++crossings < 64);
+  return goesOn ? vec3(0.0) : passed;
+#else
+  return vec3(trace(from, light.direction, light.distance, CASTS_NO_SHADOW, true).record == 0u);
+#endif
+}

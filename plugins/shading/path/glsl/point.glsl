@@ -1,0 +1,66 @@
+// The place that a ray has met, from the tables of geometry.ts.
+uniform usampler2D uCorners;
+uniform sampler2D uVertices;
+uniform sampler2D uInstances;
+
+struct Point {
+  vec3 position, edge1, edge2;
+  // Both are on the triangle's front.
+  vec3 faceNormal, normal;
+  // 0 if the mesh has none.
+  vec4 tangent;
+  // Both sets of coordinates, and how they change along the edges.
+  vec4 uvs, uvsAlong1, uvsAlong2;
+  vec4 color;
+  // How far a ray must start from it to be clear of rounding.
+  float clearance;
+  // How likely light sampling is to choose it, for each unit of area.
+  float density;
+  int material;
+  bool sheer;
+};
+
+mat3x4 cornerValues(uvec3 corners, uint field) {
+  uvec3 at = 4u * corners + field;
+  return mat3x4(texelFetch(uVertices, cell(at.x), 0), texelFetch(uVertices, cell(at.y), 0), texelFetch(uVertices, cell(at.z), 0));
+}
+
+Point pointAt(uint record, vec2 weights) {
+  ivec2 at = recordCell(record);
+  uvec4 a = texelFetch(uTree, at, 0), b = texelFetch(uTree, at + ivec2(1, 0), 0), c = texelFetch(uTree, at + ivec2(2, 0), 0);
+  // A ray that met nothing comes here too, with the root.
+  if (record == 0u) b.w = c.w = 0u;
+  Point p;
+  vec3 corner = uintBitsToFloat(a.xyz), shares = vec3(1.0 - weights.x - weights.y, weights);
+  p.edge1 = uintBitsToFloat(b.xyz);
+  p.edge2 = uintBitsToFloat(c.xyz);
+  p.position = corner + weights.x * p.edge1 + weights.y * p.edge2;
+  p.density = uintBitsToFloat(a.w & 0x7ffffff0u);
+  p.sheer = (a.w & SHEER) != 0u;
+
+  ivec2 instance = cell(4u * c.w);
+  vec4 x = texelFetch(uInstances, instance, 0), y = texelFetch(uInstances, instance + ivec2(1, 0), 0);
+  vec3 z = texelFetch(uInstances, instance + ivec2(2, 0), 0).xyz;
+  p.material = int(x.w);
+  float handedness = y.w;
+  p.faceNormal = handedness * safeNormalize(cross(normalize(p.edge1), p.edge2), vec3(0.0, 1.0, 0.0));
+  vec3 magnitude = abs(corner) + abs(p.edge1) + abs(p.edge2);
+  p.clearance = 2e-6 * dot(magnitude, abs(p.faceNormal)) + 2e-7 * largest(magnitude);
+
+  uvec3 corners = texelFetch(uCorners, cell(b.w), 0).xyz;
+  vec3 normal = (cornerValues(corners, 0u) * shares).xyz;
+  p.normal = safeNormalize(handedness * (mat3(cross(y.xyz, z), cross(z, x.xyz), cross(x.xyz, y.xyz)) * normal), p.faceNormal);
+  // Normals that disagree with the winding would turn the surface inside out.
+  p.normal *= dot(p.normal, p.faceNormal) < 0.0 ? -1.0 : 1.0;
+  mat3x4 uvs = cornerValues(corners, 1u);
+  p.uvs = uvs * shares;
+  p.uvsAlong1 = uvs[1] - uvs[0];
+  p.uvsAlong2 = uvs[2] - uvs[0];
+  vec4 tangent = cornerValues(corners, 2u) * shares;
+  p.tangent = vec4(mat3(x.xyz, y.xyz, z) * tangent.xyz, handedness * tangent.w);
+  p.color = vec4(1.0);
+#ifdef COLORS
+  p.color = cornerValues(corners, 3u) * shares * texelFetch(uInstances, instance + ivec2(3, 0), 0);
+#endif
+  return p;
+}

@@ -1,0 +1,31 @@
+import { Shader } from "../../../plugin.ts";
+import camera from "./glsl/camera.glsl" with { type: "text" };
+import catcher from "./glsl/catcher.glsl" with { type: "text" };
+import common from "./glsl/common.glsl" with { type: "text" };
+import denoise from "./glsl/denoise.glsl" with { type: "text" };
+import develop from "./glsl/develop.glsl" with { type: "text" };
+import film from "./glsl/film.glsl" with { type: "text" };
+import glow from "./glsl/glow.glsl" with { type: "text" };
+import lights from "./glsl/lights.glsl" with { type: "text" };
+import material from "./glsl/material.glsl" with { type: "text" };
+import media from "./glsl/media.glsl" with { type: "text" };
+import noise from "./glsl/noise.glsl" with { type: "text" };
+import paths from "./glsl/paths.glsl" with { type: "text" };
+import point from "./glsl/point.glsl" with { type: "text" };
+import scatter from "./glsl/scatter.glsl" with { type: "text" };
+import skySurvey from "./glsl/sky_survey.glsl" with { type: "text" };
+import toBytes from "./glsl/to_bytes.glsl" with { type: "text" };
+import traverse from "./glsl/traverse.glsl" with { type: "text" };
+import { MATERIAL_LAYOUT } from "./scene/materials.ts";
+
+const compute = (name: string, ...parts: string[]): Shader => new Shader({ name, compute: parts.join("\n") });
+const SCENE = [MATERIAL_LAYOUT, common, traverse, point, material, scatter, lights];
+
+export const PATHS: Shader = compute("paths", ...SCENE, camera, media, paths);
+export const CATCHER: Shader = compute("shadow catcher", ...SCENE, camera, catcher);
+export const GLOW: Shader = compute("glow survey", ...SCENE, glow);
+export const SKY_SURVEY: Shader = compute("sky survey", skySurvey);
+export const NOISE: Shader = compute("noise survey", film, noise);
+export const DENOISE: Shader = compute("denoise", film, denoise);
+export const DEVELOP: Shader = new Shader({ name: "develop", fragment: film + develop });
+export const TO_BYTES: Shader = new Shader({ name: "map to bytes", fragment: toBytes });
