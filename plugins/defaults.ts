@@ -2,6 +2,7 @@ import type { Plugin } from "../plugin.ts";
 import frames, { type FRAMES_OPTIONS } from "./datasets/frames/mod.ts";
 import bloom, { type BLOOM_OPTIONS } from "./effects/bloom/mod.ts";
 import groundShadow, { type SHADOW_OPTIONS } from "./effects/ground_shadow/mod.ts";
+import occlusion, { type OCCLUSION_OPTIONS } from "./effects/occlusion/mod.ts";
 import threeMf from "./formats/3mf/mod.ts";
 import bitmaps from "./formats/bitmaps/mod.ts";
 import cad from "./formats/cad/mod.ts";
@@ -61,6 +62,7 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   splats: splats(),
   shadertoy: shadertoy(),
   volume: volume(),
+  occlusion: occlusion(),
   "ground-shadow": groundShadow(),
   bloom: bloom({ intensity: 0 }),
   frames: frames(),
@@ -75,6 +77,7 @@ export type DefaultOptions =
   & typeof SHADER_OPTIONS
   & typeof VOLUME_OPTIONS
   & typeof ZIP_OPTIONS
+  & typeof OCCLUSION_OPTIONS
   & typeof SHADOW_OPTIONS
   & typeof PATH_OPTIONS
   & typeof BLOOM_OPTIONS

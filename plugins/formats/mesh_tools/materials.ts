@@ -1,9 +1,8 @@
 import { type AssetMaterial, type MeshData, srgbToLinear } from "../../../plugin.ts";
+import { CLAY } from "./clay.ts";
 import type { Piece } from "./meshes.ts";
 import { pointSize } from "./points.ts";
 
-/** The linear colour of a surface that has none. It stands out from white under the studio, and from black. */
-export const CLAY: readonly number[] = [0.36, 0.38, 0.42];
 const WHITE: readonly number[] = [1, 1, 1];
 /** For lines and points that no light shades. */
 const INK: readonly number[] = [0.16, 0.17, 0.2];

@@ -16,7 +16,8 @@
  */
 export { facetsOf } from "./facets.ts";
 export { allocate, type ArrayType, type Budget, NO_INDEX, NumberList } from "./list.ts";
-export { CLAY, decodeColors, fullColorScale, isColorless, materialFor } from "./materials.ts";
+export { CLAY } from "./clay.ts";
+export { decodeColors, fullColorScale, isColorless, materialFor } from "./materials.ts";
 export { buildMeshes, buildSurfaces, type Corners, type Faces, type Piece } from "./meshes.ts";
 export { smoothNormals } from "./normals.ts";
 export { addPlaced, Z_UP } from "./placement.ts";

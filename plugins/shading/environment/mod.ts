@@ -50,6 +50,8 @@ const environment: () => Plugin = definePlugin(import.meta, () => ({
   },
   render(graph) {
     graph.include("environment", environmentGlsl);
+    // Shaders name it whether or not the plugin that fills it in is there.
+    graph.include("occlusion", "");
     graph.add(lightingPass);
     graph.add(panoramaPass);
   },

@@ -2,6 +2,7 @@
 #include <standard/iridescence>
 #include <standard/transmission>
 #include <environment>
+#include <occlusion>
 #include <lights>
 
 // Light on its way to the eye, in the two parts that the Transparent mode treats differently.
@@ -62,6 +63,16 @@ vec3 glassColor(Surface s, Pbr m) {
 }
 
 #ifdef ENVIRONMENT
+// Where the scene's own occlusion is known, it is joined with the baked one in each lookup. Else that comes last.
+#if defined(OCCLUSION) && defined(IS_TRIANGLES)
+#define OCCLUDED
+#define DIFFUSE_LIGHT(side, normal) occludedDiffuse(side, m.occlusion, environmentDiffuse(normal), normal)
+#define GLOSSY_LIGHT(light, direction, roughness) occludedGlossy(front, m.occlusion, light, direction, roughness)
+#else
+#define DIFFUSE_LIGHT(side, normal) environmentDiffuse(normal)
+#define GLOSSY_LIGHT(light, direction, roughness) light
+#endif
+
 void addEnvironment(inout Shading sum, Surface s, Pbr m, Layers l, Shading weights) {
   vec3 normal = s.normal;
 #ifdef ANISOTROPY
@@ -70,21 +81,29 @@ void addEnvironment(inout Shading sum, Surface s, Pbr m, Layers l, Shading weigh
   float roundness = saturate(1.0 - m.anisotropy * (1.0 - m.roughness));
   normal = safeNormalize(mix(cross(cross(grain, s.toEye), grain), normal, pow(roundness, 4.0)), normal);
 #endif
-  mat2x3 colors = diffuseColors(s, m);
-  vec3 body = colors[0] * environmentDiffuse(s.normal);
-#ifdef DIFFUSE_TRANSMISSION
-  body += colors[1] * environmentDiffuse(-s.normal);
+#ifdef OCCLUDED
+  Occlusion front = occlusionAt(s.fromCamera, s.meshNormal);
+  float remaining = 1.0;
+#else
+  float remaining = m.occlusion;
 #endif
-  vec3 gloss = weights.gloss * environmentGlossy(reflect(-s.toEye, normal), m.roughness);
+  mat2x3 colors = diffuseColors(s, m);
+  vec3 body = colors[0] * DIFFUSE_LIGHT(front, s.normal);
+#ifdef DIFFUSE_TRANSMISSION
+  body += colors[1] * DIFFUSE_LIGHT(occlusionAt(s.fromCamera, -s.meshNormal), -s.normal);
+#endif
+  vec3 mirrored = reflect(-s.toEye, normal);
+  vec3 gloss = weights.gloss * GLOSSY_LIGHT(environmentGlossy(mirrored, m.roughness), mirrored, m.roughness);
 #ifdef SHEEN
-  vec3 sheen = environmentSheen(reflect(-s.toEye, s.normal), m.sheenRoughness);
+  vec3 sheen = GLOSSY_LIGHT(environmentSheen(reflect(-s.toEye, s.normal), m.sheenRoughness), s.normal, 1.0);
   gloss += l.underCoat * m.sheenColor * lobeAlbedos(l.cosEye, m.sheenRoughness).z * sheen;
 #endif
 #ifdef CLEARCOAT
-  gloss += (1.0 - l.underCoat) * environmentGlossy(reflect(-s.toEye, m.clearcoatNormal), m.clearcoatRoughness);
+  mirrored = reflect(-s.toEye, m.clearcoatNormal);
+  gloss += (1.0 - l.underCoat) * GLOSSY_LIGHT(environmentGlossy(mirrored, m.clearcoatRoughness), mirrored, m.clearcoatRoughness);
 #endif
-  sum.body += m.occlusion * weights.body * body;
-  sum.gloss += m.occlusion * gloss;
+  sum.body += remaining * weights.body * body;
+  sum.gloss += remaining * gloss;
 }
 #endif
 

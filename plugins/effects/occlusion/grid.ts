@@ -1,0 +1,44 @@
+// Lays a grid of cells over the scene.
+import { Box, type Drawable, type Size, type Vec3 } from "../../../plugin.ts";
+
+export interface Grid {
+  /** In the world. It is a whole number of cells from the origin, so that cells stay put while things move. */
+  corner: Vec3;
+  /** The side of a cell in the world. */
+  cell: number;
+  /** In cells. */
+  size: Vec3;
+}
+
+/** Empty cells on each side: room for the field, which lies just off the surfaces. */
+const MARGIN = 4;
+const MOST_CELLS_A_SIDE = 384;
+/** How many cells would cover the scene's box, for a picture of 1024 pixels. */
+const CELLS_ON_BOX = 60_000;
+
+const boundsOf = (drawables: readonly Drawable[]): Box =>
+  drawables.reduce((box, { bounds }) => box.addBox(bounds), new Box());
+
+/** A floor or a wall counts only near the rest, since a wide one would leave the model a handful of cells. */
+export function regionOf(drawables: readonly Drawable[]): Box {
+  const all = boundsOf(drawables);
+  const solid = boundsOf(drawables.filter(({ bounds: { size } }) => Math.min(...size) > 1e-3 * Math.max(...size)));
+  // The height keeps the walls of a room in.
+  const reach = Math.max(...solid.size, all.size[1]);
+  if (solid.isEmpty) return all;
+  const low = all.min.map((value, axis) => Math.max(value, solid.min[axis] - reach));
+  return Box.around([...low, ...all.max.map((value, axis) => Math.min(value, solid.max[axis] + reach))]);
+}
+
+export function gridOver({ min, max, size: [x, y, z] }: Box, picture: Size, coarseness: number): Grid {
+  const detail = Math.min(3, Math.max(0.4, Math.max(...picture) / 1024));
+  const even = Math.sqrt(2 * (x * y + y * z + z * x) / (CELLS_ON_BOX * detail));
+  const wanted = coarseness * Math.max(even, Math.max(x, y, z) / MOST_CELLS_A_SIDE) || 1;
+  const cell = 2 ** (Math.round(4 * Math.log2(wanted)) / 4);
+  const first = min.map((value) => Math.floor(value / cell) - MARGIN);
+  return {
+    cell,
+    corner: first.map((cells) => cells * cell) as unknown as Vec3,
+    size: max.map((value, axis) => Math.floor(value / cell) + 1 + MARGIN - first[axis]) as unknown as Vec3,
+  };
+}

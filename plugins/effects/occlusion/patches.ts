@@ -1,0 +1,65 @@
+// Joins surfels into patches: one for each cell and each of the six ways that a surface in it can face.
+import type { Vec3 } from "../../../plugin.ts";
+import { STEPS, SURFEL_BYTES } from "./survey.ts";
+
+/** A patch is its place in cells, its normal, its albedo, and how many surfels it has. */
+export const [NORMAL, ALBEDO, AREA, PATCH_FLOATS] = [3, 6, 9, 10];
+
+export interface Patches {
+  count: number;
+  values: Float32Array;
+  /** The cell of each. They are in the order of their cells. */
+  cells: Int32Array;
+  /** The axis that each faces along. */
+  axes: Uint8Array;
+  /** For each cell its first patch, and at the end their count. */
+  first: Int32Array;
+}
+
+const BITS_SET = Uint8Array.from({ length: 64 }, (_, bits) => bits.toString(2).replaceAll("0", "").length);
+
+/** Sums are of whole numbers, so the order of the surfels makes no difference. */
+export function joinSurfels([width, height, depth]: Vec3, surfels: Uint8Array): Patches {
+  const words = new Uint16Array(surfels.buffer, surfels.byteOffset, surfels.length / 2);
+  const signed = new Int8Array(surfels.buffer, surfels.byteOffset, surfels.length);
+  const keys = new Int32Array(surfels.length / SURFEL_BYTES), facings = new Uint8Array(width * height * depth);
+  for (let i = 0; i < keys.length; i++) {
+    const cell = (words[8 * i] / STEPS | 0) +
+      width * ((words[8 * i + 1] / STEPS | 0) + height * (words[8 * i + 2] / STEPS | 0));
+    const at = SURFEL_BYTES * i + 8,
+      x = Math.abs(signed[at]),
+      y = Math.abs(signed[at + 1]),
+      z = Math.abs(signed[at + 2]);
+    const axis = x > y && x > z ? 0 : y >= z ? 1 : 2, facing = 2 * axis + (signed[at + axis] < 0 ? 1 : 0);
+    keys[i] = cell << 3 | facing;
+    facings[cell] |= 1 << facing;
+  }
+  const first = new Int32Array(facings.length + 1);
+  for (let cell = 0; cell < facings.length; cell++) first[cell + 1] = first[cell] + BITS_SET[facings[cell]];
+
+  const count = first[facings.length];
+  const [sums, cells, axes] = [new Float64Array(PATCH_FLOATS * count), new Int32Array(count), new Uint8Array(count)];
+  for (let i = 0; i < keys.length; i++) {
+    const cell = keys[i] >> 3, facing = keys[i] & 7, patch = first[cell] + BITS_SET[facings[cell] & (1 << facing) - 1];
+    cells[patch] = cell;
+    axes[patch] = facing >> 1;
+    for (let axis = 0, to = PATCH_FLOATS * patch; axis < 3; axis++, to++) {
+      sums[to] += words[8 * i + axis];
+      sums[to + NORMAL] += signed[SURFEL_BYTES * i + 8 + axis];
+      sums[to + ALBEDO] += surfels[SURFEL_BYTES * i + 12 + axis];
+    }
+    sums[PATCH_FLOATS * patch + AREA]++;
+  }
+
+  const values = new Float32Array(sums.length);
+  for (let at = 0; at < sums.length; at += PATCH_FLOATS) {
+    const area = values[at + AREA] = sums[at + AREA];
+    const length = Math.sqrt(sums[at + NORMAL] ** 2 + sums[at + NORMAL + 1] ** 2 + sums[at + NORMAL + 2] ** 2);
+    for (let to = at; to < at + 3; to++) {
+      values[to] = (sums[to] / area + 0.5) / STEPS;
+      values[to + NORMAL] = sums[to + NORMAL] / length;
+      values[to + ALBEDO] = sums[to + ALBEDO] / area / 255;
+    }
+  }
+  return { count, values, cells, axes, first };
+}

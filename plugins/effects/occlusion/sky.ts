@@ -1,0 +1,109 @@
+// Turns the environment into a sun, if it has one, and sets of rays that stand for the rest.
+import { type GpuBuffer, type PassContext, Shader, type Vec3 } from "../../../plugin.ts";
+import skyGlsl from "./sky.glsl" with { type: "text" };
+
+/** Each set covers the whole sphere. Neighbouring patches take different ones, and are averaged three by three. */
+export const [SETS, RAYS] = [9, 48];
+/** A ray is its direction, the light that it stands for, and its solid angle. The last two are over π. */
+export const [LIGHT, SPREAD, RAY_FLOATS] = [3, 6, 7];
+
+export interface Sky {
+  /** Set after set. */
+  rays: Float32Array;
+  /** Its light is what a white surface that faces it gives back. */
+  sun?: { direction: Vec3; light: Vec3 };
+  /** A matrix from a normal and 1 to roughly what a white surface gives back of the rest. */
+  shape: number[];
+}
+
+const SKY = new Shader({ name: "occlusion sky", compute: skyGlsl });
+const [COLUMNS, ROWS] = [128, 64];
+const CELLS = COLUMNS * ROWS, CELL_SPREAD = 4 / CELLS;
+/** A cell is its light and its direction, with a float to spare after each. */
+const [DIRECTION, CELL_FLOATS] = [4, 8];
+/** The cosines of a sun's radius and of that of its surroundings, which it must outshine. */
+const [SUN, AROUND_SUN] = [5, 15].map((degrees) => Math.cos(degrees * Math.PI / 180));
+const LEAST_SUN_SHARE = 0.05;
+
+const brightness = (cells: Float32Array, at: number): number => cells[at] + cells[at + 1] + cells[at + 2];
+
+/** Takes a small bright light out of the cells, since rays would blur its shadow. */
+function takeSun(cells: Float32Array): Sky["sun"] {
+  let [peak, total] = [0, 0];
+  for (let at = 0; at < cells.length; at += CELL_FLOATS) {
+    total += brightness(cells, at);
+    if (brightness(cells, at) > brightness(cells, peak)) peak = at;
+  }
+  const [own, around]: number[][] = [[], []];
+  for (let at = 0; at < cells.length; at += CELL_FLOATS) {
+    let cosine = 0;
+    for (let axis = DIRECTION; axis < DIRECTION + 3; axis++) cosine += cells[at + axis] * cells[peak + axis];
+    if (cosine > AROUND_SUN) (cosine > SUN ? own : around).push(at);
+  }
+  const sum = (places: number[], term: (at: number) => number): number => places.reduce((all, at) => all + term(at), 0);
+  const [inside, outside] = [own, around].map((places) => sum(places, (at) => brightness(cells, at)));
+  if (inside <= LEAST_SUN_SHARE * total || inside < outside) return undefined;
+  const centre = [0, 1, 2].map((axis) => sum(own, (at) => brightness(cells, at) * cells[at + DIRECTION + axis]));
+  const light = [0, 1, 2].map((channel) => CELL_SPREAD * sum(own, (at) => cells[at + channel]));
+  for (const at of own) cells.fill(0, at, at + 3);
+  const direction = centre.map((value) => value / Math.hypot(...centre));
+  return { direction, light } as unknown as Sky["sun"];
+}
+
+/** Where a cell's values are, by its place along two Hilbert curves that lie side by side. */
+function alongCurve(step: number): number {
+  let x = 0, y = 0;
+  for (let side = 1, rest = step; side < ROWS; side *= 2, rest >>= 2) {
+    const right = rest >> 1 & 1, upper = (rest ^ right) & 1;
+    if (!upper) [x, y] = right ? [side - 1 - y, side - 1 - x] : [y, x];
+    x += side * right, y += side * upper;
+  }
+  return CELL_FLOATS * (y * COLUMNS + x + (step < CELLS / 2 ? 0 : ROWS));
+}
+
+/** Cuts the curve into pieces that matter equally: half by their light, and half by their size, for what bounces. */
+function chooseRays(cells: Float32Array): Float32Array {
+  let total = 0;
+  for (let at = 0; at < cells.length; at += CELL_FLOATS) total += brightness(cells, at);
+  const rays = new Float32Array(SETS * RAYS * RAY_FLOATS);
+  for (let step = 0, start = 0; step < CELLS; step++) {
+    const at = alongCurve(step);
+    const length = SETS * RAYS * (1 / CELLS + (total > 0 ? brightness(cells, at) / total : 1 / CELLS)) / 2;
+    for (let piece = Math.floor(start); piece < Math.min(start + length, SETS * RAYS); piece++) {
+      const overlap = Math.min(piece + 1, start + length) - Math.max(piece, start);
+      const to = RAY_FLOATS * (piece % SETS * RAYS + Math.floor(piece / SETS));
+      const spread = SETS * CELL_SPREAD * overlap / length;
+      rays[to + SPREAD] += spread;
+      for (let axis = 0; axis < 3; axis++) {
+        rays[to + axis] += overlap * cells[at + DIRECTION + axis];
+        rays[to + LIGHT + axis] += spread * cells[at + axis];
+      }
+    }
+    start += length;
+  }
+  for (let at = 0; at < rays.length; at += RAY_FLOATS) {
+    const length = Math.hypot(rays[at], rays[at + 1], rays[at + 2]);
+    for (let axis = 0; axis < 3; axis++) rays[at + axis] /= length;
+  }
+  return rays;
+}
+
+/** A clamped cosine is about a quarter plus half the cosine. */
+function shapeOf(rays: Float32Array): number[] {
+  const shape = Array(16).fill(0);
+  for (let at = 0; at < rays.length; at += RAY_FLOATS) {
+    for (let i = 0; i < 16; i++) {
+      if (i % 4 < 3) shape[i] += rays[at + LIGHT + i % 4] * (i < 12 ? rays[at + (i >> 2)] / 2 : 1 / 4) / SETS;
+    }
+  }
+  return shape;
+}
+
+export function readSky({ dispatch }: PassContext, buffer: GpuBuffer): Sky {
+  const cells = new Float32Array(CELL_FLOATS * CELLS);
+  buffer.write(cells);
+  dispatch(SKY, [COLUMNS, ROWS], { SkyCells: buffer });
+  buffer.read(cells);
+  const sun = takeSun(cells), rays = chooseRays(cells);
+  return { sun, rays, shape: shapeOf(rays) };
+}

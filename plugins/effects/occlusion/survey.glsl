@@ -1,0 +1,25 @@
+// Lists every fragment of the scene, hidden or not, as survey.ts reads them.
+layout(std430) buffer Surfels {
+  uint surfelCount;
+  uvec4 surfels[];
+};
+// The grid's corner relative to the camera, and the steps in a unit of length.
+uniform vec4 uSurveyPlace;
+// The grid's size in steps, and whether what is drawn casts shadows.
+uniform vec4 uSurveyLimits;
+
+void finishSurface(inout Surface s) {
+#ifdef IS_TRIANGLES
+  vec3 place = (s.fromCamera - uSurveyPlace.xyz) * uSurveyPlace.w;
+  vec3 normal = safeNormalize(cross(s.across * uSurveyPlace.w, s.up * uSurveyPlace.w), s.toEye);
+  bool blocks = uSurveyLimits.w > 0.0 && s.color.a * (1.0 - s.clearness) >= 0.5;
+  if (s.color.a > 0.01 && all(greaterThanEqual(place, vec3(0.0))) && all(lessThan(place, uSurveyLimits.xyz))) {
+    uvec3 steps = uvec3(place);
+    uint index = atomicAdd(surfelCount, 1u);
+    uint albedo = packUnorm4x8(vec4(s.described ? s.albedo : s.color.rgb, 0.0));
+    uvec4 surfel = uvec4(steps.x | steps.y << 16, steps.z | uint(blocks) << 16, packSnorm4x8(vec4(normal, 0.0)), albedo);
+    if (index < uint(surfels.length())) surfels[index] = surfel;
+  }
+#endif
+  discard;
+}

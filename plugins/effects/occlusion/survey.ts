@@ -1,0 +1,48 @@
+// Samples the scene's surfaces by drawing it along each axis. What follows then costs the same for any number of
+// triangles, and sees cut-outs, skins and instances just as they are drawn.
+import { createViewpoint, type GpuBuffer, type PassContext, type Size } from "../../../plugin.ts";
+import type { Grid } from "./grid.ts";
+import { isSurveyed, SURVEY } from "./selections.ts";
+
+/** A surfel's place is counted in this many steps to a cell. */
+export const STEPS = 64;
+/** A cell is sampled, and blocks light, as this many voxels a side. */
+export const VOXELS = 2;
+export const SURFEL_BYTES = 16;
+
+/**
+ * Fills `buffer` with up to `room` surfels, in no fixed order, and gives how many there are. Each is its place as three
+ * uint16, a uint16 that says whether it blocks light, its normal as four int8 and its albedo as four uint8.
+ */
+export function survey(context: PassContext, grid: Grid, buffer: GpuBuffer, room: number): number {
+  const { corner, cell, size } = grid;
+  buffer.write(new Uint8Array(SURFEL_BYTES * (1 + room)));
+  for (let side = 0; side < 6; side++) {
+    const axis = side >> 1, sign = side & 1 ? -1 : 1, [across, up] = [(axis + 1) % 3, (axis + 2) % 3];
+    const position = corner.map((value, i) => value + cell * size[i] * (i === axis ? 0.5 + sign / 2 : 0.5));
+    const camera = [...Array(12).fill(0), ...position, 1];
+    [camera[4 + up], camera[8 + axis]] = [1, sign];
+    const pixels: Size = [VOXELS * size[across], VOXELS * size[up]];
+    const lens = { type: "orthographic", height: cell * size[up], near: 0, far: cell * size[axis] } as const;
+    const drawing = {
+      ...SURVEY,
+      color: context.target({ size: pixels, format: "r32f" }),
+      viewpoint: createViewpoint(camera, lens, pixels),
+      blend: "add",
+    } as const;
+    for (const casts of [true, false]) {
+      context.drawScene({
+        ...drawing,
+        filter: (drawable) => isSurveyed(drawable) && drawable.castShadow === casts,
+        values: {
+          Surfels: buffer,
+          uSurveyPlace: [...corner.map((value, i) => value - position[i]), STEPS / cell],
+          uSurveyLimits: [...size.map((cells) => STEPS * cells), Number(casts)],
+        },
+      });
+    }
+  }
+  const count = new Uint32Array(1);
+  buffer.read(count);
+  return count[0];
+}
