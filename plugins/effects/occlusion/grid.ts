@@ -14,7 +14,7 @@ export interface Grid {
 const MARGIN = 4;
 const MOST_CELLS_A_SIDE = 384;
 /** How many cells would cover the scene's box, for a picture of 1024 pixels. */
-const CELLS_ON_BOX = 60_000;
+const CELLS_ON_BOX = 48_000;
 
 const boundsOf = (drawables: readonly Drawable[]): Box =>
   drawables.reduce((box, { bounds }) => box.addBox(bounds), new Box());

@@ -7,6 +7,8 @@ import type { Voxels } from "./voxels.ts";
 /** A patch's light is what reaches it of the sky, what would with nothing in the way, and what bounces to it. */
 export const [SEEN, OPEN, BOUNCED, LIGHT_FLOATS] = [0, 3, 6, 9];
 const BOUNCES = 4;
+/** The back of a face is mostly the inside of a solid. It is taken for that once this many rays have found no way out. */
+const BACK_TRIES = 5;
 /** Patches whose normals have a greater cosine, and that are nearer to each other's plane in cells, are one surface. */
 const [ALIKE, SAME_PLANE] = [0.75, 0.7];
 
@@ -28,24 +30,25 @@ function patchFacing({ first, values }: Patches, cell: number, dx: number, dy: n
 }
 
 function traceSky([width, height]: Vec3, patches: Patches, voxels: Voxels, { rays }: Sky, light: Float32Array): Links {
-  const { count, values, cells, axes } = patches;
+  const { count, values, cells, axes, fronts } = patches;
   const first = new Int32Array(count + 1), met = new Int32Array(count * RAYS), weights = new Float32Array(met.length);
   for (let patch = 0, link = 0; patch < count; first[++patch] = link) {
     const cell = cells[patch], from = PATCH_FLOATS * patch, to = LIGHT_FLOATS * patch;
     const x = cell % width, y = (cell / width | 0) % height, z = cell / (width * height) | 0;
     const set = (axes[patch] === 0 ? y : x) % 3 + 3 * ((axes[patch] === 2 ? y : z) % 3);
     const nx = values[from + NORMAL], ny = values[from + NORMAL + 1], nz = values[from + NORMAL + 2];
-    let whole = 0;
+    let whole = 0, tries = fronts[patch] ? RAYS : BACK_TRIES;
     for (let ray = RAY_FLOATS * RAYS * set, end = ray + RAY_FLOATS * RAYS; ray < end; ray += RAY_FLOATS) {
       const dx = rays[ray], dy = rays[ray + 1], dz = rays[ray + 2], cosine = nx * dx + ny * dy + nz * dz;
       if (cosine <= 0) continue;
-      const hit = voxels.trace(values, from, dx, dy, dz);
-      whole += cosine * rays[ray + SPREAD];
+      const traced = tries-- > 0, hit = traced ? voxels.trace(values, from, dx, dy, dz) : 0;
+      if (traced) whole += cosine * rays[ray + SPREAD];
+      if (hit < 0) tries = RAYS;
       for (let channel = 0; channel < 3; channel++) {
         light[to + OPEN + channel] += cosine * rays[ray + LIGHT + channel];
         if (hit < 0) light[to + SEEN + channel] += cosine * rays[ray + LIGHT + channel];
       }
-      const other = hit < 0 ? -1 : patchFacing(patches, hit, dx, dy, dz);
+      const other = hit < 0 || !traced ? -1 : patchFacing(patches, hit, dx, dy, dz);
       if (other >= 0) met[link] = other, weights[link++] = cosine * rays[ray + SPREAD];
     }
     for (let own = first[patch]; own < link; own++) weights[own] /= whole;

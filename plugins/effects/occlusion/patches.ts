@@ -1,6 +1,6 @@
 // Joins surfels into patches: one for each cell and each of the six ways that a surface in it can face.
 import type { Vec3 } from "../../../plugin.ts";
-import { STEPS, SURFEL_BYTES } from "./survey.ts";
+import { FRONT, STEPS, SURFEL_BYTES } from "./survey.ts";
 
 /** A patch is its place in cells, its normal, its albedo, and how many surfels it has. */
 export const [NORMAL, ALBEDO, AREA, PATCH_FLOATS] = [3, 6, 9, 10];
@@ -12,6 +12,8 @@ export interface Patches {
   cells: Int32Array;
   /** The axis that each faces along. */
   axes: Uint8Array;
+  /** Whether each has any of the front of a face. */
+  fronts: Uint8Array;
   /** For each cell its first patch, and at the end their count. */
   first: Int32Array;
 }
@@ -37,11 +39,12 @@ export function joinSurfels([width, height, depth]: Vec3, surfels: Uint8Array): 
   const first = new Int32Array(facings.length + 1);
   for (let cell = 0; cell < facings.length; cell++) first[cell + 1] = first[cell] + BITS_SET[facings[cell]];
 
-  const count = first[facings.length];
+  const count = first[facings.length], fronts = new Uint8Array(count);
   const [sums, cells, axes] = [new Float64Array(PATCH_FLOATS * count), new Int32Array(count), new Uint8Array(count)];
   for (let i = 0; i < keys.length; i++) {
     const cell = keys[i] >> 3, facing = keys[i] & 7, patch = first[cell] + BITS_SET[facings[cell] & (1 << facing) - 1];
     cells[patch] = cell;
+    fronts[patch] |= words[8 * i + 3] & FRONT;
     axes[patch] = facing >> 1;
     for (let axis = 0, to = PATCH_FLOATS * patch; axis < 3; axis++, to++) {
       sums[to] += words[8 * i + axis];
@@ -61,5 +64,5 @@ export function joinSurfels([width, height, depth]: Vec3, surfels: Uint8Array): 
       values[to + ALBEDO] = sums[to + ALBEDO] / area / 255;
     }
   }
-  return { count, values, cells, axes, first };
+  return { count, values, cells, axes, fronts, first };
 }

@@ -3,7 +3,7 @@ import { type GpuBuffer, type PassContext, Shader, type Vec3 } from "../../../pl
 import skyGlsl from "./sky.glsl" with { type: "text" };
 
 /** Each set covers the whole sphere. Neighbouring patches take different ones, and are averaged three by three. */
-export const [SETS, RAYS] = [9, 48];
+export const [SETS, RAYS] = [9, 32];
 /** A ray is its direction, the light that it stands for, and its solid angle. The last two are over π. */
 export const [LIGHT, SPREAD, RAY_FLOATS] = [3, 6, 7];
 
@@ -23,6 +23,8 @@ const CELLS = COLUMNS * ROWS, CELL_SPREAD = 4 / CELLS;
 const [DIRECTION, CELL_FLOATS] = [4, 8];
 /** The cosines of a sun's radius and of that of its surroundings, which it must outshine. */
 const [SUN, AROUND_SUN] = [5, 15].map((degrees) => Math.cos(degrees * Math.PI / 180));
+/** Shuffles a set, so that its first few rays already point all ways. */
+const SCATTER = 21;
 const LEAST_SUN_SHARE = 0.05;
 
 const brightness = (cells: Float32Array, at: number): number => cells[at] + cells[at + 1] + cells[at + 2];
@@ -71,7 +73,7 @@ function chooseRays(cells: Float32Array): Float32Array {
     const length = SETS * RAYS * (1 / CELLS + (total > 0 ? brightness(cells, at) / total : 1 / CELLS)) / 2;
     for (let piece = Math.floor(start); piece < Math.min(start + length, SETS * RAYS); piece++) {
       const overlap = Math.min(piece + 1, start + length) - Math.max(piece, start);
-      const to = RAY_FLOATS * (piece % SETS * RAYS + Math.floor(piece / SETS));
+      const to = RAY_FLOATS * (piece % SETS * RAYS + Math.floor(piece / SETS) * SCATTER % RAYS);
       const spread = SETS * CELL_SPREAD * overlap / length;
       rays[to + SPREAD] += spread;
       for (let axis = 0; axis < 3; axis++) {

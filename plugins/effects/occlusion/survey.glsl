@@ -8,16 +8,20 @@ uniform vec4 uSurveyPlace;
 // The grid's size in steps, and whether what is drawn casts shadows.
 uniform vec4 uSurveyLimits;
 
+// Three cells on each side stay empty, so that nothing which follows need check for the grid's end.
+const float BORDER = 3.0 * 64.0;
+
 void finishSurface(inout Surface s) {
 #ifdef IS_TRIANGLES
   vec3 place = (s.fromCamera - uSurveyPlace.xyz) * uSurveyPlace.w;
   vec3 normal = safeNormalize(cross(s.across * uSurveyPlace.w, s.up * uSurveyPlace.w), s.toEye);
   bool blocks = uSurveyLimits.w > 0.0 && s.color.a * (1.0 - s.clearness) >= 0.5;
-  if (s.color.a > 0.01 && all(greaterThanEqual(place, vec3(0.0))) && all(lessThan(place, uSurveyLimits.xyz))) {
+  if (s.color.a > 0.01 && all(greaterThanEqual(place, vec3(BORDER))) && all(lessThan(place, uSurveyLimits.xyz - BORDER))) {
     uvec3 steps = uvec3(place);
     uint index = atomicAdd(surfelCount, 1u);
     uint albedo = packUnorm4x8(vec4(s.described ? s.albedo : s.color.rgb, 0.0));
-    uvec4 surfel = uvec4(steps.x | steps.y << 16, steps.z | uint(blocks) << 16, packSnorm4x8(vec4(normal, 0.0)), albedo);
+    uint flags = uint(blocks) | uint(s.side > 0.0) << 1;
+    uvec4 surfel = uvec4(steps.x | steps.y << 16, steps.z | flags << 16, packSnorm4x8(vec4(normal, 0.0)), albedo);
     if (index < uint(surfels.length())) surfels[index] = surfel;
   }
 #endif

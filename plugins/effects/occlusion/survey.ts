@@ -9,10 +9,12 @@ export const STEPS = 64;
 /** A cell is sampled, and blocks light, as this many voxels a side. */
 export const VOXELS = 2;
 export const SURFEL_BYTES = 16;
+/** A surfel's flags: whether it blocks light, and whether it is on the front of a face. */
+export const [BLOCKS, FRONT] = [1, 2];
 
 /**
  * Fills `buffer` with up to `room` surfels, in no fixed order, and gives how many there are. Each is its place as three
- * uint16, a uint16 that says whether it blocks light, its normal as four int8 and its albedo as four uint8.
+ * uint16, its flags as a fourth, its normal as four int8 and its albedo as four uint8.
  */
 export function survey(context: PassContext, grid: Grid, buffer: GpuBuffer, room: number): number {
   const { corner, cell, size } = grid;
