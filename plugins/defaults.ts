@@ -1,6 +1,7 @@
 import type { Plugin } from "../plugin.ts";
 import frames, { type FRAMES_OPTIONS } from "./datasets/frames/mod.ts";
 import bloom, { type BLOOM_OPTIONS } from "./effects/bloom/mod.ts";
+import edges, { type EDGES_OPTIONS } from "./effects/edges/mod.ts";
 import groundShadow, { type SHADOW_OPTIONS } from "./effects/ground_shadow/mod.ts";
 import occlusion, { type OCCLUSION_OPTIONS } from "./effects/occlusion/mod.ts";
 import threeMf from "./formats/3mf/mod.ts";
@@ -65,6 +66,7 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   occlusion: occlusion(),
   "ground-shadow": groundShadow(),
   bloom: bloom({ intensity: 0 }),
+  edges: edges(),
   frames: frames(),
 };
 
@@ -81,4 +83,5 @@ export type DefaultOptions =
   & typeof SHADOW_OPTIONS
   & typeof PATH_OPTIONS
   & typeof BLOOM_OPTIONS
+  & typeof EDGES_OPTIONS
   & typeof FRAMES_OPTIONS;

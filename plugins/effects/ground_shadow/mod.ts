@@ -11,10 +11,12 @@ import {
   type Plugin,
   type SceneSelection,
   Shader,
+  type Size,
   type UniformValue,
   type Viewpoint,
 } from "../../../plugin.ts";
 import blur from "./blur.glsl" with { type: "text" };
+import contact from "./contact.glsl" with { type: "text" };
 import { GROUND_SHADER, groundShadow, REACH } from "./ground.ts";
 import occlusion from "./occlusion.glsl" with { type: "text" };
 import opacity from "./opacity.glsl" with { type: "text" };
@@ -23,8 +25,10 @@ import solid from "./solid.glsl" with { type: "text" };
 
 const OCCLUSION = new Shader({ name: "ground occlusion", fragment: occlusion });
 const BLUR = new Shader({ name: "ground blur", fragment: blur });
-const HEIGHTS_SIZE = [384, 384] as const;
-const SHADOW_SIZE = [192, 192] as const;
+const CONTACT = new Shader({ name: "ground contact", fragment: contact });
+/** The side of the broad shadow in texels. The fine one's follows the picture, between these limits. */
+const [BROAD_SIDE, LEAST_SIDE, MOST_SIDE] = [192, 384, 2048];
+const CONTACT_REACH = 0.03;
 
 const isGround = ({ shader }: Drawable): boolean => shader === GROUND_SHADER;
 const mayBeSheer = ({ castShadow, surface, mode, keywords }: Drawable): boolean =>
@@ -38,39 +42,55 @@ const SHEER: SceneSelection = { output: "raw", finish: "ground_shadow/sheer", fi
 /** Looks at the ground from `height` above it, or below it if that is negative. */
 function facingGround({ bounds: { center, size } }: Drawable, height: number, far: number): Viewpoint {
   const camera = [0, 0, 0, 0, 0, 0, -1, 0, 0, Math.sign(height), 0, 0, center[0], center[1] + height, center[2], 1];
-  return createViewpoint(camera, { type: "orthographic", height: size[0], near: 0, far }, HEIGHTS_SIZE);
+  return createViewpoint(camera, { type: "orthographic", height: size[0], near: 0, far }, [1, 1]);
 }
 
-/** Draws how much of the sky is hidden, with the noise that the blur takes out. */
-function drawOcclusion({ view, target, drawScene, blit }: PassContext, ground: Drawable, result: GpuTexture): void {
+/** Draws the heights of what stands on the ground, and gives what occlusion.glsl needs to read them. */
+function drawHeights(
+  { view, target, drawScene }: PassContext,
+  ground: Drawable,
+  size: Size,
+): Record<string, UniformValue> {
   const { center, size: [side] } = ground.bounds;
   const top = view.drawables.reduce((top, { bounds }) => Math.max(top, bounds.max[1] - center[1]), 0) + side;
   const anySheer = view.drawables.some(mayBeSheer);
   const sampling = { magnify: "nearest", minify: "nearest" } as const;
-  const values: Record<string, UniformValue> = { uSide: side, uTop: top, uReach: REACH };
+  const values: Record<string, UniformValue> = { uSide: side, uTop: top };
   for (const [name, height] of [["Above", top], ["Below", -side]] as const) {
     const viewpoint = facingGround(ground, height, top + side);
-    const depths = target({ size: HEIGHTS_SIZE, format: "r32f" });
+    const depths = target({ size, format: "r32f" });
     drawScene({ ...anySheer ? SOLID : CASTERS, color: depths, viewpoint });
     values[`uFrom${name}`] = { texture: depths, sampling };
     if (!anySheer) continue;
-    const sums = target({ size: HEIGHTS_SIZE, format: "rgba32f" });
+    const sums = target({ size, format: "rgba32f" });
     drawScene({ ...SHEER, color: sums, viewpoint, blend: "add", values: { uGroundLevel: [-height, side] } });
     values[`uSheerFrom${name}`] = { texture: sums, sampling };
   }
-  blit(OCCLUSION, result, values, { keywords: anySheer ? ["SHEER"] : [] });
+  return values;
+}
+
+function drawShadow(context: PassContext, ground: Drawable, result: GpuTexture): void {
+  const { view, target, blit } = context, { size } = result.descriptor;
+  const heights = drawHeights(context, ground, size), sheer = view.drawables.some(mayBeSheer) ? ["SHEER"] : [];
+  /** How much of the sky is hidden by what is within a reach. The blur takes out the noise. */
+  function hiddenWithin(uReach: number, side: number, keywords: string[]): GpuTexture {
+    const [rough, half, smooth] = [false, false, true].map((mipmaps) =>
+      target({ size: [side, side], format: "r32f", mipmaps })
+    );
+    blit(OCCLUSION, rough, { ...heights, uReach }, { keywords: [...sheer, ...keywords] });
+    blit(BLUR, half, { uSource: rough, uStep: [1 / side, 0] });
+    blit(BLUR, smooth, { uSource: half, uStep: [0, 1 / side] });
+    return smooth;
+  }
+  const [uBroad, uFine] = [hiddenWithin(REACH, BROAD_SIDE, []), hiddenWithin(CONTACT_REACH, size[0], ["CONTACT"])];
+  uFine.generateMipmaps();
+  const values = { uBroad: { texture: uBroad, sampling: { mipmaps: "none" } }, uFine } as const;
+  blit(CONTACT, result, { ...values, uLevel: Math.log2(4 * size[0] / BROAD_SIDE) });
 }
 
 function groundShadowPass(gpu: Gpu): Pass {
   let shadow: GpuTexture | undefined;
   let drawnFor: string | undefined;
-
-  function draw(context: PassContext, ground: Drawable, result: GpuTexture): void {
-    const [rough, half] = [0, 1].map(() => context.target({ size: SHADOW_SIZE, format: "r32f" }));
-    drawOcclusion(context, ground, rough);
-    context.blit(BLUR, half, { uSource: rough, uStep: [1 / SHADOW_SIZE[0], 0] });
-    context.blit(BLUR, result, { uSource: half, uStep: [0, 1 / SHADOW_SIZE[1]] });
-  }
 
   return {
     name: "ground shadow",
@@ -81,15 +101,17 @@ function groundShadowPass(gpu: Gpu): Pass {
     run(context) {
       const { view, write } = context;
       const ground = view.drawables.find(isGround)!;
-      shadow ??= gpu.texture({ label: "ground shadow", size: SHADOW_SIZE, format: "r32f" });
+      const side = Math.min(MOST_SIDE, Math.max(LEAST_SIDE, 64 * Math.ceil(Math.max(...view.size) / 96)));
       // It does not depend on the camera, so a turntable draws it once.
-      if (drawnFor !== view.revision) {
+      if (drawnFor !== `${view.revision} ${side}`) {
         drawnFor = undefined;
-        draw(context, ground, shadow);
-        drawnFor = view.revision;
+        shadow?.dispose();
+        shadow = gpu.texture({ label: "ground shadow", size: [side, side], format: "r32f" });
+        drawShadow(context, ground, shadow);
+        drawnFor = `${view.revision} ${side}`;
       }
       const { min, size } = ground.bounds;
-      write("uGroundShadow", shadow);
+      write("uGroundShadow", shadow!);
       write("uGroundArea", [min[0] - view.viewpoint.position[0], min[2] - view.viewpoint.position[2], size[0]]);
     },
   };

@@ -13,8 +13,11 @@ uniform float uReach;
 in vec2 vUv;
 out float outHidden;
 
-const int SPOKES = 12;
-const int STEPS = 12;
+#ifdef CONTACT
+const int SPOKES = 2, STEPS = 4;
+#else
+const int SPOKES = 12, STEPS = 12;
+#endif
 
 // The lowest and highest surface over a place, in sides of the ground; negative if there is none.
 vec2 heightsAt(vec2 uv) {

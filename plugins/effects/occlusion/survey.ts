@@ -35,9 +35,11 @@ export function survey(context: PassContext, grid: Grid, buffer: GpuBuffer, room
     for (const casts of [true, false]) {
       context.drawScene({
         ...drawing,
-        filter: (drawable) => isSurveyed(drawable) && drawable.castShadow === casts,
+        filter: (drawable) =>
+          isSurveyed(drawable) && drawable.castShadow === casts && (sign > 0 || !drawable.material.doubleSided),
         values: {
           Surfels: buffer,
+          uSurveySides: ({ material }) => material.doubleSided ? 2 : 1,
           uSurveyPlace: [...corner.map((value, i) => value - position[i]), STEPS / cell],
           uSurveyLimits: [...size.map((cells) => STEPS * cells), Number(casts)],
         },
