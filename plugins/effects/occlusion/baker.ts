@@ -84,7 +84,7 @@ export class Baker {
     const surfels = bytes.subarray(SURFEL_BYTES), { size } = grid;
     const patches = joinSurfels(size, surfels);
     const texels = fieldOf(size, patches, lightPatches(size, patches, new Voxels(size, surfels), sky));
-    const shape = { size: [size[0], size[1]], layers: size[2], volume: true } as const;
+    const shape = { size: [size[0], size[1]], layers: 3 * size[2], volume: true } as const;
     const field = this.#gpu.texture({ label: "occlusion", format: "rgba32f", ...shape });
     field.upload(texels);
     return { grid, field };

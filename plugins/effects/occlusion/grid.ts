@@ -31,7 +31,7 @@ export function regionOf(drawables: readonly Drawable[]): Box {
 }
 
 export function gridOver({ min, max, size: [x, y, z] }: Box, picture: Size, coarseness: number): Grid {
-  const scale = Math.max(...picture) / 1024, detail = Math.min(3, Math.max(0.25, scale, Math.sqrt(scale)));
+  const scale = Math.max(...picture) / 1024, detail = Math.min(2, Math.max(0.25, scale, Math.sqrt(scale)));
   const even = Math.sqrt(2 * (x * y + y * z + z * x) / (CELLS_ON_BOX * detail));
   const wanted = coarseness * Math.max(even, Math.max(x, y, z) / MOST_CELLS_A_SIDE) || 1;
   const cell = 2 ** (Math.round(4 * Math.log2(wanted)) / 4);

@@ -1,6 +1,6 @@
 // What the scene blocks of the environment's light, under the keyword OCCLUSION.
 #ifdef OCCLUSION
-// Light to add, and the part of the sky's light that arrives.
+// Light to add, and the part of the sky's light that is hidden, laid out by field.ts.
 uniform sampler3D uOcclusion;
 // One over the volume's size, with how far it lies off a surface; and the camera's place from its corner.
 uniform vec4 uOcclusionPlace[2];
@@ -34,8 +34,11 @@ float sunReaching(vec3 fromCamera, vec3 normal) {
 // For the side of a surface that has this normal.
 Occlusion occlusionAt(vec3 fromCamera, vec3 normal) {
   vec3 place = (fromCamera + uOcclusionPlace[1].xyz + uOcclusionPlace[0].w * normal) * uOcclusionPlace[0].xyz;
-  vec4 field = textureLod(uOcclusion, place, 0.0);
-  return Occlusion(field.a, sunReaching(fromCamera, normal), field.rgb);
+  vec3 size = abs(normal);
+  float axis = size.x > max(size.y, size.z) ? 0.0 : size.y >= size.z ? 1.0 : 2.0;
+  vec4 field = textureLod(uOcclusion, vec3(place.xy, (axis + place.z) / 3.0), 0.0);
+  if (any(greaterThan(abs(place - 0.5), vec3(0.5)))) field = vec4(0.0);
+  return Occlusion(1.0 - field.a, sunReaching(fromCamera, normal), field.rgb);
 }
 
 // The sun's part of the light in a lobe, given its height towards the sun as a multiple of a matte surface's peak.
