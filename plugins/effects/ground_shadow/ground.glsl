@@ -16,7 +16,7 @@ void surface(inout Surface s) {
   vec2 within = 1.0 - smoothstep(0.3, 0.5, abs(place - 0.5));
   float sunHidden = within.x * within.y * (1.0 - sunReaching(s.fromCamera, UP));
   // The sky keeps a part under any sun, or things would float on their sunny side.
-  hidden = mix(hidden, max(sunHidden, 0.5 * hidden), sunShare(UP, max(uSun.y, 0.0)).g);
+  hidden = mix(hidden, max(sunHidden, 0.5 * hidden), sunShare(UP).g);
 #endif
   vec2 inside = 1.0 - smoothstep(0.47, 0.5, abs(place - 0.5));
   s.color = vec4(0.0, 0.0, 0.0, _Opacity * hidden * inside.x * inside.y);

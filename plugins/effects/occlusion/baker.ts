@@ -65,7 +65,8 @@ export class Baker {
     const scale = size.map((cells) => 1 / (cells * cell));
     write("uOcclusion", field);
     write("uOcclusionPlace", [...scale, LIFT * cell, ...corner.map((value, axis) => position[axis] - value), 0]);
-    write("uSkyLight", sky.shape);
+    write("uSkyLight", sky.mean);
+    write("uSkyShape", sky.shape);
     write("uSun", [...sky.sun?.direction ?? [0, 1, 0], sun.texel]);
     write("uSunLight", sky.sun?.light ?? [0, 0, 0]);
     write("uSunDepths", sun.depths);

@@ -4,8 +4,9 @@
 uniform sampler3D uOcclusion;
 // One over the volume's size, with how far it lies off a surface; and the camera's place from its corner.
 uniform vec4 uOcclusionPlace[2];
-// From a normal and 1 to roughly the light of the sky without its sun.
-uniform mat4 uSkyLight;
+// The mean light of the sky without its sun, and roughly how it grows with a normal.
+uniform vec3 uSkyLight;
+uniform vec3 uSkyShape;
 // The way to the sun, and the side of a texel of its map in the world. Without a sun, its light is 0.
 uniform vec4 uSun;
 uniform vec3 uSunLight;
@@ -21,14 +22,18 @@ struct Occlusion {
 
 float sunReaching(vec3 fromCamera, vec3 normal) {
   vec3 place = vec3(uToSunDepths * vec4(fromCamera + 2.0 * uSun.w * normal + uSun.w * uSun.xyz, 1.0));
-  if (uSun.w == 0.0 || any(greaterThan(abs(place.xy - 0.5), vec2(0.5)))) return 1.0;
+  place.z = max(place.z, 0.0);
+#ifdef SOFTWARE
+  // Each further lookup would add a tenth to a frame.
+  float lit = textureLod(uSunDepths, place, 0.0);
+#else
   vec2 offset = vec2(0.7, 0.35) / vec2(textureSize(uSunDepths, 0));
   float lit = 0.0;
-  // A count that is not constant keeps this a loop, which llvmpipe leaves early where there is no sun.
-  for (int taps = uSun.w > 0.0 ? 4 : 0; taps > 0; taps--, offset = vec2(-offset.y, offset.x)) {
-    lit += textureLod(uSunDepths, vec3(place.xy + offset, max(place.z, 0.0)), 0.0);
+  for (int tap = 0; tap < 4; tap++, offset = vec2(-offset.y, offset.x)) {
+    lit += textureLod(uSunDepths, place + vec3(offset, 0.0), 0.0) / 4.0;
   }
-  return lit / 4.0;
+#endif
+  return uSun.w == 0.0 || any(greaterThan(abs(place.xy - 0.5), vec2(0.5))) ? 1.0 : lit;
 }
 
 // For the side of a surface that has this normal.
@@ -41,21 +46,16 @@ Occlusion occlusionAt(vec3 fromCamera, vec3 normal) {
   return Occlusion(1.0 - field.a, sunReaching(fromCamera, normal), field.rgb);
 }
 
-// The sun's part of the light in a lobe, given its height towards the sun as a multiple of a matte surface's peak.
-vec3 sunShare(vec3 axis, float height) {
-  vec3 sun = height * uSunLight;
-  return sun / (sun + max(vec3(uSkyLight * vec4(axis, 1.0)), 0.2 * uSkyLight[3].rgb) + 1e-12);
-}
-
-// The environment's filter softens the edge of the sun's light, so the cosine here is softened too.
-vec3 diffuseSunShare(vec3 normal) {
-  float cosine = dot(normal, uSun.xyz);
-  return sunShare(normal, 0.5 * (cosine + sqrt(cosine * cosine + 0.01)));
+// The sun's part of the light on a matte surface. The environment's filter softens its edge, so the cosine is soft too.
+vec3 sunShare(vec3 normal) {
+  float cosine = dot(normal, uSun.xyz), foot = max(0.2 - abs(cosine), 0.0);
+  vec3 sun = (max(cosine, 0.0) + 1.25 * foot * foot) * uSunLight;
+  return sun / (sun + uSkyLight * max(1.0 + dot(uSkyShape, normal), 0.2));
 }
 
 // A baked map tells of the same blockers, so the darker of the two counts, and not their product.
 vec3 occludedDiffuse(Occlusion o, float baked, vec3 light, vec3 normal) {
-  vec3 reaching = mix(vec3(o.sky), vec3(o.sun), diffuseSunShare(normal));
+  vec3 reaching = mix(vec3(o.sky), vec3(o.sun), sunShare(normal));
   return max(light * min(reaching, baked) + baked * o.bounce, 0.0);
 }
 
@@ -63,8 +63,8 @@ vec3 occludedGlossy(Occlusion o, float baked, vec3 light, vec3 direction, float 
   // A narrow lobe looks out through an opening that would take much from a wide one.
   float exposed = mix(1.0 - o.sky, 1.0, roughness), alpha = max(roughness * roughness, 0.06);
   float spread = 1.0 + (alpha * alpha - 1.0) * (0.5 + 0.5 * dot(direction, uSun.xyz));
-  vec3 share = sunShare(direction, 0.25 * alpha * alpha / (spread * spread));
-  vec3 reaching = mix(vec3(1.0 - exposed * (1.0 - o.sky)), vec3(o.sun), share);
+  float sun = 0.25 * alpha * alpha * uSunLight.g;
+  float reaching = mix(1.0 - exposed * (1.0 - o.sky), o.sun, sun / (sun + spread * spread * uSkyLight.g + 1e-30));
   return max(light * min(reaching, baked) + baked * exposed * o.bounce, 0.0);
 }
 #endif

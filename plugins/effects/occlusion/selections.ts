@@ -6,6 +6,7 @@ export const UNIFORMS = [
   "uOcclusion",
   "uOcclusionPlace",
   "uSkyLight",
+  "uSkyShape",
   "uSun",
   "uSunLight",
   "uSunDepths",

@@ -12,7 +12,8 @@ export interface Sky {
   rays: Float32Array;
   /** Its light is what a white surface that faces it gives back. */
   sun?: { direction: Vec3; light: Vec3 };
-  /** A matrix from a normal and 1 to roughly what a white surface gives back of the rest. */
+  /** What a white surface gives back of the rest is about `mean` times 1 plus the dot product of `shape` and its normal. */
+  mean: number[];
   shape: number[];
 }
 
@@ -26,6 +27,8 @@ const [SUN, AROUND_SUN] = [5, 15].map((degrees) => Math.cos(degrees * Math.PI / 
 /** Shuffles a set, so that its first few rays already point all ways. */
 const SCATTER = 21;
 const LEAST_SUN_SHARE = 0.05;
+/** Keeps a black sky from dividing by zero. */
+const FAINT = 1e-12;
 
 const brightness = (cells: Float32Array, at: number): number => cells[at] + cells[at + 1] + cells[at + 2];
 
@@ -91,14 +94,15 @@ function chooseRays(cells: Float32Array): Float32Array {
 }
 
 /** A clamped cosine is about a quarter plus half the cosine. */
-function shapeOf(rays: Float32Array): number[] {
-  const shape = Array(16).fill(0);
+function outline(rays: Float32Array): Pick<Sky, "mean" | "shape"> {
+  const [mean, towards] = [[FAINT, FAINT, FAINT], [0, 0, 0]];
   for (let at = 0; at < rays.length; at += RAY_FLOATS) {
-    for (let i = 0; i < 16; i++) {
-      if (i % 4 < 3) shape[i] += rays[at + LIGHT + i % 4] * (i < 12 ? rays[at + (i >> 2)] / 2 : 1 / 4) / SETS;
+    for (let i = 0; i < 3; i++) {
+      mean[i] += rays[at + LIGHT + i] / 4 / SETS;
+      towards[i] += brightness(rays, at + LIGHT) * rays[at + i] / 2 / SETS;
     }
   }
-  return shape;
+  return { mean, shape: towards.map((value) => value / (mean[0] + mean[1] + mean[2])) };
 }
 
 export function readSky({ dispatch }: PassContext, buffer: GpuBuffer): Sky {
@@ -107,5 +111,5 @@ export function readSky({ dispatch }: PassContext, buffer: GpuBuffer): Sky {
   dispatch(SKY, [COLUMNS, ROWS], { SkyCells: buffer });
   buffer.read(cells);
   const sun = takeSun(cells), rays = chooseRays(cells);
-  return { sun, rays, shape: shapeOf(rays) };
+  return { sun, rays, ...outline(rays) };
 }
