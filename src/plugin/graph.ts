@@ -189,6 +189,8 @@ export interface Pass {
   when?(view: View): boolean;
   /** Defined in the scene's shaders whenever `when` holds. */
   keywords?: readonly string[] | ((view: View) => readonly string[]);
+  /** About how many nanoseconds of a CPU those add to lighting a pixel. It helps software choose how to shade. */
+  shadingCost?: number;
   /** Draws. */
   run(context: PassContext): void | Promise<void>;
 }

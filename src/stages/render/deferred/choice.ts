@@ -55,7 +55,7 @@ export function deferredParts(view: SceneView): Map<MaterialRecord, ScenePart[]>
     const own = parts.reduce((sum, part) => sum + trianglesOf(part), 0);
     if (own > 0) groups.set(material, parts);
     triangles += own;
-    shading += own * (COSTS.lighting + COSTS.map * material.textures.size);
+    shading += own * (COSTS.lighting + view.shadingCost + COSTS.map * material.textures.size);
   }
   if (groups.size > MOST_MATERIALS || WASTE_PER_TRIANGLE * shading < FIXED_COST) return new Map();
   const region = view.regionOf([...groups.values()].flat()) ?? { width, height };

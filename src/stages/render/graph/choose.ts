@@ -20,6 +20,7 @@ export function choosePasses(state: RenderState, view: SceneView, pictures: Publ
   const technique = state.techniques.get(view.request.technique ?? DEFAULT_TECHNIQUE);
   view.passKeywords = [...plugins, ...technique ? [technique] : []]
     .flatMap(({ keywords = [] }) => typeof keywords === "function" ? keywords(view) : keywords);
+  view.shadingCost = plugins.reduce((sum, { shadingCost = 0 }) => sum + shadingCost, 0);
   const exact = pictures.some(({ output }) => output === "light");
 
   function passesFor(data: readonly string[], resolved: boolean): Pass[] {

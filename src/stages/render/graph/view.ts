@@ -47,6 +47,8 @@ export class SceneView implements View {
   linear = false;
   /** From the passes that are in play. It is set once, before any program is asked for. */
   passKeywords: string[] = [];
+  /** The sum of their `shadingCost`. */
+  shadingCost = 0;
   readonly #keys = new Map<string, string>();
 
   constructor(
