@@ -119,7 +119,7 @@ function groundShadowPass(gpu: Gpu): Pass {
 
 /** @internal */
 export const SHADOW_OPTIONS = {
-  shadow: { group: "Look", type: "boolean", help: "add a soft shadow on the ground" },
+  shadow: { group: "Look", type: "boolean", help: "add a soft shadow on the ground, and let the model shadow itself" },
 } as const satisfies Options;
 
 const groundShadows: () => Plugin = definePlugin(import.meta, () => ({

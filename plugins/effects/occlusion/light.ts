@@ -6,8 +6,9 @@ import type { Voxels } from "./voxels.ts";
 
 /** A patch's light is what reaches it of the sky, what would with nothing in the way, and what bounces to it. */
 export const [SEEN, OPEN, BOUNCED, LIGHT_FLOATS] = [0, 3, 6, 9];
-const BOUNCES = 4;
-/** The back of a face is mostly the inside of a solid. It is taken for that once this many rays have found no way out. */
+/** Each is one bounce or more, since a patch passes its new light on at once. */
+const ROUNDS = 6;
+/** The back of a face is mostly the inside of a solid. It is taken for that once this many rays have met only backs. */
 const BACK_TRIES = 5;
 /** Patches whose normals have a greater cosine, and that are nearer to each other's plane in cells, are one surface. */
 const [ALIKE, SAME_PLANE] = [0.75, 0.7];
@@ -43,12 +44,12 @@ function traceSky([width, height]: Vec3, patches: Patches, voxels: Voxels, { ray
       if (cosine <= 0) continue;
       const traced = tries-- > 0, hit = traced ? voxels.trace(values, from, dx, dy, dz) : 0;
       if (traced) whole += cosine * rays[ray + SPREAD];
-      if (hit < 0) tries = RAYS;
       for (let channel = 0; channel < 3; channel++) {
         light[to + OPEN + channel] += cosine * rays[ray + LIGHT + channel];
         if (hit < 0) light[to + SEEN + channel] += cosine * rays[ray + LIGHT + channel];
       }
       const other = hit < 0 || !traced ? -1 : patchFacing(patches, hit, dx, dy, dz);
+      if (hit < 0 || other >= 0 && fronts[other]) tries = RAYS;
       if (other >= 0) met[link] = other, weights[link++] = cosine * rays[ray + SPREAD];
     }
     for (let own = first[patch]; own < link; own++) weights[own] /= whole;
@@ -72,13 +73,10 @@ function directLight({ count, values }: Patches, voxels: Voxels, { sun }: Sky, l
 
 function bounce({ count, values }: Patches, links: Links, direct: Float32Array, light: Float32Array): void {
   const { first, patches, weights } = links, leaving = new Float32Array(3 * count);
-  for (let round = 0; round < BOUNCES; round++) {
-    for (let patch = 0; patch < count; patch++) {
-      for (let channel = 0; channel < 3; channel++) {
-        leaving[3 * patch + channel] = values[PATCH_FLOATS * patch + ALBEDO + channel] *
-          (direct[3 * patch + channel] + light[LIGHT_FLOATS * patch + BOUNCED + channel]);
-      }
-    }
+  for (let at = 0; at < leaving.length; at++) {
+    leaving[at] = direct[at] * values[PATCH_FLOATS * (at / 3 | 0) + ALBEDO + at % 3];
+  }
+  for (let round = 0; round < ROUNDS; round++) {
     for (let patch = 0; patch < count; patch++) {
       let red = 0, green = 0, blue = 0;
       for (let link = first[patch]; link < first[patch + 1]; link++) {
@@ -87,6 +85,9 @@ function bounce({ count, values }: Patches, links: Links, direct: Float32Array, 
       }
       const to = LIGHT_FLOATS * patch + BOUNCED;
       light[to] = red, light[to + 1] = green, light[to + 2] = blue;
+      for (let i = 0; i < 3; i++) {
+        leaving[3 * patch + i] = values[PATCH_FLOATS * patch + ALBEDO + i] * (direct[3 * patch + i] + light[to + i]);
+      }
     }
   }
 }

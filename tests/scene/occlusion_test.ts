@@ -1,0 +1,114 @@
+import { box, Camera, Environment, euler, groundShadow, Node, plane, render, sphere, Texture } from "../../mod.ts";
+import {
+  assert,
+  assertFails,
+  assertNear,
+  evenLight,
+  frontCamera,
+  pixel,
+  readPicture,
+  renderTest,
+  tempFolder,
+  test,
+} from "../support/mod.ts";
+import { matte, sceneOf, solid, unlit } from "./support.ts";
+
+const HEIGHT = 0.5;
+const floor = (options) => new Node({ mesh: plane(), material: matte(options), scale: 2 });
+const roof = (material, options = {}) => new Node({ mesh: plane(), material, position: [0, HEIGHT, 0], ...options });
+const black = (options = {}) => matte({ _Color: [0, 0, 0, 1], doubleSided: true, ...options });
+/** Looks down from under the roof, at the floor. */
+const under = (height = 2) => new Camera({ height, position: [0, 0.01, 0], rotation: euler(-90, 0, 0) });
+const shadowed = (nodes, environment = evenLight()) => sceneOf(nodes, { environment, settings: { occlusion: true } });
+const draw = (renderer, scene, camera = under()) => renderer.render(scene, camera, { passes: ["light"] });
+const lightAt = (frame, x = 32, y = 32) => pixel(frame, x, y, "light").slice(0, 3);
+const middle = async (renderer, ...nodes) => lightAt(await draw(renderer, shadowed(nodes)));
+
+/** The part of an even sky that a unit square hides from the point below its middle. */
+const SINE = 0.5 / Math.hypot(0.5, HEIGHT), HIDDEN = 4 / Math.PI * SINE * Math.atan(SINE);
+
+/** A dim sky, with a sun 45 degrees up towards +X. */
+function sunny() {
+  const data = new Float32Array(256 * 128).fill(0.1);
+  for (const at of [31 * 256 + 127, 31 * 256 + 128, 32 * 256 + 127, 32 * 256 + 128]) data[at] = 2000;
+  return new Environment(Texture.fromPixels({ width: 256, height: 128, data }));
+}
+
+renderTest("a roof hides its view factor of the sky, and gives back its own colour", async (renderer) => {
+  assertNear(await middle(renderer, floor(), roof(black())), [1 - HIDDEN], 0.03);
+  // In a white furnace, what is hidden is replaced in full.
+  const [red, green] = await middle(renderer, floor(), roof(black({ _Color: [1, 0, 0] })));
+  assertNear([red, green], [1, 1 - HIDDEN], 0.04);
+
+  const baked = (level) => floor({ _OcclusionMap: solid(255 * level, 0, 0) });
+  assertNear(await middle(renderer, baked(0.8), roof(black())), [1 - HIDDEN], 0.03);
+  assertNear(await middle(renderer, baked(0.2), roof(black())), [0.2], 0.01);
+});
+
+renderTest("holes, glass and what casts no shadow hide nothing, and nor does a convex shape", async (renderer) => {
+  const [open] = await middle(renderer, floor());
+  assertNear([open], [1], 0.01);
+  for (
+    const harmless of [
+      roof(black({ mode: "Cutout", _Color: [0, 0, 0, 0.2] })),
+      roof(matte({ _Transmission: 1 })),
+      roof(black(), { castShadow: false }),
+    ]
+  ) assertNear(await middle(renderer, floor(), harmless), [open], 1e-3);
+  assertNear(await middle(renderer, floor(), roof(black({ mode: "Cutout" }))), [1 - HIDDEN], 0.03);
+
+  const scene = shadowed([new Node({ mesh: sphere(), material: matte({ doubleSided: true }) })]);
+  const ball = await draw(renderer, scene, frontCamera());
+  for (let x = 19; x < 45; x++) assertNear(lightAt(ball, x, 28), [1], 0.02);
+});
+
+renderTest("a sun casts a sharp shadow, on a floor and on the ground", async (renderer) => {
+  const frame = await draw(renderer, shadowed([floor(), roof(black())], sunny()));
+  // The roof's shadow runs from x = -1 to 0.
+  const [[shade], [lit]] = [lightAt(frame, 30), lightAt(frame, 33)];
+  assertNear([shade], [0.1 * (1 - HIDDEN)], 0.015);
+  assertNear([lit - shade], [4 * 2000 * (Math.PI / 128) ** 2 / 2 / Math.PI], 0.08);
+
+  const ground = groundShadow(floor(), { opacity: 1 });
+  const caught = await renderer.render(shadowed([ground, roof(black())], sunny()), under());
+  assert.ok(pixel(caught, 30, 32)[3] > 220 && pixel(caught, 33, 32)[3] < 100);
+});
+
+renderTest("occlusion is worked out once for any camera, and again when something moves", async (renderer) => {
+  const cover = roof(black()), scene = shadowed([floor(), cover]);
+  const first = await draw(renderer, scene);
+  await draw(renderer, scene, frontCamera());
+  assert.deepEqual((await draw(renderer, scene)).light, first.light);
+  assert.equal(renderer.stats.lastFrame.draws, 1);
+  cover.position = [0, 0.25, 0];
+  assert.ok(lightAt(await draw(renderer, scene))[0] < 0.25);
+  cover.position = [0, HEIGHT, 0];
+  assert.deepEqual((await draw(renderer, scene)).light, first.light);
+  scene.settings.occlusion = "yes";
+  await assertFails(() => draw(renderer, scene), "INVALID_ARGUMENT", /true or false/);
+});
+
+renderTest("the ground's shadow is dark right up to a thin leg", async (renderer) => {
+  const leg = new Node({ mesh: box(), material: unlit("red"), position: [0, 0.5, 0], scale: [0.04, 1, 0.04] });
+  const scene = sceneOf([leg, groundShadow(floor(), { opacity: 1 })]);
+  const camera = under(0.25);
+  const frame = await renderer.render(scene, camera, { size: [1024, 16] });
+  // A pixel is 1/64 wide, so the leg ends within the second one. Half the sky is hidden at its foot.
+  const [near, far] = [513, 530].map((x) => pixel(frame, x, 8)[3] / 255);
+  assert.ok(near > 0.3 && far < 0.05, `${near} and ${far}`);
+});
+
+test("clay shadows itself unless told not to, and other materials only when asked", async () => {
+  using folder = tempFolder();
+  const shape = "v -1 0 -1\nv 1 0 -1\nv 1 0 1\nv -1 0 1\nv -1 2 -1\nv 1 2 -1\nf 1 4 3 2\nf 1 2 6 5\n";
+  Deno.writeTextFileSync(folder.path("clay.obj"), shape);
+  Deno.writeTextFileSync(folder.path("red.obj"), `mtllib red.mtl\nusemtl red\n${shape}`);
+  Deno.writeTextFileSync(folder.path("red.mtl"), "newmtl red\nKd 0.5 0 0\n");
+  async function corner(name, job) {
+    const view = { size: [16, 16], eye: [0, 3, 3], target: [0, 0, -0.8] };
+    await render({ input: folder.path(name), output: folder.path("out.png"), ...view, ...job });
+    return pixel(await readPicture(folder.path("out.png")))[0];
+  }
+  assert.ok(await corner("clay.obj") < await corner("clay.obj", { occlusion: false }) - 3);
+  assert.ok(await corner("red.obj", { shadow: true }) < await corner("red.obj") - 3);
+});
