@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import config from "../deno.json" with { type: "json" };
 import manifest from "../package.json" with { type: "json" };
+import { NODE_EXPORTS, nodeEntries } from "./node_entries.ts";
 import { prebuiltShims } from "./shims.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
@@ -44,7 +45,14 @@ async function stageSources(scratch: string, shims: Record<string, string>): Pro
 /** Gives a folder with the sources as JavaScript and declarations, and the npm packages that they import. */
 async function transpile(scratch: string, sources: string): Promise<{ folder: string; imported: string[] }> {
   const tarball = join(scratch, "packed.tgz");
-  await run(Deno.execPath(), ["pack", "--allow-dirty", "--no-source-maps", "--output", tarball], sources);
+  // Only npm's package has the client for Node.
+  const withClient = join(scratch, "with-client");
+  await cp(sources, withClient, { recursive: true });
+  await copyFromRoot(["clients/node"], withClient);
+  const publish = { ...config.publish, include: [...config.publish.include, "clients"] };
+  const exports = { ...config.exports, ...NODE_EXPORTS };
+  await Deno.writeTextFile(join(withClient, "deno.json"), JSON.stringify({ ...config, exports, publish }));
+  await run(Deno.execPath(), ["pack", "--allow-dirty", "--no-source-maps", "--output", tarball], withClient);
   await run("tar", ["-xzf", tarball], scratch);
   const folder = join(scratch, "package");
   const { dependencies } = JSON.parse(await Deno.readTextFile(join(folder, "package.json")));
@@ -52,6 +60,7 @@ async function transpile(scratch: string, sources: string): Promise<{ folder: st
   for (const name of ["package.json", "README.md", "LICENSE", ...manifest.files]) {
     await rm(join(folder, name), { recursive: true, force: true });
   }
+  for (const [path, text] of Object.entries(await nodeEntries())) await Deno.writeTextFile(join(folder, path), text);
   return { folder, imported: Object.keys(dependencies) };
 }
 

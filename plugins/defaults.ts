@@ -50,6 +50,8 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   video: video(),
   npy: npy(),
   exr: exr(),
+  // Before the formats that are kinds of zip, which then have the first say.
+  zip: zip(),
   gltf: gltf(),
   obj: obj(),
   stl: stl(),
@@ -59,7 +61,6 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   usd: usd(),
   "3mf": threeMf(),
   cad: cad(),
-  zip: zip(),
   splats: splats(),
   shadertoy: shadertoy(),
   volume: volume(),
@@ -69,6 +70,9 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   edges: edges(),
   frames: frames(),
 };
+
+/** Those whose files are programs. A service does without them unless it is told otherwise. */
+export const PLUGINS_THAT_RUN_CODE: readonly string[] = ["shadertoy"];
 
 /**
  * Their options, for the type of a job.

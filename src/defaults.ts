@@ -4,7 +4,7 @@ import { checkArgument } from "./base/errors.ts";
 import { checkChoice } from "./base/names.ts";
 import type { Plugin } from "./channel/protocol.ts";
 
-export type { DefaultOptions } from "../plugins/defaults.ts";
+export { type DefaultOptions, PLUGINS_THAT_RUN_CODE } from "../plugins/defaults.ts";
 
 /** The default plugins, less some. */
 export function defaultPlugins(without: readonly string[] = []): Plugin[] {

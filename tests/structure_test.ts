@@ -20,10 +20,13 @@ const LAYERS = [
   "src/defaults.ts",
   "src/library.ts",
   "src/job/",
+  "src/info/",
   "src/shot/",
   "src/runner/",
   "src/batch/",
   "src/farm/",
+  "src/serve/",
+  "src/pipe/",
   "src/viewer/",
   "src/cli/",
 ];

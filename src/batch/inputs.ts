@@ -4,15 +4,20 @@ import { BacklotError } from "../base/errors.ts";
 import { isFolder, readFailure } from "../base/files.ts";
 import { fingerprintText } from "../base/hash.ts";
 import { quote } from "../base/names.ts";
+import type { ModelBytes } from "../data/asset.ts";
 import type { Catalog } from "../job/catalog.ts";
-import type { CheckedJob } from "../job/job.ts";
+import { type CheckedJob, STREAM } from "../job/job.ts";
 import { isModelJson } from "../job/model_json.ts";
 import type { Task } from "../job/task.ts";
 import { matchExtension } from "../plugin/define.ts";
 import type { Formats } from "../renderer/formats.ts";
 import type { InputResult } from "./results.ts";
 
-export type FileTask = Task & { input: string };
+/** With `model`, the input only stands for it. */
+export type FileTask = Task & { input: string; model?: ModelBytes };
+
+/** A task as a runner takes it. */
+export const forRunner = ({ model, ...task }: FileTask): Task => ({ ...task, input: model ?? task.input });
 
 /** Either something to draw, or something whose result is known already. */
 export type Found = { task: FileTask; result?: undefined } | { task?: undefined; result: InputResult };
@@ -26,7 +31,7 @@ const COMPANION = new RegExp(
 
 export function isBatch({ input }: Pick<CheckedJob, "input">): boolean {
   const inputs = [input].flat();
-  return inputs.length > 1 || isFolder(inputs[0]);
+  return inputs.length > 1 || (inputs[0] !== STREAM && isFolder(inputs[0]));
 }
 
 const failed = (input: string, error: BacklotError): Found => ({ result: { input, outputs: [], warnings: [], error } });
@@ -82,8 +87,11 @@ function findIn(input: string, formats: Formats, catalog: Catalog): Found[] {
   return found.map(({ result }) => ({ result: { ...result!, error: new BacklotError("NOT_FOUND", none) } }));
 }
 
-export function findInputs(job: CheckedJob, formats: Formats, catalog: Catalog): Found[] {
-  const found = [job.input].flat().flatMap((input) => findIn(input, formats, catalog));
+export function findInputs(job: CheckedJob, formats: Formats, catalog: Catalog, model?: ModelBytes): Found[] {
+  // A name that came with bytes may be a stranger's, and must not lead out of the output's folder.
+  const found: Found[] = model
+    ? [{ task: { ...taskOf(STREAM, basename(model.name).replace(/^\.+|\0/g, "_"), formats), model } }]
+    : [job.input].flat().flatMap((input) => findIn(input, formats, catalog));
   // The same views of every model would bias a training set.
   const varies = job.views !== undefined && isBatch(job);
   for (const { task } of found) {

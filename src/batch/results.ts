@@ -2,12 +2,22 @@ import type { BacklotError } from "../base/errors.ts";
 import type { Device } from "../gpu/devices.ts";
 import type { Stats } from "../renderer/renderer.ts";
 
+/** A file that came back in memory. */
+export interface OutputFile {
+  /** The input's name, with the frame and the pass where there are several, as in `chair.0007.depth.npy`. */
+  name: string;
+  /** Its contents. */
+  bytes: Uint8Array<ArrayBuffer>;
+}
+
 /** What became of one input. */
 export interface InputResult {
   /** Its path. */
   input: string;
   /** The files that were written. */
   outputs: string[];
+  /** The files themselves, if the job has a `format` and no `output`. */
+  files?: OutputFile[];
   /** What did not stop it, such as a texture that was skipped or a picture that came out empty. */
   warnings: string[];
   /** Whether an earlier run had done it, under `resume`. */
@@ -28,6 +38,14 @@ export interface JobResult {
   results: InputResult[];
   /** Those of the first renderer, at the end. */
   stats?: Stats;
+}
+
+/** What a job gives that has a `format` and no `output`. */
+export interface BytesResult extends JobResult {
+  /** Those of all its inputs. */
+  files: OutputFile[];
+  /** The first of them. */
+  bytes: Uint8Array<ArrayBuffer>;
 }
 
 /** Ways to follow a job, and to stop it. */

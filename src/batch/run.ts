@@ -1,16 +1,17 @@
 // Runs a job: finds its inputs, claims its outputs, and keeps its runners busy.
 import { printWarning } from "../base/errors.ts";
-import { checkKeys } from "../base/names.ts";
 import { PathTemplate } from "../base/template.ts";
+import type { ModelBytes } from "../data/asset.ts";
 import { type Device, type DeviceChoice, spreadOverDevices } from "../gpu/devices.ts";
 import { catalogOf } from "../job/catalog.ts";
-import { type CheckedJob, checkJob, idleOptions, type Job, readJob } from "../job/job.ts";
+import { type CheckedJob, idleOptions, STREAM } from "../job/job.ts";
 import type { Runner } from "../runner/runner.ts";
 import { checkOutputs } from "./clashes.ts";
-import { findInputs, type Found, isBatch, shardOf } from "./inputs.ts";
+import { namingFiles, runInMemory } from "./in_memory.ts";
+import { type FileTask, findInputs, type Found, isBatch, shardOf } from "./inputs.ts";
 import { OutputFolder } from "./output_folder.ts";
 import type { InputResult, JobHooks, JobProgress, JobResult } from "./results.ts";
-import { runTask } from "./task_run.ts";
+import { runTask, type TaskRunHooks } from "./task_run.ts";
 
 /** A runner, with the device that it is to use. */
 interface Lane {
@@ -18,12 +19,25 @@ interface Lane {
   choice: DeviceChoice;
 }
 
+/** What a front brings to a job. */
+export interface JobSetting {
+  /** What an input of `STREAM` stands for. */
+  model?: ModelBytes;
+  /** A warm runner, which outlives the job. */
+  runner?: Runner;
+  /** The most that one input's files may take in memory. */
+  mostBytes?: number;
+  /** Rewrites the names of options in the report. */
+  respell?(message: string): string;
+}
+
 /** Tasks that a renderer has at once: one loading, one being drawn and one being encoded. */
 const OVERLAP = 3;
 
 /** A lone input with no limits is not worth a process of its own: there is nothing else for it to spoil. */
-async function startRunners(job: CheckedJob, stack: AsyncDisposableStack): Promise<Lane[]> {
+async function startRunners(job: CheckedJob, stack: AsyncDisposableStack, lent?: Runner): Promise<Lane[]> {
   const { jobs, device } = job;
+  if (lent && (jobs === 1 || !isBatch(job))) return [{ runner: lent, choice: device }];
   if (!isBatch(job) && job.timeout === undefined && job.memory === undefined) {
     const { LocalRunner } = await import("../runner/local.ts");
     return [{ runner: stack.use(new LocalRunner()), choice: device }];
@@ -36,7 +50,7 @@ async function startRunners(job: CheckedJob, stack: AsyncDisposableStack): Promi
 /** Gives each input's result. What fails the whole job stops the other inputs too. */
 async function runAll(
   found: Found[],
-  folder: OutputFolder,
+  doTask: (lane: Lane, task: FileTask, hooks: TaskRunHooks) => Promise<InputResult>,
   lanes: Lane[],
   devices: Device[],
   hooks: JobHooks,
@@ -48,7 +62,7 @@ async function runAll(
   const failure = new AbortController();
   const signal = AbortSignal.any([failure.signal, ...hooks.signal ? [hooks.signal] : []]);
 
-  async function work({ runner, choice }: Lane, device: Device): Promise<void> {
+  async function work(lane: Lane, device: Device): Promise<void> {
     for (const [index, { task, result }] of queue) {
       signal.throwIfAborted();
       let counted: JobProgress = { inputs: 0, frames: 0 };
@@ -61,7 +75,7 @@ async function runAll(
         advance({ frames: Math.floor(frames), inputs: frames / (total || 1) });
       for (const warning of result?.warnings ?? []) onWarning(warning);
       results[index] = result ??
-        { ...await runTask(runner, folder, task, choice, { signal, onWarning, onProgress: count }), device };
+        { ...await doTask(lane, task, { signal, onWarning, onProgress: count }), device };
       advance({ ...counted, inputs: 1 });
       onResult?.(results[index]);
     }
@@ -73,58 +87,43 @@ async function runAll(
   return results;
 }
 
-/** An input that fails does not stop the others. `respell` may rewrite the names of options in the report. */
+/** An input that fails does not stop the others. */
 export async function runJob(
   job: CheckedJob,
   hooks: JobHooks,
-  respell?: (message: string) => string,
+  { model, runner, mostBytes = Infinity, respell }: JobSetting = {},
 ): Promise<JobResult> {
   const { signal, onWarning = printWarning } = hooks;
   signal?.throwIfAborted();
   // Declared first, so that the runners have ended before their drafts are removed.
   await using claims = new AsyncDisposableStack();
   await using runners = new AsyncDisposableStack();
-  const [catalog, lanes] = await Promise.all([catalogOf(job), startRunners(job, runners)]);
+  const [catalog, lanes] = await Promise.all([catalogOf(job), startRunners(job, runners, runner)]);
   const opened = await Promise.all(
     lanes.map(({ runner, choice }) => runner.open({ ...job, device: choice }, { signal })),
   );
   const [{ formats }, devices] = [opened[0], opened.map(({ device }) => device)];
 
-  const everything = findInputs(job, formats, catalog);
-  checkOutputs(job, catalog, everything.flatMap(({ task }) => task ?? []), formats);
-  const found = shardOf(everything, job.shard, new PathTemplate(job.output).has("frame"));
-  const folder = claims.use(new OutputFolder(job, catalog, found.flatMap(({ task }) => task ?? []), { signal }));
-  await folder.open();
-  await folder.checkAll();
+  const everything = findInputs(job, formats, catalog, model);
+  const named = job.output === STREAM ? namingFiles(job, formats) : job;
+  const found = shardOf(everything, job.shard, new PathTemplate(named.output).has("frame"));
+  let folder: OutputFolder | undefined;
+  if (job.output !== STREAM) {
+    checkOutputs(job, catalog, everything.flatMap(({ task }) => task ?? []), formats);
+    folder = claims.use(new OutputFolder(job, catalog, found.flatMap(({ task }) => task ?? []), { signal }));
+    await folder.open();
+    await folder.checkAll();
+  }
   hooks.onStart?.({ devices, inputs: found.length });
   for (const warning of idleOptions(job, catalog)) onWarning(warning);
 
-  const results = await runAll(found, folder, lanes, devices, hooks);
+  const doTask = ({ runner, choice }: Lane, task: FileTask, hooks: TaskRunHooks): Promise<InputResult> =>
+    folder
+      ? runTask(runner, folder, task, choice, hooks)
+      : runInMemory(runner, { ...named, device: choice }, task, mostBytes, hooks);
+  const results = await runAll(found, doTask, lanes, devices, hooks);
   if (job.report) {
     await (await import("./report.ts")).writeReport(job.report, results, { inputs: [job.input].flat(), respell });
   }
   return { devices, results, stats: lanes[0].runner.stats };
-}
-
-/**
- * Renders a job, as `backlot render` does. If an input fails the others are still done, and the call then rejects with
- * the first failure. An input that ends in `.json` is a job file, which supplies whatever the job leaves out. A job that
- * names plugins may have their options too.
- *
- * ```ts
- * await render({ input: "chair.glb", output: "chair.mp4", turntable: true });
- * ```
- */
-export async function render(
-  job:
-    | Partial<Job> & Pick<Job, "input">
-    | Partial<Job> & Required<Pick<Job, "input" | "plugin">> & Record<string, unknown>,
-  hooks: JobHooks = {},
-): Promise<JobResult> {
-  checkKeys("`render`", hooks, ["onStart", "onProgress", "onResult", "onWarning", "signal"]);
-  const { fields, catalog } = await readJob(job);
-  const result = await runJob(checkJob(fields, catalog), hooks);
-  const failure = result.results.find(({ error }) => error);
-  if (failure) throw failure.error;
-  return result;
 }

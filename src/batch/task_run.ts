@@ -3,7 +3,7 @@ import { BacklotError } from "../base/errors.ts";
 import { discard } from "../base/files.ts";
 import { framesOf, lengthOf } from "../job/task.ts";
 import type { Runner, TaskEvent } from "../runner/runner.ts";
-import type { FileTask } from "./inputs.ts";
+import { type FileTask, forRunner } from "./inputs.ts";
 import type { OutputFolder } from "./output_folder.ts";
 import { type Move, Publication } from "./publication.ts";
 import type { InputResult } from "./results.ts";
@@ -22,7 +22,7 @@ export async function runTask(
   device: OutputFolder["job"]["device"],
   { signal, onWarning, onProgress }: TaskRunHooks,
 ): Promise<InputResult> {
-  const { input } = task;
+  const input = task.model?.name ?? task.input;
   const earlier = folder.job.resume ? await folder.progressOf(task) : undefined;
   if (earlier && !earlier.rest) return { input, outputs: earlier.outputs, warnings: earlier.warnings, skipped: true };
   const rest: FileTask = earlier ? { ...task, range: earlier.rest, share: undefined } : task;
@@ -58,7 +58,7 @@ export async function runTask(
   });
   let finished = false;
   try {
-    const { error } = await runner.run({ ...folder.job, device }, rest, { owner: folder.claim!.owner }, {
+    const { error } = await runner.run({ ...folder.job, device }, forRunner(rest), { owner: folder.claim!.owner }, {
       signal: stop,
       onEvent,
     });

@@ -1,49 +1,12 @@
 // A job's options as flags. Each becomes the field of the same name, and the job's schema checks it.
 import { type Command, InvalidArgumentError, Option as Flag } from "commander";
+import { flagOf, isSwitch, parseOption, valueName } from "../job/option_text.ts";
 import { isOfType } from "../job/paths.ts";
 import type { Option, Options, OptionType } from "../plugin/options.ts";
 import { sayWarning } from "./terminal.ts";
 
-/** Such as `--env-blur` for `envBlur`. */
-export function flagOf(name: string): string {
-  return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-}
-
 function refuse(form: string): never {
   throw new InvalidArgumentError(`It takes ${form}.`);
-}
-
-/** `earlier` is what the same flag has given so far. `form` says how it is written. */
-function parse(type: OptionType, text: string, earlier: unknown, form: string): unknown {
-  const item = (of: OptionType, text: string): unknown => parse(of, text, undefined, form);
-  switch (type.type) {
-    case "number":
-    case "integer":
-      return text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : refuse(form);
-    case "choice":
-      return type.choices.find((choice) => choice.toLowerCase() === text.toLowerCase()) ?? text;
-    case "tuple": {
-      const parts = type.separator === "x" ? text.split(/[x×]/i) : text.split(type.separator ?? ",");
-      const all = type.square && parts.length === 1 ? Array(type.length).fill(text) : parts;
-      return all.length === type.length ? all.map((part) => item(type.of, part)) : refuse(form);
-    }
-    case "list": {
-      const parts = type.commas ? text.split(",").map((part) => part.trim()) : [text];
-      return [...earlier as unknown[] ?? [], ...parts.map((part) => item(type.of, part))];
-    }
-    case "record": {
-      const [key, value = type.bare?.toString() ?? refuse(form)] = text.split(/=(.*)/s);
-      return { ...earlier as object, [key]: item(type.of, value) };
-    }
-    case "either": {
-      const [first, ...others] = type.of.filter(({ type }) => type !== "boolean");
-      // A word comes before a path or a number only if it is one of the words.
-      const isWord = first.type !== "choice" || isOfType(item(first, text), first);
-      return parse(isWord || others.length === 0 ? first : { type: "either", of: others }, text, earlier, form);
-    }
-    default:
-      return text;
-  }
 }
 
 /** The values that a flag must be given, one at a time, to say this. */
@@ -70,16 +33,13 @@ export function wordsFor(name: string, option: Option, value: unknown): string[]
   return spell(option, value).map((text) => `${flag}=${text}`);
 }
 
-function valueName(option: Option): string {
-  const type = option.type === "list" ? option.of : option;
-  return option.value ??
-    (type.type === "choice" ? type.choices.join("|") : type.type === "integer" ? "number" : type.type);
-}
-
 /** A flag as `--help` and the manual show it. */
 export function syntaxOf(name: string, option: Option): string {
-  const alone = option.type === "either" && option.of.some(({ type }) => type === "boolean");
-  const value = option.type === "boolean" ? "" : alone ? ` [${valueName(option)}]` : ` <${valueName(option)}>`;
+  const value = option.type === "boolean"
+    ? ""
+    : isSwitch(option)
+    ? ` [${valueName(option)}]`
+    : ` <${valueName(option)}>`;
   return `${option.short ? `-${option.short}, ` : ""}${flagOf(name)}${value}`;
 }
 
@@ -93,10 +53,9 @@ export function helpOf({ help, default: usual, type }: Option): string {
 
 function flagsOf(name: string, option: Option): Flag[] {
   const flag = new Flag(syntaxOf(name, option), helpOf(option));
-  const form = option.type === "number" || option.type === "integer" ? "a number" : valueName(option).toUpperCase();
   if (option.type !== "boolean") {
     flag.argParser((text, earlier) => {
-      const value = parse(option, text, earlier, form);
+      const value = parseOption(option, text, earlier, refuse);
       const accumulates = typeof value === "object" && option.type !== "tuple";
       if (earlier === undefined || accumulates || String(earlier) === String(value)) return value;
       if (name === "output") throw new InvalidArgumentError("It is given twice, and a job has one output.");

@@ -5,11 +5,14 @@ import { BacklotError } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
 import { type Catalog, catalogOf } from "../job/catalog.ts";
 import { withoutCredentials } from "../farm/address.ts";
+import { flagOf, nameOfFlag } from "../job/option_text.ts";
 import type { Options } from "../plugin/options.ts";
 import { defineFarm, optionsOfWorkers } from "./farm.ts";
-import { addFlags, addReporting, flagOf } from "./flags.ts";
+import { addFlags, addReporting } from "./flags.ts";
+import { defineServe } from "./serve.ts";
 import { spellOptionsAs } from "./terminal.ts";
 
+const FOR_INFO = ["scene", "entry", "root", "missingTextures", "limit", "timeout", "memory", "plugin", "without"];
 const NOT_FOR_VIEW = ["Motion", "Data", "Batches"];
 
 /** The plugins that `--plugin` and `--without`, or else a job file, ask for. */
@@ -27,7 +30,7 @@ async function findPlugins(args: string[]): Promise<Catalog> {
   const inputs = tokens.flatMap((token, index) => {
     const before = tokens[index - 1];
     const mayBeValue = before?.kind === "option" && before.value === undefined &&
-      !(camelCase(before.name) in builtIn.options);
+      !(nameOfFlag(before.name.replace(/^no-/, "")) in builtIn.options);
     return token.kind === "positional" && !mayBeValue && /\.json$/i.test(token.value) ? [token.value] : [];
   });
   if (args[1] === "submit" || (!plugin && !without && inputs.length === 0)) return builtIn;
@@ -37,9 +40,6 @@ async function findPlugins(args: string[]): Promise<Catalog> {
     JobFile.among(inputs.slice(0, 1), builtIn),
   );
 }
-
-const camelCase = (flag: string): string =>
-  flag.replace(/^no-/, "").replace(/-(.)/g, (_, letter) => letter.toUpperCase());
 
 function defineProgram(options: Options, exit: (status: number) => void): Command {
   spellOptionsAs(new Map(Object.keys(options).map((name) => [name, flagOf(name)])));
@@ -56,6 +56,16 @@ function defineProgram(options: Options, exit: (status: number) => void): Comman
   )
     .action(async (input, flags) => exit(await (await import("./view.ts")).viewCommand(input, flags)));
   addReporting(addFlags(view, options, ({ group }) => !NOT_FOR_VIEW.includes(group!)), "quiet");
+
+  const info = program.command("info").description("tell what models hold, with no device").argument("<input...>")
+    .action(async (input, flags) => exit(await (await import("./info.ts")).infoCommand(input, flags)));
+  const reading = Object.entries(options).filter(([name]) => FOR_INFO.includes(name));
+  addReporting(addFlags(info, Object.fromEntries(reading)), "json");
+
+  defineServe(program.command("serve"), options, exit);
+
+  program.command("pipe", { hidden: true })
+    .action(async () => exit(await (await import("../pipe/server.ts")).servePipe()));
 
   program.command("doctor")
     .description("check devices, drivers and ffmpeg, and give the fix for whatever is missing")

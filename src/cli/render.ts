@@ -1,13 +1,15 @@
 import { relative } from "node:path";
+import { checkArgument } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
 import type { InputResult } from "../batch/results.ts";
 import { runJob } from "../batch/run.ts";
 import type { StageCounters } from "../channel/protocol.ts";
 import type { Device } from "../gpu/devices.ts";
-import { checkJob, readJob } from "../job/job.ts";
+import { checkJob, readJob, STREAM } from "../job/job.ts";
 import type { Stats } from "../renderer/renderer.ts";
 import { ProgressBar } from "./progress.ts";
 import { interruption } from "./signals.ts";
+import { readInput, writeOutput } from "./streams.ts";
 import { describeFailure, printJson, respell, say, sayError } from "./terminal.ts";
 
 export interface RenderFlags extends Record<string, unknown> {
@@ -57,9 +59,17 @@ function summarize(results: InputResult[], seconds: number): string {
 
 /** Gives the exit status. */
 export async function renderCommand(input: string[], { stats, json, quiet, ...flags }: RenderFlags): Promise<number> {
-  const signal = interruption();
   const { fields, catalog } = await readJob({ ...flags, input });
   const job = checkJob(fields, catalog);
+  if (job.output === STREAM) {
+    checkArgument(!json, "--json and the picture cannot both go to standard output");
+    checkArgument(
+      !Deno.stdout.isTerminal(),
+      "standard output is a terminal. Redirect it, or name a file with `output`.",
+    );
+  }
+  const model = await readInput(job);
+  const signal = interruption();
   using bar = await ProgressBar.create(!quiet);
   const inform = (message: string): void => void (quiet || bar.say(message));
   let started: { devices: Device[]; inputs: number };
@@ -100,8 +110,11 @@ export async function renderCommand(input: string[], { stats, json, quiet, ...fl
       },
       onProgress: (progress) => bar.update(progress, started.inputs, skips),
       onResult,
-    }, respell);
+    }, { model, respell });
     bar[Symbol.dispose]();
+    const files = result.results.flatMap(({ files }) => files ?? []);
+    if (files.length > 1) inform(`writing ${files.length} files as a zip`);
+    if (files.length > 0) await writeOutput((await import("../batch/bundle.ts")).bundle(files, "").bytes);
     if (result.results.length !== 1) inform(summarize(result.results, performance.now() / 1000));
     if (stats && json) printJson({ stats: result.stats });
     else if (stats && result.stats) say(describeStats(result.stats));

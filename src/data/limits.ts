@@ -67,3 +67,15 @@ export function budget(limits: Readonly<Limits>, limit: keyof Limits): (amount: 
   let total = 0;
   return (amount) => checkLimit(limits, limit, amount >= 0 ? total += amount : amount);
 }
+
+/** A file that arrives bit by bit, and is refused as soon as it is too large. */
+export function limited(stream: ReadableStream<Uint8Array>, limits: Readonly<Limits>, signal?: AbortSignal): Response {
+  const spend = budget(limits, "fileBytes");
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller): void {
+      spend(chunk.length);
+      controller.enqueue(chunk);
+    },
+  });
+  return new Response(stream.pipeThrough(counter, { signal }));
+}

@@ -27,7 +27,23 @@ export interface Catalog extends Setup {
 }
 
 /** The command has flags of these names, and job files have keys. */
-const RESERVED = ["help", "version", "json", "quiet", "stats", "redis", "shared", "chunk", "wait", "lease"];
+const RESERVED = [
+  "help",
+  "version",
+  "json",
+  "quiet",
+  "stats",
+  "redis",
+  "shared",
+  "chunk",
+  "wait",
+  "lease",
+  "name",
+  "port",
+  "host",
+  "queue",
+  "shaders",
+];
 
 /** The plugins that a job adds to the default ones. */
 export function addedPlugins({ plugin = [] }: PluginChoice): Plugin[] {

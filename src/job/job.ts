@@ -22,6 +22,9 @@ export type Job = OptionValues<typeof CORE_OPTIONS & DefaultOptions> & {
 /** A job that has passed its checks and has its defaults, as plain data. It has its plugins' fields too. */
 export type CheckedJob = FilledValues<typeof CORE_OPTIONS> & Pick<Job, "input" | "output"> & Record<string, unknown>;
 
+/** In place of a path: bytes that the caller gives, or gets back. */
+export const STREAM = "-";
+
 type Fields = Record<string, unknown>;
 
 const spell = (field: string): string => `\`${field.split(".")[0]}\``;
@@ -56,11 +59,19 @@ export function pluginsOf({ plugin, without }: Fields, file?: JobFile): Promise<
 }
 
 function checkCoreFields(
-  { output, eye, target, range, shard, background }: CheckedJob,
+  { input, output, format, resume, report, eye, target, range, shard, background }: CheckedJob,
   { backgrounds }: Catalog,
 ): void {
   const slip = new PathTemplate(output).misspelling;
   checkArgument(!slip, `${slip?.written} in the output stands for nothing. Did you mean ${slip?.meant}?`);
+  const inputs = [input].flat();
+  checkArgument(!inputs.includes(STREAM) || inputs.length === 1, "bytes cannot be one of several inputs");
+  checkArgument(!resume || (inputs[0] !== STREAM && output !== STREAM), "`resume` needs files, both in and out");
+  checkArgument(!report || output !== STREAM, "`report` needs an `output` of files");
+  checkArgument(
+    format === undefined || output === STREAM || output.toLowerCase().endsWith(`.${format}`),
+    "`format` and the extension of `output` differ",
+  );
   checkArgument(!eye || String(eye) !== String(target), "`eye` and `target` are the same point");
   checkArgument(!range || range[0] <= range[1], "`range`: it ends before it begins");
   checkArgument(!shard || shard[0] < shard[1], "`shard`: it takes I/N, with I from 0 to N - 1");
@@ -80,12 +91,13 @@ export function withDefaults(fields: Fields, { options }: Catalog): CheckedJob {
 export function checkJob(fields: Fields, catalog: Catalog): CheckedJob {
   checkFields(fields, catalog.options);
   checkArgument(fields.input !== undefined, "there is no input");
-  checkArgument(fields.output !== undefined, "say where to write, with `output`");
+  checkArgument(fields.output ?? fields.format, "say where to write, with `output`, or ask for bytes, with `format`");
   for (const [name, { excludes = [] }] of Object.entries(catalog.options)) {
     const other = isOn(fields[name]) && excludes.find((other) => isOn(fields[other]));
     if (other) checkArgument(false, `${spell(name)} cannot be used with ${spell(other)}`);
   }
-  const job = withDefaults(fields, catalog);
+  const job = withDefaults({ output: STREAM, ...given(fields) }, catalog);
+  job.format &&= job.format.replace(/^\./, "").toLowerCase();
   job.pass = [...new Set(job.pass)];
   checkCoreFields(job, catalog);
   for (const feature of catalog.features) feature.check?.(job);

@@ -19,7 +19,7 @@ export const CORE_OPTIONS = {
     type: "either",
     of: [{ type: "list", of: PATH, least: 1 }, PATH],
     changes: "nothing",
-    help: "models, volumes, shaders, folders of them, or a job file",
+    help: "models, volumes, shaders, folders of them, a job file, or - for standard input",
   },
 
   output: {
@@ -27,7 +27,14 @@ export const CORE_OPTIONS = {
     type: "path",
     short: "o",
     changes: "nothing",
-    help: "its extension picks the format; {name}, {ext}, {frame} and {pass} are filled in",
+    help: "its extension picks the format; {name}, {ext}, {frame} and {pass} are filled in; - is standard output",
+  },
+  format: {
+    group: "Output",
+    type: "text",
+    value: "extension",
+    changes: "nothing",
+    help: "of what is written to standard output or comes back as bytes (default png)",
   },
   size: {
     group: "Output",

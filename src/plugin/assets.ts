@@ -93,8 +93,15 @@ export type VideoOpener = (path: string, reserve: (width: number, height: number
 
 /** Where a plugin registers what it can read. A later plugin takes precedence over an earlier one. */
 export interface Assets {
-  /** Adds a model format, by file extension such as `".obj"`. */
-  format(extensions: string | readonly string[], parse: AssetParser): void;
+  /**
+   * Adds a model format, by file extension such as `".obj"`. `looksLike` knows a file whose name does not tell, which
+   * then counts as having the first extension. `start` is how it begins, out of any gzip, with a character for each byte.
+   */
+  format(
+    extensions: string | readonly string[],
+    parse: AssetParser,
+    looksLike?: (start: string, bytes: Uint8Array) => boolean,
+  ): void;
   /**
    * Takes the files that `matches` knows by their content, whichever format has their extension. It sees every model,
    * so it must be quick.

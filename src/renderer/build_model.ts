@@ -10,12 +10,17 @@ import { Mesh, trustedMeshData } from "../scene/mesh.ts";
 import { Model } from "../scene/model.ts";
 import type { ResourceMirror } from "./resource_mirror.ts";
 
+/** What ties a model's parts to their copies on the device. */
+interface Keeper extends Pick<ResourceMirror, "tieToMaterials"> {
+  register(...given: Parameters<ResourceMirror["register"]>): unknown;
+}
+
 function buildMaterial(
   description: AssetMaterial,
   shaders: readonly Shader[],
   textures: (Texture | undefined)[],
   buffers: StorageBuffer[],
-  resources: ResourceMirror,
+  resources: Keeper,
 ): Material {
   const { name, shader: named, mode, doubleSided, keywords, values = {} } = description;
   const shader = typeof named === "string"
@@ -43,7 +48,7 @@ export function buildModel(
   name: string,
   asset: LoadedAsset,
   shaders: readonly Shader[],
-  resources: ResourceMirror,
+  resources: Keeper,
 ): Model {
   const meshes = asset.meshes.map((data, index) => {
     trustedMeshData.add(data);

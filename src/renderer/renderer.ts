@@ -3,7 +3,7 @@ import { absolutePath } from "../base/files.ts";
 import type { Size } from "../base/math.ts";
 import { checkKeys } from "../base/names.ts";
 import type { FrameCounters, StageCounters } from "../channel/protocol.ts";
-import type { ModelBytes } from "../data/asset.ts";
+import { type Bytes, isBytes, modelOf } from "../data/bytes.ts";
 import { changeLimits } from "../data/limits.ts";
 import type { Device } from "../gpu/devices.ts";
 import { Material } from "../material/material.ts";
@@ -185,14 +185,11 @@ export class Renderer implements AsyncDisposable {
   }
 
   /** Reads a model, from a file or from memory. Add the result to a scene, and dispose of it when it is no longer needed. */
-  load(model: string | URL | ModelBytes, options: LoadOptions = {}): Promise<Model> {
-    const onDisk = typeof model === "string" || model instanceof URL;
-    return this.#call(() => {
-      checkArgument(
-        onDisk || (typeof model?.name === "string" && model.bytes instanceof Uint8Array),
-        "`load` takes a path or { name, bytes }",
-      );
-      return this.#loads.load(onDisk ? absolutePath(model) : model, options);
+  load(model: string | URL | Bytes, options: LoadOptions = {}): Promise<Model> {
+    return this.#call(async () => {
+      if (typeof model === "string" || model instanceof URL) return this.#loads.load(absolutePath(model), options);
+      checkArgument(isBytes(model), "`load` takes a path, bytes, a Blob or { name, bytes }");
+      return this.#loads.load(await modelOf(model), options);
     });
   }
 

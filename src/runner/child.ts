@@ -1,6 +1,7 @@
 // The supervised process: a LocalRunner that takes requests over Node's IPC channel, and ends when that closes.
 import process from "node:process";
 import { type ErrorRecord, toRecord } from "../base/errors.ts";
+import type { Info } from "../info/info.ts";
 import type { CheckedJob } from "../job/job.ts";
 import type { Task } from "../job/task.ts";
 import type { Stats } from "../renderer/renderer.ts";
@@ -10,11 +11,12 @@ import { warmUp } from "./warm_up.ts";
 
 export const CHILD_URL: string = import.meta.url;
 
-/** With no task it is to open the job's renderer, and with no delivery to inspect the task. */
+/** With no task it is to open the job's renderer, and with no delivery to inspect or describe the task. */
 export interface Work {
   job: CheckedJob;
   task?: Task;
   delivery?: Delivery;
+  describe?: boolean;
 }
 
 export type Request = { id: number } & (Work & { memoryBytes: number } | { abort: true });
@@ -22,7 +24,7 @@ export type Request = { id: number } & (Work & { memoryBytes: number } | { abort
 /** The last message about a request. `stuck` says that the process is of no more use. */
 export type Answer =
   | { type: "opened"; opened: Opened }
-  | { type: "done"; shot?: ShotInfo; error?: ErrorRecord; stats?: Stats }
+  | { type: "done"; shot?: ShotInfo; info?: Info; error?: ErrorRecord; stats?: Stats }
   | { type: "thrown"; error: ErrorRecord; stuck: boolean };
 
 export type Message =
@@ -48,17 +50,24 @@ function serve(): void {
   const stops = new Map<number, AbortController>();
   let memoryBytes = Infinity;
 
-  async function answer(id: number, { job, task, delivery }: Work): Promise<Answer> {
+  async function answer(id: number, { job, task, delivery, describe }: Work): Promise<Answer> {
     const { signal } = stops.getOrInsert(id, new AbortController());
     const runner = await starting;
     const hooks = { signal, onEvent: (event: TaskEvent): void => send({ id, type: "event", event }) };
     try {
       if (!task) return { type: "opened", opened: await runner.open(job) };
+      if (describe) {
+        const describing = (await import("./describe.ts")).describe(job, task, signal);
+        return await describing.then(
+          (info) => ({ type: "done", info }),
+          (error) => signal.aborted ? Promise.reject(error) : { type: "done", error: toRecord(error) },
+        );
+      }
       const { shot, error } =
         await (delivery ? runner.run(job, task, delivery, hooks) : runner.inspect(job, task, hooks));
       return { type: "done", shot, error: error && toRecord(error), stats: runner.stats };
     } catch (error) {
-      return { type: "thrown", error: toRecord(error), stuck: runner.stuck };
+      return { type: "thrown", error: toRecord(error), stuck: runner.stuck || describe === true };
     } finally {
       stops.delete(id);
     }

@@ -1,4 +1,4 @@
-import { asBacklotError, BacklotError } from "../base/errors.ts";
+import { BacklotError } from "../base/errors.ts";
 import { Watchdog } from "../base/waiting.ts";
 import { addedPlugins, catalogOf } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
@@ -16,6 +16,7 @@ import type { Run } from "../shot/timeline.ts";
 import { type Lease, Leases } from "./leases.ts";
 import {
   DEFAULT_TIMEOUT_SECONDS,
+  inJobTerms,
   type Opened,
   type Outcome,
   type Runner,
@@ -45,12 +46,6 @@ function runOf({ formats }: Renderer, job: CheckedJob, task: Task): Run {
     : names.numbered
     ? "sequence"
     : "still";
-}
-
-/** A renderer calls its limits `limits`, and a job calls them `limit`. */
-function inJobTerms(thrown: unknown): BacklotError {
-  const error = asBacklotError(thrown);
-  return Object.assign(error, { message: error.message.replace(/`limits\.(?=\w+` raises it)/, "`limit.") });
 }
 
 /** Does tasks on renderers in this process. */

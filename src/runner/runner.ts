@@ -1,5 +1,5 @@
 // What does a job's tasks: renderers in this process, or in a supervised child.
-import type { BacklotError } from "../base/errors.ts";
+import { asBacklotError, type BacklotError } from "../base/errors.ts";
 import type { Device } from "../gpu/devices.ts";
 import type { CheckedJob } from "../job/job.ts";
 import type { Task } from "../job/task.ts";
@@ -54,4 +54,10 @@ export interface Runner extends AsyncDisposable {
 
 export function timeoutMessage(seconds: number): string {
   return `nothing came of it for ${seconds} s. \`timeout\` allows longer.`;
+}
+
+/** A renderer calls its limits `limits`, and a job calls them `limit`. */
+export function inJobTerms(thrown: unknown): BacklotError {
+  const error = asBacklotError(thrown);
+  return Object.assign(error, { message: error.message.replace(/`limits\.(?=\w+` raises it)/, "`limit.") });
 }

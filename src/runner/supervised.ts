@@ -3,6 +3,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import process from "node:process";
 import { BacklotError, fromRecord } from "../base/errors.ts";
 import { Watchdog } from "../base/waiting.ts";
+import type { Info } from "../info/info.ts";
 import type { CheckedJob } from "../job/job.ts";
 import type { Task } from "../job/task.ts";
 import type { Stats } from "../renderer/renderer.ts";
@@ -36,7 +37,7 @@ function overdrawn(bytes: number): Loss {
 }
 
 /** In a container, its limit counts and not the machine's. */
-function memoryMark({ memory, jobs }: CheckedJob): number {
+export function memoryMark({ memory, jobs }: CheckedJob): number {
   if (memory) return memory * 2 ** 20;
   return MEMORY_SHARE * Math.min(Deno.systemMemoryInfo().total, process.constrainedMemory() || Infinity) / jobs;
 }
@@ -130,7 +131,7 @@ class Child {
       signal?.throwIfAborted();
       throw outcome instanceof Loss ? outcome : fromRecord(outcome.error);
     }
-    this.started = true;
+    this.started ||= !work.describe;
     return outcome;
   }
 }
@@ -161,12 +162,19 @@ export class SupervisedRunner implements Runner {
     return this.#do({ job, task, delivery }, hooks);
   }
 
+  /** Tells of an input, and opens no device for it. */
+  async describe(job: CheckedJob, task: Task, hooks: TaskHooks = {}): Promise<Info> {
+    const { info, error } = await this.#do({ job, task, describe: true }, hooks);
+    if (error) throw error;
+    return info!;
+  }
+
   [Symbol.asyncDispose](): Promise<void> {
     return this.#stop();
   }
 
   /** A task that shared a child with others when it ended may be innocent, so it gets another try in one of its own. */
-  async #do(work: Work, hooks: TaskHooks): Promise<Outcome> {
+  async #do(work: Work, hooks: TaskHooks): Promise<Outcome & { info?: Info }> {
     for (let retries; retries !== this.#retries;) await (retries = this.#retries);
     const child = this.#current();
     const outcome = await this.#attempt(child, work, hooks);
@@ -191,14 +199,14 @@ export class SupervisedRunner implements Runner {
     await this.#child?.ended;
   }
 
-  async #attempt(child: Child, work: Work, hooks: TaskHooks): Promise<Outcome> {
+  async #attempt(child: Child, work: Work, hooks: TaskHooks): Promise<Outcome & { info?: Info }> {
     child.tasks++;
     try {
       // A neighbour may end the child even while it starts, and that must not fail the job.
-      if (!child.started) await child.request({ job: work.job }, { signal: hooks.signal });
-      const { shot, error, stats } = await child.request(work, hooks) as Answer & { type: "done" };
-      this.stats = stats;
-      return error ? { error: fromRecord(error) } : { shot: shot! };
+      if (!child.started && !work.describe) await child.request({ job: work.job }, { signal: hooks.signal });
+      const { shot, info, error, stats } = await child.request(work, hooks) as Answer & { type: "done" };
+      this.stats = stats ?? this.stats;
+      return error ? { error: fromRecord(error) } : { shot: shot!, info };
     } catch (error) {
       if (!(error instanceof Loss)) throw error;
       return { error };

@@ -9,8 +9,16 @@ const cad: () => Plugin = definePlugin(import.meta, () => ({
       check: async () => (await import("./occt.ts")).describeLibrary(),
     }),
   load(assets) {
-    assets.format([".step", ".stp"], async (bytes, context) => (await import("./step.ts")).parseStep(bytes, context));
-    assets.format([".iges", ".igs"], async (bytes, context) => (await import("./iges.ts")).parseIges(bytes, context));
+    assets.format(
+      [".step", ".stp"],
+      async (bytes, context) => (await import("./step.ts")).parseStep(bytes, context),
+      (start) => /^\s*ISO-10303-21/.test(start),
+    );
+    assets.format(
+      [".iges", ".igs"],
+      async (bytes, context) => (await import("./iges.ts")).parseIges(bytes, context),
+      (start) => /^.{72}[SG][ 0]{6}1/.test(start),
+    );
   },
 }));
 

@@ -4,7 +4,11 @@ import { definePlugin, type Plugin } from "../../../plugin.ts";
 const collada: () => Plugin = definePlugin(import.meta, () => ({
   name: "collada",
   load(assets) {
-    assets.format(".dae", async (bytes, context) => (await import("./parse.ts")).parseCollada(bytes, context));
+    assets.format(
+      ".dae",
+      async (bytes, context) => (await import("./parse.ts")).parseCollada(bytes, context),
+      (start) => /^\s*<[^]*COLLADA/.test(start),
+    );
     assets.format(".zae", async (bytes, context) => (await import("./archive.ts")).parseZae(bytes, context));
   },
 }));

@@ -4,7 +4,11 @@ import { definePlugin, type Plugin } from "../../../plugin.ts";
 const fbx: () => Plugin = definePlugin(import.meta, () => ({
   name: "fbx",
   load(assets) {
-    assets.format(".fbx", async (bytes, context) => (await import("./parse.ts")).parseFbx(bytes, context));
+    assets.format(
+      ".fbx",
+      async (bytes, context) => (await import("./parse.ts")).parseFbx(bytes, context),
+      (start) => /^Kaydara FBX|^\s*FBXHeaderExtension:/m.test(start),
+    );
   },
 }));
 

@@ -4,7 +4,11 @@ import { definePlugin, type Plugin } from "../../../plugin.ts";
 const ply: () => Plugin = definePlugin(import.meta, () => ({
   name: "ply",
   load(assets) {
-    assets.format(".ply", async (bytes, context) => (await import("./parse.ts")).parsePly(bytes, context));
+    assets.format(
+      ".ply",
+      async (bytes, context) => (await import("./parse.ts")).parsePly(bytes, context),
+      (start) => /^\s*ply\s/i.test(start),
+    );
   },
 }));
 

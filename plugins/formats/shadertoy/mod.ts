@@ -91,7 +91,8 @@ async function parse(bytes: Uint8Array, { name, read, warn }: LoadContext): Prom
 
 const shadertoy: () => Plugin = definePlugin(import.meta, () => ({
   name: "shadertoy",
-  load: (assets) => assets.format(".frag", parse),
+  load: (assets) =>
+    assets.format(".frag", parse, (start) => !start.includes("\0") && /\bvoid\s+mainImage\s*\(/.test(start)),
   job: (jobs) => jobs.add(shaderFeature),
 }));
 

@@ -12,7 +12,11 @@ const splats: () => Plugin = definePlugin(import.meta, () => ({
     assets.claim(isSplatPly, async (bytes, context) => (await import("./read/ply.ts")).parsePly(bytes, context));
     assets.format(".splat", async (bytes, context) => (await import("./read/splat.ts")).parseSplat(bytes, context));
     assets.format(".ksplat", async (bytes, context) => (await import("./read/ksplat.ts")).parseKsplat(bytes, context));
-    assets.format(".spz", async (bytes, context) => (await import("./read/spz.ts")).parseSpz(bytes, context));
+    assets.format(
+      ".spz",
+      async (bytes, context) => (await import("./read/spz.ts")).parseSpz(bytes, context),
+      (start) => start.startsWith("NGSP"),
+    );
     assets.format(".sog", async (bytes, context) => (await sog()).parseBundle(bytes, context));
     assets.claim(isZippedSog, async (bytes, context) => (await sog()).parseBundle(bytes, context));
     assets.claim(isSogMeta, async (bytes, context) => (await sog()).parseMeta(bytes, context));

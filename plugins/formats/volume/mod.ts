@@ -12,6 +12,7 @@ const volume: () => Plugin = definePlugin(import.meta, () => ({
     assets.format(
       [".nii", ".nii.gz", ".img", ".img.gz"],
       async (bytes, context) => (await import("./parse.ts")).parseNifti(bytes, context),
+      (start) => start.startsWith("n+1\0", 344) || start.startsWith("n+2\0", 4),
     );
   },
   job: (jobs) => jobs.add(volumeFeature),

@@ -9,7 +9,11 @@ export const ZIP_OPTIONS = {
 const zip: () => Plugin = definePlugin(import.meta, () => ({
   name: "zip",
   load(assets) {
-    assets.format(".zip", async (bytes, context) => (await import("./parse.ts")).parseZip(bytes, context));
+    assets.format(
+      ".zip",
+      async (bytes, context) => (await import("./parse.ts")).parseZip(bytes, context),
+      (start) => start.startsWith("PK\x03\x04"),
+    );
   },
   job: (jobs) => jobs.add({ options: ZIP_OPTIONS, loadOptions: ({ entry }) => ({ entry }) }),
 }));

@@ -3,7 +3,7 @@ import { basename, extname } from "node:path";
 import { about, BacklotError } from "../../base/errors.ts";
 import { quote, suggest } from "../../base/names.ts";
 import type { AssetData, AssetImage } from "../../data/asset.ts";
-import type { LoadContext, NestedModel } from "../../plugin/assets.ts";
+import type { AssetParser, LoadContext, NestedModel } from "../../plugin/assets.ts";
 import { matchExtension } from "../../plugin/define.ts";
 import type { Registry } from "./registry.ts";
 import { Source } from "./source.ts";
@@ -18,6 +18,8 @@ const MOST_NESTED = 4;
 export class Parsing {
   /** Names of files that the model has and does not read. */
   readonly mentioned = new Set<string>();
+  /** The outermost file's, as its usual extension. */
+  format: string | undefined;
   readonly #registry: Registry;
   readonly #source: Source;
   readonly #shared: SharedContext;
@@ -43,13 +45,18 @@ export class Parsing {
 
   async #parse({ name, bytes }: NestedModel, source: Source, depth: number): Promise<AssetData> {
     const { claims, formats } = this.#registry;
-    const parse = claims.find(({ matches }) => matches(bytes, basename(name)))?.parse ??
-      formats.get(matchExtension(name, formats.keys()) ?? "");
-    if (!parse) {
-      const hint = suggest("", formats.keys());
-      throw new BacklotError("UNSUPPORTED", `no plugin reads ${quote(extname(name))}. ${hint}`);
-    }
+    const parserOf = (name: string): AssetParser | undefined =>
+      claims.find(({ matches }) => matches(bytes, basename(name)))?.parse ??
+        formats.get(matchExtension(name, formats.keys()) ?? "");
     if (bytes.length === 0) throw new BacklotError("INVALID_INPUT", "the file is empty");
+    let parse = parserOf(name);
+    if (!parse) {
+      const extension = this.#registry.recognise(bytes);
+      const problem = extname(name) ? `no plugin reads ${quote(extname(name))}` : "no plugin knows it by its content";
+      if (!extension) throw new BacklotError("UNSUPPORTED", `${problem}. ${suggest("", formats.keys())}`);
+      parse = parserOf(name += extension)!;
+    }
+    this.format ??= matchExtension(name, formats.keys())?.slice(1) ?? extname(name).slice(1);
     return await parse(bytes, {
       ...this.#shared,
       name: basename(name),

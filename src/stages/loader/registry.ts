@@ -1,10 +1,29 @@
+import { Buffer } from "node:buffer";
+import { constants, gunzipSync } from "node:zlib";
 import type { AssetParser, ImageDecoder, ImageGenerator, VideoOpener } from "../../plugin/assets.ts";
 import { blaming, extensionList, type PluginHooks } from "../../plugin/define.ts";
+
+const [START_BYTES, PACKED_START_BYTES] = [65_536, 4096];
+
+function unpackedStart(bytes: Uint8Array): Uint8Array {
+  try {
+    return gunzipSync(bytes.subarray(0, PACKED_START_BYTES), { finishFlush: constants.Z_SYNC_FLUSH });
+  } catch {
+    return bytes;
+  }
+}
+
+function startOf(bytes: Uint8Array): string {
+  const start = Buffer.from(unpackedStart(bytes).subarray(0, START_BYTES)).toString("latin1");
+  const isWide = /^(\xff\xfe|\xfe\xff)/.test(start);
+  return isWide ? start.slice(2).replaceAll("\0", "") : start.replace(/^\xef\xbb\xbf/, "");
+}
 
 /** What the plugins can read. A parser or decoder that throws has most likely met bad input. */
 export class Registry {
   readonly formats = new Map<string, AssetParser>();
-  /** In both of these, the last registered comes first. */
+  /** In all of these, the last registered comes first. */
+  readonly #signs: { extension: string; looksLike(start: string, bytes: Uint8Array): boolean }[] = [];
   readonly claims: { matches(bytes: Uint8Array, name: string): boolean; parse: AssetParser }[] = [];
   readonly decoders: ImageDecoder[] = [];
   readonly generators = new Map<string, ImageGenerator>();
@@ -15,7 +34,10 @@ export class Registry {
       const { name } = plugin;
       blaming(name, () =>
         plugin.load?.({
-          format: (extensions, parse) => {
+          format: (extensions, parse, looksLike) => {
+            if (looksLike) {
+              this.#signs.unshift({ extension: extensionList(extensions)[0], looksLike: blaming(name, looksLike) });
+            }
             for (const extension of extensionList(extensions)) {
               this.formats.set(extension, blaming(name, parse, "INVALID_INPUT"));
             }
@@ -34,5 +56,11 @@ export class Registry {
           },
         }))();
     }
+  }
+
+  /** The extension that a file would have, going by its content. */
+  recognise(bytes: Uint8Array): string | undefined {
+    const start = startOf(bytes);
+    return this.#signs.find(({ looksLike }) => looksLike(start, bytes))?.extension;
   }
 }

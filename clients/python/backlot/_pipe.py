@@ -1,0 +1,184 @@
+"""A `backlot pipe` process, and the messages to and from it. src/pipe/wire.ts describes them."""
+
+import fcntl
+import json
+import math
+import os
+import shutil
+import struct
+import subprocess
+import sys
+import threading
+import warnings
+import weakref
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlparse
+
+import numpy as np
+
+Listeners = Mapping[str, Callable[[Any], object]]
+
+PIPE_BYTES = 2**20
+TIDYING_SECONDS = 10
+
+
+class BacklotError(Exception):
+    """Every failure that Backlot reports. `code` tells the kinds apart, such as "NOT_FOUND"."""
+
+    def __init__(self, message: str, code: str = "INTERNAL") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class BacklotWarning(UserWarning):
+    """Something that did not stop the work, such as a texture that was skipped."""
+
+
+def find_command() -> str:
+    """The one that BACKLOT names, that of the checkout which this package came from, or the one on PATH."""
+    packages = [Path(__file__).parent.parent]
+    with suppress(metadata.PackageNotFoundError):
+        origin = json.loads(metadata.distribution("backlot").read_text("direct_url.json") or "{}")
+        packages += [Path(unquote(urlparse(origin["url"]).path))] if "dir_info" in origin else []
+    checkouts = [str(package / "../../dev") for package in packages if (package / "../../cli.ts").exists()]
+    named = os.environ.get("BACKLOT")
+    for candidate in [named] if named else [*checkouts, "backlot"]:
+        if found := shutil.which(candidate):
+            return found
+    raise BacklotError("there is no backlot command. Put it on PATH, or name it in BACKLOT.", "MISSING_DEPENDENCY")
+
+
+def encode(message: object) -> list[memoryview]:
+    arrays: list[memoryview] = []
+
+    def lift(value: Any) -> Any:
+        if isinstance(value, (bytes, bytearray, memoryview)):
+            arrays.append(memoryview(value).cast("B"))
+            return {"$bytes": [len(arrays) - 1, len(arrays[-1])]}
+        if isinstance(value, (np.ndarray, np.generic)):
+            return lift(value.tolist())
+        if isinstance(value, Mapping):
+            return {key: lift(field) for key, field in value.items()}
+        if isinstance(value, (list, tuple)):
+            return [lift(item) for item in value]
+        if isinstance(value, float) and not math.isfinite(value):
+            return sys.float_info.max if value > 0 else None
+        return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+    text = json.dumps(lift(message)).encode()
+    return [memoryview(struct.pack("<I", len(text)) + text), *arrays]
+
+
+class Pipe:
+    """Makes one call at a time. Its process starts on first use, and belongs to the process that started it."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.folder = ""
+        self._process: subprocess.Popen[bytes] | None = None
+        _pipes.add(self)
+
+    @property
+    def running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def start(self) -> None:
+        self.close()
+        self.folder = os.getcwd()
+        # In a session of its own, so that Ctrl-C is this program's to deal with.
+        self._process = subprocess.Popen(
+            [find_command(), "pipe"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, start_new_session=True
+        )
+        assert self._process.stdout
+        with suppress(PermissionError):
+            fcntl.fcntl(self._process.stdout, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+        self._end = weakref.finalize(self, _end, self._process)
+
+    def call(self, method: str, request: Mapping[str, object], listeners: Listeners = {}) -> Any:
+        parts = encode({"id": 0, "method": method, **request})
+        try:
+            for part in parts:
+                self._write(part)
+            while "event" in (reply := self._receive()):
+                if reply["event"] == "onWarning":
+                    warnings.warn(reply["value"], BacklotWarning, stacklevel=4)
+                elif reply["event"] in listeners:
+                    listeners[reply["event"]](reply["value"])
+        except BaseException as error:
+            # The rest of the reply would be taken for the next call's. Closing also stops the work.
+            self.close()
+            if isinstance(error, (BrokenPipeError, EOFError)):
+                raise BacklotError("Backlot's process ended. The next call starts another.", "CRASHED") from None
+            raise
+        if "error" in reply:
+            raise reply["error"]
+        return reply.get("value")
+
+    def close(self) -> None:
+        if self._process:
+            self._process = None
+            self._end()
+
+    def _disown(self) -> None:
+        """Runs in a forked child, which lets go of its copies of the parent's pipes."""
+        self.lock = threading.RLock()
+        if self._process:
+            self._end.detach()
+            _close_streams(self._process)
+            self._process.returncode = 0
+            self._process = None
+
+    def _write(self, part: memoryview) -> None:
+        assert self._process and self._process.stdin
+        while part:
+            part = part[os.write(self._process.stdin.fileno(), part):]
+
+    def _fill(self, array: bytearray) -> bytearray:
+        assert self._process and self._process.stdout
+        rest = memoryview(array)
+        while rest:
+            if not (count := os.readv(self._process.stdout.fileno(), [rest])):
+                raise EOFError
+            rest = rest[count:]
+        return array
+
+    def _receive(self) -> Any:
+        arrays: dict[int, bytearray] = {}
+
+        def revive(value: dict[str, Any]) -> object:
+            if isinstance(value.get("$bytes"), list):
+                return arrays.setdefault(value["$bytes"][0], bytearray(value["$bytes"][1]))
+            return BacklotError(value["$error"]["message"], value["$error"]["code"]) if "$error" in value else value
+
+        (length,) = struct.unpack("<I", self._fill(bytearray(4)))
+        message = json.loads(self._fill(bytearray(length)), object_hook=revive)
+        for index in sorted(arrays):
+            self._fill(arrays[index])
+        return message
+
+
+def _close_streams(process: "subprocess.Popen[bytes]") -> None:
+    for stream in filter(None, (process.stdin, process.stdout)):
+        stream.close()
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    _close_streams(process)
+    try:
+        process.wait(TIDYING_SECONDS)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.wait()
+
+
+def _disown_all() -> None:
+    for pipe in _pipes:
+        pipe._disown()
+
+
+_pipes: "weakref.WeakSet[Pipe]" = weakref.WeakSet()
+os.register_at_fork(after_in_child=_disown_all)

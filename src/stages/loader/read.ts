@@ -1,0 +1,91 @@
+// The part of loading that needs no device: from a file to checked data, with its pictures' files.
+import { BacklotError } from "../../base/errors.ts";
+import { quote } from "../../base/names.ts";
+import type { AssetData, AssetImage, AssetOptions, ModelBytes } from "../../data/asset.ts";
+import type { Pixels, Voxels } from "../../data/image.ts";
+import { budget, type Limits } from "../../data/limits.ts";
+import { copyOf } from "../../data/transfer.ts";
+import { checkAsset } from "./check_asset.ts";
+import type { Decoders } from "./decoders.ts";
+import { Parsing, type SharedContext } from "./parse.ts";
+import type { Registry } from "./registry.ts";
+import { Source } from "./source.ts";
+
+/** A picture's file, its pixels, or what makes them. */
+type Contents = Uint8Array | Pixels | Voxels | ((side?: number) => Promise<Pixels | Voxels>);
+
+/** One that is unused or skipped has no contents. */
+export type FetchedImage = AssetImage & { contents?: Contents };
+
+/** Undefined if it is missing and the user allows that. */
+async function fetchImage(image: AssetImage, source: Source, context: SharedContext): Promise<Contents | undefined> {
+  if ("make" in image) return (side) => image.make(side);
+  // Copies, since these may be views of a buffer that is about to go to the caller with the meshes.
+  if (!("uri" in image)) return copyOf("bytes" in image ? image.bytes : image.pixels);
+  try {
+    return await source.read(image.uri);
+  } catch (error) {
+    if (!(error instanceof BacklotError) || !["NOT_FOUND", "OUTSIDE_ROOT"].includes(error.code)) throw error;
+    if (context.options.missingTextures === "skip") {
+      return void context.warn(`going on without texture ${quote(image.uri)}`);
+    }
+    throw new BacklotError(error.code, `texture ${error.message} \`missingTextures: "skip"\` goes on without it.`);
+  }
+}
+
+/** The image files that a picture is made from. */
+export function filesOf(image: FetchedImage): readonly Uint8Array[] {
+  return image.contents instanceof Uint8Array
+    ? [image.contents]
+    : image.contents && "make" in image && image.from || [];
+}
+
+/** Drops what only other scenes of the file draw, and gives the images that are left in use. */
+function prune(asset: AssetData, shown: Set<number>): Set<number> {
+  asset.nodes = asset.nodes.map((node, index) => shown.has(index) ? node : { ...node, parts: undefined });
+  const parts = asset.nodes.flatMap(({ parts = [] }) => parts);
+  const meshes = new Set(parts.map(({ mesh }) => mesh));
+  asset.meshes = asset.meshes.map((mesh, index) => meshes.has(index) ? mesh : { positions: new Float32Array() });
+  const materials = new Set(parts.flatMap(({ material, variants = {} }) => [material, ...Object.values(variants)]));
+  return new Set(
+    [...materials].flatMap((index) => Object.values(asset.materials[index].textures ?? {}).map(({ image }) => image)),
+  );
+}
+
+/** `spend` is the load's budget for textures. */
+export async function beginLoad(
+  { model, options, limits }: { model: string | ModelBytes; options: AssetOptions; limits: Limits },
+  decoders: Decoders,
+  warn: (message: string) => void,
+): Promise<{ source: Source; context: SharedContext; spend(bytes: number): void }> {
+  const source = typeof model === "string"
+    ? await Source.onDisk(model, options.root, limits)
+    : Source.inMemory(model, limits);
+  const spend = budget(limits, "textureBytes");
+  const context: SharedContext = {
+    options,
+    limits,
+    decode: (name, bytes, side) => decoders.decode(name, bytes, { spend, standalone: false, side }),
+    reserve: budget(limits, "geometryBytes"),
+    warn: (message) => warn(`${quote(source.name)}: ${message}`),
+  };
+  return { source, context, spend };
+}
+
+export async function readAsset(
+  registry: Registry,
+  source: Source,
+  context: SharedContext,
+  signal: AbortSignal,
+): Promise<{ asset: AssetData; format: string; roots: number[]; images: FetchedImage[]; mentioned: Set<string> }> {
+  const parsing = new Parsing(registry, source, context, signal);
+  const asset = await parsing.run();
+  const { roots, shown } = checkAsset(asset, context.limits);
+  const used = prune(asset, shown);
+  const images = await Promise.all((asset.images ?? []).map(async (image, index): Promise<FetchedImage> => {
+    if (used.has(index)) return { ...image, contents: await fetchImage(image, parsing.sourceOf(image), context) };
+    if ("uri" in image && !image.uri.startsWith("data:")) parsing.mentioned.add(image.uri);
+    return { ...image };
+  }));
+  return { asset, format: parsing.format!, roots, images, mentioned: parsing.mentioned };
+}
