@@ -35,6 +35,7 @@ export type { PropertyOptions } from "./src/material/properties.ts";
 export { Shader } from "./src/material/shader.ts";
 export { Texture } from "./src/material/texture.ts";
 export type { AssetParser, DecodeContext, ImageDecoder, LoadContext, VideoReader } from "./src/plugin/assets.ts";
+export { type Assigned, type Assignment, type Assignments, listAssignments } from "./src/plugin/assignments.ts";
 export { definePlugin } from "./src/plugin/define.ts";
 export type {
   DrawableValue,
@@ -51,8 +52,12 @@ export type {
 export type { Drawable, Geometry, Shape } from "./src/plugin/drawable.ts";
 export type { Dataset, DatasetFrame, JobFeature, JobValues, Shot, VideoJoiner } from "./src/plugin/jobs.ts";
 export type { Option, Options } from "./src/plugin/options.ts";
+export { sample as sampleTrack } from "./src/scene/animation.ts";
 export { Environment } from "./src/scene/environment.ts";
 export type { ByteWriter, OutputFormat, Picture, Sink, SinkContext } from "./src/plugin/sinks.ts";
+export { Light } from "./src/scene/light.ts";
 export { Mesh } from "./src/scene/mesh.ts";
+export type { Model } from "./src/scene/model.ts";
 export { Node, type Part } from "./src/scene/node.ts";
 export { box, cone, cylinder, plane, quad, sphere, torus } from "./src/scene/primitives.ts";
+export { euler } from "./src/scene/rotation.ts";

@@ -2,6 +2,7 @@
 import { type Command, InvalidArgumentError, Option as Flag } from "commander";
 import { flagOf, isSwitch, parseOption, valueName } from "../job/option_text.ts";
 import { isOfType } from "../job/paths.ts";
+import { type Assignments, listAssignments } from "../plugin/assignments.ts";
 import type { Option, Options, OptionType } from "../plugin/options.ts";
 import { sayWarning } from "./terminal.ts";
 
@@ -18,6 +19,8 @@ function spell(type: OptionType, value: unknown): string[] {
       return (value as unknown[]).flatMap((item) => spell(type.of, item));
     case "record":
       return Object.entries(value!).map(([key, item]) => `${key}=${item}`);
+    case "assignments":
+      return listAssignments(value as Assignments, type.files).map(({ key, value }) => `${key}=${value}`);
     case "either":
       return spell(type.of.find((choice) => isOfType(value, choice))!, value);
     default:

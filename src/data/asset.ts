@@ -69,6 +69,8 @@ export interface AssetLight {
   innerAngle?: number;
   /** In degrees from the axis. */
   outerAngle?: number;
+  /** Whether it casts shadows; false by default. */
+  shadow?: boolean;
 }
 
 /** A node of an asset. Children and joints are indices into the asset's nodes. */

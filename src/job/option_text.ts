@@ -36,6 +36,8 @@ function parse(type: OptionType, text: string, earlier: unknown, refuse: () => n
       const [key, value = type.bare?.toString() ?? refuse()] = text.split(/=(.*)/s);
       return { ...earlier as object, [key]: item(type.of, value) };
     }
+    case "assignments":
+      return text.includes("=") ? [...earlier as string[] ?? [], text] : refuse();
     case "either": {
       const [first, ...others] = type.of.filter(({ type }) => type !== "boolean");
       // A word comes before a path or a number only if it is one of the words.

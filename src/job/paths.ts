@@ -1,4 +1,5 @@
 // Finds the paths in a job, by the types of its options.
+import { type Assignments, listAssignments } from "../plugin/assignments.ts";
 import type { Options, OptionType } from "../plugin/options.ts";
 
 export type PathType = OptionType & { type: "path" };
@@ -33,6 +34,8 @@ export function isOfType(value: unknown, type: OptionType): boolean {
     case "record":
     case "object":
       return typeof value === "object" && !Array.isArray(value);
+    case "assignments":
+      return typeof value === "object";
     case "either":
       return type.of.some((choice) => isOfType(value, choice));
   }
@@ -57,6 +60,12 @@ function mapValue(
           [key, item],
         ) => [key, mapValue(item, "fields" in type ? type.fields[key] : type.of, convert)]),
       );
+    case "assignments": {
+      const pairs = listAssignments(value as Assignments, type.files).map((
+        { key, value, isPath },
+      ) => [key, isPath ? convert(value as string, { type: "path", extensions: type.files }) : value]);
+      return Array.isArray(value) ? pairs.map((pair) => pair.join("=")) : Object.fromEntries(pairs);
+    }
     case "either":
       return mapValue(value, type.of.find((choice) => isOfType(value, choice)), convert);
     default:

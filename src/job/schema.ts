@@ -51,6 +51,11 @@ function schemaOf(type: OptionType): z.ZodType {
     }
     case "record":
       return strict(Object.fromEntries(type.keys.map((key) => [key, schemaOf(type.of).optional()])));
+    case "assignments":
+      return z.union([
+        z.array(z.string().regex(/=/, "it takes KEY=VALUE")),
+        z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.number())])),
+      ], 'it takes a list of "KEY=VALUE", or values by their keys');
     case "object": {
       const entries = Object.entries(type.fields)
         .map(([key, field]) => [key, type.optional?.includes(key) ? schemaOf(field).optional() : schemaOf(field)]);

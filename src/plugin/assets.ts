@@ -32,6 +32,11 @@ export interface LoadContext {
    * reads from those alone; without, from wherever this one does.
    */
   parse(model: NestedModel): Promise<AssetData>;
+  /**
+   * Reads a model that this one names, as `read` finds it. Its own files are relative to it, and within the same root
+   * and limits. The user's choices among the parts of a file do not reach it: `choices` stands for them.
+   */
+  load(uri: string, choices?: Pick<AssetOptions, "scene" | "entry" | "keepAxes">): Promise<AssetData>;
   /** The extensions that `parse` reads, in lower case, such as `".obj"`. */
   readonly extensions: readonly string[];
   /** Decodes a picture whose pixels the parser must see. It counts towards the limit on textures. */

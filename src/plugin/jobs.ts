@@ -22,6 +22,8 @@ export interface JobContext {
   use<Held extends Disposable>(held: Held): Held;
   /** Reads and filters an environment now, so that a bad file fails the job once, and not each input. */
   preload(environment: Environment): Promise<void>;
+  /** Loads a model once, for each shot to `clone()`. Resuming watches its files. `root` is its own folder by default. */
+  load(path: string, options?: Pick<AssetOptions, "root">): Promise<Model>;
 }
 
 /** One input as a job shows it: a scene, and a camera for each frame. */
@@ -38,6 +40,8 @@ export interface Shot {
   duration?: number;
   /** Set these to steer the automatic camera of a still. What the job itself says comes first. */
   view: Pick<FramingOptions, "azimuth" | "elevation" | "orthographic" | "margin">;
+  /** Set it to what surrounds the input. The camera then frames the input alone, and `camera` names one of the stage's. */
+  stage?: Model;
   /** The box around what the automatic camera holds of the scene, over its whole motion. */
   bounds(): Box;
   /** Loads another model, which goes with the shot. Whatever is added to the scene is framed too. */

@@ -1,4 +1,5 @@
 // How a job's option is declared. Flags, help, schemas, the handling of paths, resuming and the farm derive from it.
+import type { Assignments } from "./assignments.ts";
 
 /** What values an option takes. It also decides how its flag is written. */
 export type OptionType =
@@ -20,6 +21,8 @@ export type OptionType =
   | { type: "list"; of: OptionType; least?: number; most?: number; commas?: boolean }
   /** Its flag is KEY=VALUE and may be repeated. `bare` is the value of a key that is given alone. */
   | { type: "record"; keys: readonly string[]; of: OptionType; bare?: number }
+  /** Like a record with any keys. A value that ends in one of the extensions in `files` is a path. */
+  | { type: "assignments"; files: readonly string[] }
   | { type: "object"; fields: Readonly<Record<string, OptionType>>; optional?: readonly string[]; open?: boolean }
   /** The first that fits. */
   | { type: "either"; of: readonly OptionType[] };
@@ -66,6 +69,7 @@ export type ValueOf<Type> = OptionType extends Type ? unknown
   : Type extends { type: "list"; of: infer Item } ? readonly ValueOf<Item>[]
   : Type extends { type: "record"; keys: readonly (infer Key extends string)[]; of: infer Item }
     ? Partial<Record<Key, ValueOf<Item>>>
+  : Type extends { type: "assignments" } ? Assignments
   : Type extends { type: "object"; fields: infer Fields } ? { readonly [Key in keyof Fields]: ValueOf<Fields[Key]> }
   : Type extends { type: "either"; of: readonly (infer Choice)[] } ? ValueOf<Choice>
   : unknown;

@@ -26,6 +26,7 @@ function schemaOf(type: OptionType, names: string[]): Record<string, unknown> {
     case "list":
       return { type: "array", items: schemaOf(type.of, names) };
     case "record":
+    case "assignments":
       return { type: "array", items: { type: "string" } };
     case "either": {
       const words = type.of.map((choice) => schemaOf(choice, names).enum as string[] | undefined);

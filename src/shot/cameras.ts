@@ -123,7 +123,7 @@ function spreadViews(job: CameraOptions, subject: Subject, aspect: number, count
 /** `find` is called only where the job leaves something to be chosen. */
 export function cameraPath(shot: Shot, job: CheckedJob, find: () => Subject, count: number): CameraPath {
   const still = (camera: Camera): CameraPath => () => camera;
-  if (job.camera !== undefined) return still(shot.model.camera(job.camera));
+  if (job.camera !== undefined) return still((shot.stage ?? shot.model).camera(job.camera));
   if (job.eye && job.target && !job.turntable) return still(aimedCamera(job.eye, job.target, job));
   const [subject, aspect] = [find(), shot.size[0] / shot.size[1]];
   if (subject.hasOutliers && !job.eye) shot.warn("the camera leaves out a little that lies far from the rest");

@@ -1,4 +1,5 @@
 // What every input of a job shares. It is made once, and its files are watched.
+import { absolutePath } from "../base/files.ts";
 import { checkChoice } from "../base/names.ts";
 import type { Catalog } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
@@ -51,6 +52,13 @@ export async function prepareLook(job: CheckedJob, catalog: Catalog, renderer: R
   const context: JobContext = {
     use: (held) => stack.use(held),
     preload: (environment) => renderer.preload(environment, { limits: job.limit }),
+    async load(path, { root } = {}) {
+      const { limit: limits, missingTextures } = job,
+        onWarning = (warning: string): void => void warnings.push(warning);
+      const model = stack.use(await renderer.load(path, { root, limits, missingTextures, onWarning }));
+      for (const file of [path, ...model.files]) stamps.getOrInsertComputed(absolutePath(file), stampOf);
+      return model;
+    },
   };
   const prepared = await Array.fromAsync(catalog.features, (feature) => feature.prepare?.(job, context));
   const kept = stack.move();

@@ -91,7 +91,7 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
   const size: Size = job.size ?? look.given?.size ?? DEFAULT_SIZE;
   const materials = applyModelOptions(scene.add(model), job, look);
   const timeline = new Timeline(model, job, run, look.given?.cameras.length);
-  const subject = (): Subject => findSubject(scene, timeline.poses());
+  const subject = (): Subject => findSubject(shot.stage ? model : scene, timeline.poses());
   const sources = [...typeof task.input === "string" ? [resolve(task.input)] : [], ...model.files, ...look.sources];
 
   const shot: Shot = {

@@ -2,14 +2,14 @@
 import { basename, extname } from "node:path";
 import { about, BacklotError } from "../../base/errors.ts";
 import { quote, suggest } from "../../base/names.ts";
-import type { AssetData, AssetImage } from "../../data/asset.ts";
+import type { AssetData, AssetImage, AssetOptions } from "../../data/asset.ts";
 import type { AssetParser, LoadContext, NestedModel } from "../../plugin/assets.ts";
 import { matchExtension } from "../../plugin/define.ts";
 import type { Registry } from "./registry.ts";
 import { Source } from "./source.ts";
 
 /** What all the files of one load share, such as its budgets. */
-export type SharedContext = Omit<LoadContext, "name" | "read" | "mention" | "parse" | "extensions">;
+export type SharedContext = Omit<LoadContext, "name" | "read" | "mention" | "parse" | "load" | "extensions">;
 
 /** An archive may hold itself. */
 const MOST_NESTED = 4;
@@ -35,7 +35,7 @@ export class Parsing {
   }
 
   run(): Promise<AssetData> {
-    return this.#parse(this.#source, this.#source, 0);
+    return this.#parse(this.#source, this.#source, this.#shared.options, 0);
   }
 
   /** The source that a picture's `uri` is relative to. */
@@ -43,7 +43,7 @@ export class Parsing {
     return this.#origins.get(image) ?? this.#source;
   }
 
-  async #parse({ name, bytes }: NestedModel, source: Source, depth: number): Promise<AssetData> {
+  async #parse({ name, bytes }: NestedModel, source: Source, options: AssetOptions, depth: number): Promise<AssetData> {
     const { claims, formats } = this.#registry;
     const parserOf = (name: string): AssetParser | undefined =>
       claims.find(({ matches }) => matches(bytes, basename(name)))?.parse ??
@@ -59,21 +59,33 @@ export class Parsing {
     this.format ??= matchExtension(name, formats.keys())?.slice(1) ?? extname(name).slice(1);
     return await parse(bytes, {
       ...this.#shared,
+      options,
       name: basename(name),
       extensions: [...formats.keys()],
       read: async (uri) => (this.#signal.throwIfAborted(), await source.read(uri)),
-      mention: (uri) => void (source === this.#source && this.mentioned.add(uri)),
-      parse: (model) =>
-        this.#parseNested(model, source, depth + 1)
-          .catch((error) => Promise.reject(about(quote(model.name), error, "INVALID_INPUT"))),
+      mention: (uri) => {
+        if (source.used === this.#source.used) this.mentioned.add(source === this.#source ? uri : source.place(uri));
+      },
+      parse: (model) => this.#parseNested(model, source, options, depth + 1),
+      load: async (uri, { scene, entry, keepAxes } = {}) => {
+        this.#signal.throwIfAborted();
+        const other = await source.open(uri);
+        return await this.#parseNested(other, other, { ...options, scene, entry, keepAxes }, depth + 1);
+      },
     });
   }
 
-  async #parseNested(model: NestedModel, outer: Source, depth: number): Promise<AssetData> {
-    if (depth > MOST_NESTED) throw new BacklotError("LIMIT_EXCEEDED", `it lies within over ${MOST_NESTED} other files`);
-    const source = model.files ? Source.inMemory(model, this.#shared.limits) : outer;
-    const asset = await this.#parse(model, source, depth);
-    for (const image of asset.images ?? []) this.#origins.getOrInsert(image, source);
-    return asset;
+  async #parseNested(model: NestedModel, outer: Source, options: AssetOptions, depth: number): Promise<AssetData> {
+    try {
+      if (depth > MOST_NESTED) {
+        throw new BacklotError("LIMIT_EXCEEDED", `it lies within over ${MOST_NESTED} other files`);
+      }
+      const source = model.files ? Source.inMemory(model, this.#shared.limits) : outer;
+      const asset = await this.#parse(model, source, options, depth);
+      for (const image of asset.images ?? []) this.#origins.getOrInsert(image, source);
+      return asset;
+    } catch (error) {
+      throw about(quote(model.name), error, "INVALID_INPUT");
+    }
   }
 }

@@ -49,7 +49,7 @@ function spellingsOf(uri: string): string[] {
 /** A model's own bytes, and the files around it: a folder, or what came with it in memory. */
 export class Source {
   /** What has been read, and where a file that was missing would have been. */
-  readonly used = new Set<string>();
+  used = new Set<string>();
   readonly #tree: Tree;
   readonly #folder: string;
   readonly #root: string;
@@ -108,6 +108,13 @@ export class Source {
     this.used.add(this.place(uri));
     const hint = isAbsolute(path) ? " If it lies elsewhere, `root` widens the folder that may be read." : "";
     throw new BacklotError("NOT_FOUND", `${quote(uri)} was not found in ${quote(this.#folder)}.${hint}`);
+  }
+
+  /** Another model among the same files, whose names are relative to its own folder. */
+  async open(uri: string): Promise<Source> {
+    const [bytes, path] = [await this.read(uri), (await this.find(uri))!];
+    const other = new Source(basename(path), bytes, this.#tree, dirname(path), this.#root, this.#limits);
+    return Object.assign(other, { used: this.used });
   }
 
   /** The file that a name leads to, if there is one within the root. */
