@@ -38,7 +38,7 @@ renderTest("a roof hides its view factor of the sky, and gives back its own colo
   assertNear(await middle(renderer, floor(), roof(black())), [1 - HIDDEN], 0.03);
   // In a white furnace, what is hidden is replaced in full.
   const [red, green] = await middle(renderer, floor(), roof(black({ _Color: [1, 0, 0] })));
-  assertNear([red, green], [1, 1 - HIDDEN], 0.04);
+  assertNear([red, green], [1, 1 - HIDDEN], 0.03);
 
   const baked = (level) => floor({ _OcclusionMap: solid(255 * level, 0, 0) });
   assertNear(await middle(renderer, baked(0.8), roof(black())), [1 - HIDDEN], 0.03);

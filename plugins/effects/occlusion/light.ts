@@ -38,12 +38,13 @@ function traceSky([width, height]: Vec3, patches: Patches, voxels: Voxels, { ray
     const x = cell % width, y = (cell / width | 0) % height, z = cell / (width * height) | 0;
     const set = (axes[patch] === 0 ? y : x) % 3 + 3 * ((axes[patch] === 2 ? y : z) % 3);
     const nx = values[from + NORMAL], ny = values[from + NORMAL + 1], nz = values[from + NORMAL + 2];
-    let whole = 0, tries = fronts[patch] ? RAYS : BACK_TRIES;
+    let whole = 0, tried = 0, tries = fronts[patch] ? RAYS : BACK_TRIES;
     for (let ray = RAY_FLOATS * RAYS * set, end = ray + RAY_FLOATS * RAYS; ray < end; ray += RAY_FLOATS) {
       const dx = rays[ray], dy = rays[ray + 1], dz = rays[ray + 2], cosine = nx * dx + ny * dy + nz * dz;
       if (cosine <= 0) continue;
       const traced = tries-- > 0, hit = traced ? voxels.trace(values, from, dx, dy, dz) : 0;
-      if (traced) whole += cosine * rays[ray + SPREAD];
+      whole += cosine * rays[ray + SPREAD];
+      if (traced) tried = whole;
       for (let channel = 0; channel < 3; channel++) {
         light[to + OPEN + channel] += cosine * rays[ray + LIGHT + channel];
         if (hit < 0) light[to + SEEN + channel] += cosine * rays[ray + LIGHT + channel];
@@ -52,7 +53,7 @@ function traceSky([width, height]: Vec3, patches: Patches, voxels: Voxels, { ray
       if (hit < 0 || other >= 0 && fronts[other]) tries = RAYS;
       if (other >= 0) met[link] = other, weights[link++] = cosine * rays[ray + SPREAD];
     }
-    for (let own = first[patch]; own < link; own++) weights[own] /= whole;
+    for (let own = first[patch]; own < link; own++) weights[own] *= whole / tried;
   }
   return { first, patches: met, weights };
 }

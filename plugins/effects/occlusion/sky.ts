@@ -26,6 +26,7 @@ const [DIRECTION, CELL_FLOATS] = [4, 8];
 const [SUN, AROUND_SUN] = [5, 15].map((degrees) => Math.cos(degrees * Math.PI / 180));
 /** Shuffles a set, so that its first few rays already point all ways. */
 const SCATTER = 21;
+const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 const LEAST_SUN_SHARE = 0.05;
 /** Keeps a black sky from dividing by zero. */
 const FAINT = 1e-12;
@@ -76,7 +77,9 @@ function chooseRays(cells: Float32Array): Float32Array {
     const length = SETS * RAYS * (1 / CELLS + (total > 0 ? brightness(cells, at) / total : 1 / CELLS)) / 2;
     for (let piece = Math.floor(start); piece < Math.min(start + length, SETS * RAYS); piece++) {
       const overlap = Math.min(piece + 1, start + length) - Math.max(piece, start);
-      const to = RAY_FLOATS * (piece % SETS * RAYS + Math.floor(piece / SETS) * SCATTER % RAYS);
+      // Each run of pieces is dealt from another set, or one set would have the same corner of every run.
+      const run = Math.floor(piece / SETS), set = (piece + Math.floor(SETS * run * GOLDEN_RATIO)) % SETS;
+      const to = RAY_FLOATS * (set * RAYS + run * SCATTER % RAYS);
       const spread = SETS * CELL_SPREAD * overlap / length;
       rays[to + SPREAD] += spread;
       for (let axis = 0; axis < 3; axis++) {
