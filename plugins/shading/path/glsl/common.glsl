@@ -11,6 +11,19 @@ vec3 safeNormalize(vec3 v, vec3 otherwise) {
 
 float mean(vec3 v) { return dot(v, vec3(1.0 / 3.0)); }
 
+// llvmpipe reads an image several times as fast as a sampler, but a GPU may allow only eight images.
+#ifdef SOFTWARE
+#define FLOAT_TABLE layout(rgba32f) readonly uniform image2D
+#define WORD_TABLE layout(rgba32ui) readonly uniform uimage2D
+#define BYTE_LAYERS layout(rgba8) readonly uniform image2DArray
+#define fetch(table, at) imageLoad(table, at)
+#else
+#define FLOAT_TABLE uniform sampler2D
+#define WORD_TABLE uniform usampler2D
+#define BYTE_LAYERS uniform sampler2DArray
+#define fetch(table, at) texelFetch(table, at, 0)
+#endif
+
 // Where table.ts puts an entry.
 ivec2 cell(uint index) { return ivec2(index & 4095u, index >> 12); }
 

@@ -5,7 +5,7 @@ layout(std430) writeonly buffer Glows { float glows[]; };
 void main() {
   uint emitter = gl_GlobalInvocationID.y * 4096u + gl_GlobalInvocationID.x;
   if (emitter >= uint(uEmitterCount)) return;
-  uint record = recordOf(texelFetch(uEmitters, cell(emitter), 0)), index = 0u;
+  uint record = recordOf(fetch(uEmitters, cell(emitter))), index = 0u;
   float sum = 0.0;
   do {
     Matter m = matterAt(pointAt(record, triangleWeights(sobol(index, emitter))));

@@ -23,7 +23,7 @@ float shareOf(float likelihood, float other) {
 #ifdef SKY
 uniform sampler2D uSky;
 // From sky.ts: where each texel's share of its row starts and its size, then the same for the row's share of all.
-uniform sampler2D uSkyShares;
+FLOAT_TABLE uSkyShares;
 const ivec2 SKY_SIZE = ivec2(1024, 512);
 
 float skyLikelihood(vec4 shares, float sine) {
@@ -35,15 +35,15 @@ vec4 skyAt(vec3 direction) {
   vec3 d = toEnvironment(direction);
   float sine = length(d.xz);
   vec2 uv = vec2(atan(d.z, sine > 0.0 ? d.x : 1.0) / (2.0 * PI) + 0.5, atan(sine, d.y) / PI);
-  vec4 shares = texelFetch(uSkyShares, clamp(ivec2(uv * vec2(SKY_SIZE)), ivec2(0), SKY_SIZE - 1), 0);
+  vec4 shares = fetch(uSkyShares, clamp(ivec2(uv * vec2(SKY_SIZE)), ivec2(0), SKY_SIZE - 1));
   return vec4(uEnvironmentSettings.z * clamp(textureLod(uSky, uv, 0.0).rgb, 0.0, 1e9), skyLikelihood(shares, sine));
 }
 
 Light sampleSky(vec2 random) {
   ivec2 at = ivec2(0);
-  for (int bit = 8; bit >= 0; bit--) at.y += texelFetch(uSkyShares, ivec2(0, at.y + (1 << bit)), 0).z <= random.y ? 1 << bit : 0;
-  for (int bit = 9; bit >= 0; bit--) at.x += texelFetch(uSkyShares, at + ivec2(1 << bit, 0), 0).x <= random.x ? 1 << bit : 0;
-  vec4 shares = texelFetch(uSkyShares, at, 0);
+  for (int bit = 8; bit >= 0; bit--) at.y += fetch(uSkyShares, ivec2(0, at.y + (1 << bit))).z <= random.y ? 1 << bit : 0;
+  for (int bit = 9; bit >= 0; bit--) at.x += fetch(uSkyShares, at + ivec2(1 << bit, 0)).x <= random.x ? 1 << bit : 0;
+  vec4 shares = fetch(uSkyShares, at);
   vec2 uv = (vec2(at) + clamp((random - shares.xz) / max(shares.yw, 1e-30), 0.0, 1.0)) / vec2(SKY_SIZE);
   vec2 down = onCircle(0.5 * uv.y), around = down.y * onCircle(uv.x - 0.5), turn = uEnvironmentSettings.xy;
   vec3 direction = vec3(dot(turn, around), down.x, turn.x * around.y - turn.y * around.x);
@@ -56,7 +56,7 @@ Light sampleSky(vec2 random) {
 vec2 triangleWeights(vec2 random) { return sqrt(random.x) * vec2(1.0 - random.y, random.y); }
 
 // For each glowing triangle: where its share starts and its size, and its record in two halves.
-uniform sampler2D uEmitters;
+FLOAT_TABLE uEmitters;
 uniform int uEmitterCount;
 
 uint recordOf(vec4 emitter) { return uint(emitter.z) << 12 | uint(emitter.w); }
@@ -69,11 +69,11 @@ Light sampleEmitters(vec3 from, vec2 random) {
   int at = 0, stride = 1 << findMSB(uEmitterCount);
   do {
     int next = min(at + stride, uEmitterCount - 1);
-    at = texelFetch(uEmitters, cell(uint(next)), 0).x <= random.x ? next : at;
+    at = fetch(uEmitters, cell(uint(next))).x <= random.x ? next : at;
     stride >>= 1;
     turns++;
   } while (stride > 0);
-  vec4 emitter = texelFetch(uEmitters, cell(uint(at)), 0);
+  vec4 emitter = fetch(uEmitters, cell(uint(at)));
   Point p = pointAt(recordOf(emitter), triangleWeights(vec2(saturate((random.x - emitter.x) / emitter.y), random.y)));
   Matter m = matterAt(p);
   // The ray ends just short of the triangle, on the side that it comes from.

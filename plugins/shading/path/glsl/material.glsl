@@ -1,6 +1,6 @@
 // Standard's properties at a point, from the rows of materials.ts. That defines a constant for each field and map.
-uniform sampler2D uMaterials;
-uniform sampler2DArray uAtlas;
+FLOAT_TABLE uMaterials;
+BYTE_LAYERS uAtlas;
 
 const float CUTOUT = 1.0, FADE = 2.0, TRANSPARENT = 3.0;
 
@@ -22,7 +22,7 @@ struct Matter {
 };
 
 vec4 field(int material, int index) {
-  return texelFetch(uMaterials, cell(uint(material * MATERIAL_TEXELS + index)), 0);
+  return fetch(uMaterials, cell(uint(material * MATERIAL_TEXELS + index)));
 }
 
 // 0 repeats, 1 clamps and 2 mirrors.
@@ -45,8 +45,8 @@ vec4 readMap(Point p, int map, bool srgb, vec4 otherwise) {
   if ((settings & 16) != 0) part = step(0.5, part);
   ivec4 texels = ivec4(area.xyxy + vec4(wrapped(below, size, mode), wrapped(below + 1.0, size, mode)));
   mat4 four = mat4(
-    texelFetch(uAtlas, ivec3(texels.xy, layer), 0), texelFetch(uAtlas, ivec3(texels.zy, layer), 0),
-    texelFetch(uAtlas, ivec3(texels.xw, layer), 0), texelFetch(uAtlas, ivec3(texels.zw, layer), 0)
+    fetch(uAtlas, ivec3(texels.xy, layer)), fetch(uAtlas, ivec3(texels.zy, layer)),
+    fetch(uAtlas, ivec3(texels.xw, layer)), fetch(uAtlas, ivec3(texels.zw, layer))
   );
   vec4 shares = vec4(1.0 - part.x, part.x, 1.0 - part.x, part.x) * vec4(1.0 - part.yy, part.yy), value = four * shares;
   if (srgb) {

@@ -1,7 +1,7 @@
 // The place that a ray has met, from the tables of geometry.ts.
-uniform usampler2D uCorners;
-uniform sampler2D uVertices;
-uniform sampler2D uInstances;
+WORD_TABLE uCorners;
+FLOAT_TABLE uVertices;
+FLOAT_TABLE uInstances;
 
 struct Point {
   vec3 position, edge1, edge2;
@@ -22,12 +22,12 @@ struct Point {
 
 mat3x4 cornerValues(uvec3 corners, uint field) {
   uvec3 at = 4u * corners + field;
-  return mat3x4(texelFetch(uVertices, cell(at.x), 0), texelFetch(uVertices, cell(at.y), 0), texelFetch(uVertices, cell(at.z), 0));
+  return mat3x4(fetch(uVertices, cell(at.x)), fetch(uVertices, cell(at.y)), fetch(uVertices, cell(at.z)));
 }
 
 Point pointAt(uint record, vec2 weights) {
   ivec2 at = recordCell(record);
-  uvec4 a = texelFetch(uTree, at, 0), b = texelFetch(uTree, at + ivec2(1, 0), 0), c = texelFetch(uTree, at + ivec2(2, 0), 0);
+  uvec4 a = fetch(uTree, at), b = fetch(uTree, at + ivec2(1, 0)), c = fetch(uTree, at + ivec2(2, 0));
   // A ray that met nothing comes here too, with the root.
   if (record == 0u) b.w = c.w = 0u;
   Point p;
@@ -39,15 +39,15 @@ Point pointAt(uint record, vec2 weights) {
   p.sheer = (a.w & SHEER) != 0u;
 
   ivec2 instance = cell(4u * c.w);
-  vec4 x = texelFetch(uInstances, instance, 0), y = texelFetch(uInstances, instance + ivec2(1, 0), 0);
-  vec3 z = texelFetch(uInstances, instance + ivec2(2, 0), 0).xyz;
+  vec4 x = fetch(uInstances, instance), y = fetch(uInstances, instance + ivec2(1, 0));
+  vec3 z = fetch(uInstances, instance + ivec2(2, 0)).xyz;
   p.material = int(x.w);
   float handedness = y.w;
   p.faceNormal = handedness * safeNormalize(cross(normalize(p.edge1), p.edge2), vec3(0.0, 1.0, 0.0));
   vec3 magnitude = abs(corner) + abs(p.edge1) + abs(p.edge2);
   p.clearance = 2e-6 * dot(magnitude, abs(p.faceNormal)) + 2e-7 * largest(magnitude);
 
-  uvec3 corners = texelFetch(uCorners, cell(b.w), 0).xyz;
+  uvec3 corners = fetch(uCorners, cell(b.w)).xyz;
   vec3 normal = (cornerValues(corners, 0u) * shares).xyz;
   p.normal = safeNormalize(handedness * (mat3(cross(y.xyz, z), cross(z, x.xyz), cross(x.xyz, y.xyz)) * normal), p.faceNormal);
   // Normals that disagree with the winding would turn the surface inside out.
@@ -60,7 +60,7 @@ Point pointAt(uint record, vec2 weights) {
   p.tangent = vec4(mat3(x.xyz, y.xyz, z) * tangent.xyz, handedness * tangent.w);
   p.color = vec4(1.0);
 #ifdef COLORS
-  p.color = cornerValues(corners, 3u) * shares * texelFetch(uInstances, instance + ivec2(3, 0), 0);
+  p.color = cornerValues(corners, 3u) * shares * fetch(uInstances, instance + ivec2(3, 0));
 #endif
   return p;
 }

@@ -1,6 +1,6 @@
 // Finds where a ray meets the triangles, in the tree that tree.ts lays out. Nodes and triangles are records of one
 // size, and each turn tests its record as both: on a CPU, lanes that took different branches would pay for both anyway.
-uniform usampler2D uTree;
+WORD_TABLE uTree;
 
 // A triangle's flags. A ray names those that it ignores.
 const uint HIDDEN_BACK = 1u, HIDDEN_FRONT = 2u, CASTS_NO_SHADOW = 4u, SHEER = 8u;
@@ -16,7 +16,11 @@ struct Hit {
 int turns = 0;
 
 ivec2 recordCell(uint record) { return ivec2((record & 2047u) * 3u, record >> 11); }
-vec4 bytesOf(uint word) { return vec4(ivec4(uvec4(word, word >> 8, word >> 16, word >> 24) & 255u)); }
+
+// How far along the ray it crosses one side of each of four boxes, as a float's bits.
+ivec4 crossings(uint sides, float step, float start) {
+  return floatBitsToInt(vec4(ivec4(uvec4(sides, sides >> 8, sides >> 16, sides >> 24) & 255u)) * step + start);
+}
 
 // The children whose boxes the ray crosses, two bits each with the nearest lowest, under a leading 1.
 uint crossedChildren(uvec4 a, uvec4 b, uvec4 c, vec3 origin, vec3 slowness, float reach) {
@@ -24,16 +28,17 @@ uint crossedChildren(uvec4 a, uvec4 b, uvec4 c, vec3 origin, vec3 slowness, floa
   vec3 start = (uintBitsToFloat(a.xyz) - origin) * slowness;
   bvec3 backwards = lessThan(slowness, vec3(0.0));
   uvec3 first = mix(b.xyz, c.xyz, backwards), last = mix(c.xyz, b.xyz, backwards);
-  vec4 enters = max(
-    max(bytesOf(first.x) * step.x + start.x, bytesOf(first.y) * step.y + start.y),
-    max(bytesOf(first.z) * step.z + start.z, 0.0)
+  // Distances from 0 up are in the order of their bits, and llvmpipe compares integers much faster.
+  ivec4 enters = max(
+    max(crossings(first.x, step.x, start.x), crossings(first.y, step.y, start.y)),
+    max(crossings(first.z, step.z, start.z), 0)
   );
-  vec4 leaves = min(
-    min(bytesOf(last.x) * step.x + start.x, bytesOf(last.y) * step.y + start.y),
-    min(bytesOf(last.z) * step.z + start.z, reach)
+  ivec4 leaves = min(
+    min(crossings(last.x, step.x, start.x), crossings(last.y, step.y, start.y)),
+    min(crossings(last.z, step.z, start.z), floatBitsToInt(reach))
   );
-  const int MISSED = 0x7fffffff;
-  ivec4 keys = mix(ivec4(MISSED), floatBitsToInt(enters) & ~3 | ivec4(0, 1, 2, 3), lessThanEqual(enters, 1.000001 * leaves));
+  const int MISSED = 0x7fffffff, ROUNDING = 8;
+  ivec4 keys = mix(ivec4(MISSED), enters & ~3 | ivec4(0, 1, 2, 3), lessThanEqual(enters, leaves + ROUNDING));
   keys.yzw = mix(ivec3(MISSED), keys.yzw, lessThan(ivec3(1, 2, 3), ivec3(c.w)));
   keys = ivec4(min(keys.xz, keys.yw), max(keys.xz, keys.yw));
   keys = ivec4(min(keys.xz, keys.yw), max(keys.xz, keys.yw));
@@ -52,7 +57,7 @@ Hit trace(vec3 origin, vec3 direction, float reach, uint ignored, bool shadow) {
   int depth = 0;
   do {
     ivec2 at = recordCell(record);
-    uvec4 a = texelFetch(uTree, at, 0), b = texelFetch(uTree, at + ivec2(1, 0), 0), c = texelFetch(uTree, at + ivec2(2, 0), 0);
+    uvec4 a = fetch(uTree, at), b = fetch(uTree, at + ivec2(1, 0)), c = fetch(uTree, at + ivec2(2, 0));
     bool isTriangle = int(a.w) < 0;
 
     vec3 fromCorner = origin - uintBitsToFloat(a.xyz), edge1 = uintBitsToFloat(b.xyz), edge2 = uintBitsToFloat(c.xyz);
