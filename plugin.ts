@@ -25,7 +25,7 @@ export type { Filter, Pixels, Sampling, Voxels, Wrap } from "./src/data/image.ts
 export type { RenderMode, ShaderData } from "./src/data/material.ts";
 export type { MeshData, MorphTarget, Topology } from "./src/data/mesh.ts";
 export type { Samples } from "./src/data/output.ts";
-export type { Lens, LightState, LightType, Viewpoint } from "./src/data/view.ts";
+export type { Lens, LightState, LightType, Pose, Viewpoint } from "./src/data/view.ts";
 export { createViewpoint } from "./src/data/viewpoint.ts";
 export type { GpuBuffer } from "./src/gpu/buffer.ts";
 export type { GpuTexture } from "./src/gpu/texture.ts";

@@ -98,6 +98,14 @@ export interface PictureRequest {
   display?: boolean;
 }
 
+/** One of the moments that an open shutter sees of a frame. They come in order, and only the last one's picture is kept. */
+export interface Pose {
+  /** Counts from 0. */
+  index: number;
+  /** How many there are. */
+  count: number;
+}
+
 export interface FrameRequest {
   view: ViewRequest;
   /** Views that materials show as textures, each after those that it shows in turn. */
@@ -109,6 +117,7 @@ export interface FrameRequest {
   antialias: boolean;
   /** For a window: it goes to the presenter, and leaves out what has not arrived. */
   live?: boolean;
+  pose?: Pose;
   /** Shared with the caller, who sets it to 1 when the frame is no longer wanted. */
   aborted?: Int32Array;
   normalSpace: NormalSpace;

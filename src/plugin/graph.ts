@@ -3,7 +3,7 @@ import type { Rgba } from "../base/color.ts";
 import type { Size } from "../base/math.ts";
 import type { Sampling } from "../data/image.ts";
 import type { Region } from "../data/output.ts";
-import type { EnvironmentState, LightState, Viewpoint } from "../data/view.ts";
+import type { EnvironmentState, LightState, Pose, Viewpoint } from "../data/view.ts";
 import type { GpuBuffer } from "../gpu/buffer.ts";
 import type { GpuTexture, TextureDescriptor } from "../gpu/texture.ts";
 import type { Shader } from "../material/shader.ts";
@@ -66,6 +66,8 @@ export interface View {
   readonly frame: number;
   /** Whether it is for a window, where a quick picture is better than a finished one. */
   readonly live: boolean;
+  /** Present in a run with a `shutter`. A technique blurs motion by summing the poses of a frame. */
+  readonly pose?: Pose;
   /** The camera. */
   readonly viewpoint: Viewpoint;
   /** The visible lights. */

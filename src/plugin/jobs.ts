@@ -38,6 +38,8 @@ export interface Shot {
   readonly size: Size;
   /** Set it to the seconds that a video should last, where something other than an animation moves. */
   duration?: number;
+  /** Set it to the part of a frame's time for which the shutter is open, if the technique blurs motion. */
+  shutter?: number;
   /** Set these to steer the automatic camera of a still. What the job itself says comes first. */
   view: Pick<FramingOptions, "azimuth" | "elevation" | "orthographic" | "margin">;
   /** Set it to what surrounds the input. The camera then frames the input alone, and `camera` names one of the stage's. */

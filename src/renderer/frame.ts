@@ -64,6 +64,11 @@ export interface RunOptions {
   count?: number;
   /** Called before each frame, in order, to set the scene for it. It may be async, and runs ahead of their results. */
   update?(moment: Moment): unknown;
+  /**
+   * The part of a frame's time for which the shutter is open, up to 1, for a technique that blurs motion. `update` is then
+   * first called for moments around each frame, whose numbers are fractions.
+   */
+  shutter?: number;
 }
 
 /** How to draw frames into files. */

@@ -46,7 +46,7 @@ import type { Workers } from "./workers.ts";
 
 const DRAW_OPTIONS = ["size", "passes", "time", "frame", "fps", "antialias", "normalSpace"];
 const CALL_OPTIONS = ["limits", "onWarning", "onProgress", "signal"];
-const RUN_OPTIONS = ["count", "update"];
+const RUN_OPTIONS = ["count", "update", "shutter"];
 const READ_OPTIONS = [...DRAW_OPTIONS, ...CALL_OPTIONS, "channels", "type", "region"];
 const SAVE_OPTIONS = [...DRAW_OPTIONS, ...CALL_OPTIONS, ...RUN_OPTIONS, "quality", "depthScale", "keep", "onFrame"];
 
@@ -224,7 +224,12 @@ export class Renderer implements AsyncDisposable {
     camera: Camera,
     options: ReadOptions<Pass, Type> & RunOptions = {},
   ): AsyncGenerator<Frame<Pass, Type>, void> {
-    return runFrames(this.#workers, options, (moment) => this.#call(() => this.#read(scene, camera, options, moment)));
+    return runFrames(
+      this.#workers,
+      options,
+      (moment) => this.#call(() => this.#read(scene, camera, options, moment)),
+      (moment) => this.#expose(scene, camera, options, moment),
+    );
   }
 
   /**
@@ -245,7 +250,7 @@ export class Renderer implements AsyncDisposable {
         this.#submitter.draw({ ...options, scene, camera, size, moment }, [...reads, ...kept]);
       const settings = { ...options, size, onWarning: options.onWarning ?? this.#onWarning };
       const files = new FileSet(this.#workers, this.formats, destinationOf(path), settings);
-      return saveFrames(this.#workers, files, draw, options);
+      return saveFrames(this.#workers, files, draw, (moment) => this.#expose(scene, camera, options, moment), options);
     });
   }
 
@@ -353,7 +358,7 @@ export class Renderer implements AsyncDisposable {
   }
 
   async #read<Result>(scene: Scene, camera: Camera, options: ReadOptions, moment: Moment): Promise<Result> {
-    const { count: _, update: __, ...own } = options as ReadOptions & RunOptions;
+    const { count: _, update: __, shutter: ___, ...own } = options as ReadOptions & RunOptions;
     checkKeys("a frame", own, READ_OPTIONS);
     options.signal?.throwIfAborted();
     const size = this.#sizeFor(options);
@@ -361,6 +366,13 @@ export class Renderer implements AsyncDisposable {
     const reads = this.#arrayReads(options).map((read) => ({ ...read, region }));
     const drawing = this.#submitter.draw({ ...options, scene, camera, size, moment }, reads);
     return await this.#workers.abortable(drawing, options.signal) as Result;
+  }
+
+  /** Draws a pose that a frame's picture is to include, and reads next to nothing of it. */
+  #expose(scene: Scene, camera: Camera, options: DrawOptions, moment: Moment): Promise<unknown> {
+    const reads = this.#arrayReads({}).map((read) => ({ ...read, region: { x: 0, y: 0, width: 1, height: 1 } }));
+    const subject = { ...options, scene, camera, size: this.#sizeFor(options), moment };
+    return this.#workers.abortable(this.#submitter.draw(subject, reads), options.signal);
   }
 
   #handleOf(material: Material, kind: "compute" | "feedback"): number {

@@ -28,6 +28,7 @@ export async function saveFrames<Kept extends PassName>(
   workers: Workers,
   files: FileSet,
   draw: Draw,
+  expose: (moment: Moment) => Promise<unknown>,
   options: SaveOptions<Kept>,
 ): Promise<string[]> {
   const { signal, onFrame } = options;
@@ -37,7 +38,7 @@ export async function saveFrames<Kept extends PassName>(
   async function saveAll(): Promise<void> {
     try {
       const start = (moment: Moment): ReturnType<typeof saveFrame> => saveFrame(files, draw, passesOf(options), moment);
-      for await (const { frame, pictures } of runFrames(workers, run, start)) {
+      for await (const { frame, pictures } of runFrames(workers, run, start, expose)) {
         await files.deliver(pictures);
         await onFrame?.(frame as Frame<Kept>);
       }

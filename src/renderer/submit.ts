@@ -98,7 +98,7 @@ export class Submitter {
       this.count(counters);
       const { width, height } = requests[0].region;
       const passes = reads.flatMap(({ output }, index) => arrays[index] ? [[output, arrays[index]]] : []);
-      return { ...subject.moment, width, height, ids, ...Object.fromEntries(passes) };
+      return { frame: frame.frame, time: frame.time, width, height, ids, ...Object.fromEntries(passes) };
     });
   }
 

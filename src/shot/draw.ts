@@ -82,11 +82,13 @@ export async function drawShot(
     ...{ size, time, fps, quality, antialias, depthScale, normalSpace, passes, limits, keep, signal, onWarning },
     frame: range[0],
     count: lengthOf(range),
+    shutter: shot.shutter,
     onProgress: (part) => onFrame(done + Math.min(part, 0.999)),
     update({ frame }) {
       const wanted = shot.cameraFor(frame);
       if (camera.parent !== wanted) wanted.add(camera);
       camera.lens = wanted.lens;
+      if (!Number.isInteger(frame)) return;
       if (!seesAnything(camera, size, model)) empty.push(frame);
       if (writers.length > 0) cameras.set(frame, frozen(camera));
     },

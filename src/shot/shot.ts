@@ -24,7 +24,7 @@ import { textureSides } from "./texture_sides.ts";
 import { type Run, Timeline } from "./timeline.ts";
 
 /** A shot that plugins have dressed, and that can be drawn. */
-export interface ReadyShot extends Pick<Shot, "scene" | "model" | "size" | "duration">, Disposable {
+export interface ReadyShot extends Pick<Shot, "scene" | "model" | "size" | "duration" | "shutter">, Disposable {
   /** How many frames it has. */
   count: number;
   timeline: Timeline;
@@ -119,7 +119,7 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
     : cameraPath(shot, { ...job, seed: task.seed ?? job.seed }, subject, count);
   const kept = stack.move();
   return {
-    ...{ scene, model, size, count, timeline, sources, duration: shot.duration },
+    ...{ scene, model, size, count, timeline, sources, duration: shot.duration, shutter: shot.shutter },
     textureSides() {
       // With given cameras or an animation, any part may come close.
       const steady = !given && (timeline.animation === null || count === 1);
@@ -127,7 +127,8 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
     },
     cameraFor(frame) {
       timeline.pose(timeline.timeOf(frame));
-      return path(frame);
+      // Between frames, only a turntable's camera is on its way to the next.
+      return path(job.turntable ? frame : Math.round(frame));
     },
     [Symbol.dispose]: () => kept.dispose(),
   };

@@ -3,7 +3,7 @@ import type { Rgba } from "../../../base/color.ts";
 import type { Size } from "../../../base/math.ts";
 import { quote } from "../../../base/names.ts";
 import type { OutputDefinition, Region } from "../../../data/output.ts";
-import type { EnvironmentState, FrameRequest, LightState, Viewpoint, ViewRequest } from "../../../data/view.ts";
+import type { EnvironmentState, FrameRequest, LightState, Pose, Viewpoint, ViewRequest } from "../../../data/view.ts";
 import type { Program } from "../../../gpu/program.ts";
 import type { Drawable } from "../../../plugin/drawable.ts";
 import type { SceneSelection, View } from "../../../plugin/graph.ts";
@@ -32,6 +32,7 @@ export class SceneView implements View {
   readonly time: number;
   readonly frame: number;
   readonly live: boolean;
+  readonly pose: Pose | undefined;
   readonly viewpoint: Viewpoint;
   readonly camera: RelativeCamera;
   readonly lights: readonly LightState[];
@@ -68,6 +69,7 @@ export class SceneView implements View {
     this.settings = request.settings;
     this.time = frame.time;
     this.frame = frame.frame;
+    this.pose = frame.pose;
     this.live = frame.live === true;
     this.viewpoint = viewpointFor(request, parts);
     this.camera = new RelativeCamera(this.viewpoint);
