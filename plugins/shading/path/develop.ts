@@ -1,6 +1,8 @@
 // From a film's sums to the frame's light.
-import type { Drawable, GpuTexture, PassContext, UniformValue } from "../../../plugin.ts";
+import type { GpuTexture, PassContext, UniformValue } from "../../../plugin.ts";
 import type { Film } from "./film.ts";
+import { isGround } from "./scene/cache.ts";
+import { settingsOf } from "./settings.ts";
 import { DENOISE, DEVELOP } from "./shaders.ts";
 
 const STRIDES = [1, 2, 4, 8];
@@ -21,7 +23,8 @@ function denoised({ target, dispatch }: PassContext, { sums, size }: Film): GpuT
   return lights[0];
 }
 
-export function develop(context: PassContext, film: Film, denoise: boolean, ground: Drawable | undefined): GpuTexture {
+export function develop(context: PassContext, film: Film): GpuTexture {
+  const { denoise } = settingsOf(context.view), ground = film.caught && context.view.drawables.find(isGround);
   const [uBehind, light] = [0, 1].map(() => context.target({ format: "rgba32f" }));
   context.drawScene({ output: "light", color: uBehind, filter: () => false });
   const { uSums, uAlbedos } = film.sums;

@@ -27,9 +27,6 @@ export class Film implements Disposable {
   /** The pixels that are still being sampled, and how many samples each of them has. */
   pixels: Uint32Array;
   samples = 0;
-  /** The samples of all pixels together, and the part of the picture that is thought to be done. */
-  spent = 0;
-  done = 0;
   readonly #tables: Tables;
   readonly #list: GpuTexture;
   readonly #noise: GpuBuffer;
@@ -63,7 +60,7 @@ export class Film implements Disposable {
   }
 
   /** Keeps the pixels around which the square of the error is above `tolerated`. */
-  keepNoisy({ dispatch }: PassContext, tolerated: number): void {
+  keepNoisy(dispatch: PassContext["dispatch"], tolerated: number): void {
     const [width, height] = this.size, noise = new Float32Array(width * height);
     const { uSums, uHalves, uAlbedos } = this.sums;
     if (this.#noise.byteLength === 0) this.#noise.write(noise);

@@ -9,8 +9,10 @@ const path: () => Plugin = definePlugin(import.meta, () => ({
   job: (jobs) =>
     jobs.add({
       options: PATH_OPTIONS,
-      dress({ scene }, { engine, samples, noise, denoise, bounces, fStop, focus }) {
-        if (engine === "path") scene.settings.path = { samples, noise, denoise, bounces, fStop, focus };
+      dress(shot, { engine, samples, noise, denoise, bounces, fStop, focus, shutter }) {
+        if (engine !== "path") return;
+        shot.scene.settings.path = { samples, noise, denoise, bounces, fStop, focus };
+        shot.shutter = shutter;
       },
     }),
   render(graph) {
@@ -20,7 +22,8 @@ const path: () => Plugin = definePlugin(import.meta, () => ({
       reads: (view) => [
         "uAlbedoTable",
         ...view.lights.length > 0 ? ["Lights", "uLightCount"] : [],
-        ...view.inputs({ output: "light", filter: () => false }),
+        // A window shows the rasteriser's picture while anything moves.
+        ...view.inputs({ output: "light", filter: () => view.live }),
       ],
       writes: ["light"],
       async run(context) {

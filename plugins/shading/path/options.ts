@@ -43,4 +43,12 @@ export const PATH_OPTIONS = {
     value: "distance",
     help: "the depth that is sharp (default: the middle of the scene)",
   },
+  shutter: {
+    ...traced,
+    type: "number",
+    min: 0,
+    max: 1,
+    value: "0-1",
+    help: "blur motion over this part of a frame's time; 0.5 is usual in films",
+  },
 } as const satisfies Options;

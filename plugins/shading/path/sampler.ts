@@ -22,13 +22,8 @@ export class Sampler {
     this.#most = gpu.software ? 256 * navigator.hardwareConcurrency + 512 : MOST_PIXELS;
   }
 
-  /** Brings the first `count` of `uPixels` to `uGoal` samples. `report` is told the part that is done. */
-  async run(
-    { dispatch }: PassContext,
-    { shader, keywords, values }: Work,
-    count: number,
-    report: (part: number) => Promise<void>,
-  ): Promise<void> {
+  /** Brings the first `count` of `uPixels` to `uGoal` samples. After each dispatch it yields the part that is done. */
+  *run(dispatch: PassContext["dispatch"], { shader, keywords, values }: Work, count: number): Generator<number> {
     const flag = new Uint32Array(1);
     for (let first = 0; first < count;) {
       const end = Math.min(count, first + this.#pixels), began = performance.now();
@@ -38,7 +33,7 @@ export class Sampler {
       const quick = performance.now() - began < 1000 * SECONDS_A_DISPATCH;
       this.#pixels = Math.min(this.#most, Math.max(FEWEST_PIXELS, quick ? 2 * this.#pixels : this.#pixels >> 1));
       if (flag[0] === 0) first = end;
-      await report(first / count);
+      yield first / count;
     }
   }
 }

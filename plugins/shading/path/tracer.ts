@@ -1,33 +1,39 @@
-// One frame of the path tracer: rounds of samples, each over the pixels that are still noisy.
-import type { Drawable, Gpu, GpuTexture, PassContext } from "../../../plugin.ts";
-import { cameraValues } from "./camera.ts";
+// Draws the path tracer's frames: a finished one, one pose of a blurred one, or the next stage of a window's.
+import { BacklotError, type Gpu, type GpuTexture, type PassContext, type View } from "../../../plugin.ts";
 import { develop } from "./develop.ts";
 import { Film } from "./film.ts";
-import { lightChances } from "./lighting.ts";
-import { Sampler, type Work } from "./sampler.ts";
+import { rounds, type Step } from "./rounds.ts";
+import { Sampler } from "./sampler.ts";
 import { isGround, SceneCache } from "./scene/cache.ts";
-import { materialKeywords } from "./scene/materials.ts";
 import { Sky } from "./scene/sky.ts";
-import { type PathSettings, settingsOf } from "./settings.ts";
-import { CATCHER, PATHS } from "./shaders.ts";
+import { settingsOf } from "./settings.ts";
+import { workFor } from "./work.ts";
 
-/** Every pixel gets this many before its noise is judged. */
-const FIRST_SAMPLES = 16;
-const MOST_SAMPLES = 1024;
-const GROUND_SAMPLES = 64;
-/** A pixel is done when its error over the root of its samples is below this. That spends them where they gain most. */
-const TOLERANCE = 0.002;
-/** In exposed light. The sun's caustics would otherwise be specks that no denoiser can tell from glints. */
-const CAUSTIC_LIMIT = 32;
+/** How long a window's frame works before it looks whether the camera has moved. */
+const LIVE_MS = 200;
 
-/** The number of samples after a round. */
-const nextGoal = (samples: number): number =>
-  samples + Math.max(FIRST_SAMPLES, 2 ** Math.floor(Math.log2(samples) - 1));
+/** A window's picture of one unchanged view. */
+interface Refinement {
+  key: string;
+  picture: GpuTexture;
+  film?: Film;
+  steps?: Generator<Step>;
+}
+
+const keyOf = (view: View): string => {
+  const { revision, size, time, viewpoint, lights, environment, exposure, backgroundColor, settings } = view;
+  return JSON.stringify([revision, size, time, viewpoint, lights, environment, exposure, backgroundColor, settings]);
+};
 
 export class Tracer {
   readonly #scenes: SceneCache;
   readonly #sky: Sky;
   readonly #sampler: Sampler;
+  /** That of the frame in hand. A window's rounds go on through many. */
+  #context!: PassContext;
+  #refinement: Refinement | undefined;
+  /** The film whose shutter is open, and which frame and pose it waits for. */
+  #open: { film: Film; awaits: string } | undefined;
 
   constructor(readonly gpu: Gpu) {
     this.#scenes = new SceneCache(gpu);
@@ -35,80 +41,66 @@ export class Tracer {
     this.#sampler = new Sampler(gpu);
   }
 
-  async draw(context: PassContext): Promise<GpuTexture> {
-    const { view } = context, settings = settingsOf(view), ground = view.drawables.find(isGround);
-    const { paths, catcher } = await this.#describe(context, settings, ground);
-    using film = new Film(this.gpu, context, view.size, ground !== undefined);
-    const most = settings.samples ?? Math.ceil(MOST_SAMPLES / settings.noise);
-    if (catcher) {
-      await this.#catchShadow(context, film, catcher, settings.samples ?? Math.ceil(GROUND_SAMPLES / settings.noise));
+  draw(context: PassContext): Promise<GpuTexture> {
+    this.#context = context;
+    return context.view.live ? this.#refine(context) : this.#expose(context);
+  }
+
+  #newFilm(context: PassContext): Film {
+    return new Film(this.gpu, context, context.view.size, context.view.drawables.some(isGround));
+  }
+
+  async #roundsFor(context: PassContext, film: Film): Promise<Generator<Step>> {
+    const { view, view: { pose, live: eager } } = context, settings = settingsOf(view);
+    const work = workFor(view, await this.#scenes.read(context), await this.#sky.read(context), settings);
+    return rounds(this.#sampler, (...call) => this.#context.dispatch(...call), film, work, { settings, pose, eager });
+  }
+
+  async #expose(context: PassContext): Promise<GpuTexture> {
+    const { pose, size, frame } = context.view;
+    this.#forget(); // The tables that its rounds read may be replaced.
+    using stack = new DisposableStack();
+    const open = pose && this.#open;
+    if (open) this.#open = undefined;
+    const goesOn = open?.awaits === `${size} ${frame} ${pose?.index}`;
+    if (!goesOn) open?.film[Symbol.dispose]();
+    if (pose && pose.index > 0 && !goesOn) {
+      throw new BacklotError("INVALID_ARGUMENT", "a renderer blurs the motion of one run at a time");
     }
-    while (film.samples < most && film.pixels.length > 0) {
-      await this.#sample(context, film, paths, Math.min(most, nextGoal(film.samples)), most, settings);
-      if (!settings.samples) film.keepNoisy(context, (TOLERANCE * settings.noise) ** 2 * film.samples);
+    const film = stack.use(goesOn ? open.film : this.#newFilm(context));
+    for (const { done } of await this.#roundsFor(context, film)) await context.progress(done);
+    if (!pose || pose.index === pose.count - 1) return develop(context, film);
+    this.#open = { film, awaits: `${size} ${frame} ${pose.index + 1}` };
+    stack.move();
+    return context.target();
+  }
+
+  async #refine(context: PassContext): Promise<GpuTexture> {
+    const { view } = context, key = keyOf(view);
+    if (this.#refinement?.key !== key) {
+      this.#forget();
+      const picture = this.gpu.texture({ label: "live picture", size: view.size, format: "rgba32f" });
+      this.#refinement = { key, picture };
+      context.drawScene({ output: "light", color: picture });
+      context.drawAgain();
+      return picture;
     }
-    return develop(context, film, settings.denoise, ground);
+    const refinement = this.#refinement, film = refinement.film ??= this.#newFilm(context);
+    const steps = refinement.steps ??= await this.#roundsFor(context, film);
+    for (const end = performance.now() + LIVE_MS; performance.now() < end;) {
+      const step = steps.next();
+      if (step.done) return refinement.picture;
+      if (!step.value.whole) continue;
+      refinement.picture.copy(develop(context, film));
+      break;
+    }
+    context.drawAgain();
+    return refinement.picture;
   }
 
-  async #sample(
-    context: PassContext,
-    film: Film,
-    paths: Work,
-    uGoal: number,
-    most: number,
-    { samples }: PathSettings,
-  ): Promise<void> {
-    const { pixels, size } = film, values = { ...paths.values, ...film.sums, uPixels: film.list(pixels), uGoal };
-    // With no fixed count, the pixels that are left are guessed to need as many again.
-    const spent = film.spent, round = pixels.length * (uGoal - film.samples);
-    const expected = samples ? size[0] * size[1] * most : spent + round + pixels.length * Math.min(uGoal, most - uGoal);
-    await this.#sampler.run(context, { ...paths, values }, pixels.length, (part) => {
-      film.done = Math.max(film.done, (spent + part * round) / expected);
-      return context.progress(film.done);
-    });
-    film.spent += round;
-    film.samples = uGoal;
-  }
-
-  async #catchShadow(context: PassContext, film: Film, catcher: Work, uGoal: number): Promise<void> {
-    const values = { ...catcher.values, uCaught: film.caught!, uPixels: film.list(), uGoal };
-    await this.#sampler.run(
-      context,
-      { ...catcher, values },
-      film.size[0] * film.size[1],
-      () => context.progress(film.done),
-    );
-  }
-
-  /** What the shaders need to know of a view. */
-  async #describe(
-    context: PassContext,
-    settings: PathSettings,
-    ground: Drawable | undefined,
-  ): Promise<{ paths: Work; catcher?: Work }> {
-    const { view, view: { environment, backgroundColor: [red, green, blue, alpha] } } = context;
-    const scene = await this.#scenes.read(context), sky = await this.#sky.read(context);
-    const uLightChances = lightChances(view, scene, sky?.mean ?? 0), punctual = uLightChances[2] > 0;
-    const values = { ...scene.values, ...sky?.values, ...cameraValues(view, scene.centre, settings), uLightChances };
-    const keywordsFor = (straightThroughGlass: boolean): string[] =>
-      [
-        ...new Set(scene.materials.flatMap((drawable) => materialKeywords(drawable, straightThroughGlass))),
-        ...scene.keywords,
-        ...sky ? ["SKY"] : [],
-        ...punctual ? ["LIGHTS"] : [],
-        ...settings.fStop ? ["DEPTH_OF_FIELD"] : [],
-      ].sort();
-    const shown = environment?.panorama !== undefined;
-    const look = {
-      // The background is drawn as the rasteriser draws it, unless it too must be blurred.
-      uSkyShown: [+(shown && environment.blur === 0 && settings.fStop !== undefined), +shown],
-      uBackdrop: [red, green, blue].map((value) => 1 + alpha * (value - 1)),
-      uBounces: settings.bounces,
-      uCausticLimit: settings.denoise ? CAUSTIC_LIMIT : 1e30,
-    };
-    const paths = { shader: PATHS, keywords: keywordsFor(punctual), values: { ...values, ...look } };
-    if (!ground) return { paths };
-    const uGround = [...ground.bounds.center.map((value, axis) => value - scene.centre[axis]), ground.bounds.size[0]];
-    return { paths, catcher: { shader: CATCHER, keywords: keywordsFor(true), values: { ...values, uGround } } };
+  #forget(): void {
+    this.#refinement?.picture.dispose();
+    this.#refinement?.film?.[Symbol.dispose]();
+    this.#refinement = undefined;
   }
 }

@@ -68,7 +68,10 @@ export class FrameDrawer {
       });
       try {
         passes.push(
-          ...await this.#drawView({ ...frame, deep: false }, view, [{ output: "color", destination: picture }], warn),
+          ...await this.#drawView({ ...frame, deep: false, pose: undefined }, view, [{
+            output: "color",
+            destination: picture,
+          }], warn),
         );
         picture.generateMipmaps();
       } finally {

@@ -46,6 +46,12 @@ function sharesOf(brightness: Float32Array): { shares: Float32Array; mean: numbe
   return { shares, mean };
 }
 
+export interface SkyLight {
+  values: Record<string, UniformValue>;
+  /** Its mean radiance. */
+  mean: number;
+}
+
 /** It keeps the table of the latest panorama. */
 export class Sky {
   readonly #tables: Tables;
@@ -55,8 +61,8 @@ export class Sky {
     this.#tables = new Tables(gpu);
   }
 
-  /** Gives the shader's values and the mean radiance, unless there is no light from all around. */
-  async read(context: PassContext): Promise<{ values: Record<string, UniformValue>; mean: number } | undefined> {
+  /** Gives nothing if there is no light from all around. */
+  async read(context: PassContext): Promise<SkyLight | undefined> {
     const { environment } = context.view;
     if (!environment) return undefined;
     const panorama = await context.texture(environment.source!);

@@ -1,0 +1,45 @@
+// What the shaders need to know of a view.
+import type { View } from "../../../plugin.ts";
+import { cameraValues } from "./camera.ts";
+import { lightChances } from "./lighting.ts";
+import type { Work } from "./sampler.ts";
+import { isGround, type TracedScene } from "./scene/cache.ts";
+import { materialKeywords } from "./scene/materials.ts";
+import type { SkyLight } from "./scene/sky.ts";
+import type { PathSettings } from "./settings.ts";
+import { CATCHER, PATHS } from "./shaders.ts";
+
+/** In exposed light. The sun's caustics would otherwise be specks that no denoiser can tell from glints. */
+const CAUSTIC_LIMIT = 32;
+
+export interface FrameWork {
+  paths: Work;
+  catcher?: Work;
+}
+
+export function workFor(view: View, scene: TracedScene, sky: SkyLight | undefined, settings: PathSettings): FrameWork {
+  const { environment, backgroundColor: [red, green, blue, alpha] } = view;
+  const uLightChances = lightChances(view, scene, sky?.mean ?? 0), punctual = uLightChances[2] > 0;
+  const values = { ...scene.values, ...sky?.values, ...cameraValues(view, scene.centre, settings), uLightChances };
+  const keywordsFor = (straightThroughGlass: boolean): string[] =>
+    [
+      ...new Set(scene.materials.flatMap((drawable) => materialKeywords(drawable, straightThroughGlass))),
+      ...scene.keywords,
+      ...sky ? ["SKY"] : [],
+      ...punctual ? ["LIGHTS"] : [],
+      ...settings.fStop ? ["DEPTH_OF_FIELD"] : [],
+    ].sort();
+  const shown = environment?.panorama !== undefined;
+  const look = {
+    // The background is drawn as the rasteriser draws it, unless it too must be blurred.
+    uSkyShown: [+(shown && environment.blur === 0 && (settings.fStop ?? view.pose) !== undefined), +shown],
+    uBackdrop: [red, green, blue].map((value) => 1 + alpha * (value - 1)),
+    uBounces: settings.bounces,
+    uCausticLimit: settings.denoise ? CAUSTIC_LIMIT : 1e30,
+  };
+  const paths = { shader: PATHS, keywords: keywordsFor(punctual), values: { ...values, ...look } };
+  const ground = view.drawables.find(isGround);
+  if (!ground) return { paths };
+  const uGround = [...ground.bounds.center.map((value, axis) => value - scene.centre[axis]), ground.bounds.size[0]];
+  return { paths, catcher: { shader: CATCHER, keywords: keywordsFor(true), values: { ...values, uGround } } };
+}
