@@ -74,6 +74,8 @@ export interface OutputSettings extends Pick<OutputDefinition, "kind" | "range">
   size: Size;
   /** The name of the output that the pictures come from, such as `"color"` or `"depth"`. */
   pass: string;
+  /** How many pictures the file will get. */
+  frames: number;
   /** Frames per second. */
   fps: number;
   /** For lossy formats, from 1 to 100, if the user chose one. */
@@ -91,6 +93,6 @@ export interface OutputFormatInfo {
   accepts: Record<string, PixelFormat>;
   /** Whether it keeps transparency. Where it does not, a transparent background becomes white. */
   alpha: boolean;
-  /** Whether one file holds many frames. */
-  video?: boolean;
+  /** Whether one file holds many frames. With `"optional"` it does where several frames have the same name. */
+  video?: boolean | "optional";
 }

@@ -17,7 +17,7 @@ import { filesOfJob, stampOf } from "../job/sources.ts";
 import { type CheckedJob, checkFields, checkJob, datasetsOf } from "../job/job.ts";
 import { framesOf, lengthOf, OutputNames, type Range } from "../job/task.ts";
 import type { Dataset } from "../plugin/jobs.ts";
-import { type Formats, formOf } from "../renderer/formats.ts";
+import { type Formats, formOf, isVideo } from "../renderer/formats.ts";
 import type { Runner, ShotInfo, TaskEvent } from "../runner/runner.ts";
 import { writePieces } from "../shot/datasets.ts";
 import { checkFarmFields, parseOrder, split } from "./entries.ts";
@@ -98,7 +98,7 @@ export class Parts {
     for (const pass of job.pass) {
       shared.confine(this.#names.template.fill({ name, ext, frame: 0, pass }));
       const { extension, format } = formOf(formats, this.#names.picture(0, pass), pass);
-      if (format.video) this.#videos.set(pass, extension);
+      if (isVideo(format, !this.#names.numbered)) this.#videos.set(pass, extension);
     }
     for (const path of this.#names.datasets()) shared.confine(path);
   }

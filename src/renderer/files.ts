@@ -5,7 +5,7 @@ import type { Size } from "../base/math.ts";
 import type { ClosedFile } from "../channel/protocol.ts";
 import { Signal, SIGNAL_WORDS } from "../channel/signal.ts";
 import type { Destination, FinishedFile } from "./destination.ts";
-import { checkNames, definitionOf, type Formats, formOf } from "./formats.ts";
+import { checkNames, definitionOf, type Formats, formOf, isVideo } from "./formats.ts";
 import { DEFAULT_DEPTH_SCALE, DEFAULT_FPS, passesOf, type PassName, type SaveOptions } from "./frame.ts";
 import type { Read } from "./submit.ts";
 import type { Workers } from "./workers.ts";
@@ -55,18 +55,21 @@ export class FileSet {
     const name = this.#destination.name(frame, pass);
     if (this.#videos.has(name)) return this.#videos.get(name)!;
     const { extension, format, picture, layout } = formOf(this.#formats, name, pass);
-    const { size, fps = DEFAULT_FPS, quality, depthScale = DEFAULT_DEPTH_SCALE } = this.#options;
+    const { size, count = 1, frame: first = 0, fps = DEFAULT_FPS, quality, depthScale = DEFAULT_DEPTH_SCALE } =
+      this.#options;
     const { kind, range } = definitionOf(this.#formats, pass);
     const [file, draft] = [nextFile++, this.#destination.draft?.(name)];
     if (draft) this.#drafts.add(draft);
-    const settings = { size, pass: picture.output, kind, range, fps, quality, depthScale };
-    const halt = format.video ? this.#halt : undefined;
+    const other = frame === first ? first + 1 : first;
+    const video = isVideo(format, count > 1 && this.#destination.name(other, pass) === name);
+    const settings = { size, pass: picture.output, kind, range, frames: video ? count : 1, fps, quality, depthScale };
+    const halt = video ? this.#halt : undefined;
     // If opening fails, so does every write, with the same error.
     this.#workers.readback.request("openFile", { file, name, draft, format: extension, settings, halt }).catch(
       () => {},
     );
     const read = { ...layout, ...picture, file, opaque: !format.alpha };
-    return format.video ? this.#videos.getOrInsert(name, { name, draft, read }) : { name, draft, read, frame };
+    return video ? this.#videos.getOrInsert(name, { name, draft, read }) : { name, draft, read, frame };
   }
 
   /** Commands run in order, so closing a frame's files need not wait for the frame. */

@@ -50,6 +50,11 @@ export function formOf(formats: Formats, path: string, pass: string): FileForm {
   return { extension, format, picture, layout: format.accepts[key] };
 }
 
+/** Whether a file takes a whole run. `shared` says that several frames have its name. */
+export function isVideo({ video }: OutputFormatInfo, shared: boolean): boolean {
+  return video === "optional" ? shared : video === true;
+}
+
 /** Refuses names under which one picture would replace another. */
 export function checkNames(
   formats: Formats,
@@ -66,9 +71,9 @@ export function checkNames(
   );
   passes.forEach((pass, index) => {
     const [path, video, numbered] = [quote(paths[index]), videos[index], name(first + 1, pass) !== paths[index]];
-    checkArgument(!(video && numbered), `${path} is a video, so its name takes no {frame}`);
+    checkArgument(!(video === true && numbered), `${path} is a video, so its name takes no {frame}`);
     checkArgument(
-      count === 1 || video || numbered,
+      count === 1 || Boolean(video) || numbered,
       `several frames would be written to ${path}. Put {frame} in the name, or choose a video format.`,
     );
   });

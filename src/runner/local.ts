@@ -6,7 +6,7 @@ import { fieldsOf } from "../job/paths.ts";
 import { OutputNames, type Task } from "../job/task.ts";
 import { createRenderer } from "../library.ts";
 import type { Texture } from "../material/texture.ts";
-import { formOf } from "../renderer/formats.ts";
+import { formOf, isVideo } from "../renderer/formats.ts";
 import type { Renderer, Stats } from "../renderer/renderer.ts";
 import type { RendererOptions } from "../renderer/start.ts";
 import { type Delivery, drawShot } from "../shot/draw.ts";
@@ -41,11 +41,9 @@ export function rendererOptionsOf(job: CheckedJob): RendererOptions {
 
 function runOf({ formats }: Renderer, job: CheckedJob, task: Task): Run {
   const names = new OutputNames(job, task, []);
-  return formOf(formats, names.pictures(0)[0], job.pass[0]).format.video
-    ? "video"
-    : names.numbered
-    ? "sequence"
-    : "still";
+  const { format } = formOf(formats, names.pictures(0)[0], job.pass[0]);
+  if (isVideo(format, !names.numbered && (job.frames ?? 1) > 1)) return "video";
+  return names.numbered ? "sequence" : "still";
 }
 
 /** Does tasks on renderers in this process. */
