@@ -1,34 +1,36 @@
 import type { Sharp } from "sharp";
-import type { ByteWriter, OutputFormat, Picture } from "../../../plugin.ts";
+import type { OutputFormat, Picture } from "../../../plugin.ts";
 import { withColorBled } from "./bleed.ts";
 import { packerFor } from "./packing.ts";
 import { loadSharp } from "./sharp.ts";
+import { srgbProfile, taggedJpeg, taggedPng } from "./srgb.ts";
+import { WebpFile } from "./webp.ts";
 
 /** sharp reads the mapped pixels in place, so they stay busy until it has finished. */
-async function encode(
-  write: ByteWriter,
-  { data, width, height, channels }: Picture,
-  as: (image: Sharp) => Sharp,
-): Promise<void> {
+async function encode({ data, width, height, channels }: Picture, as: (image: Sharp) => Sharp): Promise<Uint8Array> {
   const raw = { width, height, channels: channels.length as 1 | 3 | 4 };
-  const image = (await loadSharp())(data, { raw, limitInputPixels: false });
-  await write(await as(image).toBuffer());
+  return await as((await loadSharp())(data, { raw, limitInputPixels: false })).toBuffer();
 }
 
-function colorFormat(alpha: boolean, as: (image: Sharp, quality?: number) => Sharp): OutputFormat {
+function colorFormat(
+  alpha: boolean,
+  toFile: (picture: Picture, quality?: number) => Promise<Uint8Array[]>,
+): OutputFormat {
   return {
     alpha,
     accepts: { color: { channels: "rgba", type: "uint8" } },
     async stream(write, { quality }) {
       await loadSharp(); // While the frame is still being drawn.
       return {
-        write: (picture) => encode(write, picture, (image) => as(alpha ? image : image.removeAlpha(), quality)),
+        async write(picture) {
+          for (const piece of await toFile(picture, quality)) await write(piece);
+        },
       };
     },
   };
 }
 
-const colorPng = colorFormat(true, (image) => image.png());
+const colorPng = colorFormat(true, async (picture) => taggedPng(await encode(picture, (image) => image.png())));
 
 /** Colour in 8 bits, and data in 16. */
 export const png: OutputFormat = {
@@ -44,11 +46,11 @@ export const png: OutputFormat = {
     const pack = packerFor(context);
     await loadSharp();
     return {
-      write(picture) {
+      async write(picture) {
         const data = pack(picture);
         // sharp writes 8 bits unless it is given a 16-bit space.
         const space = picture.channels === "r" ? "grey16" : "rgb16";
-        return encode(write, { ...picture, data }, (image) => image.toColourspace(space).png());
+        await write(await encode({ ...picture, data }, (image) => image.toColourspace(space).png()));
       },
     };
   },
@@ -57,14 +59,31 @@ export const png: OutputFormat = {
 /** Renders have sharp coloured edges, which halved chroma would smear. */
 export const jpeg: OutputFormat = colorFormat(
   false,
-  (image, quality = 90) => image.jpeg({ quality, chromaSubsampling: "4:4:4" }),
+  async (picture, quality = 90) =>
+    await taggedJpeg(
+      await encode(picture, (image) => image.removeAlpha().jpeg({ quality, chromaSubsampling: "4:4:4" })),
+    ),
 );
 
+/** A greater effort takes several times as long, for a file that is a few percent smaller. */
+export const avif: OutputFormat = colorFormat(true, async (picture, quality = 70) => {
+  const options = { quality, lossless: quality === 100, effort: 2, chromaSubsampling: "4:4:4" };
+  return [await encode(withColorBled(picture), (image) => image.withIccProfile("srgb").avif(options))];
+});
+
+/** One picture is a still, and several are an animation. */
 export const webp: OutputFormat = {
   ...colorPng,
-  async stream(write, { quality = 90 }) {
-    await loadSharp();
+  video: "optional",
+  async stream(write, context) {
+    const { quality = 90 } = context;
     const options = quality === 100 ? { lossless: true } : { quality, exact: true };
-    return { write: (picture) => encode(write, withColorBled(picture), (image) => image.webp(options)) };
+    const file = new WebpFile(context, await srgbProfile());
+    return {
+      write: async (picture) => file.add(await encode(withColorBled(picture), (image) => image.webp(options))),
+      async finish() {
+        for (const piece of file.pieces()) await write(piece);
+      },
+    };
   },
 };

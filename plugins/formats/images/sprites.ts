@@ -1,0 +1,90 @@
+// A run of frames as the cells of one picture, and the file that says where each lies.
+import { parse } from "node:path";
+import { BacklotError, type Dataset, type OutputFormat, type Size } from "../../../plugin.ts";
+
+/** The most that WebP holds, and within what browsers draw. */
+const LONGEST_SIDE = 16383;
+const SHEET_NAME = /\.sprites\.(png|jpe?g|webp|avif)$/i;
+
+/** Columns and rows that are near to square. A grid with no empty cell is taken if it is not much longer. */
+function gridOf(frames: number, [width, height]: Size): Size {
+  const grids = Array.from(
+    { length: frames },
+    (_, index): Size => [frames - index, Math.ceil(frames / (frames - index))],
+  );
+  const longest = ([columns, rows]: Size): number => Math.max(columns * width, rows * height);
+  grids.sort((a, b) => longest(a) - longest(b) || a[0] * a[1] - b[0] * b[1]);
+  const allowed = Math.min(LONGEST_SIDE, 1.5 * longest(grids[0]));
+  return grids.find((grid) => grid[0] * grid[1] === frames && longest(grid) <= allowed) ?? grids[0];
+}
+
+/** Lays frames out in rows from the top left, and writes them as one picture of another format. */
+export function spriteSheet({ alpha, accepts: { color }, stream }: OutputFormat): OutputFormat {
+  return {
+    alpha,
+    accepts: { color },
+    video: "optional",
+    async stream(write, context) {
+      const { frames, size: [across, down] } = context;
+      const [columns, rows] = gridOf(frames, context.size);
+      const [width, height] = [columns * across, rows * down];
+      if (Math.max(width, height) > LONGEST_SIDE) {
+        const problem = `${frames} frames of ${across}x${down} make a sheet of ${width}x${height}`;
+        throw new BacklotError(
+          "LIMIT_EXCEEDED",
+          `${problem}, past ${LONGEST_SIDE} a side. Lower \`frames\` or \`size\`.`,
+        );
+      }
+      const sink = await stream!(write, { ...context, frames: 1, size: [width, height] });
+      const data = new Uint8Array(4 * width * height).fill(alpha ? 0 : 255);
+      let cell = 0;
+      return {
+        write(picture) {
+          const [left, top] = [cell % columns * across, Math.floor(cell++ / columns) * down];
+          for (let y = 0; y < down; y++) {
+            data.set(picture.data.subarray(4 * across * y, 4 * across * (y + 1)), 4 * ((top + y) * width + left));
+          }
+        },
+        async finish() {
+          await sink.write({ ...color, width, height, data });
+          await sink.finish?.();
+        },
+      };
+    },
+  };
+}
+
+interface MapHead {
+  name: string;
+  image: string;
+  size: Size;
+  fps: number;
+}
+
+/** In the "JSON hash" layout of texture atlases, which game engines and sprite players read. */
+export const frameMap: Dataset = {
+  file: "map.json",
+  when: ({ output, metadata }) =>
+    metadata !== false && SHEET_NAME.test(`${output}`) && !`${output}`.includes("{frame}"),
+  head: ({ input, files, size }, { pass, fps }): MapHead => ({
+    name: parse(input).name,
+    image: files[pass[0]],
+    size,
+    fps,
+  }),
+  record: ({ frame }) => frame,
+  async *write(records: AsyncIterable<number>, { name, image, size: [w, h], fps }: MapHead) {
+    const names = await Array.fromAsync(records, (frame) => `${name}.${String(frame).padStart(4, "0")}`);
+    const [columns, rows] = gridOf(names.length, [w, h]);
+    const cellOf = (index: number): object => ({
+      frame: { x: index % columns * w, y: Math.floor(index / columns) * h, w, h },
+      rotated: false,
+      trimmed: false,
+      spriteSourceSize: { x: 0, y: 0, w, h },
+      sourceSize: { w, h },
+    });
+    const frames = Object.fromEntries(names.map((key, index) => [key, cellOf(index)]));
+    const meta = { image, size: { w: columns * w, h: rows * h }, scale: 1, columns, rows, fps };
+    yield `${JSON.stringify({ meta, animations: { [name]: names }, frames })}\n`;
+  },
+};
