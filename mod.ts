@@ -44,7 +44,7 @@ export type { Formats } from "./src/renderer/formats.ts";
 export type { Renderer, Stats } from "./src/renderer/renderer.ts";
 export type { LoadOptions } from "./src/renderer/load.ts";
 export { Camera, type FramingOptions } from "./src/scene/camera.ts";
-export { Environment } from "./src/scene/environment.ts";
+export { Environment, STUDIOS } from "./src/scene/environment.ts";
 export { Instances } from "./src/scene/instances.ts";
 export { Light } from "./src/scene/light.ts";
 export { Mesh, type MeshInput } from "./src/scene/mesh.ts";

@@ -53,7 +53,7 @@ export type { Drawable, Geometry, Shape } from "./src/plugin/drawable.ts";
 export type { Dataset, DatasetFrame, JobFeature, JobValues, Shot, VideoJoiner } from "./src/plugin/jobs.ts";
 export type { Option, Options } from "./src/plugin/options.ts";
 export { sample as sampleTrack } from "./src/scene/animation.ts";
-export { Environment } from "./src/scene/environment.ts";
+export { Environment, STUDIOS } from "./src/scene/environment.ts";
 export type { ByteWriter, OutputFormat, Picture, Sink, SinkContext } from "./src/plugin/sinks.ts";
 export { Light } from "./src/scene/light.ts";
 export { Mesh } from "./src/scene/mesh.ts";

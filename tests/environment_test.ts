@@ -1,4 +1,4 @@
-import { Environment, Material, Node, quad, sphere, Standard, Texture } from "../mod.ts";
+import { Environment, Material, Node, quad, Scene, sphere, Standard, STUDIOS, Texture } from "../mod.ts";
 import {
   assert,
   assertFails,
@@ -119,3 +119,31 @@ renderTest("a bad environment rejects the frames that need it, and no others", a
   const error = await assertFails(renderer.render(scene, frontCamera()), "INVALID_INPUT", /cut\.hdr/);
   assert.deepEqual([error.stage, error.plugin], ["loader", "environment"]);
 });
+
+renderTest(
+  "in each named studio, white stands out from white at its edge and black shows its form",
+  async (renderer) => {
+    const ball = new Node({ mesh: sphere({ radius: 0.95 }), material: new Material(Standard, { _Smoothness: 0.7 }) });
+    const seen = new Set();
+    for (const name of STUDIOS.filter((name) => name !== "studio")) {
+      using environment = new Environment(name);
+      const scene = new Scene({ environment, background: "white" });
+      scene.add(ball);
+      /** The grey of each pixel whose distance from the middle is in a range, darkest first. */
+      const greys = async (color, from, to) => {
+        ball.material.setColor("_Color", color);
+        const { color: data } = await renderer.render(scene, frontCamera(), { size: [48, 48] });
+        const radius = (i) => Math.hypot(i % 48 - 23.5, Math.floor(i / 48) - 23.5) / 24;
+        return data.filter((_, at) => at % 4 === 1 && radius(at >> 2) >= from && radius(at >> 2) < to).sort();
+      };
+      for (environment.rotation of [0, 120, 240]) {
+        const [edge, black] = [await greys("white", 0.85, 0.92), await greys("black", 0, 0.92)];
+        const message = `${name} at ${environment.rotation}`;
+        assert.ok(edge.at(-0.1 * edge.length) <= 245, `${message}: ${edge}`);
+        assert.ok(black.at(-0.05 * black.length) - black[black.length >> 2] >= 25, `${message}: ${black}`);
+        seen.add(String(black));
+      }
+    }
+    assert.equal(seen.size, 12);
+  },
+);

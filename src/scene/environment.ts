@@ -7,12 +7,17 @@ import { Texture } from "../material/texture.ts";
 /** What an environment starts as. Its fields are those of `Environment`. */
 export type EnvironmentOptions = Partial<Pick<Environment, "intensity" | "rotation" | "blur">>;
 
-/** The generators that the default plugins register. */
-const STUDIO: ImageRecipe = { generator: "studio" };
+/** The built-in lightings. The default plugins register a generator under each name. */
+export const STUDIOS = ["studio", "bright", "soft", "dramatic", "jewellery"] as const;
+
 const lightingOf = (input: ImageRecipe): Texture => new Texture("environment", { generator: "environment", input });
 
-/** Every scene starts with the studio, so all share its textures. */
-const studio = { panorama: new Texture("studio", STUDIO), lighting: lightingOf(STUDIO) };
+/** Every scene starts with a studio, so all share its textures. */
+const studios = new Map<unknown, { panorama: Texture; lighting: Texture }>(
+  STUDIOS.map((
+    name,
+  ) => [name, { panorama: new Texture(name, { generator: name }), lighting: lightingOf({ generator: name }) }]),
+);
 
 /**
  * The surroundings that light a scene: an equirectangular panorama whose top row is +Y and whose middle is +X.
@@ -36,7 +41,7 @@ export class Environment extends Resource {
   blur: number;
   readonly #owned: Texture[] = [];
 
-  /** Takes an `.hdr`, an `.exr` or an ordinary image, by path or as a texture. With none, it is the built-in studio. */
+  /** Takes the name of one of the `STUDIOS`, or an `.hdr`, an `.exr` or an ordinary image by path or as a texture. */
   constructor(panorama?: string | URL | Texture, options: EnvironmentOptions = {}) {
     checkKeys("an Environment", options, ["intensity", "rotation", "blur"]);
     super();
@@ -44,16 +49,18 @@ export class Environment extends Resource {
     this.intensity = intensity;
     this.rotation = rotation;
     this.blur = blur;
-    this.panorama = panorama instanceof Texture ? panorama : panorama ? Texture.fromFile(panorama) : studio.panorama;
+    const studio = studios.get(panorama || "studio");
+    this.panorama = studio?.panorama ?? (panorama instanceof Texture ? panorama : Texture.fromFile(panorama!));
     this.name = this.panorama.name;
     const { source } = this.panorama;
     checkArgument(
       "file" in source || "pixels" in source || "generator" in source,
       "an environment needs a texture from a file or from pixels",
     );
-    this.lighting = panorama ? lightingOf(source) : studio.lighting;
-    if (panorama) this.#owned.push(this.lighting);
-    if (panorama && panorama !== this.panorama) this.#owned.push(this.panorama);
+    this.lighting = studio?.lighting ?? lightingOf(source);
+    if (studio) return;
+    this.#owned.push(this.lighting);
+    if (panorama !== this.panorama) this.#owned.push(this.panorama);
   }
 
   /** Frees the textures that it made. */

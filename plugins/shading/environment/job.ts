@@ -1,13 +1,15 @@
-import { BacklotError, Environment, type JobFeature, type Options } from "../../../plugin.ts";
+import { existsSync } from "node:fs";
+import { basename, extname } from "node:path";
+import { BacklotError, Environment, type JobFeature, type Options, quote, STUDIOS, suggest } from "../../../plugin.ts";
 
 /** @internal */
 export const ENVIRONMENT_OPTIONS = {
   env: {
     group: "Look",
     type: "either",
-    of: [{ type: "choice", choices: ["none"] }, { type: "path" }],
-    value: "file|none",
-    help: "light from a panorama: .hdr, .exr or an image (default: a studio)",
+    of: [{ type: "choice", choices: [...STUDIOS, "none"] }, { type: "path" }],
+    value: "name|file",
+    help: "studio (default), bright, soft, dramatic, jewellery, none, or a panorama",
   },
   envRotation: { group: "Look", type: "number", value: "degrees", help: "turn the environment" },
   envIntensity: { group: "Look", type: "number", min: 0, value: "factor", help: "scale the environment's light" },
@@ -32,10 +34,15 @@ export const environmentFeature: JobFeature<typeof ENVIRONMENT_OPTIONS, Environm
   },
   async prepare({ env, envRotation: rotation, envIntensity: intensity, envBlur: blur }, { use, preload }) {
     if (env === "none") return null;
+    const isFile = env !== undefined && !STUDIOS.some((name) => name === env);
+    if (isFile && !extname(env) && !existsSync(env)) {
+      const name = basename(env);
+      throw new BacklotError("INVALID_ARGUMENT", `${quote(name)} is no studio and no file. ${suggest(name, STUDIOS)}`);
+    }
     const environment = use(new Environment(env, { rotation, intensity, blur }));
     const loading = preload(environment);
-    // The studio cannot fail, so nothing waits for it here.
-    if (env) await loading;
+    // A studio cannot fail, so nothing waits for it here.
+    if (isFile) await loading;
     else loading.catch(() => {});
     return environment;
   },

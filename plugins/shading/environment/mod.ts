@@ -1,11 +1,12 @@
-/** Light from all around: HDR files, the built-in studio, their filtering, and the sky behind a scene. */
-import { definePlugin, type Pass, type Plugin, Shader } from "../../../plugin.ts";
+/** Light from all around: HDR files, the built-in studios, their filtering, and the sky behind a scene. */
+import { definePlugin, type Pass, type Plugin, Shader, STUDIOS } from "../../../plugin.ts";
 import environmentGlsl from "./environment.glsl" with { type: "text" };
 import { exrDecoder, hdrDecoder } from "./decoders.ts";
 import { filterEnvironment } from "./filter.ts";
 import { environmentFeature, SKY_NAMES } from "./job.ts";
 import skyGlsl from "./sky.glsl" with { type: "text" };
 import { studioPanorama } from "./studio.ts";
+import { LAYOUTS } from "./studio_layouts.ts";
 
 const lightingPass: Pass = {
   name: "environment",
@@ -41,7 +42,7 @@ const environment: () => Plugin = definePlugin(import.meta, () => ({
   load(assets) {
     assets.image(hdrDecoder);
     assets.image(exrDecoder);
-    assets.generator("studio", { version: 2, generate: studioPanorama });
+    for (const name of STUDIOS) assets.generator(name, { version: 2, generate: () => studioPanorama(LAYOUTS[name]) });
     assets.generator("environment", {
       version: 2,
       mipmaps: false,

@@ -1,17 +1,29 @@
-// The default environment: a grey cyclorama with soft boxes, all neutral so that a product keeps its colours.
+// Paints a studio: a grey cyclorama with soft boxes, all neutral so that a product keeps its colours.
 import type { Pixels } from "../../../plugin.ts";
 import { type Direction, panoramaDirection } from "./sphere.ts";
 
 const [WIDTH, HEIGHT] = [1024, 512];
 
 /** In degrees: where a box hangs, as framing measures a camera, and half of what it spans. */
-const SOFT_BOXES = [
-  { role: "key", azimuth: -12, elevation: 40, across: 24, up: 18, radiance: 4.6 },
-  { role: "fill", azimuth: 98, elevation: 16, across: 14, up: 24, radiance: 1.5 },
-  { role: "rim", azimuth: 205, elevation: 32, across: 20, up: 16, radiance: 3 },
-  { role: "kicker", azimuth: -80, elevation: 12, across: 8, up: 28, radiance: 3.2 },
-  { role: "top", azimuth: 120, elevation: 76, across: 26, up: 12, radiance: 1.2 },
-];
+export interface SoftBox {
+  azimuth: number;
+  elevation: number;
+  across: number;
+  up: number;
+  radiance: number;
+  /** The part of its half width over which its light fades out. */
+  feather?: number;
+}
+
+/** A room's own light, and the boxes in it. */
+export interface Layout {
+  walls: number;
+  /** What the floor adds to `walls`. */
+  floor: number;
+  /** What the ceiling adds to `walls`. */
+  ceiling: number;
+  boxes: SoftBox[];
+}
 
 const radians = (degrees: number): number => degrees * Math.PI / 180;
 const dot = (a: Direction, b: Direction): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -22,7 +34,7 @@ function smoothstep(from: number, to: number, value: number): number {
 }
 
 function softBox(
-  { azimuth, elevation, across, up, radiance }: (typeof SOFT_BOXES)[number],
+  { azimuth, elevation, across, up, radiance, feather = 0.25 }: SoftBox,
 ): (direction: Direction) => number {
   const [sinA, cosA, sinE, cosE] = [azimuth, elevation].map(radians).flatMap((
     angle,
@@ -38,23 +50,24 @@ function softBox(
     if (depth < 0.5) return 0;
     const x = Math.abs(dot(direction, right)) / (depth * halfWidth),
       y = Math.abs(dot(direction, above)) / (depth * halfHeight);
+    if (x >= 1.1 || y >= 1.1) return 0;
     // A diffuser is brightest in its middle.
-    return radiance * smoothstep(1.1, 0.85, x) * smoothstep(1.1, 0.85, y) * (1.15 - 0.22 * (x * x + y * y));
+    return radiance * smoothstep(1.1, 1.1 - feather, x) * smoothstep(1.1, 1.1 - feather, y) *
+      (1.15 - 0.22 * (x * x + y * y));
   };
 }
 
-/** A light floor, darker walls that give metal its contrast, and a lighter ceiling. */
-function room(height: number): number {
-  return 0.16 + 0.15 * smoothstep(-0.02, -0.5, height) + 0.14 * smoothstep(0.05, 0.9, height);
+function room({ walls, floor, ceiling }: Layout, height: number): number {
+  return walls + floor * smoothstep(-0.02, -0.5, height) + ceiling * smoothstep(0.05, 0.9, height);
 }
 
-export function studioPanorama(): Pixels {
-  const boxes = SOFT_BOXES.map(softBox);
+export function studioPanorama(layout: Layout): Pixels {
+  const boxes = layout.boxes.map(softBox);
   const data = new Float32Array(4 * WIDTH * HEIGHT);
   for (let row = 0, at = 0; row < HEIGHT; row++) {
     for (let column = 0; column < WIDTH; column++, at += 4) {
       const direction = panoramaDirection((column + 0.5) / WIDTH, (row + 0.5) / HEIGHT);
-      let light = room(direction[1]);
+      let light = room(layout, direction[1]);
       for (const box of boxes) light += box(direction);
       data[at] = data[at + 1] = data[at + 2] = light;
       data[at + 3] = 1;
