@@ -7,16 +7,29 @@ import { DENOISE, DEVELOP } from "./shaders.ts";
 
 const STRIDES = [1, 2, 4, 8];
 
-function denoised({ target, dispatch }: PassContext, { sums, size }: Film): GpuTexture {
+/** Smooths the film's light, or else the ground's shadow. */
+function denoised({ target, dispatch }: PassContext, { sums, size }: Film, uCaught?: GpuTexture): GpuTexture {
   const [uGuide, ...lights] = [0, 1, 2].map(() => target({ format: "rgba32f" }));
   const variances = [0, 1].map(() => target({ format: "r32f" }));
   const run = (keywords: string[], values: Record<string, UniformValue>): void =>
     dispatch(DENOISE, size, { ...sums, ...values }, { keywords });
-  run(["PREPARE"], { uNextLight: lights[0], uNextVariance: variances[1], uNextGuide: uGuide });
+  run([uCaught ? "PREPARE_GROUND" : "PREPARE"], {
+    ...uCaught && { uCaught },
+    uNextLight: lights[0],
+    uNextVariance: variances[1],
+    uNextGuide: uGuide,
+  });
   run(["STEADY"], { uGuide, uVariance: variances[1], uNextVariance: variances[0] });
   for (const uStride of STRIDES) {
     const [[uLight, uNextLight], [uVariance, uNextVariance]] = [lights, variances];
-    run(uStride === STRIDES.at(-1) ? ["LAST"] : [], { uStride, uGuide, uLight, uNextLight, uVariance, uNextVariance });
+    run(uStride === STRIDES.at(-1) && !uCaught ? ["TIMES_ALBEDO"] : [], {
+      uStride,
+      uGuide,
+      uLight,
+      uNextLight,
+      uVariance,
+      uNextVariance,
+    });
     lights.reverse();
     variances.reverse();
   }
@@ -27,11 +40,15 @@ export function develop(context: PassContext, film: Film): GpuTexture {
   const { denoise } = settingsOf(context.view), ground = film.caught && context.view.drawables.find(isGround);
   const [uBehind, light] = [0, 1].map(() => context.target({ format: "rgba32f" }));
   context.drawScene({ output: "light", color: uBehind, filter: () => false });
-  const { uSums, uAlbedos } = film.sums;
+  const { uSums, uCounts } = film.sums;
   context.blit(DEVELOP, light, {
-    ...{ uSums, uAlbedos, uBehind },
+    ...{ uSums, uCounts, uBehind },
     ...denoise && { uDenoised: denoised(context, film) },
-    ...ground && { uCaught: film.caught!, uOpacity: ground.material.value("_Opacity")! },
+    ...ground &&
+      {
+        uCaught: denoise ? denoised(context, film, film.caught) : film.caught!,
+        uOpacity: ground.material.value("_Opacity")!,
+      },
   }, { keywords: [...denoise ? ["DENOISED"] : [], ...ground ? ["GROUND"] : []] });
   return light;
 }

@@ -21,7 +21,7 @@ function allPixels([width, height]: Size): Uint32Array {
 }
 
 export class Film implements Disposable {
-  readonly sums: Record<"uSums" | "uHalves" | "uAlbedos" | "uNormals", GpuTexture>;
+  readonly sums: Record<"uSums" | "uHalves" | "uAlbedos" | "uNormals" | "uCounts", GpuTexture>;
   /** What the ground has summed, if there is one. */
   readonly caught: GpuTexture | undefined;
   /** The pixels that are still being sampled, and how many samples each of them has. */
@@ -33,8 +33,8 @@ export class Film implements Disposable {
 
   constructor(gpu: Gpu, { drawScene }: PassContext, readonly size: Size, withGround: boolean) {
     const tables = this.#tables = new Tables(gpu);
-    const blank = (label: string): GpuTexture => {
-      const color = tables.keep(gpu.texture({ label, size, format: "rgba32f" }));
+    const blank = (label: string, format: "rgba32f" | "r32f" = "rgba32f"): GpuTexture => {
+      const color = tables.keep(gpu.texture({ label, size, format }));
       drawScene({ output: "raw", color, filter: () => false });
       return color;
     };
@@ -43,6 +43,7 @@ export class Film implements Disposable {
       uHalves: blank("halves"),
       uAlbedos: blank("albedos"),
       uNormals: blank("normals"),
+      uCounts: blank("counts", "r32f"),
     };
     this.caught = withGround ? blank("caught shadow") : undefined;
     this.pixels = allPixels(size);
@@ -62,9 +63,9 @@ export class Film implements Disposable {
   /** Keeps the pixels around which the square of the error is above `tolerated`. */
   keepNoisy(dispatch: PassContext["dispatch"], tolerated: number): void {
     const [width, height] = this.size, noise = new Float32Array(width * height);
-    const { uSums, uHalves, uAlbedos } = this.sums;
+    const { uSums, uHalves, uCounts } = this.sums;
     if (this.#noise.byteLength === 0) this.#noise.write(noise);
-    dispatch(NOISE, this.size, { uSums, uHalves, uAlbedos, Noise: this.#noise });
+    dispatch(NOISE, this.size, { uSums, uHalves, uCounts, Noise: this.#noise });
     this.#noise.read(noise);
     this.pixels = this.pixels.filter((pixel) => {
       const x = pixel & 0xffff, y = pixel >>> 16;

@@ -8,7 +8,7 @@ import type { FrameWork } from "./work.ts";
 /** Every pixel gets this many before its noise is judged. */
 const FIRST_SAMPLES = 16;
 const MOST_SAMPLES = 1024;
-const GROUND_SAMPLES = 64;
+const GROUND_SAMPLES = 32;
 /** A pixel that is quiet in one pose may not be in the next, so with a shutter all get this many in each. */
 const SAMPLES_A_POSE = 8;
 /** A pixel is done when its error over the root of its samples is below this. That spends them where they gain most. */
@@ -38,7 +38,7 @@ export function* rounds(
   sampler: Sampler,
   dispatch: PassContext["dispatch"],
   film: Film,
-  { paths, catcher }: FrameWork,
+  { paths, misses, catcher }: FrameWork,
   { settings: { samples, noise }, pose, eager }: Plan,
 ): Generator<Step> {
   const adaptive = !samples && !pose, area = film.size[0] * film.size[1];
@@ -50,7 +50,11 @@ export function* rounds(
     const round = pixels.length * (uGoal - film.samples);
     // With no fixed count, the pixels that are left are guessed to need four times as many again.
     const expected = adaptive ? spent + round + pixels.length * Math.min(4 * uGoal, total - uGoal) : area * total;
-    const values = { ...paths.values, ...film.sums, uPixels: film.list(pixels), uGoal };
+    const uPixels = film.list(pixels), values = { ...paths.values, ...film.sums, uPixels, uGoal };
+    if (misses && pixels.length === area) {
+      const values = { ...misses.values, uCounts: film.sums.uCounts, uPixels, uGoal };
+      for (const _ of sampler.run(dispatch, { ...misses, values }, area)) yield { done, whole: false };
+    }
     for (const part of sampler.run(dispatch, { ...paths, values }, pixels.length)) {
       yield { done: done = Math.max(done, (spent + part * round) / expected), whole: false };
     }

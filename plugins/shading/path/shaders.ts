@@ -9,6 +9,7 @@ import glow from "./glsl/glow.glsl" with { type: "text" };
 import lights from "./glsl/lights.glsl" with { type: "text" };
 import material from "./glsl/material.glsl" with { type: "text" };
 import media from "./glsl/media.glsl" with { type: "text" };
+import misses from "./glsl/misses.glsl" with { type: "text" };
 import noise from "./glsl/noise.glsl" with { type: "text" };
 import paths from "./glsl/paths.glsl" with { type: "text" };
 import point from "./glsl/point.glsl" with { type: "text" };
@@ -22,6 +23,7 @@ const compute = (name: string, ...parts: string[]): Shader => new Shader({ name,
 const SCENE = [MATERIAL_LAYOUT, common, traverse, point, material, scatter, lights];
 
 export const PATHS: Shader = compute("paths", ...SCENE, camera, media, paths);
+export const MISSES: Shader = compute("misses", common, traverse, camera, misses);
 export const CATCHER: Shader = compute("shadow catcher", ...SCENE, camera, catcher);
 export const GLOW: Shader = compute("glow survey", ...SCENE, glow);
 export const SKY_SURVEY: Shader = compute("sky survey", skySurvey);

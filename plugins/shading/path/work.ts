@@ -7,27 +7,29 @@ import { isGround, type TracedScene } from "./scene/cache.ts";
 import { materialKeywords } from "./scene/materials.ts";
 import type { SkyLight } from "./scene/sky.ts";
 import type { PathSettings } from "./settings.ts";
-import { CATCHER, PATHS } from "./shaders.ts";
+import { CATCHER, MISSES, PATHS } from "./shaders.ts";
 
 /** In exposed light. The sun's caustics would otherwise be specks that no denoiser can tell from glints. */
 const CAUSTIC_LIMIT = 32;
 
 export interface FrameWork {
   paths: Work;
+  misses?: Work;
   catcher?: Work;
 }
 
 export function workFor(view: View, scene: TracedScene, sky: SkyLight | undefined, settings: PathSettings): FrameWork {
   const { environment, backgroundColor: [red, green, blue, alpha] } = view;
   const uLightChances = lightChances(view, scene, sky?.mean ?? 0), punctual = uLightChances[2] > 0;
-  const values = { ...scene.values, ...sky?.values, ...cameraValues(view, scene.centre, settings), uLightChances };
+  const camera = cameraValues(view, scene.centre, settings), lens = settings.fStop ? ["DEPTH_OF_FIELD"] : [];
+  const values = { ...scene.values, ...sky?.values, ...camera, uLightChances };
   const keywordsFor = (straightThroughGlass: boolean): string[] =>
     [
       ...new Set(scene.materials.flatMap((drawable) => materialKeywords(drawable, straightThroughGlass))),
       ...scene.keywords,
       ...sky ? ["SKY"] : [],
       ...punctual ? ["LIGHTS"] : [],
-      ...settings.fStop ? ["DEPTH_OF_FIELD"] : [],
+      ...lens,
     ].sort();
   const shown = environment?.panorama !== undefined;
   const look = {
@@ -38,8 +40,11 @@ export function workFor(view: View, scene: TracedScene, sky: SkyLight | undefine
     uCausticLimit: settings.denoise ? CAUSTIC_LIMIT : 1e30,
   };
   const paths = { shader: PATHS, keywords: keywordsFor(punctual), values: { ...values, ...look } };
+  const misses = look.uSkyShown[0]
+    ? undefined
+    : { shader: MISSES, keywords: lens, values: { ...camera, uTree: scene.values.uTree } };
   const ground = view.drawables.find(isGround);
-  if (!ground) return { paths };
+  if (!ground) return { paths, misses };
   const uGround = [...ground.bounds.center.map((value, axis) => value - scene.centre[axis]), ground.bounds.size[0]];
-  return { paths, catcher: { shader: CATCHER, keywords: keywordsFor(true), values: { ...values, uGround } } };
+  return { paths, misses, catcher: { shader: CATCHER, keywords: keywordsFor(true), values: { ...values, uGround } } };
 }

@@ -24,6 +24,9 @@ struct Ray {
   float reach;
 };
 
+// Runs of the sequence are evenly spread in themselves, so halves made of them differ about as the whole errs.
+bool inFirstHalf(int index) { return (index & (index < 8 ? 1 : index < 16 ? 4 : 8)) == 0; }
+
 bool findPixel(out ivec2 pixel, out uint seed) {
   int entry = uSpan.x + int(gl_GlobalInvocationID.x);
   uint both = texelFetch(uPixels, cell(uint(min(entry, uSpan.y - 1))), 0).x;

@@ -2,6 +2,8 @@
 const float PI = 3.14159265358979;
 const float FAR = 1e30;
 
+uniform vec3 uEye;
+
 vec3 safeNormalize(vec3 v, vec3 otherwise) {
   float square = dot(v, v);
   return square > 1e-36 ? v * inversesqrt(square) : otherwise;

@@ -1,6 +1,8 @@
 // An à-trous filter that stops at edges in the normals, and at differences that noise cannot explain. It works on light
 // over albedo, so that maps stay sharp.
+uniform sampler2D uAlbedos;
 uniform sampler2D uNormals;
+uniform sampler2D uCaught;
 // Light over albedo, with alpha; the variance of that; and the unit normal with the depth.
 layout(rgba32f) writeonly uniform image2D uNextLight;
 layout(r32f) writeonly uniform image2D uNextVariance;
@@ -11,7 +13,12 @@ uniform sampler2D uGuide;
 uniform int uStride;
 layout(local_size_x = 32) in;
 
-vec4 albedoAt(ivec2 pixel) { return vec4(texelFetch(uAlbedos, pixel, 0).rgb / countAt(pixel) + 0.02, 1.0); }
+// Its alpha is the part of the pixel that is covered, so that outlines stay sharp too.
+vec4 albedoAt(ivec2 pixel) {
+  vec4 albedo = texelFetch(uAlbedos, pixel, 0) / countAt(pixel);
+  return albedo + vec4(vec3(0.02 * albedo.a), 0.0) + 1e-6;
+}
+
 float power(vec4 v) { return dot(v, v); }
 
 float likeness(vec4 guide, vec4 other) {
@@ -26,6 +33,15 @@ void prepare(ivec2 pixel) {
   imageStore(uNextGuide, pixel, cover > 0.0 ? guide / cover : vec4(0.0));
   imageStore(uNextLight, pixel, meanAt(pixel) / albedoAt(pixel));
   imageStore(uNextVariance, pixel, vec4(power(errorAt(pixel) / albedoAt(pixel))));
+}
+
+// The ground's shadow is an alpha, on a surface with no edges.
+void prepareGround(ivec2 pixel) {
+  vec4 sums = texelFetch(uCaught, pixel, 0);
+  vec2 shares = sums.yz / max(sums.x, 1e-30);
+  imageStore(uNextGuide, pixel, vec4(0.0));
+  imageStore(uNextLight, pixel, vec4(0.0, 0.0, 0.0, shares.x));
+  imageStore(uNextVariance, pixel, vec4(2.0 * shares.y * shares.y));
 }
 
 // One pixel's two halves say little, so its neighbours' are asked too. A lone bright sample keeps its own variance.
@@ -53,7 +69,7 @@ void smoothen(ivec2 pixel) {
     total += weight;
     left += weight * weight * otherVariance;
   }
-#ifdef LAST
+#ifdef TIMES_ALBEDO
   sum *= albedoAt(pixel);
 #endif
   imageStore(uNextLight, pixel, sum / total);
@@ -65,6 +81,8 @@ void main() {
   if (pixel != onFilm(pixel)) return;
 #if defined(PREPARE)
   prepare(pixel);
+#elif defined(PREPARE_GROUND)
+  prepareGround(pixel);
 #elif defined(STEADY)
   steady(pixel);
 #else

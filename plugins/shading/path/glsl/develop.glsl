@@ -6,19 +6,12 @@ uniform float uOpacity;
 out vec4 outLight;
 
 float shadowAt(ivec2 pixel) {
-  vec2 sums = texelFetch(uCaught, pixel, 0).xy;
+  vec4 caught = texelFetch(uCaught, pixel, 0);
 #ifdef DENOISED
-  // As with the light, neighbours count as far as noise could explain their difference.
-  float own = sums.y / max(sums.x, 1e-30), count = max(texelFetch(uCaught, pixel, 0).w, 1.0);
-  sums = vec2(0.0);
-  for (int tap = 0; tap < 25; tap++) {
-    ivec2 offset = ivec2(tap % 5, tap / 5) - 2;
-    vec2 other = texelFetch(uCaught, onFilm(pixel + offset), 0).xy;
-    float gap = other.y / max(other.x, 1e-30) - own;
-    sums += exp(-0.15 * float(offset.x * offset.x + offset.y * offset.y) - 2.0 * count * gap * gap) * other;
-  }
+  return uOpacity * caught.a;
+#else
+  return uOpacity * caught.y / max(caught.x, 1e-30);
 #endif
-  return uOpacity * sums.y / max(sums.x, 1e-30);
 }
 
 void main() {

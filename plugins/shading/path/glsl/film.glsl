@@ -1,10 +1,10 @@
 // Reads what paths.glsl has summed.
 uniform sampler2D uSums;
 uniform sampler2D uHalves;
-uniform sampler2D uAlbedos;
+uniform sampler2D uCounts;
 
 ivec2 onFilm(ivec2 pixel) { return clamp(pixel, ivec2(0), textureSize(uSums, 0) - 1); }
-float countAt(ivec2 pixel) { return max(texelFetch(uAlbedos, pixel, 0).w, 1.0); }
+float countAt(ivec2 pixel) { return max(texelFetch(uCounts, pixel, 0).x, 1.0); }
 vec4 meanAt(ivec2 pixel) { return texelFetch(uSums, pixel, 0) / countAt(pixel); }
 
 // Half the difference between the means of its two halves, which is about as large as the error of its own.

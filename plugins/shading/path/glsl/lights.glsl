@@ -3,7 +3,6 @@
 
 // The chances of each of the three.
 uniform vec3 uLightChances;
-uniform vec3 uEye;
 
 struct Light {
   vec3 direction;

@@ -1,11 +1,12 @@
 // Follows paths from the camera, and adds them to the film. An invocation starts its next path as soon as one ends, so
 // that it is not idle while its neighbours finish theirs.
 
-// Sums over a pixel's samples: light and alpha; the same over half of them; albedo and their count; normal and depth.
+// Sums over a pixel's samples: light and alpha; the same over half of them; albedo and cover; normal and depth; their count.
 layout(rgba32f) uniform image2D uSums;
 layout(rgba32f) uniform image2D uHalves;
 layout(rgba32f) uniform image2D uAlbedos;
 layout(rgba32f) uniform image2D uNormals;
+layout(r32f) uniform image2D uCounts;
 
 uniform float uExposure;
 // Whether the environment is seen by rays from the camera, and by those that have only passed through glass.
@@ -64,11 +65,12 @@ void lightDirectly(inout Path path, Point p, Lobes l, vec3 aside, vec2 random) {
 }
 
 // Takes a path to its next surface and turns it there. Gives whether it goes on.
-bool advance(inout Path path, uint index, uint seed, inout vec3 albedos, inout vec4 normals) {
+bool advance(inout Path path, uint index, uint seed, inout vec4 albedos, inout vec4 normals) {
   uint ignored = path.bounces == 0 ? HIDDEN_BACK | HIDDEN_FRONT : path.likelihood > 0.0 ? CASTS_NO_SHADOW : 0u;
   Hit hit = trace(path.ray.origin, path.ray.direction, path.ray.reach, ignored, false);
   if (hit.record == 0u) {
     escape(path);
+    if (path.bounces == 0) albedos += path.light;
     return false;
   }
   Point p = pointAt(hit.record, hit.weights);
@@ -112,7 +114,7 @@ bool advance(inout Path path, uint index, uint seed, inout vec3 albedos, inout v
 #endif
     gather(path, (1.0 - l.coat) * share * m.emission);
     if (path.bounces == 0) {
-      albedos += (m.unlit ? vec3(0.0) : albedoOf(l)) + uExposure * m.emission;
+      albedos += vec4((m.unlit ? vec3(0.0) : albedoOf(l)) + uExposure * m.emission, 1.0);
       normals += vec4(l.frame[2], dot(uEye - p.position, uCameraAxes[2]));
     }
     if (m.unlit || path.bounces > uBounces) return false;
@@ -145,18 +147,17 @@ void main() {
   if (!findPixel(pixel, seed)) return;
   vec4 sums = imageLoad(uSums, pixel), halves = imageLoad(uHalves, pixel);
   vec4 albedos = imageLoad(uAlbedos, pixel), normals = imageLoad(uNormals, pixel);
-  int count = int(albedos.w), before = count;
+  int count = int(imageLoad(uCounts, pixel).x), before = count;
   if (count >= uGoal) return;
   Path path = startPath(Ray(vec3(0.0), vec3(0.0), 0.0));
   bool ended = true;
   do {
     if (ended) path = startPath(cameraRay(pixel, uint(count), seed));
-    ended = !advance(path, uint(count), seed, albedos.rgb, normals);
+    ended = !advance(path, uint(count), seed, albedos, normals);
     if (ended) {
       vec4 light = all(lessThan(abs(path.light), vec4(FAR))) ? path.light : vec4(0.0, 0.0, 0.0, 1.0);
       sums += light;
-      // Runs of the sequence are evenly spread in themselves, so the halves differ about as the whole errs.
-      halves += (count & (count < 8 ? 1 : count < 16 ? 4 : 8)) == 0 ? light : vec4(0.0);
+      halves += inFirstHalf(count) ? light : vec4(0.0);
       count++;
     }
   } while (!ended || count < uGoal && turns < MOST_TURNS);
@@ -167,7 +168,8 @@ void main() {
   }
   imageStore(uSums, pixel, sums);
   imageStore(uHalves, pixel, halves);
-  imageStore(uAlbedos, pixel, vec4(albedos.rgb, count));
+  imageStore(uAlbedos, pixel, albedos);
+  imageStore(uCounts, pixel, vec4(count));
   imageStore(uNormals, pixel, normals);
   if (count < uGoal) unfinished = 1u;
 }
