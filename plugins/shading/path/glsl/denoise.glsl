@@ -19,12 +19,13 @@ vec4 albedoAt(ivec2 pixel) {
   return albedo + vec4(vec3(0.02 * albedo.a), 0.0) + 1e-6;
 }
 
+float lengthSquared(ivec2 v) { return float(v.x * v.x + v.y * v.y); }
 float power(vec4 v) { return dot(v, v); }
 
-float likeness(vec4 guide, vec4 other) {
+float mismatch(vec4 guide, vec4 other) {
   vec3 turn = guide.xyz - other.xyz;
   float gap = (guide.w - other.w) / max(max(abs(guide.w), abs(other.w)), 1e-20);
-  return 12.0 * dot(turn, turn) + 200.0 * gap * gap;
+  return 20.0 * dot(turn, turn) + 150.0 * gap * gap;
 }
 
 void prepare(ivec2 pixel) {
@@ -35,13 +36,13 @@ void prepare(ivec2 pixel) {
   imageStore(uNextVariance, pixel, vec4(power(errorAt(pixel) / albedoAt(pixel))));
 }
 
-// The ground's shadow is an alpha, on a surface with no edges.
+// The ground's shadow is an alpha, on a surface with no edges. It is mostly soft, so its noise is overstated.
 void prepareGround(ivec2 pixel) {
   vec4 sums = texelFetch(uCaught, pixel, 0);
   vec2 shares = sums.yz / max(sums.x, 1e-30);
   imageStore(uNextGuide, pixel, vec4(0.0));
   imageStore(uNextLight, pixel, vec4(0.0, 0.0, 0.0, shares.x));
-  imageStore(uNextVariance, pixel, vec4(2.0 * shares.y * shares.y));
+  imageStore(uNextVariance, pixel, vec4(6.0 * shares.y * shares.y));
 }
 
 // One pixel's two halves say little, so its neighbours' are asked too. A lone bright sample keeps its own variance.
@@ -50,10 +51,10 @@ void steady(ivec2 pixel) {
   vec2 sum = vec2(0.0);
   for (int tap = 0; tap < 25; tap++) {
     ivec2 offset = ivec2(tap % 5, tap / 5) - 2, at = onFilm(pixel + offset);
-    float weight = exp(-0.2 * float(offset.x * offset.x + offset.y * offset.y) - 0.25 * likeness(guide, texelFetch(uGuide, at, 0)));
+    float weight = exp(-0.2 * lengthSquared(offset) - 0.25 * mismatch(guide, texelFetch(uGuide, at, 0)));
     sum += weight * vec2(texelFetch(uVariance, at, 0).x, 1.0);
   }
-  imageStore(uNextVariance, pixel, vec4(max(sum.x / sum.y, 0.5 * texelFetch(uVariance, pixel, 0).x)));
+  imageStore(uNextVariance, pixel, vec4(max(sum.x / sum.y, texelFetch(uVariance, pixel, 0).x)));
 }
 
 void smoothen(ivec2 pixel) {
@@ -64,7 +65,7 @@ void smoothen(ivec2 pixel) {
     vec4 other = texelFetch(uLight, at, 0);
     float otherVariance = texelFetch(uVariance, at, 0).x;
     float surprise = power(other - light) / (variance + otherVariance + 1e-12);
-    float weight = exp(-0.5 * float(offset.x * offset.x + offset.y * offset.y) - 0.5 * max(surprise - 1.0, 0.0) - likeness(guide, texelFetch(uGuide, at, 0)));
+    float weight = exp(-0.6 * lengthSquared(offset) - 0.27 * surprise - mismatch(guide, texelFetch(uGuide, at, 0)));
     sum += weight * other;
     total += weight;
     left += weight * weight * otherVariance;
