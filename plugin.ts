@@ -5,7 +5,7 @@
  */
 export { Box } from "./src/base/box.ts";
 export { type Color, linearToSrgb, parseColor, premultiplied, type Rgba, srgbToLinear } from "./src/base/color.ts";
-export { BacklotError, invalid } from "./src/base/errors.ts";
+export { about, BacklotError, invalid } from "./src/base/errors.ts";
 export { identity, invert, type Matrix, multiply, type Quaternion, type Size, type Vec3 } from "./src/base/math.ts";
 export { checkChoice, checkKeys, quote, suggest } from "./src/base/names.ts";
 export { readJson } from "./src/base/validate.ts";
@@ -16,6 +16,7 @@ export type {
   AssetLight,
   AssetMaterial,
   AssetNode,
+  AssetOptions,
   AssetPart,
   Track,
   TrackTarget,
@@ -57,7 +58,7 @@ export { Environment, STUDIOS } from "./src/scene/environment.ts";
 export type { ByteWriter, OutputFormat, Picture, Sink, SinkContext } from "./src/plugin/sinks.ts";
 export { Light } from "./src/scene/light.ts";
 export { Mesh } from "./src/scene/mesh.ts";
-export type { Model } from "./src/scene/model.ts";
+export { type Model, pick } from "./src/scene/model.ts";
 export { Node, type Part } from "./src/scene/node.ts";
 export { box, cone, cylinder, plane, quad, sphere, torus } from "./src/scene/primitives.ts";
 export { euler } from "./src/scene/rotation.ts";

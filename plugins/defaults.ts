@@ -34,9 +34,15 @@ import type { PATH_OPTIONS } from "./shading/path/options.ts";
 import shadows from "./shading/shadows/mod.ts";
 import standard from "./shading/standard/mod.ts";
 import toneMapping from "./shading/tone_mapping/mod.ts";
+import edits, { type EDIT_OPTIONS } from "./staging/edits/mod.ts";
+import sceneFile from "./staging/scene_file/mod.ts";
+import stage, { type STAGE_OPTIONS } from "./staging/stage/mod.ts";
 
 /** What every renderer starts with, by the names that `without` takes. They dress a shot in this order. */
 export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
+  // First, since others measure the model as it then is.
+  edits: edits(),
+  stage: stage(),
   standard: standard(),
   environment: environment(),
   shadows: shadows(),
@@ -62,6 +68,7 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   "3mf": threeMf(),
   cad: cad(),
   splats: splats(),
+  "scene-file": sceneFile(),
   shadertoy: shadertoy(),
   volume: volume(),
   occlusion: occlusion(),
@@ -80,6 +87,8 @@ export const PLUGINS_THAT_RUN_CODE: readonly string[] = ["shadertoy"];
  */
 export type DefaultOptions =
   & typeof ENVIRONMENT_OPTIONS
+  & typeof EDIT_OPTIONS
+  & typeof STAGE_OPTIONS
   & typeof SHADER_OPTIONS
   & typeof VOLUME_OPTIONS
   & typeof ZIP_OPTIONS

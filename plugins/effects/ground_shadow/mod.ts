@@ -127,8 +127,9 @@ const groundShadows: () => Plugin = definePlugin(import.meta, () => ({
   job: (jobs) =>
     jobs.add({
       options: SHADOW_OPTIONS,
-      dress({ scene, bounds, use }, { shadow }) {
-        if (!shadow) return;
+      dress({ scene, stage, bounds, use }, { shadow }) {
+        // A stage is its own ground, and this one would jut out of it.
+        if (!shadow || stage?.walk().some(({ parts }) => parts.length > 0)) return;
         const { mesh, material } = scene.add(groundShadow(bounds()));
         use(mesh!);
         use(material!);

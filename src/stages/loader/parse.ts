@@ -43,6 +43,11 @@ export class Parsing {
     return this.#origins.get(image) ?? this.#source;
   }
 
+  /** A file within an archive is in no danger of being replaced. */
+  mention(uri: string, source: Source): void {
+    if (source.used === this.#source.used) this.mentioned.add(source === this.#source ? uri : source.place(uri));
+  }
+
   async #parse({ name, bytes }: NestedModel, source: Source, options: AssetOptions, depth: number): Promise<AssetData> {
     const { claims, formats } = this.#registry;
     const parserOf = (name: string): AssetParser | undefined =>
@@ -63,9 +68,7 @@ export class Parsing {
       name: basename(name),
       extensions: [...formats.keys()],
       read: async (uri) => (this.#signal.throwIfAborted(), await source.read(uri)),
-      mention: (uri) => {
-        if (source.used === this.#source.used) this.mentioned.add(source === this.#source ? uri : source.place(uri));
-      },
+      mention: (uri) => this.mention(uri, source),
       parse: (model) => this.#parseNested(model, source, options, depth + 1),
       load: async (uri, { scene, entry, keepAxes } = {}) => {
         this.#signal.throwIfAborted();

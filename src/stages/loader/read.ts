@@ -84,7 +84,7 @@ export async function readAsset(
   const used = prune(asset, shown);
   const images = await Promise.all((asset.images ?? []).map(async (image, index): Promise<FetchedImage> => {
     if (used.has(index)) return { ...image, contents: await fetchImage(image, parsing.sourceOf(image), context) };
-    if ("uri" in image && !image.uri.startsWith("data:")) parsing.mentioned.add(image.uri);
+    if ("uri" in image && !image.uri.startsWith("data:")) parsing.mention(image.uri, parsing.sourceOf(image));
     return { ...image };
   }));
   return { asset, format: parsing.format!, roots, images, mentioned: parsing.mentioned };

@@ -1,0 +1,2 @@
+/** The names of the node on which a job's input stands: at its own size, or with a longest side of 1. */
+export const [SLOT, FITTED_SLOT] = ["{input}", "{input:fit}"];
