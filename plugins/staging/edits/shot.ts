@@ -1,5 +1,5 @@
 // Edits a shot's model. Its nodes are its own, but other shots share its materials.
-import { BacklotError, Light, type Material, type Model, quote, type Shot, type Texture } from "../../../plugin.ts";
+import { BacklotError, Light, type Material, type Model, type Shot, type Texture } from "../../../plugin.ts";
 import { changesOf, type Edit, type Editable } from "./changes.ts";
 import { select, type Selection } from "./names.ts";
 
@@ -28,22 +28,19 @@ function describe(material: Material): Editable {
 }
 
 /** `textures` has one for each path of the edits. */
-export function editMaterials({ model, use, warn }: Shot, edits: Edit[], textures: Map<string, Texture>): void {
+export function editMaterials({ model, use }: Shot, edits: Edit[], textures: Map<string, Texture>): void {
   const nodes = [...model.walk()], parts = nodes.flatMap(({ parts }) => parts);
   // A mesh with an outline is only a canvas for a shader that its own plugin drives, as a volume's box is.
   const driven = new Set(parts.filter(({ mesh }) => mesh.data.outline).map(({ material }) => material));
   // Those of other variants count, so that one edit serves a set of all variants.
   const all = new Set([...model.materials, ...parts.map(({ material }) => material)]).difference(driven);
   const edited = new Map([...animatedMaterials(model)].map((material) => [material, material]));
-  const unmapped = new Set(parts.filter(({ mesh }) => !mesh.data.uvs).map(({ material }) => material));
   for (const edit of edits) {
     const choices = [...all].map((original) => ({ original, ...describe(edited.get(original) ?? original) }));
     for (const [{ original }, { values = {}, texture, state }] of changesOf(choices, edit)) {
       const material = Object.assign(edited.getOrInsertComputed(original, () => use(original.clone())), state);
       for (const [property, value] of Object.entries(values)) material.set(property, value);
-      if (!texture) continue;
-      material.setTexture(texture.property, texture.path ? textures.get(texture.path)! : null);
-      if (texture.path && unmapped.has(original)) warn(`${quote(original.name)} has no UVs to show a texture by`);
+      if (texture) material.setTexture(texture.property, texture.path ? textures.get(texture.path)! : null);
     }
   }
   for (const node of nodes) {
