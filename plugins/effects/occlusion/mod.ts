@@ -48,7 +48,7 @@ const occlusion: () => Plugin = definePlugin(import.meta, () => ({
       writes: UNIFORMS,
       when: isWanted,
       keywords: ["OCCLUSION"],
-      shadingCost: 110,
+      shadingCost: 200,
       async run(context) {
         baker ??= new (await import("./baker.ts")).Baker(graph.gpu);
         baker.run(context);
