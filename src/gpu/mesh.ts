@@ -23,6 +23,8 @@ export interface SharedMesh {
   attributes: Record<string, { buffer: number; components: number; offset?: number; stride?: number }>;
   /** Whether shaders write its vertices, so that its bounds are only a guess. */
   computed?: boolean;
+  /** Whether it has an outline, and so is not itself what its shader shows. */
+  canvas?: boolean;
   indices?: { buffer: number; count: number; wide: boolean };
   /** A joint and a weight, as floats, for each influence of each vertex. */
   skin?: { buffer: number; influences: number; jointCount: number };
@@ -87,6 +89,7 @@ export class UploadedMesh {
       uvOrigin: mesh.uvOrigin,
       vertexCount,
       attributes: {},
+      canvas: mesh.outline !== undefined,
       bounds: Box.around(mesh.positions),
       fingerprint: fingerprint(mesh.indices ?? []),
     };

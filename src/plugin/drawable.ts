@@ -46,6 +46,8 @@ export interface Drawable {
   readonly material: DrawableMaterial;
   /** Whether a user's vertex code may move it outside its bounds. */
   readonly displaced: boolean;
+  /** Whether its mesh has an `outline`: its triangles are then only a canvas for its shader, as a volume's box is. */
+  readonly canvas: boolean;
   /** Whether a skin or a morph has moved it from its mesh's shape. */
   readonly deformed: boolean;
   /** Whether its node casts shadows. */
