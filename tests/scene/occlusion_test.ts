@@ -1,4 +1,16 @@
-import { box, Camera, Environment, euler, groundShadow, Node, plane, render, sphere, Texture } from "../../mod.ts";
+import {
+  box,
+  Camera,
+  Environment,
+  euler,
+  groundShadow,
+  Mesh,
+  Node,
+  plane,
+  render,
+  sphere,
+  Texture,
+} from "../../mod.ts";
 import {
   assert,
   assertFails,
@@ -51,6 +63,7 @@ renderTest("holes, glass and what casts no shadow hide nothing, and nor does a c
   for (
     const harmless of [
       roof(black({ mode: "Cutout", _Color: [0, 0, 0, 0.2] })),
+      roof(black(), { mesh: new Mesh({ ...plane().data, outline: new Float32Array(3) }) }),
       roof(matte({ _Transmission: 1 })),
       roof(black(), { castShadow: false }),
     ]
@@ -110,5 +123,7 @@ test("clay shadows itself unless told not to, and other materials only when aske
     return pixel(await readPicture(folder.path("out.png")))[0];
   }
   assert.ok(await corner("clay.obj") < await corner("clay.obj", { occlusion: false }) - 3);
+  const inside = { eye: [0, 0.9, 0.9] };
+  assert.equal(await corner("clay.obj", inside), await corner("clay.obj", { ...inside, occlusion: false }));
   assert.ok(await corner("red.obj", { shadow: true }) < await corner("red.obj") - 3);
 });

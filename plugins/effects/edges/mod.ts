@@ -19,7 +19,8 @@ const INK = new Shader({ name: "ink edges", fragment: ink });
 const SHAPES: SceneSelection = {
   output: "raw",
   finish: "edges/shape",
-  filter: ({ surface, castShadow, mode }) => surface && (castShadow || mode === "Opaque" || mode === "Cutout"),
+  filter: ({ surface, canvas, castShadow, mode }) =>
+    surface && !canvas && (castShadow || mode === "Opaque" || mode === "Cutout"),
 };
 /** Up to this many pixels a side, edges are found at twice the size, which smooths them. */
 const LARGEST_DOUBLED = 2048;

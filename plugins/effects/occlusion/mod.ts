@@ -1,5 +1,13 @@
 /** The scene blocks the environment's light from itself, and gives some of it back. */
-import { BacklotError, definePlugin, type Material, type Options, type Plugin, type View } from "../../../plugin.ts";
+import {
+  BacklotError,
+  type Box,
+  definePlugin,
+  type Material,
+  type Options,
+  type Plugin,
+  type View,
+} from "../../../plugin.ts";
 import { CLAY } from "../../formats/mesh_tools/clay.ts";
 import type { Baker } from "./baker.ts";
 import occlusionGlsl from "./occlusion.glsl" with { type: "text" };
@@ -21,6 +29,9 @@ function isClay(material: Material): boolean {
     CLAY.every((value, channel) => Math.abs(material.getColor("_Color")[channel] - value) < 1e-6);
 }
 
+const isWithin = (point: number[], { min, max }: Box): boolean =>
+  point.every((value, axis) => value > min[axis] && value < max[axis]);
+
 function isWanted({ settings: { occlusion = false }, environment, drawables }: View): boolean {
   if (typeof occlusion !== "boolean") throw new BacklotError("INVALID_ARGUMENT", "settings.occlusion is true or false");
   return occlusion && environment !== undefined && drawables.some(isSurveyed);
@@ -32,8 +43,10 @@ const occlusion: () => Plugin = definePlugin(import.meta, () => ({
   job: (jobs) =>
     jobs.add({
       options: OCCLUSION_OPTIONS,
-      dress({ scene, materials }, { occlusion, shadow }) {
-        if (occlusion ?? (shadow || materials.some(isClay))) scene.settings.occlusion = true;
+      dress({ scene, materials, bounds }, { occlusion, shadow, eye }) {
+        // An eye among the model may be in a closed room, which would be black.
+        const suitsClay = (): boolean => materials.some(isClay) && !(Array.isArray(eye) && isWithin(eye, bounds()));
+        if (occlusion ?? (shadow || suitsClay())) scene.settings.occlusion = true;
       },
     }),
   render(graph) {

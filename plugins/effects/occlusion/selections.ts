@@ -14,8 +14,8 @@ export const UNIFORMS = [
 ];
 
 /** What is blended and casts no shadow, as the ground's shadow is, plays no part. */
-export const isSurveyed = ({ surface, castShadow, mode }: Drawable): boolean =>
-  surface && (castShadow || mode === "Opaque" || mode === "Cutout");
+export const isSurveyed = ({ surface, canvas, castShadow, mode }: Drawable): boolean =>
+  surface && !canvas && (castShadow || mode === "Opaque" || mode === "Cutout");
 
 export const SURVEY: SceneSelection = { output: "raw", finish: "occlusion/survey", filter: isSurveyed };
 export const SUN_CASTERS: SceneSelection = { output: "shadow", filter: isSurveyed };
