@@ -2,6 +2,7 @@
 import { totalmem } from "node:os";
 import { Argument, Command, InvalidArgumentError } from "commander";
 import { openDevice } from "../src/gpu/devices.ts";
+import { cycles } from "./cycles/mod.ts";
 import { mechanisms } from "./mechanisms/mod.ts";
 import { scaling } from "./scaling.ts";
 import { splats } from "./splats.ts";
@@ -15,6 +16,7 @@ const PARTS: Record<string, (inputs: Inputs) => Promise<void>> = {
   mechanisms,
   scaling,
   splats,
+  cycles,
   window: liveWindow,
 };
 

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { writeHdr } from "hdrify";
 import type { Device } from "../../mod.ts";
+import { LAYOUTS } from "../../plugins/shading/environment/studio_layouts.ts";
 import { studioPanorama } from "../../plugins/shading/environment/studio.ts";
 import { check } from "./checks.ts";
 import { scanModel } from "./models.ts";
@@ -48,7 +49,7 @@ export class Inputs implements Disposable {
 
   environment(): string {
     if (this.#settings.env) return resolve(this.#settings.env);
-    const { width, height, data } = studioPanorama();
+    const { width, height, data } = studioPanorama(LAYOUTS.studio);
     const image = { width, height, data: data as Float32Array, linearColorSpace: "linear-rec709" as const };
     return this.write("studio.hdr", writeHdr(image));
   }

@@ -42,6 +42,17 @@ export async function wallTime(program: Program): Promise<number> {
   return performance.now() - began;
 }
 
+/** Milliseconds for which it and its children kept a core busy. */
+export async function cpuTime({ command, args, env }: Program): Promise<number> {
+  const timed = 'TIMEFORMAT="%U %S"; { time "$@" >&3 2>&3; } 3>&2 2>&1';
+  const printed = await run({
+    command: "bash",
+    args: ["-c", timed, "bash", command, ...args],
+    env: { ...env, LC_NUMERIC: "C" },
+  });
+  return 1000 * printed.split(" ").reduce((sum, part) => sum + Number(part), 0);
+}
+
 /** Empty for a process that has ended in the meantime. */
 function readProcess(pid: string, file: string): string {
   try {
