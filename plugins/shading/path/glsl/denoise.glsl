@@ -3,7 +3,7 @@
 uniform sampler2D uAlbedos;
 uniform sampler2D uNormals;
 uniform sampler2D uCaught;
-// Light over albedo, with alpha; the variance of that; and the unit normal with the depth.
+// Light over albedo, with alpha; the variance of that; and the mean normal with the depth.
 layout(rgba32f) writeonly uniform image2D uNextLight;
 layout(r32f) writeonly uniform image2D uNextVariance;
 layout(rgba32f) writeonly uniform image2D uNextGuide;
@@ -25,13 +25,13 @@ float power(vec4 v) { return dot(v, v); }
 float mismatch(vec4 guide, vec4 other) {
   vec3 turn = guide.xyz - other.xyz;
   float gap = (guide.w - other.w) / max(max(abs(guide.w), abs(other.w)), 1e-20);
-  return 20.0 * dot(turn, turn) + 150.0 * gap * gap;
+  // A pixel on an edge has a short mean normal, and no neighbour that is just like it.
+  float spread = guide.w == 0.0 ? 0.0 : max(1.0 - dot(guide.xyz, guide.xyz), 0.0);
+  return (20.0 * dot(turn, turn) + 150.0 * gap * gap) / (1.0 + 15.0 * spread);
 }
 
 void prepare(ivec2 pixel) {
-  vec4 guide = texelFetch(uNormals, pixel, 0) / countAt(pixel);
-  float cover = length(guide.xyz);
-  imageStore(uNextGuide, pixel, cover > 0.0 ? guide / cover : vec4(0.0));
+  imageStore(uNextGuide, pixel, texelFetch(uNormals, pixel, 0) / max(texelFetch(uAlbedos, pixel, 0).a, 1.0));
   imageStore(uNextLight, pixel, meanAt(pixel) / albedoAt(pixel));
   imageStore(uNextVariance, pixel, vec4(power(errorAt(pixel) / albedoAt(pixel))));
 }
