@@ -92,9 +92,13 @@ renderTest("a sphere under a known light has the brightness of Lambert's law", a
   assertNear(meanOf(await lightOf(renderer, scene, narrow(0.02)))[0], 0.5 / 4, 0.002);
   bulb.remove();
   // A glowing ball gives its radiance times the square of the sine that it spans.
-  scene.add(ball(matte(0, { _EmissionColor: [1, 1, 1], _EmissionStrength: 8 }), { position: [0, 0, 3] }));
+  const lamp = scene.add(ball(matte(0, { _EmissionColor: [1, 1, 1], _EmissionStrength: 8 }), { position: [0, 0, 3] }));
   const between = new Camera({ height: 0.02, position: [0, 0, 1.5] });
-  assertNear(meanOf(await lightOf(renderer, scene, between))[0], 0.5 * 8 / 4, 0.03);
+  for (const castShadow of [true, false]) {
+    lamp.castShadow = castShadow;
+    // With no shadow, its far side shines through it too.
+    assertNear(meanOf(await lightOf(renderer, scene, between))[0], (castShadow ? 1 : 2) * 0.5 * 8 / 4, 0.03);
+  }
 });
 
 renderTest(

@@ -123,7 +123,12 @@ export const CORE_OPTIONS = {
   },
   tonemap: { group: "Look", type: "text", default: "neutral", value: "name", help: "neutral, aces, agx or none" },
   exposure: { group: "Look", type: "number", min: 0, default: 1, value: "factor", help: "multiply all light" },
-  engine: { group: "Look", type: "text", value: "name", help: "the technique that draws the scene (default raster)" },
+  engine: {
+    group: "Look",
+    type: "text",
+    value: "name",
+    help: "what draws the scene: raster (the default), or path for a photograph",
+  },
 
   scene: {
     group: "Model",

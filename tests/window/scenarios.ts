@@ -15,6 +15,26 @@ function flat(color) {
 }
 
 const scenarios = {
+  async refining() {
+    await using renderer = await createRenderer({ size: [32, 32], window: { fps: 200 } });
+    const { scene } = flat("red");
+    Object.assign(scene, { technique: "path", settings: { path: { samples: 16, denoise: false } } });
+    const camera = frontCamera(), frames = [], errors = [];
+    renderer.window.on("frame", (frame) => frames.push(frame));
+    renderer.window.on("error", (error) => errors.push(error));
+    renderer.window.show(scene, camera);
+    // The rasteriser's picture, then 1, 4 and 16 samples, and a frame that finds no more to do.
+    for (const stages of [5, 10]) {
+      await eventually(async () => {
+        const before = frames.length;
+        await sleep(300);
+        assert.ok(frames.length === before && before >= stages, `${before} frames`);
+      });
+      camera.position = [stages, 0, 5];
+    }
+    assert.deepEqual(errors, []);
+  },
+
   async coalescing() {
     await using renderer = await createRenderer({ size: [200, 150], window: { fps: 200 } });
     const { window } = renderer;

@@ -22,7 +22,7 @@ const type = (screen, key, window) => screen.xdotool(...window ? ["windowfocus",
 test("a slow scene builds no backlog, assets stream in and out, and failures reach the caller", async () => {
   await using screen = await startScreen();
   using folder = tempFolder();
-  for (const name of ["coalescing", "streaming", "failing"]) {
+  for (const name of ["refining", "coalescing", "streaming", "failing"]) {
     const program = screen.run([SCENARIOS, name], { cwd: folder.path() });
     assert.equal(await program.ended, 0, `${name}: ${program.stderr}`);
   }

@@ -79,7 +79,9 @@ Light sampleEmitters(vec3 from, vec2 random) {
   vec3 way = p.position - from;
   way -= sign(dot(way, p.faceNormal)) * p.clearance * p.faceNormal;
   float distance = max(length(way), 1e-18), likelihood = max(emitterLikelihood(p, way / distance, distance), 1e-20);
-  return Light(way / distance, 0.9999 * distance, m.cover * m.emission / likelihood, likelihood);
+  // A bounce passes through what casts no shadow, and so leaves all of its light to be found here.
+  bool bouncesMeetIt = (p.flags & CASTS_NO_SHADOW) == 0u;
+  return Light(way / distance, 0.9999 * distance, m.cover * m.emission / likelihood, bouncesMeetIt ? likelihood : FAR);
 }
 
 #ifdef LIGHTS
@@ -145,7 +147,7 @@ vec3 visibility(vec3 from, Light light) {
       if (side < 0.0) through *= exp(-field(p.material, ABSORPTION).rgb * hit.distance);
     }
 #endif
-    if (hit.record != 0u) passed *= p.sheer ? mix(vec3(1.0), m.unlit ? vec3(0.0) : through, m.cover) : vec3(0.0);
+    if (hit.record != 0u) passed *= (p.flags & SHEER) != 0u ? mix(vec3(1.0), m.unlit ? vec3(0.0) : through, m.cover) : vec3(0.0);
     from = p.position - side * p.clearance * p.faceNormal;
     light.distance -= hit.distance;
     goesOn = hit.record != 0u && largest(passed) > 1e-4;

@@ -73,6 +73,8 @@ bool advance(inout Path path, uint index, uint seed, inout vec4 albedos, inout v
     if (path.bounces == 0) albedos += path.light;
     return false;
   }
+  // Shading takes as long as several turns, and they also bound how long a dispatch lasts.
+  turns += 8;
   Point p = pointAt(hit.record, hit.weights);
   Matter m = matterAt(p);
   uint stepSeed = seed + 4u * uint(++path.steps);

@@ -17,7 +17,7 @@ struct Point {
   // How likely light sampling is to choose it, for each unit of area.
   float density;
   int material;
-  bool sheer;
+  uint flags;
 };
 
 mat3x4 cornerValues(uvec3 corners, uint field) {
@@ -36,7 +36,7 @@ Point pointAt(uint record, vec2 weights) {
   p.edge2 = uintBitsToFloat(c.xyz);
   p.position = corner + weights.x * p.edge1 + weights.y * p.edge2;
   p.density = uintBitsToFloat(a.w & 0x7ffffff0u);
-  p.sheer = (a.w & SHEER) != 0u;
+  p.flags = a.w;
 
   ivec2 instance = cell(4u * c.w);
   vec4 x = fetch(uInstances, instance), y = fetch(uInstances, instance + ivec2(1, 0));

@@ -4,8 +4,8 @@ import { isSheer, isSolid } from "./materials.ts";
 import { roomFor } from "./table.ts";
 import { RECORD_WORDS } from "./tree.ts";
 
-/** Twice as many records fit the tree's texture, and the bits that traverse.glsl's stack has for one. */
-const MOST_TRIANGLES = 16_000_000;
+/** Building takes about 300 bytes for each, and a few instances can make a small file into this many. */
+const MOST_TRIANGLES = 10_000_000;
 const [HIDDEN_BACK, HIDDEN_FRONT, CASTS_NO_SHADOW, SHEER, TRIANGLE] = [1, 2, 4, 8, 1 << 31];
 const SHAPE_FLOATS = 18;
 /** Where each float of a vertex's four texels is in a Shape's vertex: normal, coordinates, tangent and colour. */
