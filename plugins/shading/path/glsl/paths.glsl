@@ -70,7 +70,7 @@ bool advance(inout Path path, uint index, uint seed, inout vec4 albedos, inout v
   Hit hit = trace(path.ray.origin, path.ray.direction, path.ray.reach, ignored, false);
   if (hit.record == 0u) {
     escape(path);
-    if (path.bounces == 0) albedos += path.light;
+    if (path.bounces == 0) albedos += path.light.a;
     return false;
   }
   // Shading takes as long as several turns, and they also bound how long a dispatch lasts.
