@@ -105,7 +105,8 @@ Lobes lobesOf(Matter m, vec3 toEye, float side, float eta) {
   l.translucent = l.sheen = l.sheenAlbedo = l.gloss = l.sheet = l.head = l.edge = vec3(0.0);
   l.eta = eta;
   l.tint = m.tint;
-  l.glassGloss = m.specular * m.reflectance / max(reflectanceOf(m.ior, 1.0), 1e-9);
+  // A bubble of air has no reflectance of its own to tint, but reflects inside a drink.
+  l.glassGloss = m.specular * (m.ior == 1.0 ? vec3(1.0) : m.reflectance / reflectanceOf(m.ior, 1.0));
   float cosEye = saturate(dot(l.frame[2], toEye)), under = addTopLayers(l, m, side, cosEye);
   float dielectric = under * (1.0 - m.metallic);
 #ifdef SOLIDS
