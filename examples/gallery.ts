@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import sharp from "sharp";
 import { createRenderer, render, type Size } from "@backlot/backlot";
 import { drawPasses } from "./gallery/passes.ts";
+import { photograph } from "./gallery/photograph.ts";
 import { BACKDROP, glass, glow, instances, metal, shader } from "./gallery/scenes.ts";
 import { shellScan } from "./gallery/shell_scan.ts";
 
@@ -30,6 +31,11 @@ const shots = {
 for (const [name, { scene, camera }] of Object.entries(shots)) {
   await renderer.save(pathOf(name), scene, camera, { quality });
 }
+const traced = photograph();
+await renderer.save(pathOf("photograph"), traced.scene, traced.camera, {
+  quality,
+  size: [Math.ceil(+side * 5 / 3), Math.ceil(+side * 2 / 3)],
+});
 await (await drawPasses(renderer, lamp)).webp({ quality, smartSubsample: true }).toFile(pathOf("passes"));
 
 const tiles = await Promise.all(
