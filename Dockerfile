@@ -29,4 +29,6 @@ RUN backlot warm && chmod -R a+rwX /tmp/cache
 # Below the install, so that scripts and plugins mounted here can import it.
 WORKDIR /backlot/data
 ENTRYPOINT ["backlot"]
-CMD ["doctor"]
+# It needs BACKLOT_TOKEN.
+EXPOSE 8740
+CMD ["serve", "--host", "0.0.0.0"]

@@ -3,8 +3,10 @@ import { totalmem } from "node:os";
 import { Argument, Command, InvalidArgumentError } from "commander";
 import { openDevice } from "../src/gpu/devices.ts";
 import { cycles } from "./cycles/mod.ts";
+import { clients } from "./clients/mod.ts";
 import { mechanisms } from "./mechanisms/mod.ts";
 import { scaling } from "./scaling.ts";
+import { sets } from "./sets.ts";
 import { splats } from "./splats.ts";
 import { Inputs, type Settings } from "./support/inputs.ts";
 import { run } from "./support/processes.ts";
@@ -15,6 +17,8 @@ const PARTS: Record<string, (inputs: Inputs) => Promise<void>> = {
   versus,
   mechanisms,
   scaling,
+  clients,
+  sets,
   splats,
   cycles,
   window: liveWindow,

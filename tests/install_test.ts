@@ -98,6 +98,7 @@ async function assertWorks({ path, run }, backlot, deno) {
 
 test("every file that names a version names the same one", async () => {
   assert.deepEqual([manifest.name, manifest.version, config.version], [config.name, VERSION, VERSION]);
+  assert.ok(Deno.readTextFileSync(join(ROOT, "clients/python/pyproject.toml")).includes(`version = "${VERSION}"`));
   assert.deepEqual(Object.keys(manifest.exports), Object.keys(config.exports));
 
   const entries = Object.values(config.exports).map((path) => `import ${JSON.stringify(join(ROOT, path))};`);
@@ -192,6 +193,26 @@ test("the npm tarball gives the command, the library and its types", async () =>
     await user.run(["npx", "--no", "deno", "check", "wrong.ts"], 1),
     /'number' is not assignable to type 'string'/,
   );
+});
+
+test("Node renders through the npm package, and ends by itself", async () => {
+  const { path, run } = await fromTarball();
+  Deno.copyFileSync(join(ROOT, "tests/clients/node_user.mjs"), path("node_user.mjs"));
+  assert.equal(await run(["node", "node_user.mjs"]), "");
+});
+
+test("Python renders through a package that pip installs from the checkout, or with the installed command", async () => {
+  const { path, env } = await fromTarball();
+  const pip = ["/usr/bin/python3", "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation"];
+  await run([...pip, "--target", path("site"), join(ROOT, "clients/python")]);
+  const python = (words, more) =>
+    run(["/usr/bin/python3", ...words], path(), { ...env, PYTHONPATH: path("site"), ...more });
+  assert.equal(
+    await python([join(ROOT, "tests/clients/python_user.py")], { BACKLOT: path("node_modules/.bin/backlot") }),
+    "",
+  );
+  const found = await python(["-c", "import backlot; print(backlot._pipe.find_command(), end='')"]);
+  assert.equal(Deno.realPathSync(found), Deno.realPathSync(join(ROOT, "dev")));
 });
 
 test("the manual's links lead somewhere in both packages, and an example runs once it is copied out", async () => {

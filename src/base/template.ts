@@ -1,4 +1,4 @@
-const PLACEHOLDERS = ["name", "ext", "frame", "pass"] as const;
+const PLACEHOLDERS = ["name", "ext", "frame", "pass", "angle", "variant", "size"] as const;
 export type Placeholder = (typeof PLACEHOLDERS)[number];
 
 /** What placeholders stand for. One that has no value stays as it is written. */
@@ -46,6 +46,17 @@ export class PathTemplate {
       const value = values[piece.placeholder] ?? `{${piece.placeholder}}`;
       return typeof value === "number" ? String(value).padStart(FRAME_DIGITS, "0") : value;
     }).join("");
+  }
+
+  /** The template that is left once some placeholders are filled in. */
+  with(values: Omit<Fillings, "frame">): PathTemplate {
+    const pieces = this.#pieces.map((piece) => {
+      const text = typeof piece === "string" ? piece : (values as Fillings)[piece.placeholder];
+      return typeof text === "string"
+        ? text.replaceAll("{", LITERAL_BRACE)
+        : `{${(piece as { placeholder: string }).placeholder}}`;
+    });
+    return new PathTemplate(pieces.join(""));
   }
 
   /** Matches what it gives for any frame, and captures the number. */

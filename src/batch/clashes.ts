@@ -3,8 +3,10 @@ import { extname, join } from "node:path";
 import { checkArgument } from "../base/errors.ts";
 import { isFolder, realPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
+import { PathTemplate } from "../base/template.ts";
 import type { Catalog } from "../job/catalog.ts";
 import { type CheckedJob, datasetsOf } from "../job/job.ts";
+import { labelsOf } from "../job/shots.ts";
 import { filesOfJob } from "../job/sources.ts";
 import { OutputNames } from "../job/task.ts";
 import { checkNames, type Formats } from "../renderer/formats.ts";
@@ -17,32 +19,48 @@ export function asFrames(path: string, standIn: string): { path: string; frame: 
   ));
 }
 
-export function checkOutputs(job: CheckedJob, catalog: Catalog, tasks: FileTask[], formats: Formats): void {
-  checkArgument(
-    extname(job.output) || !(job.output.endsWith("/") || isFolder(job.output)),
-    `the output is a folder. Name the files in it, as in ${quote(join(job.output, "{name}.png"))}.`,
-  );
-  if (tasks.length === 0) return;
-  const datasets = datasetsOf(job, catalog);
-  const first = new OutputNames(job, tasks[0], datasets);
+function checkTemplate(job: CheckedJob, task: FileTask, formats: Formats): void {
+  const names = new OutputNames(job, task, []);
   const frames = job.frames ?? job.views ?? (job.turntable ? 2 : 1);
-  checkNames(formats, (frame, pass) => first.picture(frame, pass), job.pass, 0, frames);
+  checkNames(formats, (frame, pass) => names.picture(frame, pass), job.pass, 0, frames);
+}
 
-  const writers = new Map<string, string>();
-  const hint = (["name", "ext"] as const).find((placeholder) => !first.template.has(placeholder));
-  for (const task of tasks) {
-    const names = new OutputNames(job, task, datasets);
-    for (const path of [...names.pictures(0), ...names.datasets()].map(realPath)) {
-      if (writers.has(path)) {
-        const both = `${quote(writers.get(path))} and ${quote(task.input)} would both be written to ${quote(path)}.`;
-        checkArgument(false, hint ? `${both} Put {${hint}} in the output.` : both);
+/** Says what would tell two writers of one path apart. */
+function describeClash([jobA, a]: Writer, [jobB, b]: Writer, path: string): string {
+  const [labelsA, labelsB] = [labelsOf(jobA), labelsOf(jobB)];
+  const differing = a === b
+    ? (["angle", "variant", "size"] as const).filter((key) => labelsA[key] !== labelsB[key])
+    : ["name", "ext"] as const;
+  const hint = differing.find((placeholder) => !new PathTemplate(jobB.output).has(placeholder));
+  const both = a === b ? `two shots of ${quote(a.input)}` : `${quote(a.input)} and ${quote(b.input)}`;
+  return `${both} would both be written to ${quote(path)}.${hint ? ` Put {${hint}} in the output.` : ""}`;
+}
+
+type Writer = [CheckedJob, FileTask];
+
+export function checkOutputs(shots: Map<CheckedJob, FileTask[]>, catalog: Catalog, formats: Formats): void {
+  const writers = new Map<string, Writer>();
+  for (const [job, tasks] of shots) {
+    checkArgument(
+      extname(job.output) || !(job.output.endsWith("/") || isFolder(job.output)),
+      `the output is a folder. Name the files in it, as in ${quote(join(job.output, "{name}.png"))}.`,
+    );
+    if (tasks.length > 0) checkTemplate(job, tasks[0], formats);
+    const datasets = datasetsOf(job, catalog);
+    for (const task of tasks) {
+      const names = new OutputNames(job, task, datasets);
+      for (const path of [...names.pictures(0), ...names.datasets()].map(realPath)) {
+        if (writers.has(path)) checkArgument(false, describeClash(writers.get(path)!, [job, task], path));
+        writers.set(path, [job, task]);
       }
-      writers.set(path, task.input);
     }
   }
+  const numbered = shots.keys().some(({ output }) => new PathTemplate(output).has("frame"));
   const isWritten = (real: string): boolean =>
-    writers.has(real) || (first.numbered && asFrames(real, "0000").some(({ path }) => writers.has(path)));
-  const read = [...tasks.map(({ input }) => input), ...filesOfJob(job, catalog.options)];
-  const replaced = read.find((path) => isWritten(realPath(path)));
+    writers.has(real) || (numbered && asFrames(real, "0000").some(({ path }) => writers.has(path)));
+  const read = [...shots].flatMap((
+    [job, tasks],
+  ) => [...tasks.map(({ input }) => input), ...filesOfJob(job, catalog.options)]);
+  const replaced = [...new Set(read)].find((path) => isWritten(realPath(path)));
   checkArgument(!replaced, `an output would replace the input ${quote(replaced)}. Write to another folder.`);
 }

@@ -65,9 +65,11 @@ export class OutputFolder implements AsyncDisposable {
     return this.namesOf({ name: "", ext: "" }).folder;
   }
 
-  /** Keeps other jobs from its names until it is disposed. */
-  async open(): Promise<void> {
-    this.claim = await Claim.take(this.path, this.#tasks.map((task) => this.namesOf(task)), this.#tasks[0] ?? {});
+  /** Keeps other jobs from its names until it is disposed. `siblings` are other shots' in the same folder. */
+  async open(siblings: OutputFolder[] = []): Promise<void> {
+    const names = [this, ...siblings].flatMap((folder) => folder.#tasks.map((task) => folder.namesOf(task)));
+    this.claim = await Claim.take(this.path, names, this.#tasks[0] ?? {});
+    for (const sibling of siblings) sibling.claim = this.claim;
     await this.journal.read(this.claim.folders);
     if (!this.claim.hasCompany) await this.journal.compact(this.path).catch(() => {});
   }
@@ -142,4 +144,23 @@ export class OutputFolder implements AsyncDisposable {
     return this.job.resume === true && this.journal.lists(path) &&
       !this.#roots.some((root) => isWithin(root, realPath(path)));
   }
+}
+
+/** Claims the names of every shot, with one claim and one journal for each folder, and checks what lies there. */
+export async function openFolders(
+  shots: Map<CheckedJob, FileTask[]>,
+  catalog: Catalog,
+  claims: AsyncDisposableStack,
+  signal?: AbortSignal,
+): Promise<Map<CheckedJob, OutputFolder>> {
+  const journals = new Map<string, Journal>();
+  const folders = [...shots].map(([job, tasks]) => {
+    const journal = journals.getOrInsertComputed(new OutputNames(job, tasks[0], []).folder, () => new Journal());
+    return new OutputFolder(job, catalog, tasks, { journal, signal });
+  });
+  for (const [first, ...siblings] of Map.groupBy(folders, ({ path }) => path).values()) {
+    await claims.use(first).open(siblings);
+  }
+  for (const folder of folders) await folder.checkAll();
+  return new Map(folders.map((folder) => [folder.job, folder]));
 }

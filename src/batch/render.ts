@@ -1,4 +1,4 @@
-import { checkJob, readJob } from "../job/job.ts";
+import { checkShots, readJob } from "../job/job.ts";
 import { callOf, checkHooks, type JobFields, settle } from "./calls.ts";
 import type { BytesResult, JobHooks, JobResult } from "./results.ts";
 import { runJob } from "./run.ts";
@@ -20,5 +20,5 @@ export async function render(job: JobFields, hooks: JobHooks = {}): Promise<JobR
   checkHooks(hooks);
   const { fields: given, model } = await callOf(job);
   const { fields, catalog } = await readJob(given);
-  return settle(await runJob(checkJob(fields, catalog), hooks, { model }));
+  return settle(await runJob(checkShots(fields, catalog), hooks, { model }));
 }

@@ -6,11 +6,14 @@ import { type Device, type DeviceChoice, spreadOverDevices } from "../gpu/device
 import { catalogOf } from "../job/catalog.ts";
 import { type CheckedJob, idleOptions, STREAM } from "../job/job.ts";
 import type { Runner } from "../runner/runner.ts";
+import type { SupervisedRunner } from "../runner/supervised.ts";
 import { checkOutputs } from "./clashes.ts";
 import { namingFiles, runInMemory } from "./in_memory.ts";
 import { type FileTask, findInputs, type Found, isBatch, shardOf } from "./inputs.ts";
-import { OutputFolder } from "./output_folder.ts";
+import { openFolders, type OutputFolder } from "./output_folder.ts";
+import { type Plan, planShots, tasksByShot } from "./plan.ts";
 import type { InputResult, JobHooks, JobProgress, JobResult } from "./results.ts";
+import { runSet } from "./set_run.ts";
 import { runTask, type TaskRunHooks } from "./task_run.ts";
 
 /** A runner, with the device that it is to use. */
@@ -24,9 +27,11 @@ export interface JobSetting {
   /** What an input of `STREAM` stands for. */
   model?: ModelBytes;
   /** A warm runner, which outlives the job. */
-  runner?: Runner;
-  /** The most that one input's files may take in memory. */
-  mostBytes?: number;
+  runner?: SupervisedRunner;
+  /** Is told of each file that comes in memory, and throws if that is too much. */
+  spend?(bytes: number): void;
+  /** Sees the shots before any is drawn, and may refuse them. */
+  checkPlan?(plan: Plan): void;
   /** Rewrites the names of options in the report. */
   respell?(message: string): string;
 }
@@ -89,11 +94,11 @@ async function runAll(
 
 /** An input that fails does not stop the others. */
 export async function runJob(
-  job: CheckedJob,
+  shots: CheckedJob[],
   hooks: JobHooks,
-  { model, runner, mostBytes = Infinity, respell }: JobSetting = {},
+  { model, runner, spend = () => {}, checkPlan, respell }: JobSetting = {},
 ): Promise<JobResult> {
-  const { signal, onWarning = printWarning } = hooks;
+  const [{ signal, onWarning = printWarning }, [job]] = [hooks, shots];
   signal?.throwIfAborted();
   // Declared first, so that the runners have ended before their drafts are removed.
   await using claims = new AsyncDisposableStack();
@@ -105,22 +110,31 @@ export async function runJob(
   const [{ formats }, devices] = [opened[0], opened.map(({ device }) => device)];
 
   const everything = findInputs(job, formats, catalog, model);
-  const named = job.output === STREAM ? namingFiles(job, formats) : job;
-  const found = shardOf(everything, job.shard, new PathTemplate(named.output).has("frame"));
-  let folder: OutputFolder | undefined;
+  const named = job.output === STREAM ? namingFiles(shots, formats) : shots;
+  const found = shardOf(everything, job.shard, named.every(({ output }) => new PathTemplate(output).has("frame")));
+  const plan = await planShots(named, everything, found, signal, runner);
+  checkPlan?.(plan);
+  let folders: Map<CheckedJob, OutputFolder> | undefined;
   if (job.output !== STREAM) {
-    checkOutputs(job, catalog, everything.flatMap(({ task }) => task ?? []), formats);
-    folder = claims.use(new OutputFolder(job, catalog, found.flatMap(({ task }) => task ?? []), { signal }));
-    await folder.open();
-    await folder.checkAll();
+    // Other shards' inputs may clash with this one's too.
+    const all = everything.flatMap(({ task }) => task ?? []);
+    if (job.shard) checkOutputs(new Map(named.map((shot) => [shot, all])), catalog, formats);
+    checkOutputs(tasksByShot(plan), catalog, formats);
+    folders = await openFolders(tasksByShot(plan), catalog, claims, signal);
   }
   hooks.onStart?.({ devices, inputs: found.length });
-  for (const warning of idleOptions(job, catalog)) onWarning(warning);
+  for (const warning of new Set(shots.flatMap((shot) => idleOptions(shot, catalog)))) onWarning(warning);
 
   const doTask = ({ runner, choice }: Lane, task: FileTask, hooks: TaskRunHooks): Promise<InputResult> =>
-    folder
-      ? runTask(runner, folder, task, choice, hooks)
-      : runInMemory(runner, { ...named, device: choice }, task, mostBytes, hooks);
+    runSet(
+      plan.get(task)!,
+      task,
+      (shot, task, hooks) =>
+        folders
+          ? runTask(runner, folders.get(shot)!, task, choice, hooks)
+          : runInMemory(runner, { ...shot, device: choice }, task, spend, hooks),
+      hooks,
+    );
   const results = await runAll(found, doTask, lanes, devices, hooks);
   if (job.report) {
     await (await import("./report.ts")).writeReport(job.report, results, { inputs: [job.input].flat(), respell });

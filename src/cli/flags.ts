@@ -61,7 +61,6 @@ function flagsOf(name: string, option: Option): Flag[] {
       const value = parseOption(option, text, earlier, refuse);
       const accumulates = typeof value === "object" && option.type !== "tuple";
       if (earlier === undefined || accumulates || String(earlier) === String(value)) return value;
-      if (name === "output") throw new InvalidArgumentError("It is given twice, and a job has one output.");
       sayWarning(`${flagOf(name)} is given twice, and the last one counts`);
       return value;
     });
@@ -76,7 +75,9 @@ const LAST_GROUPS = ["Batches", "Running"];
 /** Options that are flags, in the order of the help. */
 export function flagged(options: Options): [string, Option][] {
   const rank = ([, { group }]: [string, Option]): number => LAST_GROUPS.indexOf(group!);
-  const entries = Object.entries(options).filter(([name]) => name !== "input").sort((a, b) => rank(a) - rank(b));
+  const entries = Object.entries(options).filter(([name]) => name !== "input" && name !== "shots").sort((a, b) =>
+    rank(a) - rank(b)
+  );
   return [...Map.groupBy(entries, ([, { group }]) => group).values()].flat();
 }
 

@@ -5,7 +5,7 @@ import type { InputResult } from "../batch/results.ts";
 import { runJob } from "../batch/run.ts";
 import type { StageCounters } from "../channel/protocol.ts";
 import type { Device } from "../gpu/devices.ts";
-import { checkJob, readJob, STREAM } from "../job/job.ts";
+import { checkShots, readJob, STREAM } from "../job/job.ts";
 import type { Stats } from "../renderer/renderer.ts";
 import { ProgressBar } from "./progress.ts";
 import { interruption } from "./signals.ts";
@@ -60,7 +60,7 @@ function summarize(results: InputResult[], seconds: number): string {
 /** Gives the exit status. */
 export async function renderCommand(input: string[], { stats, json, quiet, ...flags }: RenderFlags): Promise<number> {
   const { fields, catalog } = await readJob({ ...flags, input });
-  const job = checkJob(fields, catalog);
+  const shots = checkShots(fields, catalog), [job] = shots;
   if (job.output === STREAM) {
     checkArgument(!json, "--json and the picture cannot both go to standard output");
     checkArgument(
@@ -96,7 +96,7 @@ export async function renderCommand(input: string[], { stats, json, quiet, ...fl
   }
 
   try {
-    const result = await runJob(job, {
+    const result = await runJob(shots, {
       signal,
       onWarning: (message) => inform(`warning: ${message}`),
       onStart(start) {

@@ -125,3 +125,5 @@ export interface FrameRequest {
   frame: number;
   fps: number;
 }
+
+export const DEFAULT_SIZE: Size = [1024, 1024];

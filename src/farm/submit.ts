@@ -1,10 +1,12 @@
 import { checkOutputs } from "../batch/clashes.ts";
 import { findInputs } from "../batch/inputs.ts";
 import { OutputFolder } from "../batch/output_folder.ts";
+import { planShots, tasksByShot } from "../batch/plan.ts";
 import type { InputResult } from "../batch/results.ts";
 import { type Catalog, catalogOf } from "../job/catalog.ts";
-import { checkJob } from "../job/job.ts";
+import { type CheckedJob, checkShots } from "../job/job.ts";
 import { mapPaths } from "../job/paths.ts";
+import { splitIntoShots } from "../job/shots.ts";
 import { extensionList } from "../plugin/define.ts";
 import type { Options } from "../plugin/options.ts";
 import type { Formats } from "../renderer/formats.ts";
@@ -14,6 +16,7 @@ import { checkFarmFields, type Order, ORDER_VERSION } from "./entries.ts";
 import type { SharedFolder } from "./shared_folder.ts";
 
 export const RETRIES = { attempts: 3, backoff: { type: "exponential", delay: 1000 } };
+const GIVEN = Symbol("the fields as they are queued");
 /** How long a result stays for `status` to show. */
 const KEPT = { age: 7 * 24 * 60 * 60 };
 
@@ -47,7 +50,7 @@ export async function farmAbilities(
   };
 }
 
-/** Queues an order for each input, or none if the job is at fault. `fields` are as the user gave them. */
+/** Queues an order for each shot of each input, or none if the job is at fault. `fields` are as the user gave them. */
 export async function submit(
   connection: Connection,
   shared: SharedFolder,
@@ -56,24 +59,30 @@ export async function submit(
   chunk: number,
 ): Promise<Submission> {
   checkFarmFields(fields, catalog.options);
-  const job = checkJob(fields, catalog);
-  const queued = mapPaths(fields, catalog.options, (path) => shared.nameOf(path));
-  shared.locateJob({ ...queued, input: undefined }, catalog.options);
-  const found = findInputs(job, formats, catalog);
-  const tasks = found.flatMap(({ task }) => task ?? []);
-  checkOutputs(job, catalog, tasks, formats);
-  await new OutputFolder(job, catalog, tasks).checkAll();
+  const shots = checkShots(fields, catalog);
+  const split = splitIntoShots(mapPaths(fields, catalog.options, (path) => shared.nameOf(path)), catalog.options);
+  for (const queued of split) shared.locateJob({ ...queued, input: undefined }, catalog.options);
+  const found = findInputs(shots[0], formats, catalog);
+  const plan = await planShots(shots.map((shot, index) => ({ ...shot, [GIVEN]: split[index] })), found, found);
+  checkOutputs(tasksByShot(plan), catalog, formats);
+  for (const [job, tasks] of tasksByShot(plan)) await new OutputFolder(job, catalog, tasks).checkAll();
 
   const id = crypto.randomUUID().slice(-12);
-  const entries = tasks.map(({ input, root, seed = queued.seed, name, ext }, index) => {
-    const own = { input: shared.nameOf(input), root: queued.root ?? (root && shared.nameOf(root)), seed };
-    const data: Order = { version: ORDER_VERSION, submission: id, job: { ...queued, ...own }, name, ext, chunk };
-    return {
-      name: "order",
-      data,
-      opts: { ...RETRIES, jobId: `${id}-${index}`, removeOnComplete: KEPT, removeOnFail: KEPT },
-    };
-  });
+  const orders = [...plan].flatMap(([{ input, root, seed, name, ext }, shots]) =>
+    shots.map((shot): Order => {
+      const { variant, frameBox, [GIVEN]: queued } = shot as CheckedJob & { [GIVEN]: Record<string, unknown> };
+      const own = {
+        input: shared.nameOf(input),
+        root: queued.root ?? (root && shared.nameOf(root)),
+        seed: seed ?? queued.seed,
+      };
+      const job = { ...queued, ...own, variant, frameBox, sameScale: undefined };
+      return { version: ORDER_VERSION, submission: id, job, name, ext, chunk };
+    })
+  );
+  const entries = orders.map((data, index) => (
+    { name: "order", data, opts: { ...RETRIES, jobId: `${id}-${index}`, removeOnComplete: KEPT, removeOnFail: KEPT } }
+  ));
   await connection.add(entries);
   return { id, orders: entries.map(({ opts }) => opts.jobId), others: found.flatMap(({ result }) => result ?? []) };
 }

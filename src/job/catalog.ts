@@ -28,6 +28,7 @@ export interface Catalog extends Setup {
 
 /** The command has flags of these names, and job files have keys. */
 const RESERVED = [
+  "shots",
   "help",
   "version",
   "json",
@@ -44,6 +45,8 @@ const RESERVED = [
   "queue",
   "shaders",
 ];
+
+const FOR_WHOLE_JOB = ["input", "root", "overwrite", "range", "sameScale"];
 
 /** The plugins that a job adds to the default ones. */
 export function addedPlugins({ plugin = [] }: PluginChoice): Plugin[] {
@@ -93,6 +96,16 @@ function collect(plugins: PluginHooks[]): Catalog {
         joiner: (extension, join) => void catalog.joiners.set(extensionList(extension)[0], blaming(plugin.name, join)),
       }))();
   }
+  const fields = Object.fromEntries(
+    Object.entries(options).filter(([name, { scope = "job" }]) => scope === "job" && !FOR_WHOLE_JOB.includes(name)),
+  );
+  options.shots = {
+    group: "Output",
+    type: "list",
+    of: { type: "object", fields, optional: Object.keys(fields) },
+    least: 1,
+    help: "several shots of each input, each of which overrides some fields",
+  };
   return catalog;
 }
 

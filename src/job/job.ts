@@ -1,6 +1,7 @@
 // What a job says, and the checks that need no device.
 import { parseColor } from "../base/color.ts";
 import { about, checkArgument } from "../base/errors.ts";
+import type { Size } from "../base/math.ts";
 import { PathTemplate } from "../base/template.ts";
 import { validate } from "../base/validate.ts";
 import type { DefaultOptions } from "../defaults.ts";
@@ -8,19 +9,28 @@ import type { Dataset } from "../plugin/jobs.ts";
 import type { FilledValues, Option, OptionValues } from "../plugin/options.ts";
 import { type Catalog, catalogOf, type PluginChoice } from "./catalog.ts";
 import { JobFile } from "./job_file.ts";
-import { CORE_OPTIONS } from "./options.ts";
+import { type ANGLES, CORE_OPTIONS } from "./options.ts";
 import { schemaFor } from "./schema.ts";
+import { splitIntoShots } from "./shots.ts";
 
 /** What to render and how. Each field is also a flag of `backlot render`, whose `--help` describes it. */
-export type Job = OptionValues<typeof CORE_OPTIONS & DefaultOptions> & {
+export type Job = Omit<AllOptions, "output"> & {
   /** Models, volumes, shaders, or folders of them. */
   input: string | readonly string[];
-  /** Its extension picks the format. `{name}`, `{ext}`, `{frame}` and `{pass}` are filled in. */
-  output: string;
+  /** Its extension picks the format. `{name}`, `{ext}`, `{frame}`, `{pass}`, `{angle}`, `{variant}` and `{size}` are filled in. */
+  output: string | readonly string[];
+  /** Several shots of each input, each of which overrides some fields. */
+  shots?: readonly Omit<AllOptions, "input">[];
 };
 
-/** A job that has passed its checks and has its defaults, as plain data. It has its plugins' fields too. */
-export type CheckedJob = FilledValues<typeof CORE_OPTIONS> & Pick<Job, "input" | "output"> & Record<string, unknown>;
+type AllOptions = OptionValues<typeof CORE_OPTIONS & DefaultOptions>;
+
+/** One shot of a job, which has passed its checks and has its defaults, as plain data. It has its plugins' fields too. */
+export type CheckedJob =
+  & Omit<FilledValues<typeof CORE_OPTIONS>, "output" | "size" | "angle">
+  & Pick<Job, "input">
+  & { output: string; size?: Size; angle?: (typeof ANGLES)[number] }
+  & Record<string, unknown>;
 
 /** In place of a path: bytes that the caller gives, or gets back. */
 export const STREAM = "-";
@@ -87,9 +97,10 @@ export function withDefaults(fields: Fields, { options }: Catalog): CheckedJob {
   return { ...defaults, ...given(fields) } as CheckedJob;
 }
 
-/** Refuses a job that is wrong in itself, and fills in its defaults. */
-export function checkJob(fields: Fields, catalog: Catalog): CheckedJob {
-  checkFields(fields, catalog.options);
+/** Refuses a job of one shot that is wrong in itself, and fills in its defaults. */
+export function checkJob(whole: Fields, catalog: Catalog): CheckedJob {
+  const [fields, other] = splitIntoShots(checkFields(whole, catalog.options), catalog.options);
+  checkArgument(!other, "there can be only one size, angle and output here");
   checkArgument(fields.input !== undefined, "there is no input");
   checkArgument(fields.output ?? fields.format, "say where to write, with `output`, or ask for bytes, with `format`");
   for (const [name, { excludes = [] }] of Object.entries(catalog.options)) {
@@ -102,6 +113,16 @@ export function checkJob(fields: Fields, catalog: Catalog): CheckedJob {
   checkCoreFields(job, catalog);
   for (const feature of catalog.features) feature.check?.(job);
   return job;
+}
+
+/** The same for a job of any number of shots. Gives each. */
+export function checkShots(fields: Fields, catalog: Catalog): CheckedJob[] {
+  const shots = splitIntoShots(checkFields(fields, catalog.options), catalog.options).map((shot) =>
+    checkJob(shot, catalog)
+  );
+  const inMemory = shots.filter(({ output }) => output === STREAM).length;
+  checkArgument(inMemory % shots.length === 0, "a job gives either files or bytes, and not some of each");
+  return shots;
 }
 
 /** A warning for each option that is given to no effect. A job file may hold such, so they are not refused. */

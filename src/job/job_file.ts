@@ -48,7 +48,7 @@ export class JobFile {
     return mapPaths(
       fields,
       options,
-      (path, _, name) => resolve(name === "output" ? PathTemplate.escape(folder) : folder, path.replaceAll("\\", "/")),
+      (path, { template }) => resolve(template ? PathTemplate.escape(folder) : folder, path.replaceAll("\\", "/")),
     );
   }
 

@@ -5,12 +5,18 @@ import type { Options } from "../plugin/options.ts";
 const NUMBER = { type: "number" } as const;
 const INDEX = { type: "integer", min: 0 } as const;
 const PATH = { type: "path" } as const;
+const TEMPLATE = { type: "path", template: true } as const;
+const SIZE = { type: "tuple", of: { type: "integer", min: 1 }, length: 2, separator: "x", square: true } as const;
 const MODULE = { type: "path", module: true } as const;
 const NUMBERS = { type: "list", of: NUMBER } as const;
 const MATRIX = { type: "list", of: NUMBERS } as const;
 const LIMIT_NAMES: readonly (keyof Limits)[] = Object.keys(DEFAULT_LIMITS) as (keyof Limits)[];
 /** A name that is all digits is tried as a name first, so a flag's value stays text. */
 const INDEX_OR_NAME = [{ type: "text" }, INDEX] as const;
+
+/** @internal */
+export const ANGLES = ["front", "back", "left", "right", "top", "bottom", "hero"] as const;
+const ANGLE = { type: "choice", choices: ANGLES } as const;
 
 /** @internal */
 export const CORE_OPTIONS = {
@@ -24,10 +30,13 @@ export const CORE_OPTIONS = {
 
   output: {
     group: "Output",
-    type: "path",
+    type: "either",
+    of: [{ type: "list", of: TEMPLATE, least: 1 }, TEMPLATE],
+    value: "path",
     short: "o",
     changes: "nothing",
-    help: "its extension picks the format; {name}, {ext}, {frame} and {pass} are filled in; - is standard output",
+    help:
+      "its extension picks the format, and {name} and the like are filled in; may be repeated; - is standard output",
   },
   format: {
     group: "Output",
@@ -38,13 +47,10 @@ export const CORE_OPTIONS = {
   },
   size: {
     group: "Output",
-    type: "tuple",
-    of: { type: "integer", min: 1 },
-    length: 2,
-    separator: "x",
-    square: true,
-    value: "WxH",
-    help: "in pixels; one number gives a square (default 1024x1024)",
+    type: "either",
+    of: [{ type: "list", of: SIZE, least: 1, commas: true }, SIZE],
+    value: "WxH,...",
+    help: "in pixels; one number gives a square; several fill {size} (default 1024x1024)",
   },
   quality: { group: "Output", type: "integer", min: 1, max: 100, value: "1-100", help: "of lossy formats" },
   antialias: {
@@ -56,6 +62,28 @@ export const CORE_OPTIONS = {
   },
   overwrite: { group: "Output", type: "boolean", changes: "nothing", help: "replace files that Backlot did not write" },
 
+  angle: {
+    group: "Camera",
+    type: "either",
+    of: [{ type: "list", of: ANGLE, least: 1, commas: true }, ANGLE],
+    value: "name,...",
+    excludes: ["eye", "target", "camera", "cameras", "views", "turntable"],
+    help: `${ANGLES.join(", ")}; all at one scale, filling {angle}`,
+  },
+  frameBox: {
+    group: "Camera",
+    type: "tuple",
+    of: { type: "number", min: 0 },
+    length: 3,
+    value: "X,Y,Z",
+    help: "frame a box of this size that stands where the model does",
+  },
+  sameScale: {
+    group: "Camera",
+    type: "boolean",
+    excludes: ["frameBox"],
+    help: "frame every input as if it were as large as the largest",
+  },
   eye: {
     group: "Camera",
     type: "tuple",
@@ -156,7 +184,7 @@ export const CORE_OPTIONS = {
     type: "either",
     of: INDEX_OR_NAME,
     value: "index|name",
-    help: "which material variant to show",
+    help: "which material variant to show; every one with *, or with {variant} in the output",
   },
   material: { group: "Model", type: "path", value: "preset.json", help: "apply a material to every mesh" },
   doubleSided: { group: "Model", type: "boolean", help: "draw both sides of every face" },

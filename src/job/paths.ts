@@ -29,8 +29,9 @@ export function isOfType(value: unknown, type: OptionType): boolean {
     case "data":
       return true;
     case "tuple":
-    case "list":
       return Array.isArray(value);
+    case "list":
+      return Array.isArray(value) && (type.of.type !== "tuple" || value.every(Array.isArray));
     case "record":
     case "object":
       return typeof value === "object" && !Array.isArray(value);

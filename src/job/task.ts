@@ -3,6 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { PathTemplate } from "../base/template.ts";
 import type { ModelBytes } from "../data/asset.ts";
 import type { CheckedJob } from "./job.ts";
+import { type Labelled, labelsOf } from "./shots.ts";
 
 /** The first and the last of some frames. */
 export type Range = readonly [number, number];
@@ -23,6 +24,8 @@ export interface Task {
   range?: Range;
   /** Which of how many equal runs of those to draw, if not all. */
   share?: readonly [number, number];
+  /** Where it is one of a set's shots, which then load their input once: the set's own name, and its longest side. */
+  set?: { id: string; resolution: number };
 }
 
 export const inputName = ({ input }: Task): string => typeof input === "string" ? input : input.name;
@@ -48,16 +51,19 @@ export class OutputNames {
   readonly template: PathTemplate;
   /** Whether each frame has files of its own. */
   readonly numbered: boolean;
+  /** The template with the shot's own labels filled in. */
+  readonly #own: PathTemplate;
   readonly #passes: readonly string[];
   readonly #datasets: readonly string[];
   readonly #input: Pick<Task, "name" | "ext">;
 
   constructor(
-    job: Pick<CheckedJob, "output" | "pass">,
+    job: Labelled & Pick<CheckedJob, "pass">,
     { name, ext }: Pick<Task, "name" | "ext">,
     datasets: readonly { file: string }[],
   ) {
     this.template = new PathTemplate(job.output);
+    this.#own = this.template.with(labelsOf(job));
     this.numbered = this.template.has("frame");
     this.#passes = job.pass;
     this.#datasets = datasets.map(({ file }) => file);
@@ -70,7 +76,7 @@ export class OutputNames {
   }
 
   picture(frame: number | string, pass: string): string {
-    return resolve(this.template.fill({ ...this.#input, frame, pass }));
+    return resolve(this.#own.fill({ ...this.#input, frame, pass }));
   }
 
   /** One for each pass. */
@@ -80,7 +86,7 @@ export class OutputNames {
 
   /** A run of only some of `count` frames has their numbers in its name. */
   dataset(file: string, range?: Range, count?: number): string {
-    const { template } = this;
+    const template = this.#own;
     const { folder, below } = template.split("frame", "pass");
     // A name has subfolders, which are kept unless the folder has them already or the pictures do not.
     const name = template.has("name") && !folder.has("name") ? this.#input.name : basename(this.#input.name);

@@ -4,7 +4,7 @@ import { settlesWithin } from "../base/waiting.ts";
 import type { Call } from "../batch/calls.ts";
 import { describeCall } from "../batch/info.ts";
 import { runJob } from "../batch/run.ts";
-import { checkJob, readJob } from "../job/job.ts";
+import { checkShots, readJob } from "../job/job.ts";
 import { Pool } from "../runner/pool.ts";
 import type { Stage } from "./stage.ts";
 import { decode, encode, type Reply, type Request, type Tell } from "./wire.ts";
@@ -41,10 +41,10 @@ function methodsOn(pool: Pool): Record<string, Method> {
   return {
     async render({ fields: given, model }: Call, signal, tell) {
       const { fields, catalog } = await readJob(given);
-      const job = checkJob(fields, catalog);
+      const shots = checkShots(fields, catalog);
       const sent = new Map<unknown, number>();
       const result = await pool.use(signal, (runner) =>
-        runJob(job, {
+        runJob(shots, {
           signal,
           onStart: (start) => tell("onStart", start),
           onProgress: (progress) => tell("onProgress", progress),

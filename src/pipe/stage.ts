@@ -108,7 +108,7 @@ export class Stage {
     const keys = new Map<Node, number>(this.#models.entries().map(([key, model]) => [model, key]));
     const keyOf = (node: Node): number => keys.get(node) ?? keyOf(node.parent!);
     const frames = this.#renderer.frames(this.#scene, camera, {
-      ...{ ...options, signal, count: views.length, fps: Infinity },
+      ...{ ...options, signal, count: views.length, fps: Number.MAX_VALUE },
       onWarning: (message) => tell("onWarning", message),
       update: ({ frame }) => this.#arrange(views[frame], camera),
     });

@@ -10,9 +10,9 @@ export type OptionType =
   | { type: "choice"; choices: readonly string[] }
   /**
    * In a job file it is relative to that file, on a farm it stays within the shared folder, and resuming watches it.
-   * A `sequence` may have `{frame}` in it, and a `module` may be a URL or a package.
+   * A `sequence` may have `{frame}` in it, and a `module` may be a URL or a package. A `template` is an output's.
    */
-  | { type: "path"; extensions?: readonly string[]; sequence?: boolean; module?: boolean }
+  | { type: "path"; extensions?: readonly string[]; sequence?: boolean; module?: boolean; template?: boolean }
   /** Any JSON, which the plugin checks itself. */
   | { type: "data" }
   /** In a flag, a comma lies between the items unless `separator` says otherwise. With `square`, one stands for all. */

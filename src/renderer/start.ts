@@ -3,6 +3,7 @@ import type { Size } from "../base/math.ts";
 import { checkKeys, quote } from "../base/names.ts";
 import type { Plugin } from "../channel/protocol.ts";
 import { changeLimits, DEFAULT_LIMITS, type Limits } from "../data/limits.ts";
+import { DEFAULT_SIZE } from "../data/view.ts";
 import type { DeviceChoice } from "../gpu/devices.ts";
 import { checkSize } from "../material/texture.ts";
 import { byStage, importPlugins } from "../plugin/define.ts";
@@ -33,7 +34,6 @@ export interface RendererOptions {
   trace?: boolean;
 }
 
-export const DEFAULT_SIZE: Size = [1024, 1024];
 const OPTIONS = [
   "size",
   "device",

@@ -9,9 +9,10 @@ import type { Texture } from "../material/texture.ts";
 import { formOf, isVideo } from "../renderer/formats.ts";
 import type { Renderer, Stats } from "../renderer/renderer.ts";
 import type { RendererOptions } from "../renderer/start.ts";
+import type { Model } from "../scene/model.ts";
 import { type Delivery, drawShot } from "../shot/draw.ts";
 import { type Look, prepareLook } from "../shot/look.ts";
-import { loadInput, setUpShot, type ShotContext } from "../shot/shot.ts";
+import { loadInput, loadOptionsOf, setUpShot, type ShotContext } from "../shot/shot.ts";
 import type { Run } from "../shot/timeline.ts";
 import { type Lease, Leases } from "./leases.ts";
 import {
@@ -29,9 +30,12 @@ import {
 interface Warm {
   renderer: Renderer;
   looks: Leases<Look>;
+  /** The models that a set's shots share. */
+  models: Leases<Model>;
 }
 
 const SPARE_RENDERERS = 1;
+const SPARE_MODELS = 1;
 const SPARE_LOOKS = 4;
 
 /** The part of a job that decides which renderer can do it. */
@@ -44,6 +48,13 @@ function runOf({ formats }: Renderer, job: CheckedJob, task: Task): Run {
   const { format } = formOf(formats, names.pictures(0)[0], job.pass[0]);
   if (isVideo(format, !names.numbered && (job.frames ?? 1) > 1)) return "video";
   return names.numbered ? "sequence" : "still";
+}
+
+/** A copy keeps its meshes and textures on the device, so the lease need not outlast its making. */
+async function copyOfShared(context: ShotContext, { models }: Warm): Promise<Model> {
+  const key = JSON.stringify([context.task.set, await loadOptionsOf(context)]);
+  await using shared = await models.take(key, () => loadInput(context));
+  return shared.value.clone({ materials: true });
 }
 
 /** Does tasks on renderers in this process. */
@@ -105,7 +116,9 @@ export class LocalRunner implements Runner {
     };
 
     const sides = Promise.withResolvers<() => Map<Texture, number>>();
-    const loading = loadInput(context, async () => (await sides.promise)());
+    const loading = task.set
+      ? copyOfShared(context, warm.value)
+      : loadInput(context, async () => (await sides.promise)());
     // However the task ends, its model goes and nothing more is heard of it.
     using _ = {
       [Symbol.dispose]:
@@ -141,13 +154,19 @@ export class LocalRunner implements Runner {
     return this.#renderers.take(JSON.stringify(options), async () => ({
       // Each task has a time limit and a listener of its own.
       renderer: await createRenderer({ ...options, timeoutSeconds: Infinity }),
+      models: new Leases<Model>(SPARE_MODELS, () => true, (model) => model.dispose()),
       looks: new Leases<Look>(SPARE_LOOKS, (look) => look.isCurrent(), (look) => look[Symbol.dispose]()),
     }));
   }
 
   async #lookFor(job: CheckedJob, { renderer, looks }: Warm): Promise<Lease<Look>> {
     const catalog = await catalogOf(job);
-    const bearing = { ...fieldsOf(job, catalog.options, ({ changes }) => changes !== "nothing"), limit: job.limit };
+    const ofShot = { angle: undefined, variant: undefined, size: job.cameras && job.size };
+    const bearing = {
+      ...fieldsOf(job, catalog.options, ({ changes }) => changes !== "nothing"),
+      ...ofShot,
+      limit: job.limit,
+    };
     return await looks.take(JSON.stringify([Deno.cwd(), bearing]), () => prepareLook(job, catalog, renderer));
   }
 }

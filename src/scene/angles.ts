@@ -4,7 +4,7 @@ import { RADIANS_PER_DEGREE, type Vec3, vec3 } from "../base/math.ts";
 import { directionOf, type ViewAngles } from "./framing.ts";
 import { areaVector, countPrimitives, type DrawnPart, isOneSided, isPlain, primitivesOf } from "./vertices.ts";
 
-const THREE_QUARTER: ViewAngles = { azimuth: 35, elevation: 20 };
+export const USUAL_ANGLES: ViewAngles = { azimuth: 35, elevation: 20 };
 /** Ratios of thickness to breadth: below the first a subject is a sheet, and below the second a slab or a rod. */
 const [FLAT, THIN] = [0.02, 0.2];
 /** Cosines with the line of sight: of a slab's normal where it is edge on, and of a rod where it is end on. */
@@ -78,16 +78,16 @@ function anglesForShape({ size: [x, y, z] }: Box, points: Vec3[]): ViewAngles {
   if (z <= FLAT * Math.min(x, y)) return { azimuth: 0, elevation: 0 };
   if (y <= FLAT * Math.min(x, z)) return { azimuth: 0, elevation: STEEPEST };
   if (x <= FLAT * Math.min(y, z)) return { azimuth: 90, elevation: 0 };
-  if (points.length === 0) return THREE_QUARTER;
+  if (points.length === 0) return USUAL_ANGLES;
   const [long, broad, thin] = principalAxes(points);
-  const sight = directionOf(THREE_QUARTER), facing = vec3.dot(thin.axis, sight);
+  const sight = directionOf(USUAL_ANGLES), facing = vec3.dot(thin.axis, sight);
   const normal = vec3.scale([0, 0, 0], thin.axis, facing < 0 ? -1 : 1) as never;
   if (broad.extent > 1e-6 * long.extent && thin.extent <= FLAT * broad.extent) return anglesOf(normal);
   if (broad.extent <= THIN * long.extent && Math.abs(vec3.dot(long.axis, sight)) > END_ON) {
-    return { ...THREE_QUARTER, azimuth: THREE_QUARTER.azimuth - 80 };
+    return { ...USUAL_ANGLES, azimuth: USUAL_ANGLES.azimuth - 80 };
   }
   const edgeOn = thin.extent < THIN * broad.extent && Math.abs(facing) < EDGE_ON;
-  return edgeOn ? anglesOf(vec3.scaleAndAdd([0, 0, 0], normal, sight, 0.6) as never) : THREE_QUARTER;
+  return edgeOn ? anglesOf(vec3.scaleAndAdd([0, 0, 0], normal, sight, 0.6) as never) : USUAL_ANGLES;
 }
 
 /** `box` holds what matters of the parts. */

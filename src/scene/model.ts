@@ -69,7 +69,7 @@ export class Model extends Node implements Disposable {
   #disposed = false;
 
   /** `renderer.load` makes models. */
-  constructor(source: ModelSource) {
+  constructor(source: ModelSource, ownMaterials = false) {
     super({ name: source.name });
     const { nodes, roots, clips = [], variants = [] } = source.asset;
     this.#source = source;
@@ -77,7 +77,9 @@ export class Model extends Node implements Disposable {
     const animated = new Set(
       clips.flatMap(({ tracks }) => tracks.flatMap(({ target }) => target.kind === "material" ? target.index : [])),
     );
-    const materials = source.materials.map((material, index) => animated.has(index) ? material.clone() : material);
+    const materials = source.materials.map((material, index) =>
+      ownMaterials || animated.has(index) ? material.clone() : material
+    );
     this.#objects = {
       nodes: nodes.map((node) => new Node(transformOf(node))),
       materials,
@@ -142,10 +144,10 @@ export class Model extends Node implements Disposable {
     return this;
   }
 
-  /** Another copy as the file has it, which shares this one's meshes and textures on the device. */
-  clone(): Model {
+  /** Another copy as the file has it, which shares this one's meshes and textures on the device. With `materials`, it has copies of those. */
+  clone({ materials = false }: { materials?: boolean } = {}): Model {
     if (this.#disposed) throw new BacklotError("DISPOSED", `Model ${quote(this.name)} is used after its disposal`);
-    return new Model(this.#source);
+    return new Model(this.#source, materials);
   }
 
   /** Takes it out of its scene, and frees what no clone still uses. */
@@ -153,9 +155,10 @@ export class Model extends Node implements Disposable {
     if (this.#disposed) return;
     this.#disposed = true;
     this.remove();
-    if (--this.#source.users > 0) return;
     const { meshes, materials, resources } = this.#source;
-    for (const resource of [...this.materials, ...materials, ...meshes, ...resources]) resource.dispose();
+    this.materials.forEach((material, index) => material !== materials[index] && material.dispose());
+    if (--this.#source.users > 0) return;
+    for (const resource of [...materials, ...meshes, ...resources]) resource.dispose();
   }
 
   /** Calls `dispose()`. */

@@ -16,7 +16,7 @@ export interface Subject {
   hasOutliers: boolean;
 }
 
-const MARGIN = 0.05;
+export const USUAL_MARGIN = 0.05;
 /** It leaves room for a shadow to fade. */
 const MARGIN_ON_GROUND = 0.1;
 /** A ground is no thicker than this part of its breadth, and lies this near to the foot of what stands on it. */
@@ -70,7 +70,7 @@ export function findSubject(root: Node, poses: (() => void)[] = [() => {}]): Sub
     points: body ? (visit) => all((x, y, z) => inside(x, y, z) && visit(x, y, z)) : all,
     box,
     angles: bestAngles(parts, box),
-    margin: grounds.length > 0 ? MARGIN_ON_GROUND : MARGIN,
+    margin: grounds.length > 0 ? MARGIN_ON_GROUND : USUAL_MARGIN,
     hasOutliers: body !== undefined,
   };
 }

@@ -46,7 +46,15 @@ function parameterOf(name: string, option: Option, names: string[], choices?: st
   };
   const form = schema.type === "string" && !schema.enum ? valueName(option) : undefined;
   const description = `${option.help}${takesStructure(option) ? "; or JSON" : ""}`;
-  return { name, in: "query", description, schema, "x-group": option.group, "x-flag": flagOf(name), "x-form": form };
+  return {
+    name,
+    in: "query",
+    description,
+    schema,
+    "x-group": name === "shots" ? undefined : option.group,
+    "x-flag": flagOf(name),
+    "x-form": form,
+  };
 }
 
 const BINARY = { type: "string", format: "binary" };

@@ -59,6 +59,7 @@ export const takesStructure = (option: Option): boolean =>
 
 /** Those of them that take a path. */
 export function namedByOperator(options: Options): string[] {
-  const takesPath = ([, option]: [string, Option]): boolean => typesIn(option).some(({ type }) => type === "path");
+  const takesPath = ([name, option]: [string, Option]): boolean =>
+    name !== "shots" && typesIn(option).some(({ type }) => type === "path");
   return Object.entries(openOptions(options)).filter(takesPath).map(([name]) => name);
 }

@@ -1,19 +1,31 @@
 // From a request's body to a model.
+import { Buffer } from "node:buffer";
+import { once } from "node:events";
+import { buffer } from "node:stream/consumers";
+import { Busboy } from "@fastify/busboy";
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
 import { bundle } from "../batch/bundle.ts";
 import type { ModelBytes } from "../data/asset.ts";
-import { modelOf, UNNAMED } from "../data/bytes.ts";
+import { UNNAMED } from "../data/bytes.ts";
 import { checkLimit, limited, type Limits } from "../data/limits.ts";
 
-async function filesIn(form: Response): Promise<File[]> {
-  const entries = await form.formData().catch(() => {
+/** `Response.formData` would cut a file's name short at a `=` or a `;`. */
+async function filesIn(form: Uint8Array, type: string): Promise<ModelBytes[]> {
+  const [files, fields] = [[] as Promise<ModelBytes>[], [] as string[]];
+  try {
+    const parser = new Busboy({ headers: { "content-type": type }, preservePath: true });
+    parser.on("field", (name) => fields.push(name));
+    parser.on("file", (_, stream, name) => {
+      files.push(buffer(stream).then((bytes) => ({ name: name || UNNAMED, bytes })));
+      files.at(-1)!.catch(() => {}); // The parser fails too.
+    });
+    await once(parser.end(Buffer.from(form.buffer, form.byteOffset, form.length)), "finish");
+  } catch {
     throw new BacklotError("INVALID_ARGUMENT", "the body is not the form that its Content-Type says it is");
-  });
-  return [...entries].map(([field, value]) => {
-    checkArgument(value instanceof File, `the form's ${quote(field)} is not a file. Options go in the query.`);
-    return value;
-  });
+  }
+  checkArgument(fields.length === 0, `the form's ${quote(fields[0])} is not a file. Options go in the query.`);
+  return await Promise.all(files);
 }
 
 /** Several files are read as a zip of them would be, which finds the model among them and its textures. */
@@ -29,9 +41,7 @@ export async function modelIn(
   const type = request.headers.get("content-type") ?? "";
   if (!/^multipart\/form-data/i.test(type)) return { name: name || UNNAMED, bytes };
 
-  const files = await Promise.all(
-    (await filesIn(new Response(bytes, { headers: { "content-type": type } }))).map(modelOf),
-  );
+  const files = await filesIn(bytes, type);
   checkArgument(files.length > 0, "the form holds no file");
   const [twice] = [...Map.groupBy(files, ({ name }) => name)].find(([, { length }]) => length > 1) ?? [];
   checkArgument(twice === undefined, `the form holds two files called ${quote(twice)}`);

@@ -7,6 +7,7 @@ import { Watchdog } from "../base/waiting.ts";
 import { bundle } from "../batch/bundle.ts";
 import { settle } from "../batch/calls.ts";
 import { describeTask } from "../batch/info.ts";
+import type { Plan } from "../batch/plan.ts";
 import type { BytesResult } from "../batch/results.ts";
 import { runJob } from "../batch/run.ts";
 import type { ModelBytes } from "../data/asset.ts";
@@ -14,7 +15,7 @@ import { changeLimits, checkLimit, type Limits } from "../data/limits.ts";
 import { PLUGINS_THAT_RUN_CODE } from "../defaults.ts";
 import { type DeviceChoice, spreadOverDevices } from "../gpu/devices.ts";
 import type { Catalog } from "../job/catalog.ts";
-import { type CheckedJob, checkJob, pluginsOf, STREAM } from "../job/job.ts";
+import { type CheckedJob, checkJob, checkShots, pluginsOf, STREAM } from "../job/job.ts";
 import { Pool } from "../runner/pool.ts";
 import type { Opened } from "../runner/runner.ts";
 import { memoryMark, type SupervisedRunner } from "../runner/supervised.ts";
@@ -27,16 +28,34 @@ import { modelIn } from "./upload.ts";
 /** A renderer may be lost through no fault of the model in hand. */
 const ATTEMPTS = 3;
 
-type Task = (job: CheckedJob, model: ModelBytes, runner: SupervisedRunner, signal: AbortSignal) => Promise<Response>;
+type Task = (
+  shots: CheckedJob[],
+  model: ModelBytes,
+  runner: SupervisedRunner,
+  signal: AbortSignal,
+) => Promise<Response>;
 
-const render: Task = async (job, model, runner, signal) => {
+function checkPlan(plan: Plan): void {
+  const shots = [...plan.values()].flat();
+  const frames = shots.reduce((sum, { frames, views }) => sum + (frames ?? views ?? 1), 0);
+  if (frames > 0) checkLimit(shots[0].limit as Limits, "frames", frames);
+}
+
+const render: Task = async (shots, model, runner, signal) => {
   const warnings: string[] = [];
   const hooks = { signal, onWarning: (warning: string): void => void warnings.push(warning) };
-  const { files } = settle(await runJob(job, hooks, { model, runner, mostBytes: MOST_ANSWER_BYTES })) as BytesResult;
+  let size = 0;
+  function spend(bytes: number): void {
+    size += bytes;
+    if (size > MOST_ANSWER_BYTES) {
+      throw new BacklotError("LIMIT_EXCEEDED", `the answer is over ${MOST_ANSWER_BYTES} bytes`);
+    }
+  }
+  const { files } = settle(await runJob(shots, hooks, { model, runner, spend, checkPlan })) as BytesResult;
   return fileAnswer(bundle(files, files[0].name.split(".")[0]), warnings);
 };
 
-const info: Task = async (job, input, runner, signal) =>
+const info: Task = async ([job], input, runner, signal) =>
   Response.json(await describeTask({ ...job, missingTextures: "skip" }, { input, name: "", ext: "" }, signal, runner));
 
 export class Work implements AsyncDisposable {
@@ -115,23 +134,22 @@ export class Work implements AsyncDisposable {
     return { ...job, device: this.#devices[this.#pool.runners.indexOf(runner)] };
   }
 
-  #jobFor(query: URLSearchParams): CheckedJob {
+  #shotsFor(query: URLSearchParams): CheckedJob[] {
     const { limit, timeout, memory, plugin, without } = this.#own;
     const fields = fieldsIn(query, this.catalog.options, this.#files);
-    const job = checkJob(
+    const shots = checkShots(
       { ...fields, limit, timeout, memory, plugin, without, input: STREAM, output: STREAM },
       this.catalog,
     );
-    checkLimit(limit, "frames", job.frames ?? job.views ?? 1);
-    checkLimit(limit, "outputPixels", job.size ? job.size[0] * job.size[1] : 1);
-    return job;
+    for (const { size } of shots) checkLimit(limit, "outputPixels", size ? size[0] * size[1] : 1);
+    return shots;
   }
 
   async #admit(request: Request, task: Task): Promise<Response> {
     const { searchParams: query } = new URL(request.url);
     const name = query.get("name");
     query.delete("name");
-    const job = this.#jobFor(query);
+    const shots = this.#shotsFor(query);
     if (this.#admitted >= this.#room) {
       throw new Refusal(503, "BUSY", "every renderer is busy and the queue is full", { "retry-after": "1" });
     }
@@ -145,7 +163,7 @@ export class Work implements AsyncDisposable {
     this.#admitted++;
     try {
       const model = await modelIn(request, name, limit, stop.signal);
-      return await this.#pool.use(stop.signal, (runner) => this.#attempt(task, job, model, runner, stop.signal));
+      return await this.#pool.use(stop.signal, (runner) => this.#attempt(task, shots, model, runner, stop.signal));
     } catch (error) {
       throw stop.signal.reason ?? error;
     } finally {
@@ -155,14 +173,14 @@ export class Work implements AsyncDisposable {
 
   async #attempt(
     task: Task,
-    job: CheckedJob,
+    shots: CheckedJob[],
     model: ModelBytes,
     runner: SupervisedRunner,
     signal: AbortSignal,
   ): Promise<Response> {
     for (let attempt = 1;; attempt++) {
       try {
-        return await task(this.#on(runner, job), model, runner, signal);
+        return await task(shots.map((shot) => this.#on(runner, shot)), model, runner, signal);
       } catch (error) {
         const crashed = error instanceof BacklotError && error.code === "CRASHED";
         this.#metrics.crashes += Number(crashed);

@@ -1,13 +1,16 @@
 // The camera of each frame of a job. It depends on the job and the frame's number alone.
+import { Box } from "../base/box.ts";
 import { BacklotError } from "../base/errors.ts";
 import { RADIANS_PER_DEGREE, type Vec3, vec3 } from "../base/math.ts";
 import type { CheckedJob } from "../job/job.ts";
 import type { Shot } from "../plugin/jobs.ts";
+import { USUAL_ANGLES } from "../scene/angles.ts";
 import { Camera, frameSubject } from "../scene/camera.ts";
 import { boundsOf, directionOf, type Points, slopesOf } from "../scene/framing.ts";
 import { Node } from "../scene/node.ts";
 import { euler } from "../scene/rotation.ts";
-import type { Subject } from "../scene/subject.ts";
+import { type Subject, USUAL_MARGIN } from "../scene/subject.ts";
+import { angleCamera } from "./named_angles.ts";
 
 type CameraPath = (frame: number) => Camera;
 type CameraOptions = Pick<
@@ -120,14 +123,29 @@ function spreadViews(job: CameraOptions, subject: Subject, aspect: number, count
   };
 }
 
+/** A box of some size that stands where a subject does, and is seen the same way whatever that subject is. */
+function boxedAs(
+  { box: { center: [x, , z], min: [, floor], isEmpty }, ...subject }: Subject,
+  [width, height, depth]: Vec3,
+): Subject {
+  const box = isEmpty
+    ? new Box()
+    : Box.around([x - width / 2, floor, z - depth / 2, x + width / 2, floor + height, z + depth / 2]);
+  const points: Points = (visit) => isEmpty || box.corners.forEach((corner) => visit(...corner));
+  return { ...subject, box, points, angles: USUAL_ANGLES, margin: USUAL_MARGIN };
+}
+
 /** `find` is called only where the job leaves something to be chosen. */
 export function cameraPath(shot: Shot, job: CheckedJob, find: () => Subject, count: number): CameraPath {
   const still = (camera: Camera): CameraPath => () => camera;
   if (job.camera !== undefined) return still((shot.stage ?? shot.model).camera(job.camera));
   if (job.eye && job.target && !job.turntable) return still(aimedCamera(job.eye, job.target, job));
-  const [subject, aspect] = [find(), shot.size[0] / shot.size[1]];
+  const [subject, aspect] = [job.frameBox ? boxedAs(find(), job.frameBox) : find(), shot.size[0] / shot.size[1]];
   if (subject.hasOutliers && !job.eye) shot.warn("the camera leaves out a little that lies far from the rest");
   const options = { margin: shot.view.margin, ...job };
+  if (job.angle && vec3.length(subject.box.size) > 0 && !subject.box.isEmpty) {
+    return still(angleCamera(job.angle, options, subject, aspect));
+  }
   if (job.views) return spreadViews(options, subject, aspect, job.views);
   if (job.turntable) return turntable(options, subject, aspect, count);
   return still(stillCamera({ ...shot.view, ...job }, subject, aspect));

@@ -11,7 +11,7 @@ import type { Texture } from "../material/texture.ts";
 import type { Shot } from "../plugin/jobs.ts";
 import type { LoadOptions } from "../renderer/load.ts";
 import type { Renderer } from "../renderer/renderer.ts";
-import { DEFAULT_SIZE } from "../renderer/start.ts";
+import { DEFAULT_SIZE } from "../data/view.ts";
 import type { Camera } from "../scene/camera.ts";
 import type { Model } from "../scene/model.ts";
 import type { Part } from "../scene/node.ts";
@@ -42,16 +42,26 @@ export interface ShotContext extends Required<Pick<LoadOptions, "onWarning">>, P
   task: Task;
 }
 
-/** Its textures go on decoding while the shot is set up. */
-export async function loadInput(
-  { renderer, job, task, signal, onWarning }: ShotContext,
-  textureSides?: LoadOptions["textureSides"],
-): Promise<Model> {
+export async function loadOptionsOf({ job, task }: ShotContext): Promise<LoadOptions> {
   const { root = task.root, scene, missingTextures, limit: limits } = job;
   const added = (await catalogOf(job)).features.map((feature) => feature.loadOptions?.(job));
-  const hints = { resolution: Math.max(...job.size ?? DEFAULT_SIZE), keepAxes: job.up !== undefined };
-  const options = Object.assign({ ...hints, scene, missingTextures }, ...added);
-  return await renderer.load(task.input, { ...options, root, limits, signal, onWarning, textureSides, stream: true });
+  const resolution = task.set?.resolution ?? Math.max(...job.size ?? DEFAULT_SIZE);
+  return Object.assign({ resolution, keepAxes: job.up !== undefined, scene, missingTextures }, ...added, {
+    root,
+    limits,
+  });
+}
+
+/** Its textures go on decoding while the shot is set up. */
+export async function loadInput(context: ShotContext, textureSides?: LoadOptions["textureSides"]): Promise<Model> {
+  const { renderer, task, signal, onWarning } = context;
+  return await renderer.load(task.input, {
+    ...await loadOptionsOf(context),
+    signal,
+    onWarning,
+    textureSides,
+    stream: true,
+  });
 }
 
 /** A job that gives or writes coordinates means the file's own, unless it says otherwise. */
@@ -121,8 +131,8 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
   return {
     ...{ scene, model, size, count, timeline, sources, duration: shot.duration, shutter: shot.shutter },
     textureSides() {
-      // With given cameras or an animation, any part may come close.
-      const steady = !given && (timeline.animation === null || count === 1);
+      // With given cameras or an animation, any part may come close. An angle must be as it is in a set.
+      const steady = !given && !job.angle && (timeline.animation === null || count === 1);
       return steady ? textureSides(model, path(0), size, count > 1) : new Map();
     },
     cameraFor(frame) {

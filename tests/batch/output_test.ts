@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { writeReport } from "../../src/batch/report.ts";
+import { BROWSER, browserFlags } from "../support/browser.ts";
 import { GltfBuilder, png } from "../support/gltf.ts";
 import { assert, backlot, jsonLines, readPicture, tempFolder, test } from "../support/mod.ts";
 import { COMMAND, QUICK_FLAGS, run, triangle } from "./support.ts";
@@ -10,16 +11,10 @@ const HOSTILE =
   `-i "'><script>document.title='owned'<\\script><img src=x> $(touch owned);%d%s#?&amp;\x1b[2J\n\u202e{frame}`;
 
 async function chromium(folder, page, ...flags) {
-  const browser = ["google-chrome", "chromium", "chromium-browser"].find((name) =>
-    Deno.env.get("PATH").split(":").some((path) => existsSync(`${path}/${name}`))
-  );
   const { code, stdout, stderr } = await run([
-    browser,
-    ...["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"],
-    ...["--disable-component-update", "--disable-sync", `--user-data-dir=${folder.path("profile")}`],
-    // Root gets no sandbox, and nor does any user on recent Ubuntu. The pages are the tests' own.
-    "--no-sandbox",
-    ...["--window-size=900,900", "--virtual-time-budget=5000", "--dump-dom", ...flags, pathToFileURL(page).href],
+    BROWSER,
+    ...browserFlags(folder.path("profile")),
+    ...["--virtual-time-budget=5000", "--dump-dom", ...flags, pathToFileURL(page).href],
   ]);
   assert.equal(code, 0, stderr);
   return stdout;

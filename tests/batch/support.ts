@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { runJob } from "../../src/batch/run.ts";
-import { checkJob, readJob } from "../../src/job/job.ts";
+import { checkShots, readJob } from "../../src/job/job.ts";
 import { ROOT } from "../support/mod.ts";
 
 export const TROUBLE = fileURLToPath(new URL("./trouble_plugin.ts", import.meta.url));
@@ -24,11 +24,13 @@ export function writeTextured(folder, name, texture) {
 }
 
 /** Gives each input's result, where `render` would reject with the first failure. */
-export const batch = async (job, hooks = {}) => (await runJob(await checked(job), hooks)).results;
+export const batch = async (job, hooks = {}) => (await runJob(await shotsOf(job), hooks)).results;
 
-export async function checked(job) {
+export const checked = async (job) => (await shotsOf(job))[0];
+
+async function shotsOf(job) {
   const { fields, catalog } = await readJob({ ...QUICK, ...job });
-  return checkJob(fields, catalog);
+  return checkShots(fields, catalog);
 }
 
 /** The bytes of every file below a folder but the journals, by relative path. */

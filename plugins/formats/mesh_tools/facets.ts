@@ -23,6 +23,7 @@ export interface Facets {
   starts: Uint32Array;
 }
 
+/** Each triangle's normal and area, and which corners meet at each point. */
 export function facetsOf(positions: Attribute, budget: Budget): Facets {
   const { values, indices } = positions;
   const normals = allocate(Float32Array, indices.length, budget);

@@ -30,8 +30,10 @@ export class Scanner {
   line = 1;
   readonly #bytes: Uint8Array;
 
-  /** Starts at the first byte of some UTF-8 text. */
+  /** Starts at the first byte of some text, which is UTF-8 unless it begins with UTF-16's mark. */
   constructor(bytes: Uint8Array) {
+    const wide = { fffe: "utf-16le", feff: "utf-16be" }[bytes.subarray(0, 2).toHex()];
+    if (wide) bytes = new TextEncoder().encode(new TextDecoder(wide).decode(bytes));
     this.#bytes = bytes;
     this.offset = bytes.subarray(0, 3).toHex() === BYTE_ORDER_MARK ? 3 : 0;
   }

@@ -1,0 +1,204 @@
+import { request as httpRequest } from "node:http";
+import { unzipSync } from "fflate";
+import sharp from "sharp";
+import { render } from "../mod.ts";
+import { QUICK, triangle, TROUBLE } from "./batch/support.ts";
+import { openPage } from "./support/browser.ts";
+import { bytesOf, png } from "./support/meshes.ts";
+import { assert, backlot, eventually, tempFolder, test } from "./support/mod.ts";
+import { startService } from "./support/service.ts";
+
+const RENDER = "/render?size=16&env=none&antialias=false";
+const OBJ = triangle();
+const HOSTILE = `-i "'><img src=x onerror=document.title='owned'>$(touch owned)é.obj`;
+
+const folder = tempFolder();
+const preset = folder.write("red.json", JSON.stringify({ version: 1, shader: "Unlit", properties: { _Color: "red" } }));
+const flags = ["--jobs", "1", "--queue", "1", "--plugin", TROUBLE, "--memory", "1000", "--limit", "fileBytes=100000"];
+const service = await startService([...flags, "--material", `red=${preset}`]);
+const { post } = service;
+Deno.test.afterAll(async () => (await service[Symbol.asyncDispose](), folder[Symbol.dispose]()));
+
+const formOf = (files) =>
+  Object.entries(files).reduce(
+    (form, [name, data]) => (form.append("file", new File([data], name)), form),
+    new FormData(),
+  );
+const middleOf = async (
+  response,
+) => [...await sharp(await response.bytes()).extract({ left: 6, top: 10, width: 1, height: 1 }).raw().toBuffer()];
+
+async function assertRefused(answer, status, message) {
+  const response = await answer, { error } = await response.json();
+  assert.equal(response.status, status, error.message);
+  assert.match(error.message, message);
+  return response;
+}
+
+test("a body or a form gives the library's picture, a video, or a zip of several", async () => {
+  const response = await post(RENDER, OBJ);
+  assert.equal(response.headers.get("content-type"), "image/png");
+  assert.deepEqual(await response.bytes(), (await render({ ...QUICK, input: bytesOf(OBJ), format: "png" })).bytes);
+
+  const textured = `mtllib a.mtl\nusemtl skin\n${OBJ.replace("f 1 2 3", "vt 0 0\nf 1/1 2/1 3/1")}`;
+  const files = {
+    "blue.png": await png([[[0, 0, 255]]]),
+    "a.mtl": "newmtl skin\nmap_Kd maps/blue.png",
+    "a.obj": textured,
+  };
+  const [red, green, blue] = await middleOf(await post("/render?size=16", formOf(files)));
+  assert.ok(blue > 100 && blue > 2 * Math.max(red, green));
+  assert.deepEqual(await middleOf(await post(`${RENDER}&material=red&tonemap=none`, OBJ)), [255, 0, 0, 255]);
+
+  const frames = await post(`${RENDER}&turntable&frames=2&double-sided`, formOf({ [HOSTILE]: OBJ }));
+  assert.deepEqual(Object.keys(unzipSync(await frames.bytes())).map((name) => name.slice(-10)), [
+    "é.0000.png",
+    "é.0001.png",
+  ]);
+  const video = await post(`${RENDER}&turntable&frames=2&format=mp4&seed=1`, OBJ);
+  assert.equal(new TextDecoder().decode((await video.bytes()).subarray(4, 8)), "ftyp");
+  assert.match(JSON.parse(video.headers.get("backlot-warnings"))[0], /seed/);
+  assert.equal((await (await post("/info", OBJ)).json()).triangles, 1);
+});
+
+test("a request names no path, plugin, device or limit, and each failure has its status", async () => {
+  for (
+    const query of [
+      "output=a.png",
+      "input=a",
+      "root=/",
+      "plugin=a.ts",
+      "device=cpu",
+      "limit=nodes=9",
+      "timeout=9",
+      "report=a.html",
+    ]
+  ) {
+    await assertRefused(post(`/render?${query}`, OBJ), 400, /a request cannot give/);
+  }
+  for (
+    const query of [
+      `material=${preset}`,
+      `env=${preset}`,
+      `cameras=${preset}`,
+      `transfer=${preset}`,
+      `shots=[{"material":"${preset}"}]`,
+      `shots=[{"output":"a.png"}]`,
+      "env=red",
+    ]
+  ) {
+    await assertRefused(post(`/render?${query}`, OBJ), 400, /this service has no/);
+  }
+  await assertRefused(post("/render?sise=2", OBJ), 400, /Did you mean "?size/);
+  await assertRefused(post("/render?__proto__=2", OBJ), 400, /no option/);
+  await assertRefused(post("/render"), 400, /no body/);
+  await assertRefused(
+    post("/render", "a", { headers: { "content-type": "multipart/form-data" } }),
+    400,
+    /not the form/,
+  );
+  const cut = { headers: { "content-type": "multipart/form-data; boundary=b" } };
+  await assertRefused(
+    post("/render", '--b\r\ncontent-disposition: form-data; name="a"; filename="a"\r\n\r\nv', cut),
+    400,
+    /not the form/,
+  );
+  await assertRefused(post("/render?size=5000", OBJ), 413, /limit of 16777216\.$/);
+  await assertRefused(post("/render?turntable&frames=601", OBJ), 413, /frames/);
+  await assertRefused(post("/render", new Uint8Array(100_001)), 413, /size in bytes/);
+  await assertRefused(post("/render", ReadableStream.from([new Uint8Array(100_001)])), 413, /size in bytes/);
+  await assertRefused(post("/render?name=a.frag", "void mainImage(out vec4 c, vec2 p) {}"), 415, /no plugin/);
+  await assertRefused(post("/render", "glTF\x02\0\0\0, and no more"), 422, /model/);
+  await assertRefused(post(RENDER, `mtllib ${preset}\n${OBJ}`.replace("f 1 2 3", "f 1 2 9")), 422, /9/);
+  await assertRefused(fetch(`${service.url}/render`), 405, /POST/);
+  await assertRefused(fetch(`${service.url}/absent`), 404, /openapi/);
+});
+
+test("another site cannot drive it, even by a name that leads here", async () => {
+  for (const origin of ["http://example.com", "null", "http://127.0.0.1:1"]) {
+    await assertRefused(post(RENDER, OBJ, { headers: { origin } }), 403, /another site/);
+  }
+  const options = { method: "POST", headers: { host: "example.com", origin: "http://example.com" } };
+  const { statusCode } = await new Promise((resolve) => httpRequest(service.url + RENDER, options, resolve).end(OBJ));
+  assert.equal(statusCode, 403);
+  const exposed = await backlot(["serve", "--host", "0.0.0.0"], { env: { BACKLOT_TOKEN: "" } });
+  assert.deepEqual([exposed.code, /needs a token/.test(exposed.stderr)], [2, true]);
+});
+
+test("a crash or a hog costs its request alone, a full queue says so, and leaving cancels", async () => {
+  const [crash, good] = [
+    post("/render?name=a.trouble", "crash"),
+    service.until(({ busy }) => busy).then(() => post(RENDER, OBJ)),
+  ];
+  await assertRefused(crash, 500, /crashed/);
+  assert.equal((await good).status, 200);
+  await assertRefused(post("/info?name=a.trouble", "hog"), 413, /1000 MiB of memory\.$/);
+
+  const leave = new AbortController();
+  const left = ["hang", "hang"].map((body) =>
+    post("/render?name=a.trouble", body, { signal: leave.signal }).catch(() => {})
+  );
+  await service.until(({ busy, waiting }) => busy && waiting);
+  assert.equal((await assertRefused(post(RENDER, OBJ), 503, /queue is full/)).headers.get("retry-after"), "1");
+  leave.abort();
+  await Promise.all(left);
+  await service.until(({ busy, waiting }) => !busy && !waiting);
+  assert.equal((await post(RENDER, OBJ)).status, 200);
+  const metrics = await (await fetch(`${service.url}/metrics`)).text();
+  assert.match(metrics, /^backlot_requests_total\{route="\/render",status="499"\} 2$/m);
+  assert.match(metrics, /^backlot_render_seconds_bucket\{le="\+Inf"\} [1-9]/m);
+});
+
+test("the page draws what is dropped on it, keeps names as text, and gives a command that a shell reads back", async () => {
+  const { paths } = await (await fetch(`${service.url}/openapi.json`)).json();
+  const parameters = Object.fromEntries(paths["/render"].post.parameters.map(({ name, schema }) => [name, schema]));
+  assert.deepEqual([parameters.material.enum, parameters.quality.maximum, parameters.device], [
+    ["red"],
+    100,
+    undefined,
+  ]);
+
+  await using page = await openPage(folder.path("profile"), service.url);
+  await eventually(() => page.run(() => Object.assign(document.forms.options.size, { value: "16" }).value));
+  await page.run(
+    (name, text) => {
+      document.forms.options.env.value = "none";
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], name));
+      document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    },
+    HOSTILE,
+    OBJ,
+  );
+  const read = () =>
+    page.run(() => ({
+      widths: [...document.images].map(({ naturalWidth }) => naturalWidth),
+      ...Object.fromEntries(["facts", "command"].map((id) => [id, document.getElementById(id).textContent])),
+    }));
+  await eventually(async () =>
+    assert.deepEqual([(await read()).widths, (await read()).facts], [[16], `${HOSTILE}\n1 triangles`])
+  );
+  await page.run(() =>
+    Object.assign(document.forms.options.size, { value: "24" }).dispatchEvent(new Event("change", { bubbles: true }))
+  );
+  await eventually(async () => assert.deepEqual((await read()).widths, [24]));
+  const { stdout } = await new Deno.Command("sh", { args: ["-c", `printf '%s\\n' ${(await read()).command}`] })
+    .output();
+  assert.deepEqual(
+    new TextDecoder().decode(stdout).trim().split("\n"),
+    ["backlot", "render", `./${HOSTILE}`, "--size=24", "--env=none", "-o", "out/{name}.png"],
+  );
+});
+
+test("a token guards it, a hang meets its deadline, and SIGTERM lets what is in hand be answered", async () => {
+  await using guarded = await startService(["--jobs", "1", "--timeout", "2", "--plugin", TROUBLE], {
+    BACKLOT_TOKEN: "sesame",
+  });
+  await assertRefused(guarded.post(RENDER, OBJ), 401, /token/);
+  await assertRefused(guarded.post(RENDER, OBJ, { headers: { authorization: "Bearer sesam" } }), 401, /token/);
+  const hanging = guarded.post("/render?name=a.trouble", "hang", { headers: { authorization: "Bearer sesame" } });
+  await guarded.until(({ busy }) => busy);
+  guarded.child.kill("SIGTERM");
+  await assertRefused(hanging, 504, /2 s/);
+  assert.equal((await guarded.child.status).code, 0);
+});

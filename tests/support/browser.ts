@@ -1,0 +1,44 @@
+// Drives a headless Chromium by its DevTools protocol.
+import { existsSync } from "node:fs";
+import { once } from "node:events";
+import { eventually } from "./mod.ts";
+
+export const BROWSER = ["google-chrome", "chromium", "chromium-browser"].find((name) =>
+  Deno.env.get("PATH").split(":").some((path) => existsSync(`${path}/${name}`))
+);
+
+export const browserFlags = (profile) => [
+  ...["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"],
+  ...["--disable-component-update", "--disable-sync", `--user-data-dir=${profile}`, "--window-size=900,900"],
+  // Root gets no sandbox, and nor does any user on recent Ubuntu. The pages are the tests' own.
+  "--no-sandbox",
+];
+
+export async function openPage(profile, url) {
+  const args = [...browserFlags(profile), "--remote-debugging-port=0", url];
+  const browser = new Deno.Command(BROWSER, { args, stdout: "null", stderr: "null" }).spawn();
+  const socket = await eventually(async () => {
+    const [port] = Deno.readTextFileSync(`${profile}/DevToolsActivePort`).split("\n");
+    const targets = await (await fetch(`http://127.0.0.1:${port}/json`)).json();
+    return new WebSocket(targets.find(({ type }) => type === "page").webSocketDebuggerUrl);
+  });
+  await once(socket, "open");
+  async function send(method, params) {
+    socket.send(JSON.stringify({ id: 1, method, params }));
+    return JSON.parse((await once(socket, "message"))[0].data).result;
+  }
+  return {
+    send,
+    /** Runs a function in the page. */
+    async run(work, ...given) {
+      const expression = `(${work})(...${JSON.stringify(given)})`;
+      const { result, exceptionDetails } = await send("Runtime.evaluate", { expression, returnByValue: true });
+      if (exceptionDetails) throw new Error(result.description);
+      return result.value;
+    },
+    async [Symbol.asyncDispose]() {
+      socket.send(JSON.stringify({ id: 2, method: "Browser.close" }));
+      await browser.status;
+    },
+  };
+}
