@@ -133,3 +133,9 @@ renderTest("load takes bytes and a Blob", async (renderer) => {
   }
   await assertFails(renderer.load({ bytes: "text" }), "INVALID_ARGUMENT", /Uint8Array/);
 });
+
+test("a scene in a zip places the models beside it", async () => {
+  const objects = [0, 2].map((x) => ({ model: "a.obj", position: [x, 0, 0] }));
+  const archive = zip({ "a.obj": OBJ, "set.json": bytesOf(JSON.stringify({ backlot: "scene", version: 1, objects })) });
+  assert.deepEqual((await info(archive, { entry: "set.json" })).bounds.size, [3, 1, 0]);
+});

@@ -68,7 +68,7 @@ export const CORE_OPTIONS = {
     of: [{ type: "list", of: ANGLE, least: 1, commas: true }, ANGLE],
     value: "name,...",
     excludes: ["eye", "target", "camera", "cameras", "views", "turntable"],
-    help: `${ANGLES.join(", ")}; all at one scale, filling {angle}`,
+    help: "front, back, left, right, top, bottom or hero; all at one scale, filling {angle}",
   },
   frameBox: {
     group: "Camera",

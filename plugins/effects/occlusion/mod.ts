@@ -43,10 +43,13 @@ const occlusion: () => Plugin = definePlugin(import.meta, () => ({
   job: (jobs) =>
     jobs.add({
       options: OCCLUSION_OPTIONS,
-      dress({ scene, materials, bounds }, { occlusion, shadow, eye }) {
-        // An eye among the model may be in a closed room, which would be black.
-        const suitsClay = (): boolean => materials.some(isClay) && !(Array.isArray(eye) && isWithin(eye, bounds()));
-        if (occlusion ?? (shadow || suitsClay())) scene.settings.occlusion = true;
+      dress({ scene, materials, bounds, model, stage }, { occlusion, shadow, eye, camera, cameras }) {
+        // A camera among the model may be in a closed room, which would be black.
+        const mayBeInside = (): boolean => {
+          const place = camera === undefined ? eye : (stage ?? model).camera(camera as string).worldPosition;
+          return cameras !== undefined || (Array.isArray(place) && isWithin(place, bounds()));
+        };
+        if (occlusion ?? ((shadow || materials.some(isClay)) && !mayBeInside())) scene.settings.occlusion = true;
       },
     }),
   render(graph) {

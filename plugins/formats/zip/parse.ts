@@ -70,8 +70,10 @@ function inOrder(models: ZipEntry[], zipName: string): ZipEntry[] {
 
 export function parseZip(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
   const { entry: wanted } = context.options;
+  // A model in JSON, such as a scene, is known only by its content, so it must be asked for.
+  const extensions = [...context.extensions, .../\.json$/i.test(wanted ?? "") ? [".json"] : []];
   const isModel = (entry: ZipEntry): boolean =>
-    !isArchive(entry) && context.extensions.some((extension) => entry.name.toLowerCase().endsWith(extension));
+    !isArchive(entry) && extensions.some((extension) => entry.name.toLowerCase().endsWith(extension));
   const candidatesIn = (entries: ZipEntry[]): ZipEntry[] =>
     wanted === undefined ? entries.filter(isModel) : named(entries.filter(isModel), wanted);
   let entries = [...readZip(bytes, context.limits).values()];
