@@ -33,7 +33,7 @@ export class Film implements Disposable {
 
   constructor(gpu: Gpu, { drawScene }: PassContext, readonly size: Size, withGround: boolean) {
     const tables = this.#tables = new Tables(gpu);
-    const blank = (label: string, format: "rgba32f" | "r32f" = "rgba32f"): GpuTexture => {
+    const blank = (label: string, format: "rgba32f" | "rg32f" = "rgba32f"): GpuTexture => {
       const color = tables.keep(gpu.texture({ label, size, format }));
       drawScene({ output: "raw", color, filter: () => false });
       return color;
@@ -43,7 +43,7 @@ export class Film implements Disposable {
       uHalves: blank("halves"),
       uAlbedos: blank("albedos"),
       uNormals: blank("normals"),
-      uCounts: blank("counts", "r32f"),
+      uCounts: blank("counts", "rg32f"),
     };
     this.caught = withGround ? blank("caught shadow") : undefined;
     this.pixels = allPixels(size);

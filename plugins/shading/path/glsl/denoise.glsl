@@ -33,7 +33,9 @@ float mismatch(vec4 guide, vec4 other) {
 void prepare(ivec2 pixel) {
   imageStore(uNextGuide, pixel, texelFetch(uNormals, pixel, 0) / max(texelFetch(uAlbedos, pixel, 0).a, 1.0));
   imageStore(uNextLight, pixel, meanAt(pixel) / albedoAt(pixel));
-  imageStore(uNextVariance, pixel, vec4(power(errorAt(pixel) / albedoAt(pixel))));
+  // What mirrors and glass show has edges that no guide knows of, so it is smoothed less.
+  float mirrored = texelFetch(uCounts, pixel, 0).y / countAt(pixel);
+  imageStore(uNextVariance, pixel, vec4(mix(1.0, 0.2, mirrored * mirrored) * power(errorAt(pixel) / albedoAt(pixel))));
 }
 
 // The ground's shadow is an alpha, on a surface with no edges. It is mostly soft, so its noise is overstated.

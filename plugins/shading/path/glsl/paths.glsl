@@ -1,12 +1,13 @@
 // Follows paths from the camera, and adds them to the film. An invocation starts its next path as soon as one ends, so
 // that it is not idle while its neighbours finish theirs.
 
-// Sums over a pixel's samples: light and alpha; the same over half of them; albedo and cover; normal and depth; their count.
+// Sums over a pixel's samples: light and alpha; the same over half of them; albedo and cover; normal and depth; their count,
+// and that of those which met only mirrors and clear glass.
 layout(rgba32f) uniform image2D uSums;
 layout(rgba32f) uniform image2D uHalves;
 layout(rgba32f) uniform image2D uAlbedos;
 layout(rgba32f) uniform image2D uNormals;
-layout(r32f) uniform image2D uCounts;
+layout(rg32f) uniform image2D uCounts;
 
 uniform float uExposure;
 // Whether the environment is seen by rays from the camera, and by those that have only passed through glass.
@@ -30,11 +31,11 @@ struct Path {
   float likelihood, travelled;
   int steps, bounces;
   ivec4 media;
-  // Whether it has only gone through things, has met a matte lobe, and has been narrowed to one hue.
-  bool seesThrough, scattered, split;
+  // Whether it has only gone through things, has met a matte lobe, has met any rough one, and has been narrowed to one hue.
+  bool seesThrough, scattered, spread, split;
 };
 
-Path startPath(Ray ray) { return Path(ray, vec3(1.0), vec4(0.0, 0.0, 0.0, 1.0), 0.0, 0.0, 0, 0, ivec4(0), true, false, false); }
+Path startPath(Ray ray) { return Path(ray, vec3(1.0), vec4(0.0, 0.0, 0.0, 1.0), 0.0, 0.0, 0, 0, ivec4(0), true, false, false, false); }
 
 void gather(inout Path path, vec3 radiance) {
   vec3 light = uExposure * path.weight * radiance;
@@ -122,6 +123,7 @@ bool advance(inout Path path, uint index, uint seed, inout vec4 albedos, inout v
     if (m.unlit || path.bounces > uBounces) return false;
     lightDirectly(path, p, l, aside, sobol(index, stepSeed + 1u));
     b = scatter(l, choices.x, sobol(index, stepSeed + 2u));
+    path.spread = path.spread || b.likelihood > 0.0 || l.alpha.x > 0.0;
     path.bounces++;
   }
 
@@ -149,7 +151,8 @@ void main() {
   if (!findPixel(pixel, seed)) return;
   vec4 sums = imageLoad(uSums, pixel), halves = imageLoad(uHalves, pixel);
   vec4 albedos = imageLoad(uAlbedos, pixel), normals = imageLoad(uNormals, pixel);
-  int count = int(imageLoad(uCounts, pixel).x), before = count;
+  vec2 counts = imageLoad(uCounts, pixel).xy;
+  int count = int(counts.x), before = count;
   if (count >= uGoal) return;
   Path path = startPath(Ray(vec3(0.0), vec3(0.0), 0.0));
   bool ended = true;
@@ -160,6 +163,7 @@ void main() {
       vec4 light = all(lessThan(abs(path.light), vec4(FAR))) ? path.light : vec4(0.0, 0.0, 0.0, 1.0);
       sums += light;
       halves += inFirstHalf(count) ? light : vec4(0.0);
+      counts.y += float(path.bounces > 0 && !path.spread && !path.split && uLens.w == 0.0);
       count++;
     }
   } while (!ended || count < uGoal && turns < MOST_TURNS);
@@ -171,7 +175,7 @@ void main() {
   imageStore(uSums, pixel, sums);
   imageStore(uHalves, pixel, halves);
   imageStore(uAlbedos, pixel, albedos);
-  imageStore(uCounts, pixel, vec4(count));
+  imageStore(uCounts, pixel, vec4(count, counts.y, 0.0, 0.0));
   imageStore(uNormals, pixel, normals);
   if (count < uGoal) unfinished = 1u;
 }
