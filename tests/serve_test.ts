@@ -58,6 +58,8 @@ test("a body or a form gives the library's picture, a video, or a zip of several
   const video = await post(`${RENDER}&turntable&frames=2&format=mp4&seed=1`, OBJ);
   assert.equal(new TextDecoder().decode((await video.bytes()).subarray(4, 8)), "ftyp");
   assert.match(JSON.parse(video.headers.get("backlot-warnings"))[0], /seed/);
+  const large = await (await post(`${RENDER}&size=400&format=npy`.replace("size=16&", ""), OBJ)).bytes();
+  assert.equal(large.length, 128 + 4 * 400 * 400);
   assert.equal((await (await post("/info", OBJ)).json()).triangles, 1);
 });
 
@@ -104,6 +106,7 @@ test("a request names no path, plugin, device or limit, and each failure has its
     /not the form/,
   );
   await assertRefused(post("/render?size=5000", OBJ), 413, /limit of 16777216\.$/);
+  await assertRefused(post("/render?turntable&size=1,2,3,4,5,6", OBJ), 413, /720/);
   await assertRefused(post("/render?turntable&frames=601", OBJ), 413, /frames/);
   await assertRefused(post("/render", new Uint8Array(100_001)), 413, /size in bytes/);
   await assertRefused(post("/render", ReadableStream.from([new Uint8Array(100_001)])), 413, /size in bytes/);

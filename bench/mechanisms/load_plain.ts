@@ -37,7 +37,7 @@ const context: LoadContext = {
   read: (uri) => Promise.reject(new Error(`the model refers to ${uri}`)),
   decode,
   parse: ({ name }) => Promise.reject(new Error(`the model holds ${name}`)),
-  load: ({ name }) => Promise.reject(new Error(`the model holds ${name}`)),
+  load: (name) => Promise.reject(new Error(`the model holds ${name}`)),
   mention() {},
   reserve() {},
   warn: console.error,

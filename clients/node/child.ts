@@ -26,6 +26,7 @@ export class Child {
     this.#process.on("exit", () => this.open = false);
     this.#process.on("close", (status, signal) => this.#lose(`ended (${signal ?? `status ${status}`})`));
     this.#listen().catch(() => this.#process.kill("SIGKILL"));
+    this.#holdIfBusy();
   }
 
   /** A call that is stopped, or whose listener throws, ends only once its work has been tidied away. */

@@ -1,12 +1,14 @@
 // Takes one task from its runner to bytes, for a job that writes no files.
-import { checkChoice } from "../base/names.ts";
+import { checkArgument } from "../base/errors.ts";
+import { checkChoice, quote } from "../base/names.ts";
 import type { CheckedJob } from "../job/job.ts";
 import { labelsOf, wantsEveryVariant } from "../job/shots.ts";
-import { framesOf, lengthOf } from "../job/task.ts";
+import { framesOf, lengthOf, OutputNames } from "../job/task.ts";
 import { checkNames, type Formats, isVideo } from "../renderer/formats.ts";
 import { PathTemplate } from "../base/template.ts";
 import type { Runner, TaskEvent } from "../runner/runner.ts";
 import { type FileTask, forRunner } from "./inputs.ts";
+import type { Plan } from "./plan.ts";
 import type { InputResult, OutputFile } from "./results.ts";
 import type { TaskRunHooks } from "./task_run.ts";
 
@@ -34,6 +36,17 @@ export function namingFiles(shots: CheckedJob[], formats: Formats): CheckedJob[]
   });
 }
 
+/** An archive, or a client's table of files, would keep only one of each name. */
+export function checkDistinct(plan: Plan): void {
+  const taken = new Set<string>();
+  for (const [task, shots] of plan) {
+    for (const name of shots.flatMap((shot) => new OutputNames(shot, task, []).pictures(0))) {
+      checkArgument(!taken.has(name), `two files would be called ${quote(name.slice(1))}. Render them apart.`);
+      taken.add(name);
+    }
+  }
+}
+
 /** `job` has been through `namingFiles`. `spend` throws once there are too many bytes. */
 export async function runInMemory(
   runner: Runner,
@@ -51,6 +64,7 @@ export async function runInMemory(
       if (!warnings.has(event.message)) onWarning(event.message);
       warnings.add(event.message);
     } else if (event.type === "loaded") {
+      for (const { bytes } of files) spend(-bytes.length);
       [files, total] = [[], lengthOf(framesOf(task, event.shot.frames))];
       onProgress(0, total);
     } else if (event.type === "files") {

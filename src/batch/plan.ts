@@ -25,17 +25,23 @@ export async function planShots(
   lent?: SupervisedRunner,
 ): Promise<Plan> {
   const [job] = shots;
-  const examined = job.sameScale ? everything : shots.some(wantsEveryVariant) ? wanted : [];
+  const sharing = shots.find(({ sameScale }) => sameScale);
+  const examined = sharing ? everything : shots.some(wantsEveryVariant) ? wanted : [];
   const supervised = examined.length > 0 && !lent && isBatch(job);
   await using runner = supervised ? new (await import("../runner/supervised.ts")).SupervisedRunner() : undefined;
   const variants = new Map<string, string[]>(), failures = new Map<string, unknown>();
-  let frameBox = job.frameBox;
+  let frameBox: CheckedJob["frameBox"];
   for (const task of examined.flatMap(({ task }) => task ?? [])) {
     try {
-      const info = await describeTask({ ...job, missingTextures: "skip" }, forRunner(task), signal, lent ?? runner);
+      const info = await describeTask(
+        { ...shots.find(wantsEveryVariant) ?? sharing!, missingTextures: "skip" },
+        forRunner(task),
+        signal,
+        lent ?? runner,
+      );
       variants.set(task.input, info.variants);
-      if (job.sameScale) {
-        frameBox = sizeOf(info, job).map((side, axis) => Math.max(side, frameBox?.[axis] ?? 0)) as never;
+      if (sharing) {
+        frameBox = sizeOf(info, sharing).map((side, axis) => Math.max(side, frameBox?.[axis] ?? 0)) as never;
       }
     } catch (error) {
       signal?.throwIfAborted();
@@ -43,7 +49,7 @@ export async function planShots(
     }
   }
 
-  const scaled = job.sameScale ? shots.map((shot) => ({ ...shot, sameScale: undefined, frameBox })) : shots;
+  const scaled = shots.map((shot) => shot.sameScale ? { ...shot, sameScale: undefined, frameBox } : shot);
   /** Inputs with a variant of the same name share its job. */
   const made = new Map<string, CheckedJob>();
   const plan: Plan = new Map();

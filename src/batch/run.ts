@@ -8,7 +8,7 @@ import { type CheckedJob, idleOptions, STREAM } from "../job/job.ts";
 import type { Runner } from "../runner/runner.ts";
 import type { SupervisedRunner } from "../runner/supervised.ts";
 import { checkOutputs } from "./clashes.ts";
-import { namingFiles, runInMemory } from "./in_memory.ts";
+import { checkDistinct, namingFiles, runInMemory } from "./in_memory.ts";
 import { type FileTask, findInputs, type Found, isBatch, shardOf } from "./inputs.ts";
 import { openFolders, type OutputFolder } from "./output_folder.ts";
 import { type Plan, planShots, tasksByShot } from "./plan.ts";
@@ -58,6 +58,7 @@ async function runAll(
   doTask: (lane: Lane, task: FileTask, hooks: TaskRunHooks) => Promise<InputResult>,
   lanes: Lane[],
   devices: Device[],
+  overlap: number,
   hooks: JobHooks,
 ): Promise<InputResult[]> {
   const { onProgress, onResult, onWarning = printWarning } = hooks;
@@ -86,7 +87,7 @@ async function runAll(
     }
   }
 
-  const working = Array.from({ length: OVERLAP }, () => lanes.map((lane, index) => work(lane, devices[index]))).flat();
+  const working = Array.from({ length: overlap }, () => lanes.map((lane, index) => work(lane, devices[index]))).flat();
   await Promise.all(working.map((each) => each.catch((error) => failure.abort(error))));
   failure.signal.throwIfAborted();
   return results;
@@ -115,7 +116,8 @@ export async function runJob(
   const plan = await planShots(named, everything, found, signal, runner);
   checkPlan?.(plan);
   let folders: Map<CheckedJob, OutputFolder> | undefined;
-  if (job.output !== STREAM) {
+  if (job.output === STREAM) checkDistinct(plan);
+  else {
     // Other shards' inputs may clash with this one's too.
     const all = everything.flatMap(({ task }) => task ?? []);
     if (job.shard) checkOutputs(new Map(named.map((shot) => [shot, all])), catalog, formats);
@@ -135,7 +137,9 @@ export async function runJob(
           : runInMemory(runner, { ...shot, device: choice }, task, spend, hooks),
       hooks,
     );
-  const results = await runAll(found, doTask, lanes, devices, hooks);
+  // A set's shots overlap each other, and its model must stay loaded between them.
+  const overlap = plan.values().some(({ length }) => length > 1) ? 1 : OVERLAP;
+  const results = await runAll(found, doTask, lanes, devices, overlap, hooks);
   if (job.report) {
     await (await import("./report.ts")).writeReport(job.report, results, { inputs: [job.input].flat(), respell });
   }

@@ -101,6 +101,10 @@ export function withDefaults(fields: Fields, { options }: Catalog): CheckedJob {
 export function checkJob(whole: Fields, catalog: Catalog): CheckedJob {
   const [fields, other] = splitIntoShots(checkFields(whole, catalog.options), catalog.options);
   checkArgument(!other, "there can be only one size, angle and output here");
+  return checkShot(fields, catalog);
+}
+
+function checkShot(fields: Fields, catalog: Catalog): CheckedJob {
   checkArgument(fields.input !== undefined, "there is no input");
   checkArgument(fields.output ?? fields.format, "say where to write, with `output`, or ask for bytes, with `format`");
   for (const [name, { excludes = [] }] of Object.entries(catalog.options)) {
@@ -118,7 +122,7 @@ export function checkJob(whole: Fields, catalog: Catalog): CheckedJob {
 /** The same for a job of any number of shots. Gives each. */
 export function checkShots(fields: Fields, catalog: Catalog): CheckedJob[] {
   const shots = splitIntoShots(checkFields(fields, catalog.options), catalog.options).map((shot) =>
-    checkJob(shot, catalog)
+    checkShot(shot, catalog)
   );
   const inMemory = shots.filter(({ output }) => output === STREAM).length;
   checkArgument(inMemory % shots.length === 0, "a job gives either files or bytes, and not some of each");

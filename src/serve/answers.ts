@@ -1,6 +1,7 @@
 // What a service answers with. Names and messages may hold a stranger's text, so each is encoded for its place.
 import { lookup } from "mrmime";
 import { asBacklotError, type ErrorCode } from "../base/errors.ts";
+import { Watchdog } from "../base/waiting.ts";
 import type { OutputFile } from "../batch/results.ts";
 
 /** A failure that is the service's own, and no job's. */
@@ -22,6 +23,7 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   MISSING_DEPENDENCY: 501,
   TIMEOUT: 504,
 };
+const [PIECE_BYTES, STALL_SECONDS] = [2 ** 18, 30];
 /** Proxies refuse long headers. */
 const MOST_WARNING_CHARACTERS = 3000;
 
@@ -47,11 +49,33 @@ function warningsHeader(warnings: string[]): string {
   return `[${[...shown, ...shown.length < warnings.length ? [`"and ${warnings.length - shown.length} more"`] : []]}]`;
 }
 
+/** Lets go of an answer that its client has stopped taking. */
+function expiring(bytes: Uint8Array | undefined): ReadableStream<Uint8Array> {
+  let stalled: Watchdog;
+  return new ReadableStream({
+    start(controller): void {
+      stalled = new Watchdog(
+        STALL_SECONDS,
+        () => (bytes = undefined, controller.error(new Error("the client stalled"))),
+      );
+    },
+    pull(controller): void {
+      controller.enqueue(bytes!.slice(0, PIECE_BYTES));
+      bytes = bytes!.subarray(PIECE_BYTES);
+      if (bytes.length > 0) return stalled.feed();
+      stalled[Symbol.dispose]();
+      controller.close();
+    },
+    cancel: () => stalled[Symbol.dispose](),
+  });
+}
+
 export function fileAnswer({ name, bytes }: OutputFile, warnings: string[]): Response {
   const encoded = encodeURIComponent(name.slice(-200).toWellFormed())
     .replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
-  return new Response(bytes, {
+  return new Response(bytes.length > PIECE_BYTES ? expiring(bytes) : bytes, {
     headers: {
+      "content-length": String(bytes.length),
       "content-type": lookup(name) ?? "application/octet-stream",
       "content-disposition": `inline; filename*=UTF-8''${encoded}`,
       ...warnings.length > 0 && { "backlot-warnings": warningsHeader(warnings) },

@@ -10,11 +10,16 @@ import type { ModelBytes } from "../data/asset.ts";
 import { UNNAMED } from "../data/bytes.ts";
 import { checkLimit, limited, type Limits } from "../data/limits.ts";
 
+/** A form is read by the process that answers everyone, so it must be quick to read. */
+const MOST_FILES = 1000;
+
 /** `Response.formData` would cut a file's name short at a `=` or a `;`. */
 async function filesIn(form: Uint8Array, type: string): Promise<ModelBytes[]> {
   const [files, fields] = [[] as Promise<ModelBytes>[], [] as string[]];
+  let tooMany = false;
   try {
-    const parser = new Busboy({ headers: { "content-type": type }, preservePath: true });
+    const parser = new Busboy({ headers: { "content-type": type }, preservePath: true, limits: { parts: MOST_FILES } });
+    parser.on("partsLimit", () => tooMany = true);
     parser.on("field", (name) => fields.push(name));
     parser.on("file", (_, stream, name) => {
       files.push(buffer(stream).then((bytes) => ({ name: name || UNNAMED, bytes })));
@@ -24,6 +29,7 @@ async function filesIn(form: Uint8Array, type: string): Promise<ModelBytes[]> {
   } catch {
     throw new BacklotError("INVALID_ARGUMENT", "the body is not the form that its Content-Type says it is");
   }
+  if (tooMany) throw new BacklotError("LIMIT_EXCEEDED", `the form has over ${MOST_FILES} files. Send a zip.`);
   checkArgument(fields.length === 0, `the form's ${quote(fields[0])} is not a file. Options go in the query.`);
   return await Promise.all(files);
 }

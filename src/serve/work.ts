@@ -19,6 +19,7 @@ import { type CheckedJob, checkJob, checkShots, pluginsOf, STREAM } from "../job
 import { Pool } from "../runner/pool.ts";
 import type { Opened } from "../runner/runner.ts";
 import { memoryMark, type SupervisedRunner } from "../runner/supervised.ts";
+import { TURNTABLE_FRAMES } from "../shot/timeline.ts";
 import { fileAnswer, Refusal } from "./answers.ts";
 import type { Metrics } from "./metrics.ts";
 import { fieldsIn } from "./query.ts";
@@ -35,9 +36,14 @@ type Task = (
   signal: AbortSignal,
 ) => Promise<Response>;
 
+/** An animation's own length is held to the limit once it is loaded. */
+function statedFrames({ frames, views, cameras, turntable }: CheckedJob): number {
+  return frames ?? views ?? (Array.isArray(cameras) ? cameras.length : turntable ? TURNTABLE_FRAMES : 1);
+}
+
 function checkPlan(plan: Plan): void {
   const shots = [...plan.values()].flat();
-  const frames = shots.reduce((sum, { frames, views }) => sum + (frames ?? views ?? 1), 0);
+  const frames = shots.reduce((sum, shot) => sum + statedFrames(shot), 0);
   if (frames > 0) checkLimit(shots[0].limit as Limits, "frames", frames);
 }
 
@@ -149,10 +155,10 @@ export class Work implements AsyncDisposable {
     const { searchParams: query } = new URL(request.url);
     const name = query.get("name");
     query.delete("name");
-    const shots = this.#shotsFor(query);
     if (this.#admitted >= this.#room) {
       throw new Refusal(503, "BUSY", "every renderer is busy and the queue is full", { "retry-after": "1" });
     }
+    const shots = this.#shotsFor(query);
     const [{ timeout, limit }, stop] = [this.#own, new AbortController()];
     using deadline = new Watchdog(
       timeout,

@@ -8,7 +8,7 @@ import type { Model } from "../scene/model.ts";
 /** What the output can hold: one picture, a numbered sequence, or a video. */
 export type Run = "still" | "sequence" | "video";
 
-const TURNTABLE_FRAMES = 120;
+export const TURNTABLE_FRAMES = 120;
 /** A longer run is framed by this many poses, spread over it. */
 const MOST_POSES = 600;
 

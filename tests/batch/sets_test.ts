@@ -60,6 +60,14 @@ test("a set comes from one load, each picture is as it is alone, and resuming re
   assert.equal((await batch(job))[0].skipped, true);
 });
 
+test("each model of a folder is loaded once for its set", async () => {
+  using folder = tempFolder();
+  for (const lean of [0, 1, 2]) folder.write(`in/${lean}.obj`, triangle(lean));
+  const plugin = [countLoads({ log: folder.path("loads") })];
+  await batch({ input: folder.path("in"), output: folder.path("out/{name}-{angle}.png"), plugin });
+  assert.deepEqual([Deno.readTextFileSync(folder.path("loads")).length, folder.list("out").length], [3, 21]);
+});
+
 test("angles share one scale and one baseline, and a batch can share them too", async () => {
   using folder = tempFolder();
   const [sofa] = [folder.write("in/sofa.obj", block(4, 2, 1)), folder.write("in/stool.obj", block(1, 1, 1))];
@@ -161,6 +169,7 @@ test("clashing names and too large a set are refused before anything is drawn", 
     /1001 shots/,
   );
   await assertFails(batch({ ...job, shots: [{ device: "cpu" }] }), "INVALID_ARGUMENT", /device/);
+  await assertFails(batch({ input: [job.input, job.input], format: "png" }), "INVALID_ARGUMENT", /two files/);
   folder.write("a-16.png", "mine");
   await assertFails(batch(job), "INVALID_ARGUMENT", /did not write/);
   assert.deepEqual(folder.list(), ["a-16.png", "a.obj"]);

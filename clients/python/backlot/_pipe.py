@@ -79,6 +79,7 @@ class Pipe:
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.folder = ""
+        self._calling = False
         self._process: subprocess.Popen[bytes] | None = None
         _pipes.add(self)
 
@@ -99,7 +100,10 @@ class Pipe:
         self._end = weakref.finalize(self, _end, self._process)
 
     def call(self, method: str, request: Mapping[str, object], listeners: Listeners = {}) -> Any:
+        if self._calling:
+            raise BacklotError("a hook cannot make another call while its own is in progress", "INVALID_ARGUMENT")
         parts = encode({"id": 0, "method": method, **request})
+        self._calling = True
         try:
             for part in parts:
                 self._write(part)
@@ -114,6 +118,8 @@ class Pipe:
             if isinstance(error, (BrokenPipeError, EOFError)):
                 raise BacklotError("Backlot's process ended. The next call starts another.", "CRASHED") from None
             raise
+        finally:
+            self._calling = False
         if "error" in reply:
             raise reply["error"]
         return reply.get("value")
@@ -125,7 +131,7 @@ class Pipe:
 
     def _disown(self) -> None:
         """Runs in a forked child, which lets go of its copies of the parent's pipes."""
-        self.lock = threading.RLock()
+        self.lock, self._calling = threading.RLock(), False
         if self._process:
             self._end.detach()
             _close_streams(self._process)
