@@ -135,7 +135,7 @@ renderTest("load takes bytes and a Blob", async (renderer) => {
 });
 
 test("a scene in a zip places the models beside it", async () => {
-  const objects = [0, 2].map((x) => ({ model: "a.obj", position: [x, 0, 0] }));
+  const objects = [0, 2].map((x) => ({ type: "model", file: "a.obj", position: [x, 0, 0] }));
   const archive = zip({ "a.obj": OBJ, "set.json": bytesOf(JSON.stringify({ backlot: "scene", version: 1, objects })) });
   assert.deepEqual((await info(archive, { entry: "set.json" })).bounds.size, [3, 1, 0]);
 });

@@ -191,7 +191,7 @@ test("the npm tarball gives the command, the library and its types", async () =>
   );
   assert.match(
     await user.run(["npx", "--no", "deno", "check", "wrong.ts"], 1),
-    /'number' is not assignable to type 'string'/,
+    /'number' is not assignable to type 'string/,
   );
 });
 

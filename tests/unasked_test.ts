@@ -86,13 +86,13 @@ test("a camera's size is honoured, and its distortion is refused by name", async
   await assertFails(() => Camera.fromOpenCV({ ...EYE, dist: [0.1] }), "INVALID_ARGUMENT", /dist/);
 });
 
-test("a flag that would be lost is refused or warned of", async () => {
+test("a flag that would be lost is honoured or warned of", async () => {
   using folder = tempFolder();
   const run = (...args) =>
     backlot(["render", folder.write("a.obj", triangle()), ...QUICK_FLAGS, ...args], { cwd: folder.path() });
-  const twice = await run("-o", "a.png", "-o", "b.png");
-  assert.deepEqual([twice.code, folder.list()], [2, ["a.obj"]]);
-  assert.match(twice.stderr, /--output.*twice/);
+  await run("-o", "a.png", "-o", "b.png", "--size", "8");
+  await run("-o", "c{size}.png", "--size", "8");
+  assert.deepEqual(folder.list(), ["a.obj", "a.png", "b.png", "c16.png", "c8.png"]);
   const { code, stderr } = await run("-o", "a.png", "--seed", "3", "--fov", "20", "--fov", "40");
   assert.equal(code, 0);
   assert.match(stderr, /--fov is given twice[^]*--seed has no effect without --views/);

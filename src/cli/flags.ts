@@ -1,5 +1,6 @@
 // A job's options as flags. Each becomes the field of the same name, and the job's schema checks it.
 import { type Command, InvalidArgumentError, Option as Flag } from "commander";
+import { PathTemplate } from "../base/template.ts";
 import { flagOf, isSwitch, parseOption, valueName } from "../job/option_text.ts";
 import { isOfType } from "../job/paths.ts";
 import { type Assignments, listAssignments } from "../plugin/assignments.ts";
@@ -54,14 +55,30 @@ export function helpOf({ help, default: usual, type }: Option): string {
     : `${help} (default ${usual})`;
 }
 
+const sayRepeated = (name: string): void => sayWarning(`${flagOf(name)} is given twice, and the last one counts`);
+
+/** For the sizes that a repeated flag has gathered, those of its last use. */
+const lastSizes = new WeakMap<object, unknown>();
+
+/** A script may override a size by giving another, so repeating it makes a set only if an output has {size}. */
+function settleSizes(command: Command): void {
+  const { size, output = [] } = command.opts();
+  if (!lastSizes.has(size) || [output].flat().some((path) => new PathTemplate(path).has("size"))) return;
+  sayRepeated("size");
+  command.setOptionValue("size", lastSizes.get(size));
+}
+
 function flagsOf(name: string, option: Option): Flag[] {
   const flag = new Flag(syntaxOf(name, option), helpOf(option));
   if (option.type !== "boolean") {
     flag.argParser((text, earlier) => {
       const value = parseOption(option, text, earlier, refuse);
       const accumulates = typeof value === "object" && option.type !== "tuple";
+      if (name === "size" && earlier !== undefined) {
+        lastSizes.set(value as object, parseOption(option, text, undefined, refuse));
+      }
       if (earlier === undefined || accumulates || String(earlier) === String(value)) return value;
-      sayWarning(`${flagOf(name)} is given twice, and the last one counts`);
+      sayRepeated(name);
       return value;
     });
   }
@@ -91,7 +108,7 @@ export function addFlags(
     const choice = choose(option);
     for (const flag of choice ? flagsOf(name, option) : []) command.addOption(flag.hideHelp(choice === "hidden"));
   }
-  return command;
+  return command.hook("preAction", settleSizes);
 }
 
 const REPORTING = {
