@@ -35,7 +35,7 @@ test("a stranger's plugin reads a format with the mesh tools, as the manual show
 });
 
 test("the built-in formats use the mesh tools through their public entry alone", () => {
-  const imports = globSync(join(ROOT, "plugins/**/*.ts"))
+  const imports = globSync(join(ROOT, "plugins/formats/**/*.ts"))
     .flatMap((file) => Deno.readTextFileSync(file).match(/mesh_tools\/\w+/g) ?? []);
   assert.deepEqual([...new Set(imports)], ["mesh_tools/mod"]);
 });

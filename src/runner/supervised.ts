@@ -56,7 +56,15 @@ class Child {
   #nextId = 0;
 
   constructor() {
-    const args = ["run", "--quiet", "--no-prompt", ...PERMISSIONS, ...configFlags(CHILD_URL), CHILD_URL];
+    const args = [
+      "run",
+      "--quiet",
+      "--no-prompt",
+      "--unstable-lazy-dynamic-imports",
+      ...PERMISSIONS,
+      ...configFlags(CHILD_URL),
+      CHILD_URL,
+    ];
     this.#process = spawn(Deno.execPath(), args, {
       stdio: ["ignore", "ignore", "pipe", "ipc"],
       serialization: "advanced",

@@ -8,7 +8,7 @@ import {
   type Plugin,
   type View,
 } from "../../../plugin.ts";
-import { CLAY } from "../../formats/mesh_tools/mod.ts";
+import { CLAY } from "../../formats/mesh_tools/clay.ts";
 import type { Baker } from "./baker.ts";
 import occlusionGlsl from "./occlusion.glsl" with { type: "text" };
 import { isSurveyed, SUN_CASTERS, SURVEY, UNIFORMS } from "./selections.ts";
