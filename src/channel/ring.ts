@@ -73,11 +73,14 @@ export class RingWriter extends RingEnd {
   /** Settles when nothing is waiting to enter the ring. */
   room(): Promise<void> {
     if (this.#drain()) return Promise.resolve();
-    return this.#draining ??= this.signal.until(() => {
-      if (!this.#drain()) return undefined;
-      this.#draining = undefined;
-      return true;
-    }).then(() => {});
+    // It begins later, since room may have come already, and it must not clear `#draining` before that is set.
+    return this.#draining ??= Promise.resolve().then(() =>
+      this.signal.until(() => {
+        if (!this.#drain()) return undefined;
+        this.#draining = undefined;
+        return true;
+      })
+    ).then(() => {});
   }
 
   /** Blocks this thread while the unread messages pass both bounds. Gives false if the reader stalls for that long. */

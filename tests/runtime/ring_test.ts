@@ -103,3 +103,17 @@ test("a disposed handle is an error, and never names the object that took its sl
   table.set(foreign, "a loader's");
   assert.deepEqual([table.get(reused), table.get(foreign)], ["new", "a loader's"]);
 });
+
+test("a writer that finds room just as it begins to wait still sends its next backlog", async () => {
+  const memory = createRing(3);
+  let staleLooks = 1;
+  class Outrun extends RingWriter {
+    get used() {
+      return staleLooks-- > 0 ? 8 : super.used;
+    }
+  }
+  const [writer, reader] = [new Outrun(memory), new RingReader(memory)];
+  await writer.write(Float64Array.of(1, 2, 3, 4));
+  writer.write(Float64Array.of(5, 6, 7, 8));
+  assert.deepEqual([...await reader.read(), ...await reader.read()], [1, 2, 3, 4, 5, 6, 7, 8]);
+});
