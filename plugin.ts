@@ -51,14 +51,26 @@ export type {
   View,
 } from "./src/plugin/graph.ts";
 export type { Drawable, Geometry, Shape } from "./src/plugin/drawable.ts";
-export type { Dataset, DatasetFrame, JobFeature, JobValues, Shot, VideoJoiner } from "./src/plugin/jobs.ts";
+export type {
+  CameraFile,
+  Dataset,
+  DatasetFrame,
+  DatasetPiece,
+  JobFeature,
+  JobValues,
+  PosedFrame,
+  Shot,
+  VideoJoiner,
+} from "./src/plugin/jobs.ts";
 export type { Option, Options } from "./src/plugin/options.ts";
 export { sample as sampleTrack } from "./src/scene/animation.ts";
+export { Camera } from "./src/scene/camera.ts";
+export type { OpenCvCamera } from "./src/scene/opencv.ts";
 export { Environment, STUDIOS } from "./src/scene/environment.ts";
 export type { ByteWriter, OutputFormat, Picture, Sink, SinkContext } from "./src/plugin/sinks.ts";
 export { Light } from "./src/scene/light.ts";
 export { Mesh } from "./src/scene/mesh.ts";
 export { type Model, pick } from "./src/scene/model.ts";
-export { Node, type Part } from "./src/scene/node.ts";
+export { idsOf, Node, type Part } from "./src/scene/node.ts";
 export { box, cone, cylinder, plane, quad, sphere, torus } from "./src/scene/primitives.ts";
 export { euler } from "./src/scene/rotation.ts";

@@ -1,8 +1,8 @@
-const PLACEHOLDERS = ["name", "ext", "frame", "pass", "angle", "variant", "size"] as const;
+const PLACEHOLDERS = ["name", "ext", "frame", "view", "pass", "angle", "variant", "size"] as const;
 export type Placeholder = (typeof PLACEHOLDERS)[number];
 
 /** What placeholders stand for. One that has no value stays as it is written. */
-export type Fillings = Partial<Record<Exclude<Placeholder, "frame">, string>> & { frame?: number | string };
+export type Fillings = Partial<Record<Placeholder, string | number>>;
 
 type Piece = string | { placeholder: Placeholder };
 
@@ -33,6 +33,11 @@ export class PathTemplate {
     return this.#pieces.some((piece) => typeof piece === "object" && orAll(wanted).includes(piece.placeholder));
   }
 
+  /** Whether each frame has a name of its own. */
+  get numbered(): boolean {
+    return this.has("frame", "view");
+  }
+
   /** What was probably meant as a placeholder and is not one, with its right spelling. */
   get misspelling(): { written: string; meant: string } | undefined {
     return [...this.text.matchAll(new RegExp(`\\{${LOOKALIKE}`, "gi"))]
@@ -49,9 +54,9 @@ export class PathTemplate {
   }
 
   /** The template that is left once some placeholders are filled in. */
-  with(values: Omit<Fillings, "frame">): PathTemplate {
+  with(values: Partial<Record<Placeholder, string>>): PathTemplate {
     const pieces = this.#pieces.map((piece) => {
-      const text = typeof piece === "string" ? piece : (values as Fillings)[piece.placeholder];
+      const text = typeof piece === "string" ? piece : values[piece.placeholder];
       return typeof text === "string"
         ? text.replaceAll("{", LITERAL_BRACE)
         : `{${(piece as { placeholder: string }).placeholder}}`;

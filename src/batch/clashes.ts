@@ -5,7 +5,8 @@ import { isFolder, realPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
 import { PathTemplate } from "../base/template.ts";
 import type { Catalog } from "../job/catalog.ts";
-import { type CheckedJob, datasetsOf } from "../job/job.ts";
+import { datasetsOf } from "../job/datasets.ts";
+import { type CheckedJob, statedFrames } from "../job/job.ts";
 import { labelsOf } from "../job/shots.ts";
 import { filesOfJob } from "../job/sources.ts";
 import { OutputNames } from "../job/task.ts";
@@ -21,7 +22,7 @@ export function asFrames(path: string, standIn: string): { path: string; frame: 
 
 function checkTemplate(job: CheckedJob, task: FileTask, formats: Formats): void {
   const names = new OutputNames(job, task, []);
-  const frames = job.frames ?? job.views ?? (job.turntable ? 2 : 1);
+  const frames = statedFrames(job) ?? 1;
   checkNames(formats, (frame, pass) => names.picture(frame, pass), job.pass, 0, frames);
 }
 
@@ -55,7 +56,7 @@ export function checkOutputs(shots: Map<CheckedJob, FileTask[]>, catalog: Catalo
       }
     }
   }
-  const numbered = shots.keys().some(({ output }) => new PathTemplate(output).has("frame"));
+  const numbered = shots.keys().some(({ output }) => new PathTemplate(output).numbered);
   const isWritten = (real: string): boolean =>
     writers.has(real) || (numbered && asFrames(real, "0000").some(({ path }) => writers.has(path)));
   const read = [...shots].flatMap((

@@ -7,6 +7,7 @@ import type { CheckedJob } from "../job/job.ts";
 import { fieldsOf, mapPaths } from "../job/paths.ts";
 import { filesAt, stampOf, withPluginPaths } from "../job/sources.ts";
 import type { OutputNames } from "../job/task.ts";
+import type { Dataset } from "../plugin/jobs.ts";
 import type { Options } from "../plugin/options.ts";
 import type { FileTask } from "./inputs.ts";
 import type { RunEntry } from "./journal.ts";
@@ -21,14 +22,16 @@ export class JobIdentity {
   readonly #began = Date.now();
   readonly #picture: string;
   readonly #files: string;
+  /** The same, whichever frames are drawn. */
+  readonly #records: string;
   /** The files that its options name, which the settings account for. */
   readonly #named = new Set<string>();
   /** The folders of those, which further sources such as a preset's textures move with. */
   readonly #folders: string[] = [];
 
   constructor(job: CheckedJob, options: Options) {
-    const settings = (changes: string): string => {
-      const fields = fieldsOf(withPluginPaths(job), options, (option) => (option.changes ?? "picture") === changes);
+    const settings = (changes: string, given = job): string => {
+      const fields = fieldsOf(withPluginPaths(given), options, (option) => (option.changes ?? "picture") === changes);
       const stamped = mapPaths(Object.fromEntries(Object.entries(fields).sort()), options, (path, type) => {
         const files = filesAt(path, type);
         for (const file of files) this.#named.add(file);
@@ -38,6 +41,7 @@ export class JobIdentity {
       return digest(VERSION, stamped);
     };
     [this.#picture, this.#files] = [settings("picture"), settings("files")];
+    this.#records = settings("files", { ...job, range: undefined });
   }
 
   keyOf(task: FileTask, names: OutputNames): string {
@@ -61,6 +65,11 @@ export class JobIdentity {
     );
     const set = digest(this.#shotOf(task, names), sources);
     return { key: this.keyOf(task, names), set, run: digest(set, this.#files), sources };
+  }
+
+  /** Stands for all that a dataset's records depend on. It begins with the set's name. */
+  recordsKey(set: string, { file }: Pick<Dataset, "file">): string {
+    return `${set}.${digest(this.#records, file)}`;
   }
 
   /** Whether all that a run read is as it was. */

@@ -6,7 +6,7 @@ import { fingerprintText } from "../base/hash.ts";
 import { quote } from "../base/names.ts";
 import type { ModelBytes } from "../data/asset.ts";
 import type { Catalog } from "../job/catalog.ts";
-import { type CheckedJob, STREAM } from "../job/job.ts";
+import { type CheckedJob, isBatch, STREAM } from "../job/job.ts";
 import { isModelJson } from "../job/model_json.ts";
 import type { Task } from "../job/task.ts";
 import { matchExtension } from "../plugin/define.ts";
@@ -28,11 +28,6 @@ const COMPANION = new RegExp(
     "json|jsonl|txt|md|pdf|rtf|docx?|html?|css|csv|tsv|ya?ml|ini|db|url|log|meta)$|^(readme|licen[cs]e|copying)$",
   "i",
 );
-
-export function isBatch({ input }: Pick<CheckedJob, "input">): boolean {
-  const inputs = [input].flat();
-  return inputs.length > 1 || (inputs[0] !== STREAM && isFolder(inputs[0]));
-}
 
 const failed = (input: string, error: BacklotError): Found => ({ result: { input, outputs: [], warnings: [], error } });
 

@@ -22,6 +22,8 @@ export interface FileEntry {
   run: string;
   frame?: number;
   pass?: string;
+  /** Marks a file that a dataset wrote beside its own. */
+  beside?: boolean;
 }
 
 /** A task that was begun. */
@@ -29,6 +31,8 @@ export interface RunEntry {
   /** Stands for the task and its settings. */
   key: string;
   run: string;
+  /** That of its files. */
+  set?: string;
   frames: number;
   /** Each file that it read, from one of the task's own folders, with its stamp. */
   sources: [folder: number, path: string, stamp: string][];
@@ -110,9 +114,20 @@ export class Journal {
     return entries.filter((entry) => entry.digest === digest);
   }
 
+  /** Whether a path was last written by a run, as part of a dataset. */
+  isDatasetFile(path: string, run: string): boolean {
+    const [latest] = this.#files.get(path) ?? [];
+    return latest?.run === run && latest.pass === undefined && latest.beside === true;
+  }
+
   /** The paths that a set has had. */
   pathsOf(set: string): string[] {
     return [...this.#sets.get(set) ?? []];
+  }
+
+  /** Those of them that are pictures, and that no other set has had since. */
+  picturesOf(set: string): string[] {
+    return this.pathsOf(set).filter((path) => this.#files.get(path)![0].set === set && this.#files.get(path)![0].pass);
   }
 
   /** The latest first. */

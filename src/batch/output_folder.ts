@@ -6,12 +6,15 @@ import { isFile, isWithin, realPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
 import { giveWay } from "../base/waiting.ts";
 import type { Catalog } from "../job/catalog.ts";
-import { type CheckedJob, datasetsOf } from "../job/job.ts";
+import { datasetsOf } from "../job/datasets.ts";
+import { type CheckedJob, statedFrames } from "../job/job.ts";
 import { framesOf, OutputNames, type PlannedFile, type Range } from "../job/task.ts";
+import type { Dataset } from "../plugin/jobs.ts";
 import { Claim } from "./claim.ts";
 import { JobIdentity } from "./identity.ts";
 import type { FileTask } from "./inputs.ts";
 import { type FileEntry, foldersAbove, Journal } from "./journal.ts";
+import { RecordLogs } from "./record_logs.ts";
 
 /** What an earlier run has done of a task. */
 export interface Progress {
@@ -37,7 +40,7 @@ export class OutputFolder implements AsyncDisposable {
   /** Stops the checking of files, of which there may be very many. */
   readonly signal: AbortSignal | undefined;
   claim: Claim | undefined;
-  readonly #catalog: Catalog;
+  readonly datasets: Dataset[];
   readonly #tasks: FileTask[];
   /** The folders that the job's models may read. */
   readonly #roots: string[];
@@ -51,18 +54,23 @@ export class OutputFolder implements AsyncDisposable {
   ) {
     this.journal = journal;
     this.signal = signal;
-    this.#catalog = catalog;
+    this.datasets = datasetsOf(job, catalog);
     this.#tasks = tasks;
     this.#roots = [...new Set(tasks.map(({ input }) => job.root ?? dirname(input)))].map(realPath);
     this.identity = new JobIdentity(job, catalog.options);
   }
 
   namesOf(task: Pick<FileTask, "name" | "ext">): OutputNames {
-    return new OutputNames(this.job, task, datasetsOf(this.job, this.#catalog));
+    return new OutputNames(this.job, task, this.datasets);
   }
 
   get path(): string {
     return this.namesOf({ name: "", ext: "" }).folder;
+  }
+
+  /** Those of each of its datasets, for one set. */
+  logsOf(set: string): RecordLogs[] {
+    return this.datasets.map((dataset) => new RecordLogs(this.path, this.identity.recordsKey(set, dataset)));
   }
 
   /** Keeps other jobs from its names until it is disposed. `siblings` are other shots' in the same folder. */
@@ -76,10 +84,9 @@ export class OutputFolder implements AsyncDisposable {
 
   /** Refuses the job if a file that it is known to write is someone's own. It needs no claim. */
   async checkAll(): Promise<void> {
-    const { frames, views } = this.job;
     // Where the job does not say how many frames there are, each task's are checked once its input is loaded.
     const filesOf = (task: FileTask): Iterable<PlannedFile> => {
-      const count = frames ?? views ?? (task.range?.[0] ?? 0) + 1;
+      const count = statedFrames(this.job) ?? (task.range?.[0] ?? 0) + 1;
       return this.namesOf(task).files(framesOf(task, count), count).take(MOST_CHECKED_AHEAD);
     };
     if (!this.claim) {
@@ -121,18 +128,26 @@ export class OutputFolder implements AsyncDisposable {
       this.identity.isCurrent(task, run)
     );
     if (runs.length === 0) return undefined;
-    const { run, frames, warnings } = runs.find(({ finished }) => finished) ?? runs[0];
-    const files = [...names.files(framesOf(task, frames), frames)];
+    const { run, set = "", frames, warnings } = runs.find(({ finished }) => finished) ?? runs[0];
+    const range = framesOf(task, frames), files = [...names.files(range, frames)];
     const isSound = async ({ path }: PlannedFile): Promise<boolean> => {
       await giveWay(this.signal);
       return (await this.journal.identify(path, { byStamp: false })).some((entry) => entry.run === run);
     };
     let sound = 0;
     while (sound < files.length && await isSound(files[sound])) sound++;
-    if (sound === files.length) return { outputs: files.map(({ path }) => path), warnings };
-    // A video or a dataset is made in one go.
-    const last = files.at(-1)!.frame;
-    return last === undefined ? undefined : { outputs: [], warnings: [], rest: [files[sound].frame!, last] };
+    const others = this.journal.pathsOf(set).filter((path) => this.journal.isDatasetFile(path, run));
+    const isWhole = async (): Promise<boolean> =>
+      (await Array.fromAsync(others, (path) => isSound({ path }))).every(Boolean);
+    if (sound === files.length && await isWhole()) return { outputs: files.map(({ path }) => path), warnings };
+    if (!names.numbered) return undefined; // A video is made in one go.
+    // Where only a dataset is missing, the last frame is drawn again, and the end of that run writes it.
+    let first = files[sound]?.frame ?? range[1];
+    for (const logs of this.logsOf(set)) {
+      const recorded = await logs.frames();
+      for (let frame = range[0]; frame < first; frame++) if (!recorded.has(frame)) first = frame;
+    }
+    return { outputs: [], warnings: [], rest: [first, range[1]] };
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -1,11 +1,11 @@
 // Works out each input's shots. Some depend on the models themselves, which are then examined first.
 import { asBacklotError } from "../base/errors.ts";
 import type { Info } from "../info/info.ts";
-import type { CheckedJob } from "../job/job.ts";
+import { type CheckedJob, isBatch } from "../job/job.ts";
 import { checkShotCount, variantKeys, wantsEveryVariant } from "../job/shots.ts";
 import type { SupervisedRunner } from "../runner/supervised.ts";
 import { describeTask } from "./info.ts";
-import { type FileTask, forRunner, type Found, isBatch } from "./inputs.ts";
+import { type FileTask, forRunner, type Found } from "./inputs.ts";
 
 /** The shots of each input that has a task. */
 export type Plan = Map<FileTask, CheckedJob[]>;

@@ -1,15 +1,18 @@
 // Moves one task's drafts into place, so that what it leaves is one consistent set.
 import { dirname } from "node:path";
 import { BacklotError } from "../base/errors.ts";
-import { discard, moveInto, realPath } from "../base/files.ts";
+import { discard, draftPath, isFile, moveInto, realPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
 import { giveWay } from "../base/waiting.ts";
 import { stampOf } from "../job/sources.ts";
-import { framesOf, type OutputNames, type PlannedFile, type Range } from "../job/task.ts";
+import { framesOf, lengthOf, type OutputNames, type PlannedFile, type Range } from "../job/task.ts";
 import type { ShotInfo } from "../runner/runner.ts";
+import type { FrameRecords } from "../shot/records.ts";
+import { writeDataset } from "./dataset_files.ts";
 import type { FileTask } from "./inputs.ts";
 import { digestOf, type FileEntry, placeOf, type RunEntry } from "./journal.ts";
 import type { OutputFolder } from "./output_folder.ts";
+import { RecordLogs } from "./record_logs.ts";
 
 /** A complete file under a hidden name, and where it is to go. */
 export interface Move {
@@ -29,6 +32,10 @@ export class Publication {
   readonly #broken = new Set<string>();
   /** Drafts that wait for the last, so that a failure leaves the earlier set whole. */
   readonly #held: Move[] = [];
+  readonly #logs: RecordLogs[];
+  /** The real paths of its sources. */
+  #read = new Set<string>();
+  #noted = false;
   #begun = false;
 
   private constructor(folder: OutputFolder, task: FileTask, { frames, sources }: ShotInfo) {
@@ -36,6 +43,7 @@ export class Publication {
     const names = this.#names = folder.namesOf(task);
     this.#range = framesOf(task, frames);
     this.#entry = { ...folder.identity.describe(task, names, sources), frames, warnings: [] };
+    this.#logs = folder.logsOf(this.#entry.set);
     this.#planned = new Map(names.files(this.#range, frames).map((file) => [file.path, file]));
   }
 
@@ -58,43 +66,110 @@ export class Publication {
     else await this.#publish(moves);
   }
 
+  /** Keeps a frame's records for `finish`. */
+  async note({ frame, heads, lines }: FrameRecords): Promise<void> {
+    this.#noted = true;
+    for (const [index, logs] of this.#logs.entries()) await logs.append(frame, lines[index], heads?.[index]);
+  }
+
+  /** Writes the datasets whose records were noted, if any were. */
   async finish(warnings: string[]): Promise<void> {
     await this.#publish(this.#held.splice(0));
+    for (const index of this.#noted ? this.#logs.keys() : []) await this.#publishDataset(index);
     this.#record([{ ...this.#entry, warnings, finished: true }]);
   }
 
   async #check({ sources, mentioned }: ShotInfo): Promise<void> {
     const [read, named] = [sources, mentioned].map((paths) => new Set(paths.map(realPath)));
+    const formats = new Map<string, FileEntry[]>();
+    this.#read = read;
     for (const file of this.#planned.values()) {
       await giveWay(this.#folder.signal);
-      const { path } = file, real = realPath(path);
-      if (read.has(real)) {
-        throw new BacklotError("OUTPUT_FAILED", `it reads ${quote(path)}, which its output would replace`);
-      }
-      if (this.#folder.guards(file) || named.has(real)) this.#guarded.add(path);
+      const { path } = file;
+      this.#checkUnread(path);
+      if (this.#folder.guards(file) || named.has(realPath(path))) this.#guarded.add(path);
       const entries = this.#guarded.has(path)
         ? await this.#folder.inspect(path)
         : await this.#folder.journal.identify(path, { byStamp: true });
+      if (file.pass === undefined) formats.set(path, entries);
       if (file.pass === undefined || entries.some(({ set }) => set === this.#entry.set)) continue;
       for (const { set } of entries) this.#broken.add(set);
     }
+    for (const dataset of this.#folder.datasets.filter(({ format }) => format)) {
+      const path = this.#names.dataset(dataset);
+      this.#checkNotOthers(path, formats.get(path) ?? []);
+    }
   }
 
-  async #publish(moves: Move[]): Promise<void> {
+  /** A format's names are fixed, so pictures under other names in the same folder would lose their labels. */
+  #checkNotOthers(path: string, entries: FileEntry[]): void {
+    const { journal, job } = this.#folder;
+    const stays = ({ set }: FileEntry): boolean =>
+      set !== this.#entry.set && !this.#broken.has(set) && journal.picturesOf(set).some(isFile);
+    if (job.overwrite || entries.length === 0 || !entries.every(stays)) return;
+    const problem = `the output would replace ${quote(path)}, which describes other pictures`;
+    throw new BacklotError("OUTPUT_FAILED", `${problem}. Write to another folder, or allow it with \`overwrite\`.`);
+  }
+
+  /** The frames with a record, of this run or another, whose pictures are still those of this set. */
+  async #labelled(logs: RecordLogs): Promise<Set<number>> {
+    const [{ journal, path, signal }, [first, last], frames] = [this.#folder, this.#range, await logs.frames()];
+    await journal.read([realPath(path)]);
+    for (const frame of frames.values().filter((frame) => frame < first || frame > last)) {
+      await giveWay(signal);
+      const entries = await Array.fromAsync(
+        this.#names.pictures(frame),
+        (path) => journal.identify(path, { byStamp: true }),
+      );
+      if (!entries.every((some) => some.some(({ set }) => set === this.#entry.set))) frames.delete(frame);
+    }
+    return frames;
+  }
+
+  /**
+   * A format's files hold every frame that is there by now, so the last shard to end leaves them whole. Any other
+   * dataset has a file for this run's frames, and one for all once all are there.
+   */
+  async #publishDataset(index: number): Promise<void> {
+    const [logs, dataset, { frames: count, run }] = [this.#logs[index], this.#folder.datasets[index], this.#entry];
+    using _ = await logs.lock();
+    const isPart = lengthOf(this.#range) < count;
+    const frames = isPart && this.#names.numbered ? await this.#labelled(logs) : undefined;
+    const isWhole = !isPart || frames?.size === count;
+    const write = async (wanted: Set<number> | Range, range: Range | undefined, run: string): Promise<void> => {
+      const [beside] = this.#names.pictures(this.#range[0]), { owner } = this.#folder.claim!;
+      const place = this.#names.placeOf(dataset, range, count);
+      await this.#publish(await writeDataset(dataset, logs.lines(wanted), place, () => draftPath(beside, owner)), run);
+    };
+    if (isPart && !dataset.format) await write(this.#range, this.#range, run);
+    // Resuming must not take a dataset that lacks frames for the whole.
+    if (isWhole || dataset.format) await write(frames ?? this.#range, undefined, isWhole ? run : `${run} in part`);
+    if (!isPart) await logs.discard();
+  }
+
+  async #publish(moves: Move[], run = this.#entry.run): Promise<void> {
     if (moves.length === 0) return;
-    const { set, run } = this.#entry;
+    const { set } = this.#entry;
     const entries: (FileEntry | RunEntry)[] = this.#begun ? [] : [this.#entry];
     for (const { name, draft } of this.#keepsJournal ? moves : []) {
       await giveWay(this.#folder.signal);
       // Someone may have put a file there while this one was being drawn.
-      if (this.#guarded.has(name)) await this.#folder.inspect(name);
-      const { frame, pass } = this.#planned.get(name)!;
-      entries.push({ file: name, digest: await digestOf(draft), stamp: stampOf(draft), set, run, frame, pass });
+      const planned = this.#planned.get(name), { frame, pass } = planned ?? {};
+      if (!planned) this.#checkUnread(name);
+      if (!planned || this.#guarded.has(name)) await this.#folder.inspect(name);
+      const written = { file: name, digest: await digestOf(draft), stamp: stampOf(draft) };
+      entries.push({ ...written, set, run, frame, pass, beside: planned ? undefined : true });
     }
     this.#record(entries);
     if (!this.#begun) await this.#removeStale(new Set(moves.map(({ name }) => placeOf(name))));
     this.#begun = true;
+    for (const folder of new Set(moves.map(({ name }) => dirname(name)))) Deno.mkdirSync(folder, { recursive: true });
     for (const { name, draft } of moves) moveInto(name, draft);
+  }
+
+  #checkUnread(path: string): void {
+    if (!this.#read.has(realPath(path))) return;
+    throw new BacklotError("OUTPUT_FAILED", `it reads ${quote(path)}, which its output would replace`);
   }
 
   get #keepsJournal(): boolean {
@@ -115,6 +190,7 @@ export class Publication {
   /** Only a file that is byte for byte as Backlot wrote it goes. */
   async #removeStale(replaced: Set<string>): Promise<void> {
     const { journal } = this.#folder;
+    for (const set of this.#broken) await RecordLogs.discard(this.#folder.path, set);
     for (const path of new Set([...this.#broken].flatMap((set) => journal.pathsOf(set))).difference(replaced)) {
       const entries = await journal.identify(path, { byStamp: false });
       const isOurs = entries.some(({ set }) => set === this.#entry.set);

@@ -4,17 +4,17 @@ import { PathTemplate } from "../base/template.ts";
 import type { ModelBytes } from "../data/asset.ts";
 import { type Device, type DeviceChoice, spreadOverDevices } from "../gpu/devices.ts";
 import { catalogOf } from "../job/catalog.ts";
-import { type CheckedJob, idleOptions, STREAM } from "../job/job.ts";
+import { type CheckedJob, idleOptions, isBatch, STREAM } from "../job/job.ts";
 import type { Runner } from "../runner/runner.ts";
 import type { SupervisedRunner } from "../runner/supervised.ts";
 import { checkOutputs } from "./clashes.ts";
 import { checkDistinct, namingFiles, runInMemory } from "./in_memory.ts";
-import { type FileTask, findInputs, type Found, isBatch, shardOf } from "./inputs.ts";
+import { type FileTask, findInputs, type Found, shardOf } from "./inputs.ts";
 import { openFolders, type OutputFolder } from "./output_folder.ts";
 import { type Plan, planShots, tasksByShot } from "./plan.ts";
 import type { InputResult, JobHooks, JobProgress, JobResult } from "./results.ts";
 import { runSet } from "./set_run.ts";
-import { runTask, type TaskRunHooks } from "./task_run.ts";
+import { OVERLAP, runTask, type TaskRunHooks } from "./task_run.ts";
 
 /** A runner, with the device that it is to use. */
 interface Lane {
@@ -35,9 +35,6 @@ export interface JobSetting {
   /** Rewrites the names of options in the report. */
   respell?(message: string): string;
 }
-
-/** Tasks that a renderer has at once: one loading, one being drawn and one being encoded. */
-const OVERLAP = 3;
 
 /** A lone input with no limits is not worth a process of its own: there is nothing else for it to spoil. */
 async function startRunners(job: CheckedJob, stack: AsyncDisposableStack, lent?: Runner): Promise<Lane[]> {
@@ -111,8 +108,8 @@ export async function runJob(
   const [{ formats }, devices] = [opened[0], opened.map(({ device }) => device)];
 
   const everything = findInputs(job, formats, catalog, model);
-  const named = job.output === STREAM ? namingFiles(shots, formats) : shots;
-  const found = shardOf(everything, job.shard, named.every(({ output }) => new PathTemplate(output).has("frame")));
+  const named = job.output === STREAM ? namingFiles(shots, formats, catalog) : shots;
+  const found = shardOf(everything, job.shard, named.every(({ output }) => new PathTemplate(output).numbered));
   const plan = await planShots(named, everything, found, signal, runner);
   checkPlan?.(plan);
   let folders: Map<CheckedJob, OutputFolder> | undefined;
@@ -121,8 +118,9 @@ export async function runJob(
     // Other shards' inputs may clash with this one's too.
     const all = everything.flatMap(({ task }) => task ?? []);
     if (job.shard) checkOutputs(new Map(named.map((shot) => [shot, all])), catalog, formats);
-    checkOutputs(tasksByShot(plan), catalog, formats);
-    folders = await openFolders(tasksByShot(plan), catalog, claims, signal);
+    const tasks = tasksByShot(plan);
+    checkOutputs(tasks, catalog, formats);
+    folders = await openFolders(tasks, catalog, claims, signal);
   }
   hooks.onStart?.({ devices, inputs: found.length });
   for (const warning of new Set(shots.flatMap((shot) => idleOptions(shot, catalog)))) onWarning(warning);
@@ -134,7 +132,7 @@ export async function runJob(
       (shot, task, hooks) =>
         folders
           ? runTask(runner, folders.get(shot)!, task, choice, hooks)
-          : runInMemory(runner, { ...shot, device: choice }, task, spend, hooks),
+          : runInMemory(runner, { ...shot, device: choice }, catalog, task, spend, hooks),
       hooks,
     );
   // A set's shots overlap each other, and its model must stay loaded between them.

@@ -3,10 +3,7 @@ import { DEFAULT_SIZE } from "../data/view.ts";
 import type { CheckedJob } from "../job/job.ts";
 import type { FileTask } from "./inputs.ts";
 import type { InputResult } from "./results.ts";
-import type { TaskRunHooks } from "./task_run.ts";
-
-/** One being set up, one being drawn and one being encoded. */
-const OVERLAP = 3;
+import { collectWarnings, OVERLAP, type TaskRunHooks } from "./task_run.ts";
 
 export type ShotRunner = (job: CheckedJob, task: FileTask, hooks: TaskRunHooks) => Promise<InputResult>;
 
@@ -19,7 +16,7 @@ export async function runSet(
 ): Promise<InputResult> {
   if (shots.length === 1) return await run(shots[0], task, hooks);
   const set = { id: crypto.randomUUID(), resolution: Math.max(...shots.flatMap(({ size = DEFAULT_SIZE }) => size)) };
-  const [results, warnings] = [[] as InputResult[], new Set<string>()];
+  const [results, { warn }] = [[] as InputResult[], collectWarnings(hooks.onWarning)];
   const progress = shots.map(() => ({ done: 0, total: 1 }));
   const sum = (key: "done" | "total"): number => progress.reduce((sum, shot) => sum + shot[key], 0);
   const queue = shots.entries();
@@ -30,10 +27,7 @@ export async function runSet(
       if (failed) return;
       results[index] = await run(shot, { ...task, set }, {
         signal: hooks.signal,
-        onWarning(message) {
-          if (!warnings.has(message)) hooks.onWarning(message);
-          warnings.add(message);
-        },
+        onWarning: warn,
         onProgress(done, total) {
           progress[index] = { done, total };
           hooks.onProgress(sum("done"), sum("total"));

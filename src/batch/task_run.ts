@@ -8,10 +8,21 @@ import type { OutputFolder } from "./output_folder.ts";
 import { type Move, Publication } from "./publication.ts";
 import type { InputResult } from "./results.ts";
 
+/** Tasks that a renderer has at once: one being set up, one being drawn and one being encoded. */
+export const OVERLAP = 3;
+
 export interface TaskRunHooks {
   signal: AbortSignal;
   onWarning(message: string): void;
   onProgress(done: number, total: number): void;
+}
+
+/** Passes each warning on once, and keeps them for a result. */
+export function collectWarnings(
+  onWarning: (message: string) => void,
+): { warnings: Set<string>; warn(message: string): void } {
+  const warnings = new Set<string>();
+  return { warnings, warn: (message) => void (warnings.has(message) || onWarning(message), warnings.add(message)) };
 }
 
 /** `device` is the runner's own choice of one. Under `resume`, it does only what an earlier run has left. */
@@ -27,19 +38,18 @@ export async function runTask(
   if (earlier && !earlier.rest) return { input, outputs: earlier.outputs, warnings: earlier.warnings, skipped: true };
   const rest: FileTask = earlier ? { ...task, range: earlier.rest, share: undefined } : task;
 
-  const warnings = new Set<string>();
+  const { warnings, warn } = collectWarnings(onWarning);
   const drafts: string[] = [];
   const refusal = new AbortController();
   let [publication, total]: [Publication | undefined, number] = [undefined, 0];
 
   async function receive(event: TaskEvent): Promise<void> {
-    if (event.type === "warning") {
-      if (!warnings.has(event.message)) onWarning(event.message);
-      warnings.add(event.message);
-    } else if (event.type === "loaded") {
+    if (event.type === "warning") warn(event.message);
+    else if (event.type === "loaded") {
       publication = await Publication.begin(folder, task, event.shot);
       onProgress(0, total = lengthOf(framesOf(rest, event.shot.frames)));
     } else if (event.type === "files") await publication!.add(event.files as Move[]);
+    else if (event.type === "records") await publication!.note(event);
     else onProgress(event.done, total);
   }
 

@@ -99,6 +99,8 @@ export interface AssetNode {
   camera?: { name?: string; lens: Lens };
   /** A light. */
   light?: AssetLight;
+  /** Plain data for plugins, which becomes the node's `extras`. */
+  extras?: Readonly<Record<string, unknown>>;
 }
 
 /** What a track animates. `index` is that of the material, or of the node that is or holds the target. */

@@ -9,8 +9,21 @@ export type Lens =
     | { type: "perspective"; fov: number; aspect?: number }
     /** `height` is what the picture spans, in scene units. */
     | { type: "orthographic"; height: number; aspect?: number }
-    /** OpenCV's intrinsics, in pixels: (0, 0) is the centre of the top left pixel. */
-    | { type: "pinhole"; fx: number; fy: number; cx: number; cy: number; skew?: number }
+    /**
+     * OpenCV's intrinsics, in pixels: (0, 0) is the centre of the top left pixel. `dist` is k1, k2, p1, p2, k3, k4, k5 and
+     * k6 for a pinhole and k1 to k4 for a fisheye, or the first of those.
+     */
+    | {
+      type: "pinhole" | "fisheye";
+      fx: number;
+      fy: number;
+      cx: number;
+      cy: number;
+      skew?: number;
+      dist?: readonly number[];
+    }
+    /** All around: longitude across, and latitude down. */
+    | { type: "equirectangular" }
   );
 
 /** A camera with its projection worked out. */
@@ -89,6 +102,8 @@ export interface ViewRequest {
   toneMapping: string;
   exposure: number;
   technique?: string;
+  /** The first and the last of the ids to draw, if not all. */
+  ids?: readonly [number, number];
   settings: Readonly<Record<string, unknown>>;
 }
 

@@ -16,12 +16,14 @@ export interface Intrinsics {
   skew: number;
 }
 
-/** For an orthographic lens, the focal lengths are pixels per scene unit. */
+/** The focal lengths are pixels per scene unit for an orthographic lens, and per radian for an equirectangular one. */
 export function intrinsicsOf(lens: Lens, [width, height]: Size): Intrinsics {
-  if (lens.type === "pinhole") return { fx: lens.fx, fy: lens.fy, cx: lens.cx, cy: lens.cy, skew: lens.skew ?? 0 };
+  if ("fx" in lens) return { fx: lens.fx, fy: lens.fy, cx: lens.cx, cy: lens.cy, skew: lens.skew ?? 0 };
+  const centred = { cx: (width - 1) / 2, cy: (height - 1) / 2, skew: 0 };
+  if (lens.type === "equirectangular") return { fx: width / (2 * Math.PI), fy: height / Math.PI, ...centred };
   const span = lens.type === "perspective" ? 2 * Math.tan(lens.fov / 2 * RADIANS_PER_DEGREE) : lens.height;
   const focal = Math.min(height, lens.aspect ? width / lens.aspect : height) / span;
-  return { fx: focal, fy: focal, cx: (width - 1) / 2, cy: (height - 1) / 2, skew: 0 };
+  return { fx: focal, fy: focal, ...centred };
 }
 
 /** From the world to a camera's space. Any scale in the camera's matrix is ignored, as glTF says. */

@@ -1,25 +1,26 @@
 // The files of one order. Parts are drawn into a hidden folder beside the outputs, and leave it only once all are there.
 import { createHash } from "node:crypto";
-import { createReadStream, existsSync } from "node:fs";
+import { appendFileSync, createReadStream, existsSync, globSync, mkdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { createInterface } from "node:readline";
 import { BacklotError } from "../base/errors.ts";
-import { discard, moveInto, writeWhole } from "../base/files.ts";
+import { discard, draftPath, moveInto, writeFailure, writeWhole } from "../base/files.ts";
 import { quote } from "../base/names.ts";
 import { PathTemplate } from "../base/template.ts";
+import { writeDataset } from "../batch/dataset_files.ts";
 import type { FileTask } from "../batch/inputs.ts";
 import type { Journal } from "../batch/journal.ts";
 import { OutputFolder } from "../batch/output_folder.ts";
 import { type Move, Publication } from "../batch/publication.ts";
 import { DEFAULT_LIMITS } from "../data/limits.ts";
 import type { Catalog } from "../job/catalog.ts";
+import { datasetsOf } from "../job/datasets.ts";
 import { filesOfJob, stampOf } from "../job/sources.ts";
-import { type CheckedJob, checkFields, checkJob, datasetsOf } from "../job/job.ts";
+import { type CheckedJob, checkFields, checkJob, statedFrames } from "../job/job.ts";
 import { framesOf, lengthOf, OutputNames, type Range } from "../job/task.ts";
 import type { Dataset } from "../plugin/jobs.ts";
 import { type Formats, formOf, isVideo } from "../renderer/formats.ts";
 import type { Runner, ShotInfo, TaskEvent } from "../runner/runner.ts";
-import { writePieces } from "../shot/datasets.ts";
 import { checkFarmFields, parseOrder, split } from "./entries.ts";
 import { partsFolder, type Queued } from "./parts_folder.ts";
 import type { SharedFolder } from "./shared_folder.ts";
@@ -54,8 +55,8 @@ function gap(range: Range | string, problem: string): BacklotError {
 }
 
 /** The number of frames is the user's own choice in a local job, but here the time is everyone's. */
-function checkLength({ frames, views, limit }: CheckedJob): void {
-  const [count, most] = [frames ?? views ?? 0, limit?.frames ?? DEFAULT_LIMITS.frames];
+function checkLength(job: CheckedJob): void {
+  const [count, most] = [statedFrames(job) ?? 0, job.limit?.frames ?? DEFAULT_LIMITS.frames];
   if (count <= most) return;
   const problem = `it asks for ${count} frames, past the limit of ${most}`;
   throw new BacklotError("LIMIT_EXCEEDED", `${problem}. A worker's \`limit.frames\` raises it.`);
@@ -70,7 +71,8 @@ async function sealOf(path: string, range: Range): Promise<string> {
 
 /**
  * In the hidden folder, FIRST-LAST/ is a finished part: `pictures/` laid out as the outputs are, `notes.json`, and each
- * `PASS.video` and `DATASET.records` with its `.seal`. Beside the parts lie the joined `PASS.video` and datasets.
+ * `PASS.video` and `DATASET.records` with its `.seal`. Beside the parts lie the joined `PASS.video` and datasets,
+ * and in `DATASET.others/` any further files of one.
  */
 export class Parts {
   readonly #worker: WorkerState;
@@ -96,7 +98,7 @@ export class Parts {
     this.#folder = partsFolder(shared, queued);
     shared.locate(name);
     for (const pass of job.pass) {
-      shared.confine(this.#names.template.fill({ name, ext, frame: 0, pass }));
+      shared.confine(this.#names.picture(0, pass));
       const { extension, format } = formOf(formats, this.#names.picture(0, pass), pass);
       if (isVideo(format, !this.#names.numbered)) this.#videos.set(pass, extension);
     }
@@ -123,15 +125,15 @@ export class Parts {
   async draw(signal: AbortSignal, wanted: Range | undefined = this.#job.range): Promise<number> {
     const draft = join(this.#folder, `draft-${crypto.randomUUID()}`);
     try {
-      const { notes, names } = await this.#drawInto(join(draft, "pictures"), wanted, signal);
+      const { notes, names } = await this.#drawInto(draft, wanted, signal);
       const [range] = split(notes.frames, wanted);
       if (!range) return notes.frames;
+      for (const pass of this.#videos.keys()) await Deno.rename(names.picture(0, pass), join(draft, `${pass}.video`));
       const sealed = [
-        ...this.#videos.keys().map((pass) => [names.picture(0, pass), `${pass}.video`]),
-        ...this.#datasets.map(({ file }) => [names.dataset(file, range, notes.frames), `${file}.records`]),
+        ...this.#videos.keys().map((pass) => `${pass}.video`),
+        ...this.#datasets.map((dataset) => `${keyOf(dataset)}.records`),
       ];
-      for (const [from, name] of sealed) {
-        await Deno.rename(from, join(draft, name));
+      for (const name of sealed) {
         await Deno.writeTextFile(join(draft, sealName(name)), await sealOf(join(draft, name), range));
       }
       await Deno.writeTextFile(join(draft, NOTES), JSON.stringify(notes));
@@ -183,11 +185,13 @@ export class Parts {
         name: this.#names.picture(0, pass),
       });
     }
-    for (const { file } of this.#datasets) {
-      moves.push({
-        draft: this.#file(undefined, file),
-        name: this.#names.dataset(file, framesOf(this.#task, frames), frames),
-      });
+    for (const dataset of this.#datasets) {
+      const { path, folder } = this.#names.placeOf(dataset, framesOf(this.#task, frames), frames);
+      const others = `${keyOf(dataset)}.others`;
+      for (const name of globSync("*", { cwd: this.#file(undefined, others) }).sort()) {
+        moves.push({ draft: this.#file(undefined, others, name), name: join(folder, decodeURIComponent(name)) });
+      }
+      moves.push({ draft: this.#file(undefined, keyOf(dataset)), name: path });
     }
     // A folder that is named after a frame may be a link too.
     for (const { name } of moves) shared.confine(name);
@@ -231,25 +235,40 @@ export class Parts {
   }
 
   async #drawInto(
-    folder: string,
+    draft: string,
     range: Range | undefined,
     signal: AbortSignal,
   ): Promise<{ notes: Notes; names: OutputNames }> {
     const { runner, shared, device, onWarning } = this.#worker;
-    const job = { ...this.#job, output: join(PathTemplate.escape(folder), this.#names.template.split().below.text) };
+    const job = {
+      ...this.#job,
+      output: join(PathTemplate.escape(join(draft, "pictures")), this.#names.template.split().below.text),
+    };
     const [moves, warnings] = [[] as Move[], new Set<string>()];
     const stamps = new Map<string, string>();
+    let failure: BacklotError | undefined;
     const onEvent = (event: TaskEvent): void => {
       if (event.type === "loaded") event.shot.sources.forEach((path) => stamps.set(path, stampOf(path)));
       if (event.type === "files") moves.push(...event.files as Move[]);
       if (event.type === "warning") warnings.add(event.message);
+      if (event.type !== "records") return;
+      try {
+        mkdirSync(draft, { recursive: true });
+        this.#datasets.forEach((dataset, index) => {
+          const [path, { heads, lines }] = [join(draft, `${keyOf(dataset)}.records`), event];
+          if (heads) Deno.writeTextFileSync(path, `${heads[index]}\n`);
+          appendFileSync(path, `${lines[index]}\n`);
+        });
+      } catch (error) {
+        failure ??= writeFailure(draft, error);
+      }
     };
-    const { shot, error } = await runner.run(job, { ...this.#task, range }, { owner: "farm", records: true }, {
+    const { shot, error } = await runner.run(job, { ...this.#task, range }, { owner: "farm" }, {
       signal,
       onEvent,
     });
     warnings.forEach((warning) => onWarning(warning));
-    if (error) throw error;
+    if (error || failure) throw error ?? failure;
     for (const { name, draft } of moves) moveInto(name, draft);
     // The worker's own plugins are its own affair. A plugin's option may have led anywhere.
     const own = new Set(filesOfJob(this.#worker.settings as CheckedJob, this.#worker.catalog.options));
@@ -308,19 +327,24 @@ export class Parts {
 
   /** Each part has a line for the dataset's head, and then one for each frame. */
   async #joinDataset(parts: Range[], dataset: Dataset): Promise<void> {
-    const paths = await Array.fromAsync(parts, (range) => this.#sealed(range, `${dataset.file}.records`));
-    async function* lines(): AsyncGenerator<never> {
+    const paths = await Array.fromAsync(parts, (range) => this.#sealed(range, `${keyOf(dataset)}.records`));
+    async function* lines(): AsyncGenerator<string> {
       for (const path of paths) {
         let index = 0;
         for await (const line of createInterface(createReadStream(path))) {
-          if (index++ > 0 || path === paths[0]) yield JSON.parse(line) as never;
+          if (index++ > 0 || path === paths[0]) yield line;
         }
       }
     }
-    const [records, path] = [lines(), this.#file(undefined, dataset.file)];
-    const { value: head } = await records.next();
-    await writeWhole(path, async (draft) => void await writePieces(dataset.write(records, head as never), path, draft));
+    // Another worker may be joining too, so each file appears whole.
+    const [place, others] = [this.#names.placeOf(dataset), this.#file(undefined, `${keyOf(dataset)}.others`)];
+    await Deno.mkdir(others, { recursive: true });
+    for (const { name, draft } of await writeDataset(dataset, lines(), place, () => draftPath(others))) {
+      const other = join(others, encodeURIComponent(relative(place.folder, name)));
+      moveInto(name === place.path ? this.#file(undefined, keyOf(dataset)) : other, draft);
+    }
   }
 }
 
+const keyOf = ({ file }: Dataset): string => file.replaceAll("/", "-");
 const sealName = (name: string): string => name.replace(/\.\w+$/, ".seal");

@@ -75,6 +75,8 @@ export async function submit(
         input: shared.nameOf(input),
         root: queued.root ?? (root && shared.nameOf(root)),
         seed: seed ?? queued.seed,
+        // A worker has one input, and could not tell how a dataset was to be laid out in a folder.
+        ...shot.dataset && { output: shared.nameOf(shot.output), passName: shot.passName },
       };
       const job = { ...queued, ...own, variant, frameBox, sameScale: undefined };
       return { version: ORDER_VERSION, submission: id, job, name, ext, chunk };

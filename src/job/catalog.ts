@@ -6,7 +6,7 @@ import { checkKeys, quote } from "../base/names.ts";
 import type { Plugin } from "../channel/protocol.ts";
 import { defaultPlugins } from "../defaults.ts";
 import { blaming, extensionList, importPlugins, type PluginHooks } from "../plugin/define.ts";
-import type { Dataset, JobFeature, VideoJoiner } from "../plugin/jobs.ts";
+import type { CameraReader, Dataset, JobFeature, VideoJoiner } from "../plugin/jobs.ts";
 import type { Option, Options } from "../plugin/options.ts";
 import { type Setup, setUp } from "../plugin/set_up.ts";
 import { CORE_OPTIONS } from "./options.ts";
@@ -24,6 +24,8 @@ export interface Catalog extends Setup {
   features: JobFeature[];
   datasets: Dataset[];
   joiners: Map<string, VideoJoiner>;
+  /** The latest first. */
+  cameraReaders: CameraReader[];
 }
 
 /** The command has flags of these names, and job files have keys. */
@@ -66,7 +68,15 @@ function blamingAll<Hooks extends object>(plugin: string, hooks: Hooks): Hooks {
 
 function collect(plugins: PluginHooks[]): Catalog {
   const options: Record<string, Option> = { ...CORE_OPTIONS };
-  const catalog: Catalog = { ...setUp(plugins), plugins, options, features: [], datasets: [], joiners: new Map() };
+  const catalog: Catalog = {
+    ...setUp(plugins),
+    plugins,
+    options,
+    features: [],
+    datasets: [],
+    joiners: new Map(),
+    cameraReaders: [],
+  };
   const owners = new Map<string, string>();
 
   function add(plugin: string, feature: JobFeature): void {
@@ -93,6 +103,7 @@ function collect(plugins: PluginHooks[]): Catalog {
     blaming(plugin.name, () =>
       plugin.job?.({
         add: (feature) => add(plugin.name, feature as JobFeature),
+        cameras: (read) => void catalog.cameraReaders.unshift(blaming(plugin.name, read, "INVALID_INPUT")),
         joiner: (extension, join) => void catalog.joiners.set(extensionList(extension)[0], blaming(plugin.name, join)),
       }))();
   }

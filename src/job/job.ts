@@ -1,13 +1,15 @@
 // What a job says, and the checks that need no device.
 import { parseColor } from "../base/color.ts";
 import { about, checkArgument } from "../base/errors.ts";
+import { isFolder } from "../base/files.ts";
 import type { Size } from "../base/math.ts";
 import { PathTemplate } from "../base/template.ts";
 import { validate } from "../base/validate.ts";
+import { COEFFICIENTS } from "../data/optics.ts";
 import type { DefaultOptions } from "../defaults.ts";
-import type { Dataset } from "../plugin/jobs.ts";
 import type { FilledValues, Option, OptionValues } from "../plugin/options.ts";
 import { type Catalog, catalogOf, type PluginChoice } from "./catalog.ts";
+import { checkPassNames, folderOf, withDatasets } from "./datasets.ts";
 import { JobFile } from "./job_file.ts";
 import { type ANGLES, CORE_OPTIONS } from "./options.ts";
 import { schemaFor } from "./schema.ts";
@@ -34,6 +36,8 @@ export type CheckedJob =
 
 /** In place of a path: bytes that the caller gives, or gets back. */
 export const STREAM = "-";
+
+const TURNTABLE_FRAMES = 120;
 
 type Fields = Record<string, unknown>;
 
@@ -92,6 +96,18 @@ function checkCoreFields(
   }
 }
 
+function checkViews({ output, views, frames = 1, fov, lens, distortion = [] }: CheckedJob): void {
+  const template = new PathTemplate(output);
+  checkArgument(!template.has("view") || views, "{view} in the output needs `views`");
+  checkArgument(
+    !template.has("view") || frames === 1 || template.has("frame"),
+    "each view has several frames, so the output needs {frame} beside {view}",
+  );
+  checkArgument(fov < 180 || lens === "fisheye", "`fov`: it must be below 180, but for a fisheye `lens`");
+  const most = COEFFICIENTS[lens as "fisheye" ?? "pinhole"] ?? 0;
+  checkArgument(distortion.length <= most, `\`distortion\`: that \`lens\` has ${most} coefficients`);
+}
+
 export function withDefaults(fields: Fields, { options }: Catalog): CheckedJob {
   const defaults = given(Object.fromEntries(Object.entries(options).map(([name, option]) => [name, option.default])));
   return { ...defaults, ...given(fields) } as CheckedJob;
@@ -111,10 +127,14 @@ function checkShot(fields: Fields, catalog: Catalog): CheckedJob {
     const other = isOn(fields[name]) && excludes.find((other) => isOn(fields[other]));
     if (other) checkArgument(false, `${spell(name)} cannot be used with ${spell(other)}`);
   }
-  const job = withDefaults({ output: STREAM, ...given(fields) }, catalog);
-  job.format &&= job.format.replace(/^\./, "").toLowerCase();
+  const own = withDefaults({ output: STREAM, ...given(fields) }, catalog);
+  own.format &&= own.format.replace(/^\./, "").toLowerCase();
+  // Files in memory get their names once the formats are known.
+  const job = own.output === STREAM ? own : withDatasets(own, catalog, folderOf(own), isBatch(own));
   job.pass = [...new Set(job.pass)];
   checkCoreFields(job, catalog);
+  checkViews(job);
+  checkPassNames(job);
   for (const feature of catalog.features) feature.check?.(job);
   return job;
 }
@@ -143,6 +163,13 @@ export function idleOptions(job: CheckedJob, { options }: Catalog): string[] {
   });
 }
 
-export function datasetsOf(job: CheckedJob, { datasets }: Catalog): Dataset[] {
-  return datasets.filter((dataset) => dataset.when(job));
+export function isBatch({ input }: Pick<CheckedJob, "input">): boolean {
+  const inputs = [input].flat();
+  return inputs.length > 1 || (inputs[0] !== STREAM && isFolder(inputs[0]));
+}
+
+/** How many frames it has, where it says so itself. */
+export function statedFrames({ frames, views, cameras, turntable }: CheckedJob): number | undefined {
+  if (views) return views * (frames ?? 1);
+  return Array.isArray(cameras) ? cameras.length : frames ?? (turntable ? TURNTABLE_FRAMES : undefined);
 }

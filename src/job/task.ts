@@ -1,7 +1,9 @@
 // One input of a job, and the names of what it writes.
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { PathTemplate } from "../base/template.ts";
 import type { ModelBytes } from "../data/asset.ts";
+import { type Assignments, listAssignments } from "../plugin/assignments.ts";
+import type { Dataset } from "../plugin/jobs.ts";
 import type { CheckedJob } from "./job.ts";
 import { type Labelled, labelsOf } from "./shots.ts";
 
@@ -46,6 +48,12 @@ export interface PlannedFile {
   pass?: string;
 }
 
+type Naming = Labelled & Pick<CheckedJob, "pass" | "views" | "passName" | "passFormat" | "frameDigits">;
+type DatasetName = Pick<Dataset, "file" | "format">;
+
+const byKey = (given: Assignments = []): Map<string, string> =>
+  new Map(listAssignments(given, []).map(({ key, value }) => [key, String(value)]));
+
 /** The absolute paths of a task's files. */
 export class OutputNames {
   readonly template: PathTemplate;
@@ -53,20 +61,19 @@ export class OutputNames {
   readonly numbered: boolean;
   /** The template with the shot's own labels filled in. */
   readonly #own: PathTemplate;
-  readonly #passes: readonly string[];
-  readonly #datasets: readonly string[];
+  readonly #job: Naming;
+  readonly #passNames: Map<string, string>;
+  readonly #passFormats: Map<string, string>;
+  readonly #datasets: readonly DatasetName[];
   readonly #input: Pick<Task, "name" | "ext">;
 
-  constructor(
-    job: Labelled & Pick<CheckedJob, "pass">,
-    { name, ext }: Pick<Task, "name" | "ext">,
-    datasets: readonly { file: string }[],
-  ) {
+  constructor(job: Naming, { name, ext }: Pick<Task, "name" | "ext">, datasets: readonly DatasetName[]) {
     this.template = new PathTemplate(job.output);
     this.#own = this.template.with(labelsOf(job));
-    this.numbered = this.template.has("frame");
-    this.#passes = job.pass;
-    this.#datasets = datasets.map(({ file }) => file);
+    this.numbered = this.template.numbered;
+    this.#job = job;
+    [this.#passNames, this.#passFormats] = [byKey(job.passName), byKey(job.passFormat)];
+    this.#datasets = datasets;
     this.#input = { name, ext };
   }
 
@@ -75,38 +82,60 @@ export class OutputNames {
     return resolve(this.template.split().folder.fill({}));
   }
 
+  /** Frames count through the views first. With `{view}` in the name, `{frame}` counts the moments alone. */
   picture(frame: number | string, pass: string): string {
-    return resolve(this.#own.fill({ ...this.#input, frame, pass }));
+    const { frameDigits, views } = this.#job, each = this.template.has("view") ? views! : 1;
+    const moment = typeof frame === "string" ? frame : Math.floor(frame / each);
+    const path = this.#own.fill({
+      ...this.#input,
+      frame: frameDigits && typeof moment === "number" ? String(moment).padStart(frameDigits, "0") : moment,
+      view: typeof frame === "string" ? frame : frame % each,
+      pass: this.#passNames.get(pass) ?? pass,
+    });
+    const format = this.#passFormats.get(pass)?.replace(/^\.?/, ".");
+    return resolve(format ? path.replace(/\.\w+$/, format) : path);
   }
 
   /** One for each pass. */
   pictures(frame: number | string): string[] {
-    return this.#passes.map((pass) => this.picture(frame, pass));
+    return this.#job.pass.map((pass) => this.picture(frame, pass));
   }
 
-  /** A run of only some of `count` frames has their numbers in its name. */
-  dataset(file: string, range?: Range, count?: number): string {
-    const template = this.#own;
-    const { folder, below } = template.split("frame", "pass");
+  /** What a dataset's paths are relative to. Inputs whose pictures share a folder cannot share a format's fixed names. */
+  datasetFolder(dataset: DatasetName): string {
+    if (!dataset.format) return dirname(this.dataset(dataset));
+    const { folder } = this.#own.split("frame", "view", "pass");
+    return resolve(folder.fill(this.#input), this.#own.has("name") && !folder.has("name") ? this.#input.name : "");
+  }
+
+  /** A run of only some of `count` frames has their numbers in its name, unless a format fixes that. */
+  dataset(dataset: DatasetName, range?: Range, count?: number): string {
+    const [{ file, format }, template] = [dataset, this.#own];
+    if (format) return join(this.datasetFolder(dataset), file);
+    const { folder, below } = template.split("frame", "view", "pass");
     // A name has subfolders, which are kept unless the folder has them already or the pictures do not.
     const name = template.has("name") && !folder.has("name") ? this.#input.name : basename(this.#input.name);
     // Runs that share a folder, as train_{frame}.png and val_{frame}.png do, are told apart by their own words.
-    const words = below.fill({ name: " ", ext: " ", frame: " ", pass: " " }).replace(/\.\w+$/, "").split(/[\s/]+/)
-      .map((word) => word.replace(/^[-_.]+|[-_.]+$/g, "")).filter((word) => word !== name);
+    const words = below.fill({ name: " ", ext: " ", frame: " ", view: " ", pass: " " }).replace(/\.\w+$/, "")
+      .split(/[\s/]+/).map((word) => word.replace(/^[-_.]+|[-_.]+$/g, "")).filter((word) => word !== name);
     const ending = range && lengthOf(range) < count! ? file.replace(/(\.\w+)?$/, `.${range.join("-")}$1`) : file;
     const parts = [name, template.has("ext") && this.#input.ext, ...words, ending];
     return resolve(join(folder.fill(this.#input), parts.filter(Boolean).join(".")));
   }
 
-  datasets(range?: Range, count?: number): string[] {
-    return this.#datasets.map((file) => this.dataset(file, range, count));
+  placeOf(dataset: DatasetName, range?: Range, count?: number): { path: string; folder: string } {
+    return { path: this.dataset(dataset, range, count), folder: this.datasetFolder(dataset) };
   }
 
-  /** Every file for some of a shot's `count` frames, in the order of their writing. */
+  datasets(range?: Range, count?: number): string[] {
+    return this.#datasets.map((dataset) => this.dataset(dataset, range, count));
+  }
+
+  /** Every file for some of a shot's `count` frames, in the order of their writing. A dataset may add others. */
   *files(range: Range, count: number): Generator<PlannedFile> {
     if (lengthOf(range) <= 0) return;
     for (let frame = range[0]; frame <= (this.numbered ? range[1] : range[0]); frame++) {
-      for (const pass of this.#passes) {
+      for (const pass of this.#job.pass) {
         yield { path: this.picture(frame, pass), pass, frame: this.numbered ? frame : undefined };
       }
     }

@@ -7,7 +7,8 @@ import type { Material } from "../material/material.ts";
 import type { Camera, FramingOptions } from "../scene/camera.ts";
 import type { Environment } from "../scene/environment.ts";
 import type { Model } from "../scene/model.ts";
-import type { IdRange } from "../scene/node.ts";
+import type { IdRange, Node } from "../scene/node.ts";
+import type { OpenCvCamera } from "../scene/opencv.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { FilledValues, Options } from "./options.ts";
 
@@ -44,6 +45,14 @@ export interface Shot {
   view: Pick<FramingOptions, "azimuth" | "elevation" | "orthographic" | "margin">;
   /** Set it to what surrounds the input. The camera then frames the input alone, and `camera` names one of the stage's. */
   stage?: Model;
+  /** Set it to take the automatic camera's place. The job's `camera`, `cameras`, `eye` and `angle` come first. */
+  camera?(frame: number): Camera;
+  /** JSON that datasets record, under names of the plugins' own, such as how the model was scaled. */
+  readonly notes: Record<string, unknown>;
+  /** Has the scene changed for each frame, after the model is posed. Frames come in any order, and some come twice. */
+  eachFrame(change: (frame: number) => void): void;
+  /** Numbers from 0 up to 1 that depend on the job's seed, the input's name and these keys alone. */
+  random(...keys: (string | number)[]): () => number;
   /** The box around what the automatic camera holds of the scene, over its whole motion. */
   bounds(): Box;
   /** Loads another model, which goes with the shot. Whatever is added to the scene is framed too. */
@@ -54,44 +63,98 @@ export interface Shot {
   warn(message: string): void;
 }
 
-/** One frame, as a dataset sees it. */
-export interface DatasetFrame {
+/** One frame while the scene is posed for it. */
+export interface PosedFrame {
   /** The input's file name. */
   readonly input: string;
   /** Its number. */
   readonly frame: number;
+  /** Which of the job's `views` it is seen from. */
+  readonly view?: number;
   /** The time in seconds that its pose is taken from. */
   readonly time: number;
   /** In pixels. */
   readonly size: Size;
   /** As it was for this frame. */
   readonly camera: Camera;
-  /** The file of each pass, relative to the dataset's. */
+  /** What distances are multiplied by in a 16-bit PNG. */
+  readonly depthScale: number;
+  /** The file of each pass, relative to the dataset's folder. */
   readonly files: Readonly<Record<string, string>>;
+  /** It is in this frame's pose only during `observe`. */
+  readonly shot: Pick<Shot, "scene" | "model" | "notes">;
+}
+
+/** A further drawing of a frame. It has the frame's camera and size, unless it gives others. */
+export interface ExtraDrawing {
+  /** Its outputs. */
+  passes: readonly string[];
+  /** Draws this node and those below it, and no other. */
+  only?: Node;
+  /** Another camera. */
+  camera?: Camera;
+  /** Another size. */
+  size?: Size;
+}
+
+/** One frame once it is drawn. */
+export interface DatasetFrame<Observed = unknown> extends PosedFrame {
   /** The pixels of the dataset's `passes`. */
   readonly arrays: Readonly<Record<string, Samples>>;
   /** Which node each id stands for, if `passes` has a label. */
   readonly ids: readonly IdRange[];
+  /** What `observe` gave. */
+  readonly observed: Observed;
 }
 
+/** More of a dataset's own file, or of another of its files, whose path is below the dataset's folder. */
+export type DatasetPiece = string | Uint8Array | { file: string; data: string | Uint8Array };
+
 /**
- * A file that describes an input's frames. A farm draws those on several machines, so each frame gives a record, and
- * the file is made from the records alone. They and the head must be JSON.
+ * Files that describe an input's frames. Shards and farms draw those apart, so each frame gives a record, and the files
+ * are made from the records alone, perhaps in another process. They and the head must be JSON.
  */
-export interface Dataset<Job = JobValues> {
-  /** Ends the file's name, which begins with the input's: `"poses.csv"` gives `chair.poses.csv`. */
+export interface Dataset<Job = JobValues, Observed = unknown> {
+  /**
+   * Ends the file's name, which begins with the input's: `"poses.csv"` gives `chair.poses.csv`. With a `format`, it is
+   * the whole path below the dataset's folder, which is the deepest that holds all of the input's pictures.
+   */
   file: string;
-  /** Whether a job writes it. */
-  when(job: Job): boolean;
+  /** The name by which the option `dataset` asks for it. */
+  format?: string;
+  /** Whether a job writes it, if it has no `format`. */
+  when?(job: Job): boolean;
+  /**
+   * Fields that replace the job's, such as `pass`, or an error for a job that it cannot describe. `laidOut` says that the
+   * output was only a folder, and has become `{pass}/{frame}.png` in it. Given its own result, it must change nothing.
+   */
+  imply?(job: Job, laidOut: boolean): Record<string, unknown>;
   /** The outputs whose pixels `record` needs. */
   passes?: readonly string[];
+  /** Takes what is needed of the scene. All reading of it and all calls to `draw` must come before the first `await`. */
+  observe?(
+    frame: PosedFrame,
+    job: Job,
+    draw: (drawing: ExtraDrawing) => Promise<Readonly<Record<string, Samples>>>,
+  ): Observed | Promise<Observed>;
   /** What holds for all frames, from any one of them. */
-  head?(frame: DatasetFrame, job: Job): unknown;
+  head?(frame: DatasetFrame<Observed>, job: Job): unknown;
   /** What to keep of a frame. */
-  record(frame: DatasetFrame, job: Job): unknown;
-  /** Gives the file piece by piece. The records come in order, as they are made. */
-  write(records: AsyncIterable<never>, head: never): AsyncIterable<string | Uint8Array>;
+  record(frame: DatasetFrame<Observed>, job: Job): unknown;
+  /** Gives the files piece by piece. The records come in order; with a `format`, some frames may be missing. */
+  write(records: AsyncIterable<never>, head: never): AsyncIterable<DatasetPiece>;
 }
+
+/** The cameras in a file. */
+export interface CameraFile {
+  /** One for each frame, with the size of picture that it is for. */
+  cameras: readonly (OpenCvCamera & { size?: Size })[];
+  /** The files that were read, for resuming to watch. */
+  files?: readonly string[];
+}
+
+/** Reads the file or the folder that `cameras` names, or gives undefined if that is not of its kind. */
+export type CameraReader = (path: string) => CameraFile | undefined | Promise<CameraFile | undefined>;
 
 /** Joins videos of one format without encoding them again, into `path`. Gives the number of frames that resulted. */
 export type VideoJoiner = (
@@ -122,6 +185,8 @@ export interface Jobs {
   add<const Table extends Options = Record<never, never>, Prepared = undefined>(
     feature: JobFeature<Table, Prepared>,
   ): void;
+  /** Adds a format for `cameras`. A later plugin's is asked first. */
+  cameras(read: CameraReader): void;
   /** Lets a farm split videos of a format, such as `".mp4"`, between its workers. */
   joiner(extension: string, join: VideoJoiner): void;
 }

@@ -1,7 +1,7 @@
 // The files of one call to `save`: which each pass of each frame goes to, and when it is opened and closed.
 import { checkArgument } from "../base/errors.ts";
 import { discard } from "../base/files.ts";
-import type { Size } from "../base/math.ts";
+import { sameNumbers, type Size } from "../base/math.ts";
 import type { ClosedFile } from "../channel/protocol.ts";
 import { Signal, SIGNAL_WORDS } from "../channel/signal.ts";
 import type { Destination, FinishedFile } from "./destination.ts";
@@ -14,6 +14,8 @@ export interface OpenFile extends FinishedFile {
   read: Read & { file: number };
 }
 
+type FileOptions = SaveOptions<PassName> & { sizeOf(frame: number): Size; onWarning(message: string): void };
+
 let nextFile = 1;
 
 export class FileSet {
@@ -22,7 +24,7 @@ export class FileSet {
   readonly #workers: Workers;
   readonly #formats: Formats;
   readonly #destination: Destination;
-  readonly #options: SaveOptions<PassName> & { size: Size; onWarning(message: string): void };
+  readonly #options: FileOptions;
   /** Files that hold many frames stay open until the end. */
   readonly #videos = new Map<string, OpenFile>();
   /** The drafts that the destination has not taken. */
@@ -33,7 +35,7 @@ export class FileSet {
     workers: Workers,
     formats: Formats,
     destination: Destination,
-    options: SaveOptions<PassName> & { size: Size; onWarning(message: string): void },
+    options: FileOptions,
   ) {
     this.#workers = workers;
     this.#formats = formats;
@@ -53,10 +55,17 @@ export class FileSet {
   /** Opens what one pass of a frame goes to, unless that is a video which is open already. */
   open(frame: number, pass: string): OpenFile {
     const name = this.#destination.name(frame, pass);
-    if (this.#videos.has(name)) return this.#videos.get(name)!;
+    const size = this.#options.sizeOf(frame);
+    if (this.#videos.has(name)) {
+      const first = this.#options.sizeOf(this.#options.frame ?? 0);
+      checkArgument(
+        sameNumbers(size, first),
+        `a video has one size, and frame ${frame} is ${size.join("x")} after ${first.join("x")}`,
+      );
+      return this.#videos.get(name)!;
+    }
     const { extension, format, picture, layout } = formOf(this.#formats, name, pass);
-    const { size, count = 1, frame: first = 0, fps = DEFAULT_FPS, quality, depthScale = DEFAULT_DEPTH_SCALE } =
-      this.#options;
+    const { count = 1, frame: first = 0, fps = DEFAULT_FPS, quality, depthScale = DEFAULT_DEPTH_SCALE } = this.#options;
     const { kind, range } = definitionOf(this.#formats, pass);
     const [file, draft] = [nextFile++, this.#destination.draft?.(name)];
     if (draft) this.#drafts.add(draft);

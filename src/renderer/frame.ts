@@ -5,7 +5,7 @@ import { checkChoice } from "../base/names.ts";
 import type { Limits } from "../data/limits.ts";
 import { CHANNEL_SETS, type Channels, type OutputKind, type PixelFormat, type Region } from "../data/output.ts";
 import type { NormalSpace } from "../data/view.ts";
-import type { IdRange } from "../scene/node.ts";
+import type { IdRange, Node } from "../scene/node.ts";
 
 /** A picture that a frame can give: one of these, or one that a plugin declares. */
 export type PassName = keyof PassArrays<ColorType> | (string & Record<never, never>);
@@ -29,6 +29,8 @@ export interface DrawOptions<Pass extends PassName = PassName> {
   antialias?: boolean;
   /** The axes of the normal pass; `"world"` by default. */
   normalSpace?: NormalSpace;
+  /** Draws this node of the scene and those below it, and no other. They keep their ids, and every light still shines. */
+  only?: Node;
   /** Changes to the renderer's limits, for this call. */
   limits?: Partial<Limits>;
   /** Receives this call's warnings, in place of the renderer's listener. */
@@ -72,7 +74,9 @@ export interface RunOptions {
 }
 
 /** How to draw frames into files. */
-export interface SaveOptions<Kept extends PassName = never> extends DrawOptions, RunOptions {
+export interface SaveOptions<Kept extends PassName = never> extends Omit<DrawOptions, "size">, RunOptions {
+  /** The renderer's size by default. A function gives each frame its own. */
+  size?: Size | ((frame: number) => Size);
   /** For lossy formats, from 1 to 100. */
   quality?: number;
   /** What depth is multiplied by in a 16-bit PNG; 1000 by default. */
@@ -116,7 +120,7 @@ export const NORMAL_SPACES: readonly NormalSpace[] = ["world", "camera", "opencv
 export const DEFAULT_FPS = 30;
 export const DEFAULT_DEPTH_SCALE = 1000;
 
-export function passesOf({ passes = ["color"] }: DrawOptions): PassName[] {
+export function passesOf({ passes = ["color"] }: Pick<DrawOptions, "passes">): PassName[] {
   checkArgument(Array.isArray(passes) && passes.length > 0, "`passes` takes a list of at least one pass");
   return [...new Set(passes)];
 }

@@ -1,5 +1,4 @@
-import { invert, type Size, type Vec3, vec3 } from "../base/math.ts";
-import { intrinsicsOf, viewMatrixOf } from "../data/viewpoint.ts";
+import type { Size, Vec3 } from "../base/math.ts";
 import type { Camera } from "../scene/camera.ts";
 import type { Node } from "../scene/node.ts";
 import type { Frame } from "./frame.ts";
@@ -20,26 +19,19 @@ export interface Hit {
 
 /** Takes the camera as it is now, and gives what reads a frame of that one pixel. */
 export function hitReader(
-  { lens, worldMatrix }: Camera,
+  camera: Camera,
   size: Size,
   x: number,
   y: number,
 ): (pixel: Frame<"depth" | "normal" | "id">) => Hit | undefined {
+  const { toWorld } = camera.projector(size);
   return ({ id: [id], depth: [depth], normal, ids }) => {
     const range = ids.findLast((range) => range.id <= id);
     if (!range) return undefined;
-    const { fx, fy, cx, cy, skew } = intrinsicsOf(lens, size);
-    const down = (y - cy) / fy, across = (x - cx - skew * down) / fx;
-    const spread = lens.type === "orthographic" ? 1 : depth;
-    const position = vec3.transformMat4(
-      [0, 0, 0],
-      [across * spread, -down * spread, -depth],
-      invert(viewMatrixOf(worldMatrix)),
-    );
     return {
       node: range.node,
       instance: id - range.id,
-      position: position as never,
+      position: toWorld(x, y, depth)!,
       normal: [...normal] as never,
       depth,
     };

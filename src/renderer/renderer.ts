@@ -44,7 +44,7 @@ import { type Read, Submitter } from "./submit.ts";
 import { Views } from "./views.ts";
 import type { Workers } from "./workers.ts";
 
-const DRAW_OPTIONS = ["size", "passes", "time", "frame", "fps", "antialias", "normalSpace"];
+const DRAW_OPTIONS = ["size", "passes", "time", "frame", "fps", "antialias", "normalSpace", "only"];
 const CALL_OPTIONS = ["limits", "onWarning", "onProgress", "signal"];
 const RUN_OPTIONS = ["count", "update", "shutter"];
 const READ_OPTIONS = [...DRAW_OPTIONS, ...CALL_OPTIONS, "channels", "type", "region"];
@@ -244,13 +244,18 @@ export class Renderer implements AsyncDisposable {
   ): Promise<string[]> {
     return this.#call(() => {
       checkKeys("saving", options, SAVE_OPTIONS);
-      const size = this.#sizeFor(options);
+      const { size: given } = options,
+        common = typeof given === "function" ? undefined : this.#sizeFor({ size: given });
+      const sizeOf = (frame: number): Size =>
+        common ?? this.#sizeFor({ size: (given as (frame: number) => Size)(frame) });
       const kept = options.keep?.length ? this.#arrayReads({ passes: options.keep }) : [];
       const draw = (moment: Moment, reads: Read[]): Promise<FrameInfo> =>
-        this.#submitter.draw({ ...options, scene, camera, size, moment }, [...reads, ...kept]);
-      const settings = { ...options, size, onWarning: options.onWarning ?? this.#onWarning };
+        this.#submitter.draw({ ...options, scene, camera, size: sizeOf(moment.frame), moment }, [...reads, ...kept]);
+      const settings = { ...options, sizeOf, onWarning: options.onWarning ?? this.#onWarning };
       const files = new FileSet(this.#workers, this.formats, destinationOf(path), settings);
-      return saveFrames(this.#workers, files, draw, (moment) => this.#expose(scene, camera, options, moment), options);
+      const expose = (moment: Moment): Promise<unknown> =>
+        this.#expose(scene, camera, { ...options, size: sizeOf(moment.frame) }, moment);
+      return saveFrames(this.#workers, files, draw, expose, options);
     });
   }
 

@@ -17,7 +17,7 @@ export type Exposure = Moment & Pick<FrameRequest, "pose">;
  */
 export async function* runFrames<Result>(
   workers: Workers,
-  options: DrawOptions & RunOptions,
+  options: Omit<DrawOptions, "size"> & RunOptions,
   start: (moment: Exposure) => Promise<Result>,
   expose: (moment: Exposure) => Promise<unknown>,
 ): AsyncGenerator<Result, void> {

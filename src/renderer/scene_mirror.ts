@@ -5,7 +5,7 @@ import type { LightState } from "../data/view.ts";
 import type { Material } from "../material/material.ts";
 import { Light, lightState } from "../scene/light.ts";
 import type { Mesh } from "../scene/mesh.ts";
-import type { IdRange, Node } from "../scene/node.ts";
+import type { Node } from "../scene/node.ts";
 import type { Scene } from "../scene/scene.ts";
 import { jointMatrices } from "../scene/vertices.ts";
 import type { RenderLink } from "./workers.ts";
@@ -44,8 +44,6 @@ export class SceneMirror {
   readonly handle: number;
   /** The visible lights, as of the last `sync`. */
   lights: LightState[] = [];
-  /** Nodes are numbered in the order of the tree, hidden ones too, so that hiding one renumbers no other. */
-  ids: IdRange[] = [];
   readonly #commands: RenderLink["commands"];
   readonly #resources: ResourceMirror;
   readonly #sent = new Map<Node, Sent>();
@@ -56,7 +54,6 @@ export class SceneMirror {
   #nextObject = 0;
   #nextId = 1;
   #seen = 0;
-  #listsIds = false;
 
   constructor(scene: Scene, commands: RenderLink["commands"], resources: ResourceMirror) {
     this.#commands = commands;
@@ -65,13 +62,11 @@ export class SceneMirror {
     commands.write("createScene", { scene: this.handle });
   }
 
-  sync(scene: Scene, listIds: boolean): void {
+  sync(scene: Scene): void {
     this.#frame++;
     this.#nextId = 1;
     this.#seen = 0;
-    this.#listsIds = listIds;
     this.lights = [];
-    this.ids = [];
     this.#visit(scene, true);
     if (this.#nextId > MOST_IDS) {
       throw new BacklotError("LIMIT_EXCEEDED", `a scene may hold ${MOST_IDS - 1} nodes and instances`);
@@ -90,10 +85,9 @@ export class SceneMirror {
     if (visible && node instanceof Light) this.lights.push(lightState(node));
     // Comparing references spares a trip to memory, which is most of the cost of a node.
     if (node.parts === this.#order[this.#seen]?.parts || node.parts.length > 0) {
-      const id = this.#nextId, count = node.instances?.count ?? 1;
-      this.#nextId += count;
-      if (this.#listsIds) this.ids.push({ id, count, node });
-      if (visible) this.#syncNode(node, id);
+      // They are numbered as `idsOf` lists them.
+      if (visible) this.#syncNode(node, this.#nextId);
+      this.#nextId += node.instances?.count ?? 1;
     }
     for (const child of node.children) this.#visit(child, visible);
   }

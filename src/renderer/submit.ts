@@ -8,7 +8,7 @@ import { changeLimits } from "../data/limits.ts";
 import type { BufferRead, PixelFormat, ReadRequest, Region, Samples } from "../data/output.ts";
 import type { FrameRequest, PictureRequest } from "../data/view.ts";
 import type { Camera } from "../scene/camera.ts";
-import type { IdRange } from "../scene/node.ts";
+import { type IdRange, idsOf, Node } from "../scene/node.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { Workers } from "./workers.ts";
 import { DEFAULT_FPS, type DrawOptions, type FrameInfo, type Moment, NORMAL_SPACES, regionOf } from "./frame.ts";
@@ -27,6 +27,12 @@ export interface FrameSubject extends DrawOptions {
 
 function placeOf({ output, display }: PictureRequest, pictures: PictureRequest[]): number {
   return pictures.findIndex((other) => other.output === output && !other.display === !display);
+}
+
+function idsBelow(node: Node, ids: IdRange[]): [number, number] {
+  checkArgument(node instanceof Node, "`only` takes a Node");
+  const below = new Set(node.walk()), own = ids.filter(({ node }) => below.has(node));
+  return own.length > 0 ? [own[0].id, own.at(-1)!.id + own.at(-1)!.count - 1] : [0, 0];
 }
 
 const abortFlags = new WeakMap<AbortSignal, Int32Array>();
@@ -67,11 +73,12 @@ export class Submitter {
     const colors = reads.filter(({ output }) => output === "color" || output === "light");
     const wishes = {
       opaque: colors.some(({ opaque }) => opaque),
-      listIds: reads.some(({ type }) => type === "uint32"),
       time: moment.time,
       limits: changeLimits(this.#workers.limits, options.limits),
     };
-    const { ids, ...views } = this.#views.snapshot(scene, camera, size, wishes);
+    const views = this.#views.snapshot(scene, camera, size, wishes);
+    const ids = options.only || reads.some(({ type }) => type === "uint32") ? idsOf(scene) : [];
+    if (options.only) views.view.ids = idsBelow(options.only, ids);
     const deep = colors.some(({ type }) => type !== "uint8");
     this.totals.callerMs += performance.now() - began;
     return { frame: { ...views, ...moment, pictures, deep, antialias, normalSpace, fps }, ids };

@@ -11,7 +11,6 @@ import type { Background } from "../plugin/host.ts";
 import type { Setup } from "../plugin/set_up.ts";
 import { Camera } from "../scene/camera.ts";
 import type { Environment } from "../scene/environment.ts";
-import type { IdRange } from "../scene/node.ts";
 import { Scene } from "../scene/scene.ts";
 import type { Workers } from "./workers.ts";
 import type { ResourceMirror } from "./resource_mirror.ts";
@@ -20,9 +19,7 @@ import { SceneMirror } from "./scene_mirror.ts";
 const TRANSPARENT: Rgba = [0, 0, 0, 0];
 
 /** What a frame shows, as of the moment that it was asked for. */
-export interface Snapshot extends Pick<FrameRequest, "view" | "textureViews"> {
-  ids: IdRange[];
-}
+export type Snapshot = Pick<FrameRequest, "view" | "textureViews">;
 
 function overWhite([red, green, blue, alpha]: Rgba): Rgba {
   const mix = (value: number): number => 1 + alpha * (value - 1);
@@ -54,7 +51,7 @@ export class Views {
     scene: Scene,
     camera: Camera,
     size: Size,
-    { opaque, listIds, time, limits }: { opaque: boolean; listIds: boolean; time: number; limits: Limits },
+    { opaque, time, limits }: { opaque: boolean; time: number; limits: Limits },
   ): Snapshot {
     const resources = this.#resources;
     const synced = new Map<Scene, { mirror: SceneMirror; shows: Set<Texture>; background: Partial<ViewRequest> }>();
@@ -70,7 +67,7 @@ export class Views {
           scene,
           () => new SceneMirror(scene, this.#workers.render.commands, resources),
         );
-        mirror.sync(scene, listIds);
+        mirror.sync(scene);
         return { mirror, background: this.#surroundings(scene), shows: resources.viewTextures };
       });
       for (const texture of shows) {
@@ -96,7 +93,7 @@ export class Views {
 
     const view = describe(scene, camera, size);
     if (opaque) view.backgroundColor = overWhite(view.backgroundColor);
-    return { view, textureViews, ids: synced.get(scene)!.mirror.ids };
+    return { view, textureViews };
   }
 
   /** Starts loading an environment's lighting if that is still to do. */

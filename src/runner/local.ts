@@ -136,6 +136,7 @@ export class LocalRunner implements Runner {
         await drawShot(context, ready, look.value.catalog, {
           ...delivery,
           onFiles: (files) => emit({ type: "files", files }),
+          onRecords: (records) => emit({ type: "records", ...records }),
           onFrame: (done) => emit({ type: "frame", done }),
         });
       }

@@ -7,6 +7,7 @@ import type { FinishedFile } from "../renderer/destination.ts";
 import type { Formats } from "../renderer/formats.ts";
 import type { Stats } from "../renderer/renderer.ts";
 import type { Delivery } from "../shot/draw.ts";
+import type { FrameRecords } from "../shot/records.ts";
 
 /** How long an input may go without loading or finishing a frame, unless its job says. */
 export const DEFAULT_TIMEOUT_SECONDS = 300;
@@ -26,6 +27,7 @@ export type TaskEvent =
   | { type: "warning"; message: string }
   | { type: "loaded"; shot: ShotInfo }
   | { type: "files"; files: FinishedFile[] }
+  | { type: "records" } & FrameRecords
   | { type: "frame"; done: number };
 
 export interface TaskHooks {

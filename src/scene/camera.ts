@@ -1,10 +1,11 @@
 import { checkArgument } from "../base/errors.ts";
-import type { Size } from "../base/math.ts";
-import { checkKeys } from "../base/names.ts";
+import { finiteNumbers, invert, type Size, type Vec3, vec3 } from "../base/math.ts";
+import { checkChoice, checkKeys } from "../base/names.ts";
+import { COEFFICIENTS, Optics } from "../data/optics.ts";
 import type { Lens } from "../data/view.ts";
 import { fit, type ViewAngles } from "./framing.ts";
 import { Node, type NodeOptions, PLACEMENT_OPTIONS } from "./node.ts";
-import { fromOpenCv, type OpenCvCamera, toOpenCv } from "./opencv.ts";
+import { fromOpenCv, type OpenCvCamera, openCvViewOf, toOpenCv } from "./opencv.ts";
 import { findSubject, type Subject } from "./subject.ts";
 
 /** What a camera starts as. */
@@ -31,6 +32,14 @@ export interface FramingOptions extends Partial<ViewAngles> {
   orthographic?: boolean;
 }
 
+/** One camera and one size of picture. (0, 0) is the centre of the top left pixel. Where the lens cannot see, each gives undefined. */
+export interface Projector {
+  /** Where a point of the world shows, which may be outside the picture. */
+  toPixel(point: Vec3): [number, number] | undefined;
+  /** The point of the world at a pixel, from its value in the depth pass. */
+  toWorld(x: number, y: number, depth: number): Vec3 | undefined;
+}
+
 export const DEFAULT_FOV = 30;
 
 function checkLens(lens: Lens): void {
@@ -42,7 +51,10 @@ function checkLens(lens: Lens): void {
   if (lens.type === "perspective") {
     checkArgument(lens.fov > 0 && lens.fov < 180, `fov must lie between 0 and 180, not ${lens.fov}`);
   } else if (lens.type === "orthographic") positive("height", lens.height ?? NaN);
-  else {
+  else if (lens.type !== "equirectangular") {
+    checkChoice("a type of lens", lens.type, ["perspective", "orthographic", "pinhole", "fisheye", "equirectangular"]);
+    const { length } = finiteNumbers("a lens's dist", lens.dist ?? []), most = COEFFICIENTS[lens.type];
+    checkArgument(length <= most, `a ${lens.type} lens has ${most} coefficients of distortion at most, not ${length}`);
     positive("fx", lens.fx ?? NaN);
     positive("fy", lens.fy ?? NaN);
     checkArgument(Number.isFinite(lens.cx + lens.cy + (lens.skew ?? 0)), "a camera's cx, cy and skew must be numbers");
@@ -92,13 +104,25 @@ export class Camera extends Node {
     return toOpenCv(this.worldMatrix, this.#lens, size);
   }
 
+  /** Takes points between the world and a picture of some size, through any lens, as the camera now stands. */
+  projector(size: Size): Projector {
+    const [optics, view] = [new Optics(this.#lens, size), openCvViewOf(this.worldMatrix)], toWorld = invert(view);
+    return {
+      toPixel: (point) => optics.project(vec3.transformMat4([0, 0, 0], point, view) as never),
+      toWorld(x, y, depth) {
+        const point = optics.unproject(x, y, depth);
+        return point && vec3.transformMat4([0, 0, 0], point, toWorld) as never;
+      },
+    };
+  }
+
   /** Its projection. Set it whole: `camera.lens = { ...camera.lens, far: 100 }`. */
   get lens(): Readonly<Lens> {
     return this.#lens;
   }
   set lens(lens: Lens) {
     checkLens(lens);
-    this.#lens = Object.freeze({ ...lens });
+    this.#lens = Object.freeze(structuredClone(lens));
   }
 }
 

@@ -176,7 +176,10 @@ export class Model extends Node implements Disposable {
     }));
   }
 
-  #furnish({ children = [], parts, morphWeights, skin, instances, camera, light }: AssetNode, index: number): void {
+  #furnish(
+    { children = [], parts, morphWeights, skin, instances, camera, light, extras }: AssetNode,
+    index: number,
+  ): void {
     const { nodes, cameras, lights } = this.#objects;
     const node = nodes[index];
     const matrixAt = (
@@ -185,6 +188,7 @@ export class Model extends Node implements Disposable {
     ): number[] => [...matrices.subarray(16 * i, 16 * i + 16)];
     for (const child of children) node.add(nodes[child]);
     if (parts) this.#dress(index);
+    if (extras) node.extras = extras;
     if (morphWeights) node.morphWeights = morphWeights;
     if (instances) node.instances = new Instances(instances.length / 16, (i) => ({ matrix: matrixAt(instances, i) }));
     if (light) {

@@ -45,6 +45,15 @@ export interface IdRange {
   node: Node;
 }
 
+/** The ids that drawing a scene gives. They count from 1 through the tree, hidden nodes too, so those below a node are a run. */
+export function idsOf(scene: Node): IdRange[] {
+  let next = 1;
+  return scene.walk().filter(({ parts }) => parts.length > 0).map((node) => {
+    const count = node.instances?.count ?? 1;
+    return { id: (next += count) - count, count, node };
+  }).toArray();
+}
+
 /** What a node starts as. */
 export interface NodeOptions {
   /** For `find`, and for the names of ids. */
@@ -97,6 +106,8 @@ export class Node {
   instances: Instances | undefined;
   /** Deforms its parts. */
   skin: Skin | undefined;
+  /** Plain data for plugins, each under a name of its own, such as `class`. A model's clones share it, so replace it whole. */
+  declare extras?: Readonly<Record<string, unknown>>;
 
   #parent: Node | undefined;
   #children = NO_CHILDREN;

@@ -1,7 +1,8 @@
 // Cameras as computer vision writes them: x right, y down, z forwards, and pixel = K (R X + t).
 import { checkArgument } from "../base/errors.ts";
-import { finiteNumbers, quat, type Quaternion, type Size, type Vec3, vec3 } from "../base/math.ts";
-import { quote } from "../base/names.ts";
+import { finiteNumbers, type Matrix, quat, type Quaternion, type Size, type Vec3, vec3 } from "../base/math.ts";
+import { checkChoice, quote } from "../base/names.ts";
+import { COEFFICIENTS, isCurved } from "../data/optics.ts";
 import type { Lens } from "../data/view.ts";
 import { intrinsicsOf, viewMatrixOf } from "../data/viewpoint.ts";
 
@@ -13,6 +14,10 @@ export interface OpenCvCamera {
   R: readonly (readonly number[])[];
   /** The translation from the world to the camera. */
   t: readonly number[];
+  /** `"pinhole"` by default. An equirectangular camera's K gives pixels per radian, and is not read. */
+  projection?: "pinhole" | "orthographic" | "fisheye" | "equirectangular";
+  /** OpenCV's k1, k2, p1, p2, k3, k4, k5 and k6, or a fisheye's k1 to k4. Those that are left out are 0. */
+  dist?: readonly number[];
 }
 
 /** OpenCV's y and z are the opposite of a node's. */
@@ -27,26 +32,44 @@ function rows(name: string, matrix: OpenCvCamera["K"]): number[][] {
 
 /** What calibration tools call the coefficients of a lens's distortion. */
 const DISTORTION = /^(dist|D$|[kp][1-6]$|radial|tangential)/i;
+const PROJECTIONS = ["pinhole", "perspective", "orthographic", "fisheye", "equirectangular"] as const;
 
 /** A picture without the distortion that its calibration has would be wrong by many pixels. */
-export function checkUndistorted(record: object): void {
+export function checkNoStrayDistortion(record: object): void {
   const isSet = (value: unknown): boolean =>
     value instanceof Object ? Object.values(value).some(isSet) : typeof value === "number" && value !== 0;
-  const [name] = Object.entries(record).find(([key, value]) => DISTORTION.test(key) && isSet(value)) ?? [];
+  const [name] =
+    Object.entries(record).find(([key, value]) => key !== "dist" && DISTORTION.test(key) && isSet(value)) ??
+      [];
   checkArgument(
     !name,
-    `${quote(name)} is a lens's distortion, which is not drawn. Give the undistorted camera, without it.`,
+    `${
+      quote(name)
+    } looks like a lens's distortion, which is read from "dist" alone: [k1, k2, p1, p2, k3, k4, k5, k6], ` +
+      'or [k1, k2, k3, k4] with "projection": "fisheye"',
   );
 }
 
-export function fromOpenCv(camera: OpenCvCamera): { position: Vec3; rotation: Quaternion; lens: Lens } {
-  checkUndistorted(camera);
-  const { K, R, t } = camera;
-  const [[fx, skew, cx], [zero, fy, cy], last] = rows("K", K);
+/** OpenCV's own arrays are nested, and padded with zeros for the terms that a calibration left out. */
+function distortionOf({ dist }: OpenCvCamera): { dist?: number[] } {
+  const all = finiteNumbers('"dist"', Array.isArray(dist) ? dist.flat() : dist ?? []);
+  return all.some(Boolean) ? { dist: all.slice(0, all.findLastIndex(Boolean) + 1) } : {};
+}
+
+function lensOf(camera: OpenCvCamera): Lens {
+  const projection = checkChoice("a projection", camera.projection ?? "pinhole", PROJECTIONS);
+  if (projection === "equirectangular") return { type: projection };
+  const [[fx, skew, cx], [zero, fy, cy], last] = rows("K", camera.K);
   checkArgument(
     zero === 0 && String(last) === "0,0,1",
     "K must be [[fx, skew, cx], [0, fy, cy], [0, 0, 1]], row by row",
   );
+  return { type: projection === "fisheye" ? projection : "pinhole", fx, fy, cx, cy, skew, ...distortionOf(camera) };
+}
+
+export function fromOpenCv(camera: OpenCvCamera): { position: Vec3; rotation: Quaternion; lens: Lens } {
+  checkNoStrayDistortion(camera);
+  const [{ R, t }, lens] = [camera, lensOf(camera)];
   const axes = rows("R", R);
   const proper = vec3.distance(vec3.cross([0, 0, 0], axes[0], axes[1]), axes[2]) < ROTATION_TOLERANCE &&
     axes.every((axis) => Math.abs(vec3.length(axis) - 1) < ROTATION_TOLERANCE);
@@ -58,18 +81,31 @@ export function fromOpenCv(camera: OpenCvCamera): { position: Vec3; rotation: Qu
       [0, 0, 0, 1],
       axes.flatMap((axis, row) => axis.map((value) => AXIS_SIGNS[row] * value)),
     ) as never,
-    lens: { type: "pinhole", fx, fy, cx, cy, skew },
+    lens,
   };
 }
 
 export function toOpenCv(worldMatrix: readonly number[], lens: Lens, size: Size): OpenCvCamera {
   const { fx, fy, cx, cy, skew } = intrinsicsOf(lens, size);
-  const view = viewMatrixOf(worldMatrix);
+  const view = openCvViewOf(worldMatrix);
   // Adding 0 turns -0 into 0.
-  const entry = (row: number, column: number): number => AXIS_SIGNS[row] * view[4 * column + row] + 0;
+  const entry = (row: number, column: number): number => view[4 * column + row] + 0;
   return {
     K: [[fx, skew, cx], [0, fy, cy], [0, 0, 1]],
     R: [0, 1, 2].map((row) => [0, 1, 2].map((column) => entry(row, column))),
     t: [0, 1, 2].map((row) => entry(row, 3)),
+    ...isCurved(lens) && { projection: lens.type as OpenCvCamera["projection"] },
+    ...isCurved(lens) && "fx" in lens && { dist: paddedDistortion(lens.type, lens.dist) },
   };
+}
+
+/** To a length that OpenCV takes. */
+function paddedDistortion(type: "pinhole" | "fisheye", dist: readonly number[] = []): number[] {
+  const length = type === "fisheye" ? COEFFICIENTS.fisheye : dist.length <= 5 ? 5 : COEFFICIENTS.pinhole;
+  return Array.from({ length }, (_, index) => dist[index] ?? 0);
+}
+
+/** From the world to a camera's axes as OpenCV has them. */
+export function openCvViewOf(worldMatrix: Matrix): Matrix {
+  return viewMatrixOf(worldMatrix).map((value, index) => (AXIS_SIGNS[index % 4] ?? 1) * value);
 }

@@ -1,5 +1,6 @@
 // Tells, without drawing, whether a picture would be empty.
 import { multiply, type Size, vec3 } from "../base/math.ts";
+import { isCurved } from "../data/optics.ts";
 import { createViewpoint } from "../data/viewpoint.ts";
 import type { Camera } from "./camera.ts";
 import type { Node } from "./node.ts";
@@ -7,6 +8,7 @@ import { areaVector, drawnParts, isOneSided, isPlain, primitivesOf } from "./ver
 
 /** Whether any primitive faces the camera within its view. It errs towards yes, and mostly ends at the first few. */
 export function seesAnything({ worldMatrix, lens }: Camera, size: Size, root: Node): boolean {
+  if (isCurved(lens)) return true;
   const { near = 0, far = Infinity } = lens;
   const { view, projection, position, orthographic } = createViewpoint(worldMatrix, { ...lens, near: 1, far: 2 }, size);
   const [m, back] = [multiply(projection, view), [view[2], view[6], view[10]]];

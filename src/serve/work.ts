@@ -15,11 +15,10 @@ import { changeLimits, checkLimit, type Limits } from "../data/limits.ts";
 import { PLUGINS_THAT_RUN_CODE } from "../defaults.ts";
 import { type DeviceChoice, spreadOverDevices } from "../gpu/devices.ts";
 import type { Catalog } from "../job/catalog.ts";
-import { type CheckedJob, checkJob, checkShots, pluginsOf, STREAM } from "../job/job.ts";
+import { type CheckedJob, checkJob, checkShots, pluginsOf, statedFrames, STREAM } from "../job/job.ts";
 import { Pool } from "../runner/pool.ts";
 import type { Opened } from "../runner/runner.ts";
 import { memoryMark, type SupervisedRunner } from "../runner/supervised.ts";
-import { TURNTABLE_FRAMES } from "../shot/timeline.ts";
 import { fileAnswer, Refusal } from "./answers.ts";
 import type { Metrics } from "./metrics.ts";
 import { fieldsIn } from "./query.ts";
@@ -37,13 +36,9 @@ type Task = (
 ) => Promise<Response>;
 
 /** An animation's own length is held to the limit once it is loaded. */
-function statedFrames({ frames, views, cameras, turntable }: CheckedJob): number {
-  return frames ?? views ?? (Array.isArray(cameras) ? cameras.length : turntable ? TURNTABLE_FRAMES : 1);
-}
-
 function checkPlan(plan: Plan): void {
   const shots = [...plan.values()].flat();
-  const frames = shots.reduce((sum, shot) => sum + statedFrames(shot), 0);
+  const frames = shots.reduce((sum, shot) => sum + (statedFrames(shot) ?? 1), 0);
   if (frames > 0) checkLimit(shots[0].limit as Limits, "frames", frames);
 }
 

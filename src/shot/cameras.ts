@@ -1,7 +1,10 @@
 // The camera of each frame of a job. It depends on the job and the frame's number alone.
 import { Box } from "../base/box.ts";
-import { BacklotError } from "../base/errors.ts";
-import { RADIANS_PER_DEGREE, type Vec3, vec3 } from "../base/math.ts";
+import { BacklotError, checkArgument } from "../base/errors.ts";
+import { RADIANS_PER_DEGREE, type Size, type Vec3, vec3 } from "../base/math.ts";
+import { noise } from "../base/random.ts";
+import type { Lens } from "../data/view.ts";
+import { intrinsicsOf } from "../data/viewpoint.ts";
 import type { CheckedJob } from "../job/job.ts";
 import type { Shot } from "../plugin/jobs.ts";
 import { USUAL_ANGLES } from "../scene/angles.ts";
@@ -18,6 +21,8 @@ type CameraOptions = Pick<
   "eye" | "target" | "fov" | "azimuth" | "elevation" | "margin" | "orthographic" | "seed"
 >;
 
+/** A fisheye may see more, but is placed as if it did not. */
+export const WIDEST_FOV = 170;
 const SWEEP_BANDS = 128;
 const SWEEP_SPOKES = 180;
 const GOLDEN_TURN = (Math.sqrt(5) - 1) / 2;
@@ -103,21 +108,15 @@ function turntable(job: CameraOptions, subject: Subject, aspect: number, count: 
   };
 }
 
-/** A number from 0 to 1 that depends on its arguments alone. */
-function noise(seed: number, index: number): number {
-  let bits = Math.imul(seed, 0x9e3779b1) + Math.imul(index + 1, 0x85ebca6b);
-  for (const factor of [0x21f0aaad, 0x735a2d97]) bits = Math.imul(bits ^ bits >>> 15, factor);
-  return ((bits ^ bits >>> 15) >>> 0) / 2 ** 32;
-}
-
 /** Cameras on a golden spiral, each in its own band of equal area; or on a ring, if the job gives an elevation. */
 function spreadViews(job: CameraOptions, subject: Subject, aspect: number, count: number): CameraPath {
   const { seed } = job;
   const target = targetOf(job, subject);
   const distance = orbitDistance(subject, target, aspect, job);
   return (frame) => {
-    const turns = noise(seed, -1) + (job.elevation === undefined ? frame * GOLDEN_TURN : frame / count);
-    const elevation = job.elevation ?? Math.asin(1 - 2 * (frame + noise(seed, frame)) / count) / RADIANS_PER_DEGREE;
+    const view = frame % count;
+    const turns = noise(seed, -1) + (job.elevation === undefined ? view * GOLDEN_TURN : view / count);
+    const elevation = job.elevation ?? Math.asin(1 - 2 * (view + noise(seed, view)) / count) / RADIANS_PER_DEGREE;
     const back = directionOf({ azimuth: 360 * turns, elevation });
     return aimedCamera(vec3.scaleAndAdd([0, 0, 0], target, back, distance) as never, target, job);
   };
@@ -139,6 +138,7 @@ function boxedAs(
 export function cameraPath(shot: Shot, job: CheckedJob, find: () => Subject, count: number): CameraPath {
   const still = (camera: Camera): CameraPath => () => camera;
   if (job.camera !== undefined) return still((shot.stage ?? shot.model).camera(job.camera));
+  if (shot.camera && !job.eye && !job.angle) return shot.camera;
   if (job.eye && job.target && !job.turntable) return still(aimedCamera(job.eye, job.target, job));
   const [subject, aspect] = [job.frameBox ? boxedAs(find(), job.frameBox) : find(), shot.size[0] / shot.size[1]];
   if (subject.hasOutliers && !job.eye) shot.warn("the camera leaves out a little that lies far from the rest");
@@ -149,4 +149,16 @@ export function cameraPath(shot: Shot, job: CheckedJob, find: () => Subject, cou
   if (job.views) return spreadViews(options, subject, aspect, job.views);
   if (job.turntable) return turntable(options, subject, aspect, count);
   return still(stillCamera({ ...shot.view, ...job }, subject, aspect));
+}
+
+/** A camera's lens as the job changes it. A fisheye spans the angle from bottom to top that the plain one did. */
+export function lensFor({ lens: type, distortion: dist, fov }: CheckedJob, plain: Lens, size: Size): Lens {
+  if ((type ?? "pinhole") === "pinhole" && !dist?.some(Boolean)) return plain;
+  checkArgument(plain.type !== "orthographic", "an orthographic camera takes no `lens` or `distortion`");
+  const { near, far } = plain, intrinsics = intrinsicsOf(plain, size);
+  if (type === "equirectangular") return { type, near, far };
+  if (type !== "fisheye") return { type: "pinhole", ...intrinsics, dist, near, far };
+  const half = fov > WIDEST_FOV ? fov / 2 * RADIANS_PER_DEGREE : Math.atan(size[1] / 2 / intrinsics.fy);
+  const fy = size[1] / 2 / half;
+  return { type, ...intrinsics, fx: fy * intrinsics.fx / intrinsics.fy, fy, dist, near, far };
 }

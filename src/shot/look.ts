@@ -43,7 +43,8 @@ export async function prepareLook(job: CheckedJob, catalog: Catalog, renderer: R
   if (job.engine !== undefined) checkChoice("an engine", job.engine, renderer.techniques);
   using stack = new DisposableStack();
   const stamps = new Map(filesOfJob(job, catalog.options).map((path) => [path, stampOf(path)]));
-  const given = job.cameras === undefined ? undefined : readCameras(job.cameras, job.size);
+  const given = job.cameras === undefined ? undefined : await readCameras(job, catalog);
+  for (const path of given?.files ?? []) stamps.getOrInsertComputed(absolutePath(path), stampOf);
   const warnings: string[] = [];
   const material = job.material === undefined
     ? undefined

@@ -3,36 +3,42 @@ import { resolve } from "node:path";
 import { about, BacklotError } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
 import { quote } from "../base/names.ts";
+import { randomStream } from "../base/random.ts";
 import { catalogOf } from "../job/catalog.ts";
-import { type CheckedJob, datasetsOf } from "../job/job.ts";
+import { datasetsOf } from "../job/datasets.ts";
+import type { CheckedJob } from "../job/job.ts";
 import type { Task } from "../job/task.ts";
 import type { Material } from "../material/material.ts";
 import type { Texture } from "../material/texture.ts";
 import type { Shot } from "../plugin/jobs.ts";
+import { DEFAULT_DEPTH_SCALE } from "../renderer/frame.ts";
 import type { LoadOptions } from "../renderer/load.ts";
 import type { Renderer } from "../renderer/renderer.ts";
 import { DEFAULT_SIZE } from "../data/view.ts";
-import type { Camera } from "../scene/camera.ts";
+import { Camera } from "../scene/camera.ts";
 import type { Model } from "../scene/model.ts";
 import type { Part } from "../scene/node.ts";
 import { euler } from "../scene/rotation.ts";
 import { Scene } from "../scene/scene.ts";
 import { findSubject, type Subject } from "../scene/subject.ts";
-import { cameraPath } from "./cameras.ts";
+import { cameraPath, lensFor, WIDEST_FOV } from "./cameras.ts";
+import { depthScaleFor } from "./depth_scale.ts";
 import type { Look } from "./look.ts";
 import { textureSides } from "./texture_sides.ts";
 import { type Run, Timeline } from "./timeline.ts";
 
 /** A shot that plugins have dressed, and that can be drawn. */
-export interface ReadyShot extends Pick<Shot, "scene" | "model" | "size" | "duration" | "shutter">, Disposable {
+export interface ReadyShot extends Pick<Shot, "scene" | "model" | "duration" | "shutter" | "notes">, Disposable {
   /** How many frames it has. */
   count: number;
   timeline: Timeline;
+  depthScale: number;
+  sizeOf(frame: number): Size;
   /** The files that its pictures depend on. */
   sources: string[];
   /** The longest side that its pictures can show of each texture that need not be whole. */
   textureSides(): Map<Texture, number>;
-  /** Poses the scene for a frame, whatever frame came before, and gives its camera. */
+  /** Poses the scene for a frame, whatever frame came before, and gives its camera, which is the same object for all. */
   cameraFor(frame: number): Camera;
 }
 
@@ -42,7 +48,7 @@ export interface ShotContext extends Required<Pick<LoadOptions, "onWarning">>, P
   task: Task;
 }
 
-export async function loadOptionsOf({ job, task }: ShotContext): Promise<LoadOptions> {
+export async function loadOptionsOf({ job, task }: Pick<ShotContext, "job" | "task">): Promise<LoadOptions> {
   const { root = task.root, scene, missingTextures, limit: limits } = job;
   const added = (await catalogOf(job)).features.map((feature) => feature.loadOptions?.(job));
   const resolution = task.set?.resolution ?? Math.max(...job.size ?? DEFAULT_SIZE);
@@ -98,14 +104,17 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
   for (const warning of look.warnings) onWarning(warning);
   const { background, tonemap: toneMapping, exposure, engine: technique } = job;
   const scene = new Scene({ environment: null, background, toneMapping, exposure, technique });
-  const size: Size = job.size ?? look.given?.size ?? DEFAULT_SIZE;
+  const sizeOf = (frame: number): Size => look.given?.sizes[Math.round(frame)] ?? job.size ?? DEFAULT_SIZE;
+  const [size, seed, changes] = [sizeOf(0), task.seed ?? job.seed, [] as ((frame: number) => void)[]];
   const materials = applyModelOptions(scene.add(model), job, look);
   const timeline = new Timeline(model, job, run, look.given?.cameras.length);
   const subject = (): Subject => findSubject(shot.stage ? model : scene, timeline.poses());
   const sources = [...typeof task.input === "string" ? [resolve(task.input)] : [], ...model.files, ...look.sources];
 
   const shot: Shot = {
-    ...{ scene, model, materials, size, view: {} },
+    ...{ scene, model, materials, size, view: {}, notes: {} },
+    eachFrame: (change) => void changes.push(change),
+    random: (...keys) => randomStream([seed, task.name, ...keys]),
     bounds: () => subject().box,
     use: (held) => stack.use(held),
     warn: (message) => onWarning(`${quote(model.name)}: ${message}`),
@@ -124,21 +133,41 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
     throw new BacklotError("INVALID_INPUT", `the range begins at frame ${job.range[0]}, and the last is ${count - 1}`);
   }
   const given = look.given?.cameras;
-  const path = given
-    ? (frame: number): Camera => given[frame]
-    : cameraPath(shot, { ...job, seed: task.seed ?? job.seed }, subject, count);
+  const path = given ? (frame: number): Camera => given[frame] : cameraPath(
+    shot,
+    { ...job, seed, fov: job.lens === "fisheye" ? Math.min(job.fov, WIDEST_FOV) : job.fov },
+    subject,
+    count,
+  );
+  // One camera follows that of each frame, so that a run may jump between any.
+  const camera = stack.adopt(new Camera(), (camera) => camera.remove());
+
+  function cameraFor(frame: number): Camera {
+    timeline.pose(timeline.timeOf(frame));
+    // Between frames, only a turntable's camera is on its way to the next. Before the first, views come round again.
+    const whole = Math.round(frame),
+      nearest = whole < 0 && job.views ? (whole % job.views + job.views) % job.views : whole;
+    for (const change of changes) change(nearest);
+    const wanted = path(job.turntable ? frame : nearest);
+    if (camera.parent !== wanted) wanted.add(camera);
+    return Object.assign(camera, { lens: lensFor(job, wanted.lens, sizeOf(frame)) });
+  }
+
+  // The scale is of use only where a dataset records it.
+  const fitsDepth = job.depthScale === undefined && job.views !== undefined &&
+    datasetsOf(job, look.catalog).length > 0 &&
+    job.pass.some((pass) => look.catalog.outputs[pass]?.kind === "scalar");
+  const depthScale = fitsDepth
+    ? depthScaleFor(subject().box, Array(job.views).keys().map(path))
+    : job.depthScale ?? DEFAULT_DEPTH_SCALE;
   const kept = stack.move();
   return {
-    ...{ scene, model, size, count, timeline, sources, duration: shot.duration, shutter: shot.shutter },
+    ...{ scene, model, count, timeline, sources, depthScale, sizeOf, cameraFor },
+    ...{ duration: shot.duration, shutter: shot.shutter, notes: shot.notes },
     textureSides() {
       // With given cameras or an animation, any part may come close. An angle must be as it is in a set.
-      const steady = !given && !job.angle && (timeline.animation === null || count === 1);
+      const steady = !given && !shot.camera && !job.lens && !job.angle && (timeline.animation === null || count === 1);
       return steady ? textureSides(model, path(0), size, count > 1) : new Map();
-    },
-    cameraFor(frame) {
-      timeline.pose(timeline.timeOf(frame));
-      // Between frames, only a turntable's camera is on its way to the next.
-      return path(job.turntable ? frame : Math.round(frame));
     },
     [Symbol.dispose]: () => kept.dispose(),
   };

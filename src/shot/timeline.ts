@@ -1,14 +1,13 @@
 // How many frames a shot has, and how its model is posed in each.
 import { BacklotError } from "../base/errors.ts";
 import { changeLimits, checkLimit, DEFAULT_LIMITS } from "../data/limits.ts";
-import type { CheckedJob } from "../job/job.ts";
+import { type CheckedJob, statedFrames } from "../job/job.ts";
 import { Light } from "../scene/light.ts";
 import type { Model } from "../scene/model.ts";
 
 /** What the output can hold: one picture, a numbered sequence, or a video. */
 export type Run = "still" | "sequence" | "video";
 
-export const TURNTABLE_FRAMES = 120;
 /** A longer run is framed by this many poses, spread over it. */
 const MOST_POSES = 600;
 
@@ -19,7 +18,7 @@ export class Timeline {
   readonly #run: Run;
   /** The number of frames, where the job or its cameras say. */
   readonly #stated: number | undefined;
-  /** Views are of one moment, and so is a turntable with a time alone; in any other run, time passes. */
+  /** Views with no `frames` are of one moment, and so is a turntable with a time alone; in any other run, time passes. */
   readonly #frozen: boolean;
   /** Each of the file's lights that the job scales, with its own intensity in the present pose. */
   readonly #lights = new Map<Light, number>();
@@ -28,13 +27,13 @@ export class Timeline {
     this.#model = model;
     this.#job = job;
     this.#run = run;
-    const cameraFrames = job.views ?? givenCameras ?? (job.turntable ? job.frames ?? TURNTABLE_FRAMES : undefined);
+    const oneMoment = givenCameras !== undefined || (job.views !== undefined && job.frames === undefined);
     // A time, or a run in which nothing else moves, means the first animation.
-    const implied = job.time !== undefined || (run !== "still" && cameraFrames === undefined);
+    const implied = job.time !== undefined || (run !== "still" && !oneMoment && !job.turntable);
     this.animation = job.animation ?? (implied && model.clips.length > 0 ? 0 : null);
-    this.#stated = cameraFrames ?? job.frames ?? (run === "still" ? 1 : undefined);
+    this.#stated = givenCameras ?? statedFrames(job) ?? (run === "still" ? 1 : undefined);
     const posedOnly = job.turntable && job.animation === undefined && this.animation !== null;
-    this.#frozen = job.views !== undefined || givenCameras !== undefined || posedOnly === true;
+    this.#frozen = oneMoment || posedOnly === true;
     for (const node of job.lights === undefined ? [] : model.walk()) {
       if (node instanceof Light) this.#lights.set(node, node.intensity);
     }
@@ -54,7 +53,15 @@ export class Timeline {
 
   /** The time in seconds that a frame's pose is taken from. */
   timeOf(frame: number): number {
-    return (this.#job.time ?? 0) + (this.#frozen ? 0 : frame / this.#job.fps);
+    const { time = 0, fps, views } = this.#job;
+    return time +
+      (this.#frozen ? 0 : (views ? Math.floor(Math.round(frame) / views) + frame - Math.round(frame) : frame) / fps);
+  }
+
+  /** The frame that flow leads to from another: a moment later or earlier from the same view, or else the next camera. */
+  beside(frame: number, step: number, count: number): number {
+    if (this.#frozen && !this.#job.turntable) return Math.max(0, Math.min(count - 1, frame + step));
+    return frame + step * (this.#job.views ?? 1);
   }
 
   /** It does not depend on the pose before. */
@@ -71,7 +78,7 @@ export class Timeline {
   /** What sets each of the poses that together span the motion. */
   poses(): (() => void)[] {
     const count = this.animation !== null && !this.#frozen ? this.count() : 1;
-    const length = Math.min(count, MOST_POSES);
+    const length = Math.min(Math.ceil(count / (this.#job.views ?? 1)), MOST_POSES);
     const frameAt = (index: number): number => Math.round(index * (count - 1) / Math.max(1, length - 1));
     return Array.from({ length }, (_, index) => () => this.pose(this.timeOf(frameAt(index))));
   }

@@ -18,10 +18,10 @@ for (const Runner of [LocalRunner, SupervisedRunner]) {
     await using runner = new Runner();
     async function ask(method, fields, name, bytes) {
       const job = await checked({ input: name, output: folder.path("{name}.png"), ...fields });
-      const files = [];
-      const hooks = { onEvent: (event) => event.type === "files" && files.push(...event.files) };
+      const [files, records] = [[], []];
+      const hooks = { onEvent: (event) => (files.push(...event.files ?? []), records.push(...event.lines ?? [])) };
       const task = { input: { name, bytes }, name: "x", ext: "" };
-      return { ...await runner[method](job, task, ...method === "run" ? [{}, hooks] : [hooks]), files };
+      return { ...await runner[method](job, task, ...method === "run" ? [{}, hooks] : [hooks]), files, records };
     }
     const model = new TextEncoder().encode(triangle());
     const video = { output: folder.path("a.mp4") };
@@ -43,9 +43,8 @@ for (const Runner of [LocalRunner, SupervisedRunner]) {
     assert.deepEqual([clip.shot.frames, clip.files], [60, []]);
     assert.match(endless.error.message, /300000000.*`limit.frames`/);
     assert.equal(allowed.shot.frames, 3e8);
-    const [mp4, metadata] = filmed.files.map(({ bytes }) => new TextDecoder().decode(bytes));
-    assert.match(mp4, /^.{4}ftyp/s);
-    assert.equal(JSON.parse(metadata).frames.length, 2);
+    assert.match(new TextDecoder().decode(filmed.files[0].bytes), /^.{4}ftyp/s);
+    assert.deepEqual(filmed.records.map((line) => JSON.parse(line).frame), [0, 1]);
     await ask("run", { limit: { nodes: 99 }, timeout: 99, memory: 9999 }, "a.obj", model);
     assert.equal(runner.stats.frames, 5);
   });

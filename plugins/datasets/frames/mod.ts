@@ -27,10 +27,17 @@ const VERSION = 1;
 
 /** A camera as one frame's record has it. */
 function describeCamera({ camera, size }: DatasetFrame): object {
-  const { K, R, t } = camera.toOpenCV(size);
+  const { K, R, t, projection = "pinhole", dist } = camera.toOpenCV(size);
   const toWorld = invert([0, 1, 2].flatMap((column) => [...R.map((row) => row[column]), 0]).concat(t, 1));
   const cameraToWorld = [0, 1, 2, 3].map((row) => [0, 4, 8, 12].map((column) => toWorld[column + row] + 0));
-  return { projection: camera.lens.type === "orthographic" ? "orthographic" : "pinhole", K, R, t, cameraToWorld };
+  return {
+    projection: camera.lens.type === "orthographic" ? "orthographic" : projection,
+    K,
+    dist,
+    R,
+    t,
+    cameraToWorld,
+  };
 }
 
 /** The tight box and the area of what is visible of each id. */
@@ -53,7 +60,7 @@ function boxesOf({ arrays: { id: ids }, size: [width] }: DatasetFrame): object[]
   }));
 }
 
-function conventionsOf({ normalSpace, depthScale }: Job): object {
+function conventionsOf({ normalSpace }: Job, depthScale: number): object {
   return {
     world: "right-handed, +Y up, in the scene's units",
     camera: "OpenCV: x right, y down, z forwards; pixel = K (R X + t), divided by z unless it is orthographic",
@@ -71,19 +78,23 @@ function conventionsOf({ normalSpace, depthScale }: Job): object {
 const dataset: Dataset<Job> = {
   file: "frames.json",
   passes: ["id"],
-  when: ({ metadata, views, cameras, pass }) =>
+  when: ({ metadata, views, cameras, pass, dataset }) =>
     metadata ??
-      (views !== undefined || cameras !== undefined || pass.some((name) => name !== "color" && name !== "light")),
-  head: ({ input, size, ids }, job) => ({
+      (dataset !== undefined || views !== undefined || cameras !== undefined ||
+        pass.some((name) => name !== "color" && name !== "light")),
+  head: ({ input, size, ids, depthScale, shot }, job) => ({
+    ...shot.notes,
     version: VERSION,
     input,
     size,
-    conventions: conventionsOf(job),
+    conventions: conventionsOf(job, depthScale),
     ids: ids.map(({ id, count, node }) => ({ id, count, name: node.name || (node.mesh?.name ?? "") })),
   }),
   record: (frame) => ({
     frame: frame.frame,
+    view: frame.view,
     files: frame.files,
+    size: frame.size,
     time: frame.time,
     ...describeCamera(frame),
     boxes: boxesOf(frame),

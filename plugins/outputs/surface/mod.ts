@@ -7,6 +7,14 @@ const surface: () => Plugin = definePlugin(import.meta, () => ({
     host.output("depth", { kind: "scalar", surface: "p.depth" });
     host.output("normal", { kind: "vector", surface: "normalize(uWorldToNormalSpace * p.normal)", range: [-1, 1] });
     host.output("id", { kind: "label", surface: "p.id" });
+    host.output("distance", { kind: "scalar", surface: "length(p.fromCamera)" });
+    host.output("albedo", { kind: "color", surface: "p.albedo" });
+    host.output("roughness", { kind: "scalar", surface: "clamp(p.roughness, 0.0, 1.0)", range: [0, 1] });
+    host.output("metallic", { kind: "scalar", surface: "clamp(p.metallic, 0.0, 1.0)", range: [0, 1] });
+    host.output("position", { kind: "vector", surface: "p.position", range: [-1, 1] });
+    host.output("object-position", { kind: "vector", surface: "p.localPosition", range: [-1, 1] });
+    const flat = "normalize(uWorldToNormalSpace * p.faceNormal)";
+    host.output("geometric-normal", { kind: "vector", surface: flat, range: [-1, 1] });
   },
 }));
 

@@ -87,8 +87,9 @@ export class FrameDrawer {
     const { parts: present, pending } = await store.get<SceneRecord>(request.scene).parts(store, frame.live === true);
     const ready = ({ shown, textures }: MaterialRecord): boolean =>
       shown || store.arrived([...textures.values()].flatMap(({ textures }) => textures));
-    const parts = frame.live ? present.filter(({ material }) => ready(material)) : present;
-    this.#pending += pending + present.length - parts.length;
+    const arrived = frame.live ? present.filter(({ material }) => ready(material)) : present;
+    this.#pending += pending + present.length - arrived.length;
+    const { ids } = request, parts = ids ? arrived.filter(({ id }) => id >= ids[0] && id <= ids[1]) : arrived;
     const background = request.backgroundMaterial === undefined
       ? undefined
       : store.get<MaterialRecord>(request.backgroundMaterial);
@@ -98,7 +99,7 @@ export class FrameDrawer {
       frame,
       parts,
       background,
-      `${request.scene} ${revision} ${parts.length}`,
+      `${request.scene} ${revision} ${parts.length} ${ids}`,
       state.outputs,
       warn,
     );

@@ -4,6 +4,7 @@ struct SurfacePoint {
   float depth;
   uint id;
   vec3 position;
+  vec3 fromCamera;
   vec3 localPosition;
   // On the side that is seen: as shaded, as the mesh gave it, and of the flat triangle.
   vec3 normal;

@@ -43,7 +43,7 @@ void main() {
 #endif
 #ifdef OUTPUT_DATA
   writeData(SurfacePoint(
-    -dot(fromCamera, uDataCameraBack), uObjectId, fromCamera + uDataCameraPosition, vec3(uDataToLocal * vec4(fromCamera, 1.0)),
+    -dot(fromCamera, uDataCameraBack), uObjectId, fromCamera + uDataCameraPosition, fromCamera, vec3(uDataToLocal * vec4(fromCamera, 1.0)),
     normal, normal, normal, vec2(0.0), RESULT.rgb, 0.0, 1.0, vec3(0.0)
   ));
 #endif

@@ -87,7 +87,7 @@ void main() {
   vec3 faceNormal = s.meshNormal;
 #endif
   writeData(SurfacePoint(
-    -dot(s.fromCamera, uCameraBack), uint(vLayerAndId.y), s.position, s.localPosition, s.normal, s.meshNormal, faceNormal,
+    -dot(s.fromCamera, uCameraBack), uint(vLayerAndId.y), s.position, s.fromCamera, s.localPosition, s.normal, s.meshNormal, faceNormal,
     s.uv, s.described ? s.albedo : s.color.rgb, s.metallic, s.roughness, s.emission
   ));
 #elif defined(OUTPUT_COLOR) || defined(OUTPUT_LIGHT)

@@ -1,0 +1,50 @@
+// Which datasets a job writes, and what those ask of it.
+import { extname, join } from "node:path";
+import { checkArgument } from "../base/errors.ts";
+import { isFolder } from "../base/files.ts";
+import { checkChoice, quote } from "../base/names.ts";
+import { PathTemplate } from "../base/template.ts";
+import { listAssignments } from "../plugin/assignments.ts";
+import type { Dataset } from "../plugin/jobs.ts";
+import type { Catalog } from "./catalog.ts";
+import type { CheckedJob } from "./job.ts";
+
+export function datasetsOf(job: CheckedJob, { datasets }: Catalog): Dataset[] {
+  return datasets.filter(({ format, when }) => format ? job.dataset?.includes(format) : when?.(job));
+}
+
+/** With a `folder`, the job's output becomes the usual names in it. `several` gives each input a folder of its own. */
+export function withDatasets(
+  job: CheckedJob,
+  catalog: Catalog,
+  folder: string | undefined,
+  several: boolean,
+): CheckedJob {
+  const formats = catalog.datasets.flatMap(({ format }) => format ?? []);
+  for (const name of job.dataset ?? []) checkChoice("a dataset", name, formats);
+  const laidOut = folder !== undefined && Boolean(job.dataset?.length);
+  if (laidOut) {
+    const own = several && !new PathTemplate(folder).has("name") ? "{name}" : "";
+    job = { ...job, output: join(folder, own, `{pass}/{frame}.${job.format ?? "png"}`) };
+  }
+  for (const { imply } of datasetsOf(job, catalog)) job = { ...job, ...imply?.(job, laidOut) };
+  return job;
+}
+
+/** The output, if it names a folder and no files in it. */
+export function folderOf({ output }: CheckedJob): string | undefined {
+  const template = new PathTemplate(output);
+  const named = template.numbered || template.has("pass") ||
+    (extname(output) && !output.endsWith("/") && !isFolder(output));
+  return named ? undefined : output;
+}
+
+export function checkPassNames({ passName = [], passFormat = [] }: CheckedJob): void {
+  for (const { value } of listAssignments(passName, [])) {
+    const plain = String(value).split("/").every((name) => /^[^.\p{Cc}][^\p{Cc}]*$/u.test(name));
+    checkArgument(plain, `\`passName\`: ${quote(value)} is not a name within the output's folder`);
+  }
+  for (const { value } of listAssignments(passFormat, [])) {
+    checkArgument(/^\.?\w+$/.test(String(value)), `\`passFormat\`: ${quote(value)} is not an extension`);
+  }
+}

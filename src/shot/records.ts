@@ -1,0 +1,88 @@
+// Has a job's datasets each make their record of a frame.
+import { basename, relative } from "node:path";
+import { invert, mat4 } from "../base/math.ts";
+import type { Samples } from "../data/output.ts";
+import { viewMatrixOf } from "../data/viewpoint.ts";
+import { inputName, type OutputNames } from "../job/task.ts";
+import type { Dataset, ExtraDrawing, PosedFrame } from "../plugin/jobs.ts";
+import type { FrameInfo } from "../renderer/frame.ts";
+import { Camera } from "../scene/camera.ts";
+import type { ReadyShot, ShotContext } from "./shot.ts";
+
+/** What each of a job's datasets keeps of a frame, as a line of JSON. A task's first frame brings their heads too. */
+export interface FrameRecords {
+  frame: number;
+  heads?: string[];
+  lines: string[];
+}
+
+type Arrays = Record<string, Samples>;
+
+const toLine = (value: unknown): string => JSON.stringify(value ?? null);
+
+/** A camera that stays as another is now. */
+function frozen({ worldMatrix, worldPosition: position, lens }: Camera): Camera {
+  const rotation = mat4.getRotation([0, 0, 0, 1], invert(viewMatrixOf(worldMatrix))) as never;
+  return Object.assign(new Camera({ position, rotation }), { lens });
+}
+
+export class Recorder {
+  /** The outputs whose pixels the datasets need. */
+  readonly passes: string[];
+  readonly #context: ShotContext;
+  readonly #shot: ReadyShot;
+  readonly #names: OutputNames;
+  readonly #datasets: Dataset[];
+  /** For each frame in flight, what each dataset took of it. */
+  readonly #posed = new Map<number, { posed: PosedFrame; observing: Promise<unknown> }[]>();
+  #begun = false;
+
+  constructor(context: ShotContext, shot: ReadyShot, names: OutputNames, datasets: Dataset[]) {
+    [this.#context, this.#shot, this.#names, this.#datasets] = [context, shot, names, datasets];
+    this.passes = [...new Set(datasets.flatMap(({ passes = [] }) => passes))];
+  }
+
+  /** Call it while the scene is posed for the frame. */
+  observe(frame: number, camera: Camera): void {
+    const [{ renderer, job, task, signal, onWarning }, shot, names] = [this.#context, this.#shot, this.#names];
+    const [size, time, { depthScale }] = [shot.sizeOf(frame), shot.timeline.timeOf(frame), shot];
+    const view = job.views && frame % job.views;
+    const common = {
+      frame,
+      view,
+      size,
+      time,
+      depthScale,
+      shot,
+      camera: frozen(camera),
+      input: basename(inputName(task)),
+    };
+    const options = { frame, time, size, signal, onWarning, normalSpace: job.normalSpace, limits: job.limit };
+    const draw = ({ camera: own = camera, ...drawing }: ExtraDrawing): Promise<Arrays> =>
+      renderer.render(shot.scene, own, { ...options, ...drawing }) as unknown as Promise<Arrays>;
+    this.#posed.set(
+      frame,
+      this.#datasets.map((dataset) => {
+        const folder = names.datasetFolder(dataset);
+        const files = Object.fromEntries(job.pass.map((pass) => [pass, relative(folder, names.picture(frame, pass))]));
+        const posed = { ...common, files }, observing = Promise.resolve(dataset.observe?.(posed, job, draw));
+        observing.catch(() => {}); // It is awaited once the frame is drawn.
+        return { posed, observing };
+      }),
+    );
+  }
+
+  async record({ frame, ids, ...arrays }: FrameInfo): Promise<FrameRecords> {
+    const [{ job }, first] = [this.#context, !this.#begun];
+    const frames = await Array.fromAsync(this.#posed.get(frame)!, async ({ posed, observing }) => (
+      { ...posed, ids, arrays: arrays as unknown as Arrays, observed: await observing }
+    ));
+    this.#posed.delete(frame);
+    this.#begun = true;
+    return {
+      frame,
+      heads: first ? this.#datasets.map(({ head }, index) => toLine(head?.(frames[index], job))) : undefined,
+      lines: this.#datasets.map(({ record }, index) => toLine(record(frames[index], job))),
+    };
+  }
+}
