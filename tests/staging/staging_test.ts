@@ -132,6 +132,33 @@ test("a scene file of version 1 places models, with variants, edits and poses", 
   assert.equal(model.get("tile").get("body").mesh, model.get("edited").get("body").mesh);
 });
 
+test("models, and shapes with a class, are objects whose own frames are rigid but for one scale", async () => {
+  using folder = await shop();
+  const tile = { type: "model", file: "./models/tile.gltf" };
+  folder.write("models/inner.json", scene({ type: "model", file: "tile.gltf", class: "inner" }));
+  const objects = [
+    { ...tile, scale: 2 },
+    { ...tile, class: "tall", scale: [1, 2, 1] },
+    { ...tile, class: "lying", up: "z" },
+    { ...tile, class: null },
+    { type: "model", file: "models/inner.json" },
+    { type: "model", file: "models/inner.json", class: "whole" },
+    { type: "box", class: "crate", width: 2 },
+    { type: "plane" },
+  ];
+  using model = await renderer.load(folder.write("a.json", scene(...objects)));
+  const found = [...model.walk()].filter(({ extras }) => extras?.class);
+  assert.deepEqual(found.map(({ extras, scale }) => [extras.class, extras.model, ...new Set(scale)]), [
+    ["tile", "models/tile.gltf", 2],
+    ["tall", 'models/tile.gltf {"scale":[1,2,1]}', 1],
+    ["lying", "models/tile.gltf", 1],
+    ["inner", "models/tile.gltf", 1],
+    ["whole", "models/inner.json", 1],
+    ["crate", 'box {"width":2}', 1],
+  ]);
+  assertNear(found[2].worldMatrix, found[2].get("body").worldMatrix, 1e-9, "an object has its file's axes");
+});
+
 test("a job plays a scene's animations, and picks the variants that it leaves open", async () => {
   using folder = await shop();
   const tile = { type: "model", file: "models/tile.gltf", scale: 0.5 };

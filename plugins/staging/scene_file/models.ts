@@ -1,9 +1,10 @@
 // Places one copy of a model in a scene, with its variant, pose and edits.
-import { basename } from "node:path";
+import { posix } from "node:path";
 import { type AssetData, type AssetNode, type AssetPart, euler, invalid, pick, type Track } from "../../../plugin.ts";
 import { readEdits } from "../edits/changes.ts";
 import { select } from "../edits/names.ts";
 import type { Assembly } from "./assembly.ts";
+import { isEven, labelled, plainPath, shapeName, stemOf } from "./labels.ts";
 import { holdPose } from "./poses.ts";
 import type { ModelObject } from "./schema.ts";
 
@@ -26,8 +27,16 @@ function tracksOf({ clips = [] }: AssetData, { animation, time }: ModelObject): 
   return pick("animation", clips, clips.map(({ name }) => name), animation ?? 0).tracks;
 }
 
-/** Gives the node that holds it. */
-export async function placeModel(assembly: Assembly, object: ModelObject): Promise<AssetNode> {
+/** A scene within the scene keeps its own objects, unless it is given a class or denied one. */
+function extrasWithin({ extras }: AssetNode, object: ModelObject): AssetNode["extras"] {
+  if (typeof extras?.class !== "string") return extras;
+  const { class: name, model, ...others } = extras;
+  if (object.class !== undefined) return others;
+  return { ...others, class: name, model: posix.join(posix.dirname(plainPath(object.file)), String(model)) };
+}
+
+/** Gives the node that holds it, which is `placed` with more. */
+export async function placeModel(assembly: Assembly, object: ModelObject, placed: AssetNode): Promise<AssetNode> {
   const { file, scene, entry, time, set = [] } = object;
   const loaded = await assembly.load(file, { scene, entry, keepAxes: object.up !== undefined });
   const [{ asset, firstMesh }, whole] = [loaded, assembly.asset];
@@ -50,7 +59,8 @@ export async function placeModel(assembly: Assembly, object: ModelObject): Promi
   }
   for (const { children, parts, skin, ...node } of asset.nodes) {
     const joined = skin && { ...skin, joints: skin.joints.map(nodeAt) };
-    assembly.add({ ...node, children: children?.map(nodeAt), parts: parts?.map(copyPart), skin: joined });
+    const extras = extrasWithin(node, object);
+    assembly.add({ ...node, children: children?.map(nodeAt), parts: parts?.map(copyPart), skin: joined, extras });
   }
 
   const own = tracks.map(({ target, ...track }) => (
@@ -67,8 +77,15 @@ export async function placeModel(assembly: Assembly, object: ModelObject): Promi
   for (const node of undrawn) node.parts = undefined;
   for (const node of hidden) node.parts = node.light = undefined;
 
-  const { up = asset.up ?? "y", name = basename(file.replaceAll("\\", "/")).replace(/(?<=.)\.[^.]*$/, "") } = object;
-  const children = tops.map(nodeAt);
-  if (up === "y") return { name, children };
-  return { name, children: [assembly.add({ children, rotation: euler(up === "z" ? -90 : 180, 0, 0) })] };
+  const { up = asset.up ?? "y", name = stemOf(file), animation, hide, only } = object;
+  const turned = { name, children: tops.map(nodeAt), rotation: euler(up === "z" ? -90 : 180, 0, 0) };
+  const node = { ...placed, name, children: up === "y" ? turned.children : [assembly.add(turned)] };
+  const holdsObjects = asset.nodes.some(({ extras }) => extras?.class !== undefined);
+  if (object.class === null || (object.class === undefined && holdsObjects)) return node;
+  const model = shapeName(plainPath(file), { scene, entry, animation, time, hide, only });
+  const label = { class: object.class ?? stemOf(file), model };
+  if (up === "y" || !isEven(placed.scale)) return labelled(assembly, node, label);
+  // Poses are of the file's own axes.
+  whole.nodes[node.children[0]].extras = label;
+  return node;
 }

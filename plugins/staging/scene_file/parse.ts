@@ -22,6 +22,7 @@ import {
 import { PICTURES } from "../edits/changes.ts";
 import { FITTED_SLOT, SLOT } from "../stage/slots.ts";
 import { Assembly } from "./assembly.ts";
+import { labelled, shapeName } from "./labels.ts";
 import { placeModel } from "./models.ts";
 import { type LightObject, type Placement, type SceneObject, sceneSchema, type ShapeObject } from "./schema.ts";
 
@@ -55,37 +56,43 @@ function lightOf({ kind, color = "white", shadow = true, ...object }: LightObjec
 }
 
 /** Its material has its name, for a job's edits. */
-function placeShape(assembly: Assembly, object: ShapeObject): AssetNode {
-  const { type, name = type, shader = "Standard", material: values = {}, ...rest } = object;
+function placeShape(assembly: Assembly, object: ShapeObject, placed: AssetNode): AssetNode {
+  const { type, name = type, shader = "Standard", material: values = {}, class: kind, ...rest } = object;
   const { position: _position, rotation: _rotation, target: _target, scale: _scale, ...measures } = rest;
   const mesh = assembly.mesh(JSON.stringify([type, measures]), () => SHAPES[type](measures).data);
   const material = assembly.asset.materials.push({ name, shader }) - 1;
   const edits = listAssignments(values, PICTURES).map((each) => ({ ...each, material: "*", property: each.key }));
   assembly.edit([material], edits);
-  return { name, parts: [{ mesh, material }] };
+  const node = { ...placed, name, parts: [{ mesh, material }] };
+  return kind === undefined ? node : labelled(assembly, node, { class: kind, model: shapeName(type, measures) });
 }
 
-async function contentsOf(assembly: Assembly, object: SceneObject, path: string): Promise<AssetNode> {
+async function nodeOf(assembly: Assembly, object: SceneObject, path: string): Promise<AssetNode> {
+  const placed = nodeAt(object);
   switch (object.type) {
     case "group":
-      return { children: await placeAll(assembly, object.objects, `${path}.objects`) };
+      return { ...placed, children: await placeAll(assembly, object.objects, `${path}.objects`) };
     case "model":
-      return await placeModel(assembly, object);
+      return await placeModel(assembly, object, placed);
     case "light":
-      return { light: lightOf(object) };
+      return { ...placed, light: lightOf(object) };
     case "camera": {
       const { name, fov, height } = object;
       if (fov && height) invalid('it has both a "fov" and a "height"');
       return {
+        ...placed,
         camera: { name, lens: height ? { type: "orthographic", height } : { type: "perspective", fov: fov ?? 30 } },
       };
     }
     case "input": {
       const { fit } = object;
-      return { children: [assembly.add(fit ? { name: FITTED_SLOT, scale: [fit, fit, fit] } : { name: SLOT })] };
+      return {
+        ...placed,
+        children: [assembly.add(fit ? { name: FITTED_SLOT, scale: [fit, fit, fit] } : { name: SLOT })],
+      };
     }
     default:
-      return placeShape(assembly, object);
+      return placeShape(assembly, object, placed);
   }
 }
 
@@ -93,7 +100,7 @@ function placeAll(assembly: Assembly, objects: SceneObject[], within: string): P
   return Array.fromAsync(objects, async (object, index) => {
     const path = `${within}.${index}`;
     try {
-      return assembly.add({ ...nodeAt(object), ...await contentsOf(assembly, object, path) });
+      return assembly.add(await nodeOf(assembly, object, path));
     } catch (error) {
       throw object.type === "group" ? error : about(quote(path), error, "INVALID_INPUT");
     }

@@ -31,6 +31,7 @@ const PLACED = {
 };
 const SHAPE = {
   ...PLACED,
+  class: z.string().min(1).optional().describe("Makes it an object of this class, for datasets."),
   shader: z.enum(["Standard", "Unlit"]).optional(),
   material: values.optional().describe("Values and textures by property, such as color, roughness and texture."),
 };
@@ -40,6 +41,8 @@ const model = strict({
   type: z.literal("model"),
   file: z.string("it takes a model's path").min(1).describe("A path, relative to this file."),
   ...PLACED,
+  class: z.string().min(1).nullable().optional()
+    .describe("Its class in datasets: its file's name by default. With null it gets no label."),
   scene: key,
   entry: z.string().optional().describe("Which model of a zip."),
   up: z.enum(["y", "-y", "z"]).optional(),
