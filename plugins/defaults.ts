@@ -35,6 +35,7 @@ import shadows from "./shading/shadows/mod.ts";
 import standard from "./shading/standard/mod.ts";
 import toneMapping from "./shading/tone_mapping/mod.ts";
 import edits, { type EDIT_OPTIONS } from "./staging/edits/mod.ts";
+import normalize, { type NORMALIZE_OPTIONS } from "./staging/normalize/mod.ts";
 import sceneFile from "./staging/scene_file/mod.ts";
 import stage, { type STAGE_OPTIONS } from "./staging/stage/mod.ts";
 
@@ -42,6 +43,7 @@ import stage, { type STAGE_OPTIONS } from "./staging/stage/mod.ts";
 export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   // First, since others measure the model as it then is.
   edits: edits(),
+  normalize: normalize(),
   stage: stage(),
   standard: standard(),
   environment: environment(),
@@ -88,6 +90,7 @@ export const PLUGINS_THAT_RUN_CODE: readonly string[] = ["shadertoy"];
 export type DefaultOptions =
   & typeof ENVIRONMENT_OPTIONS
   & typeof EDIT_OPTIONS
+  & typeof NORMALIZE_OPTIONS
   & typeof STAGE_OPTIONS
   & typeof SHADER_OPTIONS
   & typeof VOLUME_OPTIONS

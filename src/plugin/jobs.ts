@@ -1,6 +1,6 @@
 // What a plugin's `job` hook works with. All of it runs on the caller's thread.
 import type { Box } from "../base/box.ts";
-import type { Size } from "../base/math.ts";
+import type { Size, Vec3 } from "../base/math.ts";
 import type { AssetOptions } from "../data/asset.ts";
 import type { Samples } from "../data/output.ts";
 import type { Material } from "../material/material.ts";
@@ -37,6 +37,10 @@ export interface Shot {
   readonly materials: readonly Material[];
   /** Of the picture. */
   readonly size: Size;
+  /** Which of the model's animations poses it, if any. */
+  readonly animation: number | string | null;
+  /** Those of the job's `cameras`. */
+  readonly cameras?: readonly Camera[];
   /** Set it to the seconds that a video should last, where something other than an animation moves. */
   duration?: number;
   /** Set it to the part of a frame's time for which the shutter is open, if the technique blurs motion. */
@@ -55,6 +59,8 @@ export interface Shot {
   random(...keys: (string | number)[]): () => number;
   /** The box around what the automatic camera holds of the scene, over its whole motion. */
   bounds(): Box;
+  /** How far from a point the furthest of that lies. */
+  reach(from: Vec3): number;
   /** Loads another model, which goes with the shot. Whatever is added to the scene is framed too. */
   load(path: string): Promise<Model>;
   /** Has something disposed with the shot. Gives it back. */
@@ -69,6 +75,8 @@ export interface PosedFrame {
   readonly input: string;
   /** Its number. */
   readonly frame: number;
+  /** How many frames the shot has, whichever of them this run draws. */
+  readonly count: number;
   /** Which of the job's `views` it is seen from. */
   readonly view?: number;
   /** The time in seconds that its pose is taken from. */
@@ -82,7 +90,7 @@ export interface PosedFrame {
   /** The file of each pass, relative to the dataset's folder. */
   readonly files: Readonly<Record<string, string>>;
   /** It is in this frame's pose only during `observe`. */
-  readonly shot: Pick<Shot, "scene" | "model" | "notes">;
+  readonly shot: Pick<Shot, "scene" | "model" | "notes" | "animation" | "warn">;
 }
 
 /** A further drawing of a frame. It has the frame's camera and size, unless it gives others. */
@@ -154,7 +162,7 @@ export interface CameraFile {
 }
 
 /** Reads the file or the folder that `cameras` names, or gives undefined if that is not of its kind. */
-export type CameraReader = (path: string) => CameraFile | undefined | Promise<CameraFile | undefined>;
+export type CameraReader = (path: string, job: JobValues) => CameraFile | undefined | Promise<CameraFile | undefined>;
 
 /** Joins videos of one format without encoding them again, into `path`. Gives the number of frames that resulted. */
 export type VideoJoiner = (

@@ -29,6 +29,13 @@ export function boundsOf(points: Points): Box {
   return box;
 }
 
+/** The radius of the ball about a centre that just holds the points. */
+export function reachOf(points: Points, center: Vec3): number {
+  let square = 0;
+  points((x, y, z) => square = Math.max(square, (x - center[0]) ** 2 + (y - center[1]) ** 2 + (z - center[2]) ** 2));
+  return Math.sqrt(square);
+}
+
 /** The unit vector from a subject towards a camera at these angles. */
 export function directionOf({ azimuth, elevation }: ViewAngles): Vec3 {
   return vec3.transformQuat([0, 0, 0], [0, 0, 1], euler(-elevation, azimuth, 0)) as never;

@@ -47,10 +47,11 @@ function cameraOf(record: CameraRecord, own: Size | undefined, wanted: Size | un
 
 async function readFile(
   path: string,
+  job: CheckedJob,
   { cameraReaders }: Catalog,
 ): Promise<{ json: unknown; files?: CameraFile["files"] }> {
   for (const read of cameraReaders) {
-    const file = await read(path);
+    const file = await read(path, job);
     if (file) return { json: file.cameras, files: file.files };
   }
   return { json: readJson(path) };
@@ -58,7 +59,7 @@ async function readFile(
 
 export async function readCameras(job: CheckedJob, catalog: Catalog): Promise<GivenCameras> {
   const { cameras: given, size: wanted } = job;
-  const { json, files = [] } = typeof given === "string" ? await readFile(given, catalog) : { json: given };
+  const { json, files = [] } = typeof given === "string" ? await readFile(given, job, catalog) : { json: given };
   const head = (json ?? {}) as Sized & Pick<OpenCvCamera, "projection" | "dist"> & { frames?: unknown };
   const list = Array.isArray(json) ? json : head.frames ?? [json];
   checkArgument(Array.isArray(list) && list.length > 0, "there are no cameras: they are a list of { K, R, t }");

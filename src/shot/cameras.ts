@@ -9,7 +9,7 @@ import type { CheckedJob } from "../job/job.ts";
 import type { Shot } from "../plugin/jobs.ts";
 import { USUAL_ANGLES } from "../scene/angles.ts";
 import { Camera, frameSubject } from "../scene/camera.ts";
-import { boundsOf, directionOf, type Points, slopesOf } from "../scene/framing.ts";
+import { boundsOf, directionOf, type Points, reachOf, slopesOf } from "../scene/framing.ts";
 import { Node } from "../scene/node.ts";
 import { euler } from "../scene/rotation.ts";
 import { type Subject, USUAL_MARGIN } from "../scene/subject.ts";
@@ -34,9 +34,7 @@ function orbitDistance(
   aspect: number,
   { fov, margin = usual }: CameraOptions,
 ): number {
-  let square = 0;
-  points((x, y, z) => square = Math.max(square, (x - target[0]) ** 2 + (y - target[1]) ** 2 + (z - target[2]) ** 2));
-  return (Math.sqrt(square) || 1) / Math.sin(Math.atan(Math.min(...slopesOf(fov, aspect, margin))));
+  return (reachOf(points, target) || 1) / Math.sin(Math.atan(Math.min(...slopesOf(fov, aspect, margin))));
 }
 
 /** An orthographic one spans what the perspective one would at the target. */

@@ -49,6 +49,7 @@ export class Recorder {
     const view = job.views && frame % job.views;
     const common = {
       frame,
+      count: shot.count,
       view,
       size,
       time,

@@ -16,6 +16,7 @@ import type { LoadOptions } from "../renderer/load.ts";
 import type { Renderer } from "../renderer/renderer.ts";
 import { DEFAULT_SIZE } from "../data/view.ts";
 import { Camera } from "../scene/camera.ts";
+import { reachOf } from "../scene/framing.ts";
 import type { Model } from "../scene/model.ts";
 import type { Part } from "../scene/node.ts";
 import { euler } from "../scene/rotation.ts";
@@ -28,7 +29,8 @@ import { textureSides } from "./texture_sides.ts";
 import { type Run, Timeline } from "./timeline.ts";
 
 /** A shot that plugins have dressed, and that can be drawn. */
-export interface ReadyShot extends Pick<Shot, "scene" | "model" | "duration" | "shutter" | "notes">, Disposable {
+export interface ReadyShot
+  extends Pick<Shot, "scene" | "model" | "duration" | "shutter" | "notes" | "animation" | "warn">, Disposable {
   /** How many frames it has. */
   count: number;
   timeline: Timeline;
@@ -112,10 +114,20 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
   const sources = [...typeof task.input === "string" ? [resolve(task.input)] : [], ...model.files, ...look.sources];
 
   const shot: Shot = {
-    ...{ scene, model, materials, size, view: {}, notes: {} },
+    ...{
+      scene,
+      model,
+      materials,
+      size,
+      view: {},
+      notes: {},
+      animation: timeline.animation,
+      cameras: look.given?.cameras,
+    },
     eachFrame: (change) => void changes.push(change),
     random: (...keys) => randomStream([seed, task.name, ...keys]),
     bounds: () => subject().box,
+    reach: (from) => reachOf(subject().points, from),
     use: (held) => stack.use(held),
     warn: (message) => onWarning(`${quote(model.name)}: ${message}`),
     async load(path) {
@@ -163,7 +175,13 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
   const kept = stack.move();
   return {
     ...{ scene, model, count, timeline, sources, depthScale, sizeOf, cameraFor },
-    ...{ duration: shot.duration, shutter: shot.shutter, notes: shot.notes },
+    ...{
+      duration: shot.duration,
+      shutter: shot.shutter,
+      notes: shot.notes,
+      animation: shot.animation,
+      warn: shot.warn,
+    },
     textureSides() {
       // With given cameras or an animation, any part may come close. An angle must be as it is in a set.
       const steady = !given && !shot.camera && !job.lens && !job.angle && (timeline.animation === null || count === 1);
