@@ -6,6 +6,7 @@
 export { Box } from "./src/base/box.ts";
 export { type Color, linearToSrgb, parseColor, premultiplied, type Rgba, srgbToLinear } from "./src/base/color.ts";
 export { about, BacklotError, invalid } from "./src/base/errors.ts";
+export { filesBelow } from "./src/base/files.ts";
 export { identity, invert, type Matrix, multiply, type Quaternion, type Size, type Vec3 } from "./src/base/math.ts";
 export { checkChoice, checkKeys, quote, suggest } from "./src/base/names.ts";
 export { readJson } from "./src/base/validate.ts";

@@ -38,6 +38,7 @@ import edits, { type EDIT_OPTIONS } from "./staging/edits/mod.ts";
 import normalize, { type NORMALIZE_OPTIONS } from "./staging/normalize/mod.ts";
 import sceneFile from "./staging/scene_file/mod.ts";
 import stage, { type STAGE_OPTIONS } from "./staging/stage/mod.ts";
+import views, { type VIEWS_OPTIONS } from "./staging/views/mod.ts";
 
 /** What every renderer starts with, by the names that `without` takes. They dress a shot in this order. */
 export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
@@ -77,6 +78,8 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   "ground-shadow": groundShadow(),
   bloom: bloom({ intensity: 0 }),
   edges: edges(),
+  // After all that changes what the camera must hold, or sets the light.
+  views: views(),
   frames: frames(),
 };
 
@@ -100,4 +103,5 @@ export type DefaultOptions =
   & typeof PATH_OPTIONS
   & typeof BLOOM_OPTIONS
   & typeof EDGES_OPTIONS
+  & typeof VIEWS_OPTIONS
   & typeof FRAMES_OPTIONS;

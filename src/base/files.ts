@@ -44,6 +44,23 @@ export function namesIn(folder: string): Promise<string[]> {
   return Array.fromAsync(Deno.readDir(folder), ({ name }) => name).catch(() => []);
 }
 
+/** The files at any depth whose names have one of some endings, sorted. Hidden ones and links to folders are left out. */
+export function filesBelow(folder: string, endings: readonly string[]): string[] {
+  const [folders, files] = [[resolve(folder)], [] as string[]];
+  for (const within of folders) {
+    try {
+      for (const { name, isDirectory } of Deno.readDirSync(within)) {
+        if (name.startsWith(".")) continue;
+        if (isDirectory) folders.push(join(within, name));
+        else if (endings.some((ending) => name.toLowerCase().endsWith(ending))) files.push(join(within, name));
+      }
+    } catch (error) {
+      throw readFailure(within, error);
+    }
+  }
+  return files.sort();
+}
+
 /** For tidying up, where a failure would only hide the one that matters. */
 export function discard(path: string, options?: Deno.RemoveOptions): Promise<void> {
   return Deno.remove(path, options).catch(() => {});

@@ -5,7 +5,7 @@ import { isFolder } from "../base/files.ts";
 import { VERSION } from "../base/version.ts";
 import type { CheckedJob } from "../job/job.ts";
 import { fieldsOf, mapPaths } from "../job/paths.ts";
-import { filesAt, stampOf, withPluginPaths } from "../job/sources.ts";
+import { filesAt, filesHeldBy, stampOf, withPluginPaths } from "../job/sources.ts";
 import type { OutputNames } from "../job/task.ts";
 import type { Dataset } from "../plugin/jobs.ts";
 import type { Options } from "../plugin/options.ts";
@@ -33,7 +33,7 @@ export class JobIdentity {
     const settings = (changes: string, given = job): string => {
       const fields = fieldsOf(withPluginPaths(given), options, (option) => (option.changes ?? "picture") === changes);
       const stamped = mapPaths(Object.fromEntries(Object.entries(fields).sort()), options, (path, type) => {
-        const files = filesAt(path, type);
+        const files = [...filesAt(path, type), ...filesHeldBy(path, type)];
         for (const file of files) this.#named.add(file);
         if (!isFolder(path)) this.#folders.push(dirname(resolve(path)));
         return digest(files.map((file) => [basename(file), stampOf(file)]));

@@ -6,7 +6,7 @@ import { quote } from "../base/names.ts";
 import { parseJson, validate } from "../base/validate.ts";
 import { PathTemplate } from "../base/template.ts";
 import { mapPaths } from "../job/paths.ts";
-import { filesAt } from "../job/sources.ts";
+import { filesAt, filesHeldBy } from "../job/sources.ts";
 import { includedFiles } from "../material/glsl.ts";
 import { presetSchema } from "../material/preset_schema.ts";
 import type { Options } from "../plugin/options.ts";
@@ -69,6 +69,7 @@ export class SharedFolder {
   locateJob(queued: Record<string, unknown>, options: Options): Record<string, unknown> {
     const job = mapPaths(queued, options, (name, type) => {
       const path = this.locate(name);
+      for (const file of filesHeldBy(path, type)) this.confine(file);
       if (type.sequence) {
         for (const file of filesAt(join(this.confine(dirname(path)), basename(path)), type)) this.confine(file);
       }

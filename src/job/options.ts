@@ -5,6 +5,10 @@ import type { Options } from "../plugin/options.ts";
 const NUMBER = { type: "number" } as const;
 const INDEX = { type: "integer", min: 0 } as const;
 const PATH = { type: "path" } as const;
+const CAMERA_FILES = {
+  type: "path",
+  holds: ["cameras.bin", "images.bin", "cameras.txt", "images.txt", "transforms.json"],
+} as const;
 const TEMPLATE = { type: "path", template: true } as const;
 const SIZE = { type: "tuple", of: { type: "integer", min: 1 }, length: 2, separator: "x", square: true } as const;
 const MODULE = { type: "path", module: true } as const;
@@ -298,7 +302,7 @@ export const CORE_OPTIONS = {
     group: "Data",
     type: "either",
     value: "file|folder",
-    of: [PATH, {
+    of: [CAMERA_FILES, {
       type: "list",
       least: 1,
       of: { type: "object", fields: { K: MATRIX, R: MATRIX, t: NUMBERS }, open: true },

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { isFolder, readText } from "../base/files.ts";
+import { filesBelow, isFolder, readText } from "../base/files.ts";
 import { PathTemplate } from "../base/template.ts";
 import { listSequence } from "../material/moving_texture.ts";
 import type { Options } from "../plugin/options.ts";
@@ -31,6 +31,11 @@ export function filesAt(path: string, { sequence, module }: PathType): string[] 
   if (isFolder(path)) return [];
   if (module) return modulesOf(resolve(path));
   return sequence && new PathTemplate(path).has("frame") ? listSequence(path) : [resolve(path)];
+}
+
+/** The files that count of a folder that an option names. They may be many, so shots do not carry them as sources. */
+export function filesHeldBy(path: string, { holds }: PathType): string[] {
+  return holds && isFolder(path) ? filesBelow(path, holds) : [];
 }
 
 /** The job with the paths of its plugins in place of their `file:` URLs. */

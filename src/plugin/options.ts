@@ -11,8 +11,16 @@ export type OptionType =
   /**
    * In a job file it is relative to that file, on a farm it stays within the shared folder, and resuming watches it.
    * A `sequence` may have `{frame}` in it, and a `module` may be a URL or a package. A `template` is an output's.
+   * If it may be a folder, `holds` has the endings of the files that count, which `filesBelow` lists.
    */
-  | { type: "path"; extensions?: readonly string[]; sequence?: boolean; module?: boolean; template?: boolean }
+  | {
+    type: "path";
+    extensions?: readonly string[];
+    sequence?: boolean;
+    module?: boolean;
+    template?: boolean;
+    holds?: readonly string[];
+  }
   /** Any JSON, which the plugin checks itself. */
   | { type: "data" }
   /** In a flag, a comma lies between the items unless `separator` says otherwise. With `square`, one stands for all. */
