@@ -48,6 +48,7 @@ export type {
   SceneDrawing,
   SceneSelection,
   Technique,
+  Tile,
   UniformValue,
   View,
 } from "./src/plugin/graph.ts";

@@ -27,6 +27,7 @@ export function outlinePass(width: number): Pass {
     name: "outline",
     reads: ["color", "id"],
     writes: ["color"],
+    reach: ({ settings }) => Number(settings.lineWidth ?? width) + 1,
     run({ view, read, target, blit, write }) {
       const result = target();
       blit(OUTLINE, result, {

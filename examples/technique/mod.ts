@@ -43,6 +43,7 @@ export default definePlugin(import.meta, () => ({
 
     graph.technique("wires", {
       writes: ["light"],
+      reach: 1,
       async run(context) {
         using stack = new DisposableStack();
         const keep = (buffer: GpuBuffer) => stack.adopt(buffer, () => buffer.dispose());

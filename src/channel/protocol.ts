@@ -7,7 +7,7 @@ import type { ImageRecipe, Pixels, Sampling, Voxels } from "../data/image.ts";
 import type { MaterialState, ShaderData } from "../data/material.ts";
 import type { BufferLayout, InstanceData, MeshData } from "../data/mesh.ts";
 import type { BufferRead, OutputDefinition, OutputFormatInfo, OutputSettings, ReadRequest } from "../data/output.ts";
-import type { FrameRequest } from "../data/view.ts";
+import type { FrameRequest, Neighbour } from "../data/view.ts";
 import { type ChannelEnd, cloned, number, numbers } from "./commands.ts";
 import type { SwapChainMemory } from "./swap_chain.ts";
 
@@ -75,6 +75,8 @@ export const RENDER_COMMANDS = {
   publishBuffer: { request: number, buffer: number, offset: number, bytes: number },
   // Answered once a loader has delivered something that the last live frame lacked.
   awaitArrival: { request: number },
+  // Keeps the scene as it now is, for the flow of its next frame. With `visibility`, its surfaces are drawn too.
+  keepNeighbour: { request: number, neighbour: cloned<Neighbour>(), visibility: number, frame: cloned<FrameRequest>() },
   draw: { request: number, frame: cloned<FrameRequest>() },
 };
 
@@ -126,7 +128,6 @@ export interface StageAbilities {
     toneMappings: string[];
     techniques: string[];
     needingPanorama: string[];
-    maxSize: number;
     maxBufferBytes: number;
   };
   readback: { formats: Record<string, OutputFormatInfo> };

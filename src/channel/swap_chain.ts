@@ -2,6 +2,7 @@
 // A slot goes free → drawing → published → held → free by atomic steps, with a fence in each direction.
 // The fences are inserted and awaited here and nowhere else: llvmpipe hides a missing one, so no picture would tell.
 import { BacklotError } from "../base/errors.ts";
+import type { Region } from "../data/output.ts";
 import { Signal, SIGNAL_WORDS } from "./signal.ts";
 
 /** The calling thread's context, as far as ordering it against others goes. */
@@ -23,6 +24,17 @@ export interface SlotContents {
   attachments: number[];
   /** Whether the first of them has its bottom row first, which the reader then puts right. */
   bottomUp?: boolean;
+  /** Present if it holds only part of its frame. The others follow, up to the last or to an empty one. */
+  tile?: SlotTile;
+}
+
+export interface SlotTile {
+  /** Where the slot's top left corner lies in the picture. */
+  left: number;
+  top: number;
+  /** The pixels of the picture that it gives, which leave out its margins. */
+  region: Region;
+  last: boolean;
 }
 
 export interface HeldSlot extends SlotContents {
@@ -38,7 +50,17 @@ export const MAX_ATTACHMENTS = 32;
 
 // A slot's words. STATE holds one of the states below or, while published, the positive sequence number: a claim
 // then fails if the slot has been drawn again since it was chosen.
-const [STATE, FENCE, FRAME, WIDTH, HEIGHT, BOTTOM_UP, ATTACHMENT_COUNT, ATTACHMENTS] = [0, 1, 2, 3, 4, 5, 6, 7];
+const [STATE, FENCE, FRAME, WIDTH, HEIGHT, BOTTOM_UP, TILE, ATTACHMENT_COUNT, ATTACHMENTS] = [
+  0,
+  1,
+  2,
+  3,
+  4,
+  5,
+  6,
+  13,
+  14,
+];
 const SLOT_WORDS = ATTACHMENTS + MAX_ATTACHMENTS;
 const [FREE, DRAWING, HELD] = [0n, -1n, -2n];
 const HEADER_BYTES = SIGNAL_WORDS * Int32Array.BYTES_PER_ELEMENT;
@@ -101,6 +123,15 @@ abstract class SwapChainEnd {
   }
 }
 
+function tileWords(tile: SlotTile | undefined): number[] {
+  const { x = 0, y = 0, width = 0, height = 0 } = tile?.region ?? {};
+  return [tile?.left ?? 0, tile?.top ?? 0, x, y, width, height, Number(tile?.last ?? 0)];
+}
+
+function tileOf([left, top, x, y, width, height, last]: number[]): Pick<SlotContents, "tile"> {
+  return width > 0 ? { tile: { left, top, region: { x, y, width, height }, last: last !== 0 } } : {};
+}
+
 /** The indices of published slots, oldest first. */
 function published(states: bigint[]): number[] {
   return [...states.keys()].filter((index) => states[index] > 0n).sort((a, b) => Number(states[a] - states[b]));
@@ -117,9 +148,9 @@ export class SwapChainProducer extends SwapChainEnd {
     });
   }
 
-  publish(index: number, { frame, width, height, attachments, bottomUp }: SlotContents): void {
+  publish(index: number, { frame, width, height, attachments, bottomUp, tile }: SlotContents): void {
     this.slots[index].set(
-      [frame, width, height, Number(!!bottomUp), attachments.length, ...attachments].map(BigInt),
+      [frame, width, height, Number(!!bottomUp), ...tileWords(tile), attachments.length, ...attachments].map(BigInt),
       FRAME,
     );
     this.handOver(index, DRAWING, ++this.#sequence);
@@ -150,6 +181,7 @@ export class SwapChainConsumer extends SwapChainEnd {
       height: words[HEIGHT],
       bottomUp: words[BOTTOM_UP] !== 0,
       attachments,
+      ...tileOf(words.slice(TILE)),
     };
   }
 

@@ -1,9 +1,10 @@
 import type { Size } from "../base/math.ts";
+import type { Neighbour } from "./view.ts";
 
 /** The channels of each pixel, in order. */
-export type Channels = "rgba" | "rgb" | "bgra" | "bgr" | "r";
+export type Channels = "rgba" | "rgb" | "bgra" | "bgr" | "rg" | "r";
 
-export const CHANNEL_SETS: readonly Channels[] = ["rgba", "rgb", "bgra", "bgr", "r"];
+export const CHANNEL_SETS: readonly Channels[] = ["rgba", "rgb", "bgra", "bgr", "rg", "r"];
 
 /** The type of each channel. Unsigned types hold colour scaled to their whole range. */
 export type SampleType = "uint8" | "uint16" | "uint32" | "float32";
@@ -34,19 +35,23 @@ export type Samples = Uint8Array | Uint16Array | Uint32Array | Float32Array;
 export const SAMPLE_ARRAYS = { uint8: Uint8Array, uint16: Uint16Array, uint32: Uint32Array, float32: Float32Array };
 
 /** What an output's values are, which is all that a file format needs to know of it. */
-export type OutputKind = "color" | "scalar" | "vector" | "label";
+export type OutputKind = "color" | "scalar" | "offset" | "vector" | "label";
 
 /** A picture that a frame can give, which users ask for in `passes` and by `--pass`. */
 export interface OutputDefinition {
-  /** Linear RGBA; one float; three floats; or one whole number. Each is 0 for the background. */
+  /** Linear RGBA; one float; x and y in pixels; three floats; or one whole number. Each is 0 for the background. */
   kind: OutputKind;
   /**
-   * A GLSL expression of `SurfacePoint p`, for the nearest surface at each pixel's centre: a `vec3`, a `float`, a `vec3`
-   * or a `uint`, by kind. Without it, a pass must write a picture under the output's name.
+   * A GLSL expression of `SurfacePoint p`, for the nearest surface at each pixel's centre: a `vec3`, a `float`, a `vec2`,
+   * a `vec3` or a `uint`, by kind. Without it, a pass must write a picture under the output's name.
    */
   surface?: string;
   /** The least and the greatest value, for formats that hold integers. A scalar without it is a distance. */
   range?: readonly [number, number];
+  /** The frame whose pose `surface` needs, for `flowOf(p, NEXT)` or `flowOf(p, PREVIOUS)`. */
+  motion?: Neighbour;
+  /** Has that frame's surfaces drawn too, for `isHidden(p, NEXT)` or `isHidden(p, PREVIOUS)`. */
+  visibility?: boolean;
 }
 
 /** The outputs that need no plugin: `color` is for display, and `light` is the same before tone mapping. */

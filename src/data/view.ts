@@ -130,6 +130,8 @@ export interface FrameRequest {
   /** Whether colour is wanted with more than eight bits. */
   deep: boolean;
   antialias: boolean;
+  /** The longest side that is drawn at once, if the user chose one. */
+  tile?: number;
   /** For a window: it goes to the presenter, and leaves out what has not arrived. */
   live?: boolean;
   pose?: Pose;
@@ -140,5 +142,9 @@ export interface FrameRequest {
   frame: number;
   fps: number;
 }
+
+/** The frames that flow leads to. */
+export const NEIGHBOURS = ["next", "previous"] as const;
+export type Neighbour = (typeof NEIGHBOURS)[number];
 
 export const DEFAULT_SIZE: Size = [1024, 1024];

@@ -41,6 +41,11 @@ export function viewMatrixOf(camera: Matrix): Matrix {
   ]) as number[];
 }
 
+/** The same to a camera's axes as OpenCV has them, with y down and z forwards. */
+export function openCvViewOf(camera: Matrix): Matrix {
+  return viewMatrixOf(camera).map((value, index) => index % 4 === 1 || index % 4 === 2 ? -value : value);
+}
+
 /** A camera with reversed depth. `near` is needed, and so is `far` unless it is a perspective one. */
 export function createViewpoint(camera: Matrix, lens: Lens & { near: number }, size: Size): Viewpoint {
   const { fx, fy, cx, cy, skew } = intrinsicsOf(lens, size);

@@ -3,7 +3,7 @@ import { BacklotError } from "../base/errors.ts";
 import { type PixelFormat, type Region, SAMPLE_ARRAYS, type Samples } from "../data/output.ts";
 import type { Context } from "./context.ts";
 
-const CHANNELS = { rgba: GL.RGBA, rgb: GL.RGB, bgra: GL.BGRA, bgr: GL.BGR, r: GL.RED };
+const CHANNELS = { rgba: GL.RGBA, rgb: GL.RGB, bgra: GL.BGRA, bgr: GL.BGR, rg: GL.RG, r: GL.RED };
 const TYPES = { uint8: GL.UNSIGNED_BYTE, uint16: GL.UNSIGNED_SHORT, uint32: GL.UNSIGNED_INT, float32: GL.FLOAT };
 const MAPPED = GL.MAP_READ_BIT | GL.MAP_PERSISTENT_BIT | GL.MAP_COHERENT_BIT;
 
@@ -26,6 +26,13 @@ export function readNow(region: Region, format: PixelFormat, invert: boolean): S
   const array = new SAMPLE_ARRAYS[format.type](region.width * region.height * format.channels.length);
   readPixels(region, format, array, invert);
   return array;
+}
+
+/** The same into part of a larger picture, whose rows are `width` long. `into` begins at the first pixel to fill. */
+export function readPart(region: Region, format: PixelFormat, invert: boolean, into: Samples, width: number): void {
+  gl.glPixelStorei(GL.PACK_ROW_LENGTH, width);
+  readPixels(region, format, into, invert);
+  gl.glPixelStorei(GL.PACK_ROW_LENGTH, 0);
 }
 
 /** A persistently mapped buffer that pixels are copied into without waiting. It grows to fit. */

@@ -360,6 +360,15 @@ export const CORE_OPTIONS = {
     changes: "nothing",
     help: "the longest that an input may go without progress (default 300)",
   },
+  tile: {
+    group: "Batches",
+    type: "integer",
+    min: 16,
+    value: "pixels",
+    scope: "renderer",
+    changes: "nothing",
+    help: "the longest side that is drawn at once (default: 2048, in a picture of over 10 million pixels)",
+  },
   memory: {
     group: "Batches",
     type: "number",

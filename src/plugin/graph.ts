@@ -56,10 +56,20 @@ export interface SceneDrawing extends SceneSelection {
   values?: Record<string, UniformValue | DrawableValue>;
 }
 
+/** The part of a picture that is drawn at once, with `y` counted from the bottom. */
+export interface Tile extends Region {
+  /** Its width and its height. */
+  readonly size: Size;
+  /** The camera, narrowed to it. */
+  readonly viewpoint: Viewpoint;
+}
+
 /** One camera's view of one scene in one frame. */
 export interface View {
   /** The size of the picture. */
   readonly size: Size;
+  /** What `target()` and the pictures that a pass reads cover: the whole picture, unless that is drawn in tiles. */
+  readonly tile: Tile;
   /** The frame's time in seconds. */
   readonly time: number;
   /** The frame's number. */
@@ -100,7 +110,7 @@ export interface PassContext {
   read(name: string): GpuTexture;
   /** Gives a name that the pass listed in `writes` its value. A shader's uniform of that name then receives it. */
   write(name: string, value: UniformValue | DrawableValue): void;
-  /** Borrows a texture until its last reader has run. It has the view's size and is `rgba16f` unless told otherwise. */
+  /** Borrows a texture until its last reader has run. It has the size of `view.tile` and is `rgba16f` unless told otherwise. */
   target(descriptor?: Partial<TextureDescriptor>): GpuTexture;
   /** Covers a target with a fragment shader, which may take `in vec2 vUv`. */
   blit(shader: Shader, target: GpuTexture, values?: Record<string, UniformValue>, options?: BlitOptions): void;
@@ -191,6 +201,13 @@ export interface Pass {
   when?(view: View): boolean;
   /** Defined in the scene's shaders whenever `when` holds. */
   keywords?: readonly string[] | ((view: View) => readonly string[]);
+  /**
+   * Lets a large picture be drawn tile by tile: how many pixels to each side it reads of its pictures to write one.
+   * A picture is drawn whole if any of its passes has neither this nor `once`.
+   */
+  reach?: number | ((view: View) => number | undefined);
+  /** Has it run once for all tiles, as a shadow map does. What it reads of a large picture is a smaller one of the whole. */
+  once?: boolean;
   /** About how many nanoseconds of a CPU those add to lighting a pixel. It helps software choose how to shade. */
   shadingCost?: number;
   /** Draws. */
@@ -201,7 +218,7 @@ export interface Pass {
  * A way of drawing the scene, which takes the place of the scene pass. It writes `"light"`, `"color"` or, if it lists
  * both, the one that `view.linear` calls for. It may write other outputs too; the rest are rasterised.
  */
-export interface Technique extends Omit<Pass, "name" | "when"> {
+export interface Technique extends Omit<Pass, "name" | "when" | "once"> {
   /** Has the environment's own picture loaded, as `environment.source`, even when it is not the background. */
   needsPanorama?: boolean;
 }

@@ -1,6 +1,7 @@
 import { checkArgument } from "../base/errors.ts";
 import { checkChoice, checkKeys, quote } from "../base/names.ts";
 import { CORE_OUTPUTS, type OutputDefinition } from "../data/output.ts";
+import { NEIGHBOURS } from "../data/view.ts";
 import type { Shader } from "../material/shader.ts";
 import { blaming, type PluginHooks } from "./define.ts";
 import type { Background, Host, Requirement } from "./host.ts";
@@ -19,8 +20,9 @@ const RESERVED = [...Object.keys(CORE_OUTPUTS), "frame", "time", "width", "heigh
 
 function checkOutput(name: string, output: OutputDefinition): void {
   checkArgument(/^[a-z][\w-]*$/i.test(name) && !RESERVED.includes(name), `an output cannot be called ${quote(name)}`);
-  checkKeys("an output", output, ["kind", "surface", "range"]);
-  checkChoice("a kind of output", output.kind, ["color", "scalar", "vector", "label"]);
+  checkKeys("an output", output, ["kind", "surface", "range", "motion", "visibility"]);
+  checkChoice("a kind of output", output.kind, ["color", "scalar", "offset", "vector", "label"]);
+  if (output.motion !== undefined) checkChoice("a motion", output.motion, NEIGHBOURS);
 }
 
 export function setUp(plugins: readonly PluginHooks[]): Setup {

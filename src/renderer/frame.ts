@@ -27,6 +27,8 @@ export interface DrawOptions<Pass extends PassName = PassName> {
   fps?: number;
   /** Whether colour has four samples per pixel at edges; true by default. */
   antialias?: boolean;
+  /** The longest side that is drawn at once. By default, a picture of over 10 million pixels has tiles of 2048. */
+  tile?: number;
   /** The axes of the normal pass; `"world"` by default. */
   normalSpace?: NormalSpace;
   /** Draws this node of the scene and those below it, and no other. They keep their ids, and every light still shines. */
@@ -58,13 +60,18 @@ export interface Moment {
   frame: number;
   /** Its time in seconds. */
   time: number;
+  /** Where the scene is posed only for another frame's flow: that frame's number. */
+  beside?: number;
 }
 
 /** What makes a run of frames. */
 export interface RunOptions {
   /** How many frames to draw. */
   count?: number;
-  /** Called before each frame, in order, to set the scene for it. It may be async, and runs ahead of their results. */
+  /**
+   * Called before each frame, in order, to set the scene for it. It may be async, and runs ahead of their results.
+   * For a pass of flow it is first called for the frame after or before, which may lie outside the run.
+   */
   update?(moment: Moment): unknown;
   /**
    * The part of a frame's time for which the shutter is open, up to 1, for a technique that blurs motion. `update` is then
@@ -73,10 +80,13 @@ export interface RunOptions {
   shutter?: number;
 }
 
+/** Its arguments are those of a `Moment`. */
+export type SizeOfFrame = (frame: number, beside?: number) => Size;
+
 /** How to draw frames into files. */
 export interface SaveOptions<Kept extends PassName = never> extends Omit<DrawOptions, "size">, RunOptions {
   /** The renderer's size by default. A function gives each frame its own. */
-  size?: Size | ((frame: number) => Size);
+  size?: Size | SizeOfFrame;
   /** For lossy formats, from 1 to 100. */
   quality?: number;
   /** What depth is multiplied by in a 16-bit PNG; 1000 by default. */
@@ -99,10 +109,16 @@ export interface PassArrays<Type extends ColorType> {
   normal: Float32Array;
   /** See `ids`; 0 for the background. */
   id: Uint32Array;
+  /** The base colour, as linear RGBA. */
+  albedo: Float32Array;
+  /** x, y and z in the world. */
+  position: Float32Array;
+  /** x and y in pixels to the next frame. */
+  flow: Float32Array;
 }
 
 /** What every frame comes back with. */
-export interface FrameInfo extends Moment {
+export interface FrameInfo extends Omit<Moment, "beside"> {
   /** Of its arrays, in pixels. */
   width: number;
   /** Of its arrays, in pixels. */
@@ -136,6 +152,7 @@ export function arrayFormat(
   const formats: Record<OutputKind, PixelFormat> = {
     color: { channels, type: pass === "color" ? type : "float32" },
     scalar: { channels: "r", type: "float32" },
+    offset: { channels: "rg", type: "float32" },
     vector: { channels: "rgb", type: "float32" },
     label: { channels: "r", type: "uint32" },
   };

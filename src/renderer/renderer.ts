@@ -32,19 +32,20 @@ import {
   regionOf,
   type RunOptions,
   type SaveOptions,
+  type SizeOfFrame,
 } from "./frame.ts";
 import type { LiveWindow } from "./live_window.ts";
 import { type LoadOptions, Loads } from "./load.ts";
 import { type Hit, hitReader } from "./pick.ts";
 import { ResourceMirror } from "./resource_mirror.ts";
-import { runFrames } from "./run.ts";
+import { type Drawers, runFrames } from "./run.ts";
 import { saveFrames } from "./save.ts";
 import { type RendererOptions, start } from "./start.ts";
-import { type Read, Submitter } from "./submit.ts";
+import { type FrameSubject, type Read, Submitter } from "./submit.ts";
 import { Views } from "./views.ts";
 import type { Workers } from "./workers.ts";
 
-const DRAW_OPTIONS = ["size", "passes", "time", "frame", "fps", "antialias", "normalSpace", "only"];
+const DRAW_OPTIONS = ["size", "passes", "time", "frame", "fps", "antialias", "normalSpace", "only", "tile"];
 const CALL_OPTIONS = ["limits", "onWarning", "onProgress", "signal"];
 const RUN_OPTIONS = ["count", "update", "shutter"];
 const READ_OPTIONS = [...DRAW_OPTIONS, ...CALL_OPTIONS, "channels", "type", "region"];
@@ -224,12 +225,10 @@ export class Renderer implements AsyncDisposable {
     camera: Camera,
     options: ReadOptions<Pass, Type> & RunOptions = {},
   ): AsyncGenerator<Frame<Pass, Type>, void> {
-    return runFrames(
-      this.#workers,
-      options,
-      (moment) => this.#call(() => this.#read(scene, camera, options, moment)),
-      (moment) => this.#expose(scene, camera, options, moment),
-    );
+    return runFrames(this.#workers, options, {
+      ...this.#drawersFor(scene, camera, options, () => this.#sizeFor(options)),
+      draw: (moment) => this.#call(() => this.#read(scene, camera, options, moment)),
+    });
   }
 
   /**
@@ -246,16 +245,18 @@ export class Renderer implements AsyncDisposable {
       checkKeys("saving", options, SAVE_OPTIONS);
       const { size: given } = options,
         common = typeof given === "function" ? undefined : this.#sizeFor({ size: given });
-      const sizeOf = (frame: number): Size =>
-        common ?? this.#sizeFor({ size: (given as (frame: number) => Size)(frame) });
+      const sizeOf = (frame: number, beside?: number): Size =>
+        common ?? this.#sizeFor({ size: (given as SizeOfFrame)(frame, beside) });
       const kept = options.keep?.length ? this.#arrayReads({ passes: options.keep }) : [];
       const draw = (moment: Moment, reads: Read[]): Promise<FrameInfo> =>
         this.#submitter.draw({ ...options, scene, camera, size: sizeOf(moment.frame), moment }, [...reads, ...kept]);
       const settings = { ...options, sizeOf, onWarning: options.onWarning ?? this.#onWarning };
       const files = new FileSet(this.#workers, this.formats, destinationOf(path), settings);
-      const expose = (moment: Moment): Promise<unknown> =>
-        this.#expose(scene, camera, { ...options, size: sizeOf(moment.frame) }, moment);
-      return saveFrames(this.#workers, files, draw, expose, options);
+      const passes = [...passesOf(options), ...options.keep ?? []];
+      return saveFrames(this.#workers, files, {
+        ...this.#drawersFor(scene, camera, { ...options, passes }, sizeOf),
+        draw,
+      }, options);
     });
   }
 
@@ -373,11 +374,31 @@ export class Renderer implements AsyncDisposable {
     return await this.#workers.abortable(drawing, options.signal) as Result;
   }
 
-  /** Draws a pose that a frame's picture is to include, and reads next to nothing of it. */
-  #expose(scene: Scene, camera: Camera, options: DrawOptions, moment: Moment): Promise<unknown> {
+  #drawersFor(
+    scene: Scene,
+    camera: Camera,
+    options: Omit<DrawOptions, "size">,
+    sizeOf: (frame: number, beside?: number) => Size,
+  ): Omit<Drawers<unknown>, "draw"> {
+    const subjectAt = (moment: Moment): FrameSubject => ({
+      ...options,
+      scene,
+      camera,
+      size: sizeOf(moment.frame, moment.beside),
+      moment,
+    });
+    const outputs = [options.passes ?? []].flat().flatMap((pass) => this.formats.passes[pass] ?? []);
+    const neighbours = [...Map.groupBy(outputs.filter(({ motion }) => motion), ({ motion }) => motion!)];
+    // Next to nothing is read of a pose.
     const reads = this.#arrayReads({}).map((read) => ({ ...read, region: { x: 0, y: 0, width: 1, height: 1 } }));
-    const subject = { ...options, scene, camera, size: this.#sizeFor(options), moment };
-    return this.#workers.abortable(this.#submitter.draw(subject, reads), options.signal);
+    return {
+      expose: (moment) => this.#workers.abortable(this.#submitter.draw(subjectAt(moment), reads), options.signal),
+      neighbours: neighbours.map(([neighbour, some]) => ({
+        step: neighbour === "next" ? 1 : -1,
+        keep: (moment) =>
+          this.#submitter.keepNeighbour(subjectAt(moment), neighbour, some.some(({ visibility }) => visibility)),
+      })),
+    };
   }
 
   #handleOf(material: Material, kind: "compute" | "feedback"): number {

@@ -1,7 +1,7 @@
 import type { FinishedFile } from "./destination.ts";
 import type { FileSet, OpenFile } from "./files.ts";
 import { type Frame, type FrameInfo, type Moment, passesOf, type PassName, type SaveOptions } from "./frame.ts";
-import { runFrames } from "./run.ts";
+import { type Drawers, runFrames } from "./run.ts";
 import type { Read } from "./submit.ts";
 import type { Workers } from "./workers.ts";
 
@@ -27,18 +27,18 @@ async function saveFrame(
 export async function saveFrames<Kept extends PassName>(
   workers: Workers,
   files: FileSet,
-  draw: Draw,
-  expose: (moment: Moment) => Promise<unknown>,
+  { draw, ...drawers }: Omit<Drawers<FrameInfo>, "draw"> & { draw: Draw },
   options: SaveOptions<Kept>,
 ): Promise<string[]> {
   const { signal, onFrame } = options;
   // A single frame is at `time` whatever its number, as with `render`.
-  const run = options.count === undefined ? { ...options, count: 1, fps: Infinity } : options;
+  const { count, frame = 0, time = 0 } = options;
+  const run = count === undefined ? { ...options, count: 1, origin: { frame, time } } : options;
 
   async function saveAll(): Promise<void> {
     try {
       const start = (moment: Moment): ReturnType<typeof saveFrame> => saveFrame(files, draw, passesOf(options), moment);
-      for await (const { frame, pictures } of runFrames(workers, run, start, expose)) {
+      for await (const { frame, pictures } of runFrames(workers, run, { ...drawers, draw: start })) {
         await files.deliver(pictures);
         await onFrame?.(frame as Frame<Kept>);
       }

@@ -6,7 +6,7 @@ import type { FrameCounters } from "../channel/protocol.ts";
 import { MAX_ATTACHMENTS } from "../channel/swap_chain.ts";
 import { changeLimits } from "../data/limits.ts";
 import type { BufferRead, PixelFormat, ReadRequest, Region, Samples } from "../data/output.ts";
-import type { FrameRequest, PictureRequest } from "../data/view.ts";
+import type { FrameRequest, Neighbour, PictureRequest } from "../data/view.ts";
 import type { Camera } from "../scene/camera.ts";
 import { type IdRange, idsOf, Node } from "../scene/node.ts";
 import type { Scene } from "../scene/scene.ts";
@@ -34,6 +34,8 @@ function idsBelow(node: Node, ids: IdRange[]): [number, number] {
   const below = new Set(node.walk()), own = ids.filter(({ node }) => below.has(node));
   return own.length > 0 ? [own[0].id, own.at(-1)!.id + own.at(-1)!.count - 1] : [0, 0];
 }
+
+const LEAST_TILE = 16;
 
 const abortFlags = new WeakMap<AbortSignal, Int32Array>();
 
@@ -63,7 +65,11 @@ export class Submitter {
   ): { frame: FrameRequest; ids: IdRange[] } {
     if (this.#workers.stoppedBy) throw this.#workers.stoppedBy;
     const began = performance.now();
-    const { fps = DEFAULT_FPS, antialias = true, normalSpace = "world" } = options;
+    const { fps = DEFAULT_FPS, antialias = true, normalSpace = "world", tile } = options;
+    checkArgument(
+      tile === undefined || (Number.isInteger(tile) && tile >= LEAST_TILE),
+      `\`tile\` is a whole number from ${LEAST_TILE}, not ${tile}`,
+    );
     checkChoice("a space for normals", normalSpace, NORMAL_SPACES);
     checkArgument(Number.isInteger(moment.frame) && moment.frame >= 0, `a frame's number cannot be ${moment.frame}`);
     checkArgument(fps > 0 && Number.isFinite(moment.time + fps), "`time` must be finite, and `fps` above 0");
@@ -81,7 +87,7 @@ export class Submitter {
     if (options.only) views.view.ids = idsBelow(options.only, ids);
     const deep = colors.some(({ type }) => type !== "uint8");
     this.totals.callerMs += performance.now() - began;
-    return { frame: { ...views, ...moment, pictures, deep, antialias, normalSpace, fps }, ids };
+    return { frame: { ...views, ...moment, pictures, deep, antialias, tile, normalSpace, fps }, ids };
   }
 
   /** Gives the frame with an array for each read that has no file. It throws at once if nothing was sent. */
@@ -107,6 +113,19 @@ export class Submitter {
       const passes = reads.flatMap(({ output }, index) => arrays[index] ? [[output, arrays[index]]] : []);
       return { frame: frame.frame, time: frame.time, width, height, ids, ...Object.fromEntries(passes) };
     });
+  }
+
+  /** Has the render Worker keep the scene as it now is, for the flow of the frame that is drawn next. */
+  keepNeighbour(subject: FrameSubject, neighbour: Neighbour, visibility: boolean): Promise<void> {
+    const { frame } = this.describe({
+      ...subject,
+      moment: { ...subject.moment, frame: Math.max(0, subject.moment.frame) },
+    }, []);
+    if (subject.signal) frame.aborted = flagFor(subject.signal);
+    const command = { frame, neighbour, visibility: Number(visibility) };
+    return this.#workers.timed(
+      this.#workers.render.request("keepNeighbour", command, { onWarning: subject.onWarning }),
+    );
   }
 
   count(counters: FrameCounters): void {

@@ -16,6 +16,8 @@ import type { Workers } from "./workers.ts";
 import type { ResourceMirror } from "./resource_mirror.ts";
 import { SceneMirror } from "./scene_mirror.ts";
 
+/** What JPEG holds. A longer strip would be very many tiles for its pixels. */
+const LONGEST_SIDE = 65535;
 const TRANSPARENT: Rgba = [0, 0, 0, 0];
 
 /** What a frame shows, as of the moment that it was asked for. */
@@ -108,7 +110,7 @@ export class Views {
   }
 
   #checkLook({ toneMapping, exposure, technique, settings }: Scene, size: Size, limits: Limits): void {
-    const { toneMappings, techniques, maxSize } = this.#workers.abilities.render;
+    const { toneMappings, techniques } = this.#workers.abilities.render;
     checkKeys("scene.settings", settings, this.#settings);
     if (technique !== undefined) checkChoice("a technique", technique, techniques);
     if (!toneMappings.includes(toneMapping)) {
@@ -118,11 +120,8 @@ export class Views {
       );
     }
     checkArgument(exposure >= 0 && exposure < Infinity, `exposure is a factor from 0 up, not ${exposure}`);
-    if (Math.max(...size) > maxSize) {
-      throw new BacklotError(
-        "LIMIT_EXCEEDED",
-        `the picture is ${size.join("x")}; this device's limit is ${maxSize} a side`,
-      );
+    if (Math.max(...size) > LONGEST_SIDE) {
+      throw new BacklotError("LIMIT_EXCEEDED", `the picture is ${size.join("x")}; the limit is ${LONGEST_SIDE} a side`);
     }
     checkLimit(limits, "outputPixels", size[0] * size[1]);
   }

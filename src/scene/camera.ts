@@ -3,9 +3,10 @@ import { finiteNumbers, invert, type Size, type Vec3, vec3 } from "../base/math.
 import { checkChoice, checkKeys } from "../base/names.ts";
 import { COEFFICIENTS, Optics } from "../data/optics.ts";
 import type { Lens } from "../data/view.ts";
+import { openCvViewOf } from "../data/viewpoint.ts";
 import { fit, type ViewAngles } from "./framing.ts";
 import { Node, type NodeOptions, PLACEMENT_OPTIONS } from "./node.ts";
-import { fromOpenCv, type OpenCvCamera, openCvViewOf, toOpenCv } from "./opencv.ts";
+import { fromOpenCv, type OpenCvCamera, toOpenCv } from "./opencv.ts";
 import { findSubject, type Subject } from "./subject.ts";
 
 /** What a camera starts as. */

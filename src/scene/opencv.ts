@@ -1,10 +1,10 @@
 // Cameras as computer vision writes them: x right, y down, z forwards, and pixel = K (R X + t).
 import { checkArgument } from "../base/errors.ts";
-import { finiteNumbers, type Matrix, quat, type Quaternion, type Size, type Vec3, vec3 } from "../base/math.ts";
+import { finiteNumbers, quat, type Quaternion, type Size, type Vec3, vec3 } from "../base/math.ts";
 import { checkChoice, quote } from "../base/names.ts";
 import { COEFFICIENTS, isCurved } from "../data/optics.ts";
 import type { Lens } from "../data/view.ts";
-import { intrinsicsOf, viewMatrixOf } from "../data/viewpoint.ts";
+import { intrinsicsOf, openCvViewOf } from "../data/viewpoint.ts";
 
 /** A camera in OpenCV's terms. Matrices are lists of rows, and (0, 0) is the centre of the top left pixel. */
 export interface OpenCvCamera {
@@ -103,9 +103,4 @@ export function toOpenCv(worldMatrix: readonly number[], lens: Lens, size: Size)
 function paddedDistortion(type: "pinhole" | "fisheye", dist: readonly number[] = []): number[] {
   const length = type === "fisheye" ? COEFFICIENTS.fisheye : dist.length <= 5 ? 5 : COEFFICIENTS.pinhole;
   return Array.from({ length }, (_, index) => dist[index] ?? 0);
-}
-
-/** From the world to a camera's axes as OpenCV has them. */
-export function openCvViewOf(worldMatrix: Matrix): Matrix {
-  return viewMatrixOf(worldMatrix).map((value, index) => (AXIS_SIGNS[index % 4] ?? 1) * value);
 }

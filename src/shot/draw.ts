@@ -43,20 +43,22 @@ export async function drawShot(
   const draft = owner === undefined ? undefined : (name: string): string => draftPath(name, owner);
   const destination: Destination = { name: (frame, pass) => names.picture(frame, pass), draft, take: onFiles };
   const { scene, model, sizeOf, depthScale, shutter } = shot;
-  const { time, fps, quality, antialias, normalSpace, pass: passes, limit: limits } = job;
+  const { time, fps, quality, antialias, tile, normalSpace, pass: passes, limit: limits } = job;
+  const meant = (frame: number, beside?: number): number =>
+    beside === undefined ? frame : shot.timeline.beside(beside, frame - beside, shot.count);
   const empty: number[] = [];
   let done = 0;
 
   await renderer.save(destination, scene, shot.cameraFor(range[0]), {
-    ...{ time, fps, quality, antialias, depthScale, normalSpace, passes, limits, shutter, signal, onWarning },
-    size: sizeOf,
+    ...{ time, fps, quality, antialias, tile, depthScale, normalSpace, passes, limits, shutter, signal, onWarning },
+    size: (frame, beside) => sizeOf(meant(frame, beside)),
     keep: recorder?.passes,
     frame: range[0],
     count: lengthOf(range),
     onProgress: (part) => onFrame(done + Math.min(part, 0.999)),
-    update({ frame }) {
-      const camera = shot.cameraFor(frame);
-      if (!Number.isInteger(frame)) return;
+    update({ frame, beside }) {
+      const camera = shot.cameraFor(meant(frame, beside));
+      if (!Number.isInteger(frame) || beside !== undefined) return;
       if (!seesAnything(camera, sizeOf(frame), model)) empty.push(frame);
       recorder?.observe(frame, camera);
     },

@@ -27,15 +27,13 @@ export interface BloomOptions {
 const RESAMPLE = new Shader({ name: "bloom resample", fragment: resample });
 const COMBINE = new Shader({ name: "bloom combine", fragment: combine });
 
+const levelsFor = ([, height]: Size, radius: number): number => Math.max(1, Math.round(Math.log2(radius * height)) - 1);
+
 /** Halves the picture again and again, then adds the levels back up, which gives a peak with a long tail. */
-function glow(
-  { view, read, target, blit }: PassContext,
-  { threshold, radius }: Required<BloomOptions>,
-): [GpuTexture, number] {
-  const count = Math.max(1, Math.round(Math.log2(radius * view.size[1])) - 1);
-  const levels = [read("light")];
+function glow({ read, target, blit }: PassContext, { threshold, radius }: Required<BloomOptions>): GpuTexture {
+  const levels = [read("light")], { size: whole } = levels[0].descriptor, count = levelsFor(whole, radius);
   for (let level = 1; level <= count; level++) {
-    const size = view.size.map((side) => Math.ceil(side / 2 ** level)) as unknown as Size;
+    const size = whole.map((side) => Math.ceil(side / 2 ** level)) as unknown as Size;
     levels.push(target({ size }));
     blit(RESAMPLE, levels[level], { uSource: levels[level - 1], uThreshold: threshold }, {
       keywords: level === 1 ? ["THRESHOLD"] : [],
@@ -44,7 +42,7 @@ function glow(
   for (let level = count; level > 1; level--) {
     blit(RESAMPLE, levels[level - 1], { uSource: levels[level] }, { blend: "add" });
   }
-  return [levels[1], count];
+  return levels[1];
 }
 
 /** @internal */
@@ -91,18 +89,36 @@ const bloom: (options?: BloomOptions) => Plugin = definePlugin(import.meta, (opt
       }),
     render(graph) {
       const self = newest = {};
+      const when = (view: View): boolean => self === newest && lookOf(view).intensity > 0;
+      let levels = 1;
+      graph.add({
+        name: "glow",
+        reads: ["light"],
+        writes: ["bloom/glow"],
+        when,
+        once: true,
+        run(context) {
+          levels = levelsFor(context.read("light").descriptor.size, lookOf(context.view).radius);
+          context.write("bloom/glow", glow(context, lookOf(context.view)));
+        },
+      });
       graph.add({
         name: "bloom",
-        reads: ["light"],
+        reads: ["light", "bloom/glow"],
         writes: ["light"],
-        when: (view) => self === newest && lookOf(view).intensity > 0,
-        run(context) {
-          const [uSource, look] = [context.read("light"), lookOf(context.view)];
-          const [uGlow, levels] = glow(context, look);
-          const result = context.target({ format: uSource.descriptor.format });
-          const uBackground = context.view.backgroundColor;
-          context.blit(COMBINE, result, { uSource, uGlow, uIntensity: look.intensity / levels, uBackground });
-          context.write("light", result);
+        when,
+        reach: 0,
+        run({ view, read, target, blit, write }) {
+          const [uSource, uGlow, uIntensity] = [read("light"), read("bloom/glow"), lookOf(view).intensity / levels];
+          const result = target({ format: uSource.descriptor.format });
+          blit(COMBINE, result, {
+            uSource,
+            uGlow,
+            uIntensity,
+            uBackground: view.backgroundColor,
+            uPictureSize: view.size,
+          });
+          write("light", result);
         },
       });
     },

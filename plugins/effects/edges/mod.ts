@@ -46,7 +46,7 @@ function widthOf({ settings: { edges = false }, size }: View): number {
 
 function findEdges({ view, target, drawScene, blit, write }: PassContext): void {
   const scale = Math.max(...view.size) <= LARGEST_DOUBLED ? 2 : 1;
-  const size = [scale * view.size[0], scale * view.size[1]] as const;
+  const size = [scale * view.tile.width, scale * view.tile.height] as const;
   const [uShapes, found] = [target({ size, format: "rgba32f" }), target({ size, format: "r32f" })];
   drawScene({ ...SHAPES, color: uShapes });
   blit(FIND, found, { uShapes });
@@ -77,9 +77,17 @@ const edges: () => Plugin = definePlugin(import.meta, () => ({
       reads: (view) => view.inputs(SHAPES),
       writes: ["edges/found"],
       when,
+      reach: 2,
       run: findEdges,
     });
-    graph.add({ name: "ink edges", reads: ["color", "edges/found"], writes: ["color"], when, run: inkEdges });
+    graph.add({
+      name: "ink edges",
+      reads: ["color", "edges/found"],
+      writes: ["color"],
+      when,
+      reach: widthOf,
+      run: inkEdges,
+    });
   },
 }));
 

@@ -97,6 +97,7 @@ function groundShadowPass(gpu: Gpu): Pass {
     reads: (view) =>
       (view.drawables.some(mayBeSheer) ? [SOLID, SHEER] : [CASTERS]).flatMap((each) => view.inputs(each)),
     writes: ["uGroundShadow", "uGroundArea"],
+    once: true,
     when: ({ drawables }) => drawables.some(isGround),
     run(context) {
       const { view, write } = context;

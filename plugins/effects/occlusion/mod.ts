@@ -62,6 +62,7 @@ const occlusion: () => Plugin = definePlugin(import.meta, () => ({
         view,
       ) => ["uEnvironment", "uEnvironmentSettings", ...[SURVEY, SUN_CASTERS].flatMap((each) => view.inputs(each))],
       writes: UNIFORMS,
+      once: true,
       when: isWanted,
       keywords: ["OCCLUSION"],
       shadingCost: 200,

@@ -6,6 +6,7 @@ const format: OutputFormat = {
   accepts: {
     light: { channels: "rgba", type: "float32" },
     scalar: { channels: "r", type: "float32" },
+    offset: { channels: "rgb", type: "float32" },
     vector: { channels: "rgb", type: "float32" },
     label: { channels: "r", type: "uint32" },
   },

@@ -38,6 +38,7 @@ export const png: OutputFormat = {
   accepts: {
     ...colorPng.accepts,
     scalar: { channels: "r", type: "float32" },
+    offset: { channels: "rgb", type: "float32" },
     vector: { channels: "rgb", type: "float32" },
     label: { channels: "r", type: "uint32" },
   },

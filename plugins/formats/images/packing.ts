@@ -59,6 +59,21 @@ function packRange(
   return packed;
 }
 
+/** As KITTI stores flow: 64ths of a pixel about 32768, and a third channel that says that the pixel is valid. */
+function packOffsets(offsets: Samples, pass: string): Uint16Array {
+  const packed = new Uint16Array(offsets.length);
+  for (let i = 0; i < offsets.length; i++) {
+    const value = i % 3 === 2 ? 1 : Math.round(64 * offsets[i]) + 32768;
+    packed[i] = value;
+    if (packed[i] === value) continue;
+    throw new BacklotError(
+      "OUTPUT_FAILED",
+      `the ${pass} pass has ${short(offsets[i])} in it, outside -512 to 512. ${USE_FLOATS}`,
+    );
+  }
+  return packed;
+}
+
 function packLabels(labels: Samples, pass: string): Uint16Array {
   const large = labels.find((label) => label > MOST_16_BIT);
   if (large === undefined) return new Uint16Array(labels);
@@ -70,6 +85,7 @@ function packLabels(labels: Samples, pass: string): Uint16Array {
 
 export function packerFor({ kind, range, pass, depthScale }: SinkContext): (picture: Picture) => Uint16Array {
   if (kind === "label") return ({ data }) => packLabels(data, pass);
+  if (kind === "offset") return ({ data }) => packOffsets(data, pass);
   if (range) return (picture) => packRange(picture, pass, range);
   if (kind === "scalar") return ({ data }) => packDepths(data, depthScale);
   throw new BacklotError("OUTPUT_FAILED", `the ${pass} pass has no range that a PNG could span. ${USE_FLOATS}`);

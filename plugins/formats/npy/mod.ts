@@ -1,4 +1,4 @@
-/** Writes any pass as a NumPy array, exactly as it was read back. */
+/** Writes any pass as a NumPy array, and flow as .flo, exactly as it was read back. */
 import { definePlugin, type OutputFormat, type Picture, type Plugin } from "../../../plugin.ts";
 
 const DTYPES = { uint8: "|u1", uint16: "<u2", uint32: "<u4", float32: "<f4" };
@@ -20,6 +20,7 @@ const format: OutputFormat = {
     color: { channels: "rgba", type: "uint8" },
     light: { channels: "rgba", type: "float32" },
     scalar: { channels: "r", type: "float32" },
+    offset: { channels: "rg", type: "float32" },
     vector: { channels: "rgb", type: "float32" },
     label: { channels: "r", type: "uint32" },
   },
@@ -32,9 +33,25 @@ const format: OutputFormat = {
   }),
 };
 
+/** Middlebury's: a tag, the width and the height, and then the floats. */
+const flo: OutputFormat = {
+  alpha: true,
+  accepts: { offset: format.accepts.offset },
+  stream: (write) => ({
+    async write({ width, height, data: { buffer, byteOffset, byteLength } }) {
+      await write(new TextEncoder().encode("PIEH"));
+      await write(new Uint8Array(Int32Array.of(width, height).buffer));
+      await write(new Uint8Array(buffer, byteOffset, byteLength));
+    },
+  }),
+};
+
 const npy: () => Plugin = definePlugin(import.meta, () => ({
   name: "npy",
-  output: (sinks) => sinks.format(".npy", format),
+  output(sinks) {
+    sinks.format(".npy", format);
+    sinks.format(".flo", flo);
+  },
 }));
 
 export default npy;

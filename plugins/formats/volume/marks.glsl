@@ -2,6 +2,7 @@
 uniform int uLetter;
 uniform vec2 uPlace;
 uniform float uHeight;
+uniform vec4 uTile;
 out vec4 color;
 
 float toLine(vec2 p, vec2 from, vec2 to) {
@@ -30,7 +31,7 @@ void main() {
   float stroke = max(round(uHeight / 7.0), 1.0);
   vec2 size = round(vec2(0.66, 1.0) * (uHeight - stroke));
   vec2 origin = round(uPlace - 0.5 * (size + stroke)) + 0.5 * stroke;
-  vec2 p = gl_FragCoord.xy - origin;
+  vec2 p = gl_FragCoord.xy + uTile.xy - origin;
   float offLetter = toLetter(p, size) - 0.5 * stroke, offPlate = distance(p, clamp(p, vec2(0.0), size)) - 2.0 * stroke;
   color = clamp(0.5 - vec4(vec3(offLetter), offPlate), 0.0, 1.0);
 }

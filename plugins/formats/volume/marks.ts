@@ -67,6 +67,7 @@ export function marksPass(): Pass {
     when: ({ drawables, size }) => fitsMarks(size) && drawables.some(isMarked),
     reads: ["color"],
     writes: ["color"],
+    reach: 0,
     run({ view, read, blit, write }) {
       shader ??= new Shader({ name: "marks", fragment });
       const color = read("color");

@@ -12,6 +12,7 @@ export const meshDepthPass: Pass = {
   when: ({ drawables }) => drawables.some(isMarched) && drawables.some(isSolid),
   reads: (view) => view.inputs(SOLIDS),
   writes: ["uMeshDepth"],
+  reach: 1,
   run({ target, drawScene, write }) {
     const depth = target({ format: "depth" });
     drawScene({ ...SOLIDS, depth });

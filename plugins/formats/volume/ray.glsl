@@ -2,6 +2,7 @@
 // being drawn.
 uniform float _Step;
 uniform sampler2D uMeshDepth;
+uniform vec4 uTile;
 
 // llvmpipe silently ends loops after 65,535 turns in all, and pixels that run side by side share them. This many
 // samples leave room for that, and still meet every voxel on the diagonal of its largest volume.
@@ -49,11 +50,11 @@ float reachOfMesh(Surface s) {
 #if defined(SLICE) || !(defined(OUTPUT_COLOR) || defined(OUTPUT_LIGHT) || defined(OUTPUT_DATA))
   return ENDLESS;
 #else
-  vec2 at = gl_FragCoord.xy / uResolution;
+  vec2 at = (gl_FragCoord.xy - uTile.xy) / uTile.zw;
   float depth = textureLod(uMeshDepth, at, 0.0).r, farthest = depth;
 #ifdef MULTISAMPLED
   // On a mesh's outline some of the pixel's samples pass it, so the ray goes on and the depth test decides for each.
-  vec4 around = min(textureGather(uMeshDepth, at - 0.5 / uResolution), textureGather(uMeshDepth, at + 0.5 / uResolution));
+  vec4 around = min(textureGather(uMeshDepth, at - 0.5 / uTile.zw), textureGather(uMeshDepth, at + 0.5 / uTile.zw));
   farthest = min(least(around.xyz), around.w);
 #endif
   return farthest > gl_FragCoord.z ? reachOfDepth(s, depth) : ENDLESS;

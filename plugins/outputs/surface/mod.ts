@@ -15,6 +15,17 @@ const surface: () => Plugin = definePlugin(import.meta, () => ({
     host.output("object-position", { kind: "vector", surface: "p.localPosition", range: [-1, 1] });
     const flat = "normalize(uWorldToNormalSpace * p.faceNormal)";
     host.output("geometric-normal", { kind: "vector", surface: flat, range: [-1, 1] });
+    for (const [name, motion] of [["flow", "next"], ["back-flow", "previous"]] as const) {
+      const where = `(p, ${motion.toUpperCase()})`;
+      host.output(name, { kind: "offset", surface: `flowOf${where}`, motion });
+      host.output(`${name}-occlusion`, {
+        kind: "scalar",
+        surface: `isHidden${where}`,
+        range: [0, 1],
+        motion,
+        visibility: true,
+      });
+    }
   },
 }));
 

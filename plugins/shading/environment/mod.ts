@@ -11,6 +11,7 @@ import { LAYOUTS } from "./studio_layouts.ts";
 const lightingPass: Pass = {
   name: "environment",
   writes: ["uEnvironment", "uEnvironmentSettings"],
+  once: true,
   when: ({ environment }) => environment !== undefined,
   keywords: ["ENVIRONMENT"],
   async run({ view, texture, write }) {
@@ -24,6 +25,7 @@ const lightingPass: Pass = {
 const panoramaPass: Pass = {
   name: "panorama",
   writes: ["uPanorama"],
+  once: true,
   when: ({ environment }) => environment?.panorama !== undefined,
   keywords: ({ environment }) => environment!.blur > 0 ? ["BLURRED_SKY"] : [],
   async run({ view, texture, write }) {

@@ -6,7 +6,7 @@ import type { PathSettings } from "./settings.ts";
 const HALF_SENSOR = 0.012;
 
 export function cameraValues(
-  { viewpoint, size }: View,
+  { viewpoint, size, tile }: View,
   centre: Vec3,
   { fStop, focus }: PathSettings,
 ): Record<string, UniformValue> {
@@ -21,5 +21,5 @@ export function cameraValues(
   const middle = uEye.reduce((sum, value, axis) => sum + value * uCameraAxes[6 + axis], 0);
   const radius = fStop && !orthographic ? HALF_SENSOR * p[5] / (2 * fStop) : 0;
   const uLens = [near, far, focus ?? (middle > near ? middle : far), radius];
-  return { uEye, uCameraAxes, uPixelToCamera, uParallel: +orthographic, uLens };
+  return { uCorner: [tile.x, tile.y], uEye, uCameraAxes, uPixelToCamera, uParallel: +orthographic, uLens };
 }

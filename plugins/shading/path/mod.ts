@@ -26,6 +26,8 @@ const path: () => Plugin = definePlugin(import.meta, () => ({
         ...view.inputs({ output: "light", filter: () => view.live }),
       ],
       writes: ["light"],
+      // The denoiser's reach, and that of judging noise round after round. An open shutter keeps one film of the whole.
+      reach: ({ pose }) => pose ? undefined : 48,
       async run(context) {
         tracer ??= new (await import("./tracer.ts")).Tracer(graph.gpu);
         context.write("light", await tracer.draw(context));

@@ -47,7 +47,7 @@ export class Tracer {
   }
 
   #newFilm(context: PassContext): Film {
-    return new Film(this.gpu, context, context.view.size, context.view.drawables.some(isGround));
+    return new Film(this.gpu, context, context.view.tile.size, context.view.drawables.some(isGround));
   }
 
   async #roundsFor(context: PassContext, film: Film): Promise<Generator<Step>> {

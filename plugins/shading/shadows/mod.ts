@@ -24,6 +24,7 @@ function shadowPass(gpu: Gpu, kind: "Beam" | "Point"): Pass {
     name: `${kind.toLowerCase()} shadows`,
     reads: (view) => view.inputs({ output: "shadow" }),
     writes: Object.values(names),
+    once: true,
     when: ({ lights }) => lights.some(casts),
     keywords: [`${kind.toUpperCase()}_SHADOWS`],
     run({ view, target, drawScene, write }) {

@@ -75,6 +75,7 @@ export function albedoTablePass(gpu: Gpu): Pass {
   return {
     name: "albedo table",
     writes: ["uAlbedoTable"],
+    once: true,
     run({ view, write }) {
       const withSheen = tables.has(true) || view.drawables.some(({ keywords }) => keywords.has("SHEEN"));
       const table = tables.getOrInsertComputed(withSheen, albedoTable);

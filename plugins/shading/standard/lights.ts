@@ -21,6 +21,7 @@ export function lightsPass(gpu: Gpu): Pass {
   return {
     name: "lights",
     writes: ["Lights", "uLightCount"],
+    once: true,
     when: ({ lights }) => lights.length > 0,
     keywords: ["LIGHTS"],
     run({ view: { lights, viewpoint }, write }) {

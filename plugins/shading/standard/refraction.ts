@@ -112,6 +112,7 @@ export function refractionPass(gpu: Gpu): Pass {
         ? [PEEL, SLICE].flatMap((each) => view.inputs(each)).filter((name) => !WRITES.includes(name))
         : view.inputs(NOT_GLASS),
     writes: WRITES,
+    once: true,
     keywords: (view) => isLayered(view) ? ["GLASS_LAYERS"] : [],
     run(context) {
       const { view, target, drawScene, write } = context;

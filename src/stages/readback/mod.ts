@@ -21,7 +21,10 @@ export function createStage(
       async read({ request, frame, reads }) {
         const buffers = await reader.reserve();
         const slot = await chain.acquire();
-        if (slot) host.answer(request, () => reader.read(slot, frame, reads, buffers));
+        if (!slot) return;
+        const { taken, arrays } = reader.read(slot, frame, reads, buffers);
+        host.answer(request, () => arrays);
+        await taken;
       },
       closeFile({ request, file, keep }) {
         host.answer(request, () => files.close(file, keep !== 0));

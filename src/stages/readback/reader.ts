@@ -1,10 +1,10 @@
 import { GL, gl } from "../../../ffi/gl.ts";
 import { BacklotError } from "../../base/errors.ts";
 import type { HeldSlot, SwapChainConsumer } from "../../channel/swap_chain.ts";
-import type { BufferRead, Channels, ReadRequest, Samples } from "../../data/output.ts";
+import { type BufferRead, type Channels, type ReadRequest, SAMPLE_ARRAYS, type Samples } from "../../data/output.ts";
 import type { Context } from "../../gpu/context.ts";
 import { Framebuffer } from "../../gpu/framebuffer.ts";
-import { PixelBuffer, readNow } from "../../gpu/pixel_buffer.ts";
+import { PixelBuffer, readNow, readPart } from "../../gpu/pixel_buffer.ts";
 import type { OpenFiles } from "./open_files.ts";
 
 /** How many frames may be between their copy and their sinks. It bounds memory however slow a sink is. */
@@ -48,14 +48,25 @@ export class Reader {
     return this.#free.pop()!;
   }
 
-  /** Starts the copies and frees the slot at once. Gives an array that the caller will own for each read with no file. */
-  async read(
+  /**
+   * Starts the copies and frees the slot at once. `taken` settles once the frame's last slot is given back. `arrays` has
+   * one that the caller will own for each read with no file.
+   */
+  read(
     slot: HeldSlot,
     frame: number,
     reads: (ReadRequest | BufferRead)[],
     buffers: PixelBuffer[],
+  ): { taken?: Promise<unknown>; arrays: Promise<(Samples | undefined)[]> } {
+    const copied = slot.tile ? this.#assemble(slot, reads as ReadRequest[]) : this.#copy(slot, frame, reads, buffers);
+    return { taken: slot.tile && Promise.allSettled([copied]), arrays: this.#deliver(copied, reads, buffers) };
+  }
+
+  async #deliver(
+    copied: Promise<Copy[]>,
+    reads: (ReadRequest | BufferRead)[],
+    buffers: PixelBuffer[],
   ): Promise<(Samples | undefined)[]> {
-    const copied = Promise.try(() => this.#copy(slot, frame, reads, buffers));
     // Each file is told in this same turn, which keeps its frames in order and ahead of its closing.
     const deliveries = reads.map(async (read, index) => {
       if ("bytes" in read || read.file === undefined) {
@@ -67,6 +78,9 @@ export class Reader {
         file,
         copied.then((arrays) => ({ width, height, channels, type, data: arrays[index].array })),
       );
+      // A large picture goes now, and not when the collector gets to it.
+      const { array, mapped } = (await copied)[index];
+      if (!mapped) (array.buffer as ArrayBuffer).transfer(0);
     });
     await Promise.allSettled([copied, ...deliveries]);
     for (const buffer of buffers) buffer.recycle();
@@ -77,6 +91,44 @@ export class Reader {
 
   dispose(): void {
     for (const buffer of this.#ring.flat()) buffer.dispose();
+  }
+
+  /** Puts a frame together from its tiles. It waits for the frames before to be written, so one such is held at a time. */
+  async #assemble(first: HeldSlot, reads: ReadRequest[]): Promise<Copy[]> {
+    while (this.#free.length < RING_SIZE - 1) await new Promise<void>((resolve) => this.#onFree = resolve);
+    let arrays: Samples[] | undefined, failure: unknown;
+    // Whatever fails, every slot of the frame is taken, or the next frame would get them.
+    for (let slot: HeldSlot | undefined = first; slot; slot = await this.#chain.acquire()) {
+      try {
+        if (slot.attachments.length === 0) throw new BacklotError("INTERNAL", "the frame was not drawn");
+        arrays ??= reads.map(({ region, type, channels }) =>
+          new SAMPLE_ARRAYS[type](region.width * region.height * channels.length)
+        );
+        reads.forEach((read, index) => this.#copyTile(slot!, read, arrays![index]));
+        this.#context.checkErrors("reading a tile back");
+      } catch (error) {
+        failure ??= error;
+      }
+      gl.glNamedFramebufferTexture(this.#framebuffer.name, GL.COLOR_ATTACHMENT0, 0, 0);
+      this.#chain.release(slot);
+      if (slot.tile?.last === false) continue;
+      if (failure) throw failure;
+      return arrays!.map((array) => ({ array, mapped: false }));
+    }
+    throw new BacklotError("DISPOSED", "the renderer was closed");
+  }
+
+  #copyTile({ attachments, height: rows, bottomUp, tile }: HeldSlot, read: ReadRequest, into: Samples): void {
+    const [{ left, top, region: own }, { region: wanted, attachment }] = [tile!, read];
+    const [x, y] = [Math.max(own.x, wanted.x), Math.max(own.y, wanted.y)];
+    const width = Math.min(own.x + own.width, wanted.x + wanted.width) - x;
+    const height = Math.min(own.y + own.height, wanted.y + wanted.height) - y;
+    if (width <= 0 || height <= 0) return;
+    gl.glNamedFramebufferTexture(this.#framebuffer.name, GL.COLOR_ATTACHMENT0, attachments[attachment], 0);
+    const invert = bottomUp === true && attachment === 0;
+    const start = ((y - wanted.y) * wanted.width + x - wanted.x) * read.channels.length;
+    const region = { x: x - left, y: invert ? rows - (y - top) - height : y - top, width, height };
+    readPart(region, read, invert, into.subarray(start), wanted.width);
   }
 
   async #copy(

@@ -10,6 +10,7 @@ import type { Stage, StageHost } from "../stage.ts";
 import { compute, transformFeedback } from "./compute.ts";
 import { FrameDrawer } from "./frame.ts";
 import { DEFAULT_TECHNIQUE } from "./graph/core_passes.ts";
+import { SURFACES } from "./motion/neighbours.ts";
 import { MaterialRecord } from "./objects/material.ts";
 import { DrawableMesh } from "./objects/mesh.ts";
 import { type SceneObject, SceneRecord } from "./objects/scene.ts";
@@ -50,14 +51,9 @@ export function createStage(
       techniques: [...new Set([DEFAULT_TECHNIQUE, ...state.techniques.keys()])],
       needingPanorama: [...state.techniques].flatMap(([name, { needsPanorama }]) => needsPanorama ? name : []),
       maxBufferBytes: context.limit(GL.MAX_SHADER_STORAGE_BLOCK_SIZE),
-      maxSize: Math.min(
-        ...[GL.MAX_TEXTURE_SIZE, GL.MAX_FRAMEBUFFER_WIDTH, GL.MAX_FRAMEBUFFER_HEIGHT].map((limit) =>
-          context.limit(limit)
-        ),
-      ),
     },
     handlers: {
-      defineOutputs: ({ outputs }) => void (state.outputs = outputs),
+      defineOutputs: ({ outputs }) => void (state.outputs = { ...outputs, ...SURFACES }),
       createShader: ({ shader, data }) => store.create(shader, () => new Variants(compiler, data, true)),
       createMaterial: ({ material, shader, name }) =>
         store.create(material, () => new MaterialRecord(name, store.get(shader))),
@@ -102,14 +98,19 @@ export function createStage(
         host.answer(request, () => transformFeedback(state, material, mesh, buffer)),
       // The slot takes a copy, so that later commands may write the buffer while it is being read back.
       publishBuffer: ({ request, buffer, offset, bytes }) =>
-        host.answer(request, () =>
-          slots.publish(request, [bytes, 1], (slot) => {
+        host.answer(request, async () =>
+          void await slots.publish(request, (slot) => {
             slot.buffer().copy(store.get(buffer), offset, bytes);
             context.checkErrors("copying a buffer");
             return Promise.resolve([slot.buffer()]);
           })),
       // It is not awaited, so the commands after it go on.
       awaitArrival: ({ request }) => void store.wanted().then(() => host.answer(request, () => {})),
+      keepNeighbour: ({ request, neighbour, visibility, frame }) =>
+        host.answer(request, ({ warn }) => {
+          state.progress.beginFrame(frame.aborted, () => {});
+          return drawer.keepNeighbour(frame, neighbour, visibility !== 0, warn);
+        }),
       draw: ({ request, frame }) =>
         host.answer(request, ({ warn, progress }) => {
           state.progress.beginFrame(frame.aborted, progress);

@@ -1,5 +1,5 @@
 import { sameNumbers, type Size } from "../../base/math.ts";
-import type { SwapChainProducer } from "../../channel/swap_chain.ts";
+import type { SlotTile, SwapChainProducer } from "../../channel/swap_chain.ts";
 import { GlBuffer } from "../../gpu/buffer.ts";
 import type { Context } from "../../gpu/context.ts";
 import { GlTexture, type TextureDescriptor } from "../../gpu/texture.ts";
@@ -10,6 +10,8 @@ export interface Slot {
   buffer(): GlBuffer;
   /** Set it if the first texture is left with its bottom row first. */
   bottomUp?: boolean;
+  /** Set it if the textures hold only part of the frame. */
+  tile?: SlotTile;
 }
 
 /** The producer's end of a swap chain, with the GL objects that its slots hold. */
@@ -24,24 +26,24 @@ export class Slots {
     this.#chain = chain;
   }
 
-  /** Publishes what `fill` gives. If that fails the slot is published empty, so that the consumer stays in step. */
-  async publish(
-    frame: number,
-    [width, height]: Size,
-    fill: (slot: Slot) => Promise<Iterable<{ name: number }>>,
-  ): Promise<void> {
+  /**
+   * Publishes what `fill` gives. If that fails the slot is published empty, so that the consumer stays in step. Gives
+   * undefined once the chain is closed.
+   */
+  async publish(frame: number, fill: (slot: Slot) => Promise<Iterable<{ name: number }>>): Promise<Slot | undefined> {
     const index = await this.#chain.acquire();
-    if (index === undefined) return;
-    let attachments: number[] = [];
+    if (index === undefined) return undefined;
+    let [attachments, [width, height]]: [number[], Size] = [[], [0, 0]];
     const slot: Slot = {
-      textures: (descriptors) => this.#furnish(index, descriptors),
+      textures: (descriptors) => ([width, height] = descriptors[0].size, this.#furnish(index, descriptors)),
       buffer: () => this.#buffers.getOrInsertComputed(index, () => new GlBuffer(this.#context, "stream")),
     };
     try {
       attachments = Array.from(await fill(slot), ({ name }) => name);
     } finally {
-      this.#chain.publish(index, { frame, width, height, attachments, bottomUp: slot.bottomUp });
+      this.#chain.publish(index, { frame, width, height, attachments, bottomUp: slot.bottomUp, tile: slot.tile });
     }
+    return slot;
   }
 
   #furnish(index: number, descriptors: TextureDescriptor[]): GlTexture[] {

@@ -1,4 +1,5 @@
 import type { MessagePort } from "node:worker_threads";
+import { GL } from "../../../ffi/gl.ts";
 import { checkArgument } from "../../base/errors.ts";
 import { quote } from "../../base/names.ts";
 import { CORE_OUTPUTS, type OutputDefinition } from "../../data/output.ts";
@@ -21,6 +22,8 @@ import { Compiler, Variants } from "./shading/compiler.ts";
 /** What the render Worker keeps from one frame to the next. */
 export class RenderState {
   readonly context: Context;
+  /** The longest side that can be drawn at once. */
+  readonly deviceSide: number;
   readonly store: Store;
   readonly compiler: Compiler;
   readonly pipeline = new Pipeline();
@@ -31,8 +34,8 @@ export class RenderState {
   readonly targets: TargetPool;
   /** The plugins' passes, in the order of their adding. */
   readonly passes: Pass[] = [];
-  /** The plugins' ways of drawing, each as a scene pass. */
   readonly progress = new Progress();
+  /** The plugins' ways of drawing, each as a scene pass. */
   readonly techniques = new Map<string, Pass & Technique>();
   /** What frames can give, as the caller's plugins declared it. */
   outputs: Readonly<Record<string, OutputDefinition>> = CORE_OUTPUTS;
@@ -45,6 +48,9 @@ export class RenderState {
 
   constructor(host: StageHost, loaders: MessagePort[]) {
     const context = this.context = host.context;
+    this.deviceSide = Math.min(
+      ...[GL.MAX_TEXTURE_SIZE, GL.MAX_FRAMEBUFFER_WIDTH, GL.MAX_FRAMEBUFFER_HEIGHT].map((name) => context.limit(name)),
+    );
     this.store = new Store(host, loaders);
     this.compiler = new Compiler(context);
     this.copier = new Copier(context);
@@ -69,6 +75,7 @@ export class RenderState {
       ...pass,
       name,
       reads: typeof pass.reads === "function" ? blaming(plugin, pass.reads.bind(pass)) : pass.reads,
+      reach: typeof pass.reach === "function" ? blaming(plugin, pass.reach.bind(pass)) : pass.reach,
       when: pass.when && blaming(plugin, pass.when.bind(pass)),
       run: blaming(plugin, pass.run.bind(pass)),
     });

@@ -1,4 +1,4 @@
-// A view's camera as the splats' shaders need it. Pixels count from the bottom left corner of the picture.
+// A view's camera as the splats' shaders need it. Pixels count from the bottom left corner of the tile.
 import { invert, type Matrix, multiply, type View } from "../../../../plugin.ts";
 
 type Values = Record<string, readonly number[]>;
@@ -7,7 +7,7 @@ const axesOf = (m: Matrix): number[][] => [0, 4, 8].map((at) => m.slice(at, at +
 const transposed = (axes: number[][]): number[] => [0, 1, 2].flatMap((row) => axes.map((axis) => axis[row]));
 
 /** From the camera's space to x and y in pixels, both times the divisor that is left in z. */
-function toPixels({ size: [width, height], viewpoint }: View): Matrix {
+function toPixels({ tile: { width, height, viewpoint } }: View): Matrix {
   return multiply(
     [width / 2, 0, 0, 0, 0, height / 2, 0, 0, 0, 0, 0, 0, width / 2, height / 2, 1, 0],
     viewpoint.projection,
@@ -21,7 +21,8 @@ export function cameraValues(view: View): Values {
     uToPixels: toPixels(view),
     uCameraToWorld: transposed(axesOf(view.viewpoint.view)),
     uDepthRange: [near, Math.min(Math.abs(far), 1e30)],
-    uSize: view.size,
+    uSize: view.tile.size,
+    uPicture: [-view.tile.x, -view.tile.y, ...view.size],
   };
 }
 

@@ -136,7 +136,7 @@ export class Painter {
   /** Gives the layer in front of the meshes and, if there are any, the one that lies behind their edges. */
   #blend(context: PassContext, records: Records): Layer[] {
     const { view, target, dispatch } = context, { Starts, Records } = this.#buffers, { area, entries } = this.#bins;
-    const [across, up] = view.size.map((side) => Math.ceil(side / BIN)), size = [BIN * across, BIN * up] as const;
+    const [across, up] = view.tile.size.map((side) => Math.ceil(side / BIN)), size = [BIN * across, BIN * up] as const;
     checkMost(`overlaps of a splat with ${BIN}x${BIN} pixels`, entries, MOST_ENTRIES + MOST_PER_BIN * across * up);
     const uLimits = drawLimits(context);
     const layers = Array.from({ length: uLimits ? 2 : 1 }, (): Layer => ({

@@ -21,6 +21,7 @@ export function splatsPass(gpu: Gpu): Pass {
     when: ({ drawables }) => drawables.some(isCloud),
     reads: (view) => view.inputs(SOLIDS),
     writes: WRITES,
+    reach: 1,
     async run(context) {
       painter ??= new (await import("./painter.ts")).Painter(gpu);
       for (const [name, value] of Object.entries(await painter.paint(context))) context.write(name, value);

@@ -15,7 +15,9 @@ uniform mat3 uCameraToWorld;
 // Turns a direction from the camera's axes to the cloud's.
 uniform mat3 uToCloudAxes;
 uniform vec2 uDepthRange;
+// Of the tile; and the picture's corner and size.
 uniform vec2 uSize;
+uniform vec4 uPicture;
 
 layout(rgba32f) writeonly uniform image2D uPlaces;
 layout(rgba32f) writeonly uniform image2D uShapes;
@@ -98,7 +100,7 @@ void main() {
   vec4 middle = texel(0);
   vec3 point = vec3(uToCamera * vec4(middle.xyz, 1.0)), scale = texel(2).xyz;
   vec3 projected = vec3(uToPixels * vec4(point, 1.0));
-  vec2 pixel = projected.xy / projected.z, guarded = clamp(pixel, -GUARD * uSize, (1.0 + GUARD) * uSize);
+  vec2 pixel = projected.xy / projected.z, guarded = clamp(pixel, uPicture.xy - GUARD * uPicture.zw, uPicture.xy + (1.0 + GUARD) * uPicture.zw);
 
   // How far each of its axes reaches across and up the picture. The covariance is the products of these.
   mat3 axes = mat3(uToCamera) * turnOf(texel(1)), rows = transpose(mat3(uToPixels));

@@ -9,6 +9,8 @@ uniform int uGoal;
 // Raised by an invocation that stopped short of that.
 layout(std430) writeonly buffer Unfinished { uint unfinished; };
 
+// Where the film lies in the picture.
+uniform ivec2 uCorner;
 uniform mat3 uCameraAxes;
 // From a pixel to its place across the camera's axis: at a depth of 1, unless rays are parallel.
 uniform mat3 uPixelToCamera;
@@ -31,12 +33,12 @@ bool findPixel(out ivec2 pixel, out uint seed) {
   int entry = uSpan.x + int(gl_GlobalInvocationID.x);
   uint both = texelFetch(uPixels, cell(uint(min(entry, uSpan.y - 1))), 0).x;
   pixel = ivec2(both & 0xffffu, both >> 16);
-  seed = hash(both);
+  seed = hash(both + (uint(uCorner.y) << 16) + uint(uCorner.x));
   return entry < uSpan.y;
 }
 
 Ray cameraRay(ivec2 pixel, uint index, uint seed) {
-  vec2 across = (uPixelToCamera * vec3(vec2(pixel) + sobol(index, seed), 1.0)).xy;
+  vec2 across = (uPixelToCamera * vec3(vec2(pixel + uCorner) + sobol(index, seed), 1.0)).xy;
   vec3 start = vec3(uParallel != 0 ? across : vec2(0.0), 0.0), way = vec3(across - start.xy, -1.0);
 #ifdef DEPTH_OF_FIELD
   vec2 random = sobol(index, seed + 1u), onLens = uLens.w * sqrt(random.y) * onCircle(random.x);

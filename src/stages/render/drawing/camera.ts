@@ -119,6 +119,7 @@ export class RelativeCamera {
       // These have names of their own, since they are added to plain shaders, which may declare the others.
       uClipToCameraRelative: invert(this.toClip),
       uDataCameraBack: this.back,
+      uDepthAxis: [...this.back.map((value) => -value), 0],
       uDataCameraPosition: position,
       uDataResolution: size,
     };

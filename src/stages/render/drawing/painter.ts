@@ -2,6 +2,7 @@
 import { GL, gl } from "../../../../ffi/gl.ts";
 import type { Rgba } from "../../../base/color.ts";
 import type { Size } from "../../../base/math.ts";
+import type { Region } from "../../../data/output.ts";
 import { GlBuffer } from "../../../gpu/buffer.ts";
 import type { Context } from "../../../gpu/context.ts";
 import { type Attachments, Framebuffer } from "../../../gpu/framebuffer.ts";
@@ -69,6 +70,11 @@ export class Painter {
     });
     if (attachments.depth) gl.glClearNamedFramebufferfv(name, GL.DEPTH, 0, Float32Array.of(0));
     return size;
+  }
+
+  /** Lasts until the next `aim`. */
+  moveViewport({ x, y, width, height }: Region): void {
+    gl.glViewport(x, y, width, height);
   }
 
   /** Lets go of targets and textures, so that deleting them frees them. */

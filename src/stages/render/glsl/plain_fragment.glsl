@@ -42,9 +42,14 @@ void main() {
   RESULT.rgb = mix(pow((encoded + 0.055) / 1.055, vec3(2.4)), encoded / 12.92, lessThan(encoded, vec3(0.04045)));
 #endif
 #ifdef OUTPUT_DATA
+  vec4 local = vec4(vec3(uDataToLocal * vec4(fromCamera, 1.0)), 1.0);
+  vec3 motions[2] = vec3[2](vec3(0.0), vec3(0.0));
+#ifdef HAS_MOTION
+  for (int to = 0; to < 2; to++) motions[to] = local * changeAt(placeOfId(int(uObjectId)), to);
+#endif
   writeData(SurfacePoint(
-    -dot(fromCamera, uDataCameraBack), uObjectId, fromCamera + uDataCameraPosition, fromCamera, vec3(uDataToLocal * vec4(fromCamera, 1.0)),
-    normal, normal, normal, vec2(0.0), RESULT.rgb, 0.0, 1.0, vec3(0.0)
+    depthOf(fromCamera), uObjectId, fromCamera + uDataCameraPosition, fromCamera, local.xyz,
+    normal, normal, normal, vec2(0.0), RESULT.rgb, 0.0, 1.0, vec3(0.0), motions
   ));
 #endif
 }

@@ -114,3 +114,6 @@ flat VARYING vec2 vLayerAndId;
 flat VARYING vec3 vScale;
 flat VARYING mat3 vAxes;
 VARYING vec3 vLocalPosition;
+#ifdef HAS_MOTION
+VARYING vec3 vMotions[2];
+#endif

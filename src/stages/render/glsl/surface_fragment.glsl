@@ -86,9 +86,15 @@ void main() {
 #else
   vec3 faceNormal = s.meshNormal;
 #endif
+  vec3 motions[2] = vec3[2](vec3(0.0), vec3(0.0));
+#ifdef HAS_MOTION
+  // A shader may find its surface away from the triangle, as a volume's does.
+  vec3 beyond = s.fromCamera == vFromCamera ? vec3(0.0) : inverse(vAxes) * (s.fromCamera - vFromCamera);
+  for (int to = 0; to < 2; to++) motions[to] = vMotions[to] + vec4(beyond, 0.0) * changeAt(placeOfId(int(vLayerAndId.y)), to);
+#endif
   writeData(SurfacePoint(
-    -dot(s.fromCamera, uCameraBack), uint(vLayerAndId.y), s.position, s.fromCamera, s.localPosition, s.normal, s.meshNormal, faceNormal,
-    s.uv, s.described ? s.albedo : s.color.rgb, s.metallic, s.roughness, s.emission
+    depthOf(s.fromCamera), uint(vLayerAndId.y), s.position, s.fromCamera, s.localPosition, s.normal, s.meshNormal, faceNormal,
+    s.uv, s.described ? s.albedo : s.color.rgb, s.metallic, s.roughness, s.emission, motions
   ));
 #elif defined(OUTPUT_COLOR) || defined(OUTPUT_LIGHT)
   outColor = outputColor(vec4(s.color.rgb, s.color.a * (1.0 - s.clearness)));

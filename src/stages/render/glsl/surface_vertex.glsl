@@ -17,6 +17,9 @@ in vec2 instanceLayerAndId;
 
 // A blended surface is drawn once for depth and once for colour, and the two must agree exactly.
 invariant gl_Position;
+#ifdef TILED
+uniform vec4 uTileZoom;
+#endif
 
 #ifdef HAS_MORPH
 layout(std430) readonly buffer MorphOffsets { vec4 morphOffsets[]; };
@@ -92,6 +95,10 @@ Vertex readVertex() {
   return v;
 }
 
+#ifdef HAS_MOTION
+#include <motion/vertex>
+#endif
+
 void main() {
   Vertex v = readVertex();
 #ifdef HAS_DISPLACE
@@ -100,6 +107,13 @@ void main() {
   mat4x3 model = modelMatrix();
   vFromCamera = model * vec4(v.position, 1.0);
   gl_Position = uCameraRelativeToClip * vec4(vFromCamera, 1.0);
+#ifdef TILED
+  gl_Position.xy = gl_Position.xy * uTileZoom.xy + gl_Position.w * uTileZoom.zw;
+#endif
+#ifdef HAS_MOTION
+  vMotions[NEXT] = motionOf(v.position, mat3(model), NEXT);
+  vMotions[PREVIOUS] = motionOf(v.position, mat3(model), PREVIOUS);
+#endif
   vScale = vec3(length(model[0]), length(model[1]), length(model[2]));
   vAxes = mat3(model);
   vLocalPosition = v.position;

@@ -14,19 +14,23 @@ function forView(technique: Pass, { linear }: SceneView): Pass {
   return writes.includes("light") ? { ...technique, writes: writes.filter((name) => name !== unused) } : technique;
 }
 
-export function choosePasses(state: RenderState, view: SceneView, pictures: Publication[], deep: boolean): Step[] {
-  const { copier, context: { software } } = state;
+/** What becomes of a view's pictures: they are published, or else a pass takes them. */
+export type Ending = Publication[] | Pass & { reads: string[] };
+
+export function choosePasses(state: RenderState, view: SceneView, ending: Ending): Step[] {
+  const [{ copier, context: { software } }, { deep }] = [state, view.frameRequest];
+  const pictures = Array.isArray(ending) ? ending : [];
   const plugins = state.passes.filter((pass) => !pass.when || pass.when(view));
   const technique = state.techniques.get(view.request.technique ?? DEFAULT_TECHNIQUE);
   view.passKeywords = [...plugins, ...technique ? [technique] : []]
     .flatMap(({ keywords = [] }) => typeof keywords === "function" ? keywords(view) : keywords);
   view.shadingCost = plugins.reduce((sum, { shadingCost = 0 }) => sum + shadingCost, 0);
-  const exact = pictures.some(({ output }) => output === "light");
+  const exact = (Array.isArray(ending) ? ending.map(({ output }) => output) : ending.reads).includes("light");
 
   function passesFor(data: readonly string[], resolved: boolean): Pass[] {
     const untouched = !technique && !view.linear && !plugins.some(({ writes }) => writes.includes("color"));
     const [first] = pictures;
-    const direct = untouched && !resolved && first.mayStay && first.output === "color" && isOpaque(view)
+    const direct = untouched && !resolved && first?.mayStay && first.output === "color" && isOpaque(view)
       ? first
       : undefined;
     const scene = technique ? forView(technique, view) : rasterPass(state, view, { deep, exact, resolved, direct });
@@ -35,7 +39,7 @@ export function choosePasses(state: RenderState, view: SceneView, pictures: Publ
       scene,
       ...view.linear ? [tonemapPass(deep)] : [],
       ...dataPasses(view, data),
-      publishPass(view, pictures, { untouched, software, copier }),
+      Array.isArray(ending) ? publishPass(view, ending, { untouched, software, copier }) : ending,
     ];
   }
 
@@ -49,5 +53,5 @@ export function choosePasses(state: RenderState, view: SceneView, pictures: Publ
   view.linear = exact || pluginsRead("light") || technique !== undefined && onlyLight(technique) ||
     plugins.some((pass) => onlyLight(pass) && !modifies(pass, "light"));
   const data = offered.filter((name) => trial.some(({ inputs }) => inputs.get(name)?.pass.name === "data"));
-  return plan(passesFor(data, pluginsRead("color")), view);
+  return plan(passesFor(data, pluginsRead("color") || !Array.isArray(ending)), view);
 }

@@ -2,7 +2,7 @@
 import { BacklotError, checkArgument } from "../../../base/errors.ts";
 import { mat3, type Size } from "../../../base/math.ts";
 import { quote, suggest } from "../../../base/names.ts";
-import type { FrameRequest, NormalSpace, Viewpoint } from "../../../data/view.ts";
+import type { NormalSpace, Viewpoint } from "../../../data/view.ts";
 import { GlTexture } from "../../../gpu/texture.ts";
 import type { Program } from "../../../gpu/program.ts";
 import type { Shader } from "../../../material/shader.ts";
@@ -17,6 +17,7 @@ import type { TextureRecord } from "../objects/textures.ts";
 import type { RenderState } from "../state.ts";
 import type { Step } from "./plan.ts";
 import { sum } from "./sum.ts";
+import { viewportFor } from "./tiles.ts";
 import type { SceneView } from "./view.ts";
 
 export type Value = UniformValue | DrawableValue;
@@ -26,6 +27,7 @@ const SHADER_KINDS = {
   plain: ["draws with", "a vertex and a fragment shader"],
   compute: ["dispatches", "a compute shader"],
 };
+const [NO_CORNER, NO_ZOOM] = [[0, 0, 0, 0], [1, 1, 0, 0]];
 const LARGEST_HALF_FLOAT = 65504;
 const LARGEST_LIGHT = 1e30;
 
@@ -35,7 +37,7 @@ function frozen(value: Value): Value {
   return Array.isArray(value) || ArrayBuffer.isView(value) ? Array.from(value as ArrayLike<number>) : value;
 }
 
-function worldToNormalSpace(space: NormalSpace, { view }: Viewpoint): ArrayLike<number> {
+export function worldToNormalSpace(space: NormalSpace, { view }: Viewpoint): ArrayLike<number> {
   if (space === "world") return mat3.identity([]);
   return Array.from(mat3.fromMat4([], view), (value, i) => space === "opencv" && i % 3 > 0 ? -value : value);
 }
@@ -45,19 +47,16 @@ export class RunningPass implements PassContext {
   readonly written = new Map<string, Value>();
   readonly borrowed: GlTexture[] = [];
   readonly #state: RenderState;
-  readonly #frame: FrameRequest;
   readonly #step: Step;
   readonly #inputs: Map<string, Value | undefined>;
 
   constructor(
     state: RenderState,
     readonly view: SceneView,
-    frame: FrameRequest,
     step: Step,
     inputs: Map<string, Value | undefined>,
   ) {
     this.#state = state;
-    this.#frame = frame;
     this.#step = step;
     this.#inputs = inputs;
   }
@@ -85,7 +84,7 @@ export class RunningPass implements PassContext {
   };
 
   target: PassContext["target"] = (descriptor = {}) => {
-    const defaults = { label: this.#step.pass.name, size: this.view.size, format: "rgba16f" } as const;
+    const defaults = { label: this.#step.pass.name, size: this.view.tile.size, format: "rgba16f" } as const;
     this.borrowed.push(this.#state.targets.borrow({ ...defaults, ...descriptor }));
     return this.borrowed.at(-1)!;
   };
@@ -100,12 +99,12 @@ export class RunningPass implements PassContext {
     const program = this.#program(shader, "screen", values, keywords);
     this.#checkTarget(target, values);
     const size = this.#state.painter.aim({ colors: [target] });
-    const lookup = this.lookup(this.view.camera, size, target, values);
+    const lookup = this.lookup(this.view.tileCamera, size, target, values);
     this.#state.painter.cover(program, this.#valuesOf(shader, program, lookup), lookup, blend);
   };
 
   draw: PassContext["draw"] = (shader, drawing) => {
-    const { values = {}, keywords, viewpoint = this.view.viewpoint, clear = [0, 0, 0, 0] } = drawing;
+    const { values = {}, keywords, viewpoint = this.view.tile.viewpoint, clear = [0, 0, 0, 0] } = drawing;
     const program = this.#program(shader, "plain", values, keywords);
     const colors = [drawing.color ?? []].flat() as GlTexture[];
     for (const target of colors) this.#checkTarget(target, values);
@@ -116,7 +115,7 @@ export class RunningPass implements PassContext {
 
   dispatch: PassContext["dispatch"] = (shader, invocations, values = {}, { keywords } = {}) => {
     const program = this.#program(shader, "compute", values, keywords);
-    const lookup = this.lookup(this.view.camera, this.view.size, undefined, values);
+    const lookup = this.lookup(this.view.tileCamera, this.view.tile.size, undefined, values);
     this.#state.binder.bind(program, this.#valuesOf(shader, program, lookup), lookup);
     dispatch(program, invocations);
   };
@@ -157,10 +156,16 @@ export class RunningPass implements PassContext {
     const depth = drawing.depth ?? (needsDepth ? this.target({ format: "depth", size, samples, layers }) : undefined);
     const camera = new RelativeCamera(viewpoint);
     const drawn = this.#state.painter.aim({ colors, depth: depth as GlTexture | undefined, layer }, clear || undefined);
+    const inTile = view.narrowed && viewpoint === view.viewpoint;
+    const [picture, placing] = inTile ? this.#aimAtTile(drawn) : [drawn, { uTile: [0, 0, ...drawn] }];
     this.#state.painter.paint({
       camera,
-      lookup: this.lookup(camera, drawn, colors[0], values),
-      list: buildDrawList(parts, camera, (part) => view.program(drawing, part.material, part)),
+      lookup: this.lookup(camera, picture, colors[0], { ...placing, ...values }),
+      list: buildDrawList(
+        parts,
+        inTile ? view.tileCamera : camera,
+        (part) => view.program(drawing, part.material, part),
+      ),
       screens: withScreens ? screens.map((material) => ({ material, program: view.program(drawing, material) })) : [],
       hasDepth: depth !== undefined,
       blend,
@@ -169,6 +174,15 @@ export class RunningPass implements PassContext {
         : undefined,
     });
   };
+
+  /** A target may be a multiple of the tile's size. Gives the size of the picture at that scale, and what shaders are told. */
+  #aimAtTile([width, height]: Size): [Size, Record<string, number[]>] {
+    const { tile, size } = this.view, [across, up] = [width / tile.width, height / tile.height];
+    const [x, y, ...picture] = [tile.x, tile.y, ...size].map((pixels, i) => Math.round(pixels * (i % 2 ? up : across)));
+    const { viewport, zoom } = viewportFor(picture as never, { x, y, width, height }, this.#state.deviceSide);
+    this.#state.painter.moveViewport(viewport);
+    return [picture as never, { uTile: [x, y, width, height], uTileCorner: [x, y, 0, 0], uTileZoom: zoom }];
+  }
 
   #check(condition: unknown, problem: string): asserts condition {
     checkArgument(condition, `pass ${quote(this.#step.pass.name)} ${problem}`);
@@ -217,10 +231,14 @@ export class RunningPass implements PassContext {
     target: GlTexture | undefined,
     values: Record<string, Value>,
   ): Lookup {
-    const { time, frame, fps, normalSpace } = this.#frame;
+    const { time, frame, fps, normalSpace } = this.view.frameRequest;
+    const { tile } = this.view;
     const given = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, frozen(value)]));
     const common: Record<string, UniformValue> = Object.assign(camera.uniforms(size), {
       uCameraRelativeToPicture: this.view.camera.toClip,
+      uTile: [tile.x, tile.y, tile.width, tile.height],
+      uTileCorner: NO_CORNER,
+      uTileZoom: NO_ZOOM,
       uTime: time,
       uFrame: frame,
       uFrameRate: fps,

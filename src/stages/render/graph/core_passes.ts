@@ -38,14 +38,15 @@ export function rasterPass(
   const selection: SceneSelection = { output };
   const format = output === "color" ? displayFormat(deep) : exact ? "rgba32f" : "rgba16f";
   const clear: Rgba = output === "color" ? premultiplied(view.backgroundColor, linearToSrgb) : [0, 0, 0, 0];
-  const groups = state.context.software && view.multisampled ? deferredParts(view) : undefined;
+  const groups = state.context.software && view.multisampled && !view.tiled ? deferredParts(view) : undefined;
   const finished = ({ target }: PassContext): GlTexture =>
-    direct ? Object.assign(direct, { stays: true }).destination : target({ label: output, format }) as GlTexture;
+    direct ? Object.assign(direct, { stays: true }).destination! : target({ label: output, format }) as GlTexture;
   if (groups?.size) return deferredPass(state, view, { output, format, clear, groups, finished });
   return {
     name: "scene",
     reads: () => view.inputs(selection),
     writes: [output],
+    reach: 0,
     run(context) {
       let color = view.multisampled
         ? context.target({ label: output, format, samples: SAMPLES }) as GlTexture
@@ -62,6 +63,7 @@ export function tonemapPass(deep: boolean): Pass {
     name: "tonemap",
     reads: ["light"],
     writes: ["color"],
+    reach: 0,
     run({ view, target, read, blit, write }) {
       const color = target({ label: "color", format: displayFormat(deep) });
       blit(TONEMAP, color, { uSource: read("light"), uBackground: premultiplied(view.backgroundColor, linearToSrgb) });
@@ -78,9 +80,10 @@ export function dataPasses(view: SceneView, names: readonly string[]): Pass[] {
       name: "data",
       reads: () => view.inputs({ output: "data", passes }),
       writes: passes,
+      reach: 0,
       run({ target, drawScene, write }) {
         const color = passes.map((label) => target({ label, format: KINDS[view.outputs[label].kind].format }));
-        drawScene({ output: "data", passes, color });
+        drawScene({ output: "data", passes, color, values: view.dataValues });
         passes.forEach((name, at) => write(name, color[at]));
       },
     };

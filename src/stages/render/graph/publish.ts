@@ -16,7 +16,8 @@ const TRANSPARENT: Rgba = [0, 0, 0, 0];
 
 /** A picture that was asked for, and the swap chain slot's texture for it. */
 export interface Publication extends PictureRequest {
-  destination: GlTexture;
+  /** It is set before each tile is drawn. */
+  destination?: GlTexture;
   /** Whether it may keep its bottom row first. */
   mayStay?: boolean;
   /** Set once it has been drawn straight into `destination`, that way up. */
@@ -55,9 +56,9 @@ export function publishPass(
 ): Pass {
   async function publish(
     { read, blit, drawScene }: PassContext,
-    { output: name, display, destination }: Publication,
+    { output: name, display, ...place }: Publication,
   ): Promise<void> {
-    const uSource = read(name) as GlTexture;
+    const [uSource, destination, { height }] = [read(name) as GlTexture, place.destination!, view.tile];
     if (uSource === destination) return;
     if (view.outputs[name].kind !== "color") return copier.copy(uSource, destination, { flip: true });
     const plain = name === "color" && untouched && Number.isInteger(view.backgroundColor[3]);
@@ -65,7 +66,7 @@ export function publishPass(
       return await copier.flipRows(uSource, destination);
     }
     const covered = plain ? view.coveredRegion() : undefined;
-    const region = covered && { ...covered, y: view.size[1] - covered.y - covered.height };
+    const region = covered && { ...covered, y: height - covered.y - covered.height };
     if (region) {
       const clear = premultiplied(view.backgroundColor, linearToSrgb);
       drawScene({ output: "color", color: destination, clear, filter: () => false });
@@ -77,13 +78,14 @@ export function publishPass(
     ];
     within(
       region,
-      () => blit(PUBLISH, destination, { uSource, uBackground, uLastRow: view.size[1] - 1 }, { keywords }),
+      () => blit(PUBLISH, destination, { uSource, uBackground, uLastRow: height - 1 }, { keywords }),
     );
   }
   return {
     name: "publish",
     reads: pictures.map(({ output }) => output),
     writes: [],
+    reach: 0,
     async run(context) {
       for (const picture of pictures) await publish(context, picture);
     },

@@ -1,13 +1,11 @@
 // Builds a picture from samples and tiles, each drawn with its own offset.
 import { checkArgument } from "../../../base/errors.ts";
-import { multiply, type Size } from "../../../base/math.ts";
-import type { Region } from "../../../data/output.ts";
-import type { Viewpoint } from "../../../data/view.ts";
 import { within } from "../../../gpu/framebuffer.ts";
 import type { GpuTexture } from "../../../gpu/texture.ts";
 import { Shader } from "../../../material/shader.ts";
 import type { PassContext, Piece, Pieces } from "../../../plugin/graph.ts";
 import sumGlsl from "../glsl/sum.glsl" with { type: "text" };
+import { narrowed } from "./tiles.ts";
 
 const SUM = new Shader({ name: "sum", fragment: sumGlsl });
 /** Steps of the R2 sequence, whose points cover a square evenly at any count. */
@@ -19,19 +17,8 @@ function offsetsFor(samples: number): [number, number][] {
   return [...samples % 2 ? [[0, 0]] : [], ...half.flatMap(([x, y]) => [[x, y], [-x, -y]])] as [number, number][];
 }
 
-function narrowed(
-  viewpoint: Viewpoint,
-  size: Size,
-  { x, y, width, height }: Region,
-  [dx, dy]: readonly number[],
-): Viewpoint {
-  const [across, up] = [(size[0] - 2 * (x + dx)) / width - 1, (size[1] - 2 * (y + dy)) / height - 1];
-  const zoom = [size[0] / width, 0, 0, 0, 0, size[1] / height, 0, 0, 0, 0, 1, 0, across, up, 0, 1];
-  return { ...viewpoint, projection: multiply(zoom, viewpoint.projection) };
-}
-
 export async function sum(
-  { view: { size, viewpoint }, target, blit }: PassContext,
+  { view: { tile: { size, viewpoint } }, target, blit }: PassContext,
   { samples = 1, tile = size }: Pieces,
   draw: (piece: Piece) => Promise<void>,
 ): Promise<GpuTexture> {

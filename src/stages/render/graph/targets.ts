@@ -5,7 +5,7 @@ interface Target {
   texture: GlTexture;
   key: string;
   holders: number;
-  usedThisFrame: boolean;
+  usedLately: boolean;
 }
 
 /** Lends textures to passes. One is lent again as soon as nobody holds it, and deleted after a frame without use. */
@@ -22,8 +22,8 @@ export class TargetPool {
     const { size, format, layers, mipmaps = false, samples = 1 } = descriptor;
     const key = [size, format, layers, mipmaps, samples].join();
     const target = this.#targets.values().find((target) => target.key === key && target.holders === 0) ??
-      { texture: GlTexture.create(this.#context, descriptor), key, holders: 0, usedThisFrame: true };
-    this.#targets.set(target.texture, Object.assign(target, { holders: 1, usedThisFrame: true }));
+      { texture: GlTexture.create(this.#context, descriptor), key, holders: 0, usedLately: true };
+    this.#targets.set(target.texture, Object.assign(target, { holders: 1, usedLately: true }));
     target.texture.descriptor.label = descriptor.label;
     return target.texture;
   }
@@ -34,14 +34,20 @@ export class TargetPool {
     if (target) target.holders += change;
   }
 
-  /** Takes everything back, whether or not the frame ran to its end. */
-  endFrame(): void {
+  /** Deletes what nobody holds or has borrowed since the last call. */
+  trim(): void {
     for (const target of this.#targets.values()) {
-      if (!target.usedThisFrame) {
+      if (!target.usedLately && target.holders === 0) {
         target.texture.dispose();
         this.#targets.delete(target.texture);
       }
-      Object.assign(target, { holders: 0, usedThisFrame: false });
+      target.usedLately = false;
     }
+  }
+
+  /** Takes everything back, whether or not the frame ran to its end. */
+  endFrame(): void {
+    for (const target of this.#targets.values()) target.holders = 0;
+    this.trim();
   }
 }

@@ -6,12 +6,13 @@ import type { OutputDefinition, Region } from "../../../data/output.ts";
 import type { EnvironmentState, FrameRequest, LightState, Pose, Viewpoint, ViewRequest } from "../../../data/view.ts";
 import type { Program } from "../../../gpu/program.ts";
 import type { Drawable } from "../../../plugin/drawable.ts";
-import type { SceneSelection, View } from "../../../plugin/graph.ts";
+import type { DrawableValue, SceneSelection, Tile, UniformValue, View } from "../../../plugin/graph.ts";
 import { RelativeCamera, viewpointFor } from "../drawing/camera.ts";
 import { hullOf } from "../objects/hull.ts";
 import type { MaterialRecord } from "../objects/material.ts";
 import type { ScenePart } from "../objects/scene.ts";
 import { targetsFor } from "../shading/outputs.ts";
+import { tileOf } from "./tiles.ts";
 
 /** With more parts than this, projecting their hulls would take longer than it saves. */
 const MOST_HULLS = 16;
@@ -28,13 +29,16 @@ interface Purpose {
 
 /** What passes see of a view, and the programs that draw it. */
 export class SceneView implements View {
-  readonly size: Size;
+  size: Size;
+  tile: Tile;
   readonly time: number;
   readonly frame: number;
   readonly live: boolean;
   readonly pose: Pose | undefined;
   readonly viewpoint: Viewpoint;
+  /** That of the whole picture, and that of the tile. */
   readonly camera: RelativeCamera;
+  tileCamera: RelativeCamera;
   readonly lights: readonly LightState[];
   readonly environment: EnvironmentState | undefined;
   readonly exposure: number;
@@ -46,6 +50,12 @@ export class SceneView implements View {
   /** Whether the scene pass has several samples per pixel. */
   readonly multisampled: boolean;
   linear = false;
+  /** Whether its programs are those that can draw a tile. It is set before any is asked for. */
+  tiled = false;
+  /** Whether it is now narrowed to one. */
+  narrowed = false;
+  /** What the data passes are told besides: of the neighbouring frames, and of the lens that this view is a face of. */
+  dataValues: Record<string, UniformValue | DrawableValue> = {};
   /** From the passes that are in play. It is set once, before any program is asked for. */
   passKeywords: string[] = [];
   /** The sum of their `shadingCost`. */
@@ -54,13 +64,14 @@ export class SceneView implements View {
 
   constructor(
     readonly request: ViewRequest,
-    frame: FrameRequest,
-    parts: ScenePart[],
-    background: MaterialRecord | undefined,
+    readonly frameRequest: FrameRequest,
+    readonly parts: ScenePart[],
+    readonly background: MaterialRecord | undefined,
     readonly revision: string,
     readonly outputs: Readonly<Record<string, OutputDefinition>>,
     readonly warn: (message: string) => void,
   ) {
+    const frame = frameRequest;
     this.size = request.size;
     this.lights = request.lights;
     this.environment = request.environment;
@@ -72,11 +83,43 @@ export class SceneView implements View {
     this.pose = frame.pose;
     this.live = frame.live === true;
     this.viewpoint = viewpointFor(request, parts);
-    this.camera = new RelativeCamera(this.viewpoint);
+    this.camera = this.tileCamera = new RelativeCamera(this.viewpoint);
+    this.tile = tileOf(this);
     const covers = ({ material }: ScenePart): boolean => material.shader.kind === "screen";
     this.drawables = parts.filter((part) => !covers(part));
     this.multisampled = frame.antialias && this.drawables.length > 0;
     this.screens = [...background ? [background] : [], ...parts.filter(covers).map(({ material }) => material)];
+  }
+
+  /** The same scene from another camera. */
+  from(camera: Pick<ViewRequest, "cameraMatrix" | "lens" | "size">, tile: number | undefined): SceneView {
+    const { request, frameRequest, parts, background, revision, outputs, warn } = this;
+    return new SceneView(
+      { ...request, ...camera },
+      { ...frameRequest, tile },
+      parts,
+      background,
+      revision,
+      outputs,
+      warn,
+    );
+  }
+
+  /** Whether any mesh may reach part of the picture. */
+  showsAnything(region: Region): boolean {
+    const camera = new RelativeCamera(tileOf({ viewpoint: this.viewpoint, size: this.request.size }, region).viewpoint);
+    return this.drawables.some(({ bounded, bounds }) => !bounded || camera.sees(bounds));
+  }
+
+  narrow(region: Region): void {
+    this.size = this.request.size;
+    this.tile = tileOf(this, region);
+    [this.tileCamera, this.narrowed] = [new RelativeCamera(this.tile.viewpoint), true];
+  }
+
+  /** Has passes draw the whole picture at a smaller size, while they take it to be of `size`. */
+  shrink(drawn: Size, size: Size): void {
+    [this.size, this.tile] = [size, tileOf({ viewpoint: this.viewpoint, size: drawn })];
   }
 
   select({ output, filter }: SceneSelection): { parts: ScenePart[]; screens: MaterialRecord[] } {
@@ -86,16 +129,19 @@ export class SceneView implements View {
     return { parts, screens: output === "color" || output === "light" ? this.screens : [] };
   }
 
-  /** The pixels that some parts can reach, from the bottom left corner, if that is known. */
+  /** The pixels that some parts can reach, from the tile's bottom left corner, if that is known. */
   regionOf(parts: readonly ScenePart[]): Region | undefined {
     if (!parts.every(({ bounded }) => bounded)) return undefined;
     if (parts.length > MOST_HULLS) {
-      return this.camera.regionOf([[parts.reduce((all, { bounds }) => all.addBox(bounds), new Box())]], this.size);
+      return this.tileCamera.regionOf(
+        [[parts.reduce((all, { bounds }) => all.addBox(bounds), new Box())]],
+        this.tile.size,
+      );
     }
     const boxes = parts.flatMap((part): [Box, ArrayLike<number>?][] =>
       part.deformed || part.count > 1 ? [[part.bounds]] : hullOf(part.mesh).map((box) => [box, part.matrices])
     );
-    return this.camera.regionOf(boxes, this.size);
+    return this.tileCamera.regionOf(boxes, this.tile.size);
   }
 
   /** The pixels that the scene can reach, if all others hold the background colour. */
@@ -121,6 +167,8 @@ export class SceneView implements View {
       `OUTPUT_${output.toUpperCase()}`,
       ...deferred ? ["DEFERRED", "IS_TRIANGLES", "HAS_NORMALS", "HAS_TANGENTS"] : [],
       ...this.multisampled && !deferred && output === (this.linear ? "light" : "color") ? ["MULTISAMPLED"] : [],
+      ...this.tiled && output !== "shadow" && output !== "shape" ? ["TILED"] : [],
+      ...passes?.some((name) => this.outputs[name]?.motion) ? ["HAS_MOTION"] : [],
       // Only colour depends on lighting, so the other outputs need fewer variants.
       ...output === "color" || output === "light" ? this.passKeywords : [],
     ];

@@ -4,7 +4,9 @@ import { identity, mat4 } from "../../../base/math.ts";
 import { quote } from "../../../base/names.ts";
 import type { RenderMode } from "../../../data/material.ts";
 import type { InstanceData } from "../../../data/mesh.ts";
+import type { Neighbour } from "../../../data/view.ts";
 import type { Drawable } from "../../../plugin/drawable.ts";
+import type { KeptFrame } from "../motion/neighbours.ts";
 import type { MaterialRecord } from "./material.ts";
 import { allowForRounding } from "./hull.ts";
 import type { DrawableMesh } from "./mesh.ts";
@@ -68,12 +70,18 @@ export class ScenePart implements Drawable {
   /** The world matrix of each appearance, end to end. */
   readonly matrices: Float64Array;
 
-  constructor(readonly object: SceneObject, readonly mesh: DrawableMesh, readonly material: MaterialRecord) {
+  /** With `moving` it counts as morphed even at rest, since a neighbouring frame may not be. */
+  constructor(
+    readonly object: SceneObject,
+    readonly mesh: DrawableMesh,
+    readonly material: MaterialRecord,
+    moving = false,
+  ) {
     const { skin, morph, name } = mesh.shared;
     const { joints, morphWeights, instances, matrix } = object;
     const surface = material.shader.kind === "surface";
     this.skinned = surface && skin !== undefined && joints.length > 0;
-    this.morphed = surface && morph !== undefined && morphWeights.some((weight) => weight !== 0);
+    this.morphed = surface && morph !== undefined && (moving || morphWeights.some((weight) => weight !== 0));
     if (this.skinned && 16 * skin!.jointCount > joints.length) {
       const problem = `uses joint ${skin!.jointCount - 1}, but its skin has ${joints.length / 16}`;
       throw new BacklotError("INVALID_INPUT", `mesh ${quote(name)} ${problem}`);
@@ -147,7 +155,15 @@ export class ScenePart implements Drawable {
 
 /** The render Worker's copy of a scene. */
 export class SceneRecord {
+  /** What was kept for the flow of its next frame. */
+  readonly neighbours = new Map<Neighbour, KeptFrame>();
   readonly #objects = new Map<number, SceneObject>();
+
+  /** Lets go of its neighbours, which is all that it has on the device. */
+  dispose(): void {
+    for (const kept of this.neighbours.values()) kept.dispose();
+    this.neighbours.clear();
+  }
 
   change(key: number, changes: Partial<SceneObject>): void {
     Object.assign(this.#objects.getOrInsertComputed(key, () => new SceneObject()), changes).parts = undefined;

@@ -96,6 +96,8 @@ function assembleSurface(shader: ShaderData, begin: Begin, keywords: readonly st
       .addFile("<surface>", surfaceCommon).add(...declarations(shader));
   const deferred = keywords.includes("DEFERRED");
   const vertex = deferred ? begin().addFile("<shade vertex>", DEFERRED_STAGES.shadeVertex) : start(begin(), "out");
+  // Flow runs `displace` again at the neighbouring frames' times.
+  if (keywords.includes("HAS_MOTION")) vertex.add("float movingTime = uTime;", "#define uTime movingTime");
   if (shader.vertex) checkDefines(shader, vertex.addFile(shader.vertex), "displace", "Vertex v");
   if (!deferred) vertex.addFile("<surface vertex>", surfaceVertex);
   if (keywords.includes("OUTPUT_SHAPE")) return { vertex };
@@ -156,6 +158,14 @@ function checkVaryings(shader: ShaderData, stages: Stages): Stages {
   return stages;
 }
 
+/** In a tile, a scene's shader still sees its place in the whole picture. */
+function placed(stages: Stages, keywords: readonly string[]): Stages {
+  if (!keywords.includes("TILED")) return stages;
+  stages.fragment?.replace(/(?<!\bvec4\s+)\bgl_FragCoord\b/g, "(gl_FragCoord + uTileCorner)");
+  stages.fragment?.declare("uniform highp vec4 uTileCorner;");
+  return stages;
+}
+
 /** `inScene` is false for a pass's shader, whose output is left exactly as it is written. */
 export function assemble(
   shader: ShaderData,
@@ -166,7 +176,7 @@ export function assemble(
 ): Stages {
   const begin: Begin = (version = DEFAULT_VERSION) =>
     new Source(shader.files, libraries).add(version, ...keywords.map((keyword) => `#define ${keyword} 1`));
-  if (shader.kind === "surface") return assembleSurface(shader, begin, keywords, finish);
+  if (shader.kind === "surface") return placed(assembleSurface(shader, begin, keywords, finish), keywords);
 
   const version = versionOf(shader.files[shader.fragment]);
   if (shader.kind === "compute") return { compute: begin(version).addFile(shader.fragment) };
@@ -176,5 +186,5 @@ export function assemble(
     ? begin(versionOf(shader.files[shader.vertex])).add(RENAME_MAIN).addFile(shader.vertex).add("#undef main")
       .addFile("<plain vertex>", plainVertex)
     : begin(version).addFile("<screen vertex>", screenVertex);
-  return checkVaryings(shader, { vertex, fragment });
+  return placed(checkVaryings(shader, { vertex, fragment }), keywords);
 }

@@ -17,6 +17,9 @@ export class Compiler {
     ["output", output],
     ["data", data],
     ["srgb", srgb],
+    // Shaders name these, and the first frame with flow fills them in.
+    ["motion/flow", ""],
+    ["motion/vertex", ""],
     ...Object.entries(DEFERRED_LIBRARIES),
   ]);
   readonly toneMappings = new Map([["none", NO_TONE_MAPPING]]);

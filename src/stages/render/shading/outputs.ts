@@ -10,6 +10,7 @@ export const MOST_TARGETS = 8;
 export const KINDS: Record<OutputKind, { format: TextureFormat; type: string; widen(value: string): string }> = {
   color: { format: "rgba32f", type: "vec4", widen: (value) => `vec4(vec3(${value}), 1.0)` },
   vector: { format: "rgba32f", type: "vec4", widen: (value) => `vec4(vec3(${value}), 1.0)` },
+  offset: { format: "rg32f", type: "vec2", widen: (value) => `vec2(${value})` },
   scalar: { format: "r32f", type: "float", widen: (value) => `float(${value})` },
   label: { format: "r32ui", type: "uint", widen: (value) => `uint(${value})` },
 };

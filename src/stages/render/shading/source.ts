@@ -76,10 +76,22 @@ export class Source {
     return this;
   }
 
-  /** Rewrites the first match, which may span lines, into one line. The lines after it keep their numbers. */
+  /** Rewrites each match, which may span lines, into one line. The lines after it keep their numbers. */
   replace(pattern: RegExp, replacement: string): void {
     const text = this.#lines.join("\n").replace(pattern, (match) => replacement + match.replace(/[^\n]/g, ""));
     text.split("\n").forEach((line, index) => this.#lines[index] = line);
+  }
+
+  /** Adds a line as early as it can stand: after the last `#extension`, and outside any `#if` around that. */
+  declare(line: string): void {
+    const last = Math.max(0, this.#lines.findLastIndex((code) => /^\s*#\s*extension\b/.test(code)));
+    let depth = 0;
+    const at = 1 + this.#lines.findIndex((code, index) => {
+      depth += Number(/^\s*#\s*if/.test(code)) - Number(/^\s*#\s*endif/.test(code));
+      return index >= last && depth === 0;
+    });
+    this.#lines.splice(at, 0, line);
+    this.#origins.splice(at, 0, undefined);
   }
 
   get text(): string {
