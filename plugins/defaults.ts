@@ -1,4 +1,6 @@
 import type { Plugin } from "../plugin.ts";
+import bop, { type BOP_OPTIONS } from "./datasets/bop/mod.ts";
+import coco from "./datasets/coco/mod.ts";
 import frames, { type FRAMES_OPTIONS } from "./datasets/frames/mod.ts";
 import bloom, { type BLOOM_OPTIONS } from "./effects/bloom/mod.ts";
 import edges, { type EDGES_OPTIONS } from "./effects/edges/mod.ts";
@@ -26,6 +28,7 @@ import video from "./formats/video/mod.ts";
 import type { VOLUME_OPTIONS } from "./formats/volume/job.ts";
 import volume from "./formats/volume/mod.ts";
 import zip, { type ZIP_OPTIONS } from "./formats/zip/mod.ts";
+import objects, { type OBJECT_OPTIONS } from "./outputs/objects/mod.ts";
 import surface from "./outputs/surface/mod.ts";
 import type { ENVIRONMENT_OPTIONS } from "./shading/environment/job.ts";
 import environment from "./shading/environment/mod.ts";
@@ -80,7 +83,10 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   edges: edges(),
   // After all that changes what the camera must hold, or sets the light.
   views: views(),
+  objects: objects(),
   frames: frames(),
+  coco: coco(),
+  bop: bop(),
 };
 
 /** Those whose files are programs. A service does without them unless it is told otherwise. */
@@ -104,4 +110,6 @@ export type DefaultOptions =
   & typeof BLOOM_OPTIONS
   & typeof EDGES_OPTIONS
   & typeof VIEWS_OPTIONS
+  & typeof OBJECT_OPTIONS
+  & typeof BOP_OPTIONS
   & typeof FRAMES_OPTIONS;

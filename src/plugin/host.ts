@@ -1,6 +1,7 @@
 // What a plugin's `setup` hook works with. All of it runs on the caller's thread.
 import type { OutputDefinition } from "../data/output.ts";
 import type { Shader } from "../material/shader.ts";
+import type { Scene } from "../scene/scene.ts";
 
 /** Something that `scene.background` and `--background` can name. */
 export interface Background {
@@ -26,8 +27,11 @@ export interface Host {
   output(name: string, output: OutputDefinition): void;
   /** Adds a background. */
   background(name: string, background: Background): void;
-  /** Lets `scene.settings` hold a name, which passes read from `view.settings`. Any other name is an error. */
-  setting(name: string): void;
+  /**
+   * Lets `scene.settings` hold a name, which passes read from `view.settings`. Any other name is an error. With `derive`,
+   * they read what that gives for each frame instead, which is how a pass learns of nodes.
+   */
+  setting(name: string, derive?: (scene: Scene, passes: readonly string[]) => unknown): void;
   /** Adds a line to `backlot doctor`. */
   requirement(requirement: Requirement): void;
 }

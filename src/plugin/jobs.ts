@@ -2,7 +2,7 @@
 import type { Box } from "../base/box.ts";
 import type { Size, Vec3 } from "../base/math.ts";
 import type { AssetOptions } from "../data/asset.ts";
-import type { Samples } from "../data/output.ts";
+import type { Region, Samples } from "../data/output.ts";
 import type { Material } from "../material/material.ts";
 import type { Camera, FramingOptions } from "../scene/camera.ts";
 import type { Environment } from "../scene/environment.ts";
@@ -103,6 +103,8 @@ export interface ExtraDrawing {
   camera?: Camera;
   /** Another size. */
   size?: Size;
+  /** The part of the picture to read; all of it by default. */
+  region?: Region;
 }
 
 /** One frame once it is drawn. */

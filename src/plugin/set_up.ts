@@ -11,7 +11,7 @@ export interface Setup {
   shaders: Shader[];
   outputs: Record<string, OutputDefinition>;
   backgrounds: Map<string, Background>;
-  settings: Set<string>;
+  settings: Map<string, Parameters<Host["setting"]>[1]>;
   requirements: Requirement[];
 }
 
@@ -30,7 +30,7 @@ export function setUp(plugins: readonly PluginHooks[]): Setup {
     shaders: [],
     outputs: { ...CORE_OUTPUTS },
     backgrounds: new Map(),
-    settings: new Set(),
+    settings: new Map(),
     requirements: [],
   };
   const host: Host = {
@@ -40,7 +40,7 @@ export function setUp(plugins: readonly PluginHooks[]): Setup {
       setup.outputs[name] = output;
     },
     background: (name, background) => void setup.backgrounds.set(name, background),
-    setting: (name) => void setup.settings.add(name),
+    setting: (name, derive) => void setup.settings.set(name, derive),
     requirement: (requirement) => void setup.requirements.push(requirement),
   };
   for (const plugin of plugins) blaming(plugin.name, () => plugin.setup?.(host))();

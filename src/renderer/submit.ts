@@ -80,6 +80,7 @@ export class Submitter {
     const wishes = {
       opaque: colors.some(({ opaque }) => opaque),
       time: moment.time,
+      passes: pictures.map(({ output }) => output),
       limits: changeLimits(this.#workers.limits, options.limits),
     };
     const views = this.#views.snapshot(scene, camera, size, wishes);

@@ -33,7 +33,7 @@ export class Views {
   readonly #workers: Workers;
   readonly #resources: ResourceMirror;
   readonly #backgrounds: ReadonlyMap<string, Background>;
-  readonly #settings: string[];
+  readonly #settings: Setup["settings"];
   readonly #scenes = new WeakMap<Scene, SceneMirror>();
   readonly #backgroundMaterials = new Map<Background, Material>();
 
@@ -45,7 +45,7 @@ export class Views {
     this.#workers = workers;
     this.#resources = resources;
     this.#backgrounds = backgrounds;
-    this.#settings = [...settings];
+    this.#settings = settings;
   }
 
   /** `opaque` is for a file without alpha, in which the background must be white for glass and edges too. */
@@ -53,7 +53,7 @@ export class Views {
     scene: Scene,
     camera: Camera,
     size: Size,
-    { opaque, time, limits }: { opaque: boolean; time: number; limits: Limits },
+    { opaque, time, limits, passes }: { opaque: boolean; time: number; limits: Limits; passes: readonly string[] },
   ): Snapshot {
     const resources = this.#resources;
     const synced = new Map<Scene, { mirror: SceneMirror; shows: Set<Texture>; background: Partial<ViewRequest> }>();
@@ -78,7 +78,8 @@ export class Views {
         const view = describe(texture.source.scene ?? scene, texture.source.camera, texture.source.size);
         textureViews.push({ texture: resources.texture(texture, true), view });
       }
-      const { toneMapping, exposure, technique, settings } = scene;
+      const { toneMapping, exposure, technique } = scene, settings = structuredClone(scene.settings);
+      for (const [name, derive] of this.#settings) if (derive) settings[name] = derive(scene, passes);
       const lens = { cameraMatrix: camera.worldMatrix, lens: camera.lens, size };
       return {
         scene: mirror.handle,
@@ -89,7 +90,7 @@ export class Views {
         toneMapping,
         exposure,
         technique,
-        settings: structuredClone(settings),
+        settings,
       };
     };
 
@@ -111,7 +112,7 @@ export class Views {
 
   #checkLook({ toneMapping, exposure, technique, settings }: Scene, size: Size, limits: Limits): void {
     const { toneMappings, techniques } = this.#workers.abilities.render;
-    checkKeys("scene.settings", settings, this.#settings);
+    checkKeys("scene.settings", settings, [...this.#settings.keys()]);
     if (technique !== undefined) checkChoice("a technique", technique, techniques);
     if (!toneMappings.includes(toneMapping)) {
       checkArgument(

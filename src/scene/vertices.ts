@@ -138,6 +138,34 @@ export function forEachVertex(node: Node, visit: VertexVisitor, { outlines = tru
   for (const part of drawnParts(node)) visitVertices(part, visit, outlines);
 }
 
+/** One appearance of a mesh, after its morphs and its skin. */
+export interface PosedPart {
+  /** The mesh at rest, or its outline where it has one. */
+  mesh: MeshData;
+  /** Which of its vertices are drawn. */
+  vertices: Uint32Array;
+  /** Three numbers for each of those, in the world. */
+  positions: Float64Array;
+  /** Whether its triangles now run clockwise from the front. */
+  mirrored: boolean;
+  /** Whether this is what is drawn, with no shader to move it. */
+  plain: boolean;
+}
+
+/** What a node draws itself, whether or not it is visible: each part, once for each instance. */
+export function* posedParts(node: Node): Generator<PosedPart> {
+  for (const part of node.parts.filter(({ material }) => material.shader.data.kind !== "screen")) {
+    const { data } = part.mesh, mesh = data.outline?.length ? { positions: data.outline } : data;
+    const [vertices, plain] = [usedVertices(mesh), isPlain({ ...part, node })];
+    for (const { mirrored, visit } of placingsOf(node, mesh)) {
+      const positions = new Float64Array(3 * vertices.length);
+      let at = 0;
+      visit(vertices, (x, y, z) => void (positions[at++] = x, positions[at++] = y, positions[at++] = z));
+      yield { mesh, vertices, positions, mirrored, plain };
+    }
+  }
+}
+
 const CORNERS = { points: 1, lines: 2, triangles: 3 };
 const RUN_LENGTH = 256;
 

@@ -8,6 +8,8 @@ import {
   type Options,
   type Plugin,
 } from "../../../plugin.ts";
+import { labelsOf } from "../../outputs/objects/mod.ts";
+import type { Observed } from "../labels/observe.ts";
 
 /** @internal */
 export const FRAMES_OPTIONS = {
@@ -72,23 +74,40 @@ function conventionsOf({ normalSpace }: Job, depthScale: number): object {
     normalSpace,
     id: "a node's instances are id to id + count - 1, and 0 is the background",
     box: "x, y, width and height of the visible pixels",
+    pose: "a point X of an object is at R (scale * X) + t in the camera's axes; its box3d has R's columns as its axes",
   };
 }
 
-const dataset: Dataset<Job> = {
+function listObjects({ shot }: DatasetFrame): object {
+  const { classes, objects } = labelsOf(shot.scene);
+  return {
+    classes,
+    objects: objects.map(({ id, name, classId, model, ids }) => ({ id, name, class: classId, model, ids })),
+  };
+}
+
+/** Labelling objects takes a drawing of each, so only a job that is about them has it done. */
+const labelsObjects = ({ pass, dataset = [] }: Job): boolean =>
+  [...pass, ...dataset as string[]].some((name) => ["object", "class", "coco", "bop"].includes(name));
+
+let labelling: typeof import("../labels/observe.ts");
+
+const dataset: Dataset<Job, Observed | undefined> = {
   file: "frames.json",
   passes: ["id"],
   when: ({ metadata, views, cameras, pass, dataset }) =>
     metadata ??
       (dataset !== undefined || views !== undefined || cameras !== undefined ||
         pass.some((name) => name !== "color" && name !== "light")),
-  head: ({ input, size, ids, depthScale, shot }, job) => ({
-    ...shot.notes,
+  observe: (frame, job, draw) => labelsObjects(job) ? labelling.observe(frame, draw) : undefined,
+  head: (frame, job) => ({
+    ...frame.shot.notes,
     version: VERSION,
-    input,
-    size,
-    conventions: conventionsOf(job, depthScale),
-    ids: ids.map(({ id, count, node }) => ({ id, count, name: node.name || (node.mesh?.name ?? "") })),
+    input: frame.input,
+    size: frame.size,
+    conventions: conventionsOf(job, frame.depthScale),
+    ids: frame.ids.map(({ id, count, node }) => ({ id, count, name: node.name || (node.mesh?.name ?? "") })),
+    ...listObjects(frame),
   }),
   record: (frame) => ({
     frame: frame.frame,
@@ -98,6 +117,7 @@ const dataset: Dataset<Job> = {
     time: frame.time,
     ...describeCamera(frame),
     boxes: boxesOf(frame),
+    objects: frame.observed?.label(frame.arrays.id).map(labelling.describe),
   }),
   async *write(records, head) {
     let before = JSON.stringify(head).replace(/}$/, ',"frames":[');
@@ -111,7 +131,14 @@ const dataset: Dataset<Job> = {
 
 const frames: () => Plugin = definePlugin(import.meta, () => ({
   name: "frames",
-  job: (jobs) => jobs.add({ options: FRAMES_OPTIONS, datasets: [dataset] }),
+  job: (jobs) =>
+    jobs.add({
+      options: FRAMES_OPTIONS,
+      async prepare(job) {
+        if (labelsObjects(job)) labelling = await import("../labels/observe.ts");
+      },
+      datasets: [dataset],
+    }),
 }));
 
 export default frames;

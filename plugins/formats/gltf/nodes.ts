@@ -109,6 +109,9 @@ export function readNode(node: GLTF.INode, json: Gltf, accessors: Accessors, mes
     ...matrix ? decompose(matrix) : { position, rotation, scale } as AssetNode,
   };
   result.visible = at<boolean>(node, "extensions/KHR_node_visibility/visible");
+  const label = at<unknown>(node, "extras/class");
+  // A custom property in Blender is as often a number as it is text.
+  if (label !== "" && (typeof label === "string" || typeof label === "number")) result.extras = { class: `${label}` };
   const light = at<number>(node, LIGHT_OF_NODE);
   if (light !== undefined) {
     result.light = lightOf(item(at<GltfLight[]>(json, LIGHTS), light, "light"));

@@ -1,0 +1,81 @@
+// The triangles of each different shape in a scene, packed for a dataset's head.
+import { Buffer } from "node:buffer";
+import { BacklotError, type Node, quote, type Vec3 } from "../../../plugin.ts";
+import type { Labels } from "../../outputs/objects/mod.ts";
+import { areNear, partsOf, type Shape, shapeOf } from "../labels/shape.ts";
+
+/** In the frame of its objects, about the middle of its box. */
+export interface Triangles {
+  positions: Float32Array;
+  indices: Uint32Array;
+}
+
+export interface PackedShape extends Record<keyof Triangles, string>, Pick<Shape, "mark"> {
+  /** That of its model. */
+  id: number;
+  name: string;
+  class: string;
+  /** The axis of its frame that points up. */
+  up: string;
+  /** The ids of its copies. */
+  objects: number[];
+}
+
+/** The head is one string, and so has a greatest length. */
+const MOST_BYTES = 2 ** 28;
+/** As a part of a shape's longest side. */
+const SAME_SHAPE = 1e-5;
+
+export function isSameShape(a: number[], b: number[]): boolean {
+  return areNear(a, b, SAME_SHAPE * Math.max(a[3] - a[0], a[4] - a[1], a[5] - a[2]));
+}
+
+function trianglesOf(node: Node, center: Vec3, spend: (bytes: number) => void): Triangles {
+  const [allPositions, allIndices] = [[] as Uint8Array[], [] as Uint8Array[]];
+  let first = 0;
+  for (const { mesh, vertices, positions, mirrored, plain } of partsOf(node)) {
+    if ((mesh.topology ?? "triangles") !== "triangles" || !plain) continue;
+    const places = new Uint32Array(mesh.positions.length / 3);
+    vertices.forEach((vertex, index) => places[vertex] = first + index);
+    const corners = mesh.indices ?? vertices, length = corners.length - corners.length % 3;
+    spend(4 * (length + positions.length));
+    const indices = new Uint32Array(length).map((_, i) => places[corners[mirrored ? i + 2 - 2 * (i % 3) : i]]);
+    const centred = new Float32Array(positions.length).map((_, i) => positions[i] - center[i % 3]);
+    allIndices.push(new Uint8Array(indices.buffer));
+    allPositions.push(new Uint8Array(centred.buffer));
+    first += vertices.length;
+  }
+  const [positions, indices] = [allPositions, allIndices].map((all) => new Uint8Array(Buffer.concat(all)).buffer);
+  return { positions: new Float32Array(positions), indices: new Uint32Array(indices) };
+}
+
+const pack = ({ buffer }: ArrayBufferView): string => new Uint8Array(buffer).toBase64();
+
+export function unpack({ positions, indices }: PackedShape): Triangles {
+  const bytesOf = (text: string): ArrayBuffer => Uint8Array.fromBase64(text).buffer;
+  return { positions: new Float32Array(bytesOf(positions)), indices: new Uint32Array(bytesOf(indices)) };
+}
+
+/** The first shape of a class has the class's number, and any others follow the last class. Hidden objects count. */
+export function packShapes({ classes, objects }: Labels, upOf: (node: Node) => string): PackedShape[] {
+  const [byName, numbered] = [new Map<string, PackedShape[]>(), new Set<number>()];
+  let [nextId, spent] = [classes.length + 1, 0];
+  function spend(bytes: number): void {
+    if ((spent += bytes) <= MOST_BYTES) return;
+    throw new BacklotError("LIMIT_EXCEEDED", `the models of a BOP dataset may take ${MOST_BYTES / 2 ** 20} MiB in all`);
+  }
+  for (const { id, node, classId, model: name } of objects) {
+    const [{ box, mark }, known] = [shapeOf(node), byName.getOrInsert(`${classId} ${name}`, [])];
+    if (box.isEmpty || known.find((shape) => isSameShape(shape.mark, mark))?.objects.push(id)) continue;
+    const { positions, indices } = trianglesOf(node, box.center, spend);
+    if (indices.length === 0) {
+      throw new BacklotError("INVALID_INPUT", `a BOP model is a mesh of triangles, and ${quote(name)} is not`);
+    }
+    known.push({
+      ...{ id: numbered.has(classId) ? nextId++ : classId, name, class: classes[classId - 1].name, up: upOf(node) },
+      ...{ mark, objects: [id], positions: pack(positions), indices: pack(indices) },
+    });
+    numbered.add(classId);
+  }
+  return [...byName.values()].flat();
+}

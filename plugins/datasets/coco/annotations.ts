@@ -1,0 +1,68 @@
+// Makes COCO's images, annotations and categories.
+import type { DatasetFrame } from "../../../plugin.ts";
+import { type Labels, labelsOf } from "../../outputs/objects/mod.ts";
+import { describe, type Observed } from "../labels/observe.ts";
+
+export { observe } from "../labels/observe.ts";
+
+interface Head {
+  input: string;
+  classes: Labels["classes"];
+  /** How many objects the scene has. */
+  objects: number;
+}
+
+interface FrameRecord {
+  image: { id: number } & Record<string, unknown>;
+  annotations: ({ object_id: number } & Record<string, unknown>)[];
+}
+
+export function head({ input, shot }: DatasetFrame): Head {
+  const { classes, objects } = labelsOf(shot.scene);
+  return { input, classes, objects: objects.length };
+}
+
+export function record({ frame, files, size, camera, observed, arrays }: DatasetFrame<Observed>): FrameRecord {
+  const [width, height] = size, { K, dist, projection = "pinhole" } = camera.toOpenCV(size);
+  const annotations = observed.label(arrays.id).filter(({ visible }) => visible.pixels > 0).map((labelled) => {
+    const { R, t, scale, box3d, ...described } = describe(labelled);
+    return {
+      category_id: described.class,
+      object_id: described.id,
+      iscrowd: 0,
+      bbox: described.box,
+      area: described.pixels,
+      amodal_bbox: described.amodalBox,
+      amodal_area: described.amodalPixels,
+      full_bbox: described.fullBox,
+      full_area: described.fullPixels,
+      visible_fraction: described.visibleFraction,
+      pose: { R, t, scale },
+      box3d,
+      // Every reader of COCO's runs takes a list, and not all take the packed string.
+      segmentation: { size: [height, width], counts: labelled.visible.counts },
+      amodal_segmentation: { size: [height, width], counts: labelled.amodal.counts },
+    };
+  });
+  const lens = { projection: camera.lens.type === "orthographic" ? "orthographic" : projection, K, dist };
+  return { image: { id: frame, file_name: files.color, width, height, ...lens }, annotations };
+}
+
+export async function* write(records: AsyncIterable<FrameRecord>, head: Head): AsyncGenerator<string> {
+  const info = { description: `Rendered by Backlot from ${head.input}` };
+  const categories = head.classes.map(({ id, name }) => ({ id, name, supercategory: name }));
+  yield JSON.stringify({ info, licenses: [], categories }).replace(/}$/, ',"annotations":[');
+  const images: string[] = [];
+  let comma = "";
+  for await (const { image, annotations } of records) {
+    images.push(`\n${JSON.stringify(image)}`);
+    if (annotations.length === 0) continue;
+    // Ids begin at 1, since COCO's evaluation takes 0 for no match.
+    const lines = annotations.map((each) =>
+      `\n${JSON.stringify({ id: image.id * head.objects + each.object_id, image_id: image.id, ...each })}`
+    );
+    yield comma + lines.join(",");
+    comma = ",";
+  }
+  yield `\n],"images":[${images.join(",")}\n]}\n`;
+}

@@ -1,0 +1,59 @@
+/** COCO's annotations.json, for detection and instance segmentation. */
+import {
+  BacklotError,
+  type Dataset,
+  definePlugin,
+  type JobValues,
+  listAssignments,
+  type Plugin,
+} from "../../../plugin.ts";
+import type { Observed } from "../labels/observe.ts";
+
+let annotations: typeof import("./annotations.ts");
+
+const isAsked = ({ dataset }: JobValues): boolean => (dataset as string[] | undefined)?.includes("coco") ?? false;
+
+function imply(
+  { output, pass, passName, frames = 1, turntable }: JobValues,
+  laidOut: boolean,
+): Record<string, unknown> {
+  const isRun = !/\{(frame|view)\}/.test(`${output}`) && (frames as number > 1 || turntable);
+  if (isRun || /\.(mp4|webm|gif|anim\.webp|sprites\.\w+)$/i.test(`${output}`)) {
+    throw new BacklotError("INVALID_ARGUMENT", "COCO needs a picture for each frame. Give a folder as the `output`.");
+  }
+  const names = Object.fromEntries(listAssignments(passName as never ?? [], []).map(({ key, value }) => [key, value]));
+  return {
+    pass: pass.includes("color") ? pass : ["color", ...pass],
+    ...laidOut && { passName: { color: "images", ...names } },
+  };
+}
+
+const dataset: Dataset<JobValues, Observed> = {
+  format: "coco",
+  file: "annotations.json",
+  passes: ["id"],
+  imply,
+  observe: (frame, _, draw) => annotations.observe(frame, draw),
+  head: (frame) => annotations.head(frame),
+  record: (frame) => annotations.record(frame),
+  async *write(records, head) {
+    yield* (await import("./annotations.ts")).write(records, head);
+  },
+};
+
+const coco: () => Plugin = definePlugin(import.meta, () => ({
+  name: "coco",
+  job: (jobs) =>
+    jobs.add({
+      async prepare(job) {
+        if (isAsked(job)) annotations = await import("./annotations.ts");
+      },
+      dress({ scene }, job) {
+        // Loaders drop alpha, and would show whatever colour lies under it.
+        if (isAsked(job) && !job.background && scene.background === "transparent") scene.background = "white";
+      },
+      datasets: [dataset],
+    }),
+}));
+
+export default coco;

@@ -1,0 +1,108 @@
+// An object's shape in its own frame, and how that frame is placed.
+import { mat4, vec3 } from "gl-matrix";
+import {
+  Box,
+  identity,
+  invert,
+  type Matrix,
+  multiply,
+  type Node,
+  type PosedPart,
+  posedParts,
+} from "../../../plugin.ts";
+
+export interface Shape {
+  box: Box;
+  /** Whether all that is drawn lies within the box: shaders may move vertices, and points and lines have a width. */
+  bounded: boolean;
+  /** A few lengths that change if any vertex moves. */
+  mark: number[];
+}
+
+/** What a shape was measured from. */
+interface Measured extends Shape {
+  sources: unknown[];
+  numbers: number[];
+}
+
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
+/** Well above what float64 loses in a chain of transforms. */
+const ROUNDING = 1e-9;
+
+/** By an object's node, and by its first mesh, which its copies share. */
+const measured = new WeakMap<object, Measured>();
+
+/** The nodes that draw when the object is shown. */
+function drawing(object: Node): Node[] {
+  const nodes = [object];
+  for (const node of nodes) for (const child of node.children) if (child.visible) nodes.push(child);
+  return nodes.filter(({ parts }) => parts.length > 0);
+}
+
+/** As they are now posed, in the object's own frame. */
+export function* partsOf(object: Node): Generator<PosedPart> {
+  const m = invert(object.worldMatrix), flips = mat4.determinant(m) < 0;
+  for (const node of drawing(object)) {
+    for (const part of posedParts(node)) {
+      const { positions: p } = part;
+      for (let i = 0; i < p.length; i += 3) {
+        const x = p[i], y = p[i + 1], z = p[i + 2];
+        for (let row = 0; row < 3; row++) p[i + row] = m[row] * x + m[4 + row] * y + m[8 + row] * z + m[12 + row];
+      }
+      yield { ...part, mirrored: part.mirrored !== flips };
+    }
+  }
+}
+
+function measure(object: Node): Shape {
+  const [box, sums] = [new Box(), [0, 0, 0]];
+  let count = 0, bounded = true;
+  for (const { positions: p, plain, mesh: { topology = "triangles" } } of partsOf(object)) {
+    box.addBox(Box.around(p));
+    bounded &&= plain && topology === "triangles";
+    for (let i = 0; i < p.length; i += 3) {
+      // Uneven weights, so that a wheel that turns does not give the same sums.
+      const weight = ++count * GOLDEN % 1 - 0.5;
+      for (let axis = 0; axis < 3; axis++) sums[axis] += weight * p[i + axis];
+    }
+  }
+  return { box, bounded, mark: [...box.min, ...box.max, ...sums] };
+}
+
+/** It visits the vertices only if the object's parts have moved against each other. */
+export function shapeOf(object: Node): Shape {
+  const [nodes, toOwn] = [drawing(object), invert(object.worldMatrix)];
+  const sources = nodes.flatMap(({ parts, instances }) => [
+    ...parts.flatMap(({ mesh, material }) => [mesh.data, material.shader]),
+    instances?.snapshot(),
+  ]);
+  const numbers = nodes.flatMap((node) => [
+    ...node.morphWeights,
+    ...[node, ...node.skin?.joints ?? []].flatMap(({ worldMatrix }) => multiply(toOwn, worldMatrix)),
+  ]);
+  const holds = (known?: Measured): boolean =>
+    known?.sources.length === sources.length && known.sources.every((source, i) => source === sources[i]) &&
+    areNear(known.numbers, numbers, ROUNDING);
+  const keys = [object, nodes[0]?.mesh ?? object];
+  const shape = keys.map((key) => measured.get(key)).find(holds) ?? { ...measure(object), sources, numbers };
+  for (const key of keys) measured.set(key, shape);
+  return shape;
+}
+
+export const areNear = (a: readonly number[], b: readonly number[], tolerance: number): boolean =>
+  a.length === b.length && a.every((value, index) => Math.abs(value - b[index]) <= tolerance);
+
+/** Splits a transform into a rigid one and the scaling that comes before it. A mirror goes into X. */
+export function splitTransform(matrix: Matrix): { rigid: Matrix; scaling: Matrix } {
+  const z = vec3.normalize([0, 0, 0], matrix.slice(8, 11));
+  const x = vec3.normalize([0, 0, 0], vec3.cross([0, 0, 0], matrix.slice(4, 7), z));
+  const turn = [...x, 0, ...vec3.cross([0, 0, 0], z, x), 0, ...z, 0];
+  const scaling = multiply(mat4.transpose(identity(), [...turn, 0, 0, 0, 1]) as number[], matrix).fill(0, 12, 15);
+  return { rigid: [...turn, ...matrix.slice(12)], scaling };
+}
+
+/** Whether it is drawn, and has not been scaled to nothing. */
+export function isShown(object: Node): boolean {
+  for (let node: Node | undefined = object; node; node = node.parent) if (!node.visible) return false;
+  return mat4.determinant(object.worldMatrix) !== 0;
+}
