@@ -1,7 +1,9 @@
 import type { Plugin } from "../plugin.ts";
 import bop, { type BOP_OPTIONS } from "./datasets/bop/mod.ts";
 import coco from "./datasets/coco/mod.ts";
+import colmap, { type COLMAP_OPTIONS } from "./datasets/colmap/mod.ts";
 import frames, { type FRAMES_OPTIONS } from "./datasets/frames/mod.ts";
+import nerf, { type NERF_OPTIONS } from "./datasets/nerf/mod.ts";
 import bloom, { type BLOOM_OPTIONS } from "./effects/bloom/mod.ts";
 import edges, { type EDGES_OPTIONS } from "./effects/edges/mod.ts";
 import groundShadow, { type SHADOW_OPTIONS } from "./effects/ground_shadow/mod.ts";
@@ -87,6 +89,9 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   frames: frames(),
   coco: coco(),
   bop: bop(),
+  // Before nerf, which then has the first say on a folder of cameras.
+  colmap: colmap(),
+  nerf: nerf(),
 };
 
 /** Those whose files are programs. A service does without them unless it is told otherwise. */
@@ -112,4 +117,6 @@ export type DefaultOptions =
   & typeof VIEWS_OPTIONS
   & typeof OBJECT_OPTIONS
   & typeof BOP_OPTIONS
+  & typeof COLMAP_OPTIONS
+  & typeof NERF_OPTIONS
   & typeof FRAMES_OPTIONS;

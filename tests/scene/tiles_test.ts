@@ -18,7 +18,8 @@ async function assertSeamless(renderer, scene, camera, options = {}) {
 
 renderTest("tiles are seamless through bloom, glass, shadows, occlusion, edges and the sky", async (renderer) => {
   const scene = new Scene();
-  const add = (mesh, values, position) => scene.add(new Node({ mesh, material: new Material(Standard, values), position }));
+  const add = (mesh, values, position) =>
+    scene.add(new Node({ mesh, material: new Material(Standard, values), position }));
   add(sphere(), { _Transmission: 1, _Thickness: 0.8, _Smoothness: 0.8 }, [0.5, 0, 0.8]);
   add(box(), { _Color: "red" }, [-0.5, 0, -0.4]);
   add(torus(), { _EmissionColor: "orange", _EmissionStrength: 12 }, [0.7, -0.35, -0.6]);
@@ -31,11 +32,17 @@ renderTest("tiles are seamless through bloom, glass, shadows, occlusion, edges a
   assertNear(tiled.depth, whole.depth, 1e-3);
   assertNear(tiled.normal, whole.normal, 1e-2);
   const names = renderer.stats.lastFrame.passes;
-  assert.ok(["glow", "refraction", "beam shadows", "occlusion", "ink edges"].every((name) => names.includes(name)), names);
+  assert.ok(
+    ["glow", "refraction", "beam shadows", "occlusion", "ink edges"].every((name) => names.includes(name)),
+    names,
+  );
 
   const region = { x: 40, y: 30, width: 61, height: 43 };
   const part = await renderer.render(scene, angled(), { size: SIZE, tile: 48, region, passes: ["id"] });
-  assert.deepEqual(part.id, whole.id.filter((_, at) => at % 150 >= 40 && at % 150 < 101 && at >= 150 * 30 && at < 150 * 73));
+  assert.deepEqual(
+    part.id,
+    whole.id.filter((_, at) => at % 150 >= 40 && at % 150 < 101 && at >= 150 * 30 && at < 150 * 73),
+  );
   await assertSeamless(renderer, Object.assign(scene, { background: "environment", settings: {} }), angled());
 });
 
@@ -51,15 +58,24 @@ renderTest("a shader in a tile sees its place in the whole picture", async (rend
   await assertSeamless(renderer, sceneOf([wall(plain)], { background: "gray" }), angled());
 
   // It is wider than any device draws at once.
-  const { color } = await renderer.render(sceneOf([], { background }), angled(), { size: [40_000, 2], type: "float32" });
-  assertNear(color.filter((_, at) => at % 4 === 0).subarray(0, 40_000), Array(40_000).keys().map((x) => (x + 0.5) / 40_000), 1e-5);
+  const { color } = await renderer.render(sceneOf([], { background }), angled(), {
+    size: [40_000, 2],
+    type: "float32",
+  });
+  assertNear(
+    color.filter((_, at) => at % 4 === 0).subarray(0, 40_000),
+    Array(40_000).keys().map((x) => (x + 0.5) / 40_000),
+    1e-5,
+  );
 });
 
 renderTest("a picture wider than the device has each thing at its own pixel, in its file too", async (renderer) => {
   using folder = tempFolder();
   const [size, columns] = [[40_000, 4], [0, 2047, 2048, 16_384, 33_333, 39_999]];
   const scene = sceneOf(columns.map((x) => wall(unlit("white"), { position: [x - 19_999.5, 0, 0], scale: [1, 9, 1] })));
-  const [path] = await renderer.save(folder.path("a.png"), scene, new Camera({ height: 4, position: [0, 0, 5] }), { size });
+  const [path] = await renderer.save(folder.path("a.png"), scene, new Camera({ height: 4, position: [0, 0, 5] }), {
+    size,
+  });
   const { color } = await readPicture(path);
   assert.deepEqual([...Array(40_000).keys().filter((x) => color[4 * x + 3] > 0)], columns);
 });
@@ -79,7 +95,11 @@ renderTest("volumes, splats and the path tracer are seamless too", async (render
 renderTest("a pass that says nothing of tiles gets the whole picture, or is named", async (renderer) => {
   const scene = sceneOf([await renderer.load(EXAMPLE_MODEL)]);
   await renderer.render(scene, Camera.framing(scene), { tile: 16 });
-  await assertFails(renderer.render(scene, angled(), { size: [60_000, 1] }), "LIMIT_EXCEEDED", /the pass "whole" cannot/);
+  await assertFails(
+    renderer.render(scene, angled(), { size: [60_000, 1] }),
+    "LIMIT_EXCEEDED",
+    /the pass "whole" cannot/,
+  );
   // A frame that fails in the middle leaves the next one its own slots.
   scene.settings.failAt = 32;
   await assertFails(renderer.render(scene, angled(), { tile: 16 }), "PLUGIN_FAILED", /a bad tile/);

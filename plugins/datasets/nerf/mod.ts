@@ -1,0 +1,89 @@
+/** Writes and reads transforms.json, as nerfstudio, instant-ngp and the original NeRF have it. */
+import {
+  type Assignments,
+  type Dataset,
+  definePlugin,
+  type JobValues,
+  listAssignments,
+  type Options,
+  type Plugin,
+} from "../../../plugin.ts";
+
+/** @internal */
+export const NERF_OPTIONS = {
+  nerfUp: {
+    group: "Data",
+    type: "choice",
+    choices: ["y", "z"],
+    default: "y",
+    needs: { dataset: "nerf", cameras: true },
+    help: "which axis is up in a transforms.json that is read or written; Blender's is z",
+  },
+  nerfSplit: {
+    group: "Data",
+    type: "integer",
+    min: 2,
+    value: "N",
+    changes: "files",
+    needs: { dataset: "nerf" },
+    help: "also write the original NeRF's train, val and test files, holding out every Nth view",
+  },
+} as const satisfies Options;
+
+/** @internal */
+export type NerfJob = JobValues<typeof NERF_OPTIONS>;
+
+let records: typeof import("./records.ts");
+
+const isWanted = ({ dataset }: JobValues): boolean => [dataset].flat().includes("nerf");
+
+/**
+ * Colour goes in `images/`. Beside a format that cannot hold data, the other passes are PNG.
+ * @internal
+ */
+export function imagesFolder(
+  { pass, passName = [], passFormat = [], format }: JobValues,
+  laidOut: boolean,
+): Record<string, unknown> {
+  const over = (given: unknown, usual: string[][]): object =>
+    Object.fromEntries([...usual, ...listAssignments(given as Assignments, []).map(({ key, value }) => [key, value])]);
+  const data = /^(jpe?g|webp|avif)$/.test(String(format)) ? pass.filter((name) => name !== "color") : [];
+  return {
+    pass: pass.includes("color") ? pass : ["color", ...pass],
+    ...laidOut && {
+      passName: over(passName, [["color", "images"]]),
+      passFormat: over(passFormat, data.map((name) => [name, "png"])),
+    },
+  };
+}
+
+const dataset: Dataset<NerfJob> = {
+  format: "nerf",
+  file: "transforms.json",
+  imply: imagesFolder,
+  observe: (frame, job) => records.recordOf(frame, job),
+  head: (frame, job) => records.headOf(frame, job),
+  record: ({ observed }) => observed,
+  async *write(...given) {
+    yield* (await import("./write.ts")).writeTransforms(...given);
+  },
+};
+
+const nerf: () => Plugin = definePlugin(import.meta, () => ({
+  name: "nerf",
+  job(jobs) {
+    jobs.add({
+      options: NERF_OPTIONS,
+      async prepare(job) {
+        if (isWanted(job)) records = await import("./records.ts");
+      },
+      dress(shot, job) {
+        if (isWanted(job)) records.checkCameras(shot, job);
+      },
+      datasets: [dataset],
+    });
+    jobs.cameras(async (path, job) => (await import("./read.ts")).readTransforms(path, job as NerfJob));
+  },
+}));
+
+export default nerf;
