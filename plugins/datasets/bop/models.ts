@@ -52,13 +52,8 @@ export class Models {
     this.#nextId = 1 + shapes.reduce((most, { id }) => Math.max(most, id), classes);
   }
 
-  /** Those that were met, in order. */
-  get all(): Model[] {
-    return [...this.#sizes.values()].flat().sort((a, b) => a.id - b.id);
-  }
-
   /** Refuses an object that is not as it was in other frames. */
-  meet({ object, name, mark, scaling }: Appearance): void {
+  meet({ object, name, mark, scaling }: Appearance): Model {
     const shape = this.#shapes.get(object);
     const refuse = (what: string, hint: string): never => {
       throw new BacklotError(
@@ -71,6 +66,7 @@ export class Models {
     }
     const model = this.#ofObject.getOrInsertComputed(object, () => this.#modelFor(shape, scaling));
     if (!isSameScale(model.scaling, scaling)) refuse("size", "Give it one scale in all frames.");
+    return model;
   }
 
   /** The model of an object that was met. */

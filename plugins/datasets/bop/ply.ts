@@ -1,11 +1,13 @@
 // A model as BOP has it: text PLY, with normals.
 import { mat4, vec3 } from "gl-matrix";
-import type { Matrix } from "../../../plugin.ts";
+import { Box, type Matrix, type Vec3 } from "../../../plugin.ts";
 import type { Triangles } from "./shapes.ts";
 
 export interface PlyMesh {
   positions: Float64Array;
   indices: Uint32Array;
+  /** Where the middle of its box was, before that became its origin. */
+  center: Vec3;
 }
 
 const LINES_AT_ONCE = 2 ** 14;
@@ -23,7 +25,8 @@ export function transformed({ positions, indices }: Triangles, matrix: Matrix): 
     moved.set(vec3.transformMat4([0, 0, 0], triple(positions, i), matrix), 3 * i);
   }
   const turned = mat4.determinant(matrix) < 0 ? indices.map((_, i) => indices[i + 2 - 2 * (i % 3)]) : indices;
-  return { positions: moved.map(short), indices: turned };
+  const { center } = Box.around(moved);
+  return { positions: moved.map((value, i) => short(value - center[i % 3])), indices: turned, center };
 }
 
 /** At each vertex, the sum of its faces' normals, each weighted by its angle there. */

@@ -20,7 +20,8 @@ export interface FrameRecord {
   size: Size;
   camera: { cam_K: number[]; depth_scale: number; cam_R_w2c: number[]; cam_t_w2c: number[] };
   appearances: Appearance[];
-  objects: { object: number; pose: object; info: object; mask: number[]; mask_visib: number[] }[];
+  /** `t` is where the origin of the shape's positions lies. */
+  objects: { object: number; R: number[][]; t: number[]; info: object; mask: number[]; mask_visib: number[] }[];
 }
 
 const METRE = 1000;
@@ -68,10 +69,8 @@ export function record(frame: DatasetFrame<BopObserved>, { bopUnit: unit = METRE
     const { object: { id }, shape, pose, scaling, amodal, visible } = labelled;
     return {
       object: id,
-      pose: {
-        cam_R_m2c: rotationOf(multiply(pose, invert(models.of(id).upright))).flat(),
-        cam_t_m2c: inMillimetres(vec3.transformMat4([0, 0, 0], shape.box.center, multiply(pose, scaling))),
-      },
+      R: rotationOf(multiply(pose, invert(models.of(id).upright))),
+      t: inMillimetres(vec3.transformMat4([0, 0, 0], shape.box.center, multiply(pose, scaling))),
       info: infoOf(labelled),
       mask: amodal.counts,
       mask_visib: visible.counts,

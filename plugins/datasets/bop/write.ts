@@ -1,11 +1,12 @@
 // Makes BOP's files from the records.
-import { Box, type DatasetPiece, type Size } from "../../../plugin.ts";
+import { vec3 } from "gl-matrix";
+import { Box, type DatasetPiece, type Size, type Vec3 } from "../../../plugin.ts";
 import { loadSharp } from "../../formats/images/sharp.ts";
 import { pixelsOf } from "../labels/mask.ts";
 import { diameterOf } from "./diameter.ts";
 import { SCENE } from "./mod.ts";
 import { type Head, type Model, Models, toModel } from "./models.ts";
-import { plyText, transformed } from "./ply.ts";
+import { type PlyMesh, plyText, transformed } from "./ply.ts";
 import type { FrameRecord } from "./records.ts";
 import { unpack } from "./shapes.ts";
 
@@ -24,27 +25,29 @@ function sensorOf({ size: [width, height], camera: { cam_K: K, depth_scale } }: 
   return { cx: K[2], cy: K[5], depth_scale, fx: K[0], fy: K[4], height, width };
 }
 
-function* modelFiles(models: Model[], unit: number): Generator<DatasetPiece> {
-  const infos: Record<number, object> = {};
-  for (const model of models) {
-    const { id, shape } = model, mesh = transformed(unpack(shape), toModel(model, unit));
-    for (const data of plyText(mesh)) yield { file: `models/obj_${sixDigits(id)}.ply`, data };
-    const { min: [min_x, min_y, min_z], size: [size_x, size_y, size_z] } = Box.around(mesh.positions);
-    const diameter = diameterOf(mesh.positions);
-    infos[id] = { diameter, min_x, min_y, min_z, size_x, size_y, size_z, name: shape.name, class: shape.class };
-  }
-  yield { file: "models/models_info.json", data: json(infos) };
+function infoOf({ shape }: Model, { positions }: PlyMesh): object {
+  const { min: [min_x, min_y, min_z], size: [size_x, size_y, size_z] } = Box.around(positions);
+  const diameter = diameterOf(positions);
+  return { diameter, min_x, min_y, min_z, size_x, size_y, size_z, name: shape.name, class: shape.class };
 }
 
 export async function* write(records: AsyncIterable<FrameRecord>, head: Head): AsyncGenerator<DatasetPiece> {
-  const models = new Models(head);
+  const [models, centers, infos] = [new Models(head), new Map<Model, Vec3>(), {} as Record<number, object>];
   let comma = "";
   for (const file of TABLES) yield { file, data: "{" };
   for await (const record of records) {
     const { frame, size, camera, appearances, objects } = record;
     if (!comma) yield { file: "camera.json", data: json(sensorOf(record)) };
-    for (const appearance of appearances) models.meet(appearance);
-    const poses = objects.map(({ object, pose }) => ({ ...pose, obj_id: models.of(object).id }));
+    for (const model of new Set(appearances.map((each) => models.meet(each))).difference(centers)) {
+      const mesh = transformed(unpack(model.shape), toModel(model, head.unit));
+      for (const data of plyText(mesh)) yield { file: `models/obj_${sixDigits(model.id)}.ply`, data };
+      centers.set(model, mesh.center);
+      infos[model.id] = infoOf(model, mesh);
+    }
+    const poses = objects.map(({ object, R, t }) => {
+      const model = models.of(object), cam_t_m2c = R.map((row, axis) => t[axis] + vec3.dot(row, centers.get(model)!));
+      return { cam_R_m2c: R.flat(), cam_t_m2c, obj_id: model.id };
+    });
     for (const [index, entry] of [poses, objects.map(({ info }) => info), camera].entries()) {
       yield { file: TABLES[index], data: `${comma}\n"${frame}":${JSON.stringify(entry)}` };
     }
@@ -56,5 +59,5 @@ export async function* write(records: AsyncIterable<FrameRecord>, head: Head): A
     }
   }
   for (const file of TABLES) yield { file, data: "\n}\n" };
-  yield* modelFiles(models.all, head.unit);
+  yield { file: "models/models_info.json", data: json(infos) };
 }

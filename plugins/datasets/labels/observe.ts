@@ -1,9 +1,9 @@
 // The labels of a frame's objects, which are worked out once however many datasets want them.
 import { vec3 } from "gl-matrix";
-import { Box, type Matrix, multiply, type PosedFrame, type Samples, type Vec3 } from "../../../plugin.ts";
+import { type Box, type Matrix, multiply, type PosedFrame, type Samples, type Vec3 } from "../../../plugin.ts";
 import { labelsOf, type SceneObject } from "../../outputs/objects/mod.ts";
 import { type Mask, maskOf } from "./mask.ts";
-import { isShown, type Shape, shapeOf, splitTransform } from "./shape.ts";
+import { isShown, scaledBox, type Shape, shapeOf, splitTransform } from "./shape.ts";
 import { type Draw, drawSilhouette, type Silhouette } from "./silhouette.ts";
 
 /** An object that the scene shows in a frame, in view or not. */
@@ -13,6 +13,8 @@ export interface Placed {
   /** From its own frame, after `scaling`, to OpenCV's axes of the camera. */
   pose: Matrix;
   scaling: Matrix;
+  /** Around it, after `scaling`. */
+  box: Box;
 }
 
 /** An object that reaches into the picture, though it may be wholly hidden. */
@@ -36,10 +38,11 @@ async function observeOnce(frame: PosedFrame, draw: Draw): Promise<Observed> {
   const toCamera = [0, 1, 2].flatMap((column) => [...R.map((row) => row[column]), 0]).concat(t, 1);
   const placed = labelsOf(shot.scene).objects.filter(({ node }) => isShown(node)).map((object) => {
     const { rigid, scaling } = splitTransform(object.node.worldMatrix);
-    return { object, shape: shapeOf(object.node), pose: multiply(toCamera, rigid), scaling };
+    const shape = shapeOf(object.node);
+    return { object, shape, pose: multiply(toCamera, rigid), scaling, box: scaledBox(object.node, shape, scaling) };
   }).filter(({ shape }) => !shape.box.isEmpty);
-  const silhouettes = await Promise.all(placed.map(({ object, shape: { box, bounded }, pose, scaling }) => {
-    const corners = bounded ? box.corners.map((corner) => moved(moved(corner, scaling), pose)) : undefined;
+  const silhouettes = await Promise.all(placed.map(({ object, shape, pose, box }) => {
+    const corners = shape.bounded ? box.corners.map((corner) => moved(corner, pose)) : undefined;
     return drawSilhouette(frame, object, corners, draw);
   }));
   const whole = { x: 0, y: 0, width: size[0], height: size[1] };
@@ -80,8 +83,7 @@ export interface Description {
   box3d: { center: Vec3; size: Vec3 };
 }
 
-export function describe({ object, shape, pose, scaling, visible, amodal, full }: Labelled): Description {
-  const { center, size } = new Box().addBox(shape.box, scaling);
+export function describe({ object, box, pose, scaling, visible, amodal, full }: Labelled): Description {
   return {
     id: object.id,
     class: object.classId,
@@ -95,6 +97,6 @@ export function describe({ object, shape, pose, scaling, visible, amodal, full }
     R: rotationOf(pose),
     t: pose.slice(12, 15),
     scale: [scaling[0], scaling[5], scaling[10]],
-    box3d: { center: moved(center, pose), size },
+    box3d: { center: moved(box.center, pose), size: box.size },
   };
 }

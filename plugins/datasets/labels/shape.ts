@@ -40,8 +40,8 @@ function drawing(object: Node): Node[] {
 }
 
 /** As they are now posed, in the object's own frame. */
-export function* partsOf(object: Node): Generator<PosedPart> {
-  const m = invert(object.worldMatrix), flips = mat4.determinant(m) < 0;
+export function* partsOf(object: Node, scaling: Matrix = identity()): Generator<PosedPart> {
+  const m = multiply(scaling, invert(object.worldMatrix)), flips = mat4.determinant(m) < 0;
   for (const node of drawing(object)) {
     for (const part of posedParts(node)) {
       const { positions: p } = part;
@@ -99,6 +99,14 @@ export function splitTransform(matrix: Matrix): { rigid: Matrix; scaling: Matrix
   const turn = [...x, 0, ...vec3.cross([0, 0, 0], z, x), 0, ...z, 0];
   const scaling = multiply(mat4.transpose(identity(), [...turn, 0, 0, 0, 1]) as number[], matrix).fill(0, 12, 15);
   return { rigid: [...turn, ...matrix.slice(12)], scaling };
+}
+
+/** The tight box of an object after its scaling. Only one that is sheared takes a visit to its vertices. */
+export function scaledBox(object: Node, shape: Shape, scaling: Matrix): Box {
+  const [box, shear] = [new Box(), Math.hypot(scaling[1], scaling[2], scaling[6])];
+  if (shear <= ROUNDING * Math.hypot(scaling[0], scaling[5], scaling[10])) return box.addBox(shape.box, scaling);
+  for (const { positions } of partsOf(object, scaling)) box.addBox(Box.around(positions));
+  return box;
 }
 
 /** Whether it is drawn, and has not been scaled to nothing. */
