@@ -120,7 +120,7 @@ export class Journal {
     return latest?.run === run && latest.pass === undefined && latest.beside === true;
   }
 
-  /** The paths that a set has had. */
+  /** The paths that a set has had, the latest last. */
   pathsOf(set: string): string[] {
     return [...this.#sets.get(set) ?? []];
   }
@@ -193,6 +193,8 @@ export class Journal {
     );
     const others = this.#files.get(path)?.filter(({ stamp, run }) => stamp !== entry.stamp || run !== entry.run);
     this.#files.set(path, [entry, ...others ?? []]);
-    this.#sets.getOrInsert(entry.set, new Set()).add(path);
+    const paths = this.#sets.getOrInsert(entry.set, new Set());
+    paths.delete(path);
+    paths.add(path);
   }
 }

@@ -97,7 +97,10 @@ export class Publication {
     }
     for (const dataset of this.#folder.datasets.filter(({ format }) => format)) {
       const path = this.#names.dataset(dataset);
-      this.#checkNotOthers(path, formats.get(path) ?? []);
+      const entries = formats.get(path) ?? [];
+      this.#checkNotOthers(path, entries);
+      // Its further files must go with it, even where no picture of theirs is left to be replaced.
+      if (!entries.some(({ set }) => set === this.#entry.set)) { for (const { set } of entries) this.#broken.add(set); }
     }
   }
 
@@ -161,7 +164,9 @@ export class Publication {
       entries.push({ ...written, set, run, frame, pass, beside: planned ? undefined : true });
     }
     this.#record(entries);
-    if (!this.#begun) await this.#removeStale(new Set(moves.map(({ name }) => placeOf(name))));
+    // Old labels go first even if new ones come in this same batch, or a kill would leave them beside new pictures.
+    const pictures = moves.filter(({ name }) => this.#planned.get(name)?.pass !== undefined);
+    if (!this.#begun) await this.#removeStale(new Set(pictures.map(({ name }) => placeOf(name))));
     this.#begun = true;
     for (const folder of new Set(moves.map(({ name }) => dirname(name)))) Deno.mkdirSync(folder, { recursive: true });
     for (const { name, draft } of moves) moveInto(name, draft);
@@ -187,11 +192,12 @@ export class Publication {
     return placeOf(this.#names.picture(at, pass)) === path && (at >= this.#entry.frames || (at >= first && at <= last));
   }
 
-  /** Only a file that is byte for byte as Backlot wrote it goes. */
+  /** Only a file that is byte for byte as Backlot wrote it goes. The latest goes first, since it may name the others. */
   async #removeStale(replaced: Set<string>): Promise<void> {
     const { journal } = this.#folder;
     for (const set of this.#broken) await RecordLogs.discard(this.#folder.path, set);
-    for (const path of new Set([...this.#broken].flatMap((set) => journal.pathsOf(set))).difference(replaced)) {
+    const paths = [...this.#broken].flatMap((set) => journal.pathsOf(set).reverse());
+    for (const path of new Set(paths).difference(replaced)) {
       const entries = await journal.identify(path, { byStamp: false });
       const isOurs = entries.some(({ set }) => set === this.#entry.set);
       if (isOurs || !entries.some((entry) => this.#broken.has(entry.set) && this.#isStale(path, entry))) continue;

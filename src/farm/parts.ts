@@ -1,6 +1,6 @@
 // The files of one order. Parts are drawn into a hidden folder beside the outputs, and leave it only once all are there.
 import { createHash } from "node:crypto";
-import { appendFileSync, createReadStream, existsSync, globSync, mkdirSync } from "node:fs";
+import { appendFileSync, createReadStream, existsSync, mkdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { createInterface } from "node:readline";
 import { BacklotError } from "../base/errors.ts";
@@ -72,7 +72,7 @@ async function sealOf(path: string, range: Range): Promise<string> {
 /**
  * In the hidden folder, FIRST-LAST/ is a finished part: `pictures/` laid out as the outputs are, `notes.json`, and each
  * `PASS.video` and `DATASET.records` with its `.seal`. Beside the parts lie the joined `PASS.video` and datasets,
- * and in `DATASET.others/` any further files of one.
+ * and in `DATASET.others/` any further files of one, which `DATASET.others.json` lists.
  */
 export class Parts {
   readonly #worker: WorkerState;
@@ -188,8 +188,9 @@ export class Parts {
     for (const dataset of this.#datasets) {
       const { path, folder } = this.#names.placeOf(dataset, framesOf(this.#task, frames), frames);
       const others = `${keyOf(dataset)}.others`;
-      for (const name of globSync("*", { cwd: this.#file(undefined, others) }).sort()) {
-        moves.push({ draft: this.#file(undefined, others, name), name: join(folder, decodeURIComponent(name)) });
+      const list = this.#file(undefined, `${others}.json`);
+      for (const name of existsSync(list) ? JSON.parse(await Deno.readTextFile(list)) : []) {
+        moves.push({ draft: this.#file(undefined, others, encodeURIComponent(name)), name: join(folder, name) });
       }
       moves.push({ draft: this.#file(undefined, keyOf(dataset)), name: path });
     }
@@ -339,10 +340,16 @@ export class Parts {
     // Another worker may be joining too, so each file appears whole.
     const [place, others] = [this.#names.placeOf(dataset), this.#file(undefined, `${keyOf(dataset)}.others`)];
     await Deno.mkdir(others, { recursive: true });
+    const names: string[] = [];
     for (const { name, draft } of await writeDataset(dataset, lines(), place, () => draftPath(others))) {
-      const other = join(others, encodeURIComponent(relative(place.folder, name)));
-      moveInto(name === place.path ? this.#file(undefined, keyOf(dataset)) : other, draft);
+      if (name === place.path) moveInto(this.#file(undefined, keyOf(dataset)), draft);
+      else {
+        names.push(relative(place.folder, name));
+        moveInto(join(others, encodeURIComponent(names.at(-1)!)), draft);
+      }
     }
+    // The folder itself may hold files of an earlier joining, of parts that have been drawn again since.
+    await writeWhole(`${others}.json`, (draft) => Deno.writeTextFile(draft, JSON.stringify(names)));
   }
 }
 
