@@ -57,14 +57,18 @@ export const png: OutputFormat = {
   },
 };
 
+/** Fitting a JPEG's code tables saves a few percent, and holds six bytes for each pixel. */
+const MOST_OPTIMISED = 10_000_000;
+
 /** Renders have sharp coloured edges, which halved chroma would smear. */
-export const jpeg: OutputFormat = colorFormat(
-  false,
-  async (picture, quality = 90) =>
-    await taggedJpeg(
-      await encode(picture, (image) => image.removeAlpha().jpeg({ quality, chromaSubsampling: "4:4:4" })),
-    ),
-);
+export const jpeg: OutputFormat = colorFormat(false, async (picture, quality = 90) => {
+  const options = {
+    quality,
+    chromaSubsampling: "4:4:4",
+    optimiseCoding: picture.width * picture.height <= MOST_OPTIMISED,
+  };
+  return await taggedJpeg(await encode(picture, (image) => image.removeAlpha().jpeg(options)));
+});
 
 /** A greater effort takes several times as long, for a file that is a few percent smaller. */
 export const avif: OutputFormat = colorFormat(true, async (picture, quality = 70) => {

@@ -4,6 +4,9 @@ import { dirname } from "node:path";
 import { BacklotError } from "../../base/errors.ts";
 import { discard } from "../../base/files.ts";
 
+/** Deno copies what it writes. */
+const WRITTEN_AT_ONCE = 2 ** 24;
+
 export interface Draft {
   /** For a sink that needs a real file, which does not exist yet. */
   path(): Promise<string>;
@@ -21,7 +24,11 @@ export async function fileDraft(name: string, path: string): Promise<Draft> {
   await Deno.writeFile(path, new Uint8Array());
   return {
     path: () => Deno.remove(path).then(() => path),
-    write: (bytes) => Deno.writeFile(path, bytes, { append: true }),
+    async write(bytes) {
+      for (let at = 0; at < bytes.length; at += WRITTEN_AT_ONCE) {
+        await Deno.writeFile(path, bytes.subarray(at, at + WRITTEN_AT_ONCE), { append: true });
+      }
+    },
     finish: () => Promise.resolve(undefined),
     discard: () => discard(path),
   };
