@@ -106,6 +106,9 @@ test("a job marks nodes and numbers classes, and an input with no class is one o
   assert.match(warnings.join(), /"inner" makes no object/);
   const stage = folder.write("floor.obj", triangle(2));
   assert.equal(await listed({ input: folder.write("my.chair.obj", triangle()), stage, shadow: true }), "1:my.chair");
+  const unnamed = new GltfBuilder();
+  for (const name of ["tyre", "body"]) unnamed.quad(unlit(), { mesh: { name } });
+  assert.equal(await listed({ input: folder.write("car.glb", unnamed.glb()), class: ["ty*=wheel"] }), "1:wheel");
   await assertFails(listed({ class: ["plane=a"] }), "NOT_FOUND", /no node "plane".*plain/);
   await assertFails(listed({ classes: ["wedge"] }), "INVALID_INPUT", /does not list the class "cluster"/);
   await assertFails(listed({ classes: ["a", "a"] }), "INVALID_ARGUMENT", /none twice/);

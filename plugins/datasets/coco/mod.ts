@@ -1,31 +1,19 @@
 /** COCO's annotations.json, for detection and instance segmentation. */
-import {
-  BacklotError,
-  type Dataset,
-  definePlugin,
-  type JobValues,
-  listAssignments,
-  type Plugin,
-} from "../../../plugin.ts";
+import { BacklotError, type Dataset, definePlugin, type JobValues, type Plugin } from "../../../plugin.ts";
 import type { Observed } from "../labels/observe.ts";
+import { imagesFolder } from "../nerf/mod.ts";
 
 let annotations: typeof import("./annotations.ts");
 
 const isAsked = ({ dataset }: JobValues): boolean => (dataset as string[] | undefined)?.includes("coco") ?? false;
 
-function imply(
-  { output, pass, passName, frames = 1, turntable }: JobValues,
-  laidOut: boolean,
-): Record<string, unknown> {
+function imply(job: JobValues, laidOut: boolean): Record<string, unknown> {
+  const { output, frames = 1, turntable } = job;
   const isRun = !/\{(frame|view)\}/.test(`${output}`) && (frames as number > 1 || turntable);
   if (isRun || /\.(mp4|webm|gif|anim\.webp|sprites\.\w+)$/i.test(`${output}`)) {
     throw new BacklotError("INVALID_ARGUMENT", "COCO needs a picture for each frame. Give a folder as the `output`.");
   }
-  const names = Object.fromEntries(listAssignments(passName as never ?? [], []).map(({ key, value }) => [key, value]));
-  return {
-    pass: pass.includes("color") ? pass : ["color", ...pass],
-    ...laidOut && { passName: { color: "images", ...names } },
-  };
+  return imagesFolder(job, laidOut);
 }
 
 const dataset: Dataset<JobValues, Observed> = {
@@ -49,8 +37,10 @@ const coco: () => Plugin = definePlugin(import.meta, () => ({
         if (isAsked(job)) annotations = await import("./annotations.ts");
       },
       dress({ scene }, job) {
-        // Loaders drop alpha, and would show whatever colour lies under it.
-        if (isAsked(job) && !job.background && scene.background === "transparent") scene.background = "white";
+        // Loaders drop alpha, and would show whatever colour lies under it. Another format may need the alpha.
+        if (`${job.dataset}` === "coco" && !job.background && scene.background === "transparent") {
+          scene.background = "white";
+        }
       },
       datasets: [dataset],
     }),

@@ -1,14 +1,21 @@
 // Gives nodes the classes that a job asks for.
 import { type Assignments, listAssignments, quote, type Shot } from "../../../plugin.ts";
 import { named } from "../../staging/edits/names.ts";
-import { marked } from "./mod.ts";
+import { marked, nameOf } from "./mod.ts";
 
 /** A later assignment overrides an earlier one, and an empty class takes a node's away. */
 export function markNodes({ scene, model, warn }: Shot, assignments: Assignments): void {
   // The input's own node has its file's name, which a pattern for its parts may well match.
-  const nodes = [...scene.walk()].filter((node) => node !== scene && node !== model);
+  const nodes = [...scene.walk()].filter((node) => node !== scene && node !== model).map((node) => ({
+    node,
+    name: nameOf(node),
+  }));
   const marks = listAssignments(assignments, []).map(({ key, value }) => (
-    { key, label: String(value) || undefined, matches: key === "*" ? [model] : named("node", nodes, key) }
+    {
+      key,
+      label: String(value) || undefined,
+      matches: key === "*" ? [model] : named("node", nodes, key).map(({ node }) => node),
+    }
   ));
   for (const { label, matches } of marks) for (const node of matches) node.extras = { ...node.extras, class: label };
   const objects = new Set(marked(scene).map(({ node }) => node));

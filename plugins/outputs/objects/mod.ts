@@ -50,7 +50,10 @@ export interface Labels {
 
 type LabelledScene = Node & { settings: Record<string, unknown> };
 
-export const nameOfFile = ({ name }: Node): string => name.replace(/^.*\//s, "").replace(/(?<=.)\.[^.]*$/, "");
+/** Many exporters name only the mesh. */
+export const nameOf = ({ name, mesh }: Node): string => name || (mesh?.data.name ?? "");
+
+const nameOfFile = ({ name }: Node): string => name.replace(/^.*\//s, "").replace(/(?<=.)\.[^.]*(\.gz)?$/, "");
 
 /** The outermost nodes that have a class and something to draw, with the ids that `idsOf` gives those below them. */
 export function marked(
@@ -82,7 +85,7 @@ export function labelsOf(scene: LabelledScene): Labels {
   const objects = found.map(({ node, label, ids }, index) => {
     const classId = numbers.get(label.normalize());
     if (!classId) throw new BacklotError("INVALID_INPUT", `\`classes\` does not list the class ${quote(label)}`);
-    return { id: index + 1, node, name: node.name, classId, model: `${node.extras?.model ?? label}`, ids };
+    return { id: index + 1, node, name: nameOf(node), classId, model: `${node.extras?.model ?? label}`, ids };
   });
   return { classes: names.map((name, index) => ({ id: index + 1, name })), objects };
 }
