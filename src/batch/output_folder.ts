@@ -106,7 +106,13 @@ export class OutputFolder implements AsyncDisposable {
   /** Gives what the journal has on the file at a path. Refuses one that would be lost by being replaced. */
   async inspect(path: string, code: ErrorCode = "OUTPUT_FAILED"): Promise<FileEntry[]> {
     if (!isFile(path)) return [];
-    const entries = await this.journal.identify(path, { byStamp: true });
+    let entries = await this.journal.identify(path, { byStamp: true });
+    // Another shard may have written a dataset's file since the journal was read, and may do so again meanwhile.
+    for (let stamp: string | undefined; entries.length === 0 && stamp !== stampOf(path);) {
+      stamp = stampOf(path);
+      await this.journal.read([realPath(this.path)]);
+      entries = await this.journal.identify(path, { byStamp: true });
+    }
     if (
       entries.length > 0 || this.job.overwrite || this.#isDamagedOutput(path) || await isBlank(path).catch(() => false)
     ) {
