@@ -337,7 +337,7 @@ export const CORE_OPTIONS = {
     type: "number",
     above: 0,
     value: "factor",
-    help: "of distances in a 16-bit PNG (default 1000, or with `views` one that suits the model)",
+    help: "of distances in a 16-bit PNG (default 1000, or with `views` or `dataset` one that suits the model)",
   },
 
   jobs: {

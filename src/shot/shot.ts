@@ -166,11 +166,12 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
   }
 
   // The scale is of use only where a dataset records it.
-  const fitsDepth = job.depthScale === undefined && job.views !== undefined &&
+  const viewpoints = job.views ?? (job.dataset?.length && !shot.camera && !shot.stage ? count : 0);
+  const fitsDepth = job.depthScale === undefined && viewpoints > 0 &&
     datasetsOf(job, look.catalog).length > 0 &&
     job.pass.some((pass) => look.catalog.outputs[pass]?.kind === "scalar");
   const depthScale = fitsDepth
-    ? depthScaleFor(subject().box, Array(job.views).keys().map(path))
+    ? depthScaleFor(subject().box, Array(viewpoints).keys().map(path))
     : job.depthScale ?? DEFAULT_DEPTH_SCALE;
   const kept = stack.move();
   return {
