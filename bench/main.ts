@@ -10,6 +10,7 @@ import { sets } from "./sets.ts";
 import { splats } from "./splats.ts";
 import { Inputs, type Settings } from "./support/inputs.ts";
 import { run } from "./support/processes.ts";
+import { training } from "./training/mod.ts";
 import { versus } from "./versus.ts";
 import { liveWindow } from "./window.ts";
 
@@ -21,6 +22,7 @@ const PARTS: Record<string, (inputs: Inputs) => Promise<void>> = {
   sets,
   splats,
   cycles,
+  training,
   window: liveWindow,
 };
 
