@@ -8,6 +8,7 @@ import { giveWay } from "../base/waiting.ts";
 import type { Catalog } from "../job/catalog.ts";
 import { datasetsOf } from "../job/datasets.ts";
 import { type CheckedJob, statedFrames } from "../job/job.ts";
+import { stampOf } from "../job/sources.ts";
 import { framesOf, OutputNames, type PlannedFile, type Range } from "../job/task.ts";
 import type { Dataset } from "../plugin/jobs.ts";
 import { Claim } from "./claim.ts";
@@ -108,7 +109,7 @@ export class OutputFolder implements AsyncDisposable {
     if (!isFile(path)) return [];
     let entries = await this.journal.identify(path, { byStamp: true });
     // Another shard may have written a dataset's file since the journal was read, and may do so again meanwhile.
-    for (let stamp: string | undefined; entries.length === 0 && stamp !== stampOf(path);) {
+    for (let stamp = ""; entries.length === 0 && stamp !== stampOf(path);) {
       stamp = stampOf(path);
       await this.journal.read([realPath(this.path)]);
       entries = await this.journal.identify(path, { byStamp: true });
