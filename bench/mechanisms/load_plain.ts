@@ -38,6 +38,7 @@ const context: LoadContext = {
   decode,
   parse: ({ name }) => Promise.reject(new Error(`the model holds ${name}`)),
   load: (name) => Promise.reject(new Error(`the model holds ${name}`)),
+  list: () => Promise.resolve([]),
   mention() {},
   reserve() {},
   warn: console.error,

@@ -61,6 +61,9 @@ export function filesBelow(folder: string, endings: readonly string[]): string[]
   return files.sort();
 }
 
+/** Whether a file's name is one that people are not shown, or that macOS adds to a zip. */
+export const isHidden = (name: string): boolean => name.startsWith(".") || name === "__MACOSX";
+
 /** For tidying up, where a failure would only hide the one that matters. */
 export function discard(path: string, options?: Deno.RemoveOptions): Promise<void> {
   return Deno.remove(path, options).catch(() => {});

@@ -1,8 +1,9 @@
 // The files besides its inputs that a job's pictures are made from.
-import { existsSync } from "node:fs";
+import { hash } from "node:crypto";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { filesBelow, isFolder, readText } from "../base/files.ts";
+import { filesBelow, isFolder, isHidden, readText } from "../base/files.ts";
 import { PathTemplate } from "../base/template.ts";
 import { listSequence } from "../material/moving_texture.ts";
 import type { Options } from "../plugin/options.ts";
@@ -57,7 +58,9 @@ export function filesOfJob(job: CheckedJob, options: Options): string[] {
 /** Differs whenever a file has changed, and stays the same when it is moved. */
 export function stampOf(path: string): string {
   try {
-    const { size, mtime } = Deno.statSync(path);
+    const { size, mtime, isDirectory } = Deno.statSync(path);
+    // A folder's own time also changes with hidden files, such as a file manager leaves.
+    if (isDirectory) return hash("sha256", readdirSync(path).filter((name) => !isHidden(name)).sort().join("/"));
     return `${size} ${mtime?.getTime()}`;
   } catch {
     return "absent";

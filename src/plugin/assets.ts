@@ -25,6 +25,11 @@ export interface LoadContext {
    * A missing file rejects with the code `NOT_FOUND`.
    */
   read(uri: string): Promise<Uint8Array>;
+  /**
+   * The files at or below a path, which is found as `read` finds it: sorted, without hidden ones, and each as a `uri`.
+   * Resuming notices one that is added or removed.
+   */
+  list(uri: string): Promise<string[]>;
   /** Notes a file that the model names and that drawing does not need, so that no output replaces it. */
   mention(uri: string): void;
   /**

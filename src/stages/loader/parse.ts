@@ -5,11 +5,12 @@ import { quote, suggest } from "../../base/names.ts";
 import type { AssetData, AssetImage, AssetOptions } from "../../data/asset.ts";
 import type { AssetParser, LoadContext, NestedModel } from "../../plugin/assets.ts";
 import { matchExtension } from "../../plugin/define.ts";
+import { checkAsset } from "./check_asset.ts";
 import type { Registry } from "./registry.ts";
 import { Source } from "./source.ts";
 
 /** What all the files of one load share, such as its budgets. */
-export type SharedContext = Omit<LoadContext, "name" | "read" | "mention" | "parse" | "load" | "extensions">;
+export type SharedContext = Omit<LoadContext, "name" | "read" | "list" | "mention" | "parse" | "load" | "extensions">;
 
 /** An archive may hold itself. */
 const MOST_NESTED = 4;
@@ -68,12 +69,20 @@ export class Parsing {
       name: basename(name),
       extensions: [...formats.keys()],
       read: async (uri) => (this.#signal.throwIfAborted(), await source.read(uri)),
+      list: async (uri) => (this.#signal.throwIfAborted(), await source.list(uri)),
       mention: (uri) => this.mention(uri, source),
       parse: (model) => this.#parseNested(model, source, options, depth + 1),
       load: async (uri, { scene, entry, keepAxes } = {}) => {
         this.#signal.throwIfAborted();
         const other = await source.open(uri);
-        return await this.#parseNested(other, other, { ...options, scene, entry, keepAxes }, depth + 1);
+        const asset = await this.#parseNested(other, other, { ...options, scene, entry, keepAxes }, depth + 1);
+        try {
+          // Once it is part of the whole, nothing could say which file is at fault.
+          checkAsset(asset, this.#shared.limits);
+        } catch (error) {
+          throw about(quote(other.name), error, "INVALID_INPUT");
+        }
+        return asset;
       },
     });
   }

@@ -2,13 +2,15 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { unescape } from "node:querystring";
 import { BacklotError } from "../../base/errors.ts";
-import { isWithin } from "../../base/files.ts";
+import { isHidden, isWithin } from "../../base/files.ts";
 import { quote } from "../../base/names.ts";
 import { checkLimit, type Limits } from "../../data/limits.ts";
 import type { NestedModel } from "../../plugin/assets.ts";
 import { DISK, memoryPath, memoryTree, type Tree } from "./trees.ts";
 
+const BEHIND_A_LINK = "is behind a link that is broken or leads out of";
 const MOST_TAILS = 16;
+const MOST_LISTED = 50_000;
 
 /** Names as Windows and macOS compare them. */
 const folded = (name: string): string => name.normalize("NFC").toLowerCase();
@@ -87,6 +89,33 @@ export class Source {
   }
 
   async read(uri: string): Promise<Uint8Array> {
+    return await this.#tree.read(await this.#use(uri), this.#limits);
+  }
+
+  async list(uri: string): Promise<string[]> {
+    const [tree, files, entered] = [this.#tree, [] as string[], new Set<string>()];
+    const queue = [[uri, await this.#use(uri)]];
+    for (const [name, path] of queue) {
+      if (!tree.isFolder(path)) files.push(name);
+      // A link may lead back to a folder above it.
+      if (!tree.isFolder(path) || entered.has(path)) continue;
+      entered.add(path);
+      this.used.add(path);
+      const entries = (await tree.list(path)).filter((entry) => !isHidden(entry)).sort();
+      if (queue.length + entries.length > MOST_LISTED) {
+        throw new BacklotError("LIMIT_EXCEEDED", `${quote(uri)} holds over ${MOST_LISTED} files`);
+      }
+      for (const entry of entries) {
+        const real = await locateWithin(tree, this.#root, join(path, entry));
+        if (!real) throw outside(join(name, entry), this.#root, BEHIND_A_LINK);
+        queue.push([join(name, entry), real]);
+      }
+    }
+    return files.sort();
+  }
+
+  /** Where a name really leads, which must be within the root. */
+  async #use(uri: string): Promise<string> {
     if (/^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(uri)) {
       throw new BacklotError(
         "OUTSIDE_ROOT",
@@ -96,10 +125,10 @@ export class Source {
     const found = await this.find(uri);
     if (found) {
       const real = await locateWithin(this.#tree, this.#root, found);
-      if (!real) throw outside(uri, this.#root, "is behind a link that is broken or leads out of");
+      if (!real) throw outside(uri, this.#root, BEHIND_A_LINK);
       // The link counts too, since it may come to lead elsewhere.
       this.used.add(real).add(found);
-      return await this.#tree.read(real, this.#limits);
+      return real;
     }
     if (this.#tree !== DISK) throw new BacklotError("NOT_FOUND", `${quote(uri)} did not come with the model.`);
     // Whether something exists outside the root is not looked at, so a model cannot learn even that.

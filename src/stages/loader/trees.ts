@@ -1,13 +1,14 @@
 // The places that a model's files can lie in: the disk, or memory. Paths in either are absolute.
 import { resolve } from "node:path";
 import { about, BacklotError } from "../../base/errors.ts";
-import { namesIn, readFailure } from "../../base/files.ts";
+import { isFolder, namesIn, readFailure } from "../../base/files.ts";
 import { quote } from "../../base/names.ts";
 import { checkLimit, type Limits } from "../../data/limits.ts";
 import type { NestedModel } from "../../plugin/assets.ts";
 
 export interface Tree {
   exists(path: string): Promise<boolean>;
+  isFolder(path: string): boolean;
   list(folder: string): Promise<string[]>;
   /** Follows links. */
   locate(path: string): Promise<string>;
@@ -18,6 +19,7 @@ export interface Tree {
 
 export const DISK: Tree = {
   exists: (path) => Deno.stat(path).then(() => true, () => false),
+  isFolder,
   list: namesIn,
   locate: (path) => Deno.realPath(path).catch((error) => Promise.reject(readFailure(path, error))),
   async read(path, limits) {
@@ -49,6 +51,7 @@ export function memoryTree({ files: given = {}, search }: NestedModel): Tree {
   }
   return {
     exists: (path) => Promise.resolve(files.has(path) || folders.has(path)),
+    isFolder: (path) => folders.has(path),
     list: (folder) => Promise.resolve([...folders.get(folder) ?? []]),
     locate: (path) => Promise.resolve(path),
     search(path) {
