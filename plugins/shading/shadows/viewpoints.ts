@@ -13,6 +13,7 @@ const SQUARE = [1, 1] as const;
 /** In the order that shadows.glsl picks them. */
 const CUBE_FACES: Vec3[] = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
 const WIDEST_SPOT = 80;
+const MOST_OVERHANG = 0.05;
 const NEAR_OVER_FAR = 1e-5;
 
 /** A camera's matrix. Its up need only be roughly right, and no X is needed. */
@@ -29,12 +30,14 @@ function boundsOf(drawables: readonly Drawable[]): Box {
  * map on what does, and keeps the blur from drawing a dark line along the foot of whatever stands on it.
  */
 export function castsFor(light: LightState, drawables: readonly Drawable[]): (drawable: Drawable) => boolean {
-  const scene = boundsOf(drawables);
+  const [scene, middles] = [boundsOf(drawables), Box.around(drawables.flatMap(({ bounds }) => bounds.center))];
   return ({ castShadow, displaced, bounds: { min, max, size } }) => {
     const slack = 1e-3 * Math.max(...size);
     const isBackdrop = size.some((thickness, axis) => {
       const along = light.type === "directional" ? light.direction[axis] : min[axis] - light.position[axis];
-      return thickness <= slack && (along < 0 ? max[axis] - scene.min[axis] : scene.max[axis] - min[axis]) <= slack;
+      const beyond = (box: Box): number => along < 0 ? max[axis] - box.min[axis] : box.max[axis] - min[axis];
+      // The box of something that lies tilted on a floor reaches a little below it.
+      return thickness <= slack && beyond(middles) <= slack && beyond(scene) <= MOST_OVERHANG * Math.max(...size);
     });
     return castShadow && (displaced || !isBackdrop);
   };
