@@ -41,6 +41,7 @@ import standard from "./shading/standard/mod.ts";
 import toneMapping from "./shading/tone_mapping/mod.ts";
 import edits, { type EDIT_OPTIONS } from "./staging/edits/mod.ts";
 import normalize, { type NORMALIZE_OPTIONS } from "./staging/normalize/mod.ts";
+import scatter from "./staging/scatter/mod.ts";
 import sceneFile from "./staging/scene_file/mod.ts";
 import stage, { type STAGE_OPTIONS } from "./staging/stage/mod.ts";
 import views, { type VIEWS_OPTIONS } from "./staging/views/mod.ts";
@@ -53,6 +54,7 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   stage: stage(),
   standard: standard(),
   environment: environment(),
+  scatter: scatter(),
   shadows: shadows(),
   path: path(),
   "tone-mapping": toneMapping(),

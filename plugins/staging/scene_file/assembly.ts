@@ -46,7 +46,7 @@ export class Assembly {
     clips: [],
     variants: [],
   };
-  readonly #context: LoadContext;
+  readonly context: LoadContext;
   readonly #loaded = new Map<string, Loaded>();
   readonly #meshes = new Map<string, number>();
   readonly #images = new Map<string, number>();
@@ -54,13 +54,13 @@ export class Assembly {
   #structure = 0;
 
   constructor(context: LoadContext) {
-    this.#context = context;
+    this.context = context;
   }
 
   add(node: AssetNode): number {
     const { parts = [], skin, morphWeights = [] } = node;
-    checkLimit(this.#context.limits, "nodes", this.asset.nodes.length + 1);
-    checkLimit(this.#context.limits, "parts", this.#parts += parts.length);
+    checkLimit(this.context.limits, "nodes", this.asset.nodes.length + 1);
+    checkLimit(this.context.limits, "parts", this.#parts += parts.length);
     const variants = parts.reduce((sum, { variants = {} }) => sum + Object.keys(variants).length, 0);
     this.#spend(BYTES.reference * (variants + morphWeights.length + 16 * (skin?.joints.length ?? 0)));
     return this.asset.nodes.push(node) - 1;
@@ -70,7 +70,7 @@ export class Assembly {
   mesh(key: string, make: () => MeshData): number {
     return this.#meshes.getOrInsertComputed(key, () => {
       const mesh = make();
-      this.#context.reserve(Object.values(mesh).reduce((sum, array) => sum + (array?.byteLength ?? 0), 0));
+      this.context.reserve(Object.values(mesh).reduce((sum, array) => sum + (array?.byteLength ?? 0), 0));
       return this.asset.meshes.push(mesh) - 1;
     });
   }
@@ -79,7 +79,7 @@ export class Assembly {
   async load(file: string, choices: Pick<AssetOptions, "scene" | "entry" | "keepAxes">): Promise<Loaded> {
     const key = JSON.stringify([normalize(file.replaceAll("\\", "/")), choices]);
     if (!this.#loaded.has(key)) {
-      const [asset, { meshes, images }] = [await this.#context.load(file, choices), this.asset];
+      const [asset, { meshes, images }] = [await this.context.load(file, choices), this.asset];
       this.#loaded.set(key, { asset, firstMesh: meshes.length, firstImage: images.length });
       Object.assign(this.asset, { meshes: meshes.concat(asset.meshes), images: images.concat(asset.images ?? []) });
     }
@@ -129,6 +129,6 @@ export class Assembly {
   }
 
   #spend(bytes: number): void {
-    checkLimit(this.#context.limits, "structureBytes", this.#structure += bytes);
+    checkLimit(this.context.limits, "structureBytes", this.#structure += bytes);
   }
 }

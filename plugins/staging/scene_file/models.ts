@@ -15,7 +15,7 @@ function moved(index: number, list: readonly unknown[], first: number): number {
 }
 
 /** Gives the nodes that its file shows, and the top ones among them. */
-function shownIn({ nodes, roots }: AssetData): { tops: number[]; shown: number[] } {
+export function shownIn({ nodes, roots }: AssetData): { tops: number[]; shown: number[] } {
   const below = new Set((roots ?? [...nodes.keys()]).flatMap((index) => nodes[index]?.children ?? []));
   for (const index of below) for (const child of nodes[index]?.children ?? []) below.add(child);
   const tops = [...new Set(roots ?? nodes.keys())].filter((index) => !below.has(index));
@@ -27,12 +27,14 @@ function tracksOf({ clips = [] }: AssetData, { animation, time }: ModelObject): 
   return pick("animation", clips, clips.map(({ name }) => name), animation ?? 0).tracks;
 }
 
-/** A scene within the scene keeps its own objects, unless it is given a class or denied one. */
+/** A file that has objects of its own keeps them, unless it is given a class or denied one. */
 function extrasWithin({ extras }: AssetNode, object: ModelObject): AssetNode["extras"] {
   if (typeof extras?.class !== "string") return extras;
   const { class: name, model, ...others } = extras;
   if (object.class !== undefined) return others;
-  return { ...others, class: name, model: posix.join(posix.dirname(plainPath(object.file)), String(model)) };
+  return typeof model === "string"
+    ? { ...others, class: name, model: posix.join(posix.dirname(plainPath(object.file)), model) }
+    : extras;
 }
 
 /** Gives the node that holds it, which is `placed` with more. */

@@ -74,6 +74,8 @@ async function nodeOf(assembly: Assembly, object: SceneObject, path: string): Pr
       return { ...placed, children: await placeAll(assembly, object.objects, `${path}.objects`) };
     case "model":
       return await placeModel(assembly, object, placed);
+    case "scatter":
+      return await (await import("../scatter/place.ts")).placeScatter(assembly, object, placed);
     case "light":
       return { ...placed, light: lightOf(object) };
     case "camera": {
@@ -112,6 +114,9 @@ export async function parseScene(bytes: Uint8Array, context: LoadContext): Promi
   const roots = await placeAll(assembly, readObjects(bytes), "objects");
   if (assembly.asset.nodes.filter(({ light }) => light?.shadow).length > MOST_SHADOWS) {
     invalid(`at most ${MOST_SHADOWS} lights can cast shadows. Give the others "shadow": false.`);
+  }
+  if (assembly.asset.nodes.filter(({ extras }) => extras?.scatter).length > 1) {
+    invalid('it may have one scatter, whose "from" can name several folders');
   }
   return { ...assembly.asset, roots };
 }

@@ -1,18 +1,11 @@
 // What a scene file may say.
 import { z } from "zod";
-import { quote, suggest } from "../../../plugin.ts";
+import { suggest } from "../../../plugin.ts";
+import { SCATTER } from "../scatter/schema.ts";
+import { strict } from "./strict.ts";
 
 /** The version that the docs describe. Every earlier one must keep loading. */
 const VERSION = 1;
-
-function strict<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === "unrecognized_keys"
-        ? `there is no ${quote(issue.keys[0])}. ${suggest(issue.keys[0], Object.keys(shape))}`
-        : undefined,
-  });
-}
 
 const vector = z.tuple([z.number(), z.number(), z.number()], "it takes 3 numbers");
 const length = z.number().positive().optional();
@@ -85,13 +78,18 @@ const input = strict({
   ...z.object(PLACED).omit({ name: true }).shape,
   fit: length.describe("Scales the input so that its longest side is this long."),
 });
+const scatter = strict({
+  type: z.literal("scatter"),
+  ...z.object(PLACED).pick({ name: true, position: true, rotation: true }).shape,
+  ...SCATTER,
+});
 
 export type ModelObject = z.output<typeof model>;
 export type ShapeObject = z.output<typeof shapes[number]>;
 export type LightObject = z.output<typeof light>;
 export type Placement = z.output<z.ZodObject<typeof PLACED>>;
 export type SceneObject =
-  | z.output<typeof model | typeof shapes[number] | typeof light | typeof camera | typeof input>
+  | z.output<typeof model | typeof shapes[number] | typeof light | typeof camera | typeof input | typeof scatter>
   | Placement & { type: "group"; objects: SceneObject[] };
 
 const objects: z.ZodType<SceneObject[]> = z.lazy(() => {
@@ -101,6 +99,7 @@ const objects: z.ZodType<SceneObject[]> = z.lazy(() => {
     light,
     camera,
     input,
+    scatter,
     strict({ type: z.literal("group"), ...PLACED, objects }),
   ] as const;
   return z.array(z.discriminatedUnion("type", kinds, {

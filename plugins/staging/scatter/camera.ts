@@ -1,0 +1,55 @@
+// A scatter's random camera.
+import { quat, vec3 } from "gl-matrix";
+import { Camera, euler, type JobValues, type Matrix, type Size, type Vec3 } from "../../../plugin.ts";
+import type { Arrangement } from "./arranger.ts";
+import { numberIn, RADIANS_PER_DEGREE, type Random } from "./ranges.ts";
+import type { CameraRanges } from "./schema.ts";
+
+const USUAL = { azimuth: [0, 360], elevation: [25, 70], roll: [-10, 10], jitter: 0.1 } satisfies CameraRanges;
+/** A fisheye may see more, but is placed as if it did not. */
+const WIDEST_FOV = 170;
+
+/** What a job may say of the automatic camera. */
+interface Wishes {
+  fov: number;
+  azimuth?: number;
+  elevation?: number;
+  margin?: number;
+  target?: Vec3;
+  orthographic?: boolean;
+}
+
+/** `toWorld` is from the scatter's own space. */
+export function randomCamera(
+  { points, box: { center, size } }: Arrangement,
+  toWorld: Matrix,
+  { given, job, picture: [width, height] }: { given: CameraRanges; job: JobValues; picture: Size },
+  random: Random,
+): Camera {
+  const wishes = job as unknown as Wishes, { margin = 0.02 } = wishes;
+  const ranges = { ...USUAL, fov: Math.min(wishes.fov, WIDEST_FOV), ...given };
+  const [azimuth, elevation, roll, fov] = [
+    wishes.azimuth ?? ranges.azimuth,
+    wishes.elevation ?? ranges.elevation,
+    ranges.roll,
+    ranges.fov,
+  ].map((range) => numberIn(range, random));
+  const inWorld = (point: readonly number[]): Vec3 => vec3.transformMat4([0, 0, 0], point, toWorld) as never;
+  const strayed = center.map((middle, axis) => middle + (2 * random() - 1) * ranges.jitter * size[axis]);
+  const [aim, scale] = [wishes.target ?? inWorld(strayed), vec3.length(toWorld)];
+  const turn = quat.fromMat3([0, 0, 0, 1], [0, 1, 2, 4, 5, 6, 8, 9, 10].map((at) => toWorld[at] / scale));
+  const rotation = quat.normalize(turn, quat.multiply(turn, turn, euler(-elevation, azimuth, roll)));
+  const [right, up, back] = [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map((axis) => vec3.transformQuat(axis, axis, rotation));
+
+  const opening = Math.tan(fov / 2 * RADIANS_PER_DEGREE), slope = opening * (1 - 2 * margin);
+  const fitted = points.reduce((least, point) => {
+    const offset = vec3.subtract([0, 0, 0], inWorld(point), aim);
+    const [x, y, z] = [right, up, back].map((axis) => vec3.dot(offset, axis));
+    const aside = Math.max(Math.abs(x) * height / width, Math.abs(y)) / slope;
+    return Math.max(least, wishes.orthographic ? Math.max(aside, 2 * z) : aside + z);
+  }, 0);
+  const distance = ranges.distance === undefined ? fitted : scale * numberIn(ranges.distance, random);
+  const position = vec3.scaleAndAdd([0, 0, 0], aim, back, distance) as never;
+  const lens = wishes.orthographic ? { height: 2 * distance * opening } : { fov };
+  return new Camera({ position, rotation: rotation as never, ...lens });
+}

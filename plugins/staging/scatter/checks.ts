@@ -1,0 +1,24 @@
+// What a job cannot ask of a scatter.
+import { resolve } from "node:path";
+import { BacklotError, type JobValues, quote, type Shot } from "../../../plugin.ts";
+
+/** They would frame the whole floor, and from below too. */
+const OTHER_CAMERAS = ["elevationRange", "azimuthRange", "fovRange", "radius", "frameBox"];
+
+function refuse(problem: string): never {
+  throw new BacklotError("INVALID_ARGUMENT", problem);
+}
+
+export function checkJob({ model, stage }: Shot, job: JobValues, hasCamera: boolean): void {
+  if (job.turntable) refuse("a scatter is new in each frame, so it has no `turntable`. `views` shows several sides.");
+  const isOneScene = job.views !== undefined && job.frames === undefined;
+  if (!isOneScene && job.pass.some((name) => name.includes("flow"))) {
+    refuse("a scatter is new in each frame, so it has flow only between `views` with no `frames`");
+  }
+  const option = OTHER_CAMERAS.find((name) => job[name] !== undefined);
+  if (hasCamera && option) refuse(`a scatter takes its ranges from its own "camera", and not from \`${option}\``);
+  // A dataset may hold models and pictures, which the next run would scatter.
+  const output = `${resolve(String(job.output))}/`;
+  const folder = [...model.files, ...stage?.files ?? []].find((path) => output.startsWith(`${path}/`));
+  if (job.dataset && folder) refuse(`its scatter reads all of ${quote(folder)}, so write the dataset elsewhere`);
+}

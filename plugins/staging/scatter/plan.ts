@@ -1,0 +1,29 @@
+// What loading leaves in the `extras` of a scatter's nodes, for a job to arrange them by.
+import type { Range } from "./ranges.ts";
+import type { KindSettings, ScatterSettings } from "./schema.ts";
+
+/**
+ * A scatter's node has this as `extras.scatter`. Its children are one node for each kind, which holds a node for each
+ * copy, and then the floor and the holder of the textures.
+ */
+export interface Plan
+  extends Pick<ScatterSettings, "area" | "height" | "floor" | "floorMaterial" | "lights" | "camera"> {
+  /** The objects, then any distractors. */
+  kinds: Kind[];
+  /** The longest side of the middling object. Tolerances are parts of it. */
+  unit: number;
+}
+
+export interface Kind extends Pick<KindSettings, "orientation" | "material"> {
+  count: Range;
+}
+
+/** A copy's node has this as `extras.copy`. Its origin is the middle of its model's box. */
+export interface Copy {
+  /** The same for the copies of one model. */
+  model: number;
+  /** Of that box. */
+  size: number[];
+}
+
+export const FLOOR_COLOR = [0.375, 0.375, 0.375, 1] as const;
