@@ -34,8 +34,10 @@ test("a stranger's plugin reads a format with the mesh tools, as the manual show
   );
 });
 
-test("the built-in formats use the mesh tools through their public entry alone", () => {
-  const imports = globSync(join(ROOT, "plugins/formats/**/*.ts"))
-    .flatMap((file) => Deno.readTextFileSync(file).match(/mesh_tools\/\w+/g) ?? []);
-  assert.deepEqual([...new Set(imports)], ["mesh_tools/mod"]);
+test("the built-in plugins use the mesh tools through their public entry, but for clay's colour", () => {
+  const imports = globSync("plugins/**/*.ts", { cwd: ROOT }).flatMap((file) =>
+    Deno.readTextFileSync(join(ROOT, file)).match(/mesh_tools\/(?!mod\b)\w+/g)?.map((name) => `${file} ${name}`) ?? []
+  );
+  // Every job runs that plugin, and must not load all the tools for one constant.
+  assert.deepEqual(imports, ["plugins/effects/occlusion/mod.ts mesh_tools/clay"]);
 });

@@ -163,11 +163,5 @@ test("each limit refuses under a cap on memory and time", async () => {
 test("damaged presets and models give a picture or one clear line", async () => {
   const { code, stdout, stderr } = await runDeno([join(ROOT, "tests/long/fuzz.ts"), "--cases", "350"]);
   assert.equal(code, 0, stdout + stderr);
-  const lines = stdout.trim().split("\n");
-  for (const line of lines) assert.match(line, / 0 faults$/);
-  // With so few cases of each kind, one may by chance have all refused.
-  assert.ok(
-    lines.filter((line) => /: [1-9]\d* drawn, [1-9]\d* refused/.test(line)).length > 0.8 * lines.length,
-    stdout,
-  );
+  for (const line of stdout.trim().split("\n")) assert.match(line, /: [1-9]\d* drawn, [1-9]\d* refused, 0 faults$/);
 });

@@ -15,6 +15,7 @@ import { USD_MUTATORS } from "./usd_mutations.ts";
 
 const MUTATORS = { ...CORE_MUTATORS, ...FBX_COLLADA_MUTATORS, ...USD_MUTATORS, ...SPLAT_MUTATORS, ...CAD_MUTATORS };
 
+const MOST_EXTRA = 100;
 const HANG_MS = 120_000;
 const REFUSALS = ["INVALID_INPUT", "UNSUPPORTED", "NOT_FOUND", "OUTSIDE_ROOT", "LIMIT_EXCEEDED"];
 /** What JavaScript throws when a reader trusts its input. */
@@ -57,7 +58,9 @@ async function attempt(path: string, ext: string): Promise<BacklotError | undefi
 let faults = 0;
 for (const [turn, kind] of kinds.entries()) {
   const tally = { drawn: 0, refused: 0, faults: 0 };
-  for (let index = turn; index < Number(flags.cases); index += kinds.length) {
+  // A short run goes on a little, until some of a kind's files were drawn and some refused.
+  const end = (): number => Number(flags.cases) + (tally.drawn && tally.refused ? 0 : MOST_EXTRA * kinds.length);
+  for (let index = turn; index < end(); index += kinds.length) {
     const seed = Number(flags.seed) + index;
     const path = write(`seed-${seed}.${kind}`, MUTATORS[kind](seeded(seed)));
     const error = await attempt(path, kind);

@@ -26,9 +26,11 @@ const placed = (options) =>
 
 test("with no tone mapping, every value of an unlit sRGB texture comes back within 1/255", async () => {
   // llvmpipe's anisotropic filter, which is one of the things that software does without, blurs even at one to one.
-  if (renderer.device.software && Deno.env.has("BACKLOT_SOFTWARE_SHORTCUTS")) return;
+  const filter = renderer.device.software && Deno.env.has("BACKLOT_SOFTWARE_SHORTCUTS") ? "nearest" : undefined;
   const data = Uint8Array.from({ length: 1024 }, (_, i) => [i >> 2, 255 - (i >> 2), (i >> 2) * 7 & 255, 255][i & 3]);
-  const material = unlit("white", { _MainTex: Texture.fromPixels({ width: 16, height: 16, data }) });
+  const material = unlit("white").setTexture("_MainTex", Texture.fromPixels({ width: 16, height: 16, data }), {
+    filter,
+  });
   for (const passes of [["color"], ["color", "light"]]) {
     assertNear((await swatch(renderer, material, { size: [16, 16], passes })).color, data, 1);
   }
