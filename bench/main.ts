@@ -6,6 +6,7 @@ import { cycles } from "./cycles/mod.ts";
 import { clients } from "./clients/mod.ts";
 import { mechanisms } from "./mechanisms/mod.ts";
 import { scaling } from "./scaling.ts";
+import { scatter } from "./scatter.ts";
 import { sets } from "./sets.ts";
 import { splats } from "./splats.ts";
 import { Inputs, type Settings } from "./support/inputs.ts";
@@ -23,6 +24,7 @@ const PARTS: Record<string, (inputs: Inputs) => Promise<void>> = {
   splats,
   cycles,
   training,
+  scatter,
   window: liveWindow,
 };
 
