@@ -47,7 +47,7 @@ export class Atlas {
       sources.set(`${handle} ${srgb}`, source);
       if (srgb) colors.add(source);
     }
-    const same = sources.size === this.#sources.size &&
+    const same = String([...sources.keys()]) === String([...this.#sources.keys()]) &&
       [...sources].every(([key, map]) => this.#sources.get(key) === map);
     if (same && this.texture) return;
     this.texture?.dispose();

@@ -44,6 +44,8 @@ export class SceneCache {
 
   async #build(context: PassContext): Promise<TracedScene> {
     const tables = this.#tables, drawables = context.view.drawables.filter((drawable) => !isGround(drawable));
+    // They come in the order of their showing, which depends on earlier frames and would steer the sampling of glows.
+    drawables.sort((a, b) => a.id - b.id);
     const materials = [...new Map(drawables.map((drawable) => [drawable.material, drawable])).values()];
     materials.forEach(checkTraceable);
     const numbers = new Map(materials.map(({ material }, index) => [material, index]));
