@@ -179,6 +179,8 @@ test("a scatter keeps to its root and its limits, and its faults are named", asy
     await assertFails(renderer.load(path), code, message);
   }
   folder.write("a.json", scene(SCATTER));
+  folder.write("models/wire.obj", "v 0 0 0\nv 0.1 0 0\nl 1 2\n");
+  await assertFails(draw(folder, "out", { engine: "path" }), "UNSUPPORTED", /"models\/wire.obj"/);
   await assertFails(
     draw(folder, "out", { frames: 2, pass: ["flow"], output: folder.path("{frame}.npy") }),
     "INVALID_ARGUMENT",

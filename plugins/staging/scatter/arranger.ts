@@ -119,7 +119,7 @@ export class Arranger {
 
   /** Measured apart from the tree, so that where the copy lay before leaves no trace in the last digits. */
   #hullOf(copy: Node, kind: number): Hull {
-    return this.#hulls.getOrInsertComputed(`${kind} ${copyOf(copy).model}`, () => {
+    return this.#hulls.getOrInsertComputed(`${kind} ${copyOf(copy).file}`, () => {
       const model = new Node({ scale: 1 / this.#plan.unit }).add(copy.children[0]), hull = hullOf(model);
       copy.add(model);
       return hull;

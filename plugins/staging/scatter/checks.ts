@@ -1,6 +1,7 @@
 // What a job cannot ask of a scatter.
 import { resolve } from "node:path";
-import { BacklotError, type JobValues, quote, type Shot } from "../../../plugin.ts";
+import { BacklotError, drawnParts, type JobValues, type Node, quote, type Shot } from "../../../plugin.ts";
+import type { Copy } from "./plan.ts";
 
 /** They would frame the whole floor, and from below too. */
 const OTHER_CAMERAS = ["elevationRange", "azimuthRange", "fovRange", "radius", "frameBox"];
@@ -21,4 +22,19 @@ export function checkJob({ model, stage }: Shot, job: JobValues, hasCamera: bool
   const output = `${resolve(String(job.output))}/`;
   const folder = [...model.files, ...stage?.files ?? []].find((path) => output.startsWith(`${path}/`));
   if (job.dataset && folder) refuse(`its scatter reads all of ${quote(folder)}, so write the dataset elsewhere`);
+}
+
+/** The tracer would refuse one only in the first frame that shows it, and could not name its file. */
+export function checkTraceable(copies: Node[]): void {
+  for (const { children: [model], extras } of copies) {
+    if (
+      drawnParts(model).every(({ mesh: { data } }) => !data.outline && (data.topology ?? "triangles") === "triangles")
+    ) {
+      continue;
+    }
+    const problem = `the path tracer draws only triangles, and ${
+      quote((extras!.copy as Copy).file)
+    } has something else`;
+    throw new BacklotError("UNSUPPORTED", problem);
+  }
 }

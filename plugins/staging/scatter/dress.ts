@@ -2,7 +2,7 @@
 import { Environment, invalid, type JobValues, Light, type Node, type Shot } from "../../../plugin.ts";
 import { Arranger } from "./arranger.ts";
 import { randomCamera } from "./camera.ts";
-import { checkJob } from "./checks.ts";
+import { checkJob, checkTraceable } from "./checks.ts";
 import { addLights } from "./lights.ts";
 import { Painter } from "./looks.ts";
 import { FLOOR_COLOR, type Plan } from "./plan.ts";
@@ -44,6 +44,7 @@ export async function dressScatter(shot: Shot, job: JobValues, [node, another]: 
   const hasCamera = !isClutter || plan.camera !== undefined;
   checkJob(shot, job, hasCamera);
   const arranger = new Arranger(shot, node);
+  if (job.engine === "path") checkTraceable(arranger.copies.flat());
   await arranger.survey(isClutter ? shot.model : undefined);
 
   holder.visible = false;

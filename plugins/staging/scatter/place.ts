@@ -57,7 +57,7 @@ async function placeKind(
     const object = { type: "model", file: files[model], up, class: classes[model] ?? null } as const;
     const child = assembly.add(await placeModel(assembly, object, placed));
     for (const node of nodes.slice(first)) node.light = node.camera = undefined;
-    const copy: Copy = { model, size: size.map((side) => factor * side) };
+    const copy: Copy = { file: files[model], size: size.map((side) => factor * side) };
     return { children: [child], visible: false, extras: { copy } };
   }
   const copies = await Array.fromAsync(
@@ -98,7 +98,9 @@ export async function placeScatter(
   const textures = await Array.fromAsync(ranges, (each) => placeTextures(assembly, each));
 
   const objects = await placeKind(assembly, settings), unit = medianOf(objects.sizes);
-  const all = distractors ? [objects, await placeKind(assembly, distractors, unit)] : [objects];
+  const all = distractors
+    ? [objects, await placeKind(assembly, { size: settings.size, ...distractors }, unit)]
+    : [objects];
   showInGrid(all);
   const children = all.map(({ copies }, index) =>
     assembly.add({

@@ -20,8 +20,7 @@ export interface Kind extends Pick<KindSettings, "orientation" | "material"> {
 
 /** A copy's node has this as `extras.copy`. Its origin is the middle of its model's box. */
 export interface Copy {
-  /** The same for the copies of one model. */
-  model: number;
+  file: string;
   /** Of that box. */
   size: number[];
 }
