@@ -5,6 +5,7 @@ import { openDevice } from "../src/gpu/devices.ts";
 import { cycles } from "./cycles/mod.ts";
 import { clients } from "./clients/mod.ts";
 import { mechanisms } from "./mechanisms/mod.ts";
+import { print } from "./print.ts";
 import { scaling } from "./scaling.ts";
 import { scatter } from "./scatter.ts";
 import { sets } from "./sets.ts";
@@ -21,6 +22,7 @@ const PARTS: Record<string, (inputs: Inputs) => Promise<void>> = {
   scaling,
   clients,
   sets,
+  print,
   splats,
   cycles,
   training,
