@@ -47,7 +47,7 @@ export function defineServe(command: Command, options: Options, exit: (status: n
   for (const name of namedByOperator(options)) {
     command.option(
       `${flagOf(name)} <name=path>`,
-      `a file that requests may give as ${name}; may be repeated`,
+      `a file or folder that requests may give as ${name}; may be repeated`,
       addNamedFile,
     );
   }

@@ -1,7 +1,7 @@
 // Does requests on a pool of renderers, within a bounded queue and each by its deadline.
 import { resolve } from "node:path";
 import { BacklotError, checkArgument } from "../base/errors.ts";
-import { isFile } from "../base/files.ts";
+import { isFile, isFolder } from "../base/files.ts";
 import { quote } from "../base/names.ts";
 import { Watchdog } from "../base/waiting.ts";
 import { bundle } from "../batch/bundle.ts";
@@ -80,7 +80,7 @@ export class Work implements AsyncDisposable {
     const { queue = DEFAULTS.queue, files = {} } = settings;
     const locate = (
       path: string,
-    ): string => (checkArgument(isFile(path), `there is no file ${quote(path)}`), resolve(path));
+    ): string => (checkArgument(isFile(path) || isFolder(path), `there is no file ${quote(path)}`), resolve(path));
     const located = Object.entries(files).map(([option, named]) => [
       option,
       Object.fromEntries(Object.entries(named).map(([name, path]) => [name, locate(path)])),
