@@ -9,9 +9,11 @@ export type VertexVisitor = (x: number, y: number, z: number) => void;
 /** Past this many vertices over all of a node's instances, each copy counts as the corners of its box. */
 const MOST_INSTANCED_VERTICES = 4_000_000;
 
+const inWorld = ({ worldMatrix }: Node): Matrix => worldMatrix;
+
 /** For each joint, the transform from the mesh at rest to the world. */
-export function jointMatrices({ joints, inverseBindMatrices }: Skin): Matrix[] {
-  return joints.map((joint, index) => multiply(joint.worldMatrix, inverseBindMatrices[index]));
+export function jointMatrices({ joints, inverseBindMatrices }: Skin, matrixOf = inWorld): Matrix[] {
+  return joints.map((joint, index) => multiply(matrixOf(joint), inverseBindMatrices[index]));
 }
 
 const usedVertexCache = new WeakMap<MeshData, Uint32Array>();
@@ -88,22 +90,27 @@ export interface DrawnPart extends Part {
   node: Node;
 }
 
-function* placingsOf(node: Node, mesh: MeshData, positions = morphed(mesh, node.morphWeights)): Generator<Placing> {
+function* placingsOf(
+  node: Node,
+  mesh: MeshData,
+  positions = morphed(mesh, node.morphWeights),
+  matrixOf = inWorld,
+): Generator<Placing> {
   const rigid = (m: Matrix): Placing => ({
     mirrored: isMirrored(m),
     visit: (vertices, visit) => visitRigid(positions, vertices, m, visit),
   });
   if (node.skin && mesh.joints) {
-    const joints = jointMatrices(node.skin);
+    const joints = jointMatrices(node.skin, matrixOf);
     yield {
-      mirrored: isMirrored(joints[0] ?? node.worldMatrix),
+      mirrored: isMirrored(joints[0] ?? matrixOf(node)),
       visit: (vertices, visit) => visitSkinned(mesh, positions, vertices, joints, visit),
     };
-  } else if (!node.instances) yield rigid(node.worldMatrix);
+  } else if (!node.instances) yield rigid(matrixOf(node));
   else {
     const { count, matrices } = node.instances.snapshot();
     for (let i = 0; i < count; i++) {
-      yield rigid(multiply(node.worldMatrix, [...matrices.subarray(16 * i, 16 * i + 16)]));
+      yield rigid(multiply(matrixOf(node), [...matrices.subarray(16 * i, 16 * i + 16)]));
     }
   }
 }
@@ -144,7 +151,7 @@ export interface PosedPart {
   mesh: MeshData;
   /** Which of its vertices are drawn. */
   vertices: Uint32Array;
-  /** Three numbers for each of those, in the world. */
+  /** Three numbers for each of those. */
   positions: Float64Array;
   /** Whether its triangles now run clockwise from the front. */
   mirrored: boolean;
@@ -152,12 +159,15 @@ export interface PosedPart {
   plain: boolean;
 }
 
-/** What a node draws itself, whether or not it is visible: each part, once for each instance. */
-export function* posedParts(node: Node): Generator<PosedPart> {
+/**
+ * What a node draws itself, whether or not it is visible: each part, once for each instance. `matrixOf` places the node
+ * and its joints, by default in the world.
+ */
+export function* posedParts(node: Node, matrixOf?: (node: Node) => Matrix): Generator<PosedPart> {
   for (const part of node.parts.filter(({ material }) => material.shader.data.kind !== "screen")) {
     const { data } = part.mesh, mesh = data.outline?.length ? { positions: data.outline } : data;
     const [vertices, plain] = [usedVertices(mesh), isPlain({ ...part, node })];
-    for (const { mirrored, visit } of placingsOf(node, mesh)) {
+    for (const { mirrored, visit } of placingsOf(node, mesh, undefined, matrixOf)) {
       const positions = new Float64Array(3 * vertices.length);
       let at = 0;
       visit(vertices, (x, y, z) => void (positions[at++] = x, positions[at++] = y, positions[at++] = z));

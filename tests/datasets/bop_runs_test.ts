@@ -65,6 +65,13 @@ test("two shards, and a run that is killed and resumed, give the files of one ru
   assert.deepEqual(filesIn("killed"), first);
 });
 
+test("a moving object's labels do not depend on the frame that a run began with", async () => {
+  const moving = { views: undefined, frames: 3, fps: 3, animation: 2, metadata: false };
+  await render(jobFor("moving", moving));
+  for (const range of [[1, 2], [0, 0]]) await render(jobFor("ranges", { ...moving, range }));
+  assert.deepEqual(filesIn("ranges"), filesIn("moving"));
+});
+
 test("another seed and fewer frames leave no stale mask, and at no moment labels of other pictures", async () => {
   copyOfFirst("again");
   await watching("again", () => render(jobFor("again", OTHER)));

@@ -39,19 +39,25 @@ function drawing(object: Node): Node[] {
   return nodes.filter(({ parts }) => parts.length > 0);
 }
 
+/**
+ * From a node's space to an object's. It does not go through the world, whose rounding differs with where the object
+ * lies, so that a shape that is kept from one frame is to the bit what another frame would measure.
+ */
+function matrixIn(object: Node, node: Node): Matrix {
+  let matrix = identity();
+  for (let step: Node | undefined = node; step !== object; step = step.parent) {
+    if (!step) return multiply(invert(object.worldMatrix), node.worldMatrix); // A joint may lie outside it.
+    matrix = multiply(
+      mat4.fromRotationTranslationScale(identity(), step.rotation, step.position, step.scale) as number[],
+      matrix,
+    );
+  }
+  return matrix;
+}
+
 /** As they are now posed, in the object's own frame. */
 export function* partsOf(object: Node, scaling: Matrix = identity()): Generator<PosedPart> {
-  const m = multiply(scaling, invert(object.worldMatrix)), flips = mat4.determinant(m) < 0;
-  for (const node of drawing(object)) {
-    for (const part of posedParts(node)) {
-      const { positions: p } = part;
-      for (let i = 0; i < p.length; i += 3) {
-        const x = p[i], y = p[i + 1], z = p[i + 2];
-        for (let row = 0; row < 3; row++) p[i + row] = m[row] * x + m[4 + row] * y + m[8 + row] * z + m[12 + row];
-      }
-      yield { ...part, mirrored: part.mirrored !== flips };
-    }
-  }
+  for (const node of drawing(object)) yield* posedParts(node, (each) => multiply(scaling, matrixIn(object, each)));
 }
 
 function measure(object: Node): Shape {
@@ -71,18 +77,18 @@ function measure(object: Node): Shape {
 
 /** It visits the vertices only if the object's parts have moved against each other. */
 export function shapeOf(object: Node): Shape {
-  const [nodes, toOwn] = [drawing(object), invert(object.worldMatrix)];
+  const nodes = drawing(object);
   const sources = nodes.flatMap(({ parts, instances }) => [
     ...parts.flatMap(({ mesh, material }) => [mesh.data, material.shader]),
     instances?.snapshot(),
   ]);
   const numbers = nodes.flatMap((node) => [
     ...node.morphWeights,
-    ...[node, ...node.skin?.joints ?? []].flatMap(({ worldMatrix }) => multiply(toOwn, worldMatrix)),
+    ...[node, ...node.skin?.joints ?? []].flatMap((each) => matrixIn(object, each)),
   ]);
   const holds = (known?: Measured): boolean =>
     known?.sources.length === sources.length && known.sources.every((source, i) => source === sources[i]) &&
-    areNear(known.numbers, numbers, ROUNDING);
+    areNear(known.numbers, numbers, 0);
   const keys = [object, nodes[0]?.mesh ?? object];
   const shape = keys.map((key) => measured.get(key)).find(holds) ?? { ...measure(object), sources, numbers };
   for (const key of keys) measured.set(key, shape);
