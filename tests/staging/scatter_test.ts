@@ -74,7 +74,7 @@ test("shadows fall on the floor, and the path tracer draws each frame's own scen
   const job = { frames: 3, pass: ["color", "class"], tonemap: "none", env: "none" };
   await draw(folder, "raster", job);
   const traced = { ...job, engine: "path", samples: 2, denoise: false };
-  const { files } = await draw(folder, "path", traced);
+  await draw(folder, "path", traced);
   for (const name of ["raster", "path"]) {
     for (const frame of [0, 1, 2]) {
       const [colors, classes] = [
@@ -88,8 +88,10 @@ test("shadows fall on the floor, and the path tracer draws each frame's own scen
       assertNear(share(floor, ([, green]) => green < 100), 0.25, 0.22, `${name}: some of the floor is in shadow`);
     }
   }
-  const alone = await draw(folder, "alone", { ...traced, range: [2, 2] });
-  assert.equal(alone.files["0002.color.png"], files["0002.color.png"]);
+  // Which glowing triangle a sample picks must not depend on the order in which the models were first shown.
+  const glowing = { ...traced, set: ["default.emissive=white"] }, { files } = await draw(folder, "glowing", glowing);
+  const alone = await draw(folder, "alone", { ...glowing, range: [2, 2] });
+  assert.ok(alone.files["0002.color.png"] === files["0002.color.png"]);
 });
 
 test("resuming notices a model that is added, changed or removed, but no hidden file", async () => {

@@ -32,6 +32,15 @@ function layFloor({ use }: Shot, floor: Node, plan: Plan, { ground }: Arranger, 
   return ranges && use(new Painter(ranges, textures, span));
 }
 
+/** `shadow` lays its ground under the first arrangement. A hidden floor needs it under all, and a shown one not at all. */
+function fitGroundShadow(scene: Node, floor: Node, side: number): void {
+  const ground = scene.children.find(({ name }) => name === "ground shadow"), [x, y, z] = floor.worldPosition;
+  if (floor.visible) ground?.remove();
+  else if (ground && ground.scale[0] !== side) {
+    Object.assign(ground, { position: [x, y - side * 1e-4, z], scale: side });
+  }
+}
+
 export async function dressScatter(shot: Shot, job: JobValues, [node, another]: Node[]): Promise<void> {
   if (another) invalid("both it and the stage have a scatter, and a shot may have one");
   const scales = [0, 4, 8].map((at) => Math.hypot(...node.worldMatrix.slice(at, at + 3)));
@@ -79,8 +88,9 @@ export async function dressScatter(shot: Shot, job: JobValues, [node, another]: 
   shot.eachFrame((frame) => {
     show(indexOf(frame));
     floor.visible = hasFloor;
-    // The floor takes real shadows, and `shadow` would lay its own ground under the whole of it.
-    if (hasFloor) scene.children.find(({ name }) => name === "ground shadow")?.remove();
+    if (arranger.ground.floor) {
+      fitGroundShadow(scene, floor, 2 * Math.max(...arranger.ground.reach) * plan.unit * scales[0]);
+    }
   });
   if (!hasCamera) return;
   const setting = { given: plan.camera ?? {}, job, picture: shot.size };
