@@ -69,7 +69,9 @@ export class Publication {
   /** Keeps a frame's records for `finish`. */
   async note({ frame, heads, lines }: FrameRecords): Promise<void> {
     this.#noted = true;
-    for (const [index, logs] of this.#logs.entries()) await logs.append(frame, lines[index], heads?.[index]);
+    for (const [index, logs] of this.#logs.entries()) {
+      await logs.append([frame, this.#range[1]], lines[index], heads?.[index]);
+    }
   }
 
   /** Writes the datasets whose records were noted, if any were. */
@@ -147,7 +149,8 @@ export class Publication {
     if (isPart && !dataset.format) await write(this.#range, this.#range, run);
     // Resuming must not take a dataset that lacks frames for the whole.
     if (isWhole || dataset.format) await write(frames ?? this.#range, undefined, isWhole ? run : `${run} in part`);
-    if (!isPart) await logs.discard();
+    // A later run of some frames writes a format's files again, and needs the records of the rest.
+    if (!isPart && !dataset.format) await logs.discard();
   }
 
   async #publish(moves: Move[], run = this.#entry.run): Promise<void> {

@@ -1,4 +1,4 @@
-// The records of one dataset of one shot, as they lie beside the journal until the dataset is whole. Each run of frames
+// The records of one dataset of one shot, as they lie beside the journal. Each run of frames
 // appends to a log of its own, so a killed run can be resumed, and shards find each other's.
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
@@ -47,9 +47,11 @@ export class RecordLogs {
     return folder;
   }
 
-  /** The first comes with the head. */
-  async append(frame: number, line: string, head?: string): Promise<void> {
-    const path = head === undefined ? this.#own! : this.#own = join(this.#folder, this.#prefix + frame + ENDING);
+  /** `rest` is from the record's frame to the run's last. The first record comes with the head. */
+  async append(rest: Range, line: string, head?: string): Promise<void> {
+    const path = head === undefined
+      ? this.#own!
+      : this.#own = join(this.#folder, this.#prefix + rest.join("-") + ENDING);
     using _ = head === undefined ? undefined : await this.lock();
     try {
       const text = (head === undefined ? [line] : [head, line]).map((each) => `${each}${WHOLE}\n`).join("");
@@ -83,11 +85,11 @@ export class RecordLogs {
 
   /** The head has no frame. Logs may overlap, and each frame comes once. */
   async *#entries(): AsyncGenerator<[frame: number | undefined, line: string]> {
-    const firsts = (await this.#names()).map((name) => Number(name.slice(this.#prefix.length, -ENDING.length)));
+    const logs = (await this.#names()).map((name) => ({ name, first: parseInt(name.slice(this.#prefix.length)) }));
     let next: number | undefined;
-    for (const first of firsts.sort((a, b) => a - b)) {
+    for (const { name, first } of logs.sort((a, b) => a.first - b.first)) {
       let frame = first - 1;
-      for await (const line of linesOf(join(this.#folder, this.#prefix + first + ENDING))) {
+      for await (const line of linesOf(join(this.#folder, name))) {
         if (next === undefined) yield (next = 0, [undefined, line]);
         else if (frame >= Math.max(first, next)) yield (next = frame + 1, [frame, line]);
         frame++;

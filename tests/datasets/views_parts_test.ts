@@ -1,5 +1,5 @@
 // However a run is cut up, its dataset is that of one run.
-import { existsSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, renameSync, statSync } from "node:fs";
 import { render } from "../../mod.ts";
 import { COMMAND, contents } from "../batch/support.ts";
 import { startFarm } from "../farm/support.ts";
@@ -22,6 +22,8 @@ test("shards, and bytes, give the files of one run", async () => {
   const job = { ...JOB, input: folder.write("a.obj", blocksObj()), randomBackground: "color" };
   await render({ ...job, output: folder.path("one") });
   const whole = contents(folder.path("one"));
+  await render({ ...job, output: folder.path("one"), range: [0, 1] });
+  assertSameFiles(contents(folder.path("one")), whole);
 
   await render({ ...job, output: folder.path("shards"), shard: [1, 2] });
   assert.equal(readJson(folder.path("shards/transforms.json")).frames.length, 4);
@@ -31,6 +33,17 @@ test("shards, and bytes, give the files of one run", async () => {
 
   await Promise.all([0, 1].map((part) => render({ ...job, output: folder.path("together"), shard: [part, 2] })));
   assertSameFiles(contents(folder.path("together")), whole);
+
+  for (const part of [0, 1]) await render({ ...job, output: folder.path(`disk${part}`), shard: [part, 2] });
+  // A journal is named after its machine.
+  const journal = folder.path("disk1/.backlot-journal");
+  renameSync(`${journal}/${readdirSync(journal).find((name) => name.endsWith(".jsonl"))}`, `${journal}/other.jsonl`);
+  cpSync(folder.path("disk1"), folder.path("disk0"), { recursive: true });
+  const drawn = () => ["0000", "0005"].map((frame) => statSync(folder.path(`disk0/images/${frame}.png`)).ino);
+  const before = drawn();
+  await render({ ...job, output: folder.path("disk0"), resume: true });
+  assertSameFiles(contents(folder.path("disk0")), whole);
+  assert.deepEqual(drawn(), before);
 
   const [{ files }] = [await render({ ...job, format: "png" })].flat();
   assertSameFiles(Object.fromEntries(files.map(({ name, bytes }) => [name, bytes.toBase64()])), whole);
