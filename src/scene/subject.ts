@@ -9,6 +9,8 @@ import { type DrawnPart, drawnParts, isPlain, visitVertices } from "./vertices.t
 export interface Subject {
   points: Points;
   box: Box;
+  /** With any strays. */
+  whole: Box;
   angles: ViewAngles;
   /** The part of the picture to leave clear on each side. */
   margin: number;
@@ -69,6 +71,7 @@ export function findSubject(root: Node, poses: (() => void)[] = [() => {}]): Sub
   return {
     points: body ? (visit) => all((x, y, z) => inside(x, y, z) && visit(x, y, z)) : all,
     box,
+    whole,
     angles: bestAngles(parts, box),
     margin: grounds.length > 0 ? MARGIN_ON_GROUND : USUAL_MARGIN,
     hasOutliers: body !== undefined,

@@ -171,7 +171,7 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
     datasetsOf(job, look.catalog).length > 0 &&
     job.pass.some((pass) => look.catalog.outputs[pass]?.kind === "scalar");
   const depthScale = fitsDepth
-    ? depthScaleFor(subject().box, Array(viewpoints).keys().map(path))
+    ? depthScaleFor(subject(), Array.from({ length: viewpoints }, (_, frame) => path(frame).worldPosition))
     : job.depthScale ?? DEFAULT_DEPTH_SCALE;
   const kept = stack.move();
   return {

@@ -141,3 +141,12 @@ test("light and background depend on the seed and the frame, and resuming notice
   await assertFails(draw("none", { randomBackground: "colour" }), "NOT_FOUND", /is not color or env or a folder/);
   await assertFails(draw("pictures/out"), "INVALID_ARGUMENT", /its own pictures/);
 });
+
+test("a stray piece that the framing leaves out fits 16-bit depth too", async () => {
+  using folder = tempFolder();
+  const stray = "v 3 3 -80\nv 3.2 3 -80\nv 3 3.2 -80\nf -3 -2 -1\n";
+  const job = { ...SMALL, input: folder.write("a.obj", blocksObj() + stray), views: 4, dataset: ["nerf"] };
+  const { results: [{ warnings }] } = await render({ ...job, output: folder.path("out") }, { onWarning() {} });
+  assert.match(String(warnings), /far from the rest/);
+  assert.equal(readJson(folder.path("out/a.frames.json")).conventions.depthScale, 100);
+});
