@@ -123,6 +123,9 @@ test("clay shadows itself unless told not to, and other materials only when aske
     return pixel(await readPicture(folder.path("out.png")))[0];
   }
   assert.ok(await corner("clay.obj") < await corner("clay.obj", { occlusion: false }) - 3);
+  const R = [[1, 0, 0], [0, -1, 0], [0, 0, -1]], K = [[60, 0, 7.5], [0, 60, 7.5], [0, 0, 1]];
+  const given = { eye: undefined, target: undefined, cameras: [{ K, R, t: [0, 0.2, 2.5] }] };
+  assert.notEqual(await corner("clay.obj", given), await corner("clay.obj", { ...given, occlusion: false }));
   const inside = { eye: [0, 0.9, 0.9] };
   assert.equal(await corner("clay.obj", inside), await corner("clay.obj", { ...inside, occlusion: false }));
   assert.ok(await corner("red.obj", { shadow: true }) < await corner("red.obj") - 3);

@@ -6,6 +6,7 @@ import {
   type Material,
   type Options,
   type Plugin,
+  type Vec3,
   type View,
 } from "../../../plugin.ts";
 import { CLAY } from "../../formats/mesh_tools/clay.ts";
@@ -29,7 +30,7 @@ function isClay(material: Material): boolean {
     CLAY.every((value, channel) => Math.abs(material.getColor("_Color")[channel] - value) < 1e-6);
 }
 
-const isWithin = (point: number[], { min, max }: Box): boolean =>
+const isWithin = (point: Vec3, { min, max }: Box): boolean =>
   point.every((value, axis) => value > min[axis] && value < max[axis]);
 
 function isWanted({ settings: { occlusion = false }, environment, drawables }: View): boolean {
@@ -43,11 +44,14 @@ const occlusion: () => Plugin = definePlugin(import.meta, () => ({
   job: (jobs) =>
     jobs.add({
       options: OCCLUSION_OPTIONS,
-      dress({ scene, materials, bounds, model, stage }, { occlusion, shadow, eye, camera, cameras }) {
+      dress({ scene, materials, bounds, model, stage, cameras }, { occlusion, shadow, eye, camera }) {
         // A camera among the model may be in a closed room, which would be black.
         const mayBeInside = (): boolean => {
-          const place = camera === undefined ? eye : (stage ?? model).camera(camera as string).worldPosition;
-          return cameras !== undefined || (Array.isArray(place) && isWithin(place, bounds()));
+          const placed = cameras ?? (camera === undefined ? undefined : [(stage ?? model).camera(camera as string)]);
+          const places = placed?.map(({ worldPosition }) => worldPosition) ?? (eye ? [eye as Vec3] : []);
+          if (places.length === 0) return false;
+          const box = bounds();
+          return places.some((place) => isWithin(place, box));
         };
         if (occlusion ?? ((shadow || materials.some(isClay)) && !mayBeInside())) scene.settings.occlusion = true;
       },
