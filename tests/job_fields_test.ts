@@ -1,6 +1,10 @@
 // Each field of a job reaches the part of the library that it stands for.
+import * as fc from "fast-check";
 import { join } from "node:path";
 import { render } from "../mod.ts";
+import { catalogOf } from "../src/job/catalog.ts";
+import { checkFields } from "../src/job/check_fields.ts";
+import { jobSchema } from "../src/job/schema.ts";
 import { GltfBuilder, png, unlit } from "./support/gltf.ts";
 import {
   assert,
@@ -126,4 +130,31 @@ test("a misspelt hook is refused, and a slip in a plugin is placed by its line",
   await assertFails(draw({ plugin: [write("typo.js", "renders() {}")] }), "INVALID_ARGUMENT", /mean "render"/);
   const slip = write("slip.js", `load: (assets) => assets.format(".off", (bytes) => bytes.faces.length)`);
   await assertFails(draw({ plugin: [slip] }), "INVALID_INPUT", /plugin "mine" at slip\.js:2/);
+});
+
+test("the published schema and the checks of a job accept the same values", async () => {
+  const { options } = await catalogOf();
+  const schema = jobSchema(options);
+  const word = fc.constantFrom("", "a", "a=1", "front", "color", "none", "a.json", "y");
+  const single = fc.oneof(word, fc.constantFrom(-1, 0, 0.5, 1, 2, 64, 1e6, true, false, null));
+  const value = fc.oneof(
+    single,
+    fc.array(single, { maxLength: 4 }),
+    fc.array(fc.array(single, { maxLength: 3 }), { maxLength: 2 }),
+    fc.dictionary(word, single, { maxKeys: 2, noNullPrototype: true }),
+  );
+  const samples = await fc.sample(value, { seed: 1, numRuns: 300 });
+  for (const name of Object.keys(options)) {
+    for (const sample of samples) {
+      let problem;
+      try {
+        checkFields({ [name]: sample }, options);
+      } catch (error) {
+        problem = error.message;
+      }
+      // A schema says nothing of a path's ending.
+      if (problem?.includes("must end in")) continue;
+      assert.equal(!problem, schema.safeParse({ [name]: sample }).success, `${name}: ${JSON.stringify(sample)}`);
+    }
+  }
 });

@@ -1,7 +1,9 @@
-import { mat4 } from "gl-matrix";
+import type * as Typed from "gl-matrix";
+// Its ES modules, which have no types, load in a quarter of the time of its CommonJS ones, and every thread loads them.
+import * as modules from "gl-matrix/esm/index.js";
 import { checkArgument } from "./errors.ts";
 
-export { mat3, mat4, quat, vec3 } from "gl-matrix";
+export const { mat3, mat4, quat, vec3 } = modules as unknown as typeof Typed;
 
 /** A point or direction: x, y, z. */
 export type Vec3 = readonly [number, number, number];

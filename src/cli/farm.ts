@@ -1,4 +1,4 @@
-// `backlot farm`. Every command loads this file, so whatever needs Redis is imported only when it is used.
+// `backlot farm`. Other commands load this file too, so whatever needs Redis is imported only when it is used.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { join, relative } from "node:path";
 import { parseArgs } from "node:util";
@@ -8,6 +8,7 @@ import { quote } from "../base/names.ts";
 import { DEFAULT_URL, RedisAddress, URL_VARIABLE } from "../farm/address.ts";
 import type { Connection } from "../farm/connection.ts";
 import type { InputStatus } from "../farm/status.ts";
+import { checkFields } from "../job/check_fields.ts";
 import type { Options } from "../plugin/options.ts";
 import { addFlags, addReporting } from "./flags.ts";
 import { interruption } from "./signals.ts";
@@ -68,7 +69,7 @@ async function submitCommand(input: string[], flags: Flags): Promise<number> {
   const inform = (message: string): void => void (quiet || say(message));
 
   return await connected(redis, wait ? inform : undefined, async (connection) => {
-    const [{ farmAbilities, submit }, { checkFields, readJob }] = await Promise.all([
+    const [{ farmAbilities, submit }, { readJob }] = await Promise.all([
       import("../farm/submit.ts"),
       import("../job/job.ts"),
     ]);
@@ -120,7 +121,7 @@ async function submitCommand(input: string[], flags: Flags): Promise<number> {
 }
 
 async function workCommand({ redis, shared, lease, quiet, ...settings }: Flags): Promise<number> {
-  const { checkFields, pluginsOf } = await import("../job/job.ts");
+  const { pluginsOf } = await import("../job/job.ts");
   checkFields(settings, (await pluginsOf(settings)).options);
   const folder = new (await import("../farm/shared_folder.ts")).SharedFolder(shared);
   const inform = (message: string): void => void (quiet || say(message));

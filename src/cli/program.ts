@@ -7,9 +7,7 @@ import { type Catalog, catalogOf } from "../job/catalog.ts";
 import { withoutCredentials } from "../farm/address.ts";
 import { flagOf, nameOfFlag } from "../job/option_text.ts";
 import type { Options } from "../plugin/options.ts";
-import { defineFarm, optionsOfWorkers } from "./farm.ts";
 import { addFlags, addReporting } from "./flags.ts";
-import { defineServe } from "./serve.ts";
 import { spellOptionsAs } from "./terminal.ts";
 
 const FOR_INFO = ["scene", "entry", "root", "missingTextures", "limit", "timeout", "memory", "plugin", "without"];
@@ -41,7 +39,8 @@ async function findPlugins(args: string[]): Promise<Catalog> {
   );
 }
 
-function defineProgram(options: Options, exit: (status: number) => void): Command {
+/** Hundreds of flags take time to define, so where `render` is wanted, no other command is. */
+async function defineProgram(wanted: string, options: Options, exit: (status: number) => void): Promise<Command> {
   spellOptionsAs(new Map(Object.keys(options).map((name) => [name, flagOf(name)])));
   const program = new Command("backlot").description("Headless 3D rendering.").version(VERSION).exitOverride()
     .configureOutput({ outputError() {} });
@@ -50,6 +49,8 @@ function defineProgram(options: Options, exit: (status: number) => void): Comman
     .argument("<input...>", options.input.help)
     .action(async (input, flags) => exit(await (await import("./render.ts")).renderCommand(input, flags)));
   addReporting(addFlags(render, options), "stats", "json", "quiet");
+
+  if (wanted === "render") return program;
 
   const view = program.command("view").description("show a model, volume or shader in a live window").argument(
     "<input>",
@@ -62,7 +63,7 @@ function defineProgram(options: Options, exit: (status: number) => void): Comman
   const reading = Object.entries(options).filter(([name]) => FOR_INFO.includes(name));
   addReporting(addFlags(info, Object.fromEntries(reading)), "json");
 
-  defineServe(program.command("serve"), options, exit);
+  (await import("./serve.ts")).defineServe(program.command("serve"), options, exit);
 
   program.command("pipe", { hidden: true })
     .action(async () => exit(await (await import("../pipe/server.ts")).servePipe()));
@@ -76,14 +77,14 @@ function defineProgram(options: Options, exit: (status: number) => void): Comman
     .description("fill the caches of shaders and light, as when building an image")
     .action(async (flags) => exit(await (await import("./warm.ts")).warmCommand(flags)));
 
-  defineFarm(program.command("farm"), options, exit);
+  (await import("./farm.ts")).defineFarm(program.command("farm"), options, exit);
   return program;
 }
 
 async function run(args: string[], options: Options): Promise<number | CommanderError> {
   let status = 0;
   try {
-    await defineProgram(options, (code) => status = code).parseAsync(args, { from: "user" });
+    await (await defineProgram(args[0], options, (code) => status = code)).parseAsync(args, { from: "user" });
     return status;
   } catch (thrown) {
     if (!(thrown instanceof CommanderError)) throw thrown;
@@ -98,7 +99,7 @@ export async function runProgram(args: string[]): Promise<number> {
   let outcome = await run(args, options);
   // A submitter has no plugins, but the workers' may have flags.
   if (args[1] === "submit" && typeof outcome === "object" && outcome.code === "commander.unknownOption") {
-    const theirs = await optionsOfWorkers(args).catch(() => undefined);
+    const theirs = await (await import("./farm.ts")).optionsOfWorkers(args).catch(() => undefined);
     if (theirs) outcome = await run(args, theirs);
   }
   if (typeof outcome === "number") return outcome;

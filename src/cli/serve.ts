@@ -1,4 +1,4 @@
-// `backlot serve`. Every command loads this file, so the service is imported only when it is used.
+// `backlot serve`. Other commands load this file too, so the service is imported only when it is used.
 import { type Command, InvalidArgumentError } from "commander";
 import { once } from "node:events";
 import { flagOf } from "../job/option_text.ts";

@@ -56,7 +56,9 @@ export function changeLimits(limits: Limits, changes: Partial<Limits> | undefine
   if (!changes) return limits;
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
   for (const [name, value] of given) {
-    checkArgument(name in LIMITS, `there is no limit ${quote(name)}. ${suggest(name, Object.keys(LIMITS))}`);
+    if (!(name in LIMITS)) {
+      checkArgument(false, `there is no limit ${quote(name)}. ${suggest(name, Object.keys(LIMITS))}`);
+    }
     checkArgument(typeof value === "number" && value >= 0, `the limit ${name} cannot be ${value}`);
   }
   return { ...limits, ...Object.fromEntries(given) };

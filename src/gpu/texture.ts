@@ -90,7 +90,9 @@ export function checkTextureSize(context: Context, label: string, [width, height
 }
 
 function checkDescriptor(context: Context, { label, size, format, layers = 1, volume }: TextureDescriptor): void {
-  checkArgument(FORMATS[format], `${quote(format)} is no texture format. ${suggest(format, Object.keys(FORMATS))}`);
+  if (!FORMATS[format]) {
+    checkArgument(false, `${quote(format)} is no texture format. ${suggest(format, Object.keys(FORMATS))}`);
+  }
   const whole = [...size, layers].every((side) => Number.isInteger(side) && side > 0);
   checkArgument(whole, `texture ${quote(label)} cannot be ${size.join("x")} with ${layers} layers`);
   checkTextureSize(context, label, size);

@@ -4,15 +4,14 @@ import { about, checkArgument } from "../base/errors.ts";
 import { isFolder } from "../base/files.ts";
 import type { Size } from "../base/math.ts";
 import { PathTemplate } from "../base/template.ts";
-import { validate } from "../base/validate.ts";
 import { COEFFICIENTS } from "../data/optics.ts";
 import type { DefaultOptions } from "../defaults.ts";
 import type { FilledValues, Option, OptionValues } from "../plugin/options.ts";
 import { type Catalog, catalogOf, type PluginChoice } from "./catalog.ts";
+import { checkFields } from "./check_fields.ts";
 import { checkPassNames, folderOf, withDatasets } from "./datasets.ts";
 import { JobFile } from "./job_file.ts";
 import { type ANGLES, CORE_OPTIONS } from "./options.ts";
-import { schemaFor } from "./schema.ts";
 import { splitIntoShots } from "./shots.ts";
 
 /** What to render and how. Each field is also a flag of `backlot render`, whose `--help` describes it. */
@@ -45,12 +44,6 @@ const spell = (field: string): string => `\`${field.split(".")[0]}\``;
 const isOn = (value: unknown): boolean => value !== undefined && value !== false;
 const given = (fields: object): Fields =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
-
-/** Checks each field by itself. */
-export function checkFields(fields: Fields, options: Catalog["options"]): Fields {
-  validate(schemaFor(fields, options), fields, "INVALID_ARGUMENT", spell);
-  return fields;
-}
 
 /**
  * Takes a job file out of a job's inputs, and fills the job in from it. What the job itself says wins. With `known`, no

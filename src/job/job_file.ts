@@ -2,13 +2,16 @@ import { dirname, resolve } from "node:path";
 import { about, checkArgument } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
 import { PathTemplate } from "../base/template.ts";
-import { readJson, validate } from "../base/validate.ts";
+import { readJson } from "../base/validate.ts";
 import type { Options } from "../plugin/options.ts";
 import type { Catalog, PluginChoice } from "./catalog.ts";
+import { checkFields } from "./check_fields.ts";
 import { isModelJson } from "./model_json.ts";
 import { CORE_OPTIONS } from "./options.ts";
 import { mapPaths } from "./paths.ts";
-import { FILE_HEAD, schemaFor } from "./schema.ts";
+
+/** The version of job files that the docs describe. Every earlier one must keep loading. */
+export const JOB_VERSION = 1;
 
 type Fields = Record<string, unknown>;
 
@@ -18,7 +21,11 @@ export class JobFile {
 
   constructor(readonly path: string) {
     const json = readJson(path);
-    const { $schema: _, version: __, ...fields } = this.#explained(() => validate(FILE_HEAD, json, "INVALID_ARGUMENT"));
+    const { $schema: _, version = JOB_VERSION, ...fields } = Object(json);
+    this.#explained(() => {
+      checkArgument(json instanceof Object && !Array.isArray(json), "a job file is an object of options");
+      checkArgument(version === JOB_VERSION, `"version": this Backlot reads job files of version ${JOB_VERSION}`);
+    });
     this.#fields = fields;
   }
 
@@ -43,7 +50,7 @@ export class JobFile {
   }
 
   #located(fields: Fields, options: Options): Fields {
-    this.#explained(() => validate(schemaFor(fields, options), fields, "INVALID_ARGUMENT"));
+    this.#explained(() => checkFields(fields, options, quote));
     const folder = resolve(dirname(this.path));
     return mapPaths(
       fields,

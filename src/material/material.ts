@@ -1,7 +1,7 @@
 import type { Color } from "../base/color.ts";
 import { about, BacklotError, checkArgument } from "../base/errors.ts";
 import { finiteNumbers, type Matrix, sameNumbers } from "../base/math.ts";
-import { quote, suggest } from "../base/names.ts";
+import { checkChoice, quote, suggest } from "../base/names.ts";
 import { Resource } from "../base/resource.ts";
 import type { Sampling } from "../data/image.ts";
 import {
@@ -99,7 +99,7 @@ export class Material extends Resource {
     return this.#state.mode;
   }
   set mode(mode: RenderMode) {
-    checkArgument(RENDER_MODES.includes(mode), `${quote(mode)} is not a mode. ${suggest(String(mode), RENDER_MODES)}`);
+    checkChoice("a mode", mode, RENDER_MODES);
     if (mode !== this.mode) this.#setState({ mode });
   }
 

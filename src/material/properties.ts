@@ -67,10 +67,12 @@ function conventionalDefault(name: string, property: Property): readonly number[
 function resolve(kind: ShaderData["kind"], name: string, options: PropertyOptions, declared?: Property): Property {
   const { type, default: given, ...rest } = options;
   const what = `property ${quote(name)}`;
-  checkArgument(
-    PROPERTY_COMPONENTS[type],
-    `${what} has the type ${quote(type)}. ${suggest(String(type), Object.keys(PROPERTY_COMPONENTS))}`,
-  );
+  if (!PROPERTY_COMPONENTS[type]) {
+    checkArgument(
+      false,
+      `${what} has the type ${quote(type)}. ${suggest(String(type), Object.keys(PROPERTY_COMPONENTS))}`,
+    );
+  }
   const agrees = !declared || declared.type === type || (type === "color" && declared.type === "vector");
   checkArgument(agrees, `${what} is a ${type}, but the source declares it as a ${declared?.type}`);
   const property: Property = { components: PROPERTY_COMPONENTS[type], ...declared, required: false, ...rest, type };

@@ -87,7 +87,7 @@ export interface ImageGenerator {
   /** False for a table or an atlas, which needs none. */
   mipmaps?: boolean;
   /** Makes the picture, from another if the texture names one. */
-  generate(input?: Pixels): Pixels;
+  generate(input?: Pixels): Pixels | Promise<Pixels>;
 }
 
 /** An open video. Its calls never overlap. */

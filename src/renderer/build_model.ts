@@ -26,10 +26,12 @@ function buildMaterial(
   const shader = typeof named === "string"
     ? shaders.findLast((shader) => shader.name === named)
     : resources.tieToMaterials(new Shader(named));
-  checkArgument(
-    shader,
-    `there is no shader ${quote(named)}. ${suggest(String(named), shaders.map(({ name }) => name))}`,
-  );
+  if (!shader) {
+    checkArgument(
+      false,
+      `there is no shader ${quote(named)}. ${suggest(String(named), shaders.map(({ name }) => name))}`,
+    );
+  }
   const material = new Material(shader, { ...values, name, mode, doubleSided, keywords });
   material.extras = description.extras;
   for (const [property, { image, sampling }] of Object.entries(description.textures ?? {})) {

@@ -1,7 +1,7 @@
 import { type Color, parseColor } from "../base/color.ts";
 import { checkArgument } from "../base/errors.ts";
 import { vec3 } from "../base/math.ts";
-import { checkKeys, quote, suggest } from "../base/names.ts";
+import { checkChoice, checkKeys, quote } from "../base/names.ts";
 import type { LightState, LightType, ShadowSettings } from "../data/view.ts";
 import { Node, type NodeOptions, PLACEMENT_OPTIONS } from "./node.ts";
 
@@ -51,10 +51,7 @@ export class Light extends Node {
     ]);
     const { name, position, rotation, target, visible } = options;
     super({ name, position, rotation, target, visible });
-    checkArgument(
-      LIGHT_TYPES.includes(type),
-      `${quote(type)} is not a type of light. ${suggest(String(type), LIGHT_TYPES)}`,
-    );
+    checkChoice("a type of light", type, LIGHT_TYPES);
     this.type = type;
     this.color = options.color ?? [1, 1, 1];
     this.intensity = options.intensity ?? 1;

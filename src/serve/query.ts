@@ -1,7 +1,7 @@
 // From a request's query to the fields of a job. No path gets through but those that the operator named.
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import { quote, suggest } from "../base/names.ts";
-import { checkFields } from "../job/job.ts";
+import { checkFields } from "../job/check_fields.ts";
 import { isSwitch, nameOfFlag, parseOption } from "../job/option_text.ts";
 import { mapPaths } from "../job/paths.ts";
 import type { Option, Options } from "../plugin/options.ts";

@@ -1,5 +1,5 @@
 // A model as BOP has it: text PLY, with normals.
-import { mat4, vec3 } from "gl-matrix";
+import { mat4, vec3 } from "../../gl_matrix.ts";
 import { Box, type Matrix, type Vec3 } from "../../../plugin.ts";
 import type { Triangles } from "./shapes.ts";
 

@@ -1,5 +1,5 @@
 // What a BOP dataset keeps of each frame.
-import { vec3 } from "gl-matrix";
+import { vec3 } from "../../gl_matrix.ts";
 import { BacklotError, type DatasetFrame, invert, multiply, type PosedFrame, type Size } from "../../../plugin.ts";
 import { labelsOf } from "../../outputs/objects/mod.ts";
 import type { PixelBox } from "../labels/mask.ts";

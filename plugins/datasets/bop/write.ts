@@ -1,5 +1,5 @@
 // Makes BOP's files from the records.
-import { vec3 } from "gl-matrix";
+import { vec3 } from "../../gl_matrix.ts";
 import { Box, type DatasetPiece, type Size, type Vec3 } from "../../../plugin.ts";
 import { loadSharp } from "../../formats/images/sharp.ts";
 import { pixelsOf } from "../labels/mask.ts";

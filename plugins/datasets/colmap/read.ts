@@ -1,7 +1,7 @@
 // Finds the COLMAP model that a path names, and gives its cameras.
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, relative } from "node:path";
-import { mat3, quat } from "gl-matrix";
+import { mat3, quat } from "../../gl_matrix.ts";
 import { about, BacklotError, type CameraFile, invalid, quote } from "../../../plugin.ts";
 import { type ColmapLens, fromColmap } from "./lenses.ts";
 import { binary, type ColmapImage, text } from "./parse.ts";

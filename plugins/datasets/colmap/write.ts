@@ -1,6 +1,6 @@
 // Makes a COLMAP model from the frames' records, both as binary and as text.
 import { Buffer } from "node:buffer";
-import { quat } from "gl-matrix";
+import { quat } from "../../gl_matrix.ts";
 import type { DatasetPiece } from "../../../plugin.ts";
 import { type ColmapLens, MODELS, toColmap } from "./lenses.ts";
 import { findPoints, idOf, type Point, type View, viewOf } from "./points.ts";

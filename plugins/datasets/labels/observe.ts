@@ -1,5 +1,5 @@
 // The labels of a frame's objects, which are worked out once however many datasets want them.
-import { vec3 } from "gl-matrix";
+import { vec3 } from "../../gl_matrix.ts";
 import { type Box, type Matrix, multiply, type PosedFrame, type Samples, type Vec3 } from "../../../plugin.ts";
 import { labelsOf, type SceneObject } from "../../outputs/objects/mod.ts";
 import { type Mask, maskOf } from "./mask.ts";

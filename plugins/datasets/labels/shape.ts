@@ -1,5 +1,5 @@
 // An object's shape in its own frame, and how that frame is placed.
-import { mat4, vec3 } from "gl-matrix";
+import { mat4, vec3 } from "../../gl_matrix.ts";
 import {
   Box,
   identity,

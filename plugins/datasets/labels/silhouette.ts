@@ -1,5 +1,5 @@
 // Draws an object alone, for what it would cover if nothing hid it and the picture did not end.
-import { vec3 } from "gl-matrix";
+import { vec3 } from "../../gl_matrix.ts";
 import { Camera, type Dataset, type PosedFrame, type Region, type Size, type Vec3 } from "../../../plugin.ts";
 import type { SceneObject } from "../../outputs/objects/mod.ts";
 import { around, type Mask, maskOf, type PixelBox } from "./mask.ts";

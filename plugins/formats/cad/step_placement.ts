@@ -1,5 +1,5 @@
 // STEP's units and placements, as millimetres and column-major matrices.
-import { vec3 } from "gl-matrix";
+import { vec3 } from "../../gl_matrix.ts";
 import { identity, invert, multiply } from "../../../plugin.ts";
 import { entitiesOf, type Entity, entityOf, numbersOf, type Value } from "./step_file.ts";
 

@@ -1,5 +1,5 @@
 // Skins and morphs, which wrap a geometry or one another.
-import { mat4 } from "gl-matrix";
+import { mat4 } from "../../gl_matrix.ts";
 import { identity, invalid, type Matrix, multiply, quote } from "../../../plugin.ts";
 import { Influences } from "../interchange/deform.ts";
 import { allocate } from "../mesh_tools/mod.ts";

@@ -1,5 +1,5 @@
 // Puts an instance of a geometry or a controller on a node.
-import { mat4 } from "gl-matrix";
+import { mat4 } from "../../gl_matrix.ts";
 import { type Matrix, multiply, type Vec3 } from "../../../plugin.ts";
 import type { Assembly } from "../interchange/assembly.ts";
 import { buildPieces } from "../interchange/shapes.ts";

@@ -1,5 +1,5 @@
 // A node's place is the product of its transform elements, any number of which may be animated.
-import { mat4 } from "gl-matrix";
+import { mat4 } from "../../gl_matrix.ts";
 import { identity, type Matrix, multiply } from "../../../plugin.ts";
 import { RADIANS_PER_DEGREE } from "../interchange/transforms.ts";
 import { fromRows } from "./controllers.ts";

@@ -1,5 +1,5 @@
 // Where a model is, from its pivots, its offsets and the way that it takes on its parent's scale.
-import { quat, vec3 } from "gl-matrix";
+import { quat, vec3 } from "../../gl_matrix.ts";
 import { combine, constant, type Signal } from "../interchange/signals.ts";
 import type { Pose } from "../interchange/transforms.ts";
 import type { FbxObject } from "./document.ts";

@@ -1,4 +1,4 @@
-import { quat } from "gl-matrix";
+import { quat } from "../../gl_matrix.ts";
 import { RADIANS_PER_DEGREE } from "../interchange/transforms.ts";
 
 /** By `RotationOrder`, the axes in the order that they turn a point. */

@@ -1,5 +1,5 @@
 // A file's animations. Each gives any property of any object as a signal.
-import { quat } from "gl-matrix";
+import { quat } from "../../gl_matrix.ts";
 import { invalid, quote } from "../../../plugin.ts";
 import { type Baker, type Span, spanOf } from "../interchange/baking.ts";
 import { combine, constant, type Signal } from "../interchange/signals.ts";

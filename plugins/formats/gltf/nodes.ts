@@ -1,5 +1,5 @@
 import type { GLTF } from "@gltf-transform/core";
-import { mat4, quat, vec3 } from "gl-matrix";
+import { mat4, quat, vec3 } from "../../gl_matrix.ts";
 import {
   type AssetData,
   type AssetLight,

@@ -1,6 +1,6 @@
 // A converter may mark every material of a model as double-sided, though the model lists each face twice, back to back.
 // The two would fight. Such materials become one-sided, which changes nothing else in the picture.
-import { mat4, vec3 } from "gl-matrix";
+import { mat4, vec3 } from "../../gl_matrix.ts";
 import type { AssetData, LoadContext, MeshData } from "../../../plugin.ts";
 import { buildSurfaces, NumberList, sequence } from "../mesh_tools/mod.ts";
 import { worldMatrices } from "./nodes.ts";

@@ -1,5 +1,5 @@
 // Turns signals into tracks of straight keys: the file's own, and more wherever a straight line would stray.
-import { quat } from "gl-matrix";
+import { quat } from "../../gl_matrix.ts";
 import { BacklotError, type LoadContext, type Track, type TrackTarget } from "../../../plugin.ts";
 import type { Signal } from "./signals.ts";
 

@@ -1,5 +1,5 @@
 // Matrices as files give them, and as nodes hold them.
-import { mat3, mat4, quat, vec3 } from "gl-matrix";
+import { mat3, mat4, quat, vec3 } from "../../gl_matrix.ts";
 import { type AssetNode, identity, type Matrix } from "../../../plugin.ts";
 
 export const RADIANS_PER_DEGREE = Math.PI / 180;

@@ -1,5 +1,5 @@
 // Nodes have a position, a rotation and a scale, and files often have a matrix.
-import { mat4, quat, vec3 } from "gl-matrix";
+import { mat4, quat, vec3 } from "../../gl_matrix.ts";
 import type { AssetNode, Matrix, Quaternion, Vec3 } from "../../../plugin.ts";
 
 /** The rotation that stands a model upright whose Z points up. */

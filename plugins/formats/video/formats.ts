@@ -1,5 +1,5 @@
 import type { OutputFormat, SinkContext, Size } from "../../../plugin.ts";
-import { Encoder, type Encoding } from "./encoder.ts";
+import type { Encoding } from "./encoder.ts";
 
 const DEFAULT_QUALITY = 80;
 /** Browsers stretch a delay of less than two hundredths of a second to ten. */
@@ -14,7 +14,7 @@ function videoFormat(alpha: boolean, describe: (context: SinkContext) => Encodin
     alpha,
     video: true,
     accepts: { color: { channels: "rgba", type: "uint8" } },
-    open: (path, context) => new Encoder(path, describe(context)),
+    open: async (path, context) => new (await import("./encoder.ts")).Encoder(path, describe(context)),
   };
 }
 

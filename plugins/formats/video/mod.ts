@@ -1,15 +1,17 @@
 /** Writes MP4, WebM and GIF, through the system's ffmpeg. */
-import { definePlugin, type Plugin } from "../../../plugin.ts";
-import { run } from "./ffmpeg.ts";
+import { definePlugin, type Plugin, type VideoJoiner } from "../../../plugin.ts";
 import { gif, mp4, webm } from "./formats.ts";
-import { joinerWith } from "./join.ts";
+
+const joinerWith = (...flags: string[]): VideoJoiner => async (...given) =>
+  (await import("./join.ts")).joinerWith(...flags)(...given);
 
 const video: () => Plugin = definePlugin(import.meta, () => ({
   name: "video",
   setup: (host) =>
     host.requirement({
       name: "ffmpeg",
-      check: async () => (await run("ffmpeg", ["-version"])).output.split(/ Copyright|\n/)[0],
+      check: async () =>
+        (await (await import("./ffmpeg.ts")).run("ffmpeg", ["-version"])).output.split(/ Copyright|\n/)[0],
     }),
   // A GIF cannot be joined: its delays are rounded along the whole run, and its header holds the first frame's palette.
   job(jobs) {

@@ -1,5 +1,5 @@
 // Letters the subject's sides in the finished picture, where no lens, mirror or tone mapping can alter them.
-import { vec4 } from "gl-matrix";
+import { vec4 } from "../../gl_matrix.ts";
 import { type Drawable, multiply, type Pass, Shader, type Size, type Vec3, type View } from "../../../plugin.ts";
 import fragment from "./marks.glsl" with { type: "text" };
 import { VOLUME_SHADER } from "./shader.ts";

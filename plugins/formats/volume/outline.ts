@@ -1,5 +1,5 @@
 // Finds what a style shows of a volume, so that framing leaves out its empty margin.
-import { vec3 } from "gl-matrix";
+import { vec3 } from "../../gl_matrix.ts";
 import { Box } from "../../../plugin.ts";
 import type { Facts } from "./facts.ts";
 import { peaksOf, type Values } from "./voxels.ts";

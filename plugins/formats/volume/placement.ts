@@ -1,5 +1,5 @@
 // Where a file's voxels lie in the scene.
-import { mat4, vec3 } from "gl-matrix";
+import { mat4, vec3 } from "../../gl_matrix.ts";
 import { BacklotError, box, invert, type Matrix, type MeshData, multiply, type Vec3 } from "../../../plugin.ts";
 import type { Header } from "./header.ts";
 

@@ -1,12 +1,9 @@
 /** Light from all around: HDR files, the built-in studios, their filtering, and the sky behind a scene. */
-import { definePlugin, type Pass, type Plugin, Shader, STUDIOS } from "../../../plugin.ts";
+import { definePlugin, type Pass, type Pixels, type Plugin, Shader, STUDIOS } from "../../../plugin.ts";
 import environmentGlsl from "./environment.glsl" with { type: "text" };
 import { exrDecoder, hdrDecoder } from "./decoders.ts";
-import { filterEnvironment } from "./filter.ts";
 import { environmentFeature, SKY_NAMES } from "./job.ts";
 import skyGlsl from "./sky.glsl" with { type: "text" };
-import { studioPanorama } from "./studio.ts";
-import { LAYOUTS } from "./studio_layouts.ts";
 
 const lightingPass: Pass = {
   name: "environment",
@@ -33,6 +30,11 @@ const panoramaPass: Pass = {
   },
 };
 
+async function generateStudio(name: (typeof STUDIOS)[number]): Promise<Pixels> {
+  const [{ studioPanorama }, { LAYOUTS }] = await Promise.all([import("./studio.ts"), import("./studio_layouts.ts")]);
+  return studioPanorama(LAYOUTS[name]);
+}
+
 const environment: () => Plugin = definePlugin(import.meta, () => ({
   name: "environment",
   setup(host) {
@@ -44,11 +46,11 @@ const environment: () => Plugin = definePlugin(import.meta, () => ({
   load(assets) {
     assets.image(hdrDecoder);
     assets.image(exrDecoder);
-    for (const name of STUDIOS) assets.generator(name, { version: 2, generate: () => studioPanorama(LAYOUTS[name]) });
+    for (const name of STUDIOS) assets.generator(name, { version: 2, generate: () => generateStudio(name) });
     assets.generator("environment", {
       version: 2,
       mipmaps: false,
-      generate: (panorama) => filterEnvironment(panorama!),
+      generate: async (panorama) => (await import("./filter.ts")).filterEnvironment(panorama!),
     });
   },
   render(graph) {

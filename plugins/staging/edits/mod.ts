@@ -1,7 +1,6 @@
 /** Lets a job change materials and hide nodes, by their names. */
 import { BacklotError, definePlugin, type Options, type Plugin, quote, Texture } from "../../../plugin.ts";
 import { PICTURES, readEdits } from "./changes.ts";
-import { editMaterials, hideNodes } from "./shot.ts";
 
 const NODES = { group: "Model", type: "list", of: { type: "text" }, value: "node" } as const;
 
@@ -36,9 +35,9 @@ const edits: () => Plugin = definePlugin(import.meta, () => ({
         }
         return { edits, textures };
       },
-      dress(shot, { hide, only }, { edits, textures }) {
-        if (edits.length > 0) editMaterials(shot, edits, textures);
-        if (hide || only) hideNodes(shot, { hide, only });
+      async dress(shot, { hide, only }, { edits, textures }) {
+        if (edits.length > 0) (await import("./shot.ts")).editMaterials(shot, edits, textures);
+        if (hide || only) (await import("./shot.ts")).hideNodes(shot, { hide, only });
       },
     }),
 }));

@@ -1,5 +1,5 @@
 // Picks the models of each arrangement, and finds where they lie. Nothing here changes what the scene shows.
-import { vec3 } from "gl-matrix";
+import { vec3 } from "../../gl_matrix.ts";
 import { Box, drawnParts, invalid, invert, Node, type Shot, type Vec3 } from "../../../plugin.ts";
 import { dropAll, type Ground } from "./drop.ts";
 import { type Hull, hullOf } from "./hulls.ts";

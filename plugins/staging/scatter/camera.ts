@@ -1,5 +1,5 @@
 // A scatter's random camera.
-import { quat, vec3 } from "gl-matrix";
+import { quat, vec3 } from "../../gl_matrix.ts";
 import { Camera, euler, type JobValues, type Matrix, type Size, type Vec3 } from "../../../plugin.ts";
 import type { Arrangement } from "./arranger.ts";
 import { numberIn, RADIANS_PER_DEGREE, type Random } from "./ranges.ts";

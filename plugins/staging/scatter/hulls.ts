@@ -1,5 +1,5 @@
 // The convex shape by which a model collides.
-import { vec3 } from "gl-matrix";
+import { vec3 } from "../../gl_matrix.ts";
 import { Box, forEachVertex, identity, type Matrix, type Node } from "../../../plugin.ts";
 import { RAPIER } from "./rapier.ts";
 

@@ -1,5 +1,5 @@
 // A scatter's random lights.
-import { vec3 } from "gl-matrix";
+import { vec3 } from "../../gl_matrix.ts";
 import { type Box, euler, Light, type Node } from "../../../plugin.ts";
 import { colorIn, directionOf, endsOf, numberIn, type Random, wholeIn } from "./ranges.ts";
 import type { LightRanges } from "./schema.ts";

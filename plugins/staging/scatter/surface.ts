@@ -1,5 +1,5 @@
 // The triangles that a scatter's models fall on.
-import { vec3 } from "gl-matrix";
+import { vec3 } from "../../gl_matrix.ts";
 import { drawnParts, type Matrix, type Node, primitivesOf } from "../../../plugin.ts";
 import { HULL_ERROR } from "./hulls.ts";
 

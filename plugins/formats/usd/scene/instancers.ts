@@ -1,5 +1,5 @@
 // A PointInstancer draws other prims many times over.
-import { mat4 } from "gl-matrix";
+import { mat4 } from "../../../gl_matrix.ts";
 import { type AssetNode, checkLimit, identity, invalid, type Matrix, multiply, quote } from "../../../../plugin.ts";
 import { allocate } from "../../mesh_tools/mod.ts";
 import { applyEdits } from "../layer/specs.ts";

@@ -1,5 +1,5 @@
 // A node has a position, a rotation and a scale, and USD has matrices. Their numbers are in the same order as here.
-import { mat3, mat4, quat, vec3 } from "gl-matrix";
+import { mat3, mat4, quat, vec3 } from "../../../gl_matrix.ts";
 import { type AssetNode, identity, type Matrix } from "../../../../plugin.ts";
 import { addPlaced } from "../../mesh_tools/mod.ts";
 

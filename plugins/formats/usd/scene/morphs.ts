@@ -1,5 +1,5 @@
 // Blend shapes, and points that have time samples, as morph targets.
-import { vec3 } from "gl-matrix";
+import { vec3 } from "../../../gl_matrix.ts";
 import type { MeshData, MorphTarget } from "../../../../plugin.ts";
 import { allocate } from "../../mesh_tools/mod.ts";
 import type { Context } from "../context.ts";

@@ -1,5 +1,5 @@
 // Reads the operations that place a prim, each as curves of a position, a rotation or a scale.
-import { quat } from "gl-matrix";
+import { quat } from "../../../gl_matrix.ts";
 import { identity, invalid, invert, type Matrix, multiply, quote } from "../../../../plugin.ts";
 import type { Attribute } from "../stage/attribute.ts";
 import type { Prim } from "../stage/prim.ts";

@@ -1,5 +1,5 @@
 // Follows a material's connections to what feeds each input of its UsdPreviewSurface.
-import { mat2d } from "gl-matrix";
+import { mat2d } from "../../../gl_matrix.ts";
 import { quote } from "../../../../plugin.ts";
 import type { Context } from "../context.ts";
 import { isNumbers } from "../layer/specs.ts";

@@ -1,4 +1,4 @@
-import { quat } from "gl-matrix";
+import { quat } from "../../../gl_matrix.ts";
 import { isNumbers, type Numbers, type PropertySpec, type Samples, type Value } from "../layer/specs.ts";
 import type { Layer, Timing } from "./layers.ts";
 
