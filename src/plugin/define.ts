@@ -39,6 +39,9 @@ export interface PluginHooks {
 
 const DEFINITION = Symbol.for("backlot.plugin");
 
+/** What this thread's plugins export, by their URLs. Deno is slow to import even a module that it has. */
+const imported = new Map<string, Record<symbol, ((options: unknown) => PluginHooks) | undefined> | undefined>();
+
 /**
  * Makes a module a plugin. The result must be its default export. Calling that gives plain data for `createRenderer`,
  * so the options must be cloneable. They are `{}` when none are given, as with `--plugin`.
@@ -67,11 +70,21 @@ function explainImport(cause: unknown): never {
   throw cause instanceof BacklotError ? cause : new BacklotError("PLUGIN_FAILED", problem, { cause });
 }
 
+/** One import of many modules takes far less time than one of each. */
+async function importTogether(urls: string[]): Promise<void> {
+  const imports = urls.map((url, index) => `export { default as _${index} } from ${JSON.stringify(url)};`);
+  const all = await import(`data:text/javascript,${encodeURIComponent(imports.join(""))}`);
+  urls.forEach((url, index) => imported.set(url, all[`_${index}`]));
+}
+
 /** Imports plugins on this thread, and gives their hooks in order. */
-export function importPlugins(plugins: readonly Plugin[]): Promise<PluginHooks[]> {
-  return Promise.all(plugins.map(async ({ url, options = {} }) => {
+export async function importPlugins(plugins: readonly Plugin[]): Promise<PluginHooks[]> {
+  const missing = plugins.map(({ url }) => url).filter((url) => !imported.has(url));
+  if (missing.length > 1) await importTogether(missing).catch(() => {}); // Apart, the one at fault is named.
+  return await Promise.all(plugins.map(async ({ url, options = {} }) => {
     try {
-      const define = (await import(url).catch(explainImport)).default?.[DEFINITION];
+      if (!imported.has(url)) imported.set(url, (await import(url).catch(explainImport)).default);
+      const define = imported.get(url)?.[DEFINITION];
       if (!define) throw new BacklotError("PLUGIN_FAILED", "its default export must be what definePlugin returns");
       const hooks = define(options);
       checkKeys("a plugin", hooks, ["name", "setup", "load", "render", "output", "job", "warmUp"]);
