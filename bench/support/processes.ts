@@ -24,7 +24,8 @@ function start({ command, args, env }: Program): { pid: number; printed: Promise
   const child = new Deno.Command(command, { args, env, stdin: "null", stdout: "piped", stderr: "piped" }).spawn();
   const printed = child.output().then(({ success, stdout, stderr }) => {
     if (success) return new TextDecoder().decode(stdout);
-    throw new Error(`${[command, ...args].join(" ")} failed:\n${new TextDecoder().decode(stderr)}`);
+    const lastWords = new TextDecoder().decode(stderr.length > 0 ? stderr : stdout.subarray(-1000));
+    throw new Error(`${[command, ...args].join(" ")} failed:\n${lastWords}`);
   });
   return { pid: child.pid, printed };
 }

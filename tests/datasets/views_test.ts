@@ -142,11 +142,31 @@ test("light and background depend on the seed and the frame, and resuming notice
   await assertFails(draw("pictures/out"), "INVALID_ARGUMENT", /its own pictures/);
 });
 
-test("a stray piece that the framing leaves out fits 16-bit depth too", async () => {
+test("strays and a stage, which the framing leaves out, fit 16-bit depth too", async () => {
   using folder = tempFolder();
   const stray = "v 3 3 -80\nv 3.2 3 -80\nv 3 3.2 -80\nf -3 -2 -1\n";
   const job = { ...SMALL, input: folder.write("a.obj", blocksObj() + stray), views: 4, dataset: ["nerf"] };
   const { results: [{ warnings }] } = await render({ ...job, output: folder.path("out") }, { onWarning() {} });
   assert.match(String(warnings), /far from the rest/);
   assert.equal(readJson(folder.path("out/a.frames.json")).conventions.depthScale, 100);
+  const small = {
+    input: folder.write("small.obj", blocksObj(0.003)),
+    stage: folder.write("stage.obj", blocksObj(0.5)),
+  };
+  await render({ ...job, ...small, output: folder.path("staged") }, { onWarning() {} });
+  assert.equal(readJson(folder.path("staged/small.frames.json")).conventions.depthScale, 1e4);
+});
+
+test("a background picture goes around a panoramic camera with no seam", async () => {
+  using folder = tempFolder();
+  const ramp = Array.from({ length: 16 }, (_, y) => Array.from({ length: 16 }, (_, x) => [17 * x, 17 * y, 0]));
+  folder.write("pictures/ramp.png", await png(ramp));
+  const { results: [{ outputs: [path] }] } = await render({
+    ...{ input: folder.write("a.obj", blocksObj(1e-3)), output: folder.path("out.png"), size: [64, 32] },
+    ...{ lens: "equirectangular", eye: [0, 0, 9], target: [0, 0, 0], randomBackground: folder.path("pictures") },
+  });
+  const picture = await readPicture(path), reds = Array.from({ length: 64 }, (_, x) => pixel(picture, x, 12)[0]);
+  assert.ok(Math.max(...reds) - Math.min(...reds) > 200);
+  assert.ok(reds.every((red, x) => Math.abs(red - reds.at(x - 1)) < 20), String(reds));
+  assert.ok(pixel(picture, 5, 2)[1] < 50 && pixel(picture, 5, 29)[1] > 200, "it is upright");
 });

@@ -26,15 +26,28 @@ const STOPS = 0.5;
 const SUN = { share: 0.5, elevation: [20, 80], intensity: [1, 3], skyBeside: 0.5 } as const;
 /** The least part of a picture's side that a background is cut to. */
 const LEAST_CROP = 0.6;
+/** The tangent of half the angle from which a distorted view counts as wide. */
+const WIDE = 1;
 
 const oneOf = <Item>(items: readonly Item[], random: Random): Item => items[Math.floor(random() * items.length)];
 const between = ([least, most]: readonly [number, number], random: Random): number => least + random() * (most - least);
+
+/** A wide curved lens is drawn as the faces of a cube, and each would show the whole of a flat picture. */
+function isWide({ cameras = [], size }: Shot, { lens, distortion, fov, fovRange }: Job): boolean {
+  const isCurved = (type: unknown): boolean => type === "fisheye" || type === "equirectangular";
+  const spread = (degrees: number): number => Math.tan(degrees * Math.PI / 360) * Math.max(1, size[0] / size[1]);
+  if (isCurved(lens) || (distortion && spread(fovRange?.[1] ?? fov as number) > WIDE)) return true;
+  return cameras.some(({ lens }) =>
+    isCurved(lens.type) ||
+    (lens.type === "pinhole" && lens.dist?.some(Boolean) && Math.max(lens.cx / lens.fx, lens.cy / lens.fy) > WIDE)
+  );
+}
 
 /** What a job's shots share. */
 export class Surroundings implements Disposable {
   readonly #job: Job;
   readonly #panoramas = new RecentFiles(KEPT_PANORAMAS, (path) => new Environment(path));
-  readonly #pictures = new RecentFiles(KEPT_PICTURES, (path) => Texture.fromFile(path));
+  readonly #pictures = new RecentFiles(KEPT_PICTURES, (path) => Texture.fromFile(path, { wrap: "clamp" }));
 
   /** A wrong folder fails the job here, once. Each shot lists it anew, since a service keeps this for long. */
   constructor(job: Job) {
@@ -81,13 +94,15 @@ export class Surroundings implements Disposable {
     };
   }
 
-  #backgrounds({ scene, use }: Shot): Change {
+  #backgrounds(shot: Shot): Change {
+    const { scene, use } = shot;
     const files = picturesIn(this.#job, "randomBackground");
     if (this.#job.randomBackground === "env") return () => scene.background = "environment";
     if (!files) {
       return (random) => scene.background = `#${Math.floor(random() * 2 ** 24).toString(16).padStart(6, "0")}`;
     }
     const material = use(new Material(BACKDROP));
+    material.setFloat("uAround", Number(isWide(shot, this.#job)));
     return (random) => {
       material.setTexture("uPicture", this.#pictures.get(oneOf(files, random)));
       material.setVector("uCrop", [random(), random(), between([LEAST_CROP, 1], random), random() < 0.5 ? -1 : 1]);
