@@ -13,23 +13,29 @@ export interface DatasetPlace {
 }
 
 type Lines = AsyncIterable<string> | Iterable<string>;
+/** Whether an earlier run of the same pictures has written a file. */
+type IsThere = (path: string) => Promise<boolean>;
 
 /** Gives each piece with the path of its file. `lines` are the JSON of the head, and then of each record. */
 async function* piecesOf(
   dataset: Dataset,
   lines: Lines,
   { path, folder }: DatasetPlace,
+  isThere?: IsThere,
 ): AsyncGenerator<[string, Uint8Array]> {
   const records = (async function* (): AsyncGenerator<never> {
     for await (const line of lines) yield JSON.parse(line) as never;
   })();
   try {
     for await (const piece of dataset.write(records, (await records.next()).value as never)) {
-      const { file, data } = typeof piece === "object" && "file" in piece ? piece : { file: undefined, data: piece };
+      const { file, data: given } = typeof piece === "object" && "file" in piece ? piece : { data: piece };
       if (file !== undefined && !isWithin(folder, join(folder, file))) {
         throw new BacklotError("PLUGIN_FAILED", `a dataset's file ${quote(file)} lies outside its folder`);
       }
-      yield [file === undefined ? path : join(folder, file), typeof data === "string" ? Buffer.from(data) : data];
+      const target = file === undefined ? path : join(folder, file);
+      if (typeof given === "function" && await isThere?.(target)) continue;
+      const data = typeof given === "function" ? await given() : given;
+      yield [target, typeof data === "string" ? Buffer.from(data) : data];
     }
     yield [path, new Uint8Array()];
   } finally {
@@ -48,9 +54,10 @@ export async function writeDataset(
   lines: Lines,
   place: DatasetPlace,
   draftOf: (path: string) => string,
+  isThere?: IsThere,
 ): Promise<{ name: string; draft: string }[]> {
   const drafts = new Map<string, string>();
-  for await (const [path, bytes] of piecesOf(dataset, lines, place)) {
+  for await (const [path, bytes] of piecesOf(dataset, lines, place, isThere)) {
     const append = drafts.has(path), draft = drafts.getOrInsertComputed(path, draftOf);
     await Deno.writeFile(draft, bytes, { append }).catch((error) => Promise.reject(writeFailure(path, error)));
   }

@@ -9,6 +9,7 @@ import { filesAt, filesHeldBy, stampOf, withPluginPaths } from "../job/sources.t
 import type { OutputNames } from "../job/task.ts";
 import type { Dataset } from "../plugin/jobs.ts";
 import type { Options } from "../plugin/options.ts";
+import type { ShotInfo } from "../runner/runner.ts";
 import type { FileTask } from "./inputs.ts";
 import type { RunEntry } from "./journal.ts";
 
@@ -52,7 +53,7 @@ export class JobIdentity {
   describe(
     task: FileTask,
     names: OutputNames,
-    read: string[],
+    { sources: read, choices }: ShotInfo,
   ): Pick<RunEntry, "key" | "run" | "sources"> & { set: string } {
     const folders = this.#foldersOf(task);
     const sources = [...new Set(read)].filter((path) => !this.#named.has(path)).sort().map(
@@ -63,7 +64,7 @@ export class JobIdentity {
         return [nearest, ways[nearest], changed > this.#began && changed <= Date.now() ? `${stamp} or earlier` : stamp];
       },
     );
-    const set = digest(this.#shotOf(task, names), sources);
+    const set = digest(this.#shotOf(task, names), sources, choices);
     return { key: this.keyOf(task, names), set, run: digest(set, this.#files), sources };
   }
 

@@ -40,6 +40,9 @@ export interface RunEntry {
   finished?: boolean;
 }
 
+/** What stands for a run in the entries of a dataset that lacks frames. */
+export const inPart = (run: string): string => `${run} in part`;
+
 /** A journal is rewritten once it has this many more lines than twice its files. */
 const SLACK_LINES = 1000;
 const READ_BYTES = 2 ** 22;
@@ -117,7 +120,7 @@ export class Journal {
   /** Whether a path was last written by a run, as part of a dataset. */
   isDatasetFile(path: string, run: string): boolean {
     const [latest] = this.#files.get(path) ?? [];
-    return latest?.run === run && latest.pass === undefined && latest.beside === true;
+    return [run, inPart(run)].includes(latest?.run) && latest.pass === undefined && latest.beside === true;
   }
 
   /** The paths that a set has had, the latest last. */

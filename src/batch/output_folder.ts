@@ -14,7 +14,7 @@ import type { Dataset } from "../plugin/jobs.ts";
 import { Claim } from "./claim.ts";
 import { JobIdentity } from "./identity.ts";
 import type { FileTask } from "./inputs.ts";
-import { type FileEntry, foldersAbove, Journal } from "./journal.ts";
+import { type FileEntry, foldersAbove, inPart, Journal } from "./journal.ts";
 import { RecordLogs } from "./record_logs.ts";
 
 /** What an earlier run has done of a task. */
@@ -137,15 +137,15 @@ export class OutputFolder implements AsyncDisposable {
     if (runs.length === 0) return undefined;
     const { run, set = "", frames, warnings } = runs.find(({ finished }) => finished) ?? runs[0];
     const range = framesOf(task, frames), files = [...names.files(range, frames)];
-    const isSound = async ({ path }: PlannedFile): Promise<boolean> => {
+    const isSound = async ({ path }: PlannedFile, runs = [run]): Promise<boolean> => {
       await giveWay(this.signal);
-      return (await this.journal.identify(path, { byStamp: false })).some((entry) => entry.run === run);
+      return (await this.journal.identify(path, { byStamp: false })).some((entry) => runs.includes(entry.run));
     };
     let sound = 0;
     while (sound < files.length && await isSound(files[sound])) sound++;
     const others = this.journal.pathsOf(set).filter((path) => this.journal.isDatasetFile(path, run));
     const isWhole = async (): Promise<boolean> =>
-      (await Array.fromAsync(others, (path) => isSound({ path }))).every(Boolean);
+      (await Array.fromAsync(others, (path) => isSound({ path }, [run, inPart(run)]))).every(Boolean);
     if (sound === files.length && await isWhole()) return { outputs: files.map(({ path }) => path), warnings };
     if (!names.numbered) return undefined; // A video is made in one go.
     // Where only a dataset is missing, the last frame is drawn again, and the end of that run writes it.

@@ -10,7 +10,7 @@ import type { ShotInfo } from "../runner/runner.ts";
 import type { FrameRecords } from "../shot/records.ts";
 import { writeDataset } from "./dataset_files.ts";
 import type { FileTask } from "./inputs.ts";
-import { digestOf, type FileEntry, placeOf, type RunEntry } from "./journal.ts";
+import { digestOf, type FileEntry, inPart, placeOf, type RunEntry } from "./journal.ts";
 import type { OutputFolder } from "./output_folder.ts";
 import { RecordLogs } from "./record_logs.ts";
 
@@ -19,6 +19,9 @@ export interface Move {
   name: string;
   draft: string;
 }
+
+/** A dataset may have millions of files, whose entries would not fit one string. */
+const ENTRIES_AT_ONCE = 10_000;
 
 export class Publication {
   readonly #folder: OutputFolder;
@@ -38,11 +41,12 @@ export class Publication {
   #noted = false;
   #begun = false;
 
-  private constructor(folder: OutputFolder, task: FileTask, { frames, sources }: ShotInfo) {
+  private constructor(folder: OutputFolder, task: FileTask, shot: ShotInfo) {
+    const { frames } = shot;
     this.#folder = folder;
     const names = this.#names = folder.namesOf(task);
     this.#range = framesOf(task, frames);
-    this.#entry = { ...folder.identity.describe(task, names, sources), frames, warnings: [] };
+    this.#entry = { ...folder.identity.describe(task, names, shot), frames, warnings: [] };
     this.#logs = folder.logsOf(this.#entry.set);
     this.#planned = new Map(names.files(this.#range, frames).map((file) => [file.path, file]));
   }
@@ -97,10 +101,12 @@ export class Publication {
       if (file.pass === undefined || entries.some(({ set }) => set === this.#entry.set)) continue;
       for (const { set } of entries) this.#broken.add(set);
     }
-    for (const dataset of this.#folder.datasets.filter(({ format }) => format)) {
+    for (const [index, dataset] of this.#folder.datasets.entries()) {
+      if (!dataset.format) continue;
       const path = this.#names.dataset(dataset);
       const entries = formats.get(path) ?? [];
       this.#checkNotOthers(path, entries);
+      await this.#checkNotShrunk(path, entries, this.#logs[index]);
       // Its further files must go with it, even where no picture of theirs is left to be replaced.
       if (!entries.some(({ set }) => set === this.#entry.set)) { for (const { set } of entries) this.#broken.add(set); }
     }
@@ -114,6 +120,15 @@ export class Publication {
     if (job.overwrite || entries.length === 0 || !entries.every(stays)) return;
     const problem = `the output would replace ${quote(path)}, which describes other pictures`;
     throw new BacklotError("OUTPUT_FAILED", `${problem}. Write to another folder, or allow it with \`overwrite\`.`);
+  }
+
+  /** A range keeps the other frames' labels only by their records, which a run with other passes has not got. */
+  async #checkNotShrunk(path: string, entries: FileEntry[], logs: RecordLogs): Promise<void> {
+    const [{ range, overwrite }, { set, frames }] = [this.#folder.job, this.#entry];
+    if (!range || overwrite || lengthOf(this.#range) === frames || !entries.some((entry) => entry.set === set)) return;
+    if ((await logs.frames()).size > 0) return;
+    const problem = `${quote(path)} was made with other options, and would keep only the frames of this \`range\``;
+    throw new BacklotError("OUTPUT_FAILED", `${problem}. Draw them all, or allow it with \`overwrite\`.`);
   }
 
   /** The frames with a record, of this run or another, whose pictures are still those of this set. */
@@ -141,14 +156,17 @@ export class Publication {
     const isPart = lengthOf(this.#range) < count;
     const frames = isPart && this.#names.numbered ? await this.#labelled(logs) : undefined;
     const isWhole = !isPart || frames?.size === count;
+    const isThere = async (path: string): Promise<boolean> =>
+      (await this.#folder.journal.identify(path, { byStamp: true })).some(({ set }) => set === this.#entry.set);
     const write = async (wanted: Set<number> | Range, range: Range | undefined, run: string): Promise<void> => {
       const [beside] = this.#names.pictures(this.#range[0]), { owner } = this.#folder.claim!;
       const place = this.#names.placeOf(dataset, range, count);
-      await this.#publish(await writeDataset(dataset, logs.lines(wanted), place, () => draftPath(beside, owner)), run);
+      const moves = await writeDataset(dataset, logs.lines(wanted), place, () => draftPath(beside, owner), isThere);
+      await this.#publish(moves, run);
     };
     if (isPart && !dataset.format) await write(this.#range, this.#range, run);
     // Resuming must not take a dataset that lacks frames for the whole.
-    if (isWhole || dataset.format) await write(frames ?? this.#range, undefined, isWhole ? run : `${run} in part`);
+    if (isWhole || dataset.format) await write(frames ?? this.#range, undefined, isWhole ? run : inPart(run));
     // A later run of some frames writes a format's files again, and needs the records of the rest.
     if (!isPart && !dataset.format) await logs.discard();
   }
@@ -165,6 +183,7 @@ export class Publication {
       if (!planned || this.#guarded.has(name)) await this.#folder.inspect(name);
       const written = { file: name, digest: await digestOf(draft), stamp: stampOf(draft) };
       entries.push({ ...written, set, run, frame, pass, beside: planned ? undefined : true });
+      if (entries.length >= ENTRIES_AT_ONCE) this.#record(entries.splice(0));
     }
     this.#record(entries);
     // Old labels go first even if new ones come in this same batch, or a kill would leave them beside new pictures.

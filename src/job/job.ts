@@ -144,13 +144,13 @@ export function checkShots(fields: Fields, catalog: Catalog): CheckedJob[] {
 
 /** A warning for each option that is given to no effect. A job file may hold such, so they are not refused. */
 export function idleOptions(job: CheckedJob, { options }: Catalog): string[] {
-  const isMet = ([name, wanted]: [string, true | string]): boolean =>
-    wanted === true ? isOn(job[name]) : [job[name]].flat().includes(wanted);
+  const isMet = ([name, wanted]: [string, true | string | readonly string[]]): boolean =>
+    wanted === true ? isOn(job[name]) : [wanted].flat().some((each) => [job[name]].flat().includes(each));
   const isIdle = ([name, { needs, default: usual }]: [string, Option]): boolean =>
     needs !== undefined && isOn(job[name]) && job[name] !== usual && !Object.entries(needs).some(isMet);
   return Object.entries(options).filter(isIdle).map(([name, { needs }]) => {
     const wanted = Object.entries(needs!).map(([other, value]) =>
-      spell(value === true ? other : `${other}: "${value}"`)
+      spell(value === true ? other : `${other}: "${[value].flat()[0]}"`)
     );
     return `${spell(name)} has no effect without ${wanted.join(" or ")}`;
   });

@@ -329,7 +329,7 @@ export const CORE_OPTIONS = {
     type: "choice",
     choices: ["world", "camera", "opencv"],
     default: "world",
-    needs: { pass: "normal" },
+    needs: { pass: ["normal", "geometric-normal"] },
     help: "the axes of the normal pass",
   },
   depthScale: {

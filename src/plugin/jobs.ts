@@ -117,8 +117,14 @@ export interface DatasetFrame<Observed = unknown> extends PosedFrame {
   readonly observed: Observed;
 }
 
-/** More of a dataset's own file, or of another of its files, whose path is below the dataset's folder. */
-export type DatasetPiece = string | Uint8Array | { file: string; data: string | Uint8Array };
+/**
+ * More of a dataset's own file, or of another of its files, whose path is below the dataset's folder. A function makes
+ * a whole file that depends on one frame's pictures alone, and is not called if another shard has made that already.
+ */
+export type DatasetPiece =
+  | string
+  | Uint8Array
+  | { file: string; data: string | Uint8Array | (() => Promise<Uint8Array>) };
 
 /**
  * Files that describe an input's frames. Shards and farms draw those apart, so each frame gives a record, and the files

@@ -52,7 +52,7 @@ export type Option = OptionType & {
   /** The options that it is refused beside. */
   excludes?: readonly string[];
   /** It has no effect, which is warned of, unless one of these options is on, or has or lists that value. */
-  needs?: Readonly<Record<string, true | string>>;
+  needs?: Readonly<Record<string, true | string | readonly string[]>>;
   /** What depends on it: the `"picture"` (the default), only which `"files"` are written, or `"nothing"`. */
   changes?: "picture" | "files" | "nothing";
   /**

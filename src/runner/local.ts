@@ -130,7 +130,8 @@ export class LocalRunner implements Runner {
     try {
       using ready = await setUpShot(context, await loading, look.value, runOf(renderer, job, task));
       sides.resolve(ready.textureSides);
-      const shot = { frames: ready.count, sources: ready.sources, mentioned: ready.model.mentionedFiles };
+      const { count: frames, sources, up, depthScale } = ready;
+      const shot = { frames, sources, choices: [up, depthScale], mentioned: ready.model.mentionedFiles };
       emit({ type: "loaded", shot });
       if (delivery) {
         await drawShot(context, ready, look.value.catalog, {

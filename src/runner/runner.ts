@@ -18,6 +18,8 @@ export interface ShotInfo {
   frames: number;
   /** The files that its pictures depend on. */
   sources: string[];
+  /** What it chose for itself that its pictures depend on. Options that otherwise only add files have a say in it. */
+  choices: unknown;
   /** The files that its model names and does not need. */
   mentioned: readonly string[];
 }

@@ -2,7 +2,6 @@
 import type { Box } from "../base/box.ts";
 import { type Vec3, vec3 } from "../base/math.ts";
 import { DEFAULT_DEPTH_SCALE } from "../renderer/frame.ts";
-import type { Subject } from "../scene/subject.ts";
 
 const MOST_STEPS = 65535;
 /** With fewer than this to the furthest point, a model would be a few terraces. */
@@ -16,15 +15,14 @@ function furthestOf({ corners, isEmpty }: Box, places: Vec3[]): number {
   return furthest;
 }
 
-/** The usual scale where that suits a distance, or else the power of ten that does. */
-function scaleFor(furthest: number): number {
-  const steps = furthest * DEFAULT_DEPTH_SCALE;
-  if (steps === 0 || (steps >= LEAST_STEPS && steps <= MOST_STEPS)) return DEFAULT_DEPTH_SCALE;
-  return Number(`1e${Math.floor(Math.log10(MOST_STEPS / furthest))}`);
+/** The usual scale if it suits both distances, or else the greatest power of ten at which the further fits. */
+function scaleFor(near: number, far: number): number {
+  const suits = near * DEFAULT_DEPTH_SCALE >= LEAST_STEPS && far * DEFAULT_DEPTH_SCALE <= MOST_STEPS;
+  return suits || far === 0 ? DEFAULT_DEPTH_SCALE : Number(`1e${Math.floor(Math.log10(MOST_STEPS / far))}`);
 }
 
-/** Strays may come into view, so they fit too, unless they are so far off that the rest would be terraces. */
-export function depthScaleFor({ box, whole }: Subject, places: Vec3[]): number {
-  const furthest = furthestOf(box, places), scale = scaleFor(furthestOf(whole, places));
-  return furthest * scale >= LEAST_STEPS ? scale : scaleFor(furthest);
+/** Strays and a stage may come into view, so `all` fits too, unless it is so large that the subject would be terraces. */
+export function depthScaleFor(subject: Box, all: Box, places: Vec3[]): number {
+  const near = furthestOf(subject, places), scale = scaleFor(near, furthestOf(all, places));
+  return near * scale >= LEAST_STEPS ? scale : scaleFor(near, near);
 }

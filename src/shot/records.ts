@@ -18,7 +18,9 @@ export interface FrameRecords {
 
 type Arrays = Record<string, Samples>;
 
-const toLine = (value: unknown): string => JSON.stringify(value ?? null);
+/** JSON leaves Unicode's two separators as they are, and a reader of lines would break at them. */
+const toLine = (value: unknown): string =>
+  JSON.stringify(value ?? null).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
 
 /** A camera that stays as another is now. */
 function frozen({ worldMatrix, worldPosition: position, lens }: Camera): Camera {

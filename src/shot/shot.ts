@@ -34,6 +34,8 @@ export interface ReadyShot
   /** How many frames it has. */
   count: number;
   timeline: Timeline;
+  /** Which of the file's axes is up. */
+  up: Model["up"];
   depthScale: number;
   sizeOf(frame: number): Size;
   /** The files that its pictures depend on. */
@@ -165,17 +167,17 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
     return Object.assign(camera, { lens: lensFor(job, wanted.lens, sizeOf(frame)) });
   }
 
-  // The scale is of use only where a dataset records it.
+  // The scale is of use only where a dataset records it. It is the same whichever passes this run writes.
   const viewpoints = job.views ?? (job.dataset?.length && !shot.camera && !shot.stage ? count : 0);
-  const fitsDepth = job.depthScale === undefined && viewpoints > 0 &&
-    datasetsOf(job, look.catalog).length > 0 &&
-    job.pass.some((pass) => look.catalog.outputs[pass]?.kind === "scalar");
-  const depthScale = fitsDepth
-    ? depthScaleFor(subject(), Array.from({ length: viewpoints }, (_, frame) => path(frame).worldPosition))
-    : job.depthScale ?? DEFAULT_DEPTH_SCALE;
+  const fitsDepth = job.depthScale === undefined && viewpoints > 0 && datasetsOf(job, look.catalog).length > 0;
+  function fittedScale(): number {
+    const { box, whole } = subject(), all = shot.stage ? findSubject(scene, timeline.poses()).whole : whole;
+    return depthScaleFor(box, all, Array.from({ length: viewpoints }, (_, frame) => path(frame).worldPosition));
+  }
+  const depthScale = fitsDepth ? fittedScale() : job.depthScale ?? DEFAULT_DEPTH_SCALE;
   const kept = stack.move();
   return {
-    ...{ scene, model, count, timeline, sources, depthScale, sizeOf, cameraFor },
+    ...{ scene, model, count, timeline, sources, up: upOf(model, job, look), depthScale, sizeOf, cameraFor },
     ...{
       duration: shot.duration,
       shutter: shot.shutter,

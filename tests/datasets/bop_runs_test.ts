@@ -1,5 +1,5 @@
 // A dataset with further files, through shards, kills, the farm and other runs in its folder.
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { render } from "../../mod.ts";
 import { OutputFolder } from "../../src/batch/output_folder.ts";
@@ -45,7 +45,12 @@ async function watching(name, work) {
 }
 
 test("two shards, and a run that is killed and resumed, give the files of one run", async () => {
-  for (const index of [1, 0]) await render(jobFor("shards", { shard: [index, 2] }));
+  await render(jobFor("shards", { shard: [1, 2] }));
+  const masks = Object.keys(filesIn("shards")).filter((path) => path.includes("/mask"));
+  const inodes = () => masks.map((path) => statSync(folder.path("shards", path)).ino), before = inodes();
+  await render(jobFor("shards", { shard: [0, 2] }));
+  assert.ok(masks.length > 0);
+  assert.deepEqual(inodes(), before, "a shard leaves the masks of another alone");
   assert.deepEqual(
     Object.entries(filesIn("shards")).filter(([path]) => !/\d-\d/.test(path)).sort(),
     Object.entries(first).sort(),

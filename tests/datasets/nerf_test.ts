@@ -47,10 +47,17 @@ test("an animation has D-NeRF's times, and the original NeRF's files hold views 
   assert.deepEqual(held.frames.map(({ file_path }) => file_path), ["./images/0000", "./images/0003", "./images/0006"]);
   assertNear([train.frames.length, train.camera_angle_x], [6, Math.PI / 6], 1e-9);
 
+  const centred = (side) => ({
+    K: [[20, 0, side / 2 - 0.5], [0, 20, side / 2 - 0.5], [0, 0, 1]],
+    R: [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
+    t: [0, 0, 9],
+    size: [side, side],
+  });
   const refused = [
     [{ orthographic: true }, /an orthographic camera/],
     [{ distortion: [0, 0, 0, 0, 0, 0.1] }, /rational/],
     [{ views: 2, fovRange: [20, 40], nerfSplit: 2 }, /one field of view/],
+    [{ size: undefined, cameras: [20, 30].map(centred), nerfSplit: 2 }, /one field of view/],
   ];
   for (const [fields, message] of refused) {
     await assertFails(render({ ...job, ...fields, output: folder.path("refused") }), "INVALID_ARGUMENT", message);

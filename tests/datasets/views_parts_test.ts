@@ -4,8 +4,8 @@ import { render } from "../../mod.ts";
 import { COMMAND, contents } from "../batch/support.ts";
 import { startFarm } from "../farm/support.ts";
 import { png } from "../support/gltf.ts";
-import { assert, eventually, tempFolder, test } from "../support/mod.ts";
-import { assertOnBlocks, blocksObj, measure, readJson, SMALL } from "./views_support.ts";
+import { assert, assertFails, eventually, tempFolder, test } from "../support/mod.ts";
+import { assertOnBlocks, blocksObj, blocksStl, measure, readJson, SMALL } from "./views_support.ts";
 
 const STALL = import.meta.resolve("./views_stall_plugin.ts");
 const JOB = { ...SMALL, views: 8, dataset: ["nerf", "colmap"], normalize: true, fovRange: [30, 50], points: 300 };
@@ -88,4 +88,32 @@ test("a farm's parts give the files of one run, and its folders of pictures keep
 
   Deno.symlinkSync(folder.write("private.png", await png([[0]])), folder.path("shared/pictures/link.png"));
   assert.match((await order("refused/")).failedReason, /leads outside the shared folder/);
+});
+
+test("a range with other passes does not shrink a dataset, and a turn upright takes the old labels away", async () => {
+  using folder = tempFolder();
+  const job = { ...SMALL, input: folder.write("a.stl", blocksStl()), output: folder.path("out/{pass}/{frame}.png") };
+  const labelled = { ...job, pass: ["color"], turntable: true, frames: 3, dataset: ["nerf"] };
+  await render(labelled);
+  await assertFails(
+    render({ ...labelled, pass: ["color", "depth"], range: [0, 1] }),
+    "OUTPUT_FAILED",
+    /only the frames/,
+  );
+  const labels = () => Object.keys(contents(folder.path("out"))).filter((name) => name.endsWith(".json"));
+  assert.equal(readJson(folder.path("out", labels().find((name) => /transforms/.test(name)))).frames.length, 3);
+  await render({ ...labelled, dataset: undefined });
+  assert.deepEqual(labels(), []);
+});
+
+test("a name with Unicode's line separator reaches the metadata", async () => {
+  using folder = tempFolder();
+  const name = "a\u2028b";
+  await render({
+    ...SMALL,
+    input: folder.write(`${name}.obj`, blocksObj()),
+    views: 2,
+    output: folder.path("{frame}.{pass}.png"),
+  });
+  assert.equal(readJson(folder.path(`${name}.frames.json`)).input, `${name}.obj`);
 });

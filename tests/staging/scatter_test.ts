@@ -188,6 +188,7 @@ test("a scatter keeps to its root and its limits, and its faults are named", asy
     "INVALID_ARGUMENT",
     /flow only between/,
   );
+  await assertFails(draw(folder, "out", { frames: 2, dataset: ["colmap"] }), "INVALID_ARGUMENT", /of one scene/);
   await assertFails(
     draw(folder, "out", { dataset: ["coco"], output: folder.path("models/out") }),
     "INVALID_ARGUMENT",

@@ -53,9 +53,10 @@ export async function* write(records: AsyncIterable<FrameRecord>, head: Head): A
     }
     comma = ",";
     for (const [index, object] of objects.entries()) {
-      yield* await Promise.all((["mask", "mask_visib"] as const).map(async (kind) => (
-        { file: `${SCENE}/${kind}/${sixDigits(frame)}_${sixDigits(index)}.png`, data: await pngOf(object[kind], size) }
-      )));
+      for (const kind of ["mask", "mask_visib"] as const) {
+        const file = `${SCENE}/${kind}/${sixDigits(frame)}_${sixDigits(index)}.png`;
+        yield { file, data: () => pngOf(object[kind], size) };
+      }
     }
   }
   for (const file of TABLES) yield { file, data: "\n}\n" };

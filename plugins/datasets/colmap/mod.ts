@@ -31,7 +31,10 @@ const dataset: Dataset<ColmapJob> = {
   passes: ["color", "depth"],
   observe: ({ camera, size }) => records.checkCamera(camera, size),
   record: (frame, job) => records.recordOf(frame, job),
-  head: (_, { points }) => ({ points }),
+  head(frame, { points }) {
+    records.checkName(frame);
+    return { points };
+  },
   async *write(...given) {
     yield* (await import("./write.ts")).writeModel(...given);
   },

@@ -1,5 +1,14 @@
 // What a COLMAP model keeps of each frame: its camera, and a coarse grid of its depth and colour.
-import type { Camera, DatasetFrame, OpenCvCamera, Samples, Size } from "../../../plugin.ts";
+import {
+  BacklotError,
+  type Camera,
+  type DatasetFrame,
+  type OpenCvCamera,
+  type PosedFrame,
+  quote,
+  type Samples,
+  type Size,
+} from "../../../plugin.ts";
 import { toColmap } from "./lenses.ts";
 import type { ColmapJob } from "./mod.ts";
 
@@ -33,6 +42,14 @@ export function checkCamera(camera: Camera, size: Size): void {
     { ...camera.toOpenCV(size), ...camera.lens.type === "orthographic" && { projection: "orthographic" } },
     size,
   );
+}
+
+/** COLMAP's text has no way to escape a name. Its binary files, which it reads first, hold any. */
+export function checkName({ files: { color }, shot }: PosedFrame): void {
+  if (/\p{Cc}/u.test(color)) {
+    throw new BacklotError("INVALID_ARGUMENT", `COLMAP cannot name the picture ${quote(color)}`);
+  }
+  if (color.includes(" ")) shot.warn("its pictures' names have spaces, so only COLMAP's binary files can be read");
 }
 
 function gridOver(depth: Samples, [width, height]: Size, pixels: number): Grid {

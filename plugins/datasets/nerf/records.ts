@@ -72,9 +72,18 @@ export function checkCameras({ cameras = [], size }: Shot, { nerfSplit, fovRange
   if (nerfSplit && (fovRange || differ)) refuseSplit();
 }
 
-export function recordOf({ camera, size, files, frame, view, time }: PosedFrame, job: NerfJob): NerfRecord {
+/** Refuses a lens that does not see as wide as another. */
+export function checkSameAngle({ w, fl_x }: Intrinsics, other: Intrinsics): void {
+  if (Math.abs(w / fl_x - other.w / other.fl_x) > 1e-6) refuseSplit();
+}
+
+/** By the scene of each shot. */
+const firstLenses = new WeakMap<object, Intrinsics>();
+
+export function recordOf({ camera, size, files, frame, view, time, shot }: PosedFrame, job: NerfJob): NerfRecord {
   const described = describe(camera, size), lens = lensOf(described, size), { color, depth } = files;
   if (job.nerfSplit && !(isPlain(lens) && color.endsWith(".png"))) refuseSplit();
+  if (job.nerfSplit) checkSameAngle(lens.intrinsics, firstLenses.getOrInsert(shot.scene, lens.intrinsics));
   return { view: view ?? frame, time, color, depth, ...lens, transform: toTransform(described, job.nerfUp) };
 }
 

@@ -1,7 +1,7 @@
 // Makes transforms.json from the frames' records.
 import type { DatasetPiece } from "../../../plugin.ts";
 import { TO_Z_UP } from "./axes.ts";
-import { isPlain, type NerfHead, type NerfRecord } from "./records.ts";
+import { checkSameAngle, isPlain, type NerfHead, type NerfRecord } from "./records.ts";
 
 const FRAMES_A_PIECE = 500;
 
@@ -24,6 +24,7 @@ export async function* writeTransforms(
   { normalization, depthUnit, span, nerfUp, nerfSplit }: NerfHead,
 ): AsyncGenerator<DatasetPiece> {
   const records = await Array.fromAsync(given), [first] = records;
+  if (nerfSplit) { for (const { intrinsics } of records) checkSameAngle(intrinsics, first.intrinsics); }
   const shared = records.every(({ intrinsics }) => JSON.stringify(intrinsics) === JSON.stringify(first.intrinsics));
   // A pinhole's angles stand wherever its focal lengths do.
   const lensOf = (record: NerfRecord): object => ({ ...isPlain(record) && anglesOf(record), ...record.intrinsics });

@@ -16,6 +16,10 @@ export function checkJob({ model, stage }: Shot, job: JobValues, hasCamera: bool
   if (!isOneScene && job.pass.some((name) => name.includes("flow"))) {
     refuse("a scatter is new in each frame, so it has flow only between `views` with no `frames`");
   }
+  const isLone = job.views === undefined && job.cameras === undefined && job.frames === undefined;
+  if (!isOneScene && !isLone && job.frames !== 1 && [job.dataset].flat().includes("colmap")) {
+    refuse("a scatter is new in each frame, and a COLMAP model is of one scene. Give `views` with no `frames`.");
+  }
   const option = OTHER_CAMERAS.find((name) => job[name] !== undefined);
   if (hasCamera && option) refuse(`a scatter takes its ranges from its own "camera", and not from \`${option}\``);
   // A dataset may hold models and pictures, which the next run would scatter.
