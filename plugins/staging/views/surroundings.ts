@@ -47,7 +47,7 @@ function isWide({ cameras = [], size }: Shot, { lens, distortion, fov, fovRange 
 export class Surroundings implements Disposable {
   readonly #job: Job;
   readonly #panoramas = new RecentFiles(KEPT_PANORAMAS, (path) => new Environment(path));
-  readonly #pictures = new RecentFiles(KEPT_PICTURES, (path) => Texture.fromFile(path, { wrap: "clamp" }));
+  readonly #pictures = new RecentFiles(KEPT_PICTURES, (path) => Texture.fromFile(path));
 
   /** A wrong folder fails the job here, once. Each shot lists it anew, since a service keeps this for long. */
   constructor(job: Job) {
@@ -104,7 +104,7 @@ export class Surroundings implements Disposable {
     const material = use(new Material(BACKDROP));
     material.setFloat("uAround", Number(isWide(shot, this.#job)));
     return (random) => {
-      material.setTexture("uPicture", this.#pictures.get(oneOf(files, random)));
+      material.setTexture("uPicture", this.#pictures.get(oneOf(files, random)), { wrap: "clamp" });
       material.setVector("uCrop", [random(), random(), between([LEAST_CROP, 1], random), random() < 0.5 ? -1 : 1]);
       scene.background = material;
     };
