@@ -55,9 +55,9 @@ test("a body or a form gives the library's picture, a video, or a zip of several
     "é.0000.png",
     "é.0001.png",
   ]);
-  const video = await post(`${RENDER}&turntable&frames=2&format=mp4&seed=1`, OBJ);
+  const video = await post(`${RENDER}&turntable&frames=2&format=mp4&points=1`, OBJ);
   assert.equal(new TextDecoder().decode((await video.bytes()).subarray(4, 8)), "ftyp");
-  assert.match(JSON.parse(video.headers.get("backlot-warnings"))[0], /seed/);
+  assert.match(JSON.parse(video.headers.get("backlot-warnings"))[0], /points/);
   const large = await (await post(`${RENDER}&size=400&format=npy`.replace("size=16&", ""), OBJ)).bytes();
   assert.equal(large.length, 128 + 4 * 400 * 400);
   assert.equal((await (await post("/info", OBJ)).json()).triangles, 1);

@@ -71,7 +71,7 @@ test("`lights` scales or ignores a file's lights", async () => {
   }
 });
 
-test("a camera's size is honoured, and its distortion is refused by name", async () => {
+test("a camera's size is honoured, and distortion under another name is refused", async () => {
   using folder = tempFolder();
   const job = {
     input: folder.write("a.obj", triangle()),
@@ -82,8 +82,12 @@ test("a camera's size is honoured, and its distortion is refused by name", async
   await batch({ ...job, cameras: [{ ...EYE, width: 24, height: 12, dist: [0, 0, 0, 0, 0] }] });
   const { width, height } = await readPicture(job.output);
   assert.deepEqual([width, height], [24, 12]);
-  await assertFails(batch({ ...job, cameras: [{ ...EYE, dist: [0.1, 0, 0, 0, 0] }] }), "INVALID_ARGUMENT", /dist/);
-  await assertFails(() => Camera.fromOpenCV({ ...EYE, dist: [0.1] }), "INVALID_ARGUMENT", /dist/);
+  await assertFails(
+    batch({ ...job, cameras: [{ ...EYE, distCoeffs: [0.1, 0, 0, 0, 0] }] }),
+    "INVALID_ARGUMENT",
+    /dist/,
+  );
+  await assertFails(() => Camera.fromOpenCV({ ...EYE, distCoeffs: [0.1] }), "INVALID_ARGUMENT", /dist/);
 });
 
 test("a flag that would be lost is honoured or warned of", async () => {
@@ -93,9 +97,9 @@ test("a flag that would be lost is honoured or warned of", async () => {
   await run("-o", "a.png", "-o", "b.png", "--size", "8");
   await run("-o", "c{size}.png", "--size", "8");
   assert.deepEqual(folder.list(), ["a.obj", "a.png", "b.png", "c16.png", "c8.png"]);
-  const { code, stderr } = await run("-o", "a.png", "--seed", "3", "--fov", "20", "--fov", "40");
+  const { code, stderr } = await run("-o", "a.png", "--normal-space", "camera", "--fov", "20", "--fov", "40");
   assert.equal(code, 0);
-  assert.match(stderr, /--fov is given twice[^]*--seed has no effect without --views/);
+  assert.match(stderr, /--fov is given twice[^]*--normal-space has no effect without --pass/);
 });
 
 renderTest("one frame takes no run's options, but does take a signal", async (renderer) => {

@@ -141,6 +141,7 @@ export function visitVertices(
   for (const placing of placingsOf(node, mesh, positions)) placing.visit(usedVertices(mesh), visit);
 }
 
+/** Visits, in the world, every vertex that a node and those below it draw. */
 export function forEachVertex(node: Node, visit: VertexVisitor, { outlines = true } = {}): void {
   for (const part of drawnParts(node)) visitVertices(part, visit, outlines);
 }

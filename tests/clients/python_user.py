@@ -39,8 +39,8 @@ assert backlot.render(SQUARE, format="png", **quick).bytes == Path("a.png").read
 assert backlot.info(SQUARE)["triangles"] == 2
 assert code_of(lambda: backlot.render("absent.obj", "a.png")) == "NOT_FOUND"
 with warnings.catch_warnings(record=True) as caught:
-    backlot.render(SQUARE, format="png", seed=1, **quick)
-assert "seed" in str(caught[0].message) and caught[0].category is backlot.BacklotWarning
+    backlot.render(SQUARE, format="png", points=1, **quick)
+assert "points" in str(caught[0].message) and caught[0].category is backlot.BacklotWarning
 
 with backlot.Renderer((40, 30), env="none") as renderer:
     square, small = renderer.load("square.obj"), renderer.load(SQUARE)
