@@ -146,7 +146,9 @@ export class OutputFolder implements AsyncDisposable {
     const others = this.journal.pathsOf(set).filter((path) => this.journal.isDatasetFile(path, run));
     const isWhole = async (): Promise<boolean> =>
       (await Array.fromAsync(others, (path) => isSound({ path }, [run, inPart(run)]))).every(Boolean);
-    if (sound === files.length && await isWhole()) return { outputs: files.map(({ path }) => path), warnings };
+    if (sound === files.length && await isWhole()) {
+      return { outputs: [...files.map(({ path }) => path), ...others], warnings };
+    }
     if (!names.numbered) return undefined; // A video is made in one go.
     // Where only a dataset is missing, the last frame is drawn again, and the end of that run writes it.
     let first = files[sound]?.frame ?? range[1];

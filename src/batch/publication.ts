@@ -36,6 +36,7 @@ export class Publication {
   /** Drafts that wait for the last, so that a failure leaves the earlier set whole. */
   readonly #held: Move[] = [];
   readonly #logs: RecordLogs[];
+  readonly #further: string[] = [];
   /** The real paths of its sources. */
   #read = new Set<string>();
   #noted = false;
@@ -59,9 +60,9 @@ export class Publication {
     return publication;
   }
 
-  /** Every file of the task, in order. */
+  /** Every file of the task, in order, and then those that its datasets wrote beside their own. */
   get outputs(): string[] {
-    return [...this.#planned.keys()];
+    return [...new Set([...this.#planned.keys(), ...this.#further])];
   }
 
   /** Takes files that belong together. A run that can be resumed holds nothing back, so that it loses no work. */
@@ -163,6 +164,7 @@ export class Publication {
       const place = this.#names.placeOf(dataset, range, count);
       const moves = await writeDataset(dataset, logs.lines(wanted), place, () => draftPath(beside, owner), isThere);
       await this.#publish(moves, run);
+      if (dataset.format) { for (const { name } of moves) this.#further.push(name); }
     };
     if (isPart && !dataset.format) await write(this.#range, this.#range, run);
     // Resuming must not take a dataset that lacks frames for the whole.

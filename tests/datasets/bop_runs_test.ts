@@ -125,3 +125,11 @@ test("a farm's parts give the files of one run", async () => {
   assert.deepEqual(contents(farm.folder.path("shared/out")), first);
   assert.equal(returnvalue.outputs.length, Object.keys(first).length);
 });
+
+test("a result lists a dataset's further files too, also when resuming finds them done", async () => {
+  for (const skipped of [undefined, true]) {
+    const { results: [result] } = await render(jobFor("listed", { resume: true }));
+    assert.equal(result.skipped, skipped);
+    assert.deepEqual(result.outputs.sort(), Object.keys(first).map((name) => folder.path("listed", name)).sort());
+  }
+});

@@ -217,3 +217,11 @@ test("an input stands on a stage, and is framed alone", async () => {
 test("the published schema of scene files is current", () => {
   assert.deepEqual(JSON.parse(Deno.readTextFileSync(join(ROOT, "schemas/scene.schema.json"))), sceneJsonSchema());
 });
+
+test("a warning about a model that a scene file names says which", async () => {
+  using folder = tempFolder();
+  folder.write("a.obj", "mtllib absent.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  const warnings = [], path = folder.write("set.json", scene({ type: "model", file: "a.obj" }));
+  using _ = await renderer.load(path, { onWarning: (warning) => warnings.push(warning) });
+  assert.match(warnings[0], /set\.json": "a\.obj": .*absent\.mtl/);
+});

@@ -2,7 +2,7 @@
 import { basename, extname } from "node:path";
 import { about, BacklotError } from "../../base/errors.ts";
 import { quote, suggest } from "../../base/names.ts";
-import type { AssetData, AssetImage, AssetOptions } from "../../data/asset.ts";
+import type { AssetData, AssetImage } from "../../data/asset.ts";
 import type { AssetParser, LoadContext, NestedModel } from "../../plugin/assets.ts";
 import { matchExtension } from "../../plugin/define.ts";
 import { checkAsset } from "./check_asset.ts";
@@ -36,7 +36,7 @@ export class Parsing {
   }
 
   run(): Promise<AssetData> {
-    return this.#parse(this.#source, this.#source, this.#shared.options, 0);
+    return this.#parse(this.#source, this.#source, this.#shared, 0);
   }
 
   /** The source that a picture's `uri` is relative to. */
@@ -49,7 +49,7 @@ export class Parsing {
     if (source.used === this.#source.used) this.mentioned.add(source === this.#source ? uri : source.place(uri));
   }
 
-  async #parse({ name, bytes }: NestedModel, source: Source, options: AssetOptions, depth: number): Promise<AssetData> {
+  async #parse({ name, bytes }: NestedModel, source: Source, shared: SharedContext, depth: number): Promise<AssetData> {
     const { claims, formats } = this.#registry;
     const parserOf = (name: string): AssetParser | undefined =>
       claims.find(({ matches }) => matches(bytes, basename(name)))?.parse ??
@@ -64,18 +64,19 @@ export class Parsing {
     }
     this.format ??= matchExtension(name, formats.keys())?.slice(1) ?? extname(name).slice(1);
     return await parse(bytes, {
-      ...this.#shared,
-      options,
+      ...shared,
       name: basename(name),
       extensions: [...formats.keys()],
       read: async (uri) => (this.#signal.throwIfAborted(), await source.read(uri)),
       list: async (uri) => (this.#signal.throwIfAborted(), await source.list(uri)),
       mention: (uri) => this.mention(uri, source),
-      parse: (model) => this.#parseNested(model, source, options, depth + 1),
+      parse: (model) => this.#parseNested(model, source, shared, depth + 1),
       load: async (uri, { scene, entry, keepAxes } = {}) => {
         this.#signal.throwIfAborted();
         const other = await source.open(uri);
-        const asset = await this.#parseNested(other, other, { ...options, scene, entry, keepAxes }, depth + 1);
+        const options = { ...shared.options, scene, entry, keepAxes };
+        const warn = (message: string): void => shared.warn(`${quote(other.name)}: ${message}`);
+        const asset = await this.#parseNested(other, other, { ...shared, options, warn }, depth + 1);
         try {
           // Once it is part of the whole, nothing could say which file is at fault.
           checkAsset(asset, this.#shared.limits);
@@ -87,13 +88,13 @@ export class Parsing {
     });
   }
 
-  async #parseNested(model: NestedModel, outer: Source, options: AssetOptions, depth: number): Promise<AssetData> {
+  async #parseNested(model: NestedModel, outer: Source, shared: SharedContext, depth: number): Promise<AssetData> {
     try {
       if (depth > MOST_NESTED) {
         throw new BacklotError("LIMIT_EXCEEDED", `it lies within over ${MOST_NESTED} other files`);
       }
       const source = model.files ? Source.inMemory(model, this.#shared.limits) : outer;
-      const asset = await this.#parse(model, source, options, depth);
+      const asset = await this.#parse(model, source, shared, depth);
       for (const image of asset.images ?? []) this.#origins.getOrInsert(image, source);
       return asset;
     } catch (error) {
