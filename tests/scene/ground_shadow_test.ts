@@ -44,6 +44,20 @@ renderTest("what is inside clear glass keeps its own shadow", async (renderer) =
   assert.ok(drink > 0.8 * stone[0], `${drink} against ${stone[0]}`);
 });
 
+renderTest(
+  "unlike veils that hang clear of the ground shade it no more than a block between them",
+  async (renderer) => {
+    const veil = (alpha, y) =>
+      new Node({ mesh: plane(), material: unlit([1, 1, 1, alpha], { mode: "Fade" }), position: [0, y, 0], scale: 0.2 });
+    const block = new Node({ mesh: box(), material: unlit("red"), position: [0, 0.6, 0], scale: [0.2, 0.8, 0.2] });
+    const [[veiled], [blocked]] = [
+      await shadowOf(renderer, veil(0.9, 0.2), veil(0.3, 1)),
+      await shadowOf(renderer, block),
+    ];
+    assert.ok(veiled > 0.5 * blocked && veiled < 1.25 * blocked, `${veiled} against ${blocked}`);
+  },
+);
+
 renderTest("a blended surface casts a ground shadow in proportion to its alpha", async (renderer) => {
   const roof = (material) => new Node({ mesh: plane(), material, position: [0, 0.05, 0] });
   const solid = await shadowOf(renderer, roof(unlit("red")));

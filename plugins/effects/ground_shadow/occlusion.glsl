@@ -30,10 +30,12 @@ vec2 heightsAt(vec2 uv) {
 // The same for what light passes through, with its opacity. Heights are weighted, so a drink counts for more than its
 // glass; for two like faces, the mean less and plus the deviation are their heights.
 vec3 sheerAt(vec2 uv) {
-  vec3 sums = textureLod(uSheerFromAbove, uv, 0.0).xyz + textureLod(uSheerFromBelow, vec2(1.0 - uv.x, uv.y), 0.0).xyz;
+  vec4 sums = textureLod(uSheerFromAbove, uv, 0.0) + textureLod(uSheerFromBelow, vec2(1.0 - uv.x, uv.y), 0.0);
   vec2 means = sums.yz / max(sums.x, 1e-9);
   float deviation = sqrt(max(means.y - means.x * means.x, 0.0));
-  return vec3(max(means.x + vec2(-deviation, deviation), 1e-4), 1.0 - exp(-sums.x));
+  // With unlike faces that would reach far below the lowest, which a mean of a high negative power stays near.
+  float lowest = max(sqrt(sqrt(0.5 * sums.x / max(sums.w, 1e-9))), 1e-4);
+  return vec3(max(means.x + vec2(-deviation, deviation), lowest), 1.0 - exp(-sums.x));
 }
 #endif
 
