@@ -1,14 +1,13 @@
 /** The BOP layout, for 6D pose estimation. */
 import {
-  type Assignments,
   BacklotError,
   type Dataset,
   definePlugin,
   type JobValues,
-  listAssignments,
   type Options,
   type Plugin,
 } from "../../../plugin.ts";
+import { asksFor, byPass, whitenBackground } from "../jobs.ts";
 import type { BopObserved } from "./records.ts";
 
 /** @internal */
@@ -30,10 +29,6 @@ export const SCENE = "train_pbr/000000";
 export const PINHOLES_ONLY = "BOP has only pinhole cameras, with no curved `lens`, `distortion` or `orthographic` view";
 
 let recording: typeof import("./records.ts");
-
-const isAsked = ({ dataset }: BopJob): boolean => (dataset as string[] | undefined)?.includes("bop") ?? false;
-const byKey = (given: unknown): Record<string, unknown> =>
-  Object.fromEntries(listAssignments(given as Assignments ?? [], []).map(({ key, value }) => [key, value]));
 
 function refuse(problem: string): never {
   throw new BacklotError("INVALID_ARGUMENT", problem);
@@ -57,7 +52,7 @@ function imply(job: BopJob, laidOut: boolean): Record<string, unknown> {
     output: `${rootOf(output)}{pass}/{frame}.${extension}`,
     pass,
     passName: Object.fromEntries(pass.map((name) => [name, `${SCENE}/${name === "color" ? "rgb" : name}`])),
-    passFormat: { ...Object.fromEntries(others.map((name) => [name, "png"])), ...byKey(job.passFormat), depth: "png" },
+    passFormat: { ...Object.fromEntries(others.map((name) => [name, "png"])), ...byPass(job.passFormat), depth: "png" },
     frameDigits: 6,
     depthScale: job.depthScale ?? (views ? undefined : bopUnit),
   };
@@ -82,11 +77,10 @@ const bop: () => Plugin = definePlugin(import.meta, () => ({
     jobs.add({
       options: BOP_OPTIONS,
       async prepare(job) {
-        if (isAsked(job)) recording = await import("./records.ts");
+        if (asksFor(job, "bop")) recording = await import("./records.ts");
       },
-      dress({ scene }, job) {
-        // Loaders drop alpha, and would show whatever colour lies under it.
-        if (isAsked(job) && !job.background && scene.background === "transparent") scene.background = "white";
+      dress(shot, job) {
+        if (asksFor(job, "bop")) whitenBackground(shot, job);
       },
       datasets: [dataset],
     }),

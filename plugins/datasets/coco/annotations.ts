@@ -1,5 +1,6 @@
 // Makes COCO's images, annotations and categories.
 import type { DatasetFrame } from "../../../plugin.ts";
+import { openCvOf } from "../cameras.ts";
 import { type Labels, labelsOf } from "../../outputs/objects/mod.ts";
 import { describe, type Observed } from "../labels/observe.ts";
 
@@ -23,7 +24,7 @@ export function head({ input, shot }: DatasetFrame): Head {
 }
 
 export function record({ frame, files, size, camera, observed, arrays }: DatasetFrame<Observed>): FrameRecord {
-  const [width, height] = size, { K, dist, projection = "pinhole" } = camera.toOpenCV(size);
+  const [width, height] = size, { K, dist, projection } = openCvOf(camera, size);
   const annotations = observed.label(arrays.id).filter(({ visible }) => visible.pixels > 0).map((labelled) => {
     const { R, t, scale, box3d, ...described } = describe(labelled);
     return {
@@ -44,8 +45,7 @@ export function record({ frame, files, size, camera, observed, arrays }: Dataset
       amodal_segmentation: { size: [height, width], counts: labelled.amodal.counts },
     };
   });
-  const lens = { projection: camera.lens.type === "orthographic" ? "orthographic" : projection, K, dist };
-  return { image: { id: frame, file_name: files.color, width, height, ...lens }, annotations };
+  return { image: { id: frame, file_name: files.color, width, height, projection, K, dist }, annotations };
 }
 
 export async function* write(records: AsyncIterable<FrameRecord>, head: Head): AsyncGenerator<string> {

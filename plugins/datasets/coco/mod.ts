@@ -1,11 +1,9 @@
 /** COCO's annotations.json, for detection and instance segmentation. */
 import { BacklotError, type Dataset, definePlugin, type JobValues, type Plugin } from "../../../plugin.ts";
 import type { Observed } from "../labels/observe.ts";
-import { imagesFolder } from "../nerf/mod.ts";
+import { asksFor, imagesFolder, whitenBackground } from "../jobs.ts";
 
 let annotations: typeof import("./annotations.ts");
-
-const isAsked = ({ dataset }: JobValues): boolean => (dataset as string[] | undefined)?.includes("coco") ?? false;
 
 function imply(job: JobValues, laidOut: boolean): Record<string, unknown> {
   const { output, frames = 1, turntable } = job;
@@ -34,13 +32,11 @@ const coco: () => Plugin = definePlugin(import.meta, () => ({
   job: (jobs) =>
     jobs.add({
       async prepare(job) {
-        if (isAsked(job)) annotations = await import("./annotations.ts");
+        if (asksFor(job, "coco")) annotations = await import("./annotations.ts");
       },
-      dress({ scene }, job) {
-        // Loaders drop alpha, and would show whatever colour lies under it. Another format may need the alpha.
-        if (`${job.dataset}` === "coco" && !job.background && scene.background === "transparent") {
-          scene.background = "white";
-        }
+      dress(shot, job) {
+        // Another format may need the alpha.
+        if (`${job.dataset}` === "coco") whitenBackground(shot, job);
       },
       datasets: [dataset],
     }),

@@ -1,6 +1,6 @@
 /** Writes and reads COLMAP's sparse models. */
 import { type Dataset, definePlugin, type JobValues, type Options, type Plugin } from "../../../plugin.ts";
-import { imagesFolder } from "../nerf/mod.ts";
+import { asksFor, imagesFolder } from "../jobs.ts";
 
 /** @internal */
 export const COLMAP_OPTIONS = {
@@ -21,8 +21,6 @@ export const COLMAP_OPTIONS = {
 export type ColmapJob = JobValues<typeof COLMAP_OPTIONS>;
 
 let records: typeof import("./records.ts");
-
-const isWanted = ({ dataset }: JobValues): boolean => [dataset].flat().includes("colmap");
 
 const dataset: Dataset<ColmapJob> = {
   format: "colmap",
@@ -46,10 +44,10 @@ const colmap: () => Plugin = definePlugin(import.meta, () => ({
     jobs.add({
       options: COLMAP_OPTIONS,
       async prepare(job) {
-        if (isWanted(job)) records = await import("./records.ts");
+        if (asksFor(job, "colmap")) records = await import("./records.ts");
       },
       dress({ cameras = [], size }, job) {
-        for (const camera of isWanted(job) ? cameras : []) records.checkCamera(camera, size);
+        for (const camera of asksFor(job, "colmap") ? cameras : []) records.checkCamera(camera, size);
       },
       datasets: [dataset],
     });

@@ -9,6 +9,7 @@ import {
   type Samples,
   type Size,
 } from "../../../plugin.ts";
+import { openCvOf } from "../cameras.ts";
 import { toColmap } from "./lenses.ts";
 import type { ColmapJob } from "./mod.ts";
 
@@ -38,10 +39,7 @@ export interface ColmapRecord {
 const [PIXELS_A_POINT, LEAST_PIXELS, MOST_PIXELS] = [16, 48 ** 2, 512 ** 2];
 
 export function checkCamera(camera: Camera, size: Size): void {
-  toColmap(
-    { ...camera.toOpenCV(size), ...camera.lens.type === "orthographic" && { projection: "orthographic" } },
-    size,
-  );
+  toColmap(openCvOf(camera, size), size);
 }
 
 /** COLMAP's text has no way to escape a name. Its binary files, which it reads first, hold any. */

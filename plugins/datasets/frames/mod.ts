@@ -8,6 +8,7 @@ import {
   type Options,
   type Plugin,
 } from "../../../plugin.ts";
+import { openCvOf } from "../cameras.ts";
 import { labelsOf } from "../../outputs/objects/mod.ts";
 import type { Observed } from "../labels/observe.ts";
 
@@ -29,17 +30,10 @@ const VERSION = 1;
 
 /** A camera as one frame's record has it. */
 function describeCamera({ camera, size }: DatasetFrame): object {
-  const { K, R, t, projection = "pinhole", dist } = camera.toOpenCV(size);
+  const { K, R, t, projection, dist } = openCvOf(camera, size);
   const toWorld = invert([0, 1, 2].flatMap((column) => [...R.map((row) => row[column]), 0]).concat(t, 1));
   const cameraToWorld = [0, 1, 2, 3].map((row) => [0, 4, 8, 12].map((column) => toWorld[column + row] + 0));
-  return {
-    projection: camera.lens.type === "orthographic" ? "orthographic" : projection,
-    K,
-    dist,
-    R,
-    t,
-    cameraToWorld,
-  };
+  return { projection, K, dist, R, t, cameraToWorld };
 }
 
 /** The tight box and the area of what is visible of each id. */

@@ -1,13 +1,6 @@
 /** Writes and reads transforms.json, as nerfstudio, instant-ngp and the original NeRF have it. */
-import {
-  type Assignments,
-  type Dataset,
-  definePlugin,
-  type JobValues,
-  listAssignments,
-  type Options,
-  type Plugin,
-} from "../../../plugin.ts";
+import { type Dataset, definePlugin, type JobValues, type Options, type Plugin } from "../../../plugin.ts";
+import { asksFor, imagesFolder } from "../jobs.ts";
 
 /** @internal */
 export const NERF_OPTIONS = {
@@ -35,28 +28,6 @@ export type NerfJob = JobValues<typeof NERF_OPTIONS>;
 
 let records: typeof import("./records.ts");
 
-const isWanted = ({ dataset }: JobValues): boolean => [dataset].flat().includes("nerf");
-
-/**
- * Colour goes in `images/`. Beside a format that cannot hold data, the other passes are PNG.
- * @internal
- */
-export function imagesFolder(
-  { pass, passName = [], passFormat = [], format }: JobValues,
-  laidOut: boolean,
-): Record<string, unknown> {
-  const over = (given: unknown, usual: string[][]): object =>
-    Object.fromEntries([...usual, ...listAssignments(given as Assignments, []).map(({ key, value }) => [key, value])]);
-  const data = /^(jpe?g|webp|avif)$/.test(String(format)) ? pass.filter((name) => name !== "color") : [];
-  return {
-    pass: pass.includes("color") ? pass : ["color", ...pass],
-    ...laidOut && {
-      passName: over(passName, [["color", "images"]]),
-      passFormat: over(passFormat, data.map((name) => [name, "png"])),
-    },
-  };
-}
-
 const dataset: Dataset<NerfJob> = {
   format: "nerf",
   file: "transforms.json",
@@ -75,10 +46,10 @@ const nerf: () => Plugin = definePlugin(import.meta, () => ({
     jobs.add({
       options: NERF_OPTIONS,
       async prepare(job) {
-        if (isWanted(job)) records = await import("./records.ts");
+        if (asksFor(job, "nerf")) records = await import("./records.ts");
       },
       dress(shot, job) {
-        if (isWanted(job)) records.checkCameras(shot, job);
+        if (asksFor(job, "nerf")) records.checkCameras(shot, job);
       },
       datasets: [dataset],
     });

@@ -1,5 +1,6 @@
 // What transforms.json keeps of each frame, and which cameras it cannot describe.
 import { BacklotError, type OpenCvCamera, type PosedFrame, type Shot, type Size } from "../../../plugin.ts";
+import { openCvOf } from "../cameras.ts";
 import { type Rows, toTransform } from "./axes.ts";
 import type { NerfJob } from "./mod.ts";
 
@@ -55,10 +56,6 @@ export function isPlain(
   return model === MODELS.pinhole && off < 1e-6 && !Object.values(dist).some(Boolean);
 }
 
-function describe(camera: PosedFrame["camera"], size: Size): OpenCvCamera {
-  return { ...camera.toOpenCV(size), ...camera.lens.type === "orthographic" && { projection: "orthographic" } };
-}
-
 function refuseSplit(): never {
   const needs = "PNG pictures from cameras that share one field of view, with a centred axis and no distortion";
   throw new BacklotError("INVALID_ARGUMENT", `\`nerfSplit\` needs ${needs}, since its files hold nothing else`);
@@ -66,7 +63,7 @@ function refuseSplit(): never {
 
 /** Given cameras may differ, so all are looked at before the first is drawn. */
 export function checkCameras({ cameras = [], size }: Shot, { nerfSplit, fovRange }: NerfJob): void {
-  const lenses = cameras.map((camera) => lensOf(describe(camera, size), size));
+  const lenses = cameras.map((camera) => lensOf(openCvOf(camera, size), size));
   if (lenses.some(({ model }) => model !== lenses[0].model)) refuse("cameras with different kinds of lens");
   const differ = lenses.some(({ intrinsics }) => Math.abs(intrinsics.fl_x - lenses[0].intrinsics.fl_x) > 1e-6);
   if (nerfSplit && (fovRange || differ)) refuseSplit();
@@ -81,7 +78,7 @@ export function checkSameAngle({ w, fl_x }: Intrinsics, other: Intrinsics): void
 const firstLenses = new WeakMap<object, Intrinsics>();
 
 export function recordOf({ camera, size, files, frame, view, time, shot }: PosedFrame, job: NerfJob): NerfRecord {
-  const described = describe(camera, size), lens = lensOf(described, size), { color, depth } = files;
+  const described = openCvOf(camera, size), lens = lensOf(described, size), { color, depth } = files;
   if (job.nerfSplit && !(isPlain(lens) && color.endsWith(".png"))) refuseSplit();
   if (job.nerfSplit) checkSameAngle(lens.intrinsics, firstLenses.getOrInsert(shot.scene, lens.intrinsics));
   return { view: view ?? frame, time, color, depth, ...lens, transform: toTransform(described, job.nerfUp) };
