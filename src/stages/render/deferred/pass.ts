@@ -29,6 +29,7 @@ const SORT = new Shader({ name: "sort samples", fragment: sort });
 const MEND = new Shader({ name: "mend edges", compute: mend });
 const OVERLAY = new Shader({ name: "overlay", fragment: overlay });
 const SAMPLES = 4;
+const FEWEST_EXTRA_ROWS = 256;
 /** The count that comes before the edges is padded to this. */
 const EDGE_BYTES = 8;
 
@@ -73,7 +74,9 @@ class DeferredFrame {
     const uPicture = finished(this.#pass);
     painter.aim({ colors: [uPicture] }, clear);
     const regions = this.#materials.map((material) => view.regionOf(groups.get(material)!));
-    this.#shade(gathered, uPicture, regions, marks);
+    // It is not read here, but llvmpipe compiles a shader again for each kind of texture and of depth test.
+    const uSamples = target({ size: [EXTRAS_WIDTH, FEWEST_EXTRA_ROWS], format: "r32ui" });
+    this.#shade({ ...gathered, uSamples }, uPicture, regions, marks);
 
     await context.waitForFence(sorted);
     const [count] = readInto(new Uint32Array(1), Edges.name);
@@ -142,8 +145,8 @@ class DeferredFrame {
 
   #shadeExtras(gathered: Gathered, samples: Uint32Array, rows: number[]): GlTexture {
     // A power of two, so that most frames borrow the same targets.
-    const size = [EXTRAS_WIDTH, 2 ** Math.ceil(Math.log2(Math.max(rows.at(-1)!, 256)))] as const;
-    const [uSamples, extras] = (["r32ui", this.#drawing.format] as const).map((format) =>
+    const size = [EXTRAS_WIDTH, 2 ** Math.ceil(Math.log2(Math.max(rows.at(-1)!, FEWEST_EXTRA_ROWS)))] as const;
+    const [uSamples, extras, depth] = (["r32ui", this.#drawing.format, "depth"] as const).map((format) =>
       this.#pass.target({ size, format }) as GlTexture
     );
     gl.glTextureSubImage2D(
@@ -157,23 +160,23 @@ class DeferredFrame {
       GL.UNSIGNED_INT,
       samples,
     );
-    this.#state.painter.aim({ colors: [extras] }, this.#drawing.clear);
+    this.#state.painter.aim({ colors: [extras], depth }, this.#drawing.clear);
     const regions = rows.slice(1, -1).map((y, index) => ({
       x: 0,
       y,
       width: EXTRAS_WIDTH,
       height: rows[index + 2] - y,
     }));
-    this.#shade({ ...gathered, uSamples, uInExtras: 1 }, extras, regions);
+    this.#shade({ ...gathered, uSamples, uInExtras: 1 }, extras, regions, depth);
     return extras;
   }
 
-  /** Runs each material in its region and, with `marks`, only on the pixels that are marked as its own. */
+  /** Runs each material in its region, on the pixels that are marked as its own. */
   #shade(
     values: Record<string, UniformValue>,
     picture: GlTexture,
     regions: (Region | undefined)[],
-    marks?: GlTexture,
+    marks: GlTexture,
   ): void {
     const [{ view }, { painter }, { output }] = [this.#pass, this.#state, this.#drawing];
     const size = painter.aim({ colors: [picture], depth: marks });
@@ -181,7 +184,7 @@ class DeferredFrame {
     this.#materials.forEach((material, index) => {
       const lookup: typeof shared = (name) => name === "uMaterialDepth" ? (index + 1) / 32 : shared(name);
       const program = view.program({ output, deferred: true }, material);
-      within(regions[index], () => painter.cover(program, material, lookup, "none", marks ? "equal" : "none"));
+      within(regions[index], () => painter.cover(program, material, lookup, "none", "equal"));
     });
   }
 }
