@@ -47,6 +47,13 @@ test("a plugin gives scene shaders an include, a keyword, a uniform and a tone m
   assertNear(pixel(await renderer.render(scene, frontCamera(), { frame: FRAMES.uniform })), [srgb(0.75)]);
 });
 
+test("a pass's mipmaps average the texels under them, down to one", async () => {
+  const mean = (texels) => texels.reduce((sum, texel) => sum + (texel / 64) ** 2, 0) / texels.length;
+  const all = Array.from({ length: 64 }, (_, texel) => texel);
+  const expected = [[46, 47, 62, 63], all.filter((texel) => texel % 16 >= 8), all].map((texels) => 255 * mean(texels));
+  assertNear(pixel(await renderer.render(sceneOf([]), frontCamera(), { frame: FRAMES.mipmaps })), expected, 1);
+});
+
 test("formats and presets can name a plugin's shader", async () => {
   using folder = tempFolder();
   using model = await renderer.load(folder.write("a.GREEN", "x"));

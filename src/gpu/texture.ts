@@ -213,12 +213,17 @@ export class GlTexture implements GpuTexture {
 
   /** The same texels, read with or without sRGB decoding. */
   createView(format: "rgba8" | "srgb8"): GlTexture {
-    const { descriptor } = this;
-    // A view needs a name that has never been bound, which glCreateTextures does not give.
-    const name = this.#context.create("texture", (cell) => gl.glGenTextures(1, cell));
-    const [levels, layers] = [levelsOf(descriptor), descriptor.layers ?? 1];
-    gl.glTextureView(name, targetOf(descriptor), this.name, FORMATS[format].internal, 0, levels, 0, layers);
-    return new GlTexture(this.#context, name, { ...descriptor, format });
+    return this.#view({ ...this.descriptor, format }, 0);
+  }
+
+  /** Each mipmap level as a texture of its own, with the same texels. The caller disposes of them. */
+  createLevelViews(): GlTexture[] {
+    const { descriptor, descriptor: { size: [width, height] } } = this;
+    return Array.from(
+      { length: levelsOf(descriptor) },
+      (_, level) =>
+        this.#view({ ...descriptor, size: [width >> level || 1, height >> level || 1], mipmaps: false }, level),
+    );
   }
 
   upload(data: Samples, level = 0): void {
@@ -235,7 +240,9 @@ export class GlTexture implements GpuTexture {
   }
 
   generateMipmaps(): void {
-    gl.glGenerateTextureMipmap(this.name);
+    const { drawMipmaps } = this.#context, { format, layers } = this.descriptor;
+    if (drawMipmaps && format.endsWith("f") && !layers) drawMipmaps(this);
+    else gl.glGenerateTextureMipmap(this.name);
   }
 
   copy(source: GlTexture, layer = 0): void {
@@ -278,6 +285,14 @@ export class GlTexture implements GpuTexture {
   dispose(): void {
     if (this.#name !== 0) this.#context.delete("texture", this.#name);
     this.#name = 0;
+  }
+
+  #view(descriptor: TextureDescriptor, firstLevel: number): GlTexture {
+    // A view needs a name that has never been bound, which glCreateTextures does not give.
+    const name = this.#context.create("texture", (cell) => gl.glGenTextures(1, cell));
+    const [{ internal }, levels, layers] = [FORMATS[descriptor.format], levelsOf(descriptor), descriptor.layers ?? 1];
+    gl.glTextureView(name, targetOf(descriptor), this.name, internal, firstLevel, levels, 0, layers);
+    return new GlTexture(this.#context, name, descriptor);
   }
 }
 

@@ -12,11 +12,18 @@ export const FRAMES = {
   longChain: 8,
   misspelt: 9,
   forgetful: 10,
+  mipmaps: 11,
 };
 
 const AFFINE = new Shader({
   fragment: `uniform sampler2D uSource; uniform vec2 uLine; in vec2 vUv; out vec4 color;
     void main() { color = vec4(texture(uSource, vUv).rgb * uLine.x + uLine.y, 1.0); }`,
+});
+
+const LEVELS = new Shader({
+  fragment: `uniform sampler2D uSource; out vec4 color;
+    float at(int x, int y, int level) { return texelFetch(uSource, ivec2(x, y), level).r; }
+    void main() { color = vec4(at(7, 1, 1), at(1, 0, 3), at(0, 0, 4), 1.0); }`,
 });
 
 const affine = (name, from, to, uLine) => ({
@@ -49,6 +56,16 @@ function addPasses(graph) {
     keywords: ["PROBED"],
     run: ({ write }) => write("uLevel", 0.25),
   });
+  during(
+    FRAMES.mipmaps,
+    onColor("average", ({ target, blit, write }) => {
+      const [uSource, result] = [target({ size: [16, 4], format: "r32f", mipmaps: true }), target()];
+      uSource.upload(Float32Array.from({ length: 64 }, (_, texel) => (texel / 64) ** 2));
+      uSource.generateMipmaps();
+      blit(LEVELS, result, { uSource });
+      write("color", result);
+    }),
+  );
   during(FRAMES.throws, onColor("throws", () => Promise.reject(new Error("the pass broke"))));
   during(
     FRAMES.framebuffer,

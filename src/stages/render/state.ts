@@ -12,6 +12,7 @@ import { blaming } from "../../plugin/define.ts";
 import type { Graph, Pass, Technique } from "../../plugin/graph.ts";
 import type { StageHost } from "../stage.ts";
 import { Binder } from "./drawing/binder.ts";
+import { drawMipmaps } from "./drawing/mipmaps.ts";
 import { Painter } from "./drawing/painter.ts";
 import { TargetPool } from "./graph/targets.ts";
 import { Store } from "./objects/store.ts";
@@ -58,6 +59,7 @@ export class RenderState {
     this.binder = new Binder(context, this.pipeline, this.store, this.forms);
     this.painter = new Painter(context, this.pipeline, this.binder);
     this.targets = new TargetPool(context);
+    if (context.software) context.drawMipmaps = (texture) => drawMipmaps(this, texture);
     for (const plugin of host.plugins) blaming(plugin.name, () => plugin.render?.(this.#graphFor(plugin.name)))();
   }
 
