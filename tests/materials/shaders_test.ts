@@ -11,6 +11,7 @@ import {
   Shader,
   Standard,
   Texture,
+  Unlit,
 } from "../../mod.ts";
 import {
   assertQuadrants,
@@ -179,4 +180,28 @@ test("a screen shader is a background, with coordinates from the bottom left and
   const frame = await renderer.render(scene, new Camera({ target: [1, 0, 0] }));
   assertQuadrants(frame, [[0, 255, 255], WHITE, BLUE, [255, 0, 255]]);
   assertNear(pixel(frame), RED, 0);
+});
+
+test("meshes that differ only in attributes which their material does not read share a program", async () => {
+  const positions = [-1, -1, 0, 1, -1, 0, 0, 1, 0], normals = [0, 0, 1, 0, 0, 1, 0, 0, 1];
+  const [uvs, uvs1] = [0.25, 0.75].map((place) => Array(6).fill(place));
+  const tangents = [1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1];
+  const [bare, full] = [{}, { uvs, uvs1, tangents }].map((more) => new Mesh({ positions, normals, ...more }));
+  const draw = async (mesh, material) => {
+    const frame = await renderer.render(sceneOf([new Node({ mesh, material })]), frontCamera());
+    return { color: pixel(frame), compiles: renderer.stats.lastFrame.compiles };
+  };
+  const plain = new Material(Unlit, { _Color: "red" });
+  await draw(bare, plain);
+  assert.equal((await draw(full, plain)).compiles, 0);
+
+  const texture = Texture.fromPixels(quadrantPixels(8));
+  const shown = (uv) => draw(full, new Material(Unlit).setTexture("_MainTex", texture, { uv }));
+  assert.notDeepEqual((await shown(0)).color, (await shown(1)).color);
+  const reader = new Shader({
+    surface: "void surface(inout Surface s) { s.color.rgb = vec3(s.uv.x > 0.1, s.uv1.x > 0.5, 0.0); }",
+    deferrable: { except: [], tangents: [] },
+  });
+  const { color } = await draw(full, new Material(reader));
+  assert.ok(color[0] > 200 && color[1] > 200, `it reads both sets, and gave ${color}`);
 });

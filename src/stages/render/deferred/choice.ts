@@ -17,10 +17,6 @@ const [WASTE_PER_TRIANGLE, OVERDRAW] = [19, 0.2];
 /** The part of its rectangle that a model usually fills. */
 const FILLED = 0.6;
 
-export function needsTangents({ shader, keywords }: MaterialRecord): boolean {
-  return shader.deferrable!.tangents.some((keyword) => keywords.has(keyword));
-}
-
 /** A record has the first texture coordinates alone, and one mipmap level, which suits a map that is tiled evenly. */
 function fitsRecord(material: MaterialRecord, map: string): boolean {
   const [across, down] = Array.from(material.value(map + PLACEMENT_SUFFIXES.tilingOffset)!, Math.abs);
@@ -28,15 +24,13 @@ function fitsRecord(material: MaterialRecord, map: string): boolean {
 }
 
 function isDeferrable(material: MaterialRecord): boolean {
-  const { shader: { deferrable }, keywords, state, textures } = material;
-  return deferrable !== undefined && state.mode === "Opaque" &&
-    !deferrable.except.some((keyword) => keywords.has(keyword)) &&
-    textures.keys().every((map) => fitsRecord(material, map));
+  const { keepsPromise, state, textures } = material;
+  return keepsPromise && state.mode === "Opaque" && textures.keys().every((map) => fitsRecord(material, map));
 }
 
 function hasPlainMesh({ material, mesh: { shared: { topology, attributes } }, colors, bounded }: ScenePart): boolean {
   // Without tangents of its own, a mesh would need them for each placing of a map.
-  const lacksTangents = !attributes.tangents && needsTangents(material) &&
+  const lacksTangents = !attributes.tangents && material.needsTangents &&
     material.keywords.values().some((word) => word.endsWith("_PLACED"));
   return bounded && topology === "triangles" && !colors && !attributes.colors && !lacksTangents;
 }

@@ -18,7 +18,6 @@ import { readInto } from "../objects/mesh.ts";
 import type { ScenePart } from "../objects/scene.ts";
 import type { TextureRecord } from "../objects/textures.ts";
 import type { RenderState } from "../state.ts";
-import { needsTangents } from "./choice.ts";
 import { EXTRAS_WIDTH, layOut } from "./edges.ts";
 import mend from "./mend.glsl" with { type: "text" };
 import overlay from "./overlay.glsl" with { type: "text" };
@@ -193,8 +192,8 @@ function gatherProgram(state: RenderState, { mesh, material, geometryKeywords }:
   const keywords = [
     "OUTPUT_GATHER",
     "MULTISAMPLED",
-    ...needsTangents(material) ? ["NEEDS_TANGENTS"] : [],
-    ...mesh.keywords,
+    ...material.needsTangents ? ["NEEDS_TANGENTS"] : [],
+    ...material.keywordsOf(mesh),
     ...geometryKeywords,
   ];
   return state.variantsOf(GATHER).program(keywords, "none");

@@ -181,7 +181,11 @@ export class SceneView implements View {
         const mesh = `${name ? `mesh ${quote(name)}` : "a mesh"} has no ${quote(unplaced.attribute)}`;
         this.warn(`${mesh}, so ${quote(unplaced.map)} of ${quote(material.name)} shows as one flat value`);
       }
-      const geometry = part ? [...part.mesh.keywords, ...part.geometryKeywords] : [];
+      // Data passes, shapes and a `finish` read attributes for themselves.
+      const readsAll = finish || output === "data" || output === "shape";
+      const geometry = part
+        ? [...readsAll ? part.mesh.keywords : material.keywordsOf(part.mesh), ...part.geometryKeywords]
+        : [];
       const targets = output === "data" ? targetsFor(this.outputs, passes ?? USUAL_DATA) : undefined;
       return material.variants.program([...keywords, ...material.keywords, ...geometry], toneMapping, {
         finish,

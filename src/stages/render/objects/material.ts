@@ -11,6 +11,9 @@ import {
 import type { Program } from "../../../gpu/program.ts";
 import type { DrawableMaterial } from "../../../plugin/drawable.ts";
 import type { Variants } from "../shading/compiler.ts";
+import type { DrawableMesh } from "./mesh.ts";
+
+const UV_KEYWORDS = ["HAS_UVS", "HAS_UVS1", "HAS_UVS2", "HAS_UVS3"];
 
 /** A material's values as the caller last sent them. */
 export class MaterialRecord implements DrawableMaterial {
@@ -29,6 +32,7 @@ export class MaterialRecord implements DrawableMaterial {
   warned = false;
   readonly #names: string[];
   #keywords: Set<string> | undefined;
+  #unread: string[] | undefined;
   #valueFingerprint: number | undefined;
 
   constructor(readonly name: string, readonly variants: Variants) {
@@ -67,6 +71,22 @@ export class MaterialRecord implements DrawableMaterial {
       ...this.#twinKeywords(),
       ...[...changed, ...this.textures].flatMap(([name]) => properties[name].keyword ?? []),
     ]);
+  }
+
+  /** Whether its shader's `deferrable` promise holds under its keywords. */
+  get keepsPromise(): boolean {
+    return this.shader.deferrable?.except.some((keyword) => this.keywords.has(keyword)) === false;
+  }
+
+  /** It is known only where the promise is kept. */
+  get needsTangents(): boolean {
+    return this.shader.deferrable!.tangents.some((keyword) => this.keywords.has(keyword));
+  }
+
+  /** A mesh's keywords, less those of attributes that are known to go unread, so that more meshes share a program. */
+  keywordsOf({ keywords }: DrawableMesh): string[] {
+    const unread = this.#unread ??= this.#findUnread();
+    return keywords.filter((keyword) => !unread.includes(keyword));
   }
 
   /** The first map that the shader reads at texture coordinates which a mesh lacks, and does not work out itself. */
@@ -127,8 +147,18 @@ export class MaterialRecord implements DrawableMaterial {
     return [...groups.values()].flatMap(([first, ...twins]) => twins.map((name) => twinKeyword(name, first)));
   }
 
+  #findUnread(): string[] {
+    const { vertex, files } = this.shader;
+    if (!this.keepsPromise || vertex || Object.values(files).some((text) => text.includes(".uv"))) return [];
+    const sets = this.#names.filter((name) => name.endsWith(PLACEMENT_SUFFIXES.uvSet)).map((name) =>
+      this.value(name)?.[0]
+    );
+    const isRead = (set: number): boolean => (this.textures.size > 0 || this.needsTangents) && sets.includes(set);
+    return [...UV_KEYWORDS.filter((_, set) => !isRead(set)), ...this.needsTangents ? [] : ["HAS_TANGENTS"]];
+  }
+
   #changed(): void {
-    this.#keywords = this.#valueFingerprint = undefined;
+    this.#keywords = this.#unread = this.#valueFingerprint = undefined;
     this.programs.clear();
   }
 }
