@@ -12,7 +12,8 @@ type Functions = Deno.DynamicLibrary<typeof GL_FUNCTIONS>["symbols"];
 export const gl = {} as Functions;
 
 /** The calls that queue work, or that read or write the memory of a texture or buffer. */
-const USES_QUEUES = /^gl(Draw|MultiDraw|Clear|Blit|Copy|Dispatch|Read|Generate|Map|Flush|Finish|Memory)|Image|Data$/;
+const USES_QUEUES =
+  /^gl(Draw|MultiDraw|Clear|Blit|Copy|Dispatch|Read|Generate|Map|Flush|Finish|Memory)|Quer|Image|Data$/;
 
 let turns: Shim | undefined;
 

@@ -13,6 +13,7 @@ const DELETERS = {
   sampler: (): void => gl.glDeleteSamplers(1, nameCell),
   framebuffer: (): void => gl.glDeleteFramebuffers(1, nameCell),
   vertexArray: (): void => gl.glDeleteVertexArrays(1, nameCell),
+  query: (): void => gl.glDeleteQueries(1, nameCell),
   program: (): void => gl.glDeleteProgram(nameCell[0]),
 };
 

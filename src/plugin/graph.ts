@@ -48,6 +48,8 @@ export interface SceneDrawing extends SceneSelection {
   layer?: number;
   /** The view's own camera by default. */
   viewpoint?: Viewpoint;
+  /** Keeps the drawing, but not the clearing, to these pixels of the target, with `y` counted from the bottom. */
+  region?: Region;
   /** What colour starts as, premultiplied; transparent by default. `false` keeps colour and depth, and draws no background. */
   clear?: Rgba | false;
   /** For `"raw"`: sums every surface, hidden or not. By default the nearest is kept. */
@@ -116,6 +118,8 @@ export interface PassContext {
   blit(shader: Shader, target: GpuTexture, values?: Record<string, UniformValue>, options?: BlitOptions): void;
   /** Draws the scene's meshes, and for `"color"` and `"light"` its background material. */
   drawScene(drawing: SceneDrawing): void;
+  /** Draws as `drawScene` does, waits for the device, and tells whether that reached any pixel. */
+  drawsAnything(drawing: SceneDrawing): Promise<boolean>;
   /** Draws the pass's own vertices with a vertex and a fragment shader. */
   draw(shader: Shader, drawing: OwnDrawing): void;
   /** Runs a compute shader in as many work groups as cover `invocations`. An `image2D` uniform takes a texture. */

@@ -1,6 +1,20 @@
-import { box, Camera, Instances, Light, Material, Mesh, Node, quad, sphere, Standard } from "../../mod.ts";
+import {
+  box,
+  Camera,
+  Instances,
+  Light,
+  Material,
+  Mesh,
+  Node,
+  quad,
+  Shader,
+  sphere,
+  Standard,
+  Texture,
+  Unlit,
+} from "../../mod.ts";
 import { assert, assertNear, assertSamePicture, evenLight, frontCamera, pixel, renderTest } from "../support/mod.ts";
-import { matte, permutations, sceneOf, unlit, wall } from "./support.ts";
+import { matte, permutations, quadrantPixels, sceneOf, unlit, wall } from "./support.ts";
 
 const [AMBER, BLUE, GREEN] = [[0.9, 0.6, 0.3], [0.5, 0.7, 1], [0.6, 0.9, 0.5]];
 const product = (...tints) => [0, 1, 2].map((channel) => tints.reduce((all, tint) => all * tint[channel], 1));
@@ -187,4 +201,39 @@ renderTest("glass in one layer is drawn once, and hundreds of layers a bounded n
   const stack = (count) => Array.from({ length: count }, (_, i) => Object.assign(at(0, i / count), { scale: 0.07 }));
   assert.equal((await cost(stack(300))).draws, (await cost(stack(8))).draws);
   assertTint(await draw(renderer, stack(300)), AMBER.map((value) => value ** 8));
+});
+
+renderTest("glass shows all that it would if the whole picture behind it were drawn", async (renderer) => {
+  // Nothing is known of a shader with another name, so nothing is left out for it.
+  const Unknown = new Shader({ ...Standard.data, name: "Unknown" });
+  const squares = new Material(Unlit).setTexture("_MainTex", Texture.fromPixels(quadrantPixels(8)), { tiling: [9, 9] });
+  const cases = [
+    [{ _Thickness: 3, _Ior: 2.4 }, { scale: 0.3 }],
+    [{ _Thickness: 1, _Dispersion: 5 }, { scale: [0.2, 0.2, 2], position: [0.7, 0.5, 0] }],
+    [{ _Smoothness: 0.4 }, { scale: 0.2, position: [-0.5, 0.2, 0] }],
+    [{ _Smoothness: 0.7, _Thickness: 2 }, {
+      scale: 0.2,
+      instances: new Instances(2, (z) => ({ position: [z / 2, 0, z], scale: 1 + z })),
+    }],
+  ];
+  for (const [values, placing] of cases) {
+    const frames = [];
+    for (const shader of [Standard, Unknown]) {
+      const material = new Material(shader, { _Transmission: 1, _Smoothness: 1, _Specular: 0, ...values });
+      frames.push(await draw(renderer, [ball(material, placing), pane(squares, -3, { scale: 8 })]));
+    }
+    assertSamePicture(...frames);
+  }
+});
+
+renderTest("glass whose boxes overlap, but not its surfaces, is shaded in no further layer", async (renderer) => {
+  const material = glass(AMBER), mesh = sphere();
+  const drawsWith = async (apart) => {
+    const nodes = [0, apart].map((place) =>
+      new Node({ mesh, material, position: [place, place, -place / 100], scale: 0.5 })
+    );
+    await renderer.render(sceneOf(nodes, { background: "white" }), frontCamera());
+    return renderer.stats.lastFrame.draws;
+  };
+  assert.equal(await drawsWith(0.45), await drawsWith(0.2) - 1);
 });

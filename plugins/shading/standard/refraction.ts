@@ -16,6 +16,8 @@ import {
 } from "../../../plugin.ts";
 import { type Overlap, overlapOf } from "./overlap.ts";
 import { piecesOf } from "./pieces.ts";
+import { regionOf } from "./rectangles.ts";
+import { roughnessOf, sightOf } from "./sight.ts";
 
 const [SMALLEST, LARGEST] = [1024, 4096];
 /** Each layer costs two drawings of the glass, and a picture. The largest pictures get fewer, to bound the memory. */
@@ -34,13 +36,6 @@ const SLICE: SceneSelection = { output: "light", finish: "standard/glass_slice" 
 /** The pictures are square with a side that is a power of two, so their mipmaps blur evenly. */
 const sideOf = ({ size }: View): number =>
   Math.min(LARGEST, Math.max(SMALLEST, 2 ** Math.round(Math.log2(Math.max(...size)))));
-
-/** Glass that is known to be smooth reads no mipmaps. */
-const mayBlur = ({ drawables }: View): boolean =>
-  drawables.some((each) =>
-    isGlass(each) &&
-    (each.shader !== "Standard" || each.keywords.has("SPECULAR_SETUP") || each.material.value("_Smoothness")![0] < 1)
-  );
 
 const overlaps = new WeakMap<View, Overlap>();
 
@@ -69,34 +64,43 @@ function listPieces({ drawables }: View, buffer: GpuBuffer): DrawableValue {
 }
 
 /** Finds the layers from front to back, then draws them from back to front over one picture. */
-function drawLayers(
-  { view, target, drawScene, write }: PassContext,
-  drawing: Pick<SceneDrawing, "clear" | "values"> & { color: GpuTexture },
+async function drawLayers(
+  { view, target, drawScene, drawsAnything, write }: PassContext,
+  drawing: Pick<SceneDrawing, "clear" | "values" | "region"> & { color: GpuTexture },
   pieces: GpuBuffer,
-): void {
-  const { color } = drawing, { size, mipmaps } = color.descriptor, { layers, reaches } = overlapIn(view);
+): Promise<void> {
+  const { color } = drawing,
+    { size, mipmaps } = color.descriptor,
+    { layers: most, reaches, extentOf } = overlapIn(view);
   const [depth, peeled] = [target({ size, format: "depth" }), target({ size, format: "rg32f" })];
-  const found = target({ size, format: "rg32f", layers }), behind = target({ size, mipmaps, layers });
+  const found = target({ size, format: "rg32f", layers: most });
   const shared: Record<string, UniformValue | DrawableValue> = {
-    uBehindLayers: behind,
     uGlassLayers: found,
-    uGlassLayerCount: layers,
     uGlassMesh: listPieces(view, pieces),
     GlassPieces: pieces,
   };
   const valuesFor = (uGlassLayer: number): SceneDrawing["values"] => ({ ...drawing.values, ...shared, uGlassLayer });
-  const glassIn = (layer: number) => (drawable: Drawable): boolean => reaches(drawable, layer) && isGlass(drawable);
+  const glassIn = (layer: number): Pick<SceneDrawing, "filter" | "region" | "values"> => ({
+    filter: (drawable) => reaches(drawable, layer) && isGlass(drawable),
+    region: regionOf(extentOf(layer), size[0]),
+    values: valuesFor(layer),
+  });
 
-  for (let layer = 0; layer < layers; layer++) {
-    drawScene({ ...PEEL, filter: glassIn(layer), color: peeled, depth, values: valuesFor(layer) });
-    found.copy(peeled, layer);
+  // Boxes overlap more deeply than what is in them does.
+  let layers = 0;
+  while (layers < most) {
+    if (!await drawsAnything({ ...PEEL, ...glassIn(layers), color: peeled, depth }) && layers > 0) break;
+    found.copy(peeled, layers++);
   }
+  const behind = target({ size, mipmaps, layers });
+  Object.assign(shared, { uBehindLayers: behind, uGlassLayerCount: layers });
   for (let layer = layers; layer > 0; layer--) {
     const values = valuesFor(layer);
     if (layer === layers) drawScene({ ...SLICE, ...NOT_GLASS, ...drawing, depth, values });
-    else {for (const filter of [glassIn(layer), isVeil]) {
-        drawScene({ ...SLICE, filter, color, depth, clear: false, values });
-      }}
+    else {
+      drawScene({ ...SLICE, ...glassIn(layer), color, depth, clear: false });
+      drawScene({ ...SLICE, ...drawing, filter: isVeil, depth, clear: false, values });
+    }
     if (mipmaps) color.generateMipmaps();
     behind.copy(color, layer - 1);
   }
@@ -114,13 +118,19 @@ export function refractionPass(gpu: Gpu): Pass {
     writes: WRITES,
     once: true,
     keywords: (view) => isLayered(view) ? ["GLASS_LAYERS"] : [],
-    run(context) {
+    async run(context) {
       const { view, target, drawScene, write } = context;
-      const color = target({ size: [sideOf(view), sideOf(view)], mipmaps: mayBlur(view) });
+      const [side, glass] = [sideOf(view), view.drawables.filter(transmits)];
+      // Glass that is known to be smooth reads no mipmaps.
+      const color = target({
+        size: [side, side],
+        mipmaps: glass.some((each) => each.surface && roughnessOf(each) > 0),
+      });
+      const region = regionOf(sightOf(glass, view, side), side);
       // Box-filtered mipmaps would smear a glint into a bright square, so light is clamped unless it is the output.
       const values = { uExposure: 1, ...!view.linear && { uLightLimit: 1 / view.exposure } };
-      const drawing = { color, clear: premultiplied(view.backgroundColor), values };
-      if (isLayered(view)) drawLayers(context, drawing, pieces ??= gpu.buffer());
+      const drawing = { color, region, clear: premultiplied(view.backgroundColor), values };
+      if (isLayered(view)) await drawLayers(context, drawing, pieces ??= gpu.buffer());
       else {
         drawScene({ ...NOT_GLASS, ...drawing });
         if (color.descriptor.mipmaps) color.generateMipmaps();

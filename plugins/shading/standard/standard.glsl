@@ -48,7 +48,7 @@ void readLayers(Surface s, inout Pbr m) {
   m.filmThickness = mix(_IridescenceThicknessMin, _IridescenceThicknessMax, sample_IridescenceThicknessMap(s).g);
 
   m.transmission = _Transmission * sample_TransmissionMap(s).r;
-  m.thickness = _Thickness * sample_ThicknessMap(s).g;
+  m.thickness = _Thickness * saturate(sample_ThicknessMap(s).g);
   m.attenuationColor = _AttenuationColor.rgb;
   m.attenuationDistance = _AttenuationDistance;
   m.dispersion = _Dispersion;

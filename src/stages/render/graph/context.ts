@@ -3,6 +3,7 @@ import { BacklotError, checkArgument } from "../../../base/errors.ts";
 import { mat3, type Size } from "../../../base/math.ts";
 import { quote, suggest } from "../../../base/names.ts";
 import type { NormalSpace, Viewpoint } from "../../../data/view.ts";
+import { reachesAnySample, within } from "../../../gpu/framebuffer.ts";
 import { GlTexture } from "../../../gpu/texture.ts";
 import type { Program } from "../../../gpu/program.ts";
 import type { Shader } from "../../../material/shader.ts";
@@ -11,13 +12,14 @@ import { dispatch } from "../compute.ts";
 import { buildDrawList } from "../drawing/batches.ts";
 import type { Lookup, Values } from "../drawing/binder.ts";
 import { RelativeCamera } from "../drawing/camera.ts";
+import type { Painting } from "../drawing/painter.ts";
 import { shapeOf } from "../drawing/shape.ts";
 import type { ScenePart } from "../objects/scene.ts";
 import type { TextureRecord } from "../objects/textures.ts";
 import type { RenderState } from "../state.ts";
 import type { Step } from "./plan.ts";
 import { sum } from "./sum.ts";
-import { viewportFor } from "./tiles.ts";
+import { narrowed, viewportFor } from "./tiles.ts";
 import type { SceneView } from "./view.ts";
 
 export type Value = UniformValue | DrawableValue;
@@ -146,7 +148,7 @@ export class RunningPass implements PassContext {
 
   drawScene = (drawing: SceneDrawing, withScreens = drawing.clear !== false): void => {
     const { view } = this;
-    const { output, finish, layer, viewpoint = view.viewpoint, clear = [0, 0, 0, 0], values = {} } = drawing;
+    const { output, finish, layer, region, viewpoint = view.viewpoint, clear = [0, 0, 0, 0], values = {} } = drawing;
     const colors = [drawing.color ?? []].flat() as GlTexture[];
     const { parts, screens } = view.select(drawing);
     const { size, samples, layers } = colors[0]?.descriptor ?? {};
@@ -156,14 +158,16 @@ export class RunningPass implements PassContext {
     const depth = drawing.depth ?? (needsDepth ? this.target({ format: "depth", size, samples, layers }) : undefined);
     const camera = new RelativeCamera(viewpoint);
     const drawn = this.#state.painter.aim({ colors, depth: depth as GlTexture | undefined, layer }, clear || undefined);
+    if (region && !(region.width > 0 && region.height > 0)) return;
     const inTile = view.narrowed && viewpoint === view.viewpoint;
     const [picture, placing] = inTile ? this.#aimAtTile(drawn) : [drawn, { uTile: [0, 0, ...drawn] }];
-    this.#state.painter.paint({
+    const seen = inTile ? view.tileCamera : camera;
+    const painting: Painting = {
       camera,
       lookup: this.lookup(camera, picture, colors[0], { ...placing, ...values }),
       list: buildDrawList(
         parts,
-        inTile ? view.tileCamera : camera,
+        region ? new RelativeCamera(narrowed(seen.viewpoint, drawn, region)) : seen,
         (part) => view.program(drawing, part.material, part),
       ),
       screens: withScreens ? screens.map((material) => ({ material, program: view.program(drawing, material) })) : [],
@@ -172,8 +176,12 @@ export class RunningPass implements PassContext {
       solidProgram: output === "color" || output === "light"
         ? (part) => view.program({ output: "solid", finish }, part.material, part)
         : undefined,
-    });
+    };
+    within(region, () => this.#state.painter.paint(painting));
   };
+
+  drawsAnything: PassContext["drawsAnything"] = (drawing) =>
+    reachesAnySample(this.#state.context, () => this.drawScene(drawing));
 
   /** A target may be a multiple of the tile's size. Gives the size of the picture at that scale, and what shaders are told. */
   #aimAtTile([width, height]: Size): [Size, Record<string, number[]>] {
