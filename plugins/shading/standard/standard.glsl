@@ -21,18 +21,20 @@ void readBase(inout Surface s, inout Pbr m) {
 #endif
 }
 
-// The lighting reads a layer only under its keyword, so the compiler drops the others.
+// The compiler would drop a layer that is off, but only after the time that it takes to work through it.
 void readLayers(Surface s, inout Pbr m) {
+#ifdef CLEARCOAT
   m.clearcoat = _Clearcoat * sample_ClearcoatMap(s).r;
   m.clearcoatRoughness = _ClearcoatRoughness * sample_ClearcoatRoughnessMap(s).g;
 #if defined(_ClearcoatBumpMap_SET) && defined(IS_TRIANGLES)
   mat3 coatFrame = tangentFrame(s, uv_ClearcoatBumpMap(s));
   m.clearcoatNormal = mappedNormal(coatFrame, sample_ClearcoatBumpMap(s), _ClearcoatBumpScale);
 #endif
-
+#endif
+#ifdef SHEEN
   m.sheenColor = _SheenColor.rgb * sample_SheenColorMap(s).rgb;
   m.sheenRoughness = _SheenRoughness * sample_SheenRoughnessMap(s).a;
-
+#endif
 #ifdef ANISOTROPY
   vec3 grain = sample_AnisotropyMap(s).rgb;
   vec2 along = 2.0 * grain.xy - 1.0;
@@ -42,18 +44,24 @@ void readLayers(Surface s, inout Pbr m) {
   m.anisotropy = _Anisotropy * grain.b;
   m.anisotropyDirection = safeNormalize(frame * vec3(along, 0.0), frame[0]);
 #endif
-
+#ifdef IRIDESCENCE
   m.iridescence = _Iridescence * sample_IridescenceMap(s).r;
   m.filmIor = _IridescenceIor;
   m.filmThickness = mix(_IridescenceThicknessMin, _IridescenceThicknessMax, sample_IridescenceThicknessMap(s).g);
-
+#endif
+#ifdef TRANSMISSION
   m.transmission = _Transmission * sample_TransmissionMap(s).r;
+  m.dispersion = _Dispersion;
+#endif
+#if defined(TRANSMISSION) || defined(DIFFUSE_TRANSMISSION)
   m.thickness = _Thickness * saturate(sample_ThicknessMap(s).g);
   m.attenuationColor = _AttenuationColor.rgb;
   m.attenuationDistance = _AttenuationDistance;
-  m.dispersion = _Dispersion;
+#endif
+#ifdef DIFFUSE_TRANSMISSION
   m.diffuseTransmission = _DiffuseTransmission * sample_DiffuseTransmissionMap(s).a;
   m.diffuseTransmissionColor = _DiffuseTransmissionColor.rgb * sample_DiffuseTransmissionColorMap(s).rgb;
+#endif
 }
 
 void surface(inout Surface s) {
