@@ -1,4 +1,9 @@
 import { Environment, Material, Node, quad, Scene, sphere, Standard, STUDIOS, Texture } from "../mod.ts";
+import { filterEnvironment } from "../plugins/shading/environment/filter.ts";
+import { LightTree } from "../plugins/shading/environment/light_tree.ts";
+import { glossyLobe } from "../plugins/shading/environment/lobes.ts";
+import { Panorama } from "../plugins/shading/environment/panorama.ts";
+import { octahedralDirection } from "../plugins/shading/environment/sphere.ts";
 import {
   assert,
   assertFails,
@@ -10,6 +15,7 @@ import {
   renderTest,
   srgb,
   tempFolder,
+  test,
 } from "./support/mod.ts";
 
 /** A panorama from a function of direction, by the documented convention. */
@@ -147,3 +153,18 @@ renderTest(
     assert.equal(seen.size, 12);
   },
 );
+
+test("the texels of a glossy map that are interpolated are as if summed, around a sun on a crease too", () => {
+  const sky = panorama((x, y) => Array(3).fill(Math.hypot(x - 0.8, y - 0.6) < 0.01 ? 10_000 : 0.5), [1024, 512]);
+  const { width, data } = filterEnvironment(sky);
+  const [tree, lobe, summed] = [new LightTree(new Panorama(sky)), glossyLobe(0.25), new Float32Array(3)];
+  let [worst, brightest] = [0, 0];
+  for (let row = 100; row < 158; row++) {
+    for (let column = 150; column < 258; column++) {
+      tree.average(octahedralDirection((2 * column - 1) / 256 - 1, (2 * row - 1) / 256 - 1), lobe, summed, 0);
+      worst = Math.max(worst, Math.abs(data[4 * (row * width + 514 + column)] / summed[0] - 1));
+      brightest = Math.max(brightest, summed[0]);
+    }
+  }
+  assert.ok(brightest > 50 && worst < 0.02, `${worst} at worst, under a sun of ${brightest}`);
+});

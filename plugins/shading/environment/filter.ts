@@ -9,20 +9,44 @@ import { type Direction, octahedralDirection } from "./sphere.ts";
 const [ATLAS_WIDTH, ATLAS_HEIGHT] = [772, 520];
 /** Roughness runs from 0 to 1 in this many steps, as in the Khronos reference. */
 const STEPS = 4;
+/** A texel is interpolated only where a curve through its neighbours is within this part of the straight line. */
+const MOST_BEND = 0.003;
+/** In smaller maps, the creases of the octahedron are too sharp for that. */
+const LEAST_INTERPOLATED = 128;
+
+/** Fills a texel from the two to each side of it, `step` and three times that away, if they are smooth enough. */
+function interpolate(data: Float32Array, at: number, step: number): boolean {
+  for (let i = at; i < at + 3; i++) {
+    const straight = (data[i - step] + data[i + step]) / 2;
+    const bend = (straight - (data[i - 3 * step] + data[i + 3 * step]) / 2) / 8;
+    if (Math.abs(bend) > MOST_BEND * straight) return false;
+    data[i] = straight + bend;
+  }
+  return true;
+}
 
 export function filterEnvironment(pixels: Pixels): Pixels {
   const panorama = new Panorama(pixels);
   const tree = new LightTree(panorama);
   const data = new Float32Array(4 * ATLAS_WIDTH * ATLAS_HEIGHT);
 
-  /** Fills a map and its border of one texel. */
+  /** Fills a map and its border of one texel. A lobe spans many texels of a large map, so even ones come first. */
   function fill(left: number, top: number, side: number, lobe?: Lobe): void {
-    for (let row = 0; row < side + 2; row++) {
-      for (let column = 0; column < side + 2; column++) {
-        const direction: Direction = octahedralDirection((2 * column - 1) / side - 1, (2 * row - 1) / side - 1);
-        const at = 4 * ((top + row) * ATLAS_WIDTH + left + column);
-        if (lobe) tree.average(direction, lobe, data, at);
-        else panorama.sample(direction, data, at);
+    const isBetween = (place: number): boolean =>
+      side >= LEAST_INTERPOLATED && place % 2 === 1 && place >= 3 && place + 3 <= side;
+    for (const oddRows of [0, 1]) {
+      for (let row = oddRows; row < side + 2; row += 2) {
+        for (const oddColumns of [0, 1]) {
+          for (let column = oddColumns; column < side + 2; column += 2) {
+            const at = 4 * ((top + row) * ATLAS_WIDTH + left + column);
+            if (lobe && isBetween(oddRows ? row : column) && interpolate(data, at, oddRows ? 4 * ATLAS_WIDTH : 4)) {
+              continue;
+            }
+            const direction: Direction = octahedralDirection((2 * column - 1) / side - 1, (2 * row - 1) / side - 1);
+            if (lobe) tree.average(direction, lobe, data, at);
+            else panorama.sample(direction, data, at);
+          }
+        }
       }
     }
   }

@@ -48,7 +48,7 @@ const environment: () => Plugin = definePlugin(import.meta, () => ({
     assets.image(exrDecoder);
     for (const name of STUDIOS) assets.generator(name, { version: 2, generate: () => generateStudio(name) });
     assets.generator("environment", {
-      version: 2,
+      version: 3,
       mipmaps: false,
       generate: async (panorama) => (await import("./filter.ts")).filterEnvironment(panorama!),
     });
