@@ -205,6 +205,8 @@ export interface Pass {
   when?(view: View): boolean;
   /** Defined in the scene's shaders whenever `when` holds. */
   keywords?: readonly string[] | ((view: View) => readonly string[]);
+  /** Keeps `keywords` to the materials that have this one, so that the others need no further programs. */
+  keywordsNeed?: string;
   /**
    * Lets a large picture be drawn tile by tile: how many pixels to each side it reads of its pictures to write one.
    * A picture is drawn whole if any of its passes has neither this nor `once`.

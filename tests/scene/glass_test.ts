@@ -237,3 +237,15 @@ renderTest("glass whose boxes overlap, but not its surfaces, is shaded in no fur
   };
   assert.equal(await drawsWith(0.45), await drawsWith(0.2) - 1);
 });
+
+renderTest("what is not glass keeps its program when glass comes to lie behind glass", async (renderer) => {
+  const [material, backdrop] = [glass(AMBER), pane(matte(), -1)];
+  const compiles = async (...nodes) => {
+    await renderer.render(sceneOf(nodes), frontCamera());
+    return renderer.stats.lastFrame.compiles;
+  };
+  await compiles(backdrop);
+  await compiles(pane(material, 0), pane(material, 1));
+  // The one is for the picture behind the glass.
+  assert.equal(await compiles(backdrop, pane(material, 0), pane(material, 1)), 1);
+});

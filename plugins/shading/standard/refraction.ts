@@ -118,6 +118,7 @@ export function refractionPass(gpu: Gpu): Pass {
     writes: WRITES,
     once: true,
     keywords: (view) => isLayered(view) ? ["GLASS_LAYERS"] : [],
+    keywordsNeed: "TRANSMISSION",
     async run(context) {
       const { view, target, drawScene, write } = context;
       const [side, glass] = [sideOf(view), view.drawables.filter(transmits)];

@@ -1,5 +1,5 @@
 // What is seen through glass: a picture of everything else, read where the refracted ray leaves the volume.
-#if defined(GLASS_LAYERS) && defined(TRANSMISSION)
+#ifdef GLASS_LAYERS
 #include <standard/glass_layers>
 // For each layer, all that is behind it.
 uniform sampler2DArray uBehindLayers;

@@ -22,8 +22,9 @@ export function choosePasses(state: RenderState, view: SceneView, ending: Ending
   const pictures = Array.isArray(ending) ? ending : [];
   const plugins = state.passes.filter((pass) => !pass.when || pass.when(view));
   const technique = state.techniques.get(view.request.technique ?? DEFAULT_TECHNIQUE);
-  view.passKeywords = [...plugins, ...technique ? [technique] : []]
-    .flatMap(({ keywords = [] }) => typeof keywords === "function" ? keywords(view) : keywords);
+  view.passKeywords = [...plugins, ...technique ? [technique] : []].flatMap(({ keywords = [], keywordsNeed: need }) =>
+    (typeof keywords === "function" ? keywords(view) : keywords).map((keyword) => ({ keyword, need }))
+  );
   view.shadingCost = plugins.reduce((sum, { shadingCost = 0 }) => sum + shadingCost, 0);
   const exact = (Array.isArray(ending) ? ending.map(({ output }) => output) : ending.reads).includes("light");
 

@@ -57,7 +57,7 @@ export class SceneView implements View {
   /** What the data passes are told besides: of the neighbouring frames, and of the lens that this view is a face of. */
   dataValues: Record<string, UniformValue | DrawableValue> = {};
   /** From the passes that are in play. It is set once, before any program is asked for. */
-  passKeywords: string[] = [];
+  passKeywords: { keyword: string; need?: string }[] = [];
   /** The sum of their `shadingCost`. */
   shadingCost = 0;
   readonly #keys = new Map<string, string>();
@@ -169,10 +169,10 @@ export class SceneView implements View {
       ...this.multisampled && !deferred && output === (this.linear ? "light" : "color") ? ["MULTISAMPLED"] : [],
       ...this.tiled && output !== "shadow" && output !== "shape" ? ["TILED"] : [],
       ...passes?.some((name) => this.outputs[name]?.motion) ? ["HAS_MOTION"] : [],
-      // Only colour depends on lighting, so the other outputs need fewer variants.
-      ...output === "color" || output === "light" ? this.passKeywords : [],
     ];
-    const viewKey = this.#keys.getOrInsert(purpose, `${toneMapping} ${finish} ${passes} ${keywords}`);
+    // Only colour depends on lighting, so the other outputs need fewer variants.
+    const offered = output === "color" || output === "light" ? this.passKeywords : [];
+    const viewKey = this.#keys.getOrInsert(purpose, JSON.stringify([toneMapping, finish, passes, keywords, offered]));
     return material.programs.getOrInsert(viewKey, new Map()).getOrInsertComputed(part?.geometryKey, () => {
       const unplaced = part && !material.warned && material.unplacedMap(part.mesh.shared.attributes);
       if (unplaced) {
@@ -187,7 +187,8 @@ export class SceneView implements View {
         ? [...readsAll ? part.mesh.keywords : material.keywordsOf(part.mesh), ...part.geometryKeywords]
         : [];
       const targets = output === "data" ? targetsFor(this.outputs, passes ?? USUAL_DATA) : undefined;
-      return material.variants.program([...keywords, ...material.keywords, ...geometry], toneMapping, {
+      const taken = offered.filter(({ need }) => !need || material.keywords.has(need)).map(({ keyword }) => keyword);
+      return material.variants.program([...keywords, ...taken, ...material.keywords, ...geometry], toneMapping, {
         finish,
         targets,
       });
