@@ -1,5 +1,6 @@
 // Typed commands over a ring. One table declares them; the writer, the reader and the trace all derive from it.
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
+import { free } from "../data/transfer.ts";
 import { createRing, RingReader, RingWriter } from "./ring.ts";
 
 /** How one argument travels. `Sent` and `Received` exist for the type checker only. */
@@ -89,7 +90,7 @@ export class CommandWriter<Table extends CommandTable> {
     this.#words[0] = this.#cloned.length;
     const written = this.#ring.write(this.#words.subarray(0, this.#length), bytes);
     // A scene's first frame can be a thousand times the size of its next.
-    if (this.#words.length > 2 ** LOG2_RING_WORDS) this.#words.buffer.transfer(0), this.#words = new Float64Array(256);
+    if (this.#words.length > 2 ** LOG2_RING_WORDS) free(this.#words), this.#words = new Float64Array(256);
     this.#cloned = [];
     this.#transfer = [];
     this.#length = 1;
@@ -115,7 +116,7 @@ export class CommandWriter<Table extends CommandTable> {
     if (this.#length + count <= this.#words.length) return;
     const larger = new Float64Array(2 * (this.#length + count));
     larger.set(this.#words);
-    this.#words.buffer.transfer(0); // Frees it now, and not when the collector gets to it.
+    free(this.#words);
     this.#words = larger;
   }
 

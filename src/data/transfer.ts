@@ -17,3 +17,8 @@ export function copyOf<T>(data: T): T {
   if (typeof data !== "object" || data === null) return data;
   return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, copyOf(value)])) as T;
 }
+
+/** Frees an array's whole buffer now, and not when the collector gets to it, which on a quiet thread may be never. */
+export function free({ buffer }: ArrayBufferView): void {
+  (buffer as ArrayBuffer).transfer(0);
+}

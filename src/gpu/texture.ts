@@ -5,6 +5,7 @@ import { sameNumbers, type Size } from "../base/math.ts";
 import { quote, suggest } from "../base/names.ts";
 import type { Pixels, PixelStrips, Voxels } from "../data/image.ts";
 import type { Samples } from "../data/output.ts";
+import { free } from "../data/transfer.ts";
 import type { Context } from "./context.ts";
 import { mipmapsOf } from "./mipmaps.ts";
 
@@ -154,7 +155,9 @@ export class GlTexture implements GpuTexture {
       throw error;
     }
     if (form.mipmaps && context.software && data instanceof Uint8Array) {
-      mipmapsOf(data, width, height, srgb).forEach((level, index) => texture.upload(level, index + 1));
+      const levels = [...mipmapsOf(data, width, height, srgb)];
+      levels.forEach((level, index) => texture.upload(level, index + 1));
+      levels.forEach(free);
     } else if (form.mipmaps) texture.generateMipmaps();
     texture.fingerprint = fingerprint(pixels.data);
     return texture;
@@ -183,7 +186,7 @@ export class GlTexture implements GpuTexture {
         );
         gl.glTextureSubImage2D(texture.name, 0, 0, top, width, count, GL.RGBA, GL.UNSIGNED_BYTE, data);
         texture.fingerprint = fingerprint(data, texture.fingerprint);
-        (data.buffer as ArrayBuffer).transfer(0); // Frees it now, and not when the collector gets to it.
+        free(data);
       }
       texture.generateMipmaps();
       return texture;

@@ -76,6 +76,8 @@ export interface ImageDecoder {
   matches(bytes: Uint8Array): boolean;
   /** Decodes to RGBA. */
   decode(bytes: Uint8Array, context: DecodeContext): Pixels | Promise<Pixels>;
+  /** Says that each picture has a buffer to itself, which may be freed as soon as it is on the device. */
+  givesBuffers?: boolean;
   /** Offers a model's very large picture a few rows at a time. For any other it gives undefined, and reserves nothing. */
   strips?(bytes: Uint8Array, context: DecodeContext): Promise<PixelStrips | undefined>;
 }

@@ -86,6 +86,7 @@ async function readPixels(
 
 export const imageDecoder: ImageDecoder = {
   matches: (bytes) => SIGNATURES.test(bytes.subarray(0, 12).toHex()),
+  givesBuffers: true,
   async decode(bytes, context) {
     const metadata = await readMetadata(bytes, context);
     const { width, height } = context.standalone ? metadata.autoOrient : metadata;

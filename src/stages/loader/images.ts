@@ -3,6 +3,7 @@ import { BacklotError } from "../../base/errors.ts";
 import { quote, suggest } from "../../base/names.ts";
 import type { ImageRecipe, Pixels } from "../../data/image.ts";
 import { budget, type Limits } from "../../data/limits.ts";
+import { free } from "../../data/transfer.ts";
 import type { Context } from "../../gpu/context.ts";
 import { reduced } from "../../gpu/mipmaps.ts";
 import { checkTextureSize, GlTexture } from "../../gpu/texture.ts";
@@ -52,9 +53,11 @@ export class Images {
       { spend, standalone: false, side: srgb ? undefined : side },
       async (decoder, context) => {
         const strips = side === undefined && await decoder.strips?.(bytes, context);
-        return strips
-          ? await GlTexture.fromStrips(this.#context, name, strips, srgb)
-          : GlTexture.fromPixels(this.#context, name, reduced(await decoder.decode(bytes, context), srgb, side), srgb);
+        if (strips) return await GlTexture.fromStrips(this.#context, name, strips, srgb);
+        const pixels = await decoder.decode(bytes, context);
+        const texture = GlTexture.fromPixels(this.#context, name, reduced(pixels, srgb, side), srgb);
+        if (decoder.givesBuffers) free(pixels.data);
+        return texture;
       },
     );
   }

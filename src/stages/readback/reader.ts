@@ -2,6 +2,7 @@ import { GL, gl } from "../../../ffi/gl.ts";
 import { BacklotError } from "../../base/errors.ts";
 import type { HeldSlot, SwapChainConsumer } from "../../channel/swap_chain.ts";
 import { type BufferRead, type Channels, type ReadRequest, SAMPLE_ARRAYS, type Samples } from "../../data/output.ts";
+import { free } from "../../data/transfer.ts";
 import type { Context } from "../../gpu/context.ts";
 import { Framebuffer } from "../../gpu/framebuffer.ts";
 import { PixelBuffer, readNow, readPart } from "../../gpu/pixel_buffer.ts";
@@ -80,7 +81,7 @@ export class Reader {
       );
       // A large picture goes now, and not when the collector gets to it.
       const { array, mapped } = (await copied)[index];
-      if (!mapped) (array.buffer as ArrayBuffer).transfer(0);
+      if (!mapped) free(array);
     });
     await Promise.allSettled([copied, ...deliveries]);
     for (const buffer of buffers) buffer.recycle();
