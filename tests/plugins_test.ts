@@ -87,6 +87,12 @@ test("what a plugin throws names it and its thread, and leaves the renderer usab
       "readback",
     ],
     [
+      () => swatch(renderer, white, { frame: FRAMES.region }),
+      "INVALID_ARGUMENT",
+      /"cropped".*`region`.*whole pixels/,
+      "render",
+    ],
+    [
       () => swatch(renderer, white, { frame: FRAMES.framebuffer }),
       "GL_ERROR",
       /incomplete framebuffer.*16x16 and 3x5/,

@@ -3,7 +3,6 @@ import { FENCE_RESULTS, openShim, type Shim } from "../../ffi/shim.ts";
 import { BacklotError } from "../base/errors.ts";
 import type { ContextTicket } from "../channel/protocol.ts";
 import type { Fences } from "../channel/swap_chain.ts";
-import type { GlTexture } from "./texture.ts";
 
 const nameCell = new Uint32Array(1);
 
@@ -35,8 +34,6 @@ export class Context implements Fences {
   readonly software: boolean;
   readonly shim: Shim;
   readonly fenceCounters = { fencesInserted: 0, fenceWaits: 0, fenceWaitMs: 0 };
-  /** Makes the mipmaps of flat pictures of floats, where the thread has a better way than the driver's. */
-  drawMipmaps: ((texture: GlTexture) => void) | undefined;
   readonly #ticket: ContextTicket;
   readonly #objects = new Map<ObjectKind, Set<number>>();
   readonly #limits = new Map<number, number>();

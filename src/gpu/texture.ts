@@ -106,6 +106,8 @@ function checkDescriptor(context: Context, { label, size, format, layers = 1, vo
 export class GlTexture implements GpuTexture {
   /** A digest of its pixels, where they came from the CPU. */
   fingerprint = 0;
+  /** Takes the place of the driver's way of making its mipmaps. */
+  drawMipmaps: (() => void) | undefined;
   readonly #context: Context;
   #name: number;
 
@@ -243,8 +245,7 @@ export class GlTexture implements GpuTexture {
   }
 
   generateMipmaps(): void {
-    const { drawMipmaps } = this.#context, { format, layers } = this.descriptor;
-    if (drawMipmaps && format.endsWith("f") && !layers) drawMipmaps(this);
+    if (this.drawMipmaps) this.drawMipmaps();
     else gl.glGenerateTextureMipmap(this.name);
   }
 

@@ -48,6 +48,8 @@ export interface Drawable {
   readonly displaced: boolean;
   /** Whether its mesh has an `outline`: its triangles are then only a canvas for its shader, as a volume's box is. */
   readonly canvas: boolean;
+  /** What its mesh is made of. Points and lines reach some pixels beyond their bounds. */
+  readonly topology: "triangles" | "lines" | "points";
   /** Whether a skin or a morph has moved it from its mesh's shape. */
   readonly deformed: boolean;
   /** Whether its node casts shadows. */

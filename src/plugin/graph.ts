@@ -118,7 +118,7 @@ export interface PassContext {
   blit(shader: Shader, target: GpuTexture, values?: Record<string, UniformValue>, options?: BlitOptions): void;
   /** Draws the scene's meshes, and for `"color"` and `"light"` its background material. */
   drawScene(drawing: SceneDrawing): void;
-  /** Draws as `drawScene` does, waits for the device, and tells whether that reached any pixel. */
+  /** Draws as `drawScene` does, waits for the device, and tells whether that, or a background, reached any pixel. */
   drawsAnything(drawing: SceneDrawing): Promise<boolean>;
   /** Draws the pass's own vertices with a vertex and a fragment shader. */
   draw(shader: Shader, drawing: OwnDrawing): void;

@@ -198,10 +198,12 @@ test("meshes that differ only in attributes which their material does not read s
   const texture = Texture.fromPixels(quadrantPixels(8));
   const shown = (uv) => draw(full, new Material(Unlit).setTexture("_MainTex", texture, { uv }));
   assert.notDeepEqual((await shown(0)).color, (await shown(1)).color);
-  const reader = new Shader({
-    surface: "void surface(inout Surface s) { s.color.rgb = vec3(s.uv.x > 0.1, s.uv1.x > 0.5, 0.0); }",
-    deferrable: { except: [], tangents: [] },
-  });
-  const { color } = await draw(full, new Material(reader));
-  assert.ok(color[0] > 200 && color[1] > 200, `it reads both sets, and gave ${color}`);
+  for (const place of ["s.uv", "s.uv1", "uv_Map(s)", "placeUv(s, 1, vec4(1.0, 1.0, 0.0, 0.0), 0.0)"]) {
+    const reader = new Shader({
+      surface: `void surface(inout Surface s) { s.color.rgb = vec3(${place}.x > 0.1); }`,
+      properties: { _Map: { type: "texture" } },
+      deferrable: { except: [], tangents: [] },
+    });
+    assert.ok((await draw(full, new Material(reader))).color[0] > 200, place);
+  }
 });

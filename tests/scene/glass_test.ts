@@ -14,7 +14,7 @@ import {
   Unlit,
 } from "../../mod.ts";
 import { assert, assertNear, assertSamePicture, evenLight, frontCamera, pixel, renderTest } from "../support/mod.ts";
-import { matte, permutations, quadrantPixels, sceneOf, unlit, wall } from "./support.ts";
+import { matte, permutations, plainShader, quadrantPixels, sceneOf, unlit, wall } from "./support.ts";
 
 const [AMBER, BLUE, GREEN] = [[0.9, 0.6, 0.3], [0.5, 0.7, 1], [0.6, 0.9, 0.5]];
 const product = (...tints) => [0, 1, 2].map((channel) => tints.reduce((all, tint) => all * tint[channel], 1));
@@ -24,6 +24,8 @@ const glass = (color, options = {}) =>
   new Material(Standard, { _Color: color, _Transmission: 1, _Smoothness: 1, _Specular: 0, ...options });
 const pane = (material, z, options = {}) => new Node({ mesh: quad(), material, position: [0, 0, z], ...options });
 const ball = (material, options = {}) => new Node({ mesh: sphere(), material, ...options });
+
+const floats = (value) => Texture.fromPixels({ width: 2, height: 2, data: new Float32Array(16).fill(value) });
 
 /** Squares in one mesh, each as two triangles that share no vertex. */
 const squares = (...places) =>
@@ -210,6 +212,10 @@ renderTest("glass shows all that it would if the whole picture behind it were dr
   const cases = [
     [{ _Thickness: 3, _Ior: 2.4 }, { scale: 0.3 }],
     [{ _Thickness: 1, _Dispersion: 5 }, { scale: [0.2, 0.2, 2], position: [0.7, 0.5, 0] }],
+    [{ _Thickness: 0.5, _Ior: 2.4, _ThicknessMap: floats(8) }, { scale: 0.3 }],
+    [{ _Smoothness: 0.9, _MetallicGlossMap: floats(6) }, { scale: 0.3 }],
+    [{ _PointSize: 0.6 }, { mesh: new Mesh({ topology: "points", positions: [0, 0, 0], normals: [0, 0, 1] }) }],
+    [{}, { mesh: new Mesh({ topology: "lines", positions: [-1, 0.3, 0, 1, 0.3, 0], normals: [0, 0, 1, 0, 0, 1] }) }],
     [{ _Smoothness: 0.4 }, { scale: 0.2, position: [-0.5, 0.2, 0] }],
     [{ _Smoothness: 0.7, _Thickness: 2 }, {
       scale: 0.2,
@@ -248,4 +254,33 @@ renderTest("what is not glass keeps its program when glass comes to lie behind g
   await compiles(pane(material, 0), pane(material, 1));
   // The one is for the picture behind the glass.
   assert.equal(await compiles(backdrop, pane(material, 0), pane(material, 1)), 1);
+});
+
+renderTest("a texture that is first copied while glass's picture is drawn is whole", async (renderer) => {
+  const shader = plainShader("uniform sampler2D uMap;", "texture(uMap, vec2(0.1))");
+  for (const uMap of [Texture.fromPixels({ width: 2, height: 2, data: new Uint8Array(16).fill(255) }), floats(1)]) {
+    const frame = await draw(renderer, [
+      ball(glass(AMBER), { scale: 0.2 }),
+      wall(new Material(shader, { uMap }), { position: [0, 0, -1] }),
+    ]);
+    assertTint(frame, AMBER);
+    assertTint(frame, [1, 1, 1], 20, 20);
+  }
+});
+
+renderTest("a user's glass may have Standard's name and none of its properties", async (renderer) => {
+  const shader = new Shader({
+    name: "Standard",
+    keywords: ["TRANSMISSION"],
+    surface: `#include <standard>
+      void surface(inout Surface s) {
+        Pbr m = defaultPbr(s);
+        m.transmission = 1.0;
+        m.roughness = m.specular = 0.0;
+        shade(s, m);
+      }`,
+  });
+  const material = new Material(shader);
+  material.enableKeyword("TRANSMISSION");
+  assertTint(await draw(renderer, [pane(material, 0), pane(unlit(BLUE), -1)]), BLUE);
 });

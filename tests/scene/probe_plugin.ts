@@ -13,6 +13,7 @@ export const FRAMES = {
   misspelt: 9,
   forgetful: 10,
   mipmaps: 11,
+  region: 12,
 };
 
 const AFFINE = new Shader({
@@ -65,6 +66,14 @@ function addPasses(graph) {
       blit(LEVELS, result, { uSource });
       write("color", result);
     }),
+  );
+  during(
+    FRAMES.region,
+    onColor(
+      "cropped",
+      ({ target, drawScene }) =>
+        drawScene({ output: "color", color: target(), region: { x: 0.5, y: 0, width: 2, height: 2 } }),
+    ),
   );
   during(FRAMES.throws, onColor("throws", () => Promise.reject(new Error("the pass broke"))));
   during(

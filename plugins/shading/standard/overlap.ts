@@ -1,7 +1,15 @@
 // Tells from their boxes how many pieces of glass may lie behind one another in a view.
 import { type Box, type Drawable, type Matrix, multiply, type Viewpoint } from "../../../plugin.ts";
 import { piecesOf } from "./pieces.ts";
-import { type DeepRectangle, EVERYWHERE, joined, NOWHERE, type Rectangle, rectangleOf } from "./rectangles.ts";
+import {
+  type DeepRectangle,
+  EVERYWHERE,
+  joined,
+  keepsToBox,
+  NOWHERE,
+  type Rectangle,
+  rectangleOf,
+} from "./rectangles.ts";
 
 /** How deeply glass overlaps. The numbers may be too high, and are never too low. */
 export interface Overlap {
@@ -20,9 +28,9 @@ const boxesOf = ({ mesh, localBounds }: Drawable): Box[] => piecesOf(mesh)?.boxe
 const countOf = (drawable: Drawable): number => boxesOf(drawable).length * drawable.matrices.length / 16;
 
 function rectanglesOf(drawable: Drawable, worldToClip: Matrix): DeepRectangle[] {
-  const { matrices, displaced, deformed, bounds } = drawable;
-  if (displaced || deformed) {
-    const whole = displaced ? [EVERYWHERE] : rectangleOf(bounds, worldToClip);
+  const { matrices, deformed, bounds } = drawable;
+  if (deformed || !keepsToBox(drawable)) {
+    const whole = keepsToBox(drawable) ? rectangleOf(bounds, worldToClip) : [EVERYWHERE];
     return Array.from({ length: countOf(drawable) }, () => whole).flat();
   }
   return Array.from({ length: matrices.length / 16 }, (_, instance) => {

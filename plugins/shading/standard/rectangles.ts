@@ -1,5 +1,5 @@
 // Parts of the picture that are worked out from boxes.
-import type { Box, Matrix, Region } from "../../../plugin.ts";
+import type { Box, Drawable, Matrix, Region } from "../../../plugin.ts";
 
 /** A part of the picture, which runs from -1 to 1. */
 export interface Rectangle {
@@ -19,6 +19,9 @@ export const EVERYWHERE: DeepRectangle = { left: -1, right: 1, bottom: -1, top: 
 export const NOWHERE: Rectangle = { left: Infinity, right: -Infinity, bottom: Infinity, top: -Infinity };
 /** Boxes that merely touch do not overlap. */
 const TOUCHING = 1e-5;
+
+/** Whether its box tells where it is drawn. */
+export const keepsToBox = ({ displaced, topology }: Drawable): boolean => !displaced && topology === "triangles";
 
 /** None for a box that is out of view. */
 export function rectangleOf({ corners }: Box, toClip: Matrix): DeepRectangle[] {

@@ -127,7 +127,7 @@ export function refractionPass(gpu: Gpu): Pass {
         size: [side, side],
         mipmaps: glass.some((each) => each.surface && roughnessOf(each) > 0),
       });
-      const region = regionOf(sightOf(glass, view, side), side);
+      const region = regionOf(await sightOf(glass, context, side), side);
       // Box-filtered mipmaps would smear a glint into a bright square, so light is clamped unless it is the output.
       const values = { uExposure: 1, ...!view.linear && { uLightLimit: 1 / view.exposure } };
       const drawing = { color, region, clear: premultiplied(view.backgroundColor), values };

@@ -1,18 +1,26 @@
 // Tells how much of the picture behind it glass can show, by transmission.glsl's way of reading that picture.
-import { Box, type Drawable, multiply, type View } from "../../../plugin.ts";
-import { EVERYWHERE, joined, NOWHERE, type Rectangle, rectangleOf } from "./rectangles.ts";
+import { Box, type Drawable, multiply, type PassContext } from "../../../plugin.ts";
+import { EVERYWHERE, joined, keepsToBox, NOWHERE, type Rectangle, rectangleOf } from "./rectangles.ts";
 
 /** With more glass than this, it takes longer to find out than it is likely to save. */
 const MOST_DRAWABLES = 1000;
+/** The maps that scale how far it sees. */
+const MAPS = ["_ThicknessMap", "_MetallicGlossMap"];
 
-const isKnown = ({ shader, keywords }: Drawable): boolean => shader === "Standard" && !keywords.has("SPECULAR_SETUP");
+const isKnown = ({ shader, keywords, material }: Drawable): boolean =>
+  shader === "Standard" && !keywords.has("SPECULAR_SETUP") &&
+  ["_Smoothness", "_Thickness"].every((name) => material.value(name));
 
-/** The greatest that any of it may have. */
+/** Before its map, and 1 where it is not known. */
 export function roughnessOf(glass: Drawable): number {
-  if (!isKnown(glass)) return 1;
-  const roughness = Math.min(1, Math.max(0, 1 - glass.material.value("_Smoothness")![0]));
-  // A map of floats may go above 1.
-  return roughness > 0 && glass.material.map("_MetallicGlossMap") ? 1 : roughness;
+  return isKnown(glass) ? Math.min(1, Math.max(0, 1 - glass.material.value("_Smoothness")![0])) : 1;
+}
+
+/** Only a map of floats can go above 1. */
+async function hasFloatMap({ material }: Drawable, { texture }: PassContext): Promise<boolean> {
+  const maps = MAPS.flatMap((name) => material.map(name) ?? []);
+  const textures = await Promise.all(maps.map(({ handle, srgb }) => texture(handle, srgb)));
+  return textures.some(({ descriptor }) => descriptor.format.endsWith("f"));
 }
 
 /** Holds every place where a ray may leave it. */
@@ -26,12 +34,13 @@ function exitsOf({ material, matrices, bounds: { min, max } }: Drawable): Box {
 }
 
 /** All that some glass may read of a picture with this side. */
-export function sightOf(glass: Drawable[], { viewpoint: { projection, view }, size }: View, side: number): Rectangle {
+export async function sightOf(glass: Drawable[], context: PassContext, side: number): Promise<Rectangle> {
+  const { viewpoint: { projection, view }, size } = context.view;
   if (glass.length > MOST_DRAWABLES) return EVERYWHERE;
   const worldToClip = multiply(projection, view);
   let sight = NOWHERE;
   for (const each of glass) {
-    if (!isKnown(each) || each.displaced || each.deformed) return EVERYWHERE;
+    if (!isKnown(each) || !keepsToBox(each) || each.deformed || await hasFloatMap(each, context)) return EVERYWHERE;
     // A filter reads two texels to each side at the coarser level, and a pixel at an edge is shaded beside its triangle.
     const level = Math.ceil(10 * roughnessOf(each) + Math.log2(side / 1024));
     const margin = 2 * (2 ** (level + 1) / side + 2 / Math.min(...size));

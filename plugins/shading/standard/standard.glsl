@@ -54,7 +54,7 @@ void readLayers(Surface s, inout Pbr m) {
   m.dispersion = _Dispersion;
 #endif
 #if defined(TRANSMISSION) || defined(DIFFUSE_TRANSMISSION)
-  m.thickness = _Thickness * saturate(sample_ThicknessMap(s).g);
+  m.thickness = _Thickness * sample_ThicknessMap(s).g;
   m.attenuationColor = _AttenuationColor.rgb;
   m.attenuationDistance = _AttenuationDistance;
 #endif

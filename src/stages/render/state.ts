@@ -6,13 +6,12 @@ import { CORE_OUTPUTS, type OutputDefinition } from "../../data/output.ts";
 import { GlBuffer } from "../../gpu/buffer.ts";
 import type { Context } from "../../gpu/context.ts";
 import { Pipeline } from "../../gpu/pipeline.ts";
-import { GlTexture } from "../../gpu/texture.ts";
 import type { Shader } from "../../material/shader.ts";
 import { blaming } from "../../plugin/define.ts";
 import type { Graph, Pass, Technique } from "../../plugin/graph.ts";
 import type { StageHost } from "../stage.ts";
 import { Binder } from "./drawing/binder.ts";
-import { drawMipmaps } from "./drawing/mipmaps.ts";
+import { createPassTexture } from "./drawing/mipmaps.ts";
 import { Painter } from "./drawing/painter.ts";
 import { TargetPool } from "./graph/targets.ts";
 import { Store } from "./objects/store.ts";
@@ -58,8 +57,7 @@ export class RenderState {
     this.forms = new TextureForms(context, this.copier);
     this.binder = new Binder(context, this.pipeline, this.store, this.forms);
     this.painter = new Painter(context, this.pipeline, this.binder);
-    this.targets = new TargetPool(context);
-    if (context.software) context.drawMipmaps = (texture) => drawMipmaps(this, texture);
+    this.targets = new TargetPool((descriptor) => createPassTexture(this, descriptor));
     for (const plugin of host.plugins) blaming(plugin.name, () => plugin.render?.(this.#graphFor(plugin.name)))();
   }
 
@@ -84,7 +82,7 @@ export class RenderState {
     return {
       gpu: {
         software: context.software,
-        texture: (descriptor) => GlTexture.create(context, descriptor),
+        texture: (descriptor) => createPassTexture(this, descriptor),
         buffer: () => new GlBuffer(context, "storage"),
       },
       add: (pass) => void passes.push(blamed(pass, pass.name)),

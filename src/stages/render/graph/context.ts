@@ -2,6 +2,7 @@
 import { BacklotError, checkArgument } from "../../../base/errors.ts";
 import { mat3, type Size } from "../../../base/math.ts";
 import { quote, suggest } from "../../../base/names.ts";
+import type { Region } from "../../../data/output.ts";
 import type { NormalSpace, Viewpoint } from "../../../data/view.ts";
 import { reachesAnySample, within } from "../../../gpu/framebuffer.ts";
 import { GlTexture } from "../../../gpu/texture.ts";
@@ -38,6 +39,9 @@ function frozen(value: Value): Value {
   if (typeof value === "function") return (drawable) => frozen(value(drawable)) as UniformValue;
   return Array.isArray(value) || ArrayBuffer.isView(value) ? Array.from(value as ArrayLike<number>) : value;
 }
+
+const isRegion = ({ x, y, width, height }: Region): boolean =>
+  [x, y, width, height].every((pixels) => (pixels | 0) === pixels) && width >= 0 && height >= 0;
 
 export function worldToNormalSpace(space: NormalSpace, { view }: Viewpoint): ArrayLike<number> {
   if (space === "world") return mat3.identity([]);
@@ -155,10 +159,11 @@ export class RunningPass implements PassContext {
     const blend = output === "raw" ? drawing.blend : undefined;
     const needsDepth = size && parts.length > 0 && !blend;
     this.#check(clear || drawing.depth || !needsDepth, "draws the scene without clearing, so it must give a `depth`");
+    this.#check(!region || isRegion(region), "must give a `region` as x, y, width and height in whole pixels");
     const depth = drawing.depth ?? (needsDepth ? this.target({ format: "depth", size, samples, layers }) : undefined);
     const camera = new RelativeCamera(viewpoint);
     const drawn = this.#state.painter.aim({ colors, depth: depth as GlTexture | undefined, layer }, clear || undefined);
-    if (region && !(region.width > 0 && region.height > 0)) return;
+    if (region && region.width * region.height === 0) return;
     const inTile = view.narrowed && viewpoint === view.viewpoint;
     const [picture, placing] = inTile ? this.#aimAtTile(drawn) : [drawn, { uTile: [0, 0, ...drawn] }];
     const seen = inTile ? view.tileCamera : camera;

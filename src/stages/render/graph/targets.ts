@@ -1,5 +1,4 @@
-import type { Context } from "../../../gpu/context.ts";
-import { GlTexture, type TextureDescriptor } from "../../../gpu/texture.ts";
+import type { GlTexture, TextureDescriptor } from "../../../gpu/texture.ts";
 
 interface Target {
   texture: GlTexture;
@@ -10,11 +9,11 @@ interface Target {
 
 /** Lends textures to passes. One is lent again as soon as nobody holds it, and deleted after a frame without use. */
 export class TargetPool {
-  readonly #context: Context;
+  readonly #create: (descriptor: TextureDescriptor) => GlTexture;
   readonly #targets = new Map<unknown, Target>();
 
-  constructor(context: Context) {
-    this.#context = context;
+  constructor(create: (descriptor: TextureDescriptor) => GlTexture) {
+    this.#create = create;
   }
 
   /** The borrower is its first holder. */
@@ -22,7 +21,7 @@ export class TargetPool {
     const { size, format, layers, mipmaps = false, samples = 1 } = descriptor;
     const key = [size, format, layers, mipmaps, samples].join();
     const target = this.#targets.values().find((target) => target.key === key && target.holders === 0) ??
-      { texture: GlTexture.create(this.#context, descriptor), key, holders: 0, usedLately: true };
+      { texture: this.#create(descriptor), key, holders: 0, usedLately: true };
     this.#targets.set(target.texture, Object.assign(target, { holders: 1, usedLately: true }));
     target.texture.descriptor.label = descriptor.label;
     return target.texture;

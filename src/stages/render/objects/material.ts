@@ -13,6 +13,8 @@ import type { DrawableMaterial } from "../../../plugin/drawable.ts";
 import type { Variants } from "../shading/compiler.ts";
 import type { DrawableMesh } from "./mesh.ts";
 
+/** The one mention of texture coordinates that a shader's `deferrable` accounts for. */
+const FRAME_OF_MAP = /tangentFrame\(s, uv\w+\(s\)\)/g;
 const UV_KEYWORDS = ["HAS_UVS", "HAS_UVS1", "HAS_UVS2", "HAS_UVS3"];
 
 /** A material's values as the caller last sent them. */
@@ -149,7 +151,8 @@ export class MaterialRecord implements DrawableMaterial {
 
   #findUnread(): string[] {
     const { vertex, files } = this.shader;
-    if (!this.keepsPromise || vertex || Object.values(files).some((text) => text.includes(".uv"))) return [];
+    const readsUvs = Object.values(files).some((text) => /uv/i.test(text.replace(FRAME_OF_MAP, "")));
+    if (!this.keepsPromise || vertex || readsUvs) return [];
     const sets = this.#names.filter((name) => name.endsWith(PLACEMENT_SUFFIXES.uvSet)).map((name) =>
       this.value(name)?.[0]
     );

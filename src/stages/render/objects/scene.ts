@@ -127,13 +127,17 @@ export class ScenePart implements Drawable {
     return this.material.shader.vertex !== undefined || this.mesh.shared.computed === true;
   }
 
+  get topology(): Drawable["topology"] {
+    return this.mesh.shared.topology;
+  }
+
   get canvas(): boolean {
     return this.mesh.shared.canvas === true;
   }
 
   /** Bounds say nothing of where a user's vertex code puts things, nor of how large points are. */
   get bounded(): boolean {
-    return !this.displaced && this.mesh.shared.topology !== "points";
+    return !this.displaced && this.topology !== "points";
   }
 
   get castShadow(): boolean {

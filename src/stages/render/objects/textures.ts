@@ -51,6 +51,9 @@ export class Copier {
     const [right, top] = this.#to.attach({ colors: [target], layer });
     const converts = source.descriptor.format !== target.descriptor.format;
     if (converts) gl.glEnable(GL.FRAMEBUFFER_SRGB);
+    // The drawing that it interrupts may be kept to a region.
+    const scissored = gl.glIsEnabled(GL.SCISSOR_TEST);
+    if (scissored) gl.glDisable(GL.SCISSOR_TEST);
     const filter = width === right && height === top ? GL.NEAREST : GL.LINEAR;
     const [startY, endY] = flip ? [top, 0] : [0, top];
     gl.glBlitNamedFramebuffer(
@@ -67,6 +70,7 @@ export class Copier {
       GL.COLOR_BUFFER_BIT,
       filter,
     );
+    if (scissored) gl.glEnable(GL.SCISSOR_TEST);
     if (converts) gl.glDisable(GL.FRAMEBUFFER_SRGB);
     this.#from.detach();
     this.#to.detach();
