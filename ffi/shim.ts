@@ -25,6 +25,7 @@ const SYMBOLS = {
   deferToWaker: { name: "backlot_defer_to_waker", parameters: [], result: "void" },
   allocate: { name: "backlot_allocate", parameters: ["usize"], result: "pointer" },
   free: { name: "backlot_free", parameters: ["pointer"], result: "void" },
+  trim: { name: "backlot_trim", parameters: [], result: "void" },
 } as const;
 
 /** The functions of `native/shim.c`. */

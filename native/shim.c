@@ -324,6 +324,9 @@ void *backlot_allocate(size_t bytes) { return malloc(bytes); }
 
 void backlot_free(void *memory) { free(memory); }
 
+// Gives the system what has been freed. Each thread's heap would otherwise keep it.
+void backlot_trim(void) { malloc_trim(0); }
+
 // The calling thread keeps its share of the processor, but no longer takes a core from the thread that wakes it.
 void backlot_defer_to_waker(void) {
   if (sched_getscheduler(0) == SCHED_OTHER) sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});

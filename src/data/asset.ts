@@ -19,6 +19,8 @@ export type AssetImage =
   & ({ uri: string } | { bytes: Uint8Array } | { pixels: Pixels | Voxels } | {
     make(side?: number): Promise<Pixels | Voxels>;
     from?: readonly Uint8Array[];
+    /** Says that what `make` gives has a buffer to itself, which may be freed as soon as it is on the device. */
+    givesBuffers?: boolean;
   });
 
 /** A material as a format plugin describes it. */

@@ -44,7 +44,7 @@ export interface LoadContext {
   load(uri: string, choices?: Pick<AssetOptions, "scene" | "entry" | "keepAxes">): Promise<AssetData>;
   /** The extensions that `parse` reads, in lower case, such as `".obj"`. */
   readonly extensions: readonly string[];
-  /** Decodes a picture whose pixels the parser must see. It counts towards the limit on textures. */
+  /** Decodes a picture whose pixels the parser must see, into a buffer of its own. It counts towards the limit on textures. */
   decode(name: string, bytes: Uint8Array, side?: number): Promise<Pixels>;
   /** Call it before allocating geometry whose size the file claims. It throws once the total passes the limit. */
   reserve(bytes: number): void;

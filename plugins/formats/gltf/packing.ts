@@ -27,9 +27,10 @@ function packed(pair: Embedded[], context: LoadContext): AssetImage {
     const [to, from] = [result.data, occlusion.data];
     if (to.length !== from.length) invalid(`image ${quote(files[1].name)} has two sizes`);
     for (let at = 0; at < to.length; at += 4) to[at] = from[at];
+    (from.buffer as ArrayBuffer).transfer(0); // Frees it now, and not when the collector gets to it.
     return result;
   }
-  return { name: pair[0].name, srgb: false, make, from: files.map(({ bytes }) => bytes) };
+  return { name: pair[0].name, srgb: false, make, givesBuffers: true, from: files.map(({ bytes }) => bytes) };
 }
 
 /** Only pictures of one size that are always used together are packed, so that nothing is resampled or held twice. */

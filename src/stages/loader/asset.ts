@@ -4,7 +4,7 @@ import type { Received } from "../../channel/commands.ts";
 import type { LOADER_COMMANDS, LoadProgress } from "../../channel/protocol.ts";
 import type { LoadedAsset } from "../../data/asset.ts";
 import { checkLimit } from "../../data/limits.ts";
-import { buffersIn } from "../../data/transfer.ts";
+import { buffersIn, free } from "../../data/transfer.ts";
 import { reduced } from "../../gpu/mipmaps.ts";
 import { GlTexture } from "../../gpu/texture.ts";
 import type { Replies, StageHost } from "../stage.ts";
@@ -27,6 +27,8 @@ const IMAGES_AT_ONCE = navigator.hardwareConcurrency + 1;
 /** So that a model's pictures in memory stay about as large as this, where that many would be much larger. */
 const DECODED_AT_ONCE = 2 ** 29;
 const OVERSIZED = 4;
+/** After pictures of this many bytes, the memory that decoding took is given back. */
+const WORTH_TRIMMING = 2 ** 24;
 /** Bounds the search for files that nothing needs. */
 const MOST_MENTIONED = 4096;
 
@@ -81,22 +83,28 @@ export async function loadAsset(
   progress({ asset, held } satisfies LoadProgress, buffersIn(loaded));
 
   const sides = held ? await wantedSides : undefined;
-  const upload = async ({ name, srgb = true, contents, handle }: (typeof images)[number]): Promise<GlTexture> => {
+  const upload = async (image: (typeof images)[number]): Promise<GlTexture> => {
+    const { name, srgb = true, contents, handle } = image;
     signal.throwIfAborted();
     const side = sides?.get(handle!);
     if (contents instanceof Uint8Array) return await tools.images.upload(name, contents, srgb, spend, side);
     const pixels = typeof contents === "function" ? await contents(side) : contents!;
     signal.throwIfAborted();
     if (pixels === contents) spend(pixels.data.byteLength);
-    return GlTexture.fromPixels(host.context, name, "depth" in pixels ? pixels : reduced(pixels, srgb, side), srgb);
+    const shown = "depth" in pixels ? pixels : reduced(pixels, srgb, side);
+    const texture = GlTexture.fromPixels(host.context, name, shown, srgb);
+    if ("make" in image && image.givesBuffers) free(pixels.data);
+    return texture;
   };
   const wanted = images.filter(({ handle }) => handle);
-  let done = 0;
+  let [made, done] = [0, 0];
+  // It comes before the last is delivered, since the frame that waits for that then takes memory of its own.
+  const trim = (): void => void (++made === wanted.length && largest >= WORTH_TRIMMING && host.context.shim.trim());
   const [queue, failures] = [wanted.values(), [] as unknown[]];
   // The rest are delivered after a failure too, since a frame may be waiting for any of them.
   await Promise.all(Array.from({ length: Math.min(IMAGES_AT_ONCE, Math.ceil(DECODED_AT_ONCE / largest)) }, async () => {
     for (const image of queue) {
-      await uploader.deliver(image.handle!, () => upload(image).catch(rethrow)).then(
+      await uploader.deliver(image.handle!, () => upload(image).catch(rethrow).finally(trim)).then(
         () => progress({ textures: ++done / wanted.length } satisfies LoadProgress),
         (error) => failures[wanted.indexOf(image)] = error,
       );

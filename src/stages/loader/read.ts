@@ -65,7 +65,11 @@ export async function beginLoad(
   const context: SharedContext = {
     options,
     limits,
-    decode: (name, bytes, side) => decoders.decode(name, bytes, { spend, standalone: false, side }),
+    decode: (name, bytes, side) =>
+      decoders.use(name, bytes, { spend, standalone: false, side }, async (decoder, context) => {
+        const pixels = await decoder.decode(bytes, context);
+        return decoder.givesBuffers ? pixels : { ...pixels, data: copyOf(pixels.data) };
+      }),
     reserve: budget(limits, "geometryBytes"),
     warn: (message) => warn(`${quote(source.name)}: ${message}`),
   };
