@@ -2,6 +2,7 @@
 import type { Box } from "../base/box.ts";
 import type { Sampling } from "../data/image.ts";
 import type { RenderMode } from "../data/material.ts";
+import type { Topology } from "../data/mesh.ts";
 
 /** A mesh's shape. It never changes, so what is worked out from it can be kept in a WeakMap. */
 export interface Geometry {
@@ -49,7 +50,7 @@ export interface Drawable {
   /** Whether its mesh has an `outline`: its triangles are then only a canvas for its shader, as a volume's box is. */
   readonly canvas: boolean;
   /** What its mesh is made of. Points and lines reach some pixels beyond their bounds. */
-  readonly topology: "triangles" | "lines" | "points";
+  readonly topology: Topology;
   /** Whether a skin or a morph has moved it from its mesh's shape. */
   readonly deformed: boolean;
   /** Whether its node casts shadows. */

@@ -2,6 +2,7 @@
 import type { Rgba } from "../base/color.ts";
 import type { Size } from "../base/math.ts";
 import type { Sampling } from "../data/image.ts";
+import type { Topology } from "../data/mesh.ts";
 import type { Region } from "../data/output.ts";
 import type { EnvironmentState, LightState, Pose, Viewpoint } from "../data/view.ts";
 import type { GpuBuffer } from "../gpu/buffer.ts";
@@ -157,7 +158,7 @@ export interface OwnDrawing extends BlitOptions, Pick<SceneDrawing, "color" | "d
   /** How often they are drawn; once by default. */
   instances?: number;
   /** What they make; triangles by default. Both sides are drawn. They write depth unless they are blended. */
-  topology?: "triangles" | "lines" | "points";
+  topology?: Topology;
   /** Uniforms and storage blocks. */
   values?: Record<string, UniformValue>;
 }

@@ -34,19 +34,14 @@ export function filterEnvironment(pixels: Pixels): Pixels {
   function fill(left: number, top: number, side: number, lobe?: Lobe): void {
     const isBetween = (place: number): boolean =>
       side >= LEAST_INTERPOLATED && place % 2 === 1 && place >= 3 && place + 3 <= side;
-    for (const oddRows of [0, 1]) {
-      for (let row = oddRows; row < side + 2; row += 2) {
-        for (const oddColumns of [0, 1]) {
-          for (let column = oddColumns; column < side + 2; column += 2) {
-            const at = 4 * ((top + row) * ATLAS_WIDTH + left + column);
-            if (lobe && isBetween(oddRows ? row : column) && interpolate(data, at, oddRows ? 4 * ATLAS_WIDTH : 4)) {
-              continue;
-            }
-            const direction: Direction = octahedralDirection((2 * column - 1) / side - 1, (2 * row - 1) / side - 1);
-            if (lobe) tree.average(direction, lobe, data, at);
-            else panorama.sample(direction, data, at);
-          }
-        }
+    const places = Array.from({ length: side + 2 }, (_, place) => place).sort((a, b) => a % 2 - b % 2);
+    for (const row of places) {
+      for (const column of places) {
+        const at = 4 * ((top + row) * ATLAS_WIDTH + left + column), odd = row % 2 === 1;
+        if (lobe && isBetween(odd ? row : column) && interpolate(data, at, odd ? 4 * ATLAS_WIDTH : 4)) continue;
+        const direction: Direction = octahedralDirection((2 * column - 1) / side - 1, (2 * row - 1) / side - 1);
+        if (lobe) tree.average(direction, lobe, data, at);
+        else panorama.sample(direction, data, at);
       }
     }
   }

@@ -4,9 +4,8 @@ import type { Received } from "../../channel/commands.ts";
 import type { LOADER_COMMANDS, LoadProgress } from "../../channel/protocol.ts";
 import type { LoadedAsset } from "../../data/asset.ts";
 import { checkLimit } from "../../data/limits.ts";
-import { buffersIn, free } from "../../data/transfer.ts";
-import { reduced } from "../../gpu/mipmaps.ts";
-import { GlTexture } from "../../gpu/texture.ts";
+import { buffersIn } from "../../data/transfer.ts";
+import type { GlTexture } from "../../gpu/texture.ts";
 import type { Replies, StageHost } from "../stage.ts";
 import type { Images } from "./images.ts";
 import type { SharedContext } from "./parse.ts";
@@ -91,20 +90,19 @@ export async function loadAsset(
     const pixels = typeof contents === "function" ? await contents(side) : contents!;
     signal.throwIfAborted();
     if (pixels === contents) spend(pixels.data.byteLength);
-    const shown = "depth" in pixels ? pixels : reduced(pixels, srgb, side);
-    const texture = GlTexture.fromPixels(host.context, name, shown, srgb);
-    if ("make" in image && image.givesBuffers) free(pixels.data);
-    return texture;
+    return tools.images.uploadPixels(name, pixels, srgb, side, "make" in image && image.givesBuffers);
   };
   const wanted = images.filter(({ handle }) => handle);
   let [made, done] = [0, 0];
   // It comes before the last is delivered, since the frame that waits for that then takes memory of its own.
-  const trim = (): void => void (++made === wanted.length && largest >= WORTH_TRIMMING && host.context.shim.trim());
+  const trimAfterLast = (): void => {
+    if (++made === wanted.length && largest >= WORTH_TRIMMING) host.context.shim.trim();
+  };
   const [queue, failures] = [wanted.values(), [] as unknown[]];
   // The rest are delivered after a failure too, since a frame may be waiting for any of them.
   await Promise.all(Array.from({ length: Math.min(IMAGES_AT_ONCE, Math.ceil(DECODED_AT_ONCE / largest)) }, async () => {
     for (const image of queue) {
-      await uploader.deliver(image.handle!, () => upload(image).catch(rethrow).finally(trim)).then(
+      await uploader.deliver(image.handle!, () => upload(image).catch(rethrow).finally(trimAfterLast)).then(
         () => progress({ textures: ++done / wanted.length } satisfies LoadProgress),
         (error) => failures[wanted.indexOf(image)] = error,
       );

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { BacklotError } from "../../base/errors.ts";
 import { quote, suggest } from "../../base/names.ts";
-import type { ImageRecipe, Pixels } from "../../data/image.ts";
+import type { ImageRecipe, Pixels, Voxels } from "../../data/image.ts";
 import { budget, type Limits } from "../../data/limits.ts";
 import { free } from "../../data/transfer.ts";
 import type { Context } from "../../gpu/context.ts";
@@ -54,12 +54,17 @@ export class Images {
       async (decoder, context) => {
         const strips = side === undefined && await decoder.strips?.(bytes, context);
         if (strips) return await GlTexture.fromStrips(this.#context, name, strips, srgb);
-        const pixels = await decoder.decode(bytes, context);
-        const texture = GlTexture.fromPixels(this.#context, name, reduced(pixels, srgb, side), srgb);
-        if (decoder.givesBuffers) free(pixels.data);
-        return texture;
+        return this.uploadPixels(name, await decoder.decode(bytes, context), srgb, side, decoder.givesBuffers);
       },
     );
+  }
+
+  /** A picture is reduced towards `side`. Pixels that were `given` are freed. */
+  uploadPixels(name: string, pixels: Pixels | Voxels, srgb: boolean, side?: number, given = false): GlTexture {
+    const shown = "depth" in pixels ? pixels : reduced(pixels, srgb, side);
+    const texture = GlTexture.fromPixels(this.#context, name, shown, srgb);
+    if (given) free(pixels.data);
+    return texture;
   }
 
   async #prepare(recipe: ImageRecipe, limits: Limits): Promise<Pending> {
