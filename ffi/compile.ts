@@ -2,7 +2,9 @@
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
 import packaged from "../native/prebuilt.json" with { type: "json" };
-import source from "../native/shim.c" with { type: "text" };
+import compiledCode from "../native/compiled_code.c" with { type: "text" };
+import memoryMark from "../native/memory_mark.c" with { type: "text" };
+import contexts from "../native/shim.c" with { type: "text" };
 import { cachePath, readCached, writeCached } from "../src/base/cache.ts";
 import { about, BacklotError } from "../src/base/errors.ts";
 import { discard } from "../src/base/files.ts";
@@ -10,6 +12,7 @@ import { quote } from "../src/base/names.ts";
 import { openShim, type Shim } from "./shim.ts";
 
 // Without `nodelete`, Deno unloads the shim at exit while Worker threads still run in it.
+const source = [contexts, memoryMark, compiledCode].join("\n");
 const FLAGS = ["-O2", "-shared", "-fPIC", "-Wl,-z,nodelete", "-x", "c", "-"];
 const LIBRARIES = ["-ldl", "-lpthread"];
 

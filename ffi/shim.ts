@@ -26,9 +26,13 @@ const SYMBOLS = {
   allocate: { name: "backlot_allocate", parameters: ["usize"], result: "pointer" },
   free: { name: "backlot_free", parameters: ["pointer"], result: "void" },
   trim: { name: "backlot_trim", parameters: [], result: "void" },
+  limitMemory: { name: "backlot_limit_memory", parameters: ["f64"], result: "void" },
 } as const;
 
-/** The functions of `native/shim.c`. */
+/** The status with which `limitMemory` ends a process. */
+export const OUT_OF_MEMORY_STATUS = 86;
+
+/** The functions of `native/`. */
 export type Shim = Deno.DynamicLibrary<typeof SYMBOLS>["symbols"];
 
 /** What waiting on a fence gives, in the order of the shim's enum. */

@@ -222,6 +222,8 @@ static char **widened_environment(const char *cache_folder) {
   return widened;
 }
 
+void backlot_keep_compiled_code_close(void);
+
 // On failure, gives NULL and EGL's error code. With a folder for its code, llvmpipe starts with wide vectors.
 Group *backlot_group_create(int device, void *x11, int context_count, const char *wide_cache, int32_t *error) {
   pthread_mutex_lock(&creation_lock);
@@ -230,6 +232,7 @@ Group *backlot_group_create(int device, void *x11, int context_count, const char
   Group *group = create_group(device, x11, context_count, error);
   // The program's children must not inherit it.
   if (environ == widened) environ = usual;
+  backlot_keep_compiled_code_close();
   pthread_mutex_unlock(&creation_lock);
   return group;
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { assert, eventually, EXAMPLE_MODEL, renderTest, ROOT, test } from "../support/mod.ts";
+import { assert, eventually, EXAMPLE_MODEL, renderTest, ROOT, runDeno, test } from "../support/mod.ts";
 import { startScreen } from "../window/support.ts";
 
 renderTest("of the loads that wait, the most urgent goes first", async (renderer) => {
@@ -34,4 +34,9 @@ test("closing while a window draws freshly loaded models does not crash", async 
   const program = screen.run([join(ROOT, "tests/runtime/fixtures/closing.ts")]);
   assert.equal(await program.ended, 0, program.stderr);
   assert.equal(program.stdout, "closed\n");
+});
+
+test("shaders work where the free addresses lie gigabytes apart, as WebAssembly leaves them", async () => {
+  const { stdout, signal } = await runDeno([join(ROOT, "tests/runtime/fixtures/split_addresses.ts")]);
+  assert.deepEqual([stdout, signal], ["true\n", null]);
 });
