@@ -9,7 +9,8 @@ export { about, BacklotError, invalid } from "./src/base/errors.ts";
 export { filesBelow } from "./src/base/files.ts";
 export { identity, invert, type Matrix, multiply, type Quaternion, type Size, type Vec3 } from "./src/base/math.ts";
 export { checkChoice, checkKeys, quote, suggest } from "./src/base/names.ts";
-export { readJson } from "./src/base/validate.ts";
+export { decodeText } from "./src/base/decode.ts";
+export { parseJson, readJson } from "./src/base/json.ts";
 export type { Plugin } from "./src/channel/protocol.ts";
 export type {
   AssetData,
@@ -27,6 +28,7 @@ export type { Filter, Pixels, Sampling, Voxels, Wrap } from "./src/data/image.ts
 export type { RenderMode, ShaderData } from "./src/data/material.ts";
 export type { MeshData, MorphTarget, Topology } from "./src/data/mesh.ts";
 export type { Region, Samples } from "./src/data/output.ts";
+export { type FileSpace, type UpAxis, uprightNode, uprightRotation } from "./src/data/space.ts";
 export type { Lens, LightState, LightType, Pose, Viewpoint } from "./src/data/view.ts";
 export { createViewpoint } from "./src/data/viewpoint.ts";
 export type { GpuBuffer } from "./src/gpu/buffer.ts";

@@ -8,7 +8,7 @@ import { COMMAND, QUICK, QUICK_FLAGS, triangle } from "./batch/support.ts";
 import { model as modelXml, threeMf, wall } from "./support/3mf.ts";
 import { iges } from "./support/cad.ts";
 import { collada, SHAPE } from "./support/collada.ts";
-import { FLAG, GltfBuilder, png, unlit } from "./support/gltf.ts";
+import { FLAG, GltfBuilder, paddedGlb, png, unlit } from "./support/gltf.ts";
 import { bytesOf } from "./support/meshes.ts";
 import { assert, assertFails, backlot, jsonLines, renderTest, tempFolder, test } from "./support/mod.ts";
 import { randomSplats, splatPly, spz } from "./support/splats.ts";
@@ -138,4 +138,19 @@ test("a scene in a zip places the models beside it", async () => {
   const objects = [0, 2].map((x) => ({ type: "model", file: "a.obj", position: [x, 0, 0] }));
   const archive = zip({ "a.obj": OBJ, "set.json": bytesOf(JSON.stringify({ backlot: "scene", version: 1, objects })) });
   assert.deepEqual((await info(archive, { entry: "set.json" })).bounds.size, [3, 1, 0]);
+});
+
+test("100 MiB of bytes are drawn and told of within the memory that such a file needs", async () => {
+  const [large, small] = [paddedGlb(100 * 2 ** 20), paddedGlb(4)];
+  const job = { ...QUICK, format: "png", memory: 1000 };
+  const { bytes } = await render({ ...job, input: small });
+  assert.deepEqual((await render({ ...job, input: large })).bytes, bytes);
+  assert.equal((await info(large, { memory: 1000 })).triangles, 2);
+  const command = new Deno.Command(COMMAND[0], {
+    args: [...COMMAND.slice(1), "-", "-o", "-", "-q", ...QUICK_FLAGS],
+    stdin: "piped",
+    stdout: "piped",
+  }).spawn();
+  await ReadableStream.from([large]).pipeTo(command.stdin);
+  assert.deepEqual((await command.output()).stdout, bytes);
 });

@@ -122,12 +122,12 @@ renderTest("a value that does not fit in a .png is an error, whose advice works"
       [[0.001, 100], /depth 100 times 1000 .* `depthScale: 600`,/],
     ]
   ) {
-    const { message } = await assertFails(save(depths), "OUTPUT_FAILED", expected);
+    const { message } = await assertFails(save(depths), "INVALID_ARGUMENT", expected);
     assert.deepEqual(folder.list(), []);
     await save(depths, Number(message.match(/depthScale: ([^`]+)/)[1]));
     Deno.removeSync(folder.path("a.png"));
   }
-  await assertFails(save([0.001, 1000]), "OUTPUT_FAILED", /No `depthScale` fits depths from 0\.001 to 1000.*\.npy/);
+  await assertFails(save([0.001, 1000]), "INVALID_ARGUMENT", /No `depthScale` fits depths from 0\.001 to 1000.*\.npy/);
   await save([0.001, 65.535]);
   assert.deepEqual(new Set(decode(folder.path("a.png"), "gray16le", Uint16Array)), new Set([0, 1, 65535]));
 
@@ -135,5 +135,5 @@ renderTest("a value that does not fit in a .png is an error, whose advice works"
   const instances = new Instances(65536, (i) => ({ position: [i < 65535 ? 9 : 0, 0, 0] }));
   crowd.add(new Node({ mesh: quad(), material: new Material(Unlit), instances }));
   const saving = renderer.save(folder.path("id.png"), crowd, frontCamera(), { passes: ["id"] });
-  await assertFails(saving, "OUTPUT_FAILED", /id 65536 is above the 65535/);
+  await assertFails(saving, "INVALID_ARGUMENT", /id 65536 is above the 65535/);
 }, options);

@@ -120,8 +120,8 @@ test("every file that names a version names the same one", async () => {
 
 test("the checkout publishes with no slow types, and without its tests and tools", async () => {
   const printed = await run([DENO, "publish", "--dry-run", "--allow-dirty"]);
-  // Plugins are imported by their absolute URLs, which publishing has no need to rewrite.
-  assert.deepEqual(printed.match(/^warning\S*/gim), Array(2).fill("warning[unanalyzable-dynamic-import]:"), printed);
+  // Plugins and a child's delegate are imported by their absolute URLs, which publishing has no need to rewrite.
+  assert.deepEqual(printed.match(/^warning\S*/gim), Array(3).fill("warning[unanalyzable-dynamic-import]:"), printed);
   assert.match(printed, /--> .*src\/plugin\/define\.ts/);
   const files = [...printed.matchAll(/^ +(file:\S+) \(/gm)].map(([, url]) => decodeURIComponent(url).split(ROOT)[1]);
   assert.ok(files.includes("native/shim.c") && files.includes("plugins/shading/standard/standard.glsl"));

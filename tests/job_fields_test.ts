@@ -144,7 +144,7 @@ test("the published schema and the checks of a job accept the same values", asyn
     fc.dictionary(word, single, { maxKeys: 2, noNullPrototype: true }),
   );
   const samples = await fc.sample(value, { seed: 1, numRuns: 300 });
-  for (const name of Object.keys(options)) {
+  for (const name of Object.keys(options).filter((name) => name !== "job")) {
     for (const sample of samples) {
       let problem;
       try {

@@ -4,6 +4,7 @@ import sharp from "sharp";
 import { render } from "../mod.ts";
 import { QUICK, triangle, TROUBLE } from "./batch/support.ts";
 import { openPage } from "./support/browser.ts";
+import { paddedGlb } from "./support/gltf.ts";
 import { bytesOf, png } from "./support/meshes.ts";
 import { assert, backlot, eventually, tempFolder, test } from "./support/mod.ts";
 import { startService } from "./support/service.ts";
@@ -14,8 +15,9 @@ const HOSTILE = `-i "'><img src=x onerror=document.title='owned'>$(touch owned)Ã
 
 const folder = tempFolder();
 const preset = folder.write("red.json", JSON.stringify({ version: 1, shader: "Unlit", properties: { _Color: "red" } }));
-const flags = ["--jobs", "1", "--queue", "1", "--plugin", TROUBLE, "--memory", "1000", "--limit", "fileBytes=100000"];
-const service = await startService([...flags, "--material", `red=${preset}`]);
+const flags = ["--jobs", "1", "--queue", "1", "--plugin", TROUBLE, "--memory", "1000", "--limit", "fileBytes=3e7"];
+Deno.mkdirSync(folder.path("tmp"));
+const service = await startService([...flags, "--material", `red=${preset}`], { TMPDIR: folder.path("tmp") });
 const { post } = service;
 Deno.test.afterAll(async () => (await service[Symbol.asyncDispose](), folder[Symbol.dispose]()));
 
@@ -27,6 +29,8 @@ const formOf = (files) =>
 const middleOf = async (
   response,
 ) => [...await sharp(await response.bytes()).extract({ left: 6, top: 10, width: 1, height: 1 }).raw().toBuffer()];
+
+const drained = async (response) => (await response.bytes(), response);
 
 async function assertRefused(answer, status, message) {
   const response = await answer, { error } = await response.json();
@@ -108,8 +112,8 @@ test("a request names no path, plugin, device or limit, and each failure has its
   await assertRefused(post("/render?size=5000", OBJ), 413, /limit of 16777216\.$/);
   await assertRefused(post("/render?turntable&size=1,2,3,4,5,6", OBJ), 413, /720/);
   await assertRefused(post("/render?turntable&frames=601", OBJ), 413, /frames/);
-  await assertRefused(post("/render", new Uint8Array(100_001)), 413, /size in bytes/);
-  await assertRefused(post("/render", ReadableStream.from([new Uint8Array(100_001)])), 413, /size in bytes/);
+  await assertRefused(post("/render", new Uint8Array(3e7 + 1)), 413, /size in bytes/);
+  await assertRefused(post("/render", ReadableStream.from([new Uint8Array(3e7 + 1)])), 413, /size in bytes/);
   await assertRefused(post("/render?name=a.frag", "void mainImage(out vec4 c, vec2 p) {}"), 415, /no plugin/);
   await assertRefused(post("/render", "glTF\x02\0\0\0, and no more"), 422, /model/);
   await assertRefused(post(RENDER, `mtllib ${preset}\n${OBJ}`.replace("f 1 2 3", "f 1 2 9")), 422, /9/);
@@ -138,7 +142,7 @@ test("a crash or a hog costs its request alone, a full queue says so, and leavin
   await assertRefused(post("/info?name=a.trouble", "hog"), 413, /1000 MiB of memory\.$/);
 
   const leave = new AbortController();
-  const left = ["hang", "hang"].map((body) =>
+  const left = ["hang", "hang"].map((word) => word.padEnd(2e6)).map((body) =>
     post("/render?name=a.trouble", body, { signal: leave.signal }).catch(() => {})
   );
   await service.until(({ busy, waiting }) => busy && waiting);
@@ -150,6 +154,64 @@ test("a crash or a hog costs its request alone, a full queue says so, and leavin
   const metrics = await (await fetch(`${service.url}/metrics`)).text();
   assert.match(metrics, /^backlot_requests_total\{route="\/render",status="499"\} 2$/m);
   assert.match(metrics, /^backlot_render_seconds_bucket\{le="\+Inf"\} [1-9]/m);
+});
+
+test("an upload of a real size costs no more memory than its bytes, as a body or a form", async () => {
+  const large = paddedGlb(24 * 2 ** 20);
+  const expected = await (await post(RENDER, paddedGlb(4))).bytes();
+  assert.deepEqual(await (await post(RENDER, large)).bytes(), expected);
+  assert.deepEqual(await (await post(RENDER, formOf({ "a.glb": large, "notes.txt": "a" }))).bytes(), expected);
+  assert.equal((await (await post("/info", large)).json()).triangles, 2);
+});
+
+test("what follows the drawing is held to the memory mark too, and holds up no other request", async () => {
+  await assertRefused(post(`${RENDER}&dataset=swelling`, OBJ), 413, /1000 MiB of memory/);
+  await using hurried = await startService(["--timeout", "6", "--plugin", TROUBLE]);
+  let answered = false;
+  const spinning = hurried.post(`${RENDER}&dataset=spinning`, OBJ).finally(() => answered = true);
+  await hurried.until(({ busy }) => busy);
+  while (!answered) assert.equal((await hurried.post(RENDER, OBJ).then(drained)).status, 200);
+  await assertRefused(spinning, 504, /6 s/);
+});
+
+test("a client's mistake is a 4xx, and a name that it gives stays one plain name", async () => {
+  const turn = "/render?env=none&turntable&frames=2";
+  for (
+    const [query, status, message] of [
+      ...["webp", "avif", "jpg", "mp4", "webm"].map((format) => [`&size=65535x1&format=${format}`, 400, /a side/]),
+      ...["mp4", "webm", "gif"].map((format) => [`&size=16&fps=1e-9&format=${format}`, 400, /frames a second/]),
+      ["&size=16&pass=depth&depth-scale=1e9", 400, /16-bit PNG/],
+      ["&size=4000x2200&format=sprites.png", 413, /pixels in the picture is 17600000/],
+      ['&set={"$bytes":[0,4e9]}', 400, /MATERIAL.PROPERTY/],
+    ]
+  ) await assertRefused(post(turn + query, OBJ), status, message);
+  const long = `${"a".repeat(70_000)}.obj`;
+  await assertRefused(post(RENDER, formOf({ [long]: OBJ })), 400, /70004 characters/);
+  await assertRefused(post(RENDER, formOf({ "a.obj": OBJ, [long]: OBJ })), 400, /70004 characters/);
+  await assertRefused(post(`${RENDER}&name=${long.slice(-9000)}`, OBJ), 400, /9000 characters/);
+
+  for (const [given, plain] of [["..\\..\\up\\a.obj", "a"], ["C:a.obj", "C_a"], ["a\r\nb\u2028.obj", "a__b_"]]) {
+    const answer = await post(`${turn}&size=16&name=${encodeURIComponent(given)}`, OBJ);
+    assert.deepEqual(Object.keys(unzipSync(await answer.bytes())), [`${plain}.0000.png`, `${plain}.0001.png`]);
+  }
+
+  const dropped = httpRequest(service.url + RENDER, { method: "POST", headers: { "content-length": 2e7 } });
+  dropped.on("error", () => {}).write(new Uint8Array(5e6));
+  await service.until(({ waiting }) => waiting);
+  dropped.destroy();
+  await service.until(({ waiting }) => !waiting);
+  const metrics = await (await fetch(`${service.url}/metrics`)).text();
+  assert.match(metrics, /status="499"\} 3$/m);
+  assert.match(metrics, /status="500"\} 1$/m, "the crash alone");
+});
+
+test("a renderer that is killed leaves no temporary folder", async () => {
+  const leave = new AbortController();
+  const stuck = post(`${RENDER}&format=stuck`, OBJ, { signal: leave.signal }).catch(() => {});
+  await eventually(() => assert.deepEqual(folder.list("tmp", ...folder.list("tmp")), ["draft"]));
+  leave.abort();
+  await stuck;
+  await eventually(() => assert.deepEqual(folder.list("tmp"), []));
 });
 
 test("the page draws what is dropped on it, keeps names as text, and gives a command that a shell reads back", async () => {

@@ -6,6 +6,7 @@ import { assert, ROOT, test } from "./support/mod.ts";
 const LAYERS = [
   "src/base/",
   "src/data/",
+  "src/wire/",
   "ffi/",
   "src/channel/",
   "src/gpu/",

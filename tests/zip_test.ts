@@ -83,3 +83,26 @@ test("jobs and the command name a zip's entry", async () => {
   await backlot(["render", input, "--entry", "b.obj", "--size", "16x16", "-o", folder.path("flag.png")]);
   assert.equal(hueOf(await readPicture(folder.path("flag.png"))), "green");
 });
+
+renderTest("namesakes of one size are a tie unless they are copies, and thousands are told apart", async (renderer) => {
+  const tga = (red, green) => Uint8Array.of(0, 0, 2, ...Array(9).fill(0), 1, 0, 1, 0, 24, 0, 0, green, red);
+  const load = (files) => renderer.load(zip({ ...square("source/a", "map_Kd skin.tga"), ...files }));
+  const copies = { "a/skin.tga": tga(255, 0), "b/skin.tga": tga(255, 0) };
+  (await load(copies)).dispose();
+  await assertFails(
+    load({ ...copies, "c/skin.tga": tga(0, 255) }),
+    "INVALID_INPUT",
+    /could be "a.skin.tga" or "c.skin/,
+  );
+
+  using folder = tempFolder();
+  const many = Array.from(
+    { length: 2000 },
+    (_, index) => [`t/d${index}/skin.tga`, index === 1234 ? tga(0, 255) : tga(255, 0)],
+  );
+  const path = folder.write(
+    "a.zip",
+    zip({ ...square("a", "map_Kd C:\\x\\d1234\\skin.tga"), ...Object.fromEntries(many) }),
+  );
+  assert.equal(hueOf(await drawFile(renderer, path)), "green");
+});

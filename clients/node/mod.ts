@@ -20,17 +20,20 @@ function current(): Child {
 export async function render(job: JobFields, hooks: JobHooks = {}): Promise<JobResult> {
   checkHooks(hooks);
   const { signal, onWarning = printWarning, ...others } = hooks;
-  const listeners = { ...others, onWarning } as Record<string, ((value: never) => void) | undefined>;
+  const listeners = { ...others, onWarning } as Record<string, ((value: unknown) => void) | undefined>;
   const [call, arrived] = [await callOf(job), [] as InputResult[]];
-  const { results: order, ...result } = await current().call("render", call, signal, (event, value) => {
+  function onEvent(event: string, value: unknown): void {
+    if (signal?.aborted) return;
     if (event === "onResult") arrived.push(value as InputResult);
-    listeners[event]?.(value as never);
-  }) as Omit<JobResult, "results"> & { results: number[] };
+    listeners[event]?.(value);
+  }
+  type Answer = Omit<JobResult, "results"> & { results: number[] };
+  const { results: order, ...result } = await current().call<Answer>("render", call, { signal, onEvent });
   return settle({ ...result, results: order.map((index) => arrived[index]) });
 }
 
 export async function info(input: string | Bytes, options: InfoOptions = {}): Promise<Info> {
   const { signal, ...fields } = options;
   const call = await callOf({ ...fields, input });
-  return await current().call("info", call, signal) as Info;
+  return await current().call<Info>("info", call, { signal });
 }

@@ -1,5 +1,6 @@
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { decodeText } from "./decode.ts";
 import { BacklotError, messageOf } from "./errors.ts";
 import { quote } from "./names.ts";
 
@@ -116,7 +117,7 @@ export function writeFailure(path: string, cause: unknown): BacklotError {
 /** Reads a small text file that the user wrote, such as a shader or a preset. */
 export function readText(path: string): string {
   try {
-    return new TextDecoder().decode(Deno.readFileSync(path));
+    return decodeText(Deno.readFileSync(path));
   } catch (error) {
     throw readFailure(path, error);
   }

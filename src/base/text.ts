@@ -13,6 +13,11 @@ export function htmlText(text: string): string {
   return printable(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
+/** A stranger's text as the name of one visible file, on any system and in an archive. */
+export function plainName(text: string): string {
+  return text.replace(/^\.+|(?<=^[a-z]):|[/\\\p{Cc}\u2028\u2029]/giu, "_");
+}
+
 /** One word of a POSIX shell's command. */
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;

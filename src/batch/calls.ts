@@ -9,7 +9,9 @@ import type { BytesResult, JobHooks, JobResult } from "./results.ts";
 type WithPlugins<Fields> = Fields | Fields & Required<Pick<Job, "plugin">> & Record<string, unknown>;
 
 /** A job as `render` takes it. */
-export type JobFields = WithPlugins<Partial<Omit<Job, "input">> & { input: Job["input"] | Bytes }>;
+export type JobFields = WithPlugins<
+  Partial<Omit<Job, "input">> & ({ input: Job["input"] | Bytes } | { input?: undefined; job: string })
+>;
 
 /** The fields of a job that bear on reading a model, and a way to stop. */
 export type InfoOptions = WithPlugins<

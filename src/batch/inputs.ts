@@ -1,10 +1,12 @@
 // From a job's inputs to a task for each model, and an account of every other file that may be one.
-import { basename, dirname, extname, join, relative } from "node:path";
+import { basename, extname, join, relative } from "node:path";
 import { BacklotError } from "../base/errors.ts";
 import { isFolder, readFailure } from "../base/files.ts";
 import { fingerprintText } from "../base/hash.ts";
 import { quote } from "../base/names.ts";
+import { plainName } from "../base/text.ts";
 import type { ModelBytes } from "../data/asset.ts";
+import { checkNameLength, UNNAMED } from "../data/bytes.ts";
 import type { Catalog } from "../job/catalog.ts";
 import { type CheckedJob, isBatch, STREAM } from "../job/job.ts";
 import { isModelJson } from "../job/model_json.ts";
@@ -67,10 +69,15 @@ function* search(top: string, folder: string, formats: Formats, catalog: Catalog
       yield failed(path, new BacklotError("INVALID_INPUT", "its name is not UTF-8. Rename it, as `convmv` does."));
     } else if (isDirectory) yield* search(top, path, formats, catalog);
     else if (isSymlink && isFolder(path)) yield passedOver(path, "a link to a folder could lead anywhere");
-    // Its root is its own folder, since its neighbours may be other people's.
-    else if (readable) yield { task: { ...taskOf(path, relative(top, path), formats), root: dirname(path) } };
+    else if (readable) yield { task: { ...taskOf(path, relative(top, path), formats), found: true } };
     else yield passedOver(path, "no plugin reads its format");
   }
+}
+
+/** A name that came with bytes may be a stranger's, and a Windows path. */
+function lastNameOf(given: string): string {
+  checkNameLength(given);
+  return given.split(/[/\\]/).findLast(Boolean) ?? UNNAMED;
 }
 
 function findIn(input: string, formats: Formats, catalog: Catalog): Found[] {
@@ -83,9 +90,8 @@ function findIn(input: string, formats: Formats, catalog: Catalog): Found[] {
 }
 
 export function findInputs(job: CheckedJob, formats: Formats, catalog: Catalog, model?: ModelBytes): Found[] {
-  // A name that came with bytes may be a stranger's, and must not lead out of the output's folder.
   const found: Found[] = model
-    ? [{ task: { ...taskOf(STREAM, basename(model.name).replace(/^\.+|\0/g, "_"), formats), model } }]
+    ? [{ task: { ...taskOf(STREAM, plainName(lastNameOf(model.name)), formats), model } }]
     : [job.input].flat().flatMap((input) => findIn(input, formats, catalog));
   // The same views of every model would bias a training set.
   const varies = job.views !== undefined && isBatch(job);

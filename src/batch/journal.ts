@@ -33,6 +33,9 @@ export interface RunEntry {
   run: string;
   /** That of its files. */
   set?: string;
+  /** Where its names have `{variant}`: what it shares with the runs of the input's other variants, and its own label. */
+  family?: string;
+  variant?: string;
   frames: number;
   /** Each file that it read, from one of the task's own folders, with its stamp. */
   sources: [folder: number, path: string, stamp: string][];
@@ -88,6 +91,7 @@ export class Journal {
   readonly #files = new Map<string, FileEntry[]>();
   readonly #sets = new Map<string, Set<string>>();
   readonly #runs = new Map<string, RunEntry[]>();
+  readonly #families = new Map<string, RunEntry[]>();
   readonly #places = new Map<string, string>();
   /** How much of each file has been read. */
   readonly #read = new Map<string, { inode: number | null; bytes: number; lines: number }>();
@@ -136,6 +140,10 @@ export class Journal {
   /** The latest first. */
   runsOf(key: string): RunEntry[] {
     return this.#runs.get(key) ?? [];
+  }
+
+  runsInFamily(family: string): RunEntry[] {
+    return this.#families.get(family) ?? [];
   }
 
   /** The paths in file entries are absolute. */
@@ -187,7 +195,11 @@ export class Journal {
   }
 
   #add(folder: string, entry: FileEntry | RunEntry): void {
-    if ("key" in entry) return void this.#runs.getOrInsert(entry.key, []).unshift(entry);
+    if ("key" in entry) {
+      this.#runs.getOrInsert(entry.key, []).unshift(entry);
+      if (entry.family) this.#families.getOrInsert(entry.family, []).push(entry);
+      return;
+    }
     // A journal that came with an upload must not speak for its neighbours.
     if (!isWithin(folder, join(folder, entry.file))) return;
     const path = join(

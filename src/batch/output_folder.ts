@@ -1,6 +1,6 @@
 // Where one job writes. It lets the job replace only what Backlot wrote, and tells what an earlier run has done.
 import { createReadStream } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname, relative } from "node:path";
 import { BacklotError, type ErrorCode } from "../base/errors.ts";
 import { isFile, isWithin, realPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
@@ -8,13 +8,14 @@ import { giveWay } from "../base/waiting.ts";
 import type { Catalog } from "../job/catalog.ts";
 import { datasetsOf } from "../job/datasets.ts";
 import { type CheckedJob, statedFrames } from "../job/job.ts";
+import { labelsOf, variantKeys } from "../job/shots.ts";
 import { stampOf } from "../job/sources.ts";
 import { framesOf, OutputNames, type PlannedFile, type Range } from "../job/task.ts";
 import type { Dataset } from "../plugin/jobs.ts";
 import { Claim } from "./claim.ts";
 import { JobIdentity } from "./identity.ts";
 import type { FileTask } from "./inputs.ts";
-import { type FileEntry, foldersAbove, inPart, Journal } from "./journal.ts";
+import { type FileEntry, foldersAbove, inPart, Journal, type RunEntry } from "./journal.ts";
 import { RecordLogs } from "./record_logs.ts";
 
 /** What an earlier run has done of a task. */
@@ -63,6 +64,22 @@ export class OutputFolder implements AsyncDisposable {
 
   namesOf(task: Pick<FileTask, "name" | "ext">): OutputNames {
     return new OutputNames(this.job, task, this.datasets);
+  }
+
+  /** Ties a task's run to those of its input's other variants. */
+  familyOf(task: FileTask): Pick<RunEntry, "family" | "variant"> {
+    if (!this.namesOf(task).template.has("variant")) return {};
+    const anyVariant = new OutputNames({ ...this.job, variant: "{variant}" }, task, []);
+    const family = `${basename(task.input)} ${relative(this.path, anyVariant.picture("{frame}", "{pass}"))}`;
+    return { family, variant: labelsOf(this.job).variant };
+  }
+
+  /** The sets that an earlier version of a task's model left, of variants that it no longer has. */
+  droppedSets(task: FileTask, variants: readonly string[]): string[] {
+    const { family, variant: own } = this.familyOf(task);
+    const kept = new Set([own, ...variantKeys(variants).map((variant) => labelsOf({ ...this.job, variant }).variant)]);
+    const runs = family === undefined ? [] : this.journal.runsInFamily(family);
+    return runs.filter((run) => !kept.has(run.variant) && !this.identity.isCurrent(task, run)).map(({ set }) => set!);
   }
 
   get path(): string {
@@ -135,7 +152,11 @@ export class OutputFolder implements AsyncDisposable {
       this.identity.isCurrent(task, run)
     );
     if (runs.length === 0) return undefined;
-    const { run, set = "", frames, warnings } = runs.find(({ finished }) => finished) ?? runs[0];
+    const entry = runs.find(({ finished }) => finished) ?? runs[0];
+    const { run, set = "", frames, warnings } = entry;
+    // The first journals had no families.
+    const family = this.familyOf(task);
+    if (entry.family !== family.family) this.journal.append(this.path, [{ ...entry, ...family }]);
     const range = framesOf(task, frames), files = [...names.files(range, frames)];
     const isSound = async ({ path }: PlannedFile, runs = [run]): Promise<boolean> => {
       await giveWay(this.signal);

@@ -1,19 +1,18 @@
 // Works out each input's shots. Some depend on the models themselves, which are then examined first.
 import { asBacklotError } from "../base/errors.ts";
-import type { Info } from "../info/info.ts";
-import { type CheckedJob, isBatch } from "../job/job.ts";
+import type { CheckedJob } from "../job/job.ts";
 import { checkShotCount, variantKeys, wantsEveryVariant } from "../job/shots.ts";
-import type { SupervisedRunner } from "../runner/supervised.ts";
-import { describeTask } from "./info.ts";
+import type { Runner } from "../runner/runner.ts";
 import { type FileTask, forRunner, type Found } from "./inputs.ts";
 
 /** The shots of each input that has a task. */
 export type Plan = Map<FileTask, CheckedJob[]>;
 
-/** How wide, high and deep a model is as it stands. */
-function sizeOf({ bounds, up }: Info, job: CheckedJob): number[] {
-  const [x, y, z] = bounds?.size ?? [0, 0, 0];
-  return (job.up ?? up) === "z" ? [x, z, y] : [x, y, z];
+/** One of each group of shots that share a scale and differ in nothing that bears on a model's size. */
+function shotsToMeasure(shots: CheckedJob[]): CheckedJob[] {
+  const keyOf = (shot: CheckedJob): string => JSON.stringify({ ...shot, angle: 0, size: 0, variant: 0 });
+  const distinct = new Map(shots.filter(({ sameScale }) => sameScale).map((shot) => [keyOf(shot), shot]));
+  return Array.from(distinct.values(), (shot) => ({ ...shot, variant: undefined, missingTextures: "skip" }));
 }
 
 /** An input that cannot be examined is given its result here, and no shots. `wanted` are those of this shard. */
@@ -21,33 +20,31 @@ export async function planShots(
   shots: CheckedJob[],
   everything: Found[],
   wanted: Found[],
+  runner: Runner,
   signal?: AbortSignal,
-  lent?: SupervisedRunner,
 ): Promise<Plan> {
-  const [job] = shots;
-  const sharing = shots.find(({ sameScale }) => sameScale);
-  const examined = sharing ? everything : shots.some(wantsEveryVariant) ? wanted : [];
-  const supervised = examined.length > 0 && !lent && isBatch(job);
-  await using runner = supervised ? new (await import("../runner/supervised.ts")).SupervisedRunner() : undefined;
-  const variants = new Map<string, string[]>(), failures = new Map<string, unknown>();
-  let frameBox: CheckedJob["frameBox"];
-  for (const task of examined.flatMap(({ task }) => task ?? [])) {
-    try {
-      const info = await describeTask(
-        { ...shots.find(wantsEveryVariant) ?? sharing!, missingTextures: "skip" },
-        forRunner(task),
-        signal,
-        lent ?? runner,
-      );
-      variants.set(task.input, info.variants);
-      if (sharing) {
-        frameBox = sizeOf(info, sharing).map((side, axis) => Math.max(side, frameBox?.[axis] ?? 0)) as never;
-      }
-    } catch (error) {
+  const failures = new Map<string, unknown>();
+  async function examineEach(inputs: Found[], examine: (task: FileTask) => Promise<void>): Promise<void> {
+    for (const { task } of inputs) {
+      if (!task || failures.has(task.input)) continue;
+      await examine(task).catch((error) => failures.set(task.input, error));
       signal?.throwIfAborted();
-      failures.set(task.input, error);
     }
   }
+
+  const frameBox: [number, number, number] = [0, 0, 0];
+  for (const shot of shotsToMeasure(shots)) {
+    await examineEach(everything, async (task) => {
+      const size = await runner.measure(shot, forRunner(task), { signal });
+      size.forEach((side, axis) => frameBox[axis] = Math.max(side, frameBox[axis]));
+    });
+  }
+  const variants = new Map<string, string[]>();
+  const varied = shots.find(wantsEveryVariant);
+  await examineEach(varied ? wanted : [], async (task) => {
+    const info = await runner.describe({ ...varied!, missingTextures: "skip" }, forRunner(task), { signal });
+    variants.set(task.input, info.variants);
+  });
 
   const scaled = shots.map((shot) => shot.sameScale ? { ...shot, sameScale: undefined, frameBox } : shot);
   /** Inputs with a variant of the same name share its job. */

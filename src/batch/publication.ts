@@ -33,6 +33,8 @@ export class Publication {
   readonly #guarded = new Set<string>();
   /** The sets of earlier runs that this one replaces pictures of, and so breaks. */
   readonly #broken = new Set<string>();
+  /** Those of variants that the model no longer has. */
+  readonly #dropped: Set<string>;
   /** Drafts that wait for the last, so that a failure leaves the earlier set whole. */
   readonly #held: Move[] = [];
   readonly #logs: RecordLogs[];
@@ -47,7 +49,8 @@ export class Publication {
     this.#folder = folder;
     const names = this.#names = folder.namesOf(task);
     this.#range = framesOf(task, frames);
-    this.#entry = { ...folder.identity.describe(task, names, shot), frames, warnings: [] };
+    this.#entry = { ...folder.identity.describe(task, names, shot), ...folder.familyOf(task), frames, warnings: [] };
+    this.#dropped = new Set(folder.droppedSets(task, shot.variants ?? []));
     this.#logs = folder.logsOf(this.#entry.set);
     this.#planned = new Map(names.files(this.#range, frames).map((file) => [file.path, file]));
   }
@@ -83,6 +86,7 @@ export class Publication {
   async finish(warnings: string[]): Promise<void> {
     await this.#publish(this.#held.splice(0));
     for (const index of this.#noted ? this.#logs.keys() : []) await this.#publishDataset(index);
+    await this.#remove(this.#dropped, () => true);
     this.#record([{ ...this.#entry, warnings, finished: true }]);
   }
 
@@ -190,7 +194,10 @@ export class Publication {
     this.#record(entries);
     // Old labels go first even if new ones come in this same batch, or a kill would leave them beside new pictures.
     const pictures = moves.filter(({ name }) => this.#planned.get(name)?.pass !== undefined);
-    if (!this.#begun) await this.#removeStale(new Set(pictures.map(({ name }) => placeOf(name))));
+    if (!this.#begun) {
+      const replaced = new Set(pictures.map(({ name }) => placeOf(name)));
+      await this.#remove(this.#broken, (path, entry) => this.#isStale(path, entry), replaced);
+    }
     this.#begun = true;
     for (const folder of new Set(moves.map(({ name }) => dirname(name)))) Deno.mkdirSync(folder, { recursive: true });
     for (const { name, draft } of moves) moveInto(name, draft);
@@ -217,17 +224,22 @@ export class Publication {
   }
 
   /** Only a file that is byte for byte as Backlot wrote it goes. The latest goes first, since it may name the others. */
-  async #removeStale(replaced: Set<string>): Promise<void> {
+  async #remove(
+    sets: Set<string>,
+    isStale: (path: string, entry: FileEntry) => boolean,
+    spared = new Set<string>(),
+  ): Promise<void> {
     const { journal } = this.#folder;
-    for (const set of this.#broken) await RecordLogs.discard(this.#folder.path, set);
-    const paths = [...this.#broken].flatMap((set) => journal.pathsOf(set).reverse());
-    for (const path of new Set(paths).difference(replaced)) {
+    for (const set of sets) await RecordLogs.discard(this.#folder.path, set);
+    const paths = [...sets].flatMap((set) => journal.pathsOf(set).reverse());
+    for (const path of new Set(paths).difference(spared)) {
       const entries = await journal.identify(path, { byStamp: false });
       const isOurs = entries.some(({ set }) => set === this.#entry.set);
-      if (isOurs || !entries.some((entry) => this.#broken.has(entry.set) && this.#isStale(path, entry))) continue;
+      if (isOurs || !entries.some((entry) => sets.has(entry.set) && isStale(path, entry))) continue;
       await discard(path);
-      // A folder that is named after a frame or a pass goes with its last file. Any that a draft needs has that in it.
-      await discard(dirname(path));
+      // Folders that are named after a frame, a pass or a variant go with their last file. A draft keeps its own.
+      const isBelow = (folder: string): boolean => folder.startsWith(`${realPath(this.#folder.path)}/`);
+      for (let folder = dirname(path); isBelow(folder); folder = dirname(folder)) await discard(folder);
     }
   }
 }

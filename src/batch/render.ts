@@ -5,7 +5,7 @@ import { runJob } from "./run.ts";
 
 /**
  * Renders a job, as `backlot render` does. If an input fails the others are still done, and the call then rejects with
- * the first failure. An input that ends in `.json` is a job file, which supplies whatever the job leaves out. A job that
+ * the first failure. `job` names a job file, which supplies whatever the call leaves out. A job that
  * names plugins may have their options too. With a `format` and no `output`, nothing is written and bytes come back.
  *
  * ```ts

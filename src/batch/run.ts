@@ -6,7 +6,7 @@ import { type Device, type DeviceChoice, spreadOverDevices } from "../gpu/device
 import { catalogOf } from "../job/catalog.ts";
 import { type CheckedJob, idleOptions, isBatch, STREAM } from "../job/job.ts";
 import type { Runner } from "../runner/runner.ts";
-import type { SupervisedRunner } from "../runner/supervised.ts";
+import { startRunner } from "../runner/start.ts";
 import { checkOutputs } from "./clashes.ts";
 import { checkDistinct, namingFiles, runInMemory } from "./in_memory.ts";
 import { type FileTask, findInputs, type Found, shardOf } from "./inputs.ts";
@@ -27,7 +27,7 @@ export interface JobSetting {
   /** What an input of `STREAM` stands for. */
   model?: ModelBytes;
   /** A warm runner, which outlives the job. */
-  runner?: SupervisedRunner;
+  runner?: Runner;
   /** Is told of each file that comes in memory, and throws if that is too much. */
   spend?(bytes: number): void;
   /** Sees the shots before any is drawn, and may refuse them. */
@@ -36,17 +36,11 @@ export interface JobSetting {
   respell?(message: string): string;
 }
 
-/** A lone input with no limits is not worth a process of its own: there is nothing else for it to spoil. */
 async function startRunners(job: CheckedJob, stack: AsyncDisposableStack, lent?: Runner): Promise<Lane[]> {
-  const { jobs, device } = job;
-  if (lent && (jobs === 1 || !isBatch(job))) return [{ runner: lent, choice: device }];
-  if (!isBatch(job) && job.timeout === undefined && job.memory === undefined) {
-    const { LocalRunner } = await import("../runner/local.ts");
-    return [{ runner: stack.use(new LocalRunner()), choice: device }];
-  }
-  const { SupervisedRunner } = await import("../runner/supervised.ts");
-  const choices = jobs > 1 && isBatch(job) ? await spreadOverDevices(device, jobs) : [device];
-  return choices.map((choice) => ({ runner: stack.use(new SupervisedRunner()), choice }));
+  const isShared = job.jobs > 1 && isBatch(job);
+  if (lent && !isShared) return [{ runner: lent, choice: job.device }];
+  const choices = isShared ? await spreadOverDevices(job.device, job.jobs) : [job.device];
+  return await Array.fromAsync(choices, async (choice) => ({ runner: stack.use(await startRunner(job)), choice }));
 }
 
 /** Gives each input's result. What fails the whole job stops the other inputs too. */
@@ -110,7 +104,7 @@ export async function runJob(
   const everything = findInputs(job, formats, catalog, model);
   const named = job.output === STREAM ? namingFiles(shots, formats, catalog) : shots;
   const found = shardOf(everything, job.shard, named.every(({ output }) => new PathTemplate(output).numbered));
-  const plan = await planShots(named, everything, found, signal, runner);
+  const plan = await planShots(named, everything, found, lanes[0].runner, signal);
   checkPlan?.(plan);
   let folders: Map<CheckedJob, OutputFolder> | undefined;
   if (job.output === STREAM) checkDistinct(plan);
@@ -123,7 +117,7 @@ export async function runJob(
     folders = await openFolders(tasks, catalog, claims, signal);
   }
   hooks.onStart?.({ devices, inputs: found.length });
-  for (const warning of new Set(shots.flatMap((shot) => idleOptions(shot, catalog)))) onWarning(warning);
+  for (const warning of idleOptions(shots, catalog)) onWarning(warning);
 
   const doTask = ({ runner, choice }: Lane, task: FileTask, hooks: TaskRunHooks): Promise<InputResult> =>
     runSet(

@@ -1,6 +1,7 @@
 // Typed commands over a ring. One table declares them; the writer, the reader and the trace all derive from it.
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import { free } from "../data/transfer.ts";
+import { unwrap, wrap } from "./parcel.ts";
 import { createRing, RingReader, RingWriter } from "./ring.ts";
 
 /** How one argument travels. `Sent` and `Received` exist for the type checker only. */
@@ -86,7 +87,7 @@ export class CommandWriter<Table extends CommandTable> {
     if (this.#length === 1) return Promise.resolve();
     const bytes = this.#transfer.reduce((sum, { byteLength }) => sum + byteLength, BATCH_BYTES + 8 * this.#length);
     // Posted first, so that the values are there by the time that the reader finds the words.
-    if (this.#cloned.length > 0) this.#port.postMessage(this.#cloned, this.#transfer);
+    if (this.#cloned.length > 0) this.#port.postMessage(wrap(this.#cloned), this.#transfer);
     this.#words[0] = this.#cloned.length;
     const written = this.#ring.write(this.#words.subarray(0, this.#length), bytes);
     // A scene's first frame can be a thousand times the size of its next.
@@ -149,8 +150,9 @@ export async function serveCommands<Table extends CommandTable>(
   const reader = new RingReader(ring);
   const layouts = Object.entries(table).map(([name, fields]) => ({ name, fields: Object.entries(fields) }));
   for (let words; (words = await reader.read());) {
-    const values: unknown[] | undefined = words[0] > 0 ? receiveMessageOnPort(port)?.message : [];
-    if (!values) break; // The writer closed after the words were read.
+    const parcel = words[0] > 0 ? receiveMessageOnPort(port)?.message : wrap([]);
+    if (!parcel) break; // The writer closed after the words were read.
+    const values = unwrap<unknown[]>(parcel);
     for (let at = 1, nextValue = 0; at < words.length;) {
       const { name, fields } = layouts[words[at++]];
       const command: Record<string, unknown> = {};

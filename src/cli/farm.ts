@@ -74,7 +74,7 @@ async function submitCommand(input: string[], flags: Flags): Promise<number> {
       import("../job/job.ts"),
     ]);
     const abilities = await farmAbilities(connection);
-    const { fields: all } = await readJob({ ...given, input }, abilities.catalog);
+    const { fields: all } = await readJob({ ...given, input: input.length > 0 ? input : undefined }, abilities.catalog);
     const { report, ...fields } = checkFields(all, abilities.catalog.options) as { report?: string; input: string[] };
     checkArgument(!report || wait, "--report needs --wait, since this command writes it");
     const { id: submission, orders, others } = await submit(connection, folder, fields, abilities, chunk);
@@ -178,7 +178,7 @@ export function defineFarm(farm: Command, options: Options, exit: (status: numbe
       .env("BACKLOT_SHARED").makeOptionMandatory();
 
   const submit = command("submit", "queue what `render` would draw")
-    .argument("<input...>", options.input.help)
+    .argument("[input...]", options.input.help)
     .addOption(shared())
     .option("--chunk <frames>", "how many frames a worker draws at a time", count, 60)
     .option("--wait", "wait for the results")
@@ -188,7 +188,11 @@ export function defineFarm(farm: Command, options: Options, exit: (status: numbe
     .option("--lease <seconds>", "how long this worker may be silent before its part is redone", count, 30)
     .action(async (flags) => exit(await workCommand(flags)));
   // `submit` parses the flags that are not a job's own only to say why it refuses them.
-  addFlags(submit, options, (option) => (option.scope ?? "job") === "job" || option === options.report || "hidden");
+  addFlags(
+    submit,
+    options,
+    (option) => (option.scope ?? "job") === "job" || [options.job, options.report].includes(option) || "hidden",
+  );
   addReporting(submit, "json", "quiet").addOption(new Option("--stats").hideHelp());
   addReporting(addFlags(work, options, ({ scope }) => scope === "renderer"), "quiet");
 

@@ -1,12 +1,11 @@
 import { asBacklotError } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
 import { printable } from "../base/text.ts";
-import { describeTask, infoJob } from "../batch/info.ts";
+import { infoJob } from "../batch/info.ts";
 import { findInputs, forRunner } from "../batch/inputs.ts";
-import { isBatch } from "../job/job.ts";
 import type { Info } from "../info/info.ts";
 import { catalogOf } from "../job/catalog.ts";
-import { SupervisedRunner } from "../runner/supervised.ts";
+import { startRunner } from "../runner/start.ts";
 import { Registry } from "../stages/loader/registry.ts";
 import { readInput } from "./streams.ts";
 import { describeFailure, printJson, sayError, sayWarning } from "./terminal.ts";
@@ -38,13 +37,13 @@ export async function infoCommand(input: string[], { json, ...flags }: Record<st
   const job = await infoJob({ ...flags, input });
   const catalog = await catalogOf(job);
   const formats = { inputs: [...new Registry(catalog.plugins).formats.keys()], outputs: {}, passes: {} };
-  await using runner = isBatch(job) ? new SupervisedRunner() : undefined;
+  await using runner = await startRunner(job);
   let status = 0;
   for (const { task, result } of findInputs(job, formats, catalog, await readInput(job))) {
     const { input } = task ?? result;
     try {
       if (result?.error) throw result.error;
-      const info = task && await describeTask(job, forRunner(task), undefined, runner);
+      const info = task && await runner.describe(job, forRunner(task));
       if (json) printJson({ input, ...info ?? { warnings: result!.warnings, passedOver: true } });
       else if (info) console.log("%s", printable(`${quote(input)}: ${lineFor(info)}`));
       if (!json) (info ?? result!).warnings.forEach(sayWarning);

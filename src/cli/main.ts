@@ -8,9 +8,9 @@ const [FAILED, WRONG_USAGE] = [1, 2];
 export async function main(args: string[]): Promise<number> {
   // A batch is drawn by a child process, so only what looks like one model is worth Workers here.
   const [command, input = "", next = "-"] = args;
-  const isLone = /^-$|\.(?!json$)\w+$/.test(input) && next.startsWith("-");
+  const isLone = /^-$|^[^-].*\.\w+$/.test(input) && next.startsWith("-");
   if (command === "render" && isLone) warmUp();
-  else if (command === "render" && /^[^-]/.test(input) && !/\.json$/i.test(input)) {
+  else if (command === "render" && /^[^-]/.test(input)) {
     (await import("../runner/supervised.ts")).startChildEarly();
   }
   try {

@@ -5,7 +5,7 @@ import { BacklotError } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
 import { type Catalog, catalogOf } from "../job/catalog.ts";
 import { withoutCredentials } from "../farm/address.ts";
-import { flagOf, nameOfFlag } from "../job/option_text.ts";
+import { flagOf } from "../job/option_text.ts";
 import type { Options } from "../plugin/options.ts";
 import { addFlags, addReporting } from "./flags.ts";
 import { spellOptionsAs } from "./terminal.ts";
@@ -20,23 +20,14 @@ async function findPlugins(args: string[]): Promise<Catalog> {
   const known = takesValue.map((
     [name, { short }],
   ) => [flagOf(name).slice(2), { type: "string", multiple: true, ...short && { short } }]);
-  const { values, tokens } = parseArgs({ args, options: Object.fromEntries(known), strict: false, tokens: true });
-  const [plugin, without] = [values.plugin, values.without].map((given) =>
+  const { values } = parseArgs({ args, options: Object.fromEntries(known), strict: false });
+  const [plugin, without, job] = [values.plugin, values.without, values.job].map((given) =>
     given === undefined ? undefined : [given].flat().filter((text) => text !== true)
   );
-  // What follows a plugin's flag may be its value.
-  const inputs = tokens.flatMap((token, index) => {
-    const before = tokens[index - 1];
-    const mayBeValue = before?.kind === "option" && before.value === undefined &&
-      !(nameOfFlag(before.name.replace(/^no-/, "")) in builtIn.options);
-    return token.kind === "positional" && !mayBeValue && /\.json$/i.test(token.value) ? [token.value] : [];
-  });
-  if (args[1] === "submit" || (!plugin && !without && inputs.length === 0)) return builtIn;
-  const [{ pluginsOf }, { JobFile }] = await Promise.all([import("../job/job.ts"), import("../job/job_file.ts")]);
-  return await pluginsOf(
-    { plugin, without: without?.flatMap((names) => String(names).split(",")) },
-    JobFile.among(inputs.slice(0, 1), builtIn),
-  );
+  if (args[1] === "submit" || (!plugin && !without && !job)) return builtIn;
+  const { jobFileAt, pluginsOf } = await import("../job/job.ts");
+  const choice = { plugin, without: without?.flatMap((names) => String(names).split(",")) };
+  return await pluginsOf(choice, jobFileAt(job?.at(-1)));
 }
 
 /** Hundreds of flags take time to define, so where `render` is wanted, no other command is. */
@@ -46,14 +37,14 @@ async function defineProgram(wanted: string, options: Options, exit: (status: nu
     .configureOutput({ outputError() {} });
 
   const render = program.command("render").description("render models, volumes or shaders to files")
-    .argument("<input...>", options.input.help)
+    .argument("[input...]", options.input.help)
     .action(async (input, flags) => exit(await (await import("./render.ts")).renderCommand(input, flags)));
   addReporting(addFlags(render, options), "stats", "json", "quiet");
 
   if (wanted === "render") return program;
 
   const view = program.command("view").description("show a model, volume or shader in a live window").argument(
-    "<input>",
+    "[input]",
   )
     .action(async (input, flags) => exit(await (await import("./view.ts")).viewCommand(input, flags)));
   addReporting(addFlags(view, options, ({ group }) => !NOT_FOR_VIEW.includes(group!)), "quiet");

@@ -59,7 +59,7 @@ function summarize(results: InputResult[], seconds: number): string {
 
 /** Gives the exit status. */
 export async function renderCommand(input: string[], { stats, json, quiet, ...flags }: RenderFlags): Promise<number> {
-  const { fields, catalog } = await readJob({ ...flags, input });
+  const { fields, catalog } = await readJob({ ...flags, input: input.length > 0 ? input : undefined });
   const shots = checkShots(fields, catalog), [job] = shots;
   if (job.output === STREAM) {
     checkArgument(!json, "--json and the picture cannot both go to standard output");

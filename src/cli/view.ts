@@ -36,7 +36,10 @@ function freshPath({ input, output }: CheckedJob): string {
 }
 
 /** Gives the exit status. */
-export async function viewCommand(input: string, { quiet, ...flags }: Record<string, unknown>): Promise<number> {
+export async function viewCommand(
+  input: string | undefined,
+  { quiet, ...flags }: Record<string, unknown>,
+): Promise<number> {
   const { fields, catalog } = await readJob({ output: "{name}.png", ...flags, input });
   const job = checkJob(fields, catalog);
   const inform = (message: string): void => void (quiet || say(message));

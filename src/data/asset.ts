@@ -2,6 +2,7 @@ import type { Quaternion, Vec3 } from "../base/math.ts";
 import type { Pixels, Sampling, Voxels } from "./image.ts";
 import type { RenderMode, ShaderData } from "./material.ts";
 import type { MeshData } from "./mesh.ts";
+import type { FileSpace, UpAxis } from "./space.ts";
 import type { Lens, LightType } from "./view.ts";
 
 /**
@@ -142,8 +143,10 @@ export interface AssetData {
   clips?: { name: string; tracks: Track[] }[];
   /** The names of its material variants. */
   variants?: string[];
-  /** The axis that points up in files of this kind; `"y"` by default. A job stands the model upright by it. */
-  up?: "y" | "-y" | "z";
+  /** The axes and the unit that the file states. The loader brings it upright and into metres by them. */
+  space?: FileSpace;
+  /** Where it states none: the axis that is usually up in files of its kind. Only a job stands it upright by that. */
+  up?: UpAxis;
 }
 
 /** A model in memory. */
@@ -158,8 +161,10 @@ export interface ModelBytes {
 
 /** How to read one model. */
 export interface AssetOptions {
-  /** The folder that the model may read from; its own folder by default. */
+  /** The folder that the model may read from and list. By default it may read from its own, and list those below. */
   root?: string;
+  /** False refuses a model that is itself a link out of its folder. With a `root`, it must always lie within that. */
+  followLink?: boolean;
   /** Which of the file's scenes to show, by index or name; its default scene otherwise. */
   scene?: number | string;
   /** `"skip"` goes on without a texture whose file is missing. The default is `"error"`. */

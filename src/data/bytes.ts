@@ -7,6 +7,16 @@ export type Bytes = Uint8Array | ArrayBuffer | Blob | Omit<ModelBytes, "name"> &
 
 export const UNNAMED = "model";
 
+/** Of a file's name with its folders. No file system has room for much more. */
+const LONGEST_NAME = 1024;
+
+export function checkNameLength(name: string): void {
+  checkArgument(
+    name.length <= LONGEST_NAME,
+    `a file's name has ${name.length} characters, and may have ${LONGEST_NAME}`,
+  );
+}
+
 export function isBytes(input: unknown): input is Bytes {
   return [Uint8Array, ArrayBuffer, Blob].some((type) => input instanceof type) || "bytes" in Object(input);
 }

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import { quote, suggest } from "../base/names.ts";
 
@@ -70,14 +71,13 @@ export function budget(limits: Readonly<Limits>, limit: keyof Limits): (amount: 
   return (amount) => checkLimit(limits, limit, amount >= 0 ? total += amount : amount);
 }
 
-/** A file that arrives bit by bit, and is refused as soon as it is too large. */
-export function limited(stream: ReadableStream<Uint8Array>, limits: Readonly<Limits>, signal?: AbortSignal): Response {
+/** Gathers a file that arrives bit by bit, and refuses it as soon as it is too large. */
+export async function gather(chunks: AsyncIterable<Uint8Array>, limits: Readonly<Limits>): Promise<Uint8Array> {
   const spend = budget(limits, "fileBytes");
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller): void {
-      spend(chunk.length);
-      controller.enqueue(chunk);
-    },
-  });
-  return new Response(stream.pipeThrough(counter, { signal }));
+  const all: Uint8Array[] = [];
+  for await (const chunk of chunks) {
+    spend(chunk.length);
+    all.push(chunk);
+  }
+  return Buffer.concat(all);
 }

@@ -1,4 +1,5 @@
 import type { Size } from "../base/math.ts";
+import type { Limits } from "./limits.ts";
 import type { Neighbour } from "./view.ts";
 
 /** The channels of each pixel, in order. */
@@ -87,6 +88,10 @@ export interface OutputSettings extends Pick<OutputDefinition, "kind" | "range">
   quality?: number;
   /** What distances are multiplied by in formats that hold integers. */
   depthScale: number;
+  /** Whether a distance that such a format cannot hold is written as 0. Otherwise it is an error. */
+  depthClip?: boolean;
+  /** The limits in force, for a format that puts pictures together. */
+  limits: Readonly<Limits>;
 }
 
 /** What the caller needs to know of a file format before it draws for it. */
@@ -100,4 +105,8 @@ export interface OutputFormatInfo {
   alpha: boolean;
   /** Whether one file holds many frames. With `"optional"` it does where several frames have the same name. */
   video?: boolean | "optional";
+  /** The most pixels that it holds along either side. A larger picture is refused before it is drawn. */
+  longestSide?: number;
+  /** The least and the most frames a second that a video of it can have. */
+  fps?: readonly [number, number];
 }

@@ -12,6 +12,7 @@ export function buffersIn(data: unknown): ArrayBuffer[] {
 
 /** A deep copy of plain data. Unlike a structured clone, it takes only each view's own part of a larger buffer. */
 export function copyOf<T>(data: T): T {
+  if (data instanceof Uint8Array) return new Uint8Array(data) as T; // A small Buffer's copy would lie in a shared pool.
   if (ArrayBuffer.isView(data)) return Object.getPrototypeOf(Uint8Array).prototype.slice.call(data);
   if (Array.isArray(data)) return data.map(copyOf) as T;
   if (typeof data !== "object" || data === null) return data;

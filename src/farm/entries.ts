@@ -19,6 +19,8 @@ export interface Order {
   /** What `{name}` and `{ext}` stand for. */
   name: string;
   ext: string;
+  /** Whether the input was found in a folder. */
+  found?: boolean;
   /** How many frames a part has. */
   chunk: number;
   /** Written by workers: what is left to do, and how many frames the whole shot has. */
@@ -34,6 +36,7 @@ const orderSchema = z.strictObject({
   job: z.looseObject({ input: z.string() }),
   name: z.string(),
   ext: z.string().regex(/^[^/]*$/, "it cannot hold a slash"),
+  found: z.boolean().optional(),
   chunk: z.int().positive(),
   next: z.strictObject({ step: z.enum(["join", "publish"]), frames: z.int().positive() }).optional(),
 });

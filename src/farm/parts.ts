@@ -42,6 +42,8 @@ export interface WorkerState {
 
 /** What a part's renderer learnt, with paths relative to the shared folder. */
 interface Notes extends ShotInfo {
+  /** `NOTES_VERSION`, as it was for the worker that drew the part. */
+  version?: number;
   warnings: string[];
   device?: string;
   /** Those of its sources, when they had just been read. */
@@ -50,6 +52,8 @@ interface Notes extends ShotInfo {
 
 const PART_NAME = /^\d+-\d+$/;
 const NOTES = "notes.json";
+/** Raise it when a built-in dataset's records change, so that earlier parts are drawn again and not joined to new ones. */
+const NOTES_VERSION = 2;
 
 function gap(range: Range | string, problem: string): BacklotError {
   return new BacklotError("INVALID_INPUT", `cannot join the parts: frames ${[range].flat().join("-")} ${problem}`);
@@ -88,12 +92,12 @@ export class Parts {
 
   constructor(worker: WorkerState, queued: Queued) {
     const { shared, catalog, formats, settings } = this.#worker = worker;
-    const { job: fields, name, ext, chunk } = parseOrder(queued.data);
+    const { job: fields, name, ext, found, chunk } = parseOrder(queued.data);
     checkFarmFields(fields, catalog.options);
     const located = shared.locateJob(checkFields(fields, catalog.options), catalog.options);
     const job = this.#job = checkJob({ ...located, ...settings }, catalog);
     checkLength(job);
-    this.#task = { input: job.input as string, name, ext, range: job.range };
+    this.#task = { input: job.input as string, name, ext, found, range: job.range };
     this.#chunk = chunk;
     this.#names = new OutputNames(job, this.#task, this.#datasets = datasetsOf(job, catalog));
     this.#folder = partsFolder(shared, queued);
@@ -224,11 +228,12 @@ export class Parts {
     }
   }
 
-  /** Whether a part shows its sources as they are now. One that a worker of version 1 drew has no notes to tell by. */
+  /** Whether a part shows its sources as they are now. One that an earlier worker drew may have no notes. */
   async #isCurrent(part: Range): Promise<boolean> {
     const [notes] = await this.#readNotes([part]);
     const { path } = this.#worker.shared;
-    return notes?.sources.every((name, index) => stampOf(join(path, name)) === notes.stamps?.[index]) ?? false;
+    return notes?.version === NOTES_VERSION &&
+      notes.sources.every((name, index) => stampOf(join(path, name)) === notes.stamps?.[index]);
   }
 
   async #readNotes(parts: Range[]): Promise<Notes[]> {
@@ -280,6 +285,7 @@ export class Parts {
     return {
       notes: {
         ...shot,
+        version: NOTES_VERSION,
         sources,
         mentioned,
         warnings: [...warnings],

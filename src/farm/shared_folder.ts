@@ -3,7 +3,8 @@ import { basename, dirname, isAbsolute, join, relative, resolve } from "node:pat
 import { about, BacklotError, checkArgument } from "../base/errors.ts";
 import { isFolder, readFailure, readText, realPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
-import { parseJson, validate } from "../base/validate.ts";
+import { parseJson } from "../base/json.ts";
+import { validate } from "../base/validate.ts";
 import { PathTemplate } from "../base/template.ts";
 import { mapPaths } from "../job/paths.ts";
 import { filesAt, filesHeldBy } from "../job/sources.ts";

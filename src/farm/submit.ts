@@ -10,6 +10,7 @@ import { splitIntoShots } from "../job/shots.ts";
 import { extensionList } from "../plugin/define.ts";
 import type { Options } from "../plugin/options.ts";
 import type { Formats } from "../renderer/formats.ts";
+import { startRunner } from "../runner/start.ts";
 import { Registry } from "../stages/loader/registry.ts";
 import type { Connection } from "./connection.ts";
 import { checkFarmFields, type Order, ORDER_VERSION } from "./entries.ts";
@@ -63,23 +64,23 @@ export async function submit(
   const split = splitIntoShots(mapPaths(fields, catalog.options, (path) => shared.nameOf(path)), catalog.options);
   for (const queued of split) shared.locateJob({ ...queued, input: undefined }, catalog.options);
   const found = findInputs(shots[0], formats, catalog);
-  const plan = await planShots(shots.map((shot, index) => ({ ...shot, [GIVEN]: split[index] })), found, found);
+  await using runner = await startRunner(shots[0]);
+  const plan = await planShots(shots.map((shot, index) => ({ ...shot, [GIVEN]: split[index] })), found, found, runner);
   checkOutputs(tasksByShot(plan), catalog, formats);
   for (const [job, tasks] of tasksByShot(plan)) await new OutputFolder(job, catalog, tasks).checkAll();
 
   const id = crypto.randomUUID().slice(-12);
-  const orders = [...plan].flatMap(([{ input, root, seed, name, ext }, shots]) =>
+  const orders = [...plan].flatMap(([{ input, found, seed, name, ext }, shots]) =>
     shots.map((shot): Order => {
       const { variant, frameBox, [GIVEN]: queued } = shot as CheckedJob & { [GIVEN]: Record<string, unknown> };
       const own = {
         input: shared.nameOf(input),
-        root: queued.root ?? (root && shared.nameOf(root)),
         seed: seed ?? queued.seed,
         // A worker has one input, and could not tell how a dataset was to be laid out in a folder.
         ...shot.dataset && { output: shared.nameOf(shot.output), passName: shot.passName },
       };
       const job = { ...queued, ...own, variant, frameBox, sameScale: undefined };
-      return { version: ORDER_VERSION, submission: id, job, name, ext, chunk };
+      return { version: ORDER_VERSION, submission: id, job, name, ext, found, chunk };
     })
   );
   const entries = orders.map((data, index) => (

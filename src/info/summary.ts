@@ -1,27 +1,12 @@
-// Reads a model as a loader would, and sums it up. It runs on a Worker that has no device.
-import { loadShim } from "../../ffi/compile.ts";
-import { about, messageOf } from "../base/errors.ts";
+// Sums up what a model holds.
+import { messageOf } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
-import { quote } from "../base/names.ts";
-import type { Plugin } from "../channel/protocol.ts";
-import type { AssetOptions, ModelBytes } from "../data/asset.ts";
-import type { Limits } from "../data/limits.ts";
-import { importPlugins } from "../plugin/define.ts";
-import { setUp } from "../plugin/set_up.ts";
-import { buildModel } from "../renderer/build_model.ts";
 import { Light } from "../scene/light.ts";
 import { countPrimitives, drawnParts } from "../scene/vertices.ts";
-import { Decoders } from "../stages/loader/decoders.ts";
-import { beginLoad, type FetchedImage, filesOf, readAsset } from "../stages/loader/read.ts";
-import { Registry } from "../stages/loader/registry.ts";
+import type { Decoders } from "../stages/loader/decoders.ts";
+import { type FetchedImage, filesOf } from "../stages/loader/read.ts";
+import type { Contents } from "./deviceless.ts";
 import type { Info } from "./info.ts";
-
-export interface Examination {
-  model: string | ModelBytes;
-  options: AssetOptions;
-  limits: Limits;
-  plugins: Plugin[];
-}
 
 /** A picture that is made from several files is as large as the largest. */
 async function sizeOf(image: FetchedImage, decoders: Decoders): Promise<Size> {
@@ -34,26 +19,17 @@ async function sizeOf(image: FetchedImage, decoders: Decoders): Promise<Size> {
   return [width, height];
 }
 
-export async function examine(request: Examination): Promise<Info> {
-  const [plugins, { shim }] = await Promise.all([importPlugins(request.plugins), loadShim()]);
-  const [registry, warnings] = [new Registry(plugins), [] as string[]];
-  const decoders = new Decoders(registry.decoders, shim);
-  const { source, context } = await beginLoad(request, decoders, (warning) => warnings.push(warning));
-  const { asset, format, roots, images } = await readAsset(registry, source, context, new AbortController().signal)
-    .catch((error) => Promise.reject(about(quote(source.name), error, "INVALID_INPUT")));
-
+export async function summarize(
+  { model, asset, format, images, warn }: Contents,
+  decoders: Decoders,
+): Promise<Omit<Info, "warnings">> {
   const textures: Info["textures"] = [];
   for (const image of images.filter(({ contents }) => contents)) {
     await sizeOf(image, decoders).then(
       ([width, height]) => textures.push({ name: image.name, width, height }),
-      (error) => context.warn(messageOf(error)),
+      (error) => warn(messageOf(error)),
     );
   }
-  const loaded = { ...asset, roots, meshHandles: [], images: [], files: [], mentionedFiles: [] };
-  const model = buildModel(source.name, loaded, setUp(plugins).shaders, {
-    register() {},
-    tieToMaterials: (shader) => shader,
-  });
   const counts = { triangles: 0, lines: 0, points: 0 };
   for (const part of drawnParts(model)) {
     const { topology = "triangles", outline } = part.mesh.data;
@@ -62,7 +38,7 @@ export async function examine(request: Examination): Promise<Info> {
   }
   const [nodes, { min, max, size, isEmpty }] = [[...model.walk()], model.bounds()];
   return {
-    ...{ name: source.name, format, ...counts, bounds: isEmpty ? null : { min, max, size }, up: model.up },
+    ...{ name: model.name, format, ...counts, bounds: isEmpty ? null : { min, max, size }, up: model.up },
     nodes: nodes.filter(({ parts }) => parts.length > 0).map(({ name }) => name),
     materials: model.materials.map(({ name, shader, mode }, index) => {
       const maps = Object.entries(asset.materials[index].textures ?? {});
@@ -74,6 +50,5 @@ export async function examine(request: Examination): Promise<Info> {
     animations: [...model.clips],
     cameras: model.cameras.map(({ name, parent, lens }) => ({ name: name || parent!.name, type: lens.type })),
     lights: nodes.flatMap((node) => node instanceof Light ? { name: node.name, type: node.type } : []),
-    warnings,
   };
 }

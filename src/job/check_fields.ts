@@ -91,6 +91,7 @@ function problemWith(value: unknown, type: OptionType): Problem | undefined {
       return unless(value, "it cannot be empty") ??
         unless(hasExtension(value, type.extensions), `it must end in ${type.extensions?.[0]}`);
     case "tuple":
+      if (type.square && typeof value === "number") return problemWith(value, type.of);
       if (!Array.isArray(value)) return unlike();
       return unless(value.length === type.length, `it takes ${type.length} values`) ??
         firstAmong(value.entries(), () => type.of);

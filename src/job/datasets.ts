@@ -4,6 +4,7 @@ import { checkArgument } from "../base/errors.ts";
 import { isFolder } from "../base/files.ts";
 import { checkChoice, quote } from "../base/names.ts";
 import { PathTemplate } from "../base/template.ts";
+import { plainName } from "../base/text.ts";
 import { listAssignments } from "../plugin/assignments.ts";
 import type { Dataset } from "../plugin/jobs.ts";
 import type { Catalog } from "./catalog.ts";
@@ -41,7 +42,7 @@ export function folderOf({ output }: CheckedJob): string | undefined {
 
 export function checkPassNames({ passName = [], passFormat = [] }: CheckedJob): void {
   for (const { value } of listAssignments(passName, [])) {
-    const plain = String(value).split("/").every((name) => /^[^.\p{Cc}][^\p{Cc}]*$/u.test(name));
+    const plain = String(value).split("/").every((name) => name !== "" && name === plainName(name));
     checkArgument(plain, `\`passName\`: ${quote(value)} is not a name within the output's folder`);
   }
   for (const { value } of listAssignments(passFormat, [])) {

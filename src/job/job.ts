@@ -1,16 +1,19 @@
 // What a job says, and the checks that need no device.
 import { parseColor } from "../base/color.ts";
-import { about, checkArgument } from "../base/errors.ts";
+import { about, BacklotError, checkArgument } from "../base/errors.ts";
 import { isFolder } from "../base/files.ts";
 import type { Size } from "../base/math.ts";
+import { quote } from "../base/names.ts";
 import { PathTemplate } from "../base/template.ts";
 import { COEFFICIENTS } from "../data/optics.ts";
 import type { DefaultOptions } from "../defaults.ts";
 import type { FilledValues, Option, OptionValues } from "../plugin/options.ts";
+import { STRAY_JSON } from "../stages/loader/registry.ts";
 import { type Catalog, catalogOf, type PluginChoice } from "./catalog.ts";
 import { checkFields } from "./check_fields.ts";
 import { checkPassNames, folderOf, withDatasets } from "./datasets.ts";
 import { JobFile } from "./job_file.ts";
+import { isStrayJson } from "./model_json.ts";
 import { type ANGLES, CORE_OPTIONS } from "./options.ts";
 import { splitIntoShots } from "./shots.ts";
 
@@ -45,19 +48,31 @@ const isOn = (value: unknown): boolean => value !== undefined && value !== false
 const given = (fields: object): Fields =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 
-/**
- * Takes a job file out of a job's inputs, and fills the job in from it. What the job itself says wins. With `known`, no
- * plugin is imported.
- */
-export async function readJob(job: object, known?: Catalog): Promise<{ fields: Fields; catalog: Catalog }> {
-  const own = given(job);
-  const inputs = [own.input ?? []].flat();
-  const file = JobFile.among(inputs, known ?? await catalogOf());
+/** Any other complaint about a job file that is given as an input would mislead. In a batch it costs only itself. */
+function refuseStrayJson({ input, output }: Fields, catalog: Catalog): void {
+  const inputs = [input].flat();
+  const namesEach = [output].flat().some((path) => typeof path === "string" && new PathTemplate(path).has("name"));
+  if (namesEach && inputs.length > 1) return;
+  const stray = inputs.find((path) => typeof path === "string" && isStrayJson(path, catalog));
+  if (stray) throw new BacklotError("INVALID_ARGUMENT", `${quote(stray)}: ${STRAY_JSON}`);
+}
+
+/** Fills a job in from the file that its `job` names. What it says itself wins. With `known`, no plugin is imported. */
+export async function readJob(
+  { job: path, ...rest }: Fields,
+  known?: Catalog,
+): Promise<{ fields: Fields; catalog: Catalog }> {
+  const own = given(rest);
+  const file = jobFileAt(path);
   const catalog = known ?? await pluginsOf(own, file);
-  if (!file) return { fields: own, catalog };
-  const others = inputs.filter((input) => input !== file.path);
-  const fields = { ...file.read(catalog.options), ...given({ ...own, input: others.length > 0 ? others : undefined }) };
+  const fields = { ...file?.read(catalog.options), ...own };
+  refuseStrayJson(fields, catalog);
   return { fields, catalog };
+}
+
+export function jobFileAt(path: unknown): JobFile | undefined {
+  checkFields({ job: path }, CORE_OPTIONS);
+  return path === undefined ? undefined : new JobFile(path as string);
 }
 
 /** The plugins that some fields name, or else a job file. */
@@ -114,7 +129,7 @@ export function checkJob(whole: Fields, catalog: Catalog): CheckedJob {
 }
 
 function checkShot(fields: Fields, catalog: Catalog): CheckedJob {
-  checkArgument(fields.input !== undefined, "there is no input");
+  checkArgument(fields.input !== undefined, "there is no input. Name a model, or a job file with `job`.");
   checkArgument(fields.output ?? fields.format, "say where to write, with `output`, or ask for bytes, with `format`");
   for (const [name, { excludes = [] }] of Object.entries(catalog.options)) {
     const other = isOn(fields[name]) && excludes.find((other) => isOn(fields[other]));
@@ -142,8 +157,30 @@ export function checkShots(fields: Fields, catalog: Catalog): CheckedJob[] {
   return shots;
 }
 
-/** A warning for each option that is given to no effect. A job file may hold such, so they are not refused. */
-export function idleOptions(job: CheckedJob, { options }: Catalog): string[] {
+/** Says of each camera option that another leaves without effect which that is. */
+function overruledOptions(job: CheckedJob): Map<string, string> {
+  const overruled = new Map<string, string>();
+  const overrule = (names: string[], reason: string): void => {
+    for (const name of names.filter((name) => isOn(job[name]))) {
+      overruled.set(name, `${spell(name)} has no effect ${reason}`);
+    }
+  };
+  if (job.angle && job.angle !== "hero") overrule(["azimuth", "elevation"], 'on any `angle` but "hero"');
+  const isPlaced = job.camera !== undefined || job.cameras || (job.eye && job.target);
+  if (isPlaced) overrule(["frameBox", "sameScale"], "on a camera that is given");
+  return overruled;
+}
+
+/** A warning for each option that has no effect on any shot. A job file may hold such, so they are not refused. */
+export function idleOptions(shots: CheckedJob[], catalog: Catalog): string[] {
+  const idle = shots.map((job) => new Map([...unmetOptions(job, catalog), ...overruledOptions(job)]));
+  const servesSome = (name: string): boolean => shots.some((job, index) => isOn(job[name]) && !idle[index].has(name));
+  const all = new Map(idle.flatMap((some) => [...some]));
+  return [...all].filter(([name]) => !servesSome(name)).map(([, warning]) => warning);
+}
+
+/** The same of each option that needs another. */
+function unmetOptions(job: CheckedJob, { options }: Catalog): [string, string][] {
   const isMet = ([name, wanted]: [string, true | string | readonly string[]]): boolean =>
     wanted === true ? isOn(job[name]) : [wanted].flat().some((each) => [job[name]].flat().includes(each));
   const isIdle = ([name, { needs, default: usual }]: [string, Option]): boolean =>
@@ -152,7 +189,7 @@ export function idleOptions(job: CheckedJob, { options }: Catalog): string[] {
     const wanted = Object.entries(needs!).map(([other, value]) =>
       spell(value === true ? other : `${other}: "${[value].flat()[0]}"`)
     );
-    return `${spell(name)} has no effect without ${wanted.join(" or ")}`;
+    return [name, `${spell(name)} has no effect without ${wanted.join(" or ")}`];
   });
 }
 

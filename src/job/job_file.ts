@@ -2,11 +2,10 @@ import { dirname, resolve } from "node:path";
 import { about, checkArgument } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
 import { PathTemplate } from "../base/template.ts";
-import { readJson } from "../base/validate.ts";
+import { readJson } from "../base/json.ts";
 import type { Options } from "../plugin/options.ts";
-import type { Catalog, PluginChoice } from "./catalog.ts";
+import type { PluginChoice } from "./catalog.ts";
 import { checkFields } from "./check_fields.ts";
-import { isModelJson } from "./model_json.ts";
 import { CORE_OPTIONS } from "./options.ts";
 import { mapPaths } from "./paths.ts";
 
@@ -24,18 +23,11 @@ export class JobFile {
     const { $schema: _, version = JOB_VERSION, ...fields } = Object(json);
     this.#explained(() => {
       checkArgument(json instanceof Object && !Array.isArray(json), "a job file is an object of options");
+      checkArgument(fields.backlot !== "scene", "it is a scene, which is an input and no job file");
+      checkArgument(fields.job === undefined, "a job file cannot name another");
       checkArgument(version === JOB_VERSION, `"version": this Backlot reads job files of version ${JOB_VERSION}`);
     });
     this.#fields = fields;
-  }
-
-  /** The job file among some inputs, if there is one. */
-  static among(inputs: readonly unknown[], catalog: Catalog): JobFile | undefined {
-    const [file, second] = inputs.filter((input) =>
-      typeof input === "string" && /\.json$/i.test(input) && !isModelJson(input, catalog)
-    ) as string[];
-    checkArgument(!second, `${quote(file)} and ${quote(second)} are both job files; give one at a time`);
-    return file === undefined ? undefined : new JobFile(file);
   }
 
   /** These are needed first, since they decide which other fields it may have. */

@@ -1,21 +1,31 @@
 import { readFileSync, statSync } from "node:fs";
-import { basename } from "node:path";
 import { Registry } from "../stages/loader/registry.ts";
 import type { Catalog } from "./catalog.ts";
 
 /** What describes other files is small, and a folder may hold large JSON that is no model. */
 const LARGEST = 1 << 20;
 
-/** Whether a path is of a JSON file that a plugin claims, and so is neither a job file nor a model's companion. */
-export function isModelJson(path: string, { plugins }: Pick<Catalog, "plugins">): boolean {
-  if (!/\.json$/i.test(path)) return false;
-  let bytes: Uint8Array;
+/** The contents of a small `.json` file. */
+function jsonAt(path: string): Uint8Array | undefined {
+  if (!/\.json$/i.test(path)) return undefined;
   try {
     const stats = statSync(path);
-    if (!stats.isFile() || stats.size > LARGEST) return false;
-    bytes = readFileSync(path);
+    return stats.isFile() && stats.size <= LARGEST ? readFileSync(path) : undefined;
   } catch {
-    return false;
+    return undefined;
   }
-  return new Registry(plugins).claims.some(({ matches }) => matches(bytes, basename(path)));
+}
+
+/** Whether a path is of a JSON file that a plugin claims, and so is no model's companion. */
+export function isModelJson(path: string, { plugins }: Pick<Catalog, "plugins">): boolean {
+  const bytes = jsonAt(path);
+  return bytes !== undefined && new Registry(plugins).parserOf(path, bytes) !== undefined;
+}
+
+/** Whether a path is of a JSON file that no plugin knows, such as a job file. */
+export function isStrayJson(path: string, { plugins }: Pick<Catalog, "plugins">): boolean {
+  const bytes = jsonAt(path);
+  if (!bytes) return false;
+  const registry = new Registry(plugins);
+  return !registry.parserOf(path, bytes) && !registry.recognise(bytes);
 }

@@ -29,7 +29,15 @@ export const CORE_OPTIONS = {
     type: "either",
     of: [{ type: "list", of: PATH, least: 1 }, PATH],
     changes: "nothing",
-    help: "models, volumes, shaders, folders of them, a job file, or - for standard input",
+    help: "models, volumes, shaders, folders of them, or - for standard input",
+  },
+  job: {
+    group: "Input",
+    type: "path",
+    value: "file.json",
+    scope: "run",
+    changes: "nothing",
+    help: "a job file, which supplies whatever is not given beside it",
   },
 
   output: {
@@ -338,6 +346,11 @@ export const CORE_OPTIONS = {
     above: 0,
     value: "factor",
     help: "of distances in a 16-bit PNG (default 1000, or with `views` or `dataset` one that suits the model)",
+  },
+  depthClip: {
+    group: "Data",
+    type: "boolean",
+    help: "write 0, as a sensor would, for a distance that a 16-bit PNG cannot hold",
   },
 
   jobs: {

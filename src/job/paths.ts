@@ -29,7 +29,7 @@ export function isOfType(value: unknown, type: OptionType): boolean {
     case "data":
       return true;
     case "tuple":
-      return Array.isArray(value);
+      return Array.isArray(value) || (type.square === true && typeof value === "number");
     case "list":
       return Array.isArray(value) && (type.of.type !== "tuple" || value.every(Array.isArray));
     case "record":
@@ -53,7 +53,8 @@ function mapValue(
       return type.module && isSpecifier(value as string) ? value : convert(value as string, type);
     case "tuple":
     case "list":
-      return (value as unknown[]).map((item) => mapValue(item, type.of, convert));
+      if (!Array.isArray(value)) return value;
+      return value.map((item) => mapValue(item, type.of, convert));
     case "record":
     case "object":
       return Object.fromEntries(

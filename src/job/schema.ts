@@ -27,8 +27,10 @@ function schemaOf(type: OptionType): z.ZodType {
       return z.string().min(1);
     case "data":
       return z.unknown();
-    case "tuple":
-      return z.tuple(Array(type.length).fill(schemaOf(type.of)) as [z.ZodType]);
+    case "tuple": {
+      const tuple = z.tuple(Array(type.length).fill(schemaOf(type.of)) as [z.ZodType]);
+      return type.square ? z.union([tuple, schemaOf(type.of)]) : tuple;
+    }
     case "list": {
       const list = z.array(schemaOf(type.of));
       const filled = type.least ? list.min(type.least) : list;
@@ -51,7 +53,7 @@ function schemaOf(type: OptionType): z.ZodType {
   }
 }
 
-export function jobSchema(options: Options): z.ZodType {
+export function jobSchema({ job: _, ...options }: Options): z.ZodType {
   const fields = Object.entries(options)
     .map((
       [name, option],

@@ -2,6 +2,7 @@
 import { BacklotError } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
 import { PathTemplate } from "../base/template.ts";
+import { plainName } from "../base/text.ts";
 import type { Options } from "../plugin/options.ts";
 import { DEFAULT_SIZE } from "../data/view.ts";
 import { ANGLES } from "./options.ts";
@@ -34,11 +35,17 @@ function overridden(job: Fields, shot: Fields, options: Options): Fields {
   return { ...Object.fromEntries(Object.entries(job).filter(([name]) => !givesWay(name))), ...shot };
 }
 
+/** Two numbers are a width and a height. Any other list is of several sizes, and a lone number is a square. */
+function sizesIn(given: unknown): unknown[] {
+  const isOne = !Array.isArray(given) || (given.length === 2 && given.every((side) => typeof side === "number"));
+  return (isOne ? [given] : given).map((size) => typeof size === "number" ? [size, size] : size);
+}
+
 /** The fields of each shot, with one output, one size and one angle. The fields have been checked one by one. */
 export function splitIntoShots({ shots = [{}], ...job }: Fields, options: Options): Fields[] {
   const all: Fields[] = [];
   for (const fields of (shots as Fields[]).map((shot) => overridden(job, shot, options))) {
-    const sizes = Array.isArray((fields.size as unknown[] | undefined)?.[0]) ? fields.size as Size[] : [fields.size];
+    const sizes = sizesIn(fields.size);
     for (const output of [fields.output].flat() as (string | undefined)[]) {
       const usual = new PathTemplate(output ?? "").has("angle") ? ANGLES : undefined;
       const angles = [...new Set([fields.angle ?? usual].flat())];
@@ -55,15 +62,21 @@ export function wantsEveryVariant({ variant, output }: Labelled): boolean {
 
 /** A variant's name comes from a stranger's file, and must stay one name in one folder. */
 function labelOf(variant: string | number): string {
-  return [...String(variant).replace(/^\.+|[/\\\p{Cc}]/gu, "_")].slice(0, LONGEST_LABEL).join("");
+  return [...plainName(String(variant))].slice(0, LONGEST_LABEL).join("");
 }
 
 /** What a shot calls each of a model's variants: its name, or its index where that would not tell it apart. */
 export function variantKeys(names: readonly string[]): (string | number | undefined)[] {
-  const labels = Map.groupBy(names, (name) => labelOf(name).toLowerCase());
-  const isDistinct = (name: string): boolean =>
-    !["", EVERY_VARIANT].includes(name) && labels.get(labelOf(name).toLowerCase())!.length === 1;
-  return names.length === 0 ? [undefined] : names.map((name, index) => isDistinct(name) ? name : index);
+  if (names.length === 0) return [undefined];
+  const keys: (string | number)[] = names.map((name, index) => ["", EVERY_VARIANT].includes(name) ? index : name);
+  // An index may in turn be another variant's name.
+  for (let clashing = true; clashing;) {
+    const groups = Map.groupBy(keys.keys(), (index) => labelOf(keys[index]).toLowerCase());
+    const clashes = [...groups.values()].filter(({ length }) => length > 1).flat();
+    for (const index of clashes) keys[index] = index;
+    clashing = clashes.length > 0;
+  }
+  return keys;
 }
 
 /** What `{angle}`, `{variant}` and `{size}` stand for. */

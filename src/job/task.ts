@@ -18,8 +18,8 @@ export interface Task {
   name: string;
   /** What `{ext}` stands for. */
   ext: string;
-  /** The folder that it must lie in and may read from, unless the job names another. */
-  root?: string;
+  /** Whether it was found in a folder. Nobody chose it then, so it may not be a link to elsewhere. */
+  found?: boolean;
   /** In place of the job's. */
   seed?: number;
   /** The frames to draw, if not all. */

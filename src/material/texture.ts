@@ -44,6 +44,13 @@ export function checkSize(what: string, size: Size): void {
   checkArgument(valid, `${what} takes a width and a height in whole pixels, not ${Deno.inspect(size)}`);
 }
 
+/** The size of a picture as a user gives it, where one number is a square. */
+export function pictureSize(given: Size | number): Size {
+  const size: Size = typeof given === "number" ? [given, given] : given;
+  checkSize("`size`", size);
+  return size;
+}
+
 function copyAsRgba({ width, height, data }: PixelSource): Pixels {
   checkSize("a texture", [width, height]);
   const float = data instanceof Float32Array;

@@ -1,4 +1,5 @@
 // A renderer and a scene that a client keeps open, for loops that render and compare. Each view says where every model is.
+import { resolve } from "node:path";
 import { checkArgument } from "../base/errors.ts";
 import { finiteNumbers, isMirrored, mat4, type Matrix, quat, type Size, translationOf } from "../base/math.ts";
 import type { ModelBytes } from "../data/asset.ts";
@@ -9,18 +10,20 @@ import type { DrawOptions } from "../renderer/frame.ts";
 import type { LoadOptions } from "../renderer/load.ts";
 import type { Renderer } from "../renderer/renderer.ts";
 import { Camera } from "../scene/camera.ts";
-import { Environment } from "../scene/environment.ts";
+import { Environment, STUDIOS } from "../scene/environment.ts";
 import type { Model } from "../scene/model.ts";
 import type { Node } from "../scene/node.ts";
 import type { OpenCvCamera } from "../scene/opencv.ts";
 import { Scene } from "../scene/scene.ts";
-import type { Tell } from "./wire.ts";
+import type { Tell } from "../wire/messages.ts";
 
 interface Settings extends PluginChoice {
   size: Size;
   device?: string | number;
-  /** A path, or "none". */
+  /** A studio's name, "none", or a path. */
   env?: string;
+  /** What that path is relative to. */
+  folder: string;
   scene: Pick<Scene, "background" | "toneMapping" | "exposure" | "technique" | "settings">;
 }
 
@@ -72,8 +75,9 @@ export class Stage {
     this.#scene = scene;
   }
 
-  static async open({ size, device, env, scene: look, ...plugins }: Settings): Promise<Stage> {
-    const scene = new Scene({ ...look, environment: env === "none" ? null : new Environment(env) });
+  static async open({ size, device, env = "studio", folder, scene: look, ...plugins }: Settings): Promise<Stage> {
+    const panorama = STUDIOS.some((name) => name === env) ? env : resolve(folder, env);
+    const scene = new Scene({ ...look, environment: env === "none" ? null : new Environment(panorama) });
     const renderer = await createRenderer({ size, device, plugins: addedPlugins(plugins), without: plugins.without });
     if (scene.environment) await renderer.preload(scene.environment);
     return new Stage(renderer, scene);
@@ -110,7 +114,8 @@ export class Stage {
     const frames = this.#renderer.frames(this.#scene, camera, {
       ...{ ...options, signal, count: views.length, fps: Number.MAX_VALUE },
       onWarning: (message) => tell("onWarning", message),
-      update: ({ frame }) => this.#arrange(views[frame], camera),
+      // Flow leads to the views before and after, and from the first and the last to themselves.
+      update: ({ frame }) => this.#arrange(views[Math.max(0, Math.min(views.length - 1, frame))], camera),
     });
     for await (const { width, height, ids, frame: _, time: __, ...passes } of frames) {
       const arrays = Object.entries(passes as Record<string, ArrayBufferView>).map(([pass, array]) => {

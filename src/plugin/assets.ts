@@ -116,9 +116,9 @@ export interface Assets {
   ): void;
   /**
    * Takes the files that `matches` knows by their content, whichever format has their extension. It sees every model,
-   * so it must be quick.
+   * so it must be quick. `hasFormat` says whether any format does have it.
    */
-  claim(matches: (bytes: Uint8Array, name: string) => boolean, parse: AssetParser): void;
+  claim(matches: (bytes: Uint8Array, name: string, hasFormat: boolean) => boolean, parse: AssetParser): void;
   /** Adds an image format, for textures and environments. */
   image(decoder: ImageDecoder): void;
   /** Sets what reads the files of `Texture.fromVideo`. */

@@ -72,6 +72,7 @@ export type ValueOf<Type> = OptionType extends Type ? unknown
   : Type extends { type: "number" | "integer" } ? number
   : Type extends { type: "text" | "path" } ? string
   : Type extends { type: "choice"; choices: readonly (infer Choice)[] } ? Choice
+  : Type extends { type: "tuple"; of: infer Item; square: true } ? readonly [ValueOf<Item>, ValueOf<Item>] | number
   : Type extends { type: "tuple"; of: infer Item; length: 2 } ? readonly [ValueOf<Item>, ValueOf<Item>]
   : Type extends { type: "tuple"; of: infer Item } ? readonly [ValueOf<Item>, ValueOf<Item>, ValueOf<Item>]
   : Type extends { type: "list"; of: infer Item } ? readonly ValueOf<Item>[]

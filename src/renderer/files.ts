@@ -4,8 +4,9 @@ import { discard } from "../base/files.ts";
 import { sameNumbers, type Size } from "../base/math.ts";
 import type { ClosedFile } from "../channel/protocol.ts";
 import { Signal, SIGNAL_WORDS } from "../channel/signal.ts";
+import { changeLimits } from "../data/limits.ts";
 import type { Destination, FinishedFile } from "./destination.ts";
-import { checkNames, definitionOf, type Formats, formOf, isVideo } from "./formats.ts";
+import { checkHolds, checkNames, definitionOf, type Formats, formOf, isVideo } from "./formats.ts";
 import { DEFAULT_DEPTH_SCALE, DEFAULT_FPS, passesOf, type PassName, type SaveOptions } from "./frame.ts";
 import type { Read } from "./submit.ts";
 import type { Workers } from "./workers.ts";
@@ -64,14 +65,20 @@ export class FileSet {
       );
       return this.#videos.get(name)!;
     }
-    const { extension, format, picture, layout } = formOf(this.#formats, name, pass);
+    const form = formOf(this.#formats, name, pass);
+    const { extension, format, picture, layout } = form;
     const { count = 1, frame: first = 0, fps = DEFAULT_FPS, quality, depthScale = DEFAULT_DEPTH_SCALE } = this.#options;
     const { kind, range } = definitionOf(this.#formats, pass);
-    const [file, draft] = [nextFile++, this.#destination.draft?.(name)];
-    if (draft) this.#drafts.add(draft);
     const other = frame === first ? first + 1 : first;
     const video = isVideo(format, count > 1 && this.#destination.name(other, pass) === name);
-    const settings = { size, pass: picture.output, kind, range, frames: video ? count : 1, fps, quality, depthScale };
+    checkHolds(form, size, video ? fps : undefined);
+    const file = nextFile++;
+    const draft = this.#destination.draft?.(name);
+    if (draft) this.#drafts.add(draft);
+    const { depthClip } = this.#options;
+    const limits = changeLimits(this.#workers.limits, this.#options.limits);
+    const frames = video ? count : 1;
+    const settings = { size, pass: picture.output, kind, range, frames, fps, quality, depthScale, depthClip, limits };
     const halt = video ? this.#halt : undefined;
     // If opening fails, so does every write, with the same error.
     this.#workers.readback.request("openFile", { file, name, draft, format: extension, settings, halt }).catch(

@@ -1,6 +1,7 @@
 // Which file format takes which output, and in what form.
 import { extname } from "node:path";
 import { checkArgument } from "../base/errors.ts";
+import type { Size } from "../base/math.ts";
 import { checkChoice, quote, suggest } from "../base/names.ts";
 import type { OutputDefinition, OutputFormatInfo, PixelFormat } from "../data/output.ts";
 import type { PictureRequest } from "../data/view.ts";
@@ -53,6 +54,19 @@ export function formOf(formats: Formats, path: string, pass: string): FileForm {
 /** Whether a file takes a whole run. `shared` says that several frames have its name. */
 export function isVideo({ video }: OutputFormatInfo, shared: boolean): boolean {
   return video === "optional" ? shared : video === true;
+}
+
+/** Refuses a size, or a video's rate, that a format cannot hold. */
+export function checkHolds({ extension, format }: FileForm, size: Size, fps: number | undefined): void {
+  const { longestSide = Infinity, fps: [slowest, fastest] = [0, Infinity] } = format;
+  checkArgument(
+    Math.max(...size) <= longestSide,
+    `${extension} holds at most ${longestSide} pixels a side, and not ${size.join("x")}`,
+  );
+  checkArgument(
+    fps === undefined || (fps >= slowest && fps <= fastest),
+    `\`fps\`: ${extension} holds from ${slowest} to ${fastest} frames a second, and not ${fps}`,
+  );
 }
 
 /** Refuses names under which one picture would replace another. */

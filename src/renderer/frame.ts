@@ -16,7 +16,7 @@ export type ColorType = "uint8" | "uint16" | "float32";
 /** How to draw a frame. */
 export interface DrawOptions<Pass extends PassName = PassName> {
   /** The renderer's size by default. */
-  size?: Size;
+  size?: Size | number;
   /** `["color"]` by default. */
   passes?: readonly Pass[];
   /** What shaders get as `uTime`, in seconds; 0 by default. In a run of frames, the time of frame 0. */
@@ -86,11 +86,13 @@ export type SizeOfFrame = (frame: number, beside?: number) => Size;
 /** How to draw frames into files. */
 export interface SaveOptions<Kept extends PassName = never> extends Omit<DrawOptions, "size">, RunOptions {
   /** The renderer's size by default. A function gives each frame its own. */
-  size?: Size | SizeOfFrame;
+  size?: Size | number | SizeOfFrame;
   /** For lossy formats, from 1 to 100. */
   quality?: number;
   /** What depth is multiplied by in a 16-bit PNG; 1000 by default. */
   depthScale?: number;
+  /** Writes 0 for a distance that a 16-bit PNG cannot hold, which is otherwise an error. */
+  depthClip?: boolean;
   /** Passes to hand to `onFrame` as arrays, whether or not they are also written. */
   keep?: readonly Kept[];
   /** Called as each frame has been written, in order. The run waits for it. */

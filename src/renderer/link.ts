@@ -73,9 +73,10 @@ export class Link<Table extends CommandTable, Abilities> {
     name: Name,
     command: Omit<Sent<Table[Name]>, "request">,
     { onProgress, onWarning }: Listeners = {},
+    transfer?: ArrayBuffer[],
   ): Promise<Reply> {
     const request = this.#nextRequest++;
-    this.commands.write(name, { ...command, request } as Sent<Table[Name]>);
+    this.commands.write(name, { ...command, request } as Sent<Table[Name]>, transfer);
     this.commands.commit();
     const pending = { ...Promise.withResolvers<unknown>(), onProgress, onWarning };
     this.#pending.set(request, pending);

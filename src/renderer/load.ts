@@ -5,6 +5,7 @@ import { checkChoice, checkKeys } from "../base/names.ts";
 import type { LoadProgress } from "../channel/protocol.ts";
 import type { AssetOptions, ModelBytes } from "../data/asset.ts";
 import { changeLimits, type Limits } from "../data/limits.ts";
+import { buffersIn, copyOf } from "../data/transfer.ts";
 import type { Shader } from "../material/shader.ts";
 import type { Texture } from "../material/texture.ts";
 import type { Model } from "../scene/model.ts";
@@ -38,6 +39,7 @@ export interface LoadOptions extends AssetOptions {
 
 const OPTIONS = [
   "root",
+  "followLink",
   "scene",
   "missingTextures",
   "resolution",
@@ -132,8 +134,9 @@ export class Loads {
       const receive = (progress: LoadProgress): void => {
         if ("asset" in progress) {
           building = Promise.try(() => buildModel(name, progress.asset, this.#shaders, this.#resources));
+          // Without a model the caller would never say which sides it needs, and the loader would wait for them.
+          building.then(stream ? hand : undefined, cancel);
           if (progress.held) Promise.try(textureSides!).catch(() => new Map()).then(release);
-          building.then(stream ? hand : undefined, () => {});
         }
         const fraction = "asset" in progress ? 0.5 : 0.5 + 0.5 * progress.textures;
         if (fraction < 1 && !signal?.aborted) onProgress?.(fraction);
@@ -148,12 +151,16 @@ export class Loads {
         loader.commands.commit();
       };
       const command = {
-        model: input,
+        model: copyOf(input),
         options,
         holds: Number(!!textureSides),
         limits: changeLimits(this.#workers.limits, changes),
       };
-      await (loading = loader.request("loadAsset", command, { onProgress: receive, onWarning }));
+      loading = loader.request("loadAsset", command, { onProgress: receive, onWarning }, buffersIn(command));
+      await loading.catch(async (error) => {
+        await building; // Its failure is the cause, where there is one.
+        throw error;
+      });
       const model = await building!;
       if (!signal?.aborted) onProgress?.(1);
       if (!given) hand(model);

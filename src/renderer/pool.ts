@@ -6,19 +6,22 @@ import { ENTRY_URL } from "../stages/entry.ts";
 
 const idle: Record<StageName, Set<Worker>> = { loader: new Set(), render: new Set(), readback: new Set() };
 
-function startWorker(stage: StageName): Worker {
+/** Starts a Worker that calls a module's `enter` with its name. */
+export function startWorker(module: string, name: string): Worker {
   // A node: Worker refuses an https: URL, as a registry gives, but not a data: module that imports one.
   // It must not await at the top level, or the messages sent meanwhile are lost.
-  const source = `import { enter } from ${JSON.stringify(ENTRY_URL)}; enter("${stage}");`;
-  const worker = new Worker(new URL(`data:text/javascript,${encodeURIComponent(source)}`), {
-    name: `backlot ${stage}`,
-  });
+  const source = `import { enter } from ${JSON.stringify(module)}; enter(${JSON.stringify(name)});`;
+  return new Worker(new URL(`data:text/javascript,${encodeURIComponent(source)}`), { name: `backlot ${name}` });
+}
+
+function startStage(stage: StageName): Worker {
+  const worker = startWorker(ENTRY_URL, stage);
   const forget = (): void => void idle[stage].delete(worker);
   return worker.on("error", forget).on("exit", forget);
 }
 
 export function borrowWorker(stage: StageName): Worker {
-  const [worker = startWorker(stage)] = idle[stage];
+  const [worker = startStage(stage)] = idle[stage];
   idle[stage].delete(worker);
   return worker;
 }
@@ -32,7 +35,7 @@ export function returnWorker(stage: StageName, worker: Worker): void {
 /** Starts one renderer's Workers ahead of need. Those that are still idle once `plugins` are known warm them up. */
 export async function warmPool(plugins: () => Promise<Record<StageName, Plugin[]>>): Promise<void> {
   const stages = Object.keys(idle) as StageName[];
-  for (const stage of stages) returnWorker(stage, startWorker(stage));
+  for (const stage of stages) returnWorker(stage, startStage(stage));
   const known = await plugins();
   for (const stage of stages) {
     for (const worker of idle[stage]) worker.postMessage({ warm: known[stage] } satisfies WarmUp);

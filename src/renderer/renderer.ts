@@ -9,7 +9,7 @@ import type { Device } from "../gpu/devices.ts";
 import { Material } from "../material/material.ts";
 import type { Shader } from "../material/shader.ts";
 import type { StorageBuffer } from "../material/storage_buffer.ts";
-import { checkSize } from "../material/texture.ts";
+import { pictureSize } from "../material/texture.ts";
 import type { Setup } from "../plugin/set_up.ts";
 import type { Camera } from "../scene/camera.ts";
 import type { Environment } from "../scene/environment.ts";
@@ -49,7 +49,16 @@ const DRAW_OPTIONS = ["size", "passes", "time", "frame", "fps", "antialias", "no
 const CALL_OPTIONS = ["limits", "onWarning", "onProgress", "signal"];
 const RUN_OPTIONS = ["count", "update", "shutter"];
 const READ_OPTIONS = [...DRAW_OPTIONS, ...CALL_OPTIONS, "channels", "type", "region"];
-const SAVE_OPTIONS = [...DRAW_OPTIONS, ...CALL_OPTIONS, ...RUN_OPTIONS, "quality", "depthScale", "keep", "onFrame"];
+const SAVE_OPTIONS = [
+  ...DRAW_OPTIONS,
+  ...CALL_OPTIONS,
+  ...RUN_OPTIONS,
+  "quality",
+  "depthScale",
+  "depthClip",
+  "keep",
+  "onFrame",
+];
 
 /** What gives a renderer a window. It is loaded only when one is asked for. */
 export interface WindowSystem {
@@ -154,9 +163,8 @@ export class Renderer implements AsyncDisposable {
   get size(): Size {
     return this.#size;
   }
-  set size(size: Size) {
-    checkSize("`size`", size);
-    this.#size = Object.freeze([...size]);
+  set size(size: Size | number) {
+    this.#size = Object.freeze([...pictureSize(size)]);
   }
 
   /** Its window. It must have been created with `window`. */
@@ -348,8 +356,7 @@ export class Renderer implements AsyncDisposable {
   }
 
   #sizeFor({ size = this.#size }: DrawOptions): Size {
-    checkSize("`size`", size);
-    return size;
+    return pictureSize(size);
   }
 
   #paced(work: Promise<void>): Promise<void> {

@@ -5,15 +5,15 @@ import type { Plugin } from "../channel/protocol.ts";
 import { changeLimits, DEFAULT_LIMITS, type Limits } from "../data/limits.ts";
 import { DEFAULT_SIZE } from "../data/view.ts";
 import type { DeviceChoice } from "../gpu/devices.ts";
-import { checkSize } from "../material/texture.ts";
+import { pictureSize } from "../material/texture.ts";
 import { byStage, importPlugins } from "../plugin/define.ts";
 import { type Setup, setUp } from "../plugin/set_up.ts";
 import { Workers } from "./workers.ts";
 
 /** How to open a renderer. */
 export interface RendererOptions {
-  /** The size of frames that are not given their own; 1024 by 1024 by default. */
-  size?: Size;
+  /** The size of frames that are not given their own; 1024 by 1024 by default. One number gives a square. */
+  size?: Size | number;
   /** `"auto"` by default. */
   device?: DeviceChoice;
   /** Added after the default plugins, so their formats take precedence. */
@@ -49,9 +49,8 @@ const OPTIONS = [
 const MOST_LOADERS = 16;
 
 function checkOptions(
-  { size, plugins, loaders, timeoutSeconds }: Required<Omit<RendererOptions, "window" | "without">>,
+  { plugins, loaders, timeoutSeconds }: Required<Omit<RendererOptions, "window" | "without">>,
 ): void {
-  checkSize("`size`", size);
   checkArgument(
     Number.isInteger(loaders) && loaders >= 1 && loaders <= MOST_LOADERS,
     `\`loaders\` runs from 1 to ${MOST_LOADERS}`,
@@ -79,8 +78,8 @@ export async function start(
   x11?: Deno.PointerValue,
 ): Promise<{ workers: Workers; setup: Setup; size: Size }> {
   checkKeys("a renderer", options, OPTIONS);
-  const { size = DEFAULT_SIZE, device = "auto", plugins = [], loaders = 1, timeoutSeconds = 600, trace = false } =
-    options;
+  const size = pictureSize(options.size ?? DEFAULT_SIZE);
+  const { device = "auto", plugins = [], loaders = 1, timeoutSeconds = 600, trace = false } = options;
   const { onWarning = printWarning } = options;
   const settings = {
     size,

@@ -1,19 +1,21 @@
 import { BacklotError } from "../base/errors.ts";
+import type { Vec3 } from "../base/math.ts";
 import { Watchdog } from "../base/waiting.ts";
+import type { Info } from "../info/info.ts";
 import { addedPlugins, catalogOf } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
 import { fieldsOf } from "../job/paths.ts";
-import { OutputNames, type Task } from "../job/task.ts";
+import type { Task } from "../job/task.ts";
 import { createRenderer } from "../library.ts";
 import type { Texture } from "../material/texture.ts";
-import { formOf, isVideo } from "../renderer/formats.ts";
 import type { Renderer, Stats } from "../renderer/renderer.ts";
 import type { RendererOptions } from "../renderer/start.ts";
 import type { Model } from "../scene/model.ts";
-import { type Delivery, drawShot } from "../shot/draw.ts";
-import { type Look, prepareLook } from "../shot/look.ts";
+import { type Delivery, type DrawContext, drawShot } from "../shot/draw.ts";
+import { checkDrawable, type Look, prepareLook } from "../shot/look.ts";
 import { loadInput, loadOptionsOf, setUpShot, type ShotContext } from "../shot/shot.ts";
-import type { Run } from "../shot/timeline.ts";
+import { runOf } from "../shot/timeline.ts";
+import { examine } from "./examiner.ts";
 import { type Lease, Leases } from "./leases.ts";
 import {
   DEFAULT_TIMEOUT_SECONDS,
@@ -41,13 +43,6 @@ const SPARE_LOOKS = 4;
 /** The part of a job that decides which renderer can do it. */
 export function rendererOptionsOf(job: CheckedJob): RendererOptions {
   return { device: job.device, plugins: addedPlugins(job), without: job.without };
-}
-
-function runOf({ formats }: Renderer, job: CheckedJob, task: Task): Run {
-  const names = new OutputNames(job, task, []);
-  const { format } = formOf(formats, names.pictures(0)[0], job.pass[0]);
-  if (isVideo(format, !names.numbered && (job.frames ?? 1) > 1)) return "video";
-  return names.numbered ? "sequence" : "still";
 }
 
 /** A copy keeps its meshes and textures on the device, so the lease need not outlast its making. */
@@ -80,6 +75,14 @@ export class LocalRunner implements Runner {
     return { device, formats };
   }
 
+  describe(job: CheckedJob, task: Task, { signal }: TaskHooks = {}): Promise<Info> {
+    return this.#examining(examine("describe", job, task, signal), signal);
+  }
+
+  measure(job: CheckedJob, task: Task, { signal }: TaskHooks = {}): Promise<Vec3> {
+    return this.#examining(examine("measure", job, task, signal), signal);
+  }
+
   inspect(job: CheckedJob, task: Task, hooks: TaskHooks = {}): Promise<Outcome> {
     return this.#do(job, task, undefined, hooks);
   }
@@ -90,6 +93,11 @@ export class LocalRunner implements Runner {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.#renderers[Symbol.asyncDispose]();
+  }
+
+  /** A parser that was stopped may never let go of its thread. */
+  #examining<Finding>(finding: Promise<Finding>, signal: AbortSignal | undefined): Promise<Finding> {
+    return finding.finally(() => this.stuck ||= signal?.aborted === true);
   }
 
   async #do(job: CheckedJob, task: Task, delivery: Delivery | undefined, hooks: TaskHooks): Promise<Outcome> {
@@ -107,8 +115,9 @@ export class LocalRunner implements Runner {
       hooks.onEvent?.(event);
     };
     const signal = AbortSignal.any([stop.signal, ...hooks.signal ? [hooks.signal] : []]);
-    const context: ShotContext = {
+    const context: DrawContext = {
       renderer,
+      loader: renderer,
       job,
       task,
       signal,
@@ -128,10 +137,11 @@ export class LocalRunner implements Runner {
     await using look = await untilAborted(this.#lookFor(job, warm.value), signal)
       .catch((error) => Promise.reject(hooks.signal?.aborted ? error : inJobTerms(error)));
     try {
-      using ready = await setUpShot(context, await loading, look.value, runOf(renderer, job, task));
+      using ready = await setUpShot(context, await loading, look.value, runOf(renderer.formats, job, task));
       sides.resolve(ready.textureSides);
       const { count: frames, sources, up, depthScale } = ready;
-      const shot = { frames, sources, choices: [up, depthScale], mentioned: ready.model.mentionedFiles };
+      const { mentionedFiles: mentioned, variants } = ready.model;
+      const shot = { frames, sources, choices: [up, depthScale], mentioned, variants };
       emit({ type: "loaded", shot });
       if (delivery) {
         await drawShot(context, ready, look.value.catalog, {
@@ -162,6 +172,7 @@ export class LocalRunner implements Runner {
   }
 
   async #lookFor(job: CheckedJob, { renderer, looks }: Warm): Promise<Lease<Look>> {
+    checkDrawable(job, renderer);
     const catalog = await catalogOf(job);
     const ofShot = { angle: undefined, variant: undefined, size: job.cameras && job.size };
     const bearing = {

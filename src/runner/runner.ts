@@ -1,6 +1,8 @@
 // What does a job's tasks: renderers in this process, or in a supervised child.
 import { asBacklotError, type BacklotError } from "../base/errors.ts";
+import type { Vec3 } from "../base/math.ts";
 import type { Device } from "../gpu/devices.ts";
+import type { Info } from "../info/info.ts";
 import type { CheckedJob } from "../job/job.ts";
 import type { Task } from "../job/task.ts";
 import type { FinishedFile } from "../renderer/destination.ts";
@@ -20,6 +22,8 @@ export interface ShotInfo {
   sources: string[];
   /** What it chose for itself that its pictures depend on. Options that otherwise only add files have a say in it. */
   choices: unknown;
+  /** The names of its model's variants. */
+  variants?: readonly string[];
   /** The files that its model names and does not need. */
   mentioned: readonly string[];
 }
@@ -51,6 +55,10 @@ export interface Runner extends AsyncDisposable {
   readonly stats: Stats | undefined;
   /** Opens the renderer for a job's plugins and device. */
   open(job: CheckedJob, hooks?: TaskHooks): Promise<Opened>;
+  /** Tells what an input holds. It needs no device, and rejects if the input is at fault. */
+  describe(job: CheckedJob, task: Task, hooks?: TaskHooks): Promise<Info>;
+  /** The same for how wide, high and deep the subject of its shot is. */
+  measure(job: CheckedJob, task: Task, hooks?: TaskHooks): Promise<Vec3>;
   /** Loads an input and sets up its shot, and draws nothing. */
   inspect(job: CheckedJob, task: Task, hooks?: TaskHooks): Promise<Outcome>;
   run(job: CheckedJob, task: Task, delivery: Delivery, hooks?: TaskHooks): Promise<Outcome>;

@@ -1,148 +1,20 @@
 // Does tasks in a child process, since a stuck Worker cannot be stopped and a driver's crash takes its process with it.
-import { type ChildProcess, spawn } from "node:child_process";
-import process from "node:process";
-import { BacklotError, fromRecord } from "../base/errors.ts";
-import { Watchdog } from "../base/waiting.ts";
+import { asBacklotError, type BacklotError, type ErrorCode } from "../base/errors.ts";
+import type { Vec3 } from "../base/math.ts";
 import type { Info } from "../info/info.ts";
 import type { CheckedJob } from "../job/job.ts";
 import type { Task } from "../job/task.ts";
 import type { Stats } from "../renderer/renderer.ts";
 import type { Delivery } from "../shot/draw.ts";
-import { type Answer, CHILD_URL, type Message, type Request, type Work } from "./child.ts";
-import { configFlags } from "./project_config.ts";
-import {
-  DEFAULT_TIMEOUT_SECONDS,
-  type Opened,
-  type Outcome,
-  type Runner,
-  type TaskHooks,
-  timeoutMessage,
-} from "./runner.ts";
+import type { Method, Work } from "./child.ts";
+import { Child, Loss } from "./child_process.ts";
+import type { Opened, Outcome, Runner, TaskHooks } from "./runner.ts";
 
-/** The part of the memory that a job's children may use between them. */
-const MEMORY_SHARE = 0.8;
-/** How long a child has to tidy up after an abort. */
-const GRACE_SECONDS = 1;
-/** Everything but the network. */
-const PERMISSIONS = ["read", "write", "env", "sys", "ffi", "run", "import"].map((name) => `--allow-${name}`);
+/** What became of a try: the child's answer, or the input's own failure. */
+type Tried<Result> = { result: Result; error?: undefined } | { result?: undefined; error: BacklotError };
 
-/** The end of a child, and with it of every request in progress. */
-class Loss extends BacklotError {}
-
-const stopped = (): Loss => new Loss("CRASHED", "the renderer was stopped");
-
-function overdrawn(bytes: number): Loss {
-  const problem = `the renderer took more than ${Math.round(bytes / 2 ** 20)} MiB of memory`;
-  return new Loss("LIMIT_EXCEEDED", `${problem}. \`memory\` raises that.`);
-}
-
-/** In a container, its limit counts and not the machine's. */
-export function memoryMark({ memory, jobs }: CheckedJob): number {
-  if (memory) return memory * 2 ** 20;
-  return MEMORY_SHARE * Math.min(Deno.systemMemoryInfo().total, process.constrainedMemory() || Infinity) / jobs;
-}
-
-class Child {
-  /** How many tasks it has been given. */
-  tasks = 0;
-  /** Whether it has opened a renderer. */
-  started = false;
-  readonly ended: Promise<Loss>;
-  readonly #process: ChildProcess;
-  readonly #listeners = new Map<number, (message: Message) => void>();
-  readonly #onEnd = new Set<(loss: Loss) => void>();
-  #cause: Loss | undefined;
-  #lastWords = "";
-  #nextId = 0;
-
-  constructor() {
-    const args = [
-      "run",
-      "--quiet",
-      "--no-prompt",
-      "--unstable-lazy-dynamic-imports",
-      ...PERMISSIONS,
-      ...configFlags(CHILD_URL),
-      CHILD_URL,
-    ];
-    this.#process = spawn(Deno.execPath(), args, {
-      stdio: ["ignore", "ignore", "pipe", "ipc"],
-      serialization: "advanced",
-      env: { ...Deno.env.toObject(), NO_COLOR: "1" },
-    });
-    this.#process.stderr!.setEncoding("utf8").on(
-      "data",
-      (text) => this.#lastWords = (this.#lastWords + text).slice(-1000),
-    );
-    this.#process.on("message", (message: Message) => {
-      if (message.type === "out of memory") this.kill(overdrawn(message.bytes));
-      else this.#listeners.get(message.id)?.(message);
-    });
-    this.ended = new Promise((resolve) => {
-      this.#process.on("error", (error) => {
-        this.kill(new Loss("CRASHED", `the renderer's process failed: ${error.message}`));
-        // One that never started does not exit.
-        if (this.#process.pid === undefined) resolve(this.#cause!);
-      });
-      this.#process.on("exit", (status, signal) => {
-        const words = this.#lastWords.trim().split("\n").findLast((line) => /error|panic|fatal|assert/i.test(line));
-        const how = signal === "SIGKILL"
-          ? "was killed, probably for want of memory"
-          : `crashed (${signal ?? `status ${status}`})`;
-        resolve(this.#cause ??= new Loss("CRASHED", `the renderer ${how}${words ? `: ${words.trim()}` : ""}`));
-      });
-    });
-    this.ended.then((loss) => this.#onEnd.forEach((listener) => listener(loss)));
-  }
-
-  get alive(): boolean {
-    return !this.#cause;
-  }
-
-  kill(cause: Loss): void {
-    this.#cause ??= cause;
-    this.#process.kill("SIGKILL");
-  }
-
-  /** Each sign of progress starts the time limit again. */
-  async request(work: Work, { signal, onEvent }: TaskHooks): Promise<Answer> {
-    signal?.throwIfAborted();
-    const id = this.#nextId++;
-    const { timeout: given = DEFAULT_TIMEOUT_SECONDS } = work.job;
-    // Starting is not an input's doing, so a short limit does not apply to it.
-    const timeout = work.task ? given : Math.max(given, DEFAULT_TIMEOUT_SECONDS);
-    const send = (request: Request): void => void (this.alive && this.#process.send(request, () => {}));
-    const { promise, resolve } = Promise.withResolvers<Answer | Loss>();
-    using watchdog = new Watchdog(timeout, () => this.kill(new Loss("TIMEOUT", timeoutMessage(timeout))));
-    using grace = new Watchdog(GRACE_SECONDS, () => this.kill(stopped()));
-    const abort = (): void => {
-      send({ id, abort: true });
-      grace.feed();
-    };
-    this.#listeners.set(id, (message) => {
-      if (message.type !== "event") return resolve(message as Answer);
-      watchdog.feed();
-      onEvent?.(message.event);
-    });
-    this.#onEnd.add(resolve);
-    signal?.addEventListener("abort", abort);
-    watchdog.feed();
-    send({ id, ...work, memoryBytes: memoryMark(work.job) });
-    if (!this.alive) this.ended.then(resolve);
-
-    const outcome = await promise;
-    this.#listeners.delete(id);
-    this.#onEnd.delete(resolve);
-    signal?.removeEventListener("abort", abort);
-    if (outcome instanceof Loss || outcome.type === "thrown") {
-      if (!(outcome instanceof Loss) && outcome.stuck) this.kill(stopped());
-      signal?.throwIfAborted();
-      throw outcome instanceof Loss ? outcome : fromRecord(outcome.error);
-    }
-    this.started ||= !work.describe;
-    return outcome;
-  }
-}
+/** The failures that another task in the same process may have caused. */
+const SUSPECT: ErrorCode[] = ["CONTEXT_LOST", "TIMEOUT", "INTERNAL", "GL_ERROR", "PLUGIN_FAILED"];
 
 let spare: Child | undefined;
 
@@ -158,38 +30,79 @@ export class SupervisedRunner implements Runner {
   /** Settles when no task is being tried again. */
   #retries: Promise<unknown> = Promise.resolve();
 
-  async open(job: CheckedJob, hooks: TaskHooks = {}): Promise<Opened> {
-    return (await this.#current().request({ job }, hooks) as Answer & { type: "opened" }).opened;
+  open(job: CheckedJob, hooks: TaskHooks = {}): Promise<Opened> {
+    return this.#current().request("open", { job }, hooks);
+  }
+
+  describe(job: CheckedJob, task: Task, hooks: TaskHooks = {}): Promise<Info> {
+    return this.#ask("describe", { job, task }, hooks);
+  }
+
+  measure(job: CheckedJob, task: Task, hooks: TaskHooks = {}): Promise<Vec3> {
+    return this.#ask("measure", { job, task }, hooks);
   }
 
   inspect(job: CheckedJob, task: Task, hooks: TaskHooks = {}): Promise<Outcome> {
-    return this.#do({ job, task }, hooks);
+    return this.#outcomeOf("inspect", { job, task }, hooks);
   }
 
   run(job: CheckedJob, task: Task, delivery: Delivery, hooks: TaskHooks = {}): Promise<Outcome> {
-    return this.#do({ job, task, delivery }, hooks);
+    return this.#outcomeOf("run", { job, task, delivery }, hooks);
   }
 
-  /** Tells of an input, and opens no device for it. */
-  async describe(job: CheckedJob, task: Task, hooks: TaskHooks = {}): Promise<Info> {
-    const { info, error } = await this.#do({ job, task, describe: true }, hooks);
+  /** Has the child run a module's `Delegate`, so that all of that is held to the job's time and memory. */
+  delegate<Result>(job: CheckedJob, module: string, argument: unknown, hooks: TaskHooks = {}): Promise<Result> {
+    return this.#ask("delegate", { job, module, argument }, hooks);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#child?.stop();
+  }
+
+  async #ask<Result>(method: Method, work: Work, hooks: TaskHooks): Promise<Result> {
+    const { result, error } = await this.#withRetry(async (child): Promise<Tried<Result>> => {
+      try {
+        return { result: await child.request<Result>(method, work, hooks) };
+      } catch (error) {
+        hooks.signal?.throwIfAborted();
+        return { error: asBacklotError(error) };
+      }
+    });
     if (error) throw error;
-    return info!;
+    return result;
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.#stop();
+  #outcomeOf(method: Method, work: Work, hooks: TaskHooks): Promise<Outcome> {
+    return this.#withRetry(async (child): Promise<Outcome> => {
+      try {
+        // A neighbour may end the child even while it starts, and that must not fail the job.
+        if (!child.started) await child.request("open", { job: work.job }, { signal: hooks.signal });
+        return await child.request<Outcome>(method, work, hooks);
+      } catch (error) {
+        if (!(error instanceof Loss)) throw error;
+        return { error };
+      } finally {
+        this.stats = child.stats ?? this.stats;
+      }
+    });
   }
 
-  /** A task that shared a child with others when it ended may be innocent, so it gets another try in one of its own. */
-  async #do(work: Work, hooks: TaskHooks): Promise<Outcome & { info?: Info }> {
+  /** A task that shared a child with others when it failed may be innocent, so it gets another try in one of its own. */
+  async #withRetry<Result extends { error?: BacklotError }>(
+    attempt: (child: Child) => Promise<Result>,
+  ): Promise<Result> {
+    const attemptOn = (child: Child): Promise<Result> => {
+      child.tasks++;
+      return attempt(child);
+    };
     for (let retries; retries !== this.#retries;) await (retries = this.#retries);
     const child = this.#current();
-    const outcome = await this.#attempt(child, work, hooks);
-    if (!isSuspect(outcome) || child.tasks === 1) return outcome;
+    const first = await attemptOn(child);
+    const isSuspect = first.error instanceof Loss || SUSPECT.some((code) => code === first.error?.code);
+    if (!isSuspect || child.tasks === 1) return first;
     const retry = this.#retries.then(async () => {
-      await this.#stop();
-      return await this.#attempt(this.#current(), work, hooks);
+      await this.#child?.stop();
+      return await attemptOn(this.#current());
     });
     this.#retries = retry.catch(() => {});
     return await retry;
@@ -197,33 +110,8 @@ export class SupervisedRunner implements Runner {
 
   #current(): Child {
     if (this.#child?.alive) return this.#child;
-    [this.#child, spare] = [spare?.alive ? spare : new Child(), undefined];
+    this.#child = spare?.alive ? spare : new Child();
+    spare = undefined;
     return this.#child;
   }
-
-  /** An idle child holds nothing that needs saving. */
-  async #stop(): Promise<void> {
-    this.#child?.kill(stopped());
-    await this.#child?.ended;
-  }
-
-  async #attempt(child: Child, work: Work, hooks: TaskHooks): Promise<Outcome & { info?: Info }> {
-    child.tasks++;
-    try {
-      // A neighbour may end the child even while it starts, and that must not fail the job.
-      if (!child.started && !work.describe) await child.request({ job: work.job }, { signal: hooks.signal });
-      const { shot, info, error, stats } = await child.request(work, hooks) as Answer & { type: "done" };
-      this.stats = stats ?? this.stats;
-      return error ? { error: fromRecord(error) } : { shot: shot!, info };
-    } catch (error) {
-      if (!(error instanceof Loss)) throw error;
-      return { error };
-    }
-  }
-}
-
-/** Whether a failure may have been another task's doing. */
-function isSuspect({ error }: Outcome): boolean {
-  return error instanceof Loss ||
-    ["CONTEXT_LOST", "TIMEOUT", "INTERNAL", "GL_ERROR", "PLUGIN_FAILED"].includes(error?.code ?? "");
 }

@@ -1,12 +1,30 @@
 // What a service answers with. Names and messages may hold a stranger's text, so each is encoded for its place.
 import { lookup } from "mrmime";
 import { asBacklotError, type ErrorCode } from "../base/errors.ts";
-import { Watchdog } from "../base/waiting.ts";
 import type { OutputFile } from "../batch/results.ts";
+
+export interface Answer {
+  status: number;
+  headers: Record<string, string>;
+  body: Uint8Array;
+  /** The message of a failure. */
+  problem?: string;
+}
+
+export function textAnswer(text: string, type: string): Answer {
+  return { status: 200, headers: { "content-type": `${type}; charset=utf-8` }, body: new TextEncoder().encode(text) };
+}
+
+export const jsonAnswer = (value: unknown): Answer => textAnswer(JSON.stringify(value), "application/json");
 
 /** A failure that is the service's own, and no job's. */
 export class Refusal extends Error {
-  constructor(readonly status: number, readonly code: string, message: string, readonly headers: HeadersInit = {}) {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+    readonly headers: Answer["headers"] = {},
+  ) {
     super(message);
   }
 }
@@ -23,19 +41,19 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   MISSING_DEPENDENCY: 501,
   TIMEOUT: 504,
 };
-const [PIECE_BYTES, STALL_SECONDS] = [2 ** 18, 30];
 /** Proxies refuse long headers. */
 const MOST_WARNING_CHARACTERS = 3000;
 
 /** Advice on options that a request cannot give. */
 const FOR_OPERATORS = / `(limits?\.\w+|memory|timeout|root)` (raises|allows|widens)[^.]*\./g;
 
-export function failure(thrown: unknown): Response {
+export function failure(thrown: unknown): Answer {
   const { code, message } = thrown instanceof Refusal ? thrown : asBacklotError(thrown);
-  const init = thrown instanceof Refusal
-    ? { status: thrown.status, headers: thrown.headers }
-    : { status: STATUSES[code as ErrorCode] ?? 500 };
-  return Response.json({ error: { code, message: message.replace(FOR_OPERATORS, "") } }, init);
+  const { status, headers } = thrown instanceof Refusal
+    ? thrown
+    : { status: STATUSES[code as ErrorCode] ?? 500, headers: {} };
+  const answer = jsonAnswer({ error: { code, message: message.replace(FOR_OPERATORS, "") } });
+  return { ...answer, status, headers: { ...answer.headers, ...headers }, problem: message };
 }
 
 function warningsHeader(warnings: string[]): string {
@@ -49,36 +67,16 @@ function warningsHeader(warnings: string[]): string {
   return `[${[...shown, ...shown.length < warnings.length ? [`"and ${warnings.length - shown.length} more"`] : []]}]`;
 }
 
-/** Lets go of an answer that its client has stopped taking. */
-function expiring(bytes: Uint8Array | undefined): ReadableStream<Uint8Array> {
-  let stalled: Watchdog;
-  return new ReadableStream({
-    start(controller): void {
-      stalled = new Watchdog(
-        STALL_SECONDS,
-        () => (bytes = undefined, controller.error(new Error("the client stalled"))),
-      );
-    },
-    pull(controller): void {
-      controller.enqueue(bytes!.slice(0, PIECE_BYTES));
-      bytes = bytes!.subarray(PIECE_BYTES);
-      if (bytes.length > 0) return stalled.feed();
-      stalled[Symbol.dispose]();
-      controller.close();
-    },
-    cancel: () => stalled[Symbol.dispose](),
-  });
-}
-
-export function fileAnswer({ name, bytes }: OutputFile, warnings: string[]): Response {
+export function fileAnswer({ name, bytes }: OutputFile, warnings: string[]): Answer {
   const encoded = encodeURIComponent(name.slice(-200).toWellFormed())
     .replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
-  return new Response(bytes.length > PIECE_BYTES ? expiring(bytes) : bytes, {
+  return {
+    status: 200,
+    body: bytes,
     headers: {
-      "content-length": String(bytes.length),
       "content-type": lookup(name) ?? "application/octet-stream",
       "content-disposition": `inline; filename*=UTF-8''${encoded}`,
       ...warnings.length > 0 && { "backlot-warnings": warningsHeader(warnings) },
     },
-  });
+  };
 }

@@ -1,10 +1,14 @@
 // The HTTP front: its routes, its start and its end.
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import { systemReason } from "../base/files.ts";
 import { quote } from "../base/names.ts";
 import { settlesWithin } from "../base/waiting.ts";
 import type { Device } from "../gpu/devices.ts";
-import { failure, Refusal } from "./answers.ts";
+import { type Answer, failure, jsonAnswer, Refusal, textAnswer } from "./answers.ts";
+import { DRAIN_MS, Exchange } from "./exchange.ts";
 import { checkAccess, isLoopback } from "./guard.ts";
 import { Metrics } from "./metrics.ts";
 import { openApi } from "./openapi.ts";
@@ -24,7 +28,7 @@ interface Route {
   method: "GET" | "POST";
   /** Whether it holds nothing that the token guards. */
   open?: boolean;
-  answer(request: Request): Response | Promise<Response>;
+  answer(exchange: Exchange): Answer | Promise<Answer>;
 }
 
 const HEADERS = {
@@ -32,40 +36,35 @@ const HEADERS = {
   "cache-control": "no-store",
   "content-security-policy": "default-src 'self'; img-src blob: data:; media-src blob:; frame-ancestors 'none'",
 };
-/** How long the rest of a refused upload is taken, since many clients read no answer until they have sent it all. */
-const DRAIN_MS = 2000;
-
-const text = (body: string, type: string): Response =>
-  new Response(body, { headers: { "content-type": `${type}; charset=utf-8` } });
+/** A query may hold many cameras. */
+const MOST_HEADER_BYTES = 2 ** 17;
 
 function routesOf(work: Work, metrics: Metrics, description: object): Map<string, Route> {
-  const file = (body: string, type: string): Route => ({ method: "GET", open: true, answer: () => text(body, type) });
+  const file = (text: string, type: string): Route => ({
+    method: "GET",
+    open: true,
+    answer: () => textAnswer(text, type),
+  });
   return new Map(Object.entries<Route>({
-    "/render": { method: "POST", answer: (request) => work.render(request) },
-    "/info": { method: "POST", answer: (request) => work.info(request) },
-    "/health": { method: "GET", open: true, answer: () => Response.json({ status: "ok", ...work.load }) },
-    "/metrics": { method: "GET", answer: () => text(metrics.text(work.load), "text/plain; version=0.0.4") },
-    "/openapi.json": { method: "GET", answer: () => Response.json(description) },
+    "/render": { method: "POST", answer: (exchange) => work.answer("render", exchange) },
+    "/info": { method: "POST", answer: (exchange) => work.answer("info", exchange) },
+    "/health": { method: "GET", open: true, answer: () => jsonAnswer({ status: "ok", ...work.load }) },
+    "/metrics": { method: "GET", answer: () => textAnswer(metrics.text(work.load), "text/plain; version=0.0.4") },
+    "/openapi.json": { method: "GET", answer: () => jsonAnswer(description) },
     "/": file(page, "text/html"),
     "/page.css": file(style, "text/css"),
     "/page.js": file(script, "text/javascript"),
   }));
 }
 
-async function answer(request: Request, route: Route | undefined, token: string | undefined): Promise<Response> {
+async function answer(exchange: Exchange, route: Route | undefined, token: string | undefined): Promise<Answer> {
+  const { request } = exchange;
   if (!route?.open) checkAccess(request, token);
   if (!route) throw new Refusal(404, "NO_SUCH_ROUTE", "there is nothing here. /openapi.json lists what there is.");
-  if (request.method.replace("HEAD", "GET") !== route.method) {
+  if (request.method!.replace("HEAD", "GET") !== route.method) {
     throw new Refusal(405, "WRONG_METHOD", `it takes ${route.method}`, { allow: route.method });
   }
-  try {
-    return await route.answer(request);
-  } finally {
-    const unread = request.body && !request.bodyUsed && !request.headers.has("expect");
-    if (unread) {
-      await request.body.pipeTo(new WritableStream(), { signal: AbortSignal.timeout(DRAIN_MS) }).catch(() => {});
-    }
-  }
+  return await route.answer(exchange);
 }
 
 export async function startService(settings: ServiceSettings = {}): Promise<Service> {
@@ -80,30 +79,31 @@ export async function startService(settings: ServiceSettings = {}): Promise<Serv
   const opened = await work.open();
   const routes = routesOf(work, metrics, openApi(work.catalog.options, opened[0].formats, settings));
 
-  async function handle(request: Request): Promise<Response> {
-    const [began, path] = [performance.now(), URL.parse(request.url)?.pathname ?? ""];
-    const response = await answer(request, routes.get(path), token).catch(failure);
-    for (const [name, value] of Object.entries(HEADERS)) response.headers.set(name, value);
+  async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const began = performance.now();
+    const exchange = new Exchange(request, response);
+    const { path } = exchange;
+    const given = await answer(exchange, routes.get(path), token).catch(failure);
     const seconds = (performance.now() - began) / 1000;
-    metrics.count(routes.has(path) ? path : "other", response.status, seconds);
+    metrics.count(routes.has(path) ? path : "other", given.status, seconds);
     if (routes.get(path)?.method === "POST") {
-      const why = response.status >= 500 ? `: ${(await response.clone().json()).error.message}` : "";
-      log?.(`${path} ${response.status} in ${seconds.toFixed(2)} s${why}`);
+      log?.(`${path} ${given.status} in ${seconds.toFixed(2)} s${given.status >= 500 ? `: ${given.problem}` : ""}`);
     }
-    return response;
+    const closing = server.listening ? undefined : { connection: "close" };
+    await exchange.send({ ...given, headers: { ...given.headers, ...HEADERS, ...closing } });
   }
 
-  let server: Deno.HttpServer<Deno.NetAddr>;
-  try {
-    server = Deno.serve({ hostname: host, port, onListen() {} }, handle);
-  } catch (error) {
+  // Deno's own server does not notice a client that leaves once its body has been read. Each request has a deadline.
+  const server = createServer({ maxHeaderSize: MOST_HEADER_BYTES, requestTimeout: 0 }, handle);
+  server.on("checkContinue", handle);
+  await once(server.listen(port, host), "listening").catch((error) => {
     throw new BacklotError("OUTPUT_FAILED", `cannot listen on ${quote(host)}, port ${port}: ${systemReason(error)}`);
-  }
+  });
   // A client that never takes its answer must not keep the service from ending.
-  stack.defer(async () => void await settlesWithin(server.shutdown(), 1000 * work.deadline + 2 * DRAIN_MS));
+  stack.defer(async () => void await settlesWithin(once(server.close(), "close"), 1000 * work.deadline + 2 * DRAIN_MS));
   const kept = stack.move();
   return {
-    url: `http://${host.includes(":") ? `[${host}]` : host}:${server.addr.port}`,
+    url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     devices: opened.map(({ device }) => device),
     [Symbol.asyncDispose]: () => kept.disposeAsync(),
   };

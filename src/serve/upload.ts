@@ -1,4 +1,4 @@
-// From a request's body to a model.
+// From a request's body to a model. It runs in a renderer's process.
 import { Buffer } from "node:buffer";
 import { once } from "node:events";
 import { buffer } from "node:stream/consumers";
@@ -7,10 +7,15 @@ import { BacklotError, checkArgument } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
 import { bundle } from "../batch/bundle.ts";
 import type { ModelBytes } from "../data/asset.ts";
-import { UNNAMED } from "../data/bytes.ts";
-import { checkLimit, limited, type Limits } from "../data/limits.ts";
+import { checkNameLength, UNNAMED } from "../data/bytes.ts";
 
-/** A form is read by the process that answers everyone, so it must be quick to read. */
+/** A request's body, with its Content-Type and the name that its query gives it. */
+export interface Upload {
+  bytes: Uint8Array;
+  type: string;
+  name?: string;
+}
+
 const MOST_FILES = 1000;
 
 /** `Response.formData` would cut a file's name short at a `=` or a `;`. */
@@ -35,20 +40,13 @@ async function filesIn(form: Uint8Array, type: string): Promise<ModelBytes[]> {
 }
 
 /** Several files are read as a zip of them would be, which finds the model among them and its textures. */
-export async function modelIn(
-  request: Request,
-  name: string | null,
-  limits: Limits,
-  signal: AbortSignal,
-): Promise<ModelBytes> {
-  checkLimit(limits, "fileBytes", Number(request.headers.get("content-length")));
-  const bytes = request.body ? await limited(request.body, limits, signal).bytes() : new Uint8Array();
-  checkArgument(bytes.length > 0, "the request has no body. Send the model as it is, or a form of its files.");
-  const type = request.headers.get("content-type") ?? "";
+export async function modelIn({ bytes, type, name }: Upload): Promise<ModelBytes> {
+  checkNameLength(name ?? "");
   if (!/^multipart\/form-data/i.test(type)) return { name: name || UNNAMED, bytes };
 
   const files = await filesIn(bytes, type);
   checkArgument(files.length > 0, "the form holds no file");
+  for (const file of files) checkNameLength(file.name);
   const [twice] = [...Map.groupBy(files, ({ name }) => name)].find(([, { length }]) => length > 1) ?? [];
   checkArgument(twice === undefined, `the form holds two files called ${quote(twice)}`);
   return files.length === 1 ? { ...files[0], name: name || files[0].name } : bundle(files as never, name || UNNAMED);

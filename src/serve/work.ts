@@ -4,60 +4,24 @@ import { BacklotError, checkArgument } from "../base/errors.ts";
 import { isFile, isFolder } from "../base/files.ts";
 import { quote } from "../base/names.ts";
 import { Watchdog } from "../base/waiting.ts";
-import { bundle } from "../batch/bundle.ts";
-import { settle } from "../batch/calls.ts";
-import { describeTask } from "../batch/info.ts";
-import type { Plan } from "../batch/plan.ts";
-import type { BytesResult } from "../batch/results.ts";
-import { runJob } from "../batch/run.ts";
-import type { ModelBytes } from "../data/asset.ts";
-import { changeLimits, checkLimit, type Limits } from "../data/limits.ts";
+import { changeLimits, type Limits } from "../data/limits.ts";
 import { PLUGINS_THAT_RUN_CODE } from "../defaults.ts";
 import { type DeviceChoice, spreadOverDevices } from "../gpu/devices.ts";
 import type { Catalog } from "../job/catalog.ts";
-import { type CheckedJob, checkJob, checkShots, pluginsOf, statedFrames, STREAM } from "../job/job.ts";
+import { type CheckedJob, checkJob, pluginsOf, STREAM } from "../job/job.ts";
+import { memoryMark } from "../runner/child_process.ts";
 import { Pool } from "../runner/pool.ts";
 import type { Opened } from "../runner/runner.ts";
-import { memoryMark, type SupervisedRunner } from "../runner/supervised.ts";
-import { fileAnswer, Refusal } from "./answers.ts";
+import type { SupervisedRunner } from "../runner/supervised.ts";
+import { type Answer, Refusal } from "./answers.ts";
+import type { Exchange } from "./exchange.ts";
 import type { Metrics } from "./metrics.ts";
 import { fieldsIn } from "./query.ts";
-import { DEFAULTS, MOST_ANSWER_BYTES, SERVICE_LIMITS, type ServiceSettings } from "./settings.ts";
-import { modelIn } from "./upload.ts";
+import { type Order, RESPOND_URL } from "./respond.ts";
+import { DEFAULTS, SERVICE_LIMITS, type ServiceSettings } from "./settings.ts";
 
 /** A renderer may be lost through no fault of the model in hand. */
 const ATTEMPTS = 3;
-
-type Task = (
-  shots: CheckedJob[],
-  model: ModelBytes,
-  runner: SupervisedRunner,
-  signal: AbortSignal,
-) => Promise<Response>;
-
-/** An animation's own length is held to the limit once it is loaded. */
-function checkPlan(plan: Plan): void {
-  const shots = [...plan.values()].flat();
-  const frames = shots.reduce((sum, shot) => sum + (statedFrames(shot) ?? 1), 0);
-  if (frames > 0) checkLimit(shots[0].limit as Limits, "frames", frames);
-}
-
-const render: Task = async (shots, model, runner, signal) => {
-  const warnings: string[] = [];
-  const hooks = { signal, onWarning: (warning: string): void => void warnings.push(warning) };
-  let size = 0;
-  function spend(bytes: number): void {
-    size += bytes;
-    if (size > MOST_ANSWER_BYTES) {
-      throw new BacklotError("LIMIT_EXCEEDED", `the answer is over ${MOST_ANSWER_BYTES} bytes`);
-    }
-  }
-  const { files } = settle(await runJob(shots, hooks, { model, runner, spend, checkPlan })) as BytesResult;
-  return fileAnswer(bundle(files, files[0].name.split(".")[0]), warnings);
-};
-
-const info: Task = async ([job], input, runner, signal) =>
-  Response.json(await describeTask({ ...job, missingTextures: "skip" }, { input, name: "", ext: "" }, signal, runner));
 
 export class Work implements AsyncDisposable {
   readonly catalog: Catalog;
@@ -118,12 +82,33 @@ export class Work implements AsyncDisposable {
     return Promise.all(this.#pool.runners.map((runner) => runner.open(this.#on(runner, this.#own))));
   }
 
-  render(request: Request): Promise<Response> {
-    return this.#admit(request, render);
-  }
-
-  info(request: Request): Promise<Response> {
-    return this.#admit(request, info);
+  /** This thread answers everyone, so it only takes the upload in. A renderer's process does all the rest. */
+  async answer(route: Order["route"], exchange: Exchange): Promise<Answer> {
+    if (this.#admitted >= this.#room) {
+      throw new Refusal(503, "BUSY", "every renderer is busy and the queue is full", { "retry-after": "1" });
+    }
+    const query = new URLSearchParams(exchange.query);
+    const name = query.get("name") ?? undefined;
+    query.delete("name");
+    const fields = fieldsIn(query, this.catalog.options, this.#files);
+    const { timeout, limit } = this.#own;
+    const late = new AbortController();
+    const signal = AbortSignal.any([late.signal, exchange.left]);
+    using deadline = new Watchdog(timeout, () => {
+      late.abort(new BacklotError("TIMEOUT", `it was not done in ${timeout} s`));
+    });
+    deadline.feed();
+    this.#admitted++;
+    try {
+      const bytes = await exchange.body(limit, signal);
+      checkArgument(bytes.length > 0, "the request has no body. Send the model as it is, or a form of its files.");
+      const upload = { bytes, name, type: exchange.request.headers["content-type"] ?? "" };
+      return await this.#pool.use(signal, (runner) => this.#attempt({ route, fields, upload }, runner, signal));
+    } catch (error) {
+      throw signal.reason ?? error;
+    } finally {
+      this.#admitted--;
+    }
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -135,59 +120,19 @@ export class Work implements AsyncDisposable {
     return { ...job, device: this.#devices[this.#pool.runners.indexOf(runner)] };
   }
 
-  #shotsFor(query: URLSearchParams): CheckedJob[] {
-    const { limit, timeout, memory, plugin, without } = this.#own;
-    const fields = fieldsIn(query, this.catalog.options, this.#files);
-    const shots = checkShots(
-      { ...fields, limit, timeout, memory, plugin, without, input: STREAM, output: STREAM },
-      this.catalog,
-    );
-    for (const { size } of shots) checkLimit(limit, "outputPixels", size ? size[0] * size[1] : 1);
-    return shots;
-  }
-
-  async #admit(request: Request, task: Task): Promise<Response> {
-    const { searchParams: query } = new URL(request.url);
-    const name = query.get("name");
-    query.delete("name");
-    if (this.#admitted >= this.#room) {
-      throw new Refusal(503, "BUSY", "every renderer is busy and the queue is full", { "retry-after": "1" });
-    }
-    const shots = this.#shotsFor(query);
-    const [{ timeout, limit }, stop] = [this.#own, new AbortController()];
-    using deadline = new Watchdog(
-      timeout,
-      () => stop.abort(new BacklotError("TIMEOUT", `it was not done in ${timeout} s`)),
-    );
-    deadline.feed();
-    request.signal.addEventListener("abort", () => stop.abort(new Refusal(499, "CANCELLED", "the client left")));
-    this.#admitted++;
-    try {
-      const model = await modelIn(request, name, limit, stop.signal);
-      return await this.#pool.use(stop.signal, (runner) => this.#attempt(task, shots, model, runner, stop.signal));
-    } catch (error) {
-      throw stop.signal.reason ?? error;
-    } finally {
-      this.#admitted--;
-    }
-  }
-
-  async #attempt(
-    task: Task,
-    shots: CheckedJob[],
-    model: ModelBytes,
-    runner: SupervisedRunner,
-    signal: AbortSignal,
-  ): Promise<Response> {
+  async #attempt(order: Order, runner: SupervisedRunner, signal: AbortSignal): Promise<Answer> {
+    const job = this.#on(runner, this.#own);
+    const { limit, timeout, memory, plugin, without, device, tile } = job;
+    const fields = { ...order.fields, limit, timeout, memory, plugin, without, device, tile };
     for (let attempt = 1;; attempt++) {
       try {
-        return await task(shots.map((shot) => this.#on(runner, shot)), model, runner, signal);
+        return await runner.delegate<Answer>(job, RESPOND_URL, { ...order, fields }, { signal });
       } catch (error) {
         const crashed = error instanceof BacklotError && error.code === "CRASHED";
         this.#metrics.crashes += Number(crashed);
         if (crashed && attempt < ATTEMPTS) continue;
         // If that was the end of its process, the next request finds another one warm.
-        if (!this.#closed) runner.open(this.#on(runner, this.#own)).catch(() => {});
+        if (!this.#closed) runner.open(job).catch(() => {});
         throw error;
       }
     }

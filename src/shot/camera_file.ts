@@ -2,7 +2,7 @@
 // whatever a plugin reads.
 import { about, checkArgument } from "../base/errors.ts";
 import { sameNumbers, type Size } from "../base/math.ts";
-import { readJson } from "../base/validate.ts";
+import { readJson } from "../base/json.ts";
 import type { Lens } from "../data/view.ts";
 import type { Catalog } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";

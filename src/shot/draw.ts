@@ -5,6 +5,7 @@ import type { Catalog } from "../job/catalog.ts";
 import { datasetsOf } from "../job/datasets.ts";
 import { framesOf, lengthOf, OutputNames, type Range } from "../job/task.ts";
 import type { Destination, FinishedFile } from "../renderer/destination.ts";
+import type { Renderer } from "../renderer/renderer.ts";
 import { seesAnything } from "../scene/visibility.ts";
 import { type FrameRecords, Recorder } from "./records.ts";
 import type { ReadyShot, ShotContext } from "./shot.ts";
@@ -14,6 +15,8 @@ export interface Delivery {
   /** Files come as drafts of this owner, beside their names. Without one, they come as bytes. */
   owner?: string;
 }
+
+export type DrawContext = ShotContext & { renderer: Renderer };
 
 export interface DrawHooks {
   onFiles(files: FinishedFile[]): void;
@@ -29,7 +32,7 @@ function describeEmpty(frames: number[], count: number): string {
 }
 
 export async function drawShot(
-  context: ShotContext,
+  context: DrawContext,
   shot: ReadyShot,
   catalog: Catalog,
   { owner, onFiles, onRecords, onFrame }: Delivery & DrawHooks,
@@ -43,14 +46,28 @@ export async function drawShot(
   const draft = owner === undefined ? undefined : (name: string): string => draftPath(name, owner);
   const destination: Destination = { name: (frame, pass) => names.picture(frame, pass), draft, take: onFiles };
   const { scene, model, sizeOf, depthScale, shutter } = shot;
-  const { time, fps, quality, antialias, tile, normalSpace, pass: passes, limit: limits } = job;
+  const { time, fps, quality, antialias, tile, normalSpace, depthClip, pass: passes, limit: limits } = job;
   const meant = (frame: number, beside?: number): number =>
     beside === undefined ? frame : shot.timeline.beside(beside, frame - beside, shot.count);
   const empty: number[] = [];
   let done = 0;
 
   await renderer.save(destination, scene, shot.cameraFor(range[0]), {
-    ...{ time, fps, quality, antialias, tile, depthScale, normalSpace, passes, limits, shutter, signal, onWarning },
+    ...{
+      time,
+      fps,
+      quality,
+      antialias,
+      tile,
+      depthScale,
+      depthClip,
+      normalSpace,
+      passes,
+      limits,
+      shutter,
+      signal,
+      onWarning,
+    },
     size: (frame, beside) => sizeOf(meant(frame, beside)),
     keep: recorder?.passes,
     frame: range[0],

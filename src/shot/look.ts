@@ -1,6 +1,7 @@
 // What every input of a job shares. It is made once, and its files are watched.
 import { absolutePath } from "../base/files.ts";
 import { checkChoice } from "../base/names.ts";
+import type { ModelBytes } from "../data/asset.ts";
 import type { Catalog } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
 import { filesOfJob, stampOf } from "../job/sources.ts";
@@ -8,8 +9,15 @@ import type { Material } from "../material/material.ts";
 import { readPreset } from "../material/preset.ts";
 import type { Texture } from "../material/texture.ts";
 import type { JobContext } from "../plugin/jobs.ts";
+import type { LoadOptions } from "../renderer/load.ts";
 import type { Renderer } from "../renderer/renderer.ts";
+import type { Model } from "../scene/model.ts";
 import { type GivenCameras, readCameras } from "./camera_file.ts";
+
+/** What setting up a shot needs of a renderer. */
+export interface Loader extends Pick<Renderer, "preload" | "shaders"> {
+  load(model: string | ModelBytes, options: LoadOptions): Promise<Model>;
+}
 
 export interface Look extends Disposable {
   catalog: Catalog;
@@ -38,9 +46,13 @@ function filesOfMaterial(material: Material): string[] {
   ];
 }
 
-export async function prepareLook(job: CheckedJob, catalog: Catalog, renderer: Renderer): Promise<Look> {
-  checkChoice("a tone mapping", job.tonemap, renderer.toneMappings);
-  if (job.engine !== undefined) checkChoice("an engine", job.engine, renderer.techniques);
+/** Refuses a job that names a way of drawing that a renderer lacks. */
+export function checkDrawable({ tonemap, engine }: CheckedJob, renderer: Renderer): void {
+  checkChoice("a tone mapping", tonemap, renderer.toneMappings);
+  if (engine !== undefined) checkChoice("an engine", engine, renderer.techniques);
+}
+
+export async function prepareLook(job: CheckedJob, catalog: Catalog, loader: Loader): Promise<Look> {
   using stack = new DisposableStack();
   const stamps = new Map(filesOfJob(job, catalog.options).map((path) => [path, stampOf(path)]));
   const given = job.cameras === undefined ? undefined : await readCameras(job, catalog);
@@ -48,15 +60,15 @@ export async function prepareLook(job: CheckedJob, catalog: Catalog, renderer: R
   const warnings: string[] = [];
   const material = job.material === undefined
     ? undefined
-    : stack.use(await readPreset(job.material, renderer.shaders, (warning) => warnings.push(warning)));
+    : stack.use(await readPreset(job.material, loader.shaders, (warning) => warnings.push(warning)));
   for (const path of material ? filesOfMaterial(material) : []) stamps.set(path, stampOf(path));
   const context: JobContext = {
     use: (held) => stack.use(held),
-    preload: (environment) => renderer.preload(environment, { limits: job.limit }),
+    preload: (environment) => loader.preload(environment, { limits: job.limit }),
     async load(path, { root } = {}) {
       const { limit: limits, missingTextures } = job,
         onWarning = (warning: string): void => void warnings.push(warning);
-      const model = stack.use(await renderer.load(path, { root, limits, missingTextures, onWarning }));
+      const model = stack.use(await loader.load(path, { root, limits, missingTextures, onWarning }));
       for (const file of [path, ...model.files]) stamps.getOrInsertComputed(absolutePath(file), stampOf);
       return model;
     },

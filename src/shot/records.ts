@@ -7,7 +7,8 @@ import { inputName, type OutputNames } from "../job/task.ts";
 import type { Dataset, ExtraDrawing, PosedFrame } from "../plugin/jobs.ts";
 import type { FrameInfo } from "../renderer/frame.ts";
 import { Camera } from "../scene/camera.ts";
-import type { ReadyShot, ShotContext } from "./shot.ts";
+import type { DrawContext } from "./draw.ts";
+import type { ReadyShot } from "./shot.ts";
 
 /** What each of a job's datasets keeps of a frame, as a line of JSON. A task's first frame brings their heads too. */
 export interface FrameRecords {
@@ -31,7 +32,7 @@ function frozen({ worldMatrix, worldPosition: position, lens }: Camera): Camera 
 export class Recorder {
   /** The outputs whose pixels the datasets need. */
   readonly passes: string[];
-  readonly #context: ShotContext;
+  readonly #context: DrawContext;
   readonly #shot: ReadyShot;
   readonly #names: OutputNames;
   readonly #datasets: Dataset[];
@@ -39,7 +40,7 @@ export class Recorder {
   readonly #posed = new Map<number, { posed: PosedFrame; observing: Promise<unknown> }[]>();
   #begun = false;
 
-  constructor(context: ShotContext, shot: ReadyShot, names: OutputNames, datasets: Dataset[]) {
+  constructor(context: DrawContext, shot: ReadyShot, names: OutputNames, datasets: Dataset[]) {
     [this.#context, this.#shot, this.#names, this.#datasets] = [context, shot, names, datasets];
     this.passes = [...new Set(datasets.flatMap(({ passes = [] }) => passes))];
   }

@@ -13,24 +13,25 @@ import type { Texture } from "../material/texture.ts";
 import type { Shot } from "../plugin/jobs.ts";
 import { DEFAULT_DEPTH_SCALE } from "../renderer/frame.ts";
 import type { LoadOptions } from "../renderer/load.ts";
-import type { Renderer } from "../renderer/renderer.ts";
+import { uprightRotation } from "../data/space.ts";
 import { DEFAULT_SIZE } from "../data/view.ts";
 import { Camera } from "../scene/camera.ts";
 import { reachOf } from "../scene/framing.ts";
 import type { Model } from "../scene/model.ts";
 import type { Part } from "../scene/node.ts";
-import { euler } from "../scene/rotation.ts";
 import { Scene } from "../scene/scene.ts";
 import { findSubject, type Subject } from "../scene/subject.ts";
 import { cameraPath, lensFor, WIDEST_FOV } from "./cameras.ts";
 import { depthScaleFor } from "./depth_scale.ts";
-import type { Look } from "./look.ts";
+import type { Loader, Look } from "./look.ts";
 import { textureSides } from "./texture_sides.ts";
 import { type Run, Timeline } from "./timeline.ts";
 
 /** A shot that plugins have dressed, and that can be drawn. */
 export interface ReadyShot
-  extends Pick<Shot, "scene" | "model" | "duration" | "shutter" | "notes" | "animation" | "warn">, Disposable {
+  extends
+    Pick<Shot, "scene" | "model" | "duration" | "shutter" | "notes" | "animation" | "warn" | "bounds">,
+    Disposable {
   /** How many frames it has. */
   count: number;
   timeline: Timeline;
@@ -47,25 +48,26 @@ export interface ReadyShot
 }
 
 export interface ShotContext extends Required<Pick<LoadOptions, "onWarning">>, Pick<LoadOptions, "signal"> {
-  renderer: Renderer;
+  loader: Loader;
   job: CheckedJob;
   task: Task;
 }
 
 export async function loadOptionsOf({ job, task }: Pick<ShotContext, "job" | "task">): Promise<LoadOptions> {
-  const { root = task.root, scene, missingTextures, limit: limits } = job;
+  const { root, scene, missingTextures, limit: limits } = job;
   const added = (await catalogOf(job)).features.map((feature) => feature.loadOptions?.(job));
   const resolution = task.set?.resolution ?? Math.max(...job.size ?? DEFAULT_SIZE);
   return Object.assign({ resolution, keepAxes: job.up !== undefined, scene, missingTextures }, ...added, {
     root,
+    followLink: !task.found,
     limits,
   });
 }
 
 /** Its textures go on decoding while the shot is set up. */
 export async function loadInput(context: ShotContext, textureSides?: LoadOptions["textureSides"]): Promise<Model> {
-  const { renderer, task, signal, onWarning } = context;
-  return await renderer.load(task.input, {
+  const { loader, task, signal, onWarning } = context;
+  return await loader.load(task.input, {
     ...await loadOptionsOf(context),
     signal,
     onWarning,
@@ -83,8 +85,7 @@ function upOf(model: Model, job: CheckedJob, { catalog }: Look): Model["up"] {
 
 /** Gives the materials that the model is then drawn with. */
 function applyModelOptions(model: Model, job: CheckedJob, look: Look): Material[] {
-  const up = upOf(model, job, look);
-  if (up !== "y") model.rotation = euler(up === "z" ? -90 : 180, 0, 0);
+  model.rotation = uprightRotation(upOf(model, job, look));
   if (job.variant !== undefined) model.setVariant(job.variant);
   // A mesh with an outline is only a canvas for its own shader, as a volume's box is.
   const isCanvas = ({ mesh }: Part): boolean => mesh.data.outline !== undefined;
@@ -103,7 +104,7 @@ function applyModelOptions(model: Model, job: CheckedJob, look: Look): Material[
 }
 
 async function setUp(context: ShotContext, model: Model, look: Look, run: Run): Promise<ReadyShot> {
-  const { renderer, job, task, signal, onWarning } = context;
+  const { loader, job, task, signal, onWarning } = context;
   using stack = new DisposableStack();
   for (const warning of look.warnings) onWarning(warning);
   const { background, tonemap: toneMapping, exposure, engine: technique } = job;
@@ -133,7 +134,7 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
     use: (held) => stack.use(held),
     warn: (message) => onWarning(`${quote(model.name)}: ${message}`),
     async load(path) {
-      const other = stack.use(await renderer.load(path, { limits: job.limit, signal, onWarning }));
+      const other = stack.use(await loader.load(path, { limits: job.limit, signal, onWarning }));
       sources.push(resolve(path), ...other.files);
       return other;
     },
@@ -184,6 +185,7 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
       notes: shot.notes,
       animation: shot.animation,
       warn: shot.warn,
+      bounds: shot.bounds,
     },
     textureSides() {
       // With given cameras or an animation, any part may come close. An angle must be as it is in a set.

@@ -2,11 +2,20 @@
 import { BacklotError } from "../base/errors.ts";
 import { changeLimits, checkLimit, DEFAULT_LIMITS } from "../data/limits.ts";
 import { type CheckedJob, statedFrames } from "../job/job.ts";
+import { OutputNames, type Task } from "../job/task.ts";
+import { type Formats, formOf, isVideo } from "../renderer/formats.ts";
 import { Light } from "../scene/light.ts";
 import type { Model } from "../scene/model.ts";
 
 /** What the output can hold: one picture, a numbered sequence, or a video. */
 export type Run = "still" | "sequence" | "video";
+
+export function runOf(formats: Formats, job: CheckedJob, task: Task): Run {
+  const names = new OutputNames(job, task, []);
+  const { format } = formOf(formats, names.pictures(0)[0], job.pass[0]);
+  if (isVideo(format, !names.numbered && (job.frames ?? 1) > 1)) return "video";
+  return names.numbered ? "sequence" : "still";
+}
 
 /** A longer run is framed by this many poses, spread over it. */
 const MOST_POSES = 600;

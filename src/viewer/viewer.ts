@@ -11,7 +11,7 @@ import { rendererOptionsOf } from "../runner/local.ts";
 import { type Camera, DEFAULT_FOV } from "../scene/camera.ts";
 import { findSubject } from "../scene/subject.ts";
 import { aimedCamera } from "../shot/cameras.ts";
-import { prepareLook } from "../shot/look.ts";
+import { checkDrawable, prepareLook } from "../shot/look.ts";
 import { loadInput, type ReadyShot, setUpShot } from "../shot/shot.ts";
 import { Orbit } from "../window/orbit.ts";
 
@@ -181,13 +181,14 @@ export class Viewer {
     const renderer = this.#renderer;
     const job = { ...this.#job, size: renderer.window.size };
     const context = {
-      renderer,
+      loader: renderer,
       job,
       signal,
       task: { input: this.#input, name: "", ext: "" },
       onWarning: this.#hooks.onWarning,
     };
     using stack = new DisposableStack();
+    checkDrawable(job, renderer);
     const look = stack.use(await prepareLook(job, await catalogOf(job), renderer));
     // As a run of frames, so that the camera starts out holding the whole motion.
     const shot = stack.use(await setUpShot(context, stack.use(await loadInput(context)), look, "sequence"));

@@ -1,14 +1,18 @@
-// The messages between `backlot pipe` and its clients. Node loads this file too.
+// The messages between a Backlot process and whoever started it: a client, or a supervisor. Node loads this file too.
 //
 // Each is the length of some JSON, as a little-endian uint32, that JSON, and then the contents of its byte arrays.
 // In the JSON, an array is { "$bytes": [its place among them, its length] }, and an error is { "$error": record }.
+// Any other key that begins with "$" is sent with a second one, so that users' data cannot pass for either.
 import { BacklotError, fromRecord, toRecord } from "../base/errors.ts";
 
-/** A client numbers its calls. It gets any events of one, and then its result or its error. */
+/** A caller numbers its calls. It gets any events of one, and then its result or its error. */
 export type Request = { id: number; method: string; [argument: string]: unknown };
 export type Reply = { id: number; event?: string; value?: unknown; error?: BacklotError };
 
+/** Sends or receives an event of a call that is in progress. */
 export type Tell = (event: string, value: unknown) => void;
+
+const isEscaped = (key: string): boolean => key.startsWith("$");
 
 export function encode(message: Request | Reply): Uint8Array[] {
   const arrays: Uint8Array[] = [];
@@ -19,10 +23,24 @@ export function encode(message: Request | Reply): Uint8Array[] {
     if (value === Infinity) return Number.MAX_VALUE;
     if (Array.isArray(value)) return value.map(lift);
     if (typeof value !== "object" || value === null || value instanceof URL) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, lift(field)]));
+    const entries = Object.entries(value).map(([key, field]) => [isEscaped(key) ? `$${key}` : key, lift(field)]);
+    return Object.fromEntries(entries);
   }
   const json = new TextEncoder().encode(JSON.stringify(lift(message)));
   return [new Uint8Array(Uint32Array.of(json.length).buffer), json, ...arrays];
+}
+
+/** The arrays come empty, to be filled with what follows the JSON. */
+function parse<Message>(json: Uint8Array): { message: Message; arrays: Uint8Array[] } {
+  const arrays: Uint8Array[] = [];
+  const message = JSON.parse(new TextDecoder().decode(json), (_, value) => {
+    if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+    if (value.$bytes) return arrays[value.$bytes[0]] = new Uint8Array(value.$bytes[1]);
+    if (value.$error) return fromRecord(value.$error);
+    if (!Object.keys(value).some(isEscaped)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, field]) => [key.replace(/^\$/, ""), field]));
+  });
+  return { message, arrays };
 }
 
 /** Ends with the stream, even in the middle of a message. */
@@ -35,23 +53,17 @@ export async function* decode<Message>(stream: AsyncIterable<Uint8Array>): Async
       if (!rest) return false;
       const part = rest.subarray(0, array.length - at);
       array.set(part, at);
-      [at, rest] = [at + part.length, rest.subarray(part.length)];
+      at += part.length;
+      rest = rest.subarray(part.length);
     }
     return true;
   }
 
-  for (const length = new Uint32Array(1); await fill(new Uint8Array(length.buffer));) {
-    const [json, arrays] = [new Uint8Array(length[0]), [] as Uint8Array[]];
+  const length = new Uint32Array(1);
+  while (await fill(new Uint8Array(length.buffer))) {
+    const json = new Uint8Array(length[0]);
     if (!await fill(json)) return;
-    const message = JSON.parse(
-      new TextDecoder().decode(json),
-      (_, value) =>
-        Array.isArray(value?.$bytes)
-          ? arrays[value.$bytes[0]] = new Uint8Array(value.$bytes[1])
-          : value?.$error?.code
-          ? fromRecord(value.$error)
-          : value,
-    );
+    const { message, arrays } = parse<Message>(json);
     for (const array of arrays) if (!await fill(array)) return;
     yield message;
   }

@@ -2,7 +2,18 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import process from "node:process";
 import { seeded } from "../long/mutations.ts";
-import { assert, backlot, eventually, jsonLines, readPicture, tempFolder, test } from "../support/mod.ts";
+import { render } from "../../mod.ts";
+import {
+  assert,
+  assertFails,
+  backlot,
+  eventually,
+  EXAMPLE_MODEL,
+  jsonLines,
+  readPicture,
+  tempFolder,
+  test,
+} from "../support/mod.ts";
 import { batch, COMMAND, contents, QUICK_FLAGS, run, start, triangle, TROUBLE } from "./support.ts";
 
 /** Runs a troublemaker between two good models, and gives its error. */
@@ -116,4 +127,9 @@ test("the memory mark follows a container's limit, and needs none to be readable
   assert.match((await within(limit, "in")).stderr, /more than 800 MiB/);
   const { code, stderr } = await within("true", "fine");
   assert.equal(code, 0, stderr);
+});
+
+test("a model that cannot be built fails at once, though its large textures are held back", async () => {
+  const job = { input: EXAMPLE_MODEL, size: 16, env: "none", format: "png", without: ["standard"], timeout: 20 };
+  await assertFails(render(job), "INVALID_INPUT", /no shader "Standard"/);
 });

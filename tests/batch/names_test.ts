@@ -13,7 +13,7 @@ const namesOf = (job) =>
   findInputs(job, FORMATS, { plugins: [] }).flatMap(({ task }) =>
     task ? relative(".", new OutputNames(job, task, []).picture(7, "color")) : []
   );
-const readJobFile = async (input) => (await readJob({ input })).fields;
+const readJobFile = async (job) => (await readJob({ job })).fields;
 
 test("subfolders are kept, clutter is passed over, and braces in names are text", () => {
   using folder = tempFolder();
@@ -80,8 +80,8 @@ test("a job file of version 1 runs from any folder however it is saved, and what
   const clean = await readJobFile(folder.write("{name}/job.json", VERSION_1));
   const input = folder.write("{name}/JOB.JSON", `\ufeff${VERSION_1.replaceAll("\n", "\r\n")}\r\n`);
   assert.deepEqual(await readJobFile(input), clean);
-  assert.deepEqual((await readJobFile([input, "b.obj"])).input, ["b.obj"]);
-  await render({ input, ...QUICK, size: [12, 8] });
+  assert.deepEqual((await readJob({ job: input, input: ["b.obj"] })).fields.input, ["b.obj"]);
+  await render({ job: input, ...QUICK, size: [12, 8] });
   assert.deepEqual(folder.list("{name}/out"), ["a_0000.png", "a_0001.png"]);
   const { width, color } = await readPicture(folder.path("{name}/out/a_0001.png"));
   assert.deepEqual([width, ...color.slice(0, 4)], [12, 0, 255, 0, 255]);
@@ -113,7 +113,7 @@ test("a wrong job file is refused with the cause", async () => {
     const [text, code, message] of [
       ['{"sise": [1, 1]}', "INVALID_ARGUMENT", /job.json.*Did you mean "size"/],
       ['{"version": 2}', "INVALID_ARGUMENT", /version 1/],
-      ['{"size": [1, 1],}', "INVALID_INPUT", /job.json.*not valid JSON/],
+      ['{"size": [1, 1]', "INVALID_INPUT", /job.json.*not valid JSON/],
     ]
   ) await assertFails(() => readJobFile(folder.write("job.json", text)), code, message);
 });

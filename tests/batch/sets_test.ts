@@ -1,6 +1,6 @@
 // One job, and several angles, variants, sizes, outputs and shots of each input.
 import { render } from "../../mod.ts";
-import { GltfBuilder, unlit } from "../support/gltf.ts";
+import { GltfBuilder, paddedGlb, unlit } from "../support/gltf.ts";
 import { assert, assertFails, assertNear, backlot, pixel, readPicture, tempFolder, test } from "../support/mod.ts";
 import { batch, contents, QUICK, QUICK_FLAGS, triangle } from "./support.ts";
 import countLoads from "./count_plugin.ts";
@@ -116,7 +116,7 @@ test("a job file's shots override its fields, from where the file is, and leave 
     { output: "{angle}.png" },
   ];
   folder.write("job/set.json", JSON.stringify({ input: "a.glb", angle: ["back"], shots }));
-  const { code, stderr } = await backlot(["render", "job/set.json", ...QUICK_FLAGS], { cwd: folder.path() });
+  const { code, stderr } = await backlot(["render", "--job", "job/set.json", ...QUICK_FLAGS], { cwd: folder.path() });
   assert.equal(code, 0, stderr);
   assert.deepEqual(Object.keys(contents(folder.path("job"))).sort(), [
     "a.glb",
@@ -173,4 +173,64 @@ test("clashing names and too large a set are refused before anything is drawn", 
   folder.write("a-16.png", "mine");
   await assertFails(batch(job), "INVALID_ARGUMENT", /did not write/);
   assert.deepEqual(folder.list(), ["a-16.png", "a.obj"]);
+});
+
+test("variants whose names and numbers clash are told apart", async () => {
+  using folder = tempFolder();
+  folder.write("in/clash.glb", withVariants("1", "", "0", "x"));
+  folder.write("in/good.glb", withVariants("red"));
+  const results = await batch({ input: folder.path("in"), output: folder.path("o/{name}/{variant}.png") });
+  assert.deepEqual(results.map(({ error }) => error), [undefined, undefined]);
+  assert.deepEqual(folder.list("o/clash"), ["0.png", "1.png", "2.png", "x.png"]);
+  assert.equal(
+    new Set([0, 1, 2].map((index) => Deno.readFileSync(folder.path(`o/clash/${index}.png`)).join())).size,
+    3,
+  );
+});
+
+test("the pictures of variants that a model has lost go, and its neighbour's stay", async () => {
+  using folder = tempFolder();
+  folder.write("in/a-b.glb", withVariants("red"));
+  const job = {
+    input: folder.path("in"),
+    output: folder.path("o/{name}-{variant}/{angle}.png"),
+    angle: ["front", "back"],
+  };
+  const listAfter = async (names, more) => {
+    folder.write("in/a.glb", names.length > 0 ? withVariants(...names) : paddedGlb(0));
+    await batch({ ...job, ...more });
+    return folder.list("o").filter((name) => name !== "a-b-red");
+  };
+  assert.deepEqual(await listAfter(["red", "green", "blue"]), ["a-blue", "a-green", "a-red"]);
+  folder.write("o/a-blue/back.png", "retouched");
+  assert.deepEqual(await listAfter(["red", "teal"], { resume: true }), ["a-blue", "a-red", "a-teal"]);
+  assert.deepEqual(folder.list("o/a-blue"), ["back.png"]);
+  assert.deepEqual(await listAfter([]), ["a-blue", "a-default"]);
+  assert.deepEqual(folder.list("o/a-b-red"), ["back.png", "front.png"]);
+});
+
+test("one scale goes by what the edits leave", async () => {
+  using folder = tempFolder();
+  const mast = (height) => ({ type: "box", name: "mast", width: 0.1, depth: 0.1, height });
+  const write = (name, ...objects) => folder.write(name, JSON.stringify({ backlot: "scene", objects }));
+  const draw = async (input, more) =>
+    (await render({ ...QUICK, input, sameScale: true, format: "png", ...more })).files;
+  const hidden = await draw([
+    write("a/s.json", { type: "box" }, mast(9)),
+    write("a/l.json", { type: "box", scale: 2 }, mast(5)),
+  ], { hide: ["mast"] });
+  const absent = await draw([write("b/s.json", { type: "box" }), write("b/l.json", { type: "box", scale: 2 })]);
+  assert.deepEqual(hidden, absent);
+  assert.notDeepEqual(hidden[0].bytes, hidden[1].bytes);
+});
+
+test("an azimuth that no shot's angle uses is warned of", async () => {
+  const warningsFor = async (angle) => {
+    const warnings = [];
+    const job = { ...QUICK, input: new TextEncoder().encode(block(1, 1, 1)), format: "png", angle, azimuth: 20 };
+    await render(job, { onWarning: (warning) => warnings.push(warning) });
+    return warnings;
+  };
+  assert.match(String(await warningsFor("front")), /`azimuth` has no effect on any `angle` but "hero"/);
+  assert.deepEqual(await warningsFor(["front", "hero"]), []);
 });

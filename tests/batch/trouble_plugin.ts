@@ -12,9 +12,30 @@ const TROUBLES = {
   },
 };
 
+const BUSY = {
+  spinning: TROUBLES.hang,
+  swelling() {
+    const held = Array.from({ length: 32 }, () => new Uint8Array(2 ** 26).fill(1));
+    TROUBLES.hang();
+    return held[0];
+  },
+};
+
 export default definePlugin(import.meta, () => ({
   name: "trouble",
-  load: (assets) => assets.format(".trouble", (bytes) => TROUBLES[new TextDecoder().decode(bytes)]()),
+  load: (assets) => assets.format(".trouble", (bytes) => TROUBLES[new TextDecoder().decode(bytes).trim()]()),
+  // A dataset is written on a process's main thread.
+  job: (jobs) =>
+    jobs.add({
+      datasets: Object.entries(BUSY).map(([format, work]) => ({
+        format,
+        file: `${format}.txt`,
+        record: () => null,
+        async *write() {
+          yield work();
+        },
+      })),
+    }),
   output: (sinks) =>
     sinks.format(".stuck", {
       alpha: true,

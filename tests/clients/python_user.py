@@ -42,6 +42,14 @@ with warnings.catch_warnings(record=True) as caught:
     backlot.render(SQUARE, format="png", points=1, **quick)
 assert "points" in str(caught[0].message) and caught[0].category is backlot.BacklotWarning
 
+Path("job.json").write_text('{"input": "square.obj", "output": "b.png"}')
+assert backlot.render(job="job.json", **quick).outputs == [os.path.abspath("b.png")]
+assert code_of(lambda: backlot.render("job.json", **quick)) == "INVALID_ARGUMENT"
+assert backlot.info(SQUARE + b"#" * (100 << 20), name="a.obj")["triangles"] == 2
+with backlot.Renderer(8, env="soft") as lit:
+    lit.load(SQUARE)
+    assert lit.render(backlot.Camera([[4, 0, 4], [0, 4, 4], [0, 0, 1]], t=[0, 0, 2])).color[4, 4].min() > 50
+
 with backlot.Renderer((40, 30), env="none") as renderer:
     square, small = renderer.load("square.obj"), renderer.load(SQUARE)
     assert square.bounds.tolist() == [[-1, -1, 0], [1, 1, 0]]
@@ -59,6 +67,16 @@ with backlot.Renderer((40, 30), env="none") as renderer:
     assert np.allclose(renderer.render(moved, ["depth"]).depth[:, 15, 20], [5, 6])
     assert code_of(lambda: renderer.render(CAMERA, poses={square: at(1, 4).T})) == "INVALID_ARGUMENT"
     assert code_of(lambda: renderer.render(moved, poses={square: [at(0, 4)] * 3})) == "INVALID_ARGUMENT"
+
+    flow = renderer.render(CAMERA, ["flow"], poses={square: [at(0, 4), at(0.4, 4)]})["flow"]
+    assert np.allclose(flow[:, 15, 20], [[2, 0], [0, 0]], atol=1e-3), flow[:, 15, 20]
+    for thing, name in [(square, "color"), (square, "visble"), (square, "bounds"), (CAMERA, "dist"), (renderer, "env")]:
+        try:
+            setattr(thing, name, 1)
+        except AttributeError as error:
+            assert name in str(error)
+        else:
+            raise AssertionError(name)
 
     renderer.unload(small)
     with multiprocessing.get_context("fork").Pool(2) as workers:

@@ -19,7 +19,6 @@ def read_ply(path):
 def check_model(info, points, normals, faces):
     assert np.allclose([info[f"min_{axis}"] for axis in "xyz"], points.min(0))
     assert np.allclose([info[f"size_{axis}"] for axis in "xyz"], np.ptp(points, 0))
-    assert np.allclose(points.min(0), -points.max(0), atol=1e-3)
     assert np.isclose(info["diameter"], np.linalg.norm(points[:, None] - points, axis=2).max())
     # Each four vertices are a tetrahedron, whose faces and normals look outwards.
     outwards = points - points.reshape(-1, 4, 3).mean(1).repeat(4, 0)

@@ -19,8 +19,8 @@ test("BOP's poses put its models on their masks, at their depth in millimetres",
   const classes = { 1: "arm", 2: "cluster", 4: "wedge", 5: "wedge", 6: "wedge", 7: "wedge" };
   assert.deepEqual(Object.fromEntries(Object.entries(models).map(([id, model]) => [id, model.class])), classes);
   const sizeOf = ({ size_x, size_y, size_z }) => [size_x, size_y, size_z];
-  assertNear([4, 5].flatMap((id) => sizeOf(models[id])), [400, 200, 300, 800, 400, 600], 1e-3, "Z points up");
-  assertNear(sizeOf(readJson(folder.path("far/models/models_info.json"))[4]), [40, 20, 30], 1e-3);
+  assertNear([4, 5].flatMap((id) => sizeOf(models[id])), [400, 300, 200, 800, 600, 400], 1e-3, "its own axes");
+  assertNear(sizeOf(readJson(folder.path("far/models/models_info.json"))[4]), [40, 30, 20], 1e-3);
 });
 
 test("any output gives a BOP tree in its folder, and a second check changes nothing", async () => {

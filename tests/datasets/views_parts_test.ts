@@ -57,6 +57,7 @@ test("a killed run leaves no labels of an earlier one, and resuming it gives the
   const command = new Deno.Command(COMMAND[0], {
     args: [
       ...COMMAND.slice(1),
+      "--job",
       folder.write("job.json", JSON.stringify({ version: 1, ...job, output })),
       "--resume",
       "-q",

@@ -35,7 +35,7 @@ test("three workers, one killed, and a restart of Redis give what a local run do
   const victim = farm.work("--lease", "2");
   const submit = (job, index) => {
     folder.write(`shared/${index}.json`, JSON.stringify({ ...job, size, output: `farm/${job.output}` }));
-    return farm.run("submit", `${index}.json`, "--chunk", "4", "--wait", "--json");
+    return farm.run("submit", "--job", `${index}.json`, "--chunk", "4", "--wait", "--json");
   };
   const submissions = [submit(jobs[0], 0)];
   await eventually(() => assert.match(victim.log, /drawing frames/));

@@ -125,7 +125,7 @@ test("an FBX camera looks along its X, and what is left out is named", async () 
   file.add("NodeAttribute", "", "Camera", lens, [], file.add("Model", "shot", "Camera"));
   file.add("Model", "lamp", "Light");
   file.add("Model", "vase", "NurbsSurface");
-  const { nodes, warnings } = await read(file), { camera, rotation } = nodes.at(-1);
+  const { nodes, warnings } = await read(file), { camera, rotation } = nodes.find(({ camera }) => camera);
   assertNear([camera.lens.fov, camera.lens.aspect, ...rotation], [90, 2, 0, -Math.SQRT1_2, 0, Math.SQRT1_2], 1e-6);
   assert.match(warnings.join(), /NURBS.*lights/);
 });

@@ -1,10 +1,10 @@
-// Checks that a service answers everything rightly under load, while its renderers are killed.
+// Checks that a service answers everything rightly under load, while its renderers are killed and clients leave.
 //
 //   ./dev deno run -A tests/long/load.ts [--requests 2000] [--clients 16]
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import { triangle } from "../batch/support.ts";
-import { GltfBuilder, unlit } from "../support/gltf.ts";
+import { paddedGlb } from "../support/gltf.ts";
 import { startService } from "../support/service.ts";
 
 const MOST_GROWTH = 0.15;
@@ -18,12 +18,15 @@ const total = Number(values.requests);
 let seed = 1;
 const random = () => (seed = seed * 48271 % 2147483647) / 2147483647;
 
-const models = [0, 1, 2, 3].flatMap((index) => {
-  const gltf = new GltfBuilder();
-  gltf.quad(unlit([index / 3, 0.5, 0, 1]));
-  return [gltf.glb(), triangle(index)];
-});
+const MIB = 2 ** 20;
+const LEAVES_AT = 1 / 10;
+
+const models = [0, 1, 2, 3].flatMap((
+  index,
+) => [paddedGlb([4, MIB, 4 * MIB, 12 * MIB][index], [index / 3, 0.5, 0, 1]), triangle(index)]);
+const largest = paddedGlb(120 * MIB, [0, 0, 1, 1]);
 const good = models.flatMap((body) => [48, 64].map((size) => ({ path: `/render?size=${size}`, body })));
+const rare = { path: "/render?size=48", body: largest };
 const bad = [
   { path: "/render", body: models[0].subarray(0, 99), status: 422 },
   { path: "/render", body: "a letter", status: 415 },
@@ -32,7 +35,7 @@ const bad = [
 ];
 
 await using service = await startService(["--quiet"]);
-for (const request of good) request.picture = await (await service.post(request.path, request.body)).bytes();
+for (const request of [...good, rare]) request.picture = await (await service.post(request.path, request.body)).bytes();
 if (new Set(good.map(({ picture }) => picture.toBase64())).size < good.length) {
   throw new Error("two pictures are alike");
 }
@@ -40,12 +43,22 @@ if (new Set(good.map(({ picture }) => picture.toBase64())).size < good.length) {
 const residentOf = (pid) =>
   Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s+(\d+)/)?.[1] ?? 0) / 1024;
 const [faults, memory, began] = [[], [], performance.now()];
-let [sent, kills] = [0, 0];
+let [sent, kills, left] = [0, 0, 0];
+
+/** Asks for minutes of work, and leaves while it uploads, waits or is drawn. */
+async function leave(body) {
+  const signal = AbortSignal.timeout(Math.floor(3000 * random() ** 2));
+  const response = await service.post("/render?size=2048&turntable&frames=600&format=mp4", body, { signal }).catch(
+    () => {},
+  );
+  if (response) faults.push(`a client that left was answered with ${response.status}`);
+  left++;
+}
 
 async function client() {
   while (sent < total) {
     const index = sent++;
-    const choices = index % 20 === 19 ? bad : good;
+    const choices = index % 20 === 19 ? bad : index % 100 === 50 ? [rare] : good;
     const { path, body, status = 200, picture } = choices[Math.floor(random() * choices.length)];
     if (index < total / 2 && random() < KILLED_AT) {
       const pid = service.renderers().at(Math.floor(random() * 2) - 1);
@@ -53,6 +66,10 @@ async function client() {
     }
     if (index % Math.floor(total / 10) === 0 && index > 0.65 * total) {
       memory.push([service.child.pid, ...service.renderers()].map(residentOf).reduce((sum, each) => sum + each));
+    }
+    if (status === 200 && random() < LEAVES_AT) {
+      await leave(body);
+      continue;
     }
     const response = await service.post(path, body);
     const answer = await response.bytes();
@@ -66,10 +83,11 @@ async function client() {
 }
 
 await Promise.all(Array.from({ length: Number(values.clients) }, client));
+await service.until(({ busy, waiting }) => !busy && !waiting);
 console.log(
   `${total} requests in ${
     ((performance.now() - began) / 1000).toFixed(0)
-  } s, ${kills} renderers killed, ${faults.length} wrong answers`,
+  } s, ${left} clients left, ${kills} renderers killed, ${faults.length} wrong answers`,
 );
 console.log(`resident MiB over the last third: ${memory.map(Math.round).join(", ")}`);
 for (const fault of faults.slice(0, 20)) console.log(fault);

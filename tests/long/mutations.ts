@@ -75,6 +75,8 @@ const parents = [[joint, body, lamp], [joint, body]].map((children) => gltf.add(
 gltf.add("scenes", { nodes: parents });
 Object.assign(gltf.json.extensions, { CESIUM_RTC: { center: [1, 2, 3] } });
 
+export const PLAIN_GLB: Uint8Array = gltf.glb();
+
 function glb(random: Random): Uint8Array {
   const part = random(4);
   if (part === 0) return damageBytes(random, gltf.glb());
@@ -133,8 +135,24 @@ const PRESET = {
 };
 
 /** By extension, a function that gives a newly damaged file. A preset's is `json`. */
-export const MUTATORS: Record<string, (random: Random) => Uint8Array> = {
+const PAIR_HEADER = Buffer.from(NIFTI.subarray(0, 348));
+PAIR_HEADER.write("ni1\0", 344);
+PAIR_HEADER.writeFloatLE(0, 108);
+
+/** The sample with its buffer in a `data:` URI. */
+function embedded(): object {
+  const file = Buffer.from(PLAIN_GLB);
+  const end = 20 + file.readUint32LE(12);
+  const json = JSON.parse(file.toString("utf8", 20, end));
+  json.buffers[0].uri = `data:application/octet-stream;base64,${file.toString("base64", end + 8)}`;
+  return json;
+}
+
+/** Each gives a file, or the files of a folder. */
+export const MUTATORS: Record<string, (random: Random) => Uint8Array | Record<string, Uint8Array>> = {
   glb,
+  gltf: (random) => damageBytes(random, JSON.stringify(embedded())),
+  img: (random) => ({ "a.hdr": damageBytes(random, PAIR_HEADER), "a.img": NIFTI.subarray(352) }),
   obj: (random) => damageBytes(random, OBJ),
   ply: (random) => damageBytes(random, pick(random, PLYS)),
   stl: (random) => damageBytes(random, pick(random, STLS)),

@@ -68,7 +68,7 @@ renderTest("each format takes an output by its kind", async (renderer) => {
   assertNear(pixel(await readPicture(folder.path("metal.png"))), [51]);
   await save("npy", ["paint", "place"]);
   assertNear(new Float32Array(Deno.readFileSync(folder.path("paint.npy")).buffer, 128, 4), [0.5, 0.25, 0.125, 1], 1e-6);
-  await assertFails(save("png", ["place"]), "OUTPUT_FAILED", /no range.*\.npy/);
+  await assertFails(save("png", ["place"]), "INVALID_ARGUMENT", /no range.*\.npy/);
   await assertFails(save("jpg", ["metal"]), "INVALID_ARGUMENT", /cannot hold the metal pass/);
 }, options);
 

@@ -72,6 +72,14 @@ test("edits change materials and hide nodes", async () => {
   }
 });
 
+test("tiling reaches every map of a material", async () => {
+  using folder = await shop();
+  using model = await renderer.load(folder.write("a.json", scene({ type: "box", material: { tiling: [30, 2] } })));
+  for (const map of ["_MainTex", "_BumpMap", "_MetallicGlossMap", "_OcclusionMap", "_EmissionMap"]) {
+    assert.deepEqual(model.materials[0].getVector(`${map}_ST`), [30, 2, 0, 0]);
+  }
+});
+
 test("an edit reaches no other clone of its model", async () => {
   using folder = await shop();
   using model = await renderer.load(folder.path("models/tile.gltf"));
@@ -104,7 +112,7 @@ test("a texture in `set` is a path to job files, the farm and the service", asyn
   using folder = tempFolder();
   const { options } = await catalogOf();
   const file = folder.write("jobs/a.json", JSON.stringify({ set: { "a.texture": "b.PNG", "a.color": [1, 0, 0] } }));
-  const { set } = (await readJob({ input: file })).fields;
+  const { set } = (await readJob({ job: file })).fields;
   assert.deepEqual(wordsFor("set", options.set, set), [
     `--set=a.texture=${folder.path("jobs/b.PNG")}`,
     "--set=a.color=1,0,0",
@@ -183,7 +191,7 @@ test("a scene keeps to its root and its limits, and its faults are named", async
       [scene({ type: "spere" }), {}, "INVALID_INPUT", /"objects.0.type".*Did you mean "sphere"/],
       [scene(...Array(9).fill({ type: "light", kind: "point" })), {}, "INVALID_INPUT", /at most 8 lights/],
       ['{ "backlot": "scene", "version": 2, "objects": [] }', {}, "INVALID_INPUT", /of version 1/],
-      ['{ "backlot": "scene", }', {}, "INVALID_INPUT", /not valid JSON/],
+      ['{ "backlot": "scene" "objects": [] }', {}, "INVALID_INPUT", /not valid JSON/],
     ]
   ) await assertFails(renderer.load(folder.write("scenes/a.json", text), options), code, message);
   const bytes = new TextEncoder().encode(scene({ type: "model", file: folder.path("models/tile.gltf") }));

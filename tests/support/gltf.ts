@@ -211,3 +211,16 @@ export const linear = (byte) => byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 +
 /** Red, green, blue and white quarters: as an image's rows, and as `quarters` gives them. */
 export const FLAG = [[[255, 0, 0, 255], [0, 255, 0, 255]], [[0, 0, 255, 255], [255, 255, 255, 255]]];
 export const FLAG_LIGHT = FLAG.flat(2).map(linear);
+
+/** A square in a file that is larger by some bytes which nothing uses. */
+export function paddedGlb(bytes, color = [1, 0, 0, 1]) {
+  const gltf = new GltfBuilder();
+  gltf.quad(unlit(color));
+  const plain = new Uint8Array(gltf.glb());
+  const padded = new Uint8Array(plain.length + 8 + bytes).fill(7);
+  padded.set(plain);
+  const view = new DataView(padded.buffer);
+  view.setUint32(8, padded.length, true);
+  view.setUint32(plain.length, bytes, true);
+  return padded;
+}

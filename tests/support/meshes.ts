@@ -4,6 +4,7 @@ import { mat4, vec3 } from "gl-matrix";
 import { BacklotError } from "../../mod.ts";
 import { imageDecoder } from "../../plugins/formats/images/decoder.ts";
 import { DEFAULT_LIMITS } from "../../src/data/limits.ts";
+import { inBacklotsSpace } from "../../src/data/space.ts";
 import { checkAsset } from "../../src/stages/loader/check_asset.ts";
 import { budget } from "../../src/data/limits.ts";
 import { assert, evenLight, frontCamera, plainScene } from "./mod.ts";
@@ -13,7 +14,7 @@ export const bytesOf = (data) => typeof data === "string" ? new TextEncoder().en
 /** Runs a parser as the loader would, with `files` beside the model. Gives the checked asset, with any warnings. */
 export async function parseWith(parse, data, { name = "model", files = {}, options = {}, limits: changed = {} } = {}) {
   const [warnings, limits] = [[], { ...DEFAULT_LIMITS, ...changed }];
-  const asset = await parse(bytesOf(data), {
+  const parsed = await parse(bytesOf(data), {
     name,
     options,
     limits,
@@ -26,6 +27,7 @@ export async function parseWith(parse, data, { name = "model", files = {}, optio
     reserve: budget(limits, "geometryBytes"),
     warn: (message) => warnings.push(message),
   });
+  const asset = inBacklotsSpace(parsed, options);
   checkAsset(asset, limits);
   return { ...asset, warnings };
 }

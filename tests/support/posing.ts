@@ -3,7 +3,7 @@ import { mat4, vec3 } from "gl-matrix";
 import { sample } from "../../src/scene/animation.ts";
 import { assert, assertNear } from "./mod.ts";
 
-function posedNodes({ nodes, clips }, clip, time) {
+function posedNodes({ nodes, roots = [0], clips }, clip, time) {
   const posed = nodes.map((node) => ({ ...node, morphWeights: [...node.morphWeights ?? []] }));
   for (const track of clips[clip]?.tracks ?? []) {
     const [{ kind, index, property, offset }, value] = [track.target, [...sample(track, time)]];
@@ -16,7 +16,7 @@ function posedNodes({ nodes, clips }, clip, time) {
     node.hidden = parent.hidden || node.visible === false;
     for (const child of children) place(posed[child], node);
   };
-  place(posed[0], { world: mat4.identity([]) });
+  place(posed[roots[0]], { world: mat4.identity([]) });
   return posed;
 }
 

@@ -43,7 +43,7 @@ export const paint = (inputs, shaders = "", name = "Paint") =>
 export const shader = (name, id, inputs) => `def Shader "${name}" {\nuniform token info:id = "${id}"\n${inputs}\n}\n`;
 
 /** The vertices of each mesh that shows at a time, in the world: morphed, skinned and repeated. */
-export function drawnAt({ nodes: resting, meshes, materials, clips }, time) {
+export function drawnAt({ nodes: resting, roots, meshes, materials, clips }, time) {
   const nodes = structuredClone(resting);
   for (const track of time === undefined ? [] : clips[0].tracks) {
     const { kind, index, property, offset } = track.target, value = sample(track, time);
@@ -57,7 +57,7 @@ export function drawnAt({ nodes: resting, meshes, materials, clips }, time) {
     visible &&= nodes[index].visible !== false;
     if (visible) shown.push(index);
     for (const child of children) place(child, worlds[index], visible);
-  })(0, mat4.create(), true);
+  })(roots[0], mat4.create(), true);
 
   return shown.flatMap((index) => {
     const { name, parts = [], morphWeights = [], skin, instances = mat4.create() } = nodes[index];

@@ -116,3 +116,10 @@ test("a reference's time is shifted, stretched and counted at its own rate", asy
   assertNear([0.5, 1, 2, 3, 4].map((time) => drawnAt(asset, time)[0].points[0][0] + 1), [0, 0, 4, 8, 8], 1e-5);
   assert.equal(asset.clips[0].tracks[0].times.at(-1), 4);
 });
+
+test("thousands of sublayers cost structure by their number, and not by its square", async () => {
+  const layers = Array.from({ length: 2000 }, (_, index) => [`${index}.usda`, usda(square(`s${index}`))]);
+  const top = usda("", `subLayers = [${layers.map(([name]) => `@${name}@`)}]`);
+  const asset = await parse(top, { files: Object.fromEntries(layers), limits: { structureBytes: 2 ** 25 } });
+  assert.equal(new Set(names(asset)).size, 2000);
+});

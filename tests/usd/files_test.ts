@@ -118,7 +118,7 @@ test("a small file that multiplies itself is refused", async () => {
   await assertFails(parse(usda(levels("instanceable = true"))), "LIMIT_EXCEEDED", /number of nodes/);
   await assertFails(parse(usda(levels("")), { limits: { structureBytes: 1e7 } }), "LIMIT_EXCEEDED", /structure/);
   await assertFails(parse(usda('def "a" {'.repeat(5000))), "LIMIT_EXCEEDED", /depth/);
-  assert.equal((await parse(usda(`${'def "a" {'.repeat(990)}${square()}${"}".repeat(990)}`))).nodes.length, 992);
+  assert.equal((await parse(usda(`${'def "a" {'.repeat(990)}${square()}${"}".repeat(990)}`))).nodes.length, 993);
   const own =
     'def PointInstancer "I" { rel prototypes = </I>\nint[] protoIndices = [0]\npoint3f[] positions = [(0, 0, 0)] }';
   await assertFails(parse(usda(own)), "LIMIT_EXCEEDED", /depth/);

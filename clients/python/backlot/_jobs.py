@@ -36,17 +36,13 @@ def camel_case(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in named.items() if value is not None}
 
 
-def square(size: Any) -> Any:
-    return (size, size) if isinstance(size, int) else size
-
-
 def in_memory(input: object, name: str | None) -> dict[str, object] | None:
     return {"name": name or "model", "bytes": input} if isinstance(input, (bytes, bytearray, memoryview)) else None
 
 
 def _call(method: str, input: object, name: str | None, options: dict[str, Any], listeners: Listeners = {}) -> Any:
     model = in_memory(input, name)
-    request = {"fields": {**camel_case(options), "input": "-" if model else input}, **camel_case({"model": model})}
+    request = {"fields": camel_case({**options, "input": "-" if model else input}), **camel_case({"model": model})}
     with _pipe.lock:
         if not _pipe.running or _pipe.folder != os.getcwd():
             _pipe.start()
@@ -54,7 +50,7 @@ def _call(method: str, input: object, name: str | None, options: dict[str, Any],
 
 
 def render(
-    input: Path | Sequence[Path] | Data,
+    input: Path | Sequence[Path] | Data | None = None,
     output: Path | None = None,
     *,
     name: str | None = None,
@@ -68,7 +64,7 @@ def render(
     and the first failure is then raised. `name` is that of a model in bytes.
     """
     arrived: list[dict[str, Any]] = []
-    fields = {"pass": passes, **options, "output": output, "size": square(options.get("size"))}
+    fields = {"pass": passes, **options, "output": output}
     order = _call("render", input, name, fields, {"onResult": arrived.append, "onProgress": on_progress})["results"]
     results = [arrived[index] for index in order]
     for result in results:

@@ -1,4 +1,4 @@
-"""A `backlot pipe` process, and the messages to and from it. src/pipe/wire.ts describes them."""
+"""A `backlot pipe` process, and the messages to and from it. src/wire/messages.ts describes them."""
 
 import fcntl
 import json
@@ -62,7 +62,7 @@ def encode(message: object) -> list[memoryview]:
         if isinstance(value, (np.ndarray, np.generic)):
             return lift(value.tolist())
         if isinstance(value, Mapping):
-            return {key: lift(field) for key, field in value.items()}
+            return {f"${key}" if str(key).startswith("$") else key: lift(field) for key, field in value.items()}
         if isinstance(value, (list, tuple)):
             return [lift(item) for item in value]
         if isinstance(value, float) and not math.isfinite(value):
@@ -156,9 +156,11 @@ class Pipe:
         arrays: dict[int, bytearray] = {}
 
         def revive(value: dict[str, Any]) -> object:
-            if isinstance(value.get("$bytes"), list):
+            if "$bytes" in value:
                 return arrays.setdefault(value["$bytes"][0], bytearray(value["$bytes"][1]))
-            return BacklotError(value["$error"]["message"], value["$error"]["code"]) if "$error" in value else value
+            if "$error" in value:
+                return BacklotError(value["$error"]["message"], value["$error"]["code"])
+            return {key.removeprefix("$"): field for key, field in value.items()}
 
         (length,) = struct.unpack("<I", self._fill(bytearray(4)))
         message = json.loads(self._fill(bytearray(length)), object_hook=revive)

@@ -1,20 +1,37 @@
 """A renderer that stays open. All its state is kept here, so a new process can take over after a fork or a crash."""
 
+import difflib
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._jobs import Data, Path, camel_case, in_memory, square
+from ._jobs import Data, Path, camel_case, in_memory
 from ._pipe import BacklotError, Pipe
 
 
+class _Strict:
+    """Refuses to set an attribute that it does not have, which would otherwise change nothing, in silence."""
+
+    _settable: ClassVar[tuple[str, ...]] = ()
+
+    def __setattr__(self, name: str, value: object) -> None:
+        is_first = name not in vars(self) and name in type(self).__annotations__
+        if not (name in self._settable or name.startswith("_") or is_first):
+            near = difflib.get_close_matches(name, self._settable, 1)
+            hint = f"Did you mean {near[0]!r}?" if near else f"It takes {', '.join(self._settable) or 'none'}."
+            raise AttributeError(f"{name!r} is no attribute that can be set on a {type(self).__name__}. {hint}")
+        super().__setattr__(name, value)
+
+
 @dataclass
-class Camera:
+class Camera(_Strict):
     """As in OpenCV: a point X of the world shows at K (R X + t), and (0, 0) is the centre of the top left pixel."""
+
+    _settable = ("K", "R", "t")
 
     K: ArrayLike
     R: ArrayLike = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
@@ -22,8 +39,10 @@ class Camera:
 
 
 @dataclass(eq=False)
-class Model:
+class Model(_Strict):
     """A loaded model. Set `pose`, `visible`, `variant`, `animation` and `time` freely."""
+
+    _settable = ("pose", "visible", "variant", "animation", "time")
 
     bounds: NDArray[np.float64] | None
     """Its least and greatest corners as it was loaded, 2 by 3."""
@@ -85,8 +104,10 @@ def _placing(model: Model, pose: NDArray[Any]) -> dict[str, Any]:
     return {"key": model._load["key"], "matrix": pose.T.ravel(), **state}
 
 
-class Renderer:
+class Renderer(_Strict):
     """Holds models on a device, and draws them from any camera. It may be forked, pickled and shared by threads."""
+
+    models: list[Model]
 
     def __init__(
         self,
@@ -101,21 +122,22 @@ class Renderer:
         device: str | int | None = None,
         plugins: Sequence[Path] = (),
     ) -> None:
-        """`size` is the width and the height. `env` is a panorama, or "none". The rest are as the command's flags."""
+        """`size` is the width and the height. The rest are as the command's flags."""
         look = {"background": background, "tone_mapping": tonemap, "exposure": exposure, "technique": engine}
         self._settings = camel_case({
-            "size": square(size),
+            "size": size,
             "device": device,
-            "env": env if env in (None, "none") else os.path.abspath(str(env)),
+            "env": os.path.abspath(env) if isinstance(env, os.PathLike) else env,
+            "folder": os.getcwd(),
             "plugin": [os.path.abspath(plugin) for plugin in plugins],
             "scene": camel_case({**look, "settings": settings}),
         })
-        self.models: list[Model] = []
+        self.models = []
         self._loads = 0
         self._pipe = Pipe()
 
     def load(self, model: Path | Data, *, name: str | None = None, **options: Any) -> Model:
-        """Adds a model to the scene, in its file's own axes and units. `name` is that of a model in bytes."""
+        """Adds a model to the scene, where its format has it arrive. `name` is that of a model in bytes."""
         source = in_memory(model, name) or os.path.abspath(str(model))
         with self._pipe.lock:
             self._loads += 1
@@ -173,7 +195,7 @@ class Renderer:
             result.owners.append(view["owners"])
 
         names = [passes] if isinstance(passes, str) else passes
-        options = camel_case(dict(passes=names, size=square(size), antialias=antialias, normal_space=normal_space))
+        options = camel_case(dict(passes=names, size=size, antialias=antialias, normal_space=normal_space))
         with self._pipe.lock:
             self._ready().call("draw", {"views": views, "options": options}, {"onView": receive})
         return result

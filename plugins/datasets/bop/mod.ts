@@ -25,6 +25,8 @@ export const BOP_OPTIONS = {
 
 export type BopJob = JobValues<typeof BOP_OPTIONS>;
 
+/** In millimetres. */
+export const METRE = 1000;
 export const SCENE = "train_pbr/000000";
 export const PINHOLES_ONLY = "BOP has only pinhole cameras, with no curved `lens`, `distortion` or `orthographic` view";
 
@@ -42,7 +44,8 @@ function rootOf(output: string): string {
 }
 
 function imply(job: BopJob, laidOut: boolean): Record<string, unknown> {
-  const { lens = "pinhole", orthographic, distortion = [], format, bopUnit, views } = job, output = `${job.output}`;
+  const { lens = "pinhole", orthographic, distortion = [], format, bopUnit = METRE, views } = job,
+    output = `${job.output}`;
   if (lens !== "pinhole" || orthographic || (distortion as number[]).some(Boolean)) refuse(PINHOLES_ONLY);
   // The toolkit looks for JPEGs in train_pbr.
   const extension = laidOut && !format ? "jpg" : output.match(/(?<!\.sprites)\.(png|jpg)$/i)?.[1];
@@ -54,6 +57,7 @@ function imply(job: BopJob, laidOut: boolean): Record<string, unknown> {
     passName: Object.fromEntries(pass.map((name) => [name, `${SCENE}/${name === "color" ? "rgb" : name}`])),
     passFormat: { ...Object.fromEntries(others.map((name) => [name, "png"])), ...byPass(job.passFormat), depth: "png" },
     frameDigits: 6,
+    depthClip: true,
     depthScale: job.depthScale ?? (views ? undefined : bopUnit),
   };
 }
@@ -61,7 +65,7 @@ function imply(job: BopJob, laidOut: boolean): Record<string, unknown> {
 const dataset: Dataset<BopJob, BopObserved> = {
   format: "bop",
   file: `${SCENE}/scene_gt.json`,
-  passes: ["id"],
+  passes: ["id", "depth"],
   imply,
   observe: (frame, job, draw) => recording.observe(frame, job, draw),
   head: ({ observed }) => observed.head,

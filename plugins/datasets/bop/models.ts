@@ -1,5 +1,5 @@
 // Which of BOP's models each object is. A model is rigid and has one size, so each size of a shape is another model.
-import { BacklotError, identity, type Matrix, multiply, quote } from "../../../plugin.ts";
+import { BacklotError, invert, type Matrix, multiply, quote } from "../../../plugin.ts";
 import { areNear } from "../labels/shape.ts";
 import { isSameShape, type PackedShape } from "./shapes.ts";
 
@@ -22,24 +22,17 @@ export interface Model {
   id: number;
   shape: PackedShape;
   scaling: Matrix;
-  /** The turn that has Z point up, as BOP's models do. */
-  upright: Matrix;
 }
 
 const SAME_SCALE = 1e-5;
-const UPRIGHT: Record<string, Matrix> = {
-  "y": [1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1],
-  "-y": [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1],
-  "z": identity(),
-};
 
 function isSameScale(a: Matrix, b: Matrix): boolean {
   return areNear(a, b, SAME_SCALE * Math.max(...a.slice(0, 12).map(Math.abs)));
 }
 
 /** From a shape's own positions to its model's, in millimetres. */
-export const toModel = ({ upright, scaling }: Model, unit: number): Matrix =>
-  multiply(upright, scaling).map((value, index) => index < 12 ? unit * value : value);
+export const toModel = ({ shape, scaling }: Model, unit: number): Matrix =>
+  multiply(invert(shape.turn), scaling).map((value, index) => index < 12 ? unit * value : value);
 
 export class Models {
   readonly #shapes: Map<number, PackedShape>;
@@ -77,7 +70,7 @@ export class Models {
   #modelFor(shape: PackedShape, scaling: Matrix): Model {
     const sizes = this.#sizes.getOrInsert(shape, []), known = sizes.find((size) => isSameScale(size.scaling, scaling));
     if (known) return known;
-    sizes.push({ id: sizes.length > 0 ? this.#nextId++ : shape.id, shape, scaling, upright: UPRIGHT[shape.up] });
+    sizes.push({ id: sizes.length > 0 ? this.#nextId++ : shape.id, shape, scaling });
     return sizes.at(-1)!;
   }
 }

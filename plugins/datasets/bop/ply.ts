@@ -1,13 +1,11 @@
 // A model as BOP has it: text PLY, with normals.
 import { mat4, vec3 } from "../../gl_matrix.ts";
-import { Box, type Matrix, type Vec3 } from "../../../plugin.ts";
+import type { Matrix, Vec3 } from "../../../plugin.ts";
 import type { Triangles } from "./shapes.ts";
 
 export interface PlyMesh {
   positions: Float64Array;
   indices: Uint32Array;
-  /** Where the middle of its box was, before that became its origin. */
-  center: Vec3;
 }
 
 const LINES_AT_ONCE = 2 ** 14;
@@ -19,14 +17,14 @@ const triple = (
 ): number[] => [values[3 * index], values[3 * index + 1], values[3 * index + 2]];
 
 /** The positions are rounded as they will be written, so that what is measured of them holds for the file. */
-export function transformed({ positions, indices }: Triangles, matrix: Matrix): PlyMesh {
+export function transformed({ positions, indices }: Triangles, center: Vec3, matrix: Matrix): PlyMesh {
   const moved = new Float64Array(positions.length);
   for (let i = 0; i < moved.length / 3; i++) {
-    moved.set(vec3.transformMat4([0, 0, 0], triple(positions, i), matrix), 3 * i);
+    const position = vec3.add([0, 0, 0], triple(positions, i), center);
+    moved.set(vec3.transformMat4(position, position, matrix), 3 * i);
   }
   const turned = mat4.determinant(matrix) < 0 ? indices.map((_, i) => indices[i + 2 - 2 * (i % 3)]) : indices;
-  const { center } = Box.around(moved);
-  return { positions: moved.map((value, i) => short(value - center[i % 3])), indices: turned, center };
+  return { positions: moved.map(short), indices: turned };
 }
 
 /** At each vertex, the sum of its faces' normals, each weighted by its angle there. */

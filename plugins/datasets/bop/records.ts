@@ -1,18 +1,19 @@
 // What a BOP dataset keeps of each frame.
-import { vec3 } from "../../gl_matrix.ts";
-import { BacklotError, type DatasetFrame, invert, multiply, type PosedFrame, type Size } from "../../../plugin.ts";
+import { BacklotError, type DatasetFrame, multiply, type PosedFrame, type Size } from "../../../plugin.ts";
 import { labelsOf } from "../../outputs/objects/mod.ts";
 import type { PixelBox } from "../labels/mask.ts";
 import { type Labelled, observe as observeObjects, type Observed, rotationOf } from "../labels/observe.ts";
 import type { Draw } from "../labels/silhouette.ts";
-import { type BopJob, PINHOLES_ONLY } from "./mod.ts";
+import { type BopJob, METRE, PINHOLES_ONLY } from "./mod.ts";
 import { type Appearance, type Head, Models } from "./models.ts";
+import { countMeasured, DepthAdvice } from "./range.ts";
 import { packShapes } from "./shapes.ts";
 
 export interface BopObserved extends Observed {
   head: Head;
   /** Those of this run's frames, so that an object that BOP cannot hold is refused at once. */
   models: Models;
+  advice: DepthAdvice;
 }
 
 export interface FrameRecord {
@@ -20,20 +21,18 @@ export interface FrameRecord {
   size: Size;
   camera: { cam_K: number[]; depth_scale: number; cam_R_w2c: number[]; cam_t_w2c: number[] };
   appearances: Appearance[];
-  /** `t` is where the origin of the shape's positions lies. */
   objects: { object: number; R: number[][]; t: number[]; info: object; mask: number[]; mask_visib: number[] }[];
 }
 
-const METRE = 1000;
+type Begun = Pick<BopObserved, "head" | "models" | "advice">;
 
 /** By the scene of each shot. */
-const begun = new WeakMap<object, Pick<BopObserved, "head" | "models">>();
+const begun = new WeakMap<object, Begun>();
 
-function begin({ shot: { scene, model } }: PosedFrame, job: BopJob): Pick<BopObserved, "head" | "models"> {
-  const [labels, own] = [labelsOf(scene), new Set(model.walk())];
-  const shapes = packShapes(labels, (node) => own.has(node) ? job.up as string ?? model.up : "y");
-  const head = { unit: job.bopUnit ?? METRE, classes: labels.classes.length, shapes };
-  return { head, models: new Models(head) };
+function begin({ shot: { scene, warn } }: PosedFrame, job: BopJob): Begun {
+  const labels = labelsOf(scene);
+  const head = { unit: job.bopUnit ?? METRE, classes: labels.classes.length, shapes: packShapes(labels) };
+  return { head, models: new Models(head), advice: new DepthAdvice(job, warn) };
 }
 
 export async function observe(frame: PosedFrame, job: BopJob, draw: Draw): Promise<BopObserved> {
@@ -44,7 +43,7 @@ export async function observe(frame: PosedFrame, job: BopJob, draw: Draw): Promi
   return { ...begun.getOrInsertComputed(shot.scene, () => begin(frame, job)), ...await observeObjects(frame, draw) };
 }
 
-function infoOf({ visible, amodal, full }: Labelled): object {
+function infoOf({ visible, full }: Labelled, measured: number): object {
   // The toolkit measures from the first pixel to the last, and gives no box at all to what is wholly hidden.
   const boxOf = (box: PixelBox | null): number[] =>
     box && visible.box ? [box[0], box[1], box[2] - 1, box[3] - 1] : [-1, -1, -1, -1];
@@ -52,26 +51,29 @@ function infoOf({ visible, amodal, full }: Labelled): object {
     bbox_obj: boxOf(full.box),
     bbox_visib: boxOf(visible.box),
     px_count_all: full.pixels,
-    px_count_valid: amodal.pixels,
+    px_count_valid: measured,
     px_count_visib: visible.pixels,
     visib_fract: visible.pixels / full.pixels,
   };
 }
 
 export function record(frame: DatasetFrame<BopObserved>, { bopUnit: unit = METRE }: BopJob): FrameRecord {
-  const { size, camera, depthScale, observed: { placed, label, models } } = frame, { K, R, t } = camera.toOpenCV(size);
+  const { size, camera, depthScale, observed: { placed, label, models, advice } } = frame,
+    { K, R, t } = camera.toOpenCV(size);
   const inMillimetres = (point: Iterable<number>): number[] => Array.from(point, (value) => unit * value);
   const appearances = placed.map(({ object: { id, name, model }, shape: { mark }, scaling }) => (
     { object: id, name: name || model, mark, scaling }
   ));
   for (const appearance of appearances) models.meet(appearance);
   const objects = label(frame.arrays.id).map((labelled) => {
-    const { object: { id }, shape, pose, scaling, amodal, visible } = labelled;
+    const { object: { id }, pose, amodal, visible } = labelled;
+    const measured = countMeasured(amodal.counts, frame);
+    advice.consider(labelled, measured);
     return {
       object: id,
-      R: rotationOf(multiply(pose, invert(models.of(id).upright))),
-      t: inMillimetres(vec3.transformMat4([0, 0, 0], shape.box.center, multiply(pose, scaling))),
-      info: infoOf(labelled),
+      R: rotationOf(multiply(pose, models.of(id).shape.turn)),
+      t: inMillimetres(pose.slice(12, 15)),
+      info: infoOf(labelled, measured),
       mask: amodal.counts,
       mask_visib: visible.counts,
     };

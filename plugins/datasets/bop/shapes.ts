@@ -1,10 +1,11 @@
 // The triangles of each different shape in a scene, packed for a dataset's head.
 import { Buffer } from "node:buffer";
-import { BacklotError, type Node, quote, type Vec3 } from "../../../plugin.ts";
+import { mat4 } from "../../gl_matrix.ts";
+import { BacklotError, identity, type Matrix, multiply, type Node, quote, type Vec3 } from "../../../plugin.ts";
 import type { Labels } from "../../outputs/objects/mod.ts";
 import { areNear, partsOf, type Shape, shapeOf } from "../labels/shape.ts";
 
-/** In the frame of its objects, about the middle of its box. */
+/** In the frame of its objects, about the middle of its box, where floats are finest. */
 export interface Triangles {
   positions: Float32Array;
   indices: Uint32Array;
@@ -15,8 +16,10 @@ export interface PackedShape extends Record<keyof Triangles, string>, Pick<Shape
   id: number;
   name: string;
   class: string;
-  /** The axis of its frame that points up. */
-  up: string;
+  /** Where the middle of its box lies in that frame. */
+  center: Vec3;
+  /** The rotation from its file's axes to that frame. */
+  turn: Matrix;
   /** The ids of its copies. */
   objects: number[];
 }
@@ -49,6 +52,19 @@ function trianglesOf(node: Node, center: Vec3, spend: (bytes: number) => void): 
   return { positions: new Float32Array(positions), indices: new Uint32Array(indices) };
 }
 
+/** Follows an object down to its file's own nodes, and gathers the turns that stood those upright. */
+function turnWithin(object: Node): Matrix {
+  let turn = identity();
+  for (let node = object; node.parts.length === 0 && node.children.length === 1;) {
+    [node] = node.children;
+    const isInPlace = node.position.every((value) => value === 0) && Math.abs(node.rotation[3]) === 1;
+    if (node.extras?.upright) turn = multiply(turn, mat4.fromQuat(identity(), node.rotation) as number[]);
+    else if (!isInPlace) break;
+  }
+  // Axes are only ever exchanged, and a quaternion leaves 1e-16 where 0 is meant.
+  return turn.map((value) => Math.abs(value) < 1e-12 ? 0 : value);
+}
+
 const pack = ({ buffer }: ArrayBufferView): string => new Uint8Array(buffer).toBase64();
 
 export function unpack({ positions, indices }: PackedShape): Triangles {
@@ -57,7 +73,7 @@ export function unpack({ positions, indices }: PackedShape): Triangles {
 }
 
 /** The first shape of a class has the class's number, and any others follow the last class. Hidden objects count. */
-export function packShapes({ classes, objects }: Labels, upOf: (node: Node) => string): PackedShape[] {
+export function packShapes({ classes, objects }: Labels): PackedShape[] {
   const [byName, numbered] = [new Map<string, PackedShape[]>(), new Set<number>()];
   let [nextId, spent] = [classes.length + 1, 0];
   function spend(bytes: number): void {
@@ -72,8 +88,15 @@ export function packShapes({ classes, objects }: Labels, upOf: (node: Node) => s
       throw new BacklotError("INVALID_INPUT", `a BOP model is a mesh of triangles, and ${quote(name)} is not`);
     }
     known.push({
-      ...{ id: numbered.has(classId) ? nextId++ : classId, name, class: classes[classId - 1].name, up: upOf(node) },
-      ...{ mark, objects: [id], positions: pack(positions), indices: pack(indices) },
+      ...{ id: numbered.has(classId) ? nextId++ : classId, name, class: classes[classId - 1].name },
+      ...{
+        center: box.center,
+        turn: turnWithin(node),
+        mark,
+        objects: [id],
+        positions: pack(positions),
+        indices: pack(indices),
+      },
     });
     numbered.add(classId);
   }

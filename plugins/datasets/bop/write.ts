@@ -1,6 +1,5 @@
 // Makes BOP's files from the records.
-import { vec3 } from "../../gl_matrix.ts";
-import { Box, type DatasetPiece, type Size, type Vec3 } from "../../../plugin.ts";
+import { Box, type DatasetPiece, type Size } from "../../../plugin.ts";
 import { loadSharp } from "../../formats/images/sharp.ts";
 import { pixelsOf } from "../labels/mask.ts";
 import { diameterOf } from "./diameter.ts";
@@ -32,22 +31,24 @@ function infoOf({ shape }: Model, { positions }: PlyMesh): object {
 }
 
 export async function* write(records: AsyncIterable<FrameRecord>, head: Head): AsyncGenerator<DatasetPiece> {
-  const [models, centers, infos] = [new Models(head), new Map<Model, Vec3>(), {} as Record<number, object>];
+  const models = new Models(head);
+  const infos: Record<number, object> = {};
   let comma = "";
   for (const file of TABLES) yield { file, data: "{" };
   for await (const record of records) {
     const { frame, size, camera, appearances, objects } = record;
     if (!comma) yield { file: "camera.json", data: json(sensorOf(record)) };
-    for (const model of new Set(appearances.map((each) => models.meet(each))).difference(centers)) {
-      const mesh = transformed(unpack(model.shape), toModel(model, head.unit));
+    for (const model of appearances.map((each) => models.meet(each))) {
+      if (model.id in infos) continue;
+      const mesh = transformed(unpack(model.shape), model.shape.center, toModel(model, head.unit));
       for (const data of plyText(mesh)) yield { file: `models/obj_${sixDigits(model.id)}.ply`, data };
-      centers.set(model, mesh.center);
       infos[model.id] = infoOf(model, mesh);
     }
-    const poses = objects.map(({ object, R, t }) => {
-      const model = models.of(object), cam_t_m2c = R.map((row, axis) => t[axis] + vec3.dot(row, centers.get(model)!));
-      return { cam_R_m2c: R.flat(), cam_t_m2c, obj_id: model.id };
-    });
+    const poses = objects.map(({ object, R, t }) => ({
+      cam_R_m2c: R.flat(),
+      cam_t_m2c: t,
+      obj_id: models.of(object).id,
+    }));
     for (const [index, entry] of [poses, objects.map(({ info }) => info), camera].entries()) {
       yield { file: TABLES[index], data: `${comma}\n"${frame}":${JSON.stringify(entry)}` };
     }

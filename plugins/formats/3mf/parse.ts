@@ -10,7 +10,7 @@ import {
   quote,
   suggest,
 } from "../../../plugin.ts";
-import { addPlaced, type Budget, Z_UP, type ZipEntry } from "../mesh_tools/mod.ts";
+import { addPlaced, type Budget, type ZipEntry } from "../mesh_tools/mod.ts";
 import { type ModelDocument, type ModelObject, readDocument, type Reference } from "./document.ts";
 import { Materials } from "./materials.ts";
 import { Package } from "./package.ts";
@@ -150,7 +150,7 @@ class Assembly {
 
 export function parse3mf(bytes: Uint8Array, context: LoadContext): AssetData {
   const parts = new Package(bytes, context.limits), assembly = new Assembly(parts, context);
-  const { nodes, meshes, materials, root, project } = assembly, { scene, keepAxes } = context.options;
+  const { nodes, meshes, materials, root, project } = assembly, { scene } = context.options;
   const items = scene === undefined ? root.build : onPlate(root.build, project, scene);
   checkLimit(context.limits, "nodes", items.reduce((sum, item) => sum + assembly.count(item, root), 0));
   const children = items.map((item) => assembly.place(item, root));
@@ -167,11 +167,7 @@ export function parse3mf(bytes: Uint8Array, context: LoadContext): AssetData {
   if (omitted) context.warn(`drawn without ${omitted}`);
   const plates = project.plates.filter(({ items }) => items.length > 0).length;
   if (plates > 1 && scene === undefined) context.warn(`all of its ${plates} plates are shown. \`scene\` picks one.`);
-  nodes.push({
-    name: "build",
-    rotation: keepAxes ? undefined : Z_UP,
-    scale: [root.metres, root.metres, root.metres],
-    children,
-  });
-  return { nodes, meshes, materials: materials.list, images: materials.images };
+  nodes.push({ name: "build", children });
+  const space = { axes: "z", metres: root.metres } as const;
+  return { nodes, meshes, materials: materials.list, images: materials.images, space };
 }

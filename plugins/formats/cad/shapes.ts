@@ -9,7 +9,7 @@ import {
   type MeshData,
   type Vec3,
 } from "../../../plugin.ts";
-import { allocate, buildSurfaces, CLAY, materialFor, recentre, Z_UP } from "../mesh_tools/mod.ts";
+import { allocate, buildSurfaces, CLAY, materialFor, recentre } from "../mesh_tools/mod.ts";
 import type { OcctMesh } from "./occt.ts";
 
 /** Linear, with an alpha if it has one. */
@@ -101,11 +101,7 @@ export class Shapes {
       invalid(this.lost ? "none of its surfaces can be cut into triangles" : "it has no surfaces");
     }
     if (this.lost) this.#context.warn(`drawn without ${this.lost} of its surfaces, which cannot be cut into triangles`);
-    this.nodes.push({
-      children,
-      scale: [METRES, METRES, METRES],
-      rotation: this.#context.options.keepAxes || Y_UP_PROGRAMS.test(program) ? undefined : Z_UP,
-    });
-    return { nodes: this.nodes, meshes: this.#meshes, materials: this.#materials };
+    const space = { axes: Y_UP_PROGRAMS.test(program) ? "y" : "z", metres: METRES } as const;
+    return { nodes: this.nodes, roots: children, meshes: this.#meshes, materials: this.#materials, space };
   }
 }

@@ -2,6 +2,7 @@ import {
   type AssetData,
   BacklotError,
   checkLimit,
+  type FileSpace,
   invalid,
   type LoadContext,
   quote,
@@ -9,7 +10,6 @@ import {
 } from "../../../plugin.ts";
 import { Assembly } from "../interchange/assembly.ts";
 import { Baker } from "../interchange/baking.ts";
-import { uprightRoot } from "../interchange/transforms.ts";
 import { isZip } from "../mesh_tools/mod.ts";
 import { readClips } from "./animations.ts";
 import { Document, labelOf } from "./document.ts";
@@ -18,11 +18,7 @@ import { Scene } from "./scene.ts";
 import { child, type Element, readXml, textOf } from "./xml.ts";
 
 /** A file's right, up and front. */
-const AXES = {
-  X_UP: [[0, -1, 0], [1, 0, 0], [0, 0, 1]],
-  Y_UP: [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
-  Z_UP: [[1, 0, 0], [0, 0, 1], [0, -1, 0]],
-};
+const AXES: Record<string, FileSpace["axes"]> = { X_UP: [[0, -1, 0], [1, 0, 0], [0, 0, 1]], Z_UP: "z" };
 /** How much deeper than its nodes a file's elements go. */
 const WRAPPING = 16;
 
@@ -58,17 +54,15 @@ export async function parseCollada(bytes: Uint8Array, context: LoadContext): Pro
   ];
   const unit = Math.fround(Number(child(root, "asset", "unit")?.attributes.meter?.replace(",", ".")));
   const metres = unit > 0 && unit < Infinity ? unit : 1;
-  const up = textOf(child(root, "asset", "up_axis")).toUpperCase() as keyof typeof AXES;
+  const up = textOf(child(root, "asset", "up_axis")).toUpperCase();
 
   const meshes = new Meshes(document, assembly);
   const scene = new Scene(document, assembly, meshes, metres, context);
-  scene.add(
-    chooseScene(document, context.options.scene),
-    assembly.add(uprightRoot(AXES[context.options.keepAxes ? "Y_UP" : up] ?? AXES.Y_UP, metres)),
-  );
+  scene.add(chooseScene(document, context.options.scene), assembly.add({}));
   if (assembly.isEmpty) invalid("it has no faces or lines to draw");
   for (const path of meshes.materials.outsidePaths()) context.mention(path);
   const targets = scene.targets();
   const clips = readClips(document, baker, (target) => targets.has(target), (message) => assembly.warn(message));
-  return await assembly.finish(clips.map((clip) => ({ name: clip.name, tracks: scene.tracksOf(clip, baker) })));
+  const asset = await assembly.finish(clips.map((clip) => ({ name: clip.name, tracks: scene.tracksOf(clip, baker) })));
+  return { ...asset, space: { axes: AXES[up], metres } };
 }

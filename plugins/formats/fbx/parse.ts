@@ -1,7 +1,6 @@
-import { type AssetData, type AssetNode, BacklotError, invalid, type LoadContext } from "../../../plugin.ts";
+import { type AssetData, BacklotError, type FileSpace, invalid, type LoadContext, type Vec3 } from "../../../plugin.ts";
 import { Assembly } from "../interchange/assembly.ts";
 import { Baker } from "../interchange/baking.ts";
-import { uprightRoot } from "../interchange/transforms.ts";
 import { isBinary, readBinary } from "./binary.ts";
 import { cameraNode } from "./cameras.ts";
 import { type FbxDocument, readDocument } from "./document.ts";
@@ -23,19 +22,17 @@ const UNANIMATED = new Map([["Material", "materials"], ["Texture", "textures"], 
 /** A unit is a centimetre unless the file says otherwise. */
 const metresOf = ({ settings }: FbxDocument): number => (Math.abs(settings.number("UnitScaleFactor", 1)) || 1) / 100;
 
-function rootOf(document: FbxDocument, keepAxes?: boolean): AssetNode {
+function spaceOf(document: FbxDocument): FileSpace {
   const { settings } = document;
   const names = ["CoordAxis", "UpAxis", "FrontAxis"];
   const axes = names.map((name, usual) => settings.number(name, usual));
+  const [right, up, front] = names.map((name, index): Vec3 => {
+    const sign = settings.number(`${name}Sign`, 1) < 0 ? -1 : 1;
+    const along = (axis: number): number => axis === axes[index] ? sign : 0;
+    return [along(0), along(1), along(2)];
+  });
   const isSound = axes.toSorted().join() === "0,1,2";
-  const directions = names.map((name, i) =>
-    [0, 1, 2].map((axis) =>
-      isSound && !keepAxes
-        ? Number(axis === axes[i]) * (settings.number(`${name}Sign`, 1) < 0 ? -1 : 1)
-        : Number(axis === i)
-    )
-  );
-  return uprightRoot(directions, metresOf(document));
+  return { axes: isSound ? [right, up, front] : "y", metres: metresOf(document) };
 }
 
 export async function parseFbx(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
@@ -47,7 +44,7 @@ export async function parseFbx(bytes: Uint8Array, context: LoadContext): Promise
   const [assembly, baker] = [new Assembly(context), new Baker(bytes.length, context)];
   const takes = readTakes(document, baker);
   const [scene, meshes] = [new Scene(document, takes, assembly, baker), new Meshes(document, assembly, context)];
-  scene.addModels(assembly.add(rootOf(document, context.options.keepAxes)), context);
+  scene.addModels(assembly.add({}), context);
   scene.addMeshes(meshes);
   for (const path of meshes.textures.outsidePaths(document)) context.mention(path);
 
@@ -68,5 +65,6 @@ export async function parseFbx(bytes: Uint8Array, context: LoadContext): Promise
   for (const kind of takes.flatMap((take) => take.ignored())) {
     if (UNANIMATED.has(kind)) assembly.warn(`the animation of its ${UNANIMATED.get(kind)} is left out`);
   }
-  return await assembly.finish(takes.map(({ name }, i) => ({ name, tracks: scene.tracks[i] })));
+  const asset = await assembly.finish(takes.map(({ name }, i) => ({ name, tracks: scene.tracks[i] })));
+  return { ...asset, space: spaceOf(document) };
 }

@@ -85,7 +85,10 @@ function plyOf(primitive: GLTF.IMeshPrimitive, accessors: Accessors, context: Lo
 }
 
 /** Moves another asset's lists into this one. Gives its one node. */
-function adopt(asset: Required<Omit<AssetData, "up" | "roots">>, { nodes: [node], ...other }: AssetData): AssetNode {
+function adopt(
+  asset: Required<Omit<AssetData, "up" | "roots" | "space">>,
+  { nodes: [node], ...other }: AssetData,
+): AssetNode {
   const [meshes, materials, images] = [asset.meshes.length, asset.materials.length, asset.images.length];
   asset.meshes.push(...other.meshes);
   asset.materials.push(...other.materials);

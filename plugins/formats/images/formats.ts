@@ -13,11 +13,11 @@ async function encode({ data, width, height, channels }: Picture, as: (image: Sh
 }
 
 function colorFormat(
-  alpha: boolean,
+  traits: Pick<OutputFormat, "alpha" | "longestSide">,
   toFile: (picture: Picture, quality?: number) => Promise<Uint8Array[]>,
 ): OutputFormat {
   return {
-    alpha,
+    ...traits,
     accepts: { color: { channels: "rgba", type: "uint8" } },
     async stream(write, { quality }) {
       await loadSharp(); // While the frame is still being drawn.
@@ -30,7 +30,10 @@ function colorFormat(
   };
 }
 
-const colorPng = colorFormat(true, async (picture) => taggedPng(await encode(picture, (image) => image.png())));
+const colorPng = colorFormat(
+  { alpha: true },
+  async (picture) => taggedPng(await encode(picture, (image) => image.png())),
+);
 
 /** Colour in 8 bits, and data in 16. */
 export const png: OutputFormat = {
@@ -61,7 +64,7 @@ export const png: OutputFormat = {
 const MOST_OPTIMISED = 10_000_000;
 
 /** Renders have sharp coloured edges, which halved chroma would smear. */
-export const jpeg: OutputFormat = colorFormat(false, async (picture, quality = 90) => {
+export const jpeg: OutputFormat = colorFormat({ alpha: false, longestSide: 65500 }, async (picture, quality = 90) => {
   const options = {
     quality,
     chromaSubsampling: "4:4:4",
@@ -71,7 +74,7 @@ export const jpeg: OutputFormat = colorFormat(false, async (picture, quality = 9
 });
 
 /** A greater effort takes several times as long, for a file that is a few percent smaller. */
-export const avif: OutputFormat = colorFormat(true, async (picture, quality = 70) => {
+export const avif: OutputFormat = colorFormat({ alpha: true, longestSide: 16384 }, async (picture, quality = 70) => {
   const options = { quality, lossless: quality === 100, effort: 2, chromaSubsampling: "4:4:4" };
   return [await encode(withColorBled(picture), (image) => image.withIccProfile("srgb").avif(options))];
 });
@@ -80,6 +83,7 @@ export const avif: OutputFormat = colorFormat(true, async (picture, quality = 70
 export const webp: OutputFormat = {
   ...colorPng,
   video: "optional",
+  longestSide: 16383,
   async stream(write, context) {
     const { quality = 90 } = context;
     const options = quality === 100 ? { lossless: true } : { quality, exact: true };

@@ -25,14 +25,14 @@ function depthFailure(depths: Samples, scale: number): BacklotError {
   const fix = working
     ? `Use \`depthScale: ${working}\`, which fits this frame, or write .npy or .exr.`
     : `No \`depthScale\` fits depths from ${short(near)} to ${short(far)}. ${USE_FLOATS}`;
-  return new BacklotError("OUTPUT_FAILED", `${problem}. ${fix}`);
+  return new BacklotError("INVALID_ARGUMENT", `${problem}. ${fix}`);
 }
 
-function packDepths(depths: Samples, scale: number): Uint16Array {
+function packDepths(depths: Samples, { depthScale: scale, depthClip }: SinkContext): Uint16Array {
   const packed = new Uint16Array(depths.length);
   for (let i = 0; i < depths.length; i++) {
-    if (depths[i] !== 0 && !fits(depths[i] * scale)) throw depthFailure(depths, scale);
-    packed[i] = Math.round(depths[i] * scale);
+    if (fits(depths[i] * scale)) packed[i] = Math.round(depths[i] * scale);
+    else if (depths[i] !== 0 && !depthClip) throw depthFailure(depths, scale);
   }
   return packed;
 }
@@ -51,7 +51,7 @@ function packRange(
       packed[i] = value;
       if (packed[i] === value) continue;
       throw new BacklotError(
-        "OUTPUT_FAILED",
+        "INVALID_ARGUMENT",
         `the ${pass} pass has ${data[i]} in it, outside ${least} to ${most}. ${USE_FLOATS}`,
       );
     }
@@ -67,7 +67,7 @@ function packOffsets(offsets: Samples, pass: string): Uint16Array {
     packed[i] = value;
     if (packed[i] === value) continue;
     throw new BacklotError(
-      "OUTPUT_FAILED",
+      "INVALID_ARGUMENT",
       `the ${pass} pass has ${short(offsets[i])} in it, outside -512 to 512. ${USE_FLOATS}`,
     );
   }
@@ -78,15 +78,16 @@ function packLabels(labels: Samples, pass: string): Uint16Array {
   const large = labels.find((label) => label > MOST_16_BIT);
   if (large === undefined) return new Uint16Array(labels);
   throw new BacklotError(
-    "OUTPUT_FAILED",
+    "INVALID_ARGUMENT",
     `${pass} ${large} is above the ${MOST_16_BIT} of a 16-bit PNG. ${USE_FLOATS}`,
   );
 }
 
-export function packerFor({ kind, range, pass, depthScale }: SinkContext): (picture: Picture) => Uint16Array {
+export function packerFor(context: SinkContext): (picture: Picture) => Uint16Array {
+  const { kind, range, pass } = context;
   if (kind === "label") return ({ data }) => packLabels(data, pass);
   if (kind === "offset") return ({ data }) => packOffsets(data, pass);
   if (range) return (picture) => packRange(picture, pass, range);
-  if (kind === "scalar") return ({ data }) => packDepths(data, depthScale);
-  throw new BacklotError("OUTPUT_FAILED", `the ${pass} pass has no range that a PNG could span. ${USE_FLOATS}`);
+  if (kind === "scalar") return ({ data }) => packDepths(data, context);
+  throw new BacklotError("INVALID_ARGUMENT", `the ${pass} pass has no range that a PNG could span. ${USE_FLOATS}`);
 }

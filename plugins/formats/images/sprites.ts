@@ -1,6 +1,6 @@
 // A run of frames as the cells of one picture, and the file that says where each lies.
 import { parse } from "node:path";
-import { BacklotError, type Dataset, type OutputFormat, type Size } from "../../../plugin.ts";
+import { BacklotError, checkLimit, type Dataset, type OutputFormat, type Size } from "../../../plugin.ts";
 
 /** The most that WebP holds, and within what browsers draw. */
 const LONGEST_SIDE = 16383;
@@ -35,6 +35,7 @@ export function spriteSheet({ alpha, accepts: { color }, stream }: OutputFormat)
           `${problem}, past ${LONGEST_SIDE} a side. Lower \`frames\` or \`size\`.`,
         );
       }
+      checkLimit(context.limits, "outputPixels", width * height);
       const sink = await stream!(write, { ...context, frames: 1, size: [width, height] });
       const data = new Uint8Array(4 * width * height).fill(alpha ? 0 : 255);
       let cell = 0;

@@ -1,13 +1,12 @@
 // Puts pictures that are already compressed into one WebP file, so that a run never holds more than one frame's pixels.
 import { Buffer } from "node:buffer";
-import { BacklotError, type SinkContext, type Size } from "../../../plugin.ts";
+import type { SinkContext, Size } from "../../../plugin.ts";
 
 const [HAS_PROFILE, HAS_ALPHA, IS_ANIMATED] = [0x20, 0x10, 0x02];
 /** A frame replaces the one before, which would otherwise show through its transparent parts. */
 const NO_BLENDING = 0x02;
 const LOSSLESS_ALPHA_BIT = 1 << 28;
 const [RIFF_HEADER_BYTES, CHUNK_HEADER_BYTES] = [12, 8];
-const LONGEST_SIDE = 16383;
 const LONGEST_DELAY = 2 ** 24 - 1;
 /** Browsers stretch a delay of ten milliseconds or less to a hundred. */
 const FASTEST_FPS = 90;
@@ -47,9 +46,6 @@ export class WebpFile {
   #flags = HAS_PROFILE;
 
   constructor({ size, frames, fps, warn }: SinkContext, profile: Uint8Array) {
-    if (Math.max(...size) > LONGEST_SIDE) {
-      throw new BacklotError("OUTPUT_FAILED", `${size.join("x")} is past the ${LONGEST_SIDE} pixels a side of a WebP`);
-    }
     if (frames > 1 && fps > FASTEST_FPS) {
       warn(`a WebP plays at most ${FASTEST_FPS} frames a second, so this one will be slower than the ${fps} asked for`);
     }

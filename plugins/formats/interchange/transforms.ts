@@ -1,5 +1,5 @@
 // Matrices as files give them, and as nodes hold them.
-import { mat3, mat4, quat, vec3 } from "../../gl_matrix.ts";
+import { mat4, quat, vec3 } from "../../gl_matrix.ts";
 import { type AssetNode, identity, type Matrix } from "../../../plugin.ts";
 
 export const RADIANS_PER_DEGREE = Math.PI / 180;
@@ -42,11 +42,4 @@ export function isSheared(matrix: Matrix): boolean {
 export function mixPoses(from: Pose, to: Pose, share: number): Pose {
   const mixed = from.map((value, i) => value + share * (to[i] - value));
   return mixed.toSpliced(3, 4, ...quat.slerp([0, 0, 0, 1], from.slice(3, 7), to.slice(3, 7), share));
-}
-
-/** The top node of a file whose right, up and front are these, and whose unit is so many metres. */
-export function uprightRoot([right, up, front]: number[][], metres: number): AssetNode {
-  const [a, b, c, d, e, f, g, h, i] = mat3.transpose([], [...right, ...up, ...front]) as number[];
-  const pose = poseOf([a, b, c, 0, d, e, f, 0, g, h, i, 0, 0, 0, 0, 1]);
-  return placed(pose.map((value, index) => index < 7 ? value : value * metres));
 }

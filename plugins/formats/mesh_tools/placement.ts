@@ -1,9 +1,9 @@
 // Nodes have a position, a rotation and a scale, and files often have a matrix.
 import { mat4, quat, vec3 } from "../../gl_matrix.ts";
-import type { AssetNode, Matrix, Quaternion, Vec3 } from "../../../plugin.ts";
+import { type AssetNode, type Matrix, type Quaternion, uprightRotation, type Vec3 } from "../../../plugin.ts";
 
 /** The rotation that stands a model upright whose Z points up. */
-export const Z_UP: Quaternion = [-Math.SQRT1_2, 0, 0, Math.SQRT1_2];
+export const Z_UP: Quaternion = uprightRotation("z");
 
 /** Of the angle between two axes. Less than this is a file's rounding. */
 const LEAST_SHEAR = 1e-5;

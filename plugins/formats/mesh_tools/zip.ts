@@ -12,6 +12,8 @@ export interface ZipEntry {
   otherNames(): string[];
   /** In bytes, once inflated. */
   size: number;
+  /** The CRC-32 of its contents. */
+  checksum: number;
   /** Inflates it into memory of its own. The first call counts towards `limits.fileBytes` for the whole archive. */
   read(): Uint8Array;
   /** Reads it as a zip, within the same limit. */
@@ -90,7 +92,14 @@ export function readZip(bytes: Uint8Array, limits: Readonly<Limits>): Map<string
         [total, uncounted] = [total + uncounted, 0];
         return contentsOf(name, record);
       };
-      entries.set(name, { name, otherNames, size: record.size, read, readZip: () => open(read()) });
+      entries.set(name, {
+        name,
+        otherNames,
+        size: record.size,
+        checksum: record.checksum,
+        read,
+        readZip: () => open(read()),
+      });
     }
     return entries;
   };

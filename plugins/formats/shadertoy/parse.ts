@@ -1,5 +1,13 @@
 import { dirname, join } from "node:path";
-import { type AssetData, BacklotError, includedFiles, type LoadContext, quote, Shader } from "../../../plugin.ts";
+import {
+  type AssetData,
+  BacklotError,
+  decodeText,
+  includedFiles,
+  type LoadContext,
+  quote,
+  Shader,
+} from "../../../plugin.ts";
 import epilogue from "./epilogue.glsl" with { type: "text" };
 import { initialiseVariables } from "./initialise.ts";
 import { adaptToMain, hasEntry, mainWrapper, unsetSamplers } from "./main_style.ts";
@@ -23,7 +31,7 @@ export async function parseShader(bytes: Uint8Array, { name, read, warn }: LoadC
     if (Object.keys(includes).length === MOST_FILES) {
       throw new BacklotError("LIMIT_EXCEEDED", `it includes over ${MOST_FILES} files`);
     }
-    const text = new TextDecoder().decode(bytes)
+    const text = decodeText(bytes)
       .replace(CHANNEL_LINE, (comment, channel, path) => {
         if (!channel) return comment;
         channels.set(channel, /^([a-z]+:)?\//i.test(path) ? path : join(dirname(file), path));

@@ -20,11 +20,11 @@ export async function parseUsd(bytes: Uint8Array, given: LoadContext): Promise<A
   const start = (numberOf(layer, "startTimeCode") ?? -Infinity) / layer.rate;
   const end = (numberOf(layer, "endTimeCode") ?? Infinity) / layer.rate;
   const metres = Math.abs(numberOf(layer, "metersPerUnit") ?? 0) || CENTIMETRE;
-  const isZUp = !context.options.keepAxes && /^z$/i.test(String(layer.root.metadata.get("upAxis")));
+  const isZUp = /^z$/i.test(String(layer.root.metadata.get("upAxis")));
 
   const { root } = await compose(stack, start, layers, context);
   const timeline = new Timeline(start, end, context);
-  const scene = new Scene(root, { metres, isZUp }, timeline, context);
+  const scene = new Scene(root, metres, timeline, context);
   const { nodes, shapes } = scene;
   if (shapes.meshes.length === 0) {
     const others = scene.leftOut ? `, only ${scene.leftOut}. Export it as meshes.` : "";
@@ -33,5 +33,12 @@ export async function parseUsd(bytes: Uint8Array, given: LoadContext): Promise<A
   if (scene.leftOut) context.warn(`these are left out: ${scene.leftOut}`);
   const images = new Images(files);
   const materials = await shapes.materials.finish(images);
-  return { nodes, meshes: shapes.meshes, materials, images: images.list, clips: timeline.clips() };
+  return {
+    nodes,
+    meshes: shapes.meshes,
+    materials,
+    images: images.list,
+    clips: timeline.clips(),
+    space: { axes: isZUp ? "z" : "y", metres },
+  };
 }

@@ -9,9 +9,17 @@ const BT709 = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:
 /** An older ffmpeg takes the tags from its options and not from the frames. */
 const TAGS = { colorspace: "bt709", color_primaries: "bt709", color_trc: "bt709", color_range: "tv" };
 
-function videoFormat(alpha: boolean, describe: (context: SinkContext) => Encoding): OutputFormat {
+/** What x264 and libvpx take. */
+const LONGEST_SIDE = 16384;
+/** A GIF's longest delay is 655 s, and the others' clocks overflow not far beyond that. */
+const SLOWEST_FPS = 0.002;
+
+function videoFormat(
+  traits: Pick<OutputFormat, "alpha" | "longestSide" | "fps">,
+  describe: (context: SinkContext) => Encoding,
+): OutputFormat {
   return {
-    alpha,
+    ...traits,
     video: true,
     accepts: { color: { channels: "rgba", type: "uint8" } },
     open: async (path, context) => new (await import("./encoder.ts")).Encoder(path, describe(context)),
@@ -32,49 +40,58 @@ function evenSize({ size: [width, height], warn }: SinkContext): Size {
 }
 
 /** H.264 in the form that every player takes. The default quality is crf 18. */
-export const mp4: OutputFormat = videoFormat(false, (context) => ({
-  pixelFormat: "yuv420p",
-  size: evenSize(context),
-  codec: "libx264",
-  container: "mp4",
-  fps: context.fps,
-  filter: BT709,
-  options: {
-    ...TAGS,
-    preset: "veryfast",
-    crf: setting(context.quality ?? DEFAULT_QUALITY, 50, 10),
-    movflags: "+faststart",
-  },
-}));
+export const mp4: OutputFormat = videoFormat(
+  { alpha: false, longestSide: LONGEST_SIDE, fps: [SLOWEST_FPS, 100_000] },
+  (context) => ({
+    pixelFormat: "yuv420p",
+    size: evenSize(context),
+    codec: "libx264",
+    container: "mp4",
+    fps: context.fps,
+    filter: BT709,
+    options: {
+      ...TAGS,
+      preset: "veryfast",
+      crf: setting(context.quality ?? DEFAULT_QUALITY, 50, 10),
+      movflags: "+faststart",
+    },
+  }),
+);
 
 /** VP9 with straight alpha. */
-export const webm: OutputFormat = videoFormat(true, ({ size, fps, quality = DEFAULT_QUALITY }) => ({
-  pixelFormat: "yuva420p",
-  size,
-  codec: "libvpx-vp9",
-  container: "webm",
-  fps,
-  filter: BT709,
-  options: { ...TAGS, deadline: "realtime", "cpu-used": 6, "row-mt": 1, crf: setting(quality, 63, 2), "b:v": 0 },
-}));
+export const webm: OutputFormat = videoFormat(
+  { alpha: true, longestSide: LONGEST_SIDE, fps: [SLOWEST_FPS, 1000] },
+  ({ size, fps, quality = DEFAULT_QUALITY }) => ({
+    pixelFormat: "yuva420p",
+    size,
+    codec: "libvpx-vp9",
+    container: "webm",
+    fps,
+    filter: BT709,
+    options: { ...TAGS, deadline: "realtime", "cpu-used": 6, "row-mt": 1, crf: setting(quality, 63, 2), "b:v": 0 },
+  }),
+);
 
 /** Opaque, since one bit of alpha would make smooth edges ragged and cut shadows and glass in two. */
-export const gif: OutputFormat = videoFormat(false, ({ size, fps, quality = 100, warn }) => {
-  if (fps > FASTEST_GIF_FPS) {
-    warn(
-      `a GIF plays at most ${FASTEST_GIF_FPS} frames a second, so this one will be slower than the ${fps} asked for`,
-    );
-  }
-  // One palette for the whole run would hold every frame in memory until the last had come.
-  const palette = `palettegen=stats_mode=single:reserve_transparent=0:max_colors=${setting(quality, 8, 256)}`;
-  return {
-    pixelFormat: "rgba",
-    size,
-    codec: "gif",
-    container: "gif",
-    fps: Math.min(fps, FASTEST_GIF_FPS),
-    filter: `split[frames][samples];[samples]${palette}[palettes];[frames][palettes]paletteuse=new=1`,
-    // By default the encoder leaves out pixels whose index is unchanged, though their palette may have changed.
-    options: { gifflags: 0, loop: 0 },
-  };
-});
+export const gif: OutputFormat = videoFormat(
+  { alpha: false, fps: [SLOWEST_FPS, 100_000] },
+  ({ size, fps, quality = 100, warn }) => {
+    if (fps > FASTEST_GIF_FPS) {
+      warn(
+        `a GIF plays at most ${FASTEST_GIF_FPS} frames a second, so this one will be slower than the ${fps} asked for`,
+      );
+    }
+    // One palette for the whole run would hold every frame in memory until the last had come.
+    const palette = `palettegen=stats_mode=single:reserve_transparent=0:max_colors=${setting(quality, 8, 256)}`;
+    return {
+      pixelFormat: "rgba",
+      size,
+      codec: "gif",
+      container: "gif",
+      fps: Math.min(fps, FASTEST_GIF_FPS),
+      filter: `split[frames][samples];[samples]${palette}[palettes];[frames][palettes]paletteuse=new=1`,
+      // By default the encoder leaves out pixels whose index is unchanged, though their palette may have changed.
+      options: { gifflags: 0, loop: 0 },
+    };
+  },
+);

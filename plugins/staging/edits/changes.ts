@@ -149,7 +149,8 @@ function changeOf(material: Editable, name: string, { value, isPath }: Edit): Ch
     case "tiling": {
       if (Object.hasOwn(material.properties, name)) break;
       const [across, down = across] = numbers(value, numbersIn(value)?.length === 1 ? 1 : 2);
-      return { values: { _MainTex_ST: [across, down, 0, 0] } };
+      const maps = Object.keys(material.properties).filter((property) => property.endsWith("_ST"));
+      return { values: Object.fromEntries(maps.map((property) => [property, [across, down, 0, 0]])) };
     }
     case "_Metallic":
     case "_Smoothness":

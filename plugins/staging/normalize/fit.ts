@@ -1,5 +1,5 @@
 // Moves a model into the unit cube, and records how.
-import { Box, euler, type JobValues, type Matrix, type Shot } from "../../../plugin.ts";
+import { Box, type JobValues, type Matrix, type Shot, uprightRotation } from "../../../plugin.ts";
 import { scaleLengths } from "./lengths.ts";
 
 /** A longer animation is measured at this many moments, spread over it. */
@@ -32,7 +32,7 @@ function describe(matrix: Matrix): object {
 
 export function fitToUnitCube(shot: Shot, { up, fps }: JobValues): void {
   const { model } = shot;
-  if (up === undefined && model.up !== "y") model.rotation = euler(model.up === "z" ? -90 : 180, 0, 0);
+  if (up === undefined) model.rotation = uprightRotation(model.up);
   const { center: [x, y, z], size, isEmpty } = boxOf(shot, fps);
   const scale = isEmpty ? 1 : 1 / (Math.max(...size) || 1);
   model.scale = scale;

@@ -1,6 +1,6 @@
 // Measures a scatter's models while they load, and chooses their sizes.
 import { hash } from "node:crypto";
-import { type AssetData, type Box, euler, Material, Mesh, Model, quote } from "../../../plugin.ts";
+import { type AssetData, type Box, Material, Mesh, Model, quote, uprightRotation } from "../../../plugin.ts";
 import { Unlit } from "../../shading/standard/shaders.ts";
 import { numberIn } from "./ranges.ts";
 import type { KindSettings } from "./schema.ts";
@@ -22,7 +22,7 @@ export function measure(asset: AssetData, roots: number[], up = asset.up ?? "y")
     resources: [],
     users: 0,
   });
-  if (up !== "y") model.rotation = euler(up === "z" ? -90 : 180, 0, 0);
+  model.rotation = uprightRotation(up);
   return model.bounds();
 }
 

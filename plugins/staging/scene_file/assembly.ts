@@ -38,7 +38,7 @@ function describe(material: AssetMaterial): Editable {
 }
 
 export class Assembly {
-  readonly asset: Required<Omit<AssetData, "roots" | "up">> = {
+  readonly asset: Required<Omit<AssetData, "roots" | "up" | "space">> = {
     nodes: [],
     meshes: [],
     materials: [],

@@ -1,13 +1,14 @@
 /** Reads scene files: JSON that places models, shapes, lights and cameras. */
-import { definePlugin, type Plugin } from "../../../plugin.ts";
+import { decodeText, definePlugin, type Plugin } from "../../../plugin.ts";
 
 const LARGEST = 1 << 20;
 
 /** By its text and not by parsing, so that one with a slip in it is still known, and the slip named. */
-function isScene(bytes: Uint8Array, name: string): boolean {
-  if (bytes.length > LARGEST || /\.gltf$/i.test(name)) return false;
-  const text = (length?: number): string => new TextDecoder().decode(bytes.subarray(0, length));
-  return /^\s*\{/.test(text(256)) && /"backlot"\s*:\s*"\s*scene\b/i.test(text());
+function isScene(bytes: Uint8Array, _name: string, hasFormat: boolean): boolean {
+  // A scene can name other files, which whoever accepts only STL, say, has not agreed to.
+  if (hasFormat || bytes.length > LARGEST) return false;
+  const text = decodeText(bytes);
+  return /^\s*[{/]/.test(text) && /"backlot"\s*:\s*"\s*scene\b/i.test(text);
 }
 
 const sceneFile: () => Plugin = definePlugin(import.meta, () => ({

@@ -1,6 +1,14 @@
 // Places one copy of a model in a scene, with its variant, pose and edits.
 import { posix } from "node:path";
-import { type AssetData, type AssetNode, type AssetPart, euler, invalid, pick, type Track } from "../../../plugin.ts";
+import {
+  type AssetData,
+  type AssetNode,
+  type AssetPart,
+  invalid,
+  pick,
+  type Track,
+  uprightNode,
+} from "../../../plugin.ts";
 import { readEdits } from "../edits/changes.ts";
 import { select } from "../edits/names.ts";
 import type { Assembly } from "./assembly.ts";
@@ -80,8 +88,9 @@ export async function placeModel(assembly: Assembly, object: ModelObject, placed
   for (const node of hidden) node.parts = node.light = undefined;
 
   const { up = asset.up ?? "y", name = stemOf(file), animation, hide, only } = object;
-  const turned = { name, children: tops.map(nodeAt), rotation: euler(up === "z" ? -90 : 180, 0, 0) };
-  const node = { ...placed, name, children: up === "y" ? turned.children : [assembly.add(turned)] };
+  const children = tops.map(nodeAt);
+  const turned = { ...uprightNode({ axes: up }, children), name };
+  const node = { ...placed, name, children: up === "y" ? children : [assembly.add(turned)] };
   const holdsObjects = asset.nodes.some(({ extras }) => extras?.class !== undefined);
   if (object.class === null || (object.class === undefined && holdsObjects)) return node;
   const model = shapeName(plainPath(file), { scene, entry, animation, time, hide, only });

@@ -7,12 +7,14 @@ import {
   box,
   cone,
   cylinder,
+  decodeText,
   euler,
   invalid,
   listAssignments,
   type LoadContext,
   Node,
   parseColor,
+  parseJson,
   plane,
   quad,
   quote,
@@ -31,13 +33,7 @@ const SHAPES = { box, plane, quad, sphere, cylinder, cone, torus };
 const MOST_SHADOWS = 8;
 
 function readObjects(bytes: Uint8Array): SceneObject[] {
-  let json: unknown;
-  try {
-    json = JSON.parse(new TextDecoder().decode(bytes));
-  } catch (error) {
-    invalid(`not valid JSON: ${(error as Error).message.replace(/\s+/g, " ")}`);
-  }
-  const { data, error } = sceneSchema.safeParse(json);
+  const { data, error } = sceneSchema.safeParse(parseJson(decodeText(bytes)));
   if (data) return data.objects;
   // A misspelt key also shows as a missing one, and says more.
   const { path, message } = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];

@@ -3,13 +3,13 @@ import { relative } from "node:path";
 import {
   BacklotError,
   definePlugin,
-  euler,
   type Model,
   Node,
   type Options,
   type Plugin,
   quote,
   type Shot,
+  uprightRotation,
 } from "../../../plugin.ts";
 import { FITTED_SLOT, SLOT } from "./slots.ts";
 
@@ -21,7 +21,7 @@ export const STAGE_OPTIONS = {
 const slotsOf = (stage: Model): Node[] => [...stage.walk()].filter(({ name }) => [SLOT, FITTED_SLOT].includes(name));
 
 function standUpright(model: Model): void {
-  if (model.up !== "y") model.rotation = euler(model.up === "z" ? -90 : 180, 0, 0);
+  if (model.up !== "y") model.rotation = uprightRotation(model.up);
 }
 
 /** Puts the middle of the input's underside on the slot, or else on the origin. */

@@ -3,10 +3,11 @@ import { basename, extname } from "node:path";
 import { about, BacklotError } from "../../base/errors.ts";
 import { quote, suggest } from "../../base/names.ts";
 import type { AssetData, AssetImage } from "../../data/asset.ts";
-import type { AssetParser, LoadContext, NestedModel } from "../../plugin/assets.ts";
+import { inBacklotsSpace } from "../../data/space.ts";
+import type { LoadContext, NestedModel } from "../../plugin/assets.ts";
 import { matchExtension } from "../../plugin/define.ts";
 import { checkAsset } from "./check_asset.ts";
-import type { Registry } from "./registry.ts";
+import { type Registry, STRAY_JSON } from "./registry.ts";
 import { Source } from "./source.ts";
 
 /** What all the files of one load share, such as its budgets. */
@@ -14,6 +15,15 @@ export type SharedContext = Omit<LoadContext, "name" | "read" | "list" | "mentio
 
 /** An archive may hold itself. */
 const MOST_NESTED = 4;
+
+function describeUnknown(name: string, bytes: Uint8Array, extensions: Iterable<string>): string {
+  const extension = extname(name);
+  if (/^\.json$/i.test(extension)) {
+    return bytes.length > 2 ** 20 ? "it is no model, and a scene file may be at most 1 MiB" : STRAY_JSON;
+  }
+  const problem = extension ? `no plugin reads ${quote(extension)}` : "no plugin knows it by its content";
+  return `${problem}. ${suggest("", extensions)}`;
+}
 
 /** One load's parsing, which may pass through several plugins. */
 export class Parsing {
@@ -50,20 +60,17 @@ export class Parsing {
   }
 
   async #parse({ name, bytes }: NestedModel, source: Source, shared: SharedContext, depth: number): Promise<AssetData> {
-    const { claims, formats } = this.#registry;
-    const parserOf = (name: string): AssetParser | undefined =>
-      claims.find(({ matches }) => matches(bytes, basename(name)))?.parse ??
-        formats.get(matchExtension(name, formats.keys()) ?? "");
+    const { formats } = this.#registry;
     if (bytes.length === 0) throw new BacklotError("INVALID_INPUT", "the file is empty");
-    let parse = parserOf(name);
+    let parse = this.#registry.parserOf(name, bytes);
     if (!parse) {
       const extension = this.#registry.recognise(bytes);
-      const problem = extname(name) ? `no plugin reads ${quote(extname(name))}` : "no plugin knows it by its content";
-      if (!extension) throw new BacklotError("UNSUPPORTED", `${problem}. ${suggest("", formats.keys())}`);
-      parse = parserOf(name += extension)!;
+      if (!extension) throw new BacklotError("UNSUPPORTED", describeUnknown(name, bytes, formats.keys()));
+      name += extension;
+      parse = this.#registry.parserOf(name, bytes)!;
     }
     this.format ??= matchExtension(name, formats.keys())?.slice(1) ?? extname(name).slice(1);
-    return await parse(bytes, {
+    const asset = await parse(bytes, {
       ...shared,
       name: basename(name),
       extensions: [...formats.keys()],
@@ -86,6 +93,7 @@ export class Parsing {
         return asset;
       },
     });
+    return inBacklotsSpace(asset, shared.options);
   }
 
   async #parseNested(model: NestedModel, outer: Source, shared: SharedContext, depth: number): Promise<AssetData> {

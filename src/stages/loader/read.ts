@@ -59,7 +59,7 @@ export async function beginLoad(
   warn: (message: string) => void,
 ): Promise<{ source: Source; context: SharedContext; spend(bytes: number): void }> {
   const source = typeof model === "string"
-    ? await Source.onDisk(model, options.root, limits)
+    ? await Source.onDisk(model, options, limits)
     : Source.inMemory(model, limits);
   const spend = budget(limits, "textureBytes");
   const context: SharedContext = {
@@ -80,7 +80,7 @@ export async function readAsset(
   registry: Registry,
   source: Source,
   context: SharedContext,
-  signal: AbortSignal,
+  signal: AbortSignal = new AbortController().signal,
 ): Promise<{ asset: AssetData; format: string; roots: number[]; images: FetchedImage[]; mentioned: Set<string> }> {
   const parsing = new Parsing(registry, source, context, signal);
   const asset = await parsing.run();

@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
+import { basename } from "node:path";
 import { constants, gunzipSync } from "node:zlib";
-import type { AssetParser, ImageDecoder, ImageGenerator, VideoOpener } from "../../plugin/assets.ts";
-import { blaming, extensionList, type PluginHooks } from "../../plugin/define.ts";
+import type { AssetParser, Assets, ImageDecoder, ImageGenerator, VideoOpener } from "../../plugin/assets.ts";
+import { blaming, extensionList, matchExtension, type PluginHooks } from "../../plugin/define.ts";
 
 const [START_BYTES, PACKED_START_BYTES] = [65_536, 4096];
 
@@ -19,12 +20,16 @@ function startOf(bytes: Uint8Array): string {
   return isWide ? start.slice(2).replaceAll("\0", "") : start.replace(/^\xef\xbb\xbf/, "");
 }
 
+/** Why a `.json` file that no plugin knows is refused. It was most likely meant as one of these two. */
+export const STRAY_JSON = 'it is no model, and no scene, which says "backlot": "scene". ' +
+  "Give a job file with --job, or as the field job.";
+
 /** What the plugins can read. A parser or decoder that throws has most likely met bad input. */
 export class Registry {
   readonly formats = new Map<string, AssetParser>();
   /** In all of these, the last registered comes first. */
   readonly #signs: { extension: string; looksLike(start: string, bytes: Uint8Array): boolean }[] = [];
-  readonly claims: { matches(bytes: Uint8Array, name: string): boolean; parse: AssetParser }[] = [];
+  readonly #claims: { matches: Parameters<Assets["claim"]>[0]; parse: AssetParser }[] = [];
   readonly decoders: ImageDecoder[] = [];
   readonly generators = new Map<string, ImageGenerator>();
   openVideo: VideoOpener | undefined;
@@ -43,7 +48,7 @@ export class Registry {
             }
           },
           claim: (matches, parse) => {
-            this.claims.unshift({ matches: blaming(name, matches), parse: blaming(name, parse, "INVALID_INPUT") });
+            this.#claims.unshift({ matches: blaming(name, matches), parse: blaming(name, parse, "INVALID_INPUT") });
           },
           image: (decoder) => {
             const decode = blaming(name, decoder.decode.bind(decoder), "INVALID_INPUT");
@@ -56,6 +61,12 @@ export class Registry {
           },
         }))();
     }
+  }
+
+  /** What reads a file that a plugin claims, or whose extension one has. */
+  parserOf(name: string, bytes: Uint8Array): AssetParser | undefined {
+    const usual = this.formats.get(matchExtension(name, this.formats.keys()) ?? "");
+    return this.#claims.find(({ matches }) => matches(bytes, basename(name), usual !== undefined))?.parse ?? usual;
   }
 
   /** The extension that a file would have, going by its content. */

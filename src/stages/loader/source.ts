@@ -4,6 +4,7 @@ import { unescape } from "node:querystring";
 import { BacklotError } from "../../base/errors.ts";
 import { isHidden, isWithin } from "../../base/files.ts";
 import { quote } from "../../base/names.ts";
+import type { AssetOptions } from "../../data/asset.ts";
 import { checkLimit, type Limits } from "../../data/limits.ts";
 import type { NestedModel } from "../../plugin/assets.ts";
 import { DISK, memoryPath, memoryTree, type Tree } from "./trees.ts";
@@ -56,6 +57,8 @@ export class Source {
   readonly #folder: string;
   readonly #root: string;
   readonly #limits: Limits;
+  /** The real path of a root that the user did not choose. It may hold other people's files, so it is not listed. */
+  #unlisted: string | undefined;
 
   private constructor(
     readonly name: string,
@@ -72,13 +75,20 @@ export class Source {
   }
 
   /** Where a root is given, the model must lie within it, and a link must not lead out of it. */
-  static async onDisk(path: string, given: string | undefined, limits: Limits): Promise<Source> {
-    let [folder, root] = [dirname(path), given ?? dirname(path)];
-    const [real, realRoot] = [await DISK.locate(path), await DISK.locate(root)];
-    if (given !== undefined && !isWithin(realRoot, real)) throw outside(path, root);
+  static async onDisk(path: string, { root: given, followLink = true }: AssetOptions, limits: Limits): Promise<Source> {
+    let folder = dirname(path);
+    let root = given ?? folder;
+    const real = await DISK.locate(path);
+    const realRoot = await DISK.locate(root);
+    if ((given !== undefined || !followLink) && !isWithin(realRoot, real)) throw outside(path, root);
     // One of the two may have been named through a link, and the other not.
-    if (!isWithin(root, folder)) [folder, root] = [await DISK.locate(folder), realRoot];
-    return new Source(basename(path), await DISK.read(path, limits), DISK, folder, root, limits);
+    if (!isWithin(root, folder)) {
+      folder = await DISK.locate(folder);
+      root = realRoot;
+    }
+    const source = new Source(basename(path), await DISK.read(path, limits), DISK, folder, root, limits);
+    if (given === undefined) source.#unlisted = realRoot;
+    return source;
   }
 
   static inMemory(model: NestedModel, limits: Limits): Source {
@@ -99,6 +109,10 @@ export class Source {
       if (!tree.isFolder(path)) files.push(name);
       // A link may lead back to a folder above it.
       if (!tree.isFolder(path) || entered.has(path)) continue;
+      if (path === this.#unlisted) {
+        const problem = `${quote(name)} is its own folder, where other people's files may lie`;
+        throw new BacklotError("OUTSIDE_ROOT", `${problem}. Name files or a subfolder. \`root\` allows all of it.`);
+      }
       entered.add(path);
       this.used.add(path);
       const entries = (await tree.list(path)).filter((entry) => !isHidden(entry)).sort();
@@ -143,7 +157,9 @@ export class Source {
   async open(uri: string): Promise<Source> {
     const [bytes, path] = [await this.read(uri), (await this.find(uri))!];
     const other = new Source(basename(path), bytes, this.#tree, dirname(path), this.#root, this.#limits);
-    return Object.assign(other, { used: this.used });
+    other.used = this.used;
+    other.#unlisted = this.#unlisted;
+    return other;
   }
 
   /** The file that a name leads to, if there is one within the root. */

@@ -34,16 +34,33 @@ export async function fileDraft(name: string, path: string): Promise<Draft> {
   };
 }
 
+/** Waits for the end of its input, which also comes if this process is killed, and then removes a folder ($1). */
+const SWEEPER = 'read -r _; rm -rf -- "$1"';
+
+/** A temporary folder that does not outlast this process, however that ends. */
+async function scratchFolder(): Promise<{ path: string; remove(): Promise<void> }> {
+  const path = await Deno.makeTempDir({ prefix: "backlot-" });
+  const args = ["-c", SWEEPER, "backlot-sweeper", path];
+  const sweeper = new Deno.Command("/bin/sh", { args, stdin: "piped", stdout: "null", stderr: "null", detached: true })
+    .spawn();
+  let removing: Promise<void> | undefined;
+  return { path, remove: () => removing ??= sweeper.stdin.close().then(async () => void await sweeper.status) };
+}
+
 export function memoryDraft(): Draft {
   const chunks: Uint8Array[] = [];
-  let folder: string | undefined;
-  const tidy = async (): Promise<void> => void (folder && await discard(folder, { recursive: true }));
+  let folder: Awaited<ReturnType<typeof scratchFolder>> | undefined;
   return {
-    path: async () => `${folder = await Deno.makeTempDir({ prefix: "backlot-" })}/draft`,
+    async path() {
+      folder = await scratchFolder();
+      return `${folder.path}/draft`;
+    },
     write: (bytes) => Promise.resolve(void chunks.push(new Uint8Array(bytes))),
     // A copy, since a small Buffer is part of a pool and this one is transferred.
     finish: async () =>
-      folder ? await Deno.readFile(`${folder}/draft`).finally(tidy) : new Uint8Array(Buffer.concat(chunks)),
-    discard: tidy,
+      folder
+        ? await Deno.readFile(`${folder.path}/draft`).finally(folder.remove)
+        : new Uint8Array(Buffer.concat(chunks)),
+    discard: async () => await folder?.remove(),
   };
 }

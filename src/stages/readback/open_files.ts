@@ -107,8 +107,8 @@ export class OpenFiles {
 
   get formatInfo(): Record<string, OutputFormatInfo> {
     const entries = [...this.#formats].map((
-      [extension, { format: { accepts, alpha, video } }],
-    ) => [extension, { accepts, alpha, video }]);
+      [extension, { format: { accepts, alpha, video, longestSide, fps } }],
+    ) => [extension, { accepts, alpha, video, longestSide, fps }]);
     return Object.fromEntries(entries);
   }
 

@@ -1,6 +1,5 @@
 // Walks the stage, and makes nodes of its prims.
 import { type AssetNode, checkLimit, quote } from "../../../../plugin.ts";
-import { Z_UP } from "../../mesh_tools/mod.ts";
 import type { Context } from "../context.ts";
 import { childPath } from "../stage/paths.ts";
 import type { Prim } from "../stage/prim.ts";
@@ -11,7 +10,7 @@ import type { Lineage } from "./primvars.ts";
 import { type Shape, Shapes } from "./shapes.ts";
 import { addJoints, inheritedTarget, type Rig, skinOf } from "./skeletons.ts";
 import { isSolid } from "./solids.ts";
-import { constant, type Timeline } from "./timeline.ts";
+import type { Timeline } from "./timeline.ts";
 import { Tree } from "./tree.ts";
 
 /** The stage, or one copy of a prototype. A mesh may come before its skeleton, so it waits for the end of this. */
@@ -53,16 +52,13 @@ export class Scene {
 
   constructor(
     readonly root: Prim,
-    readonly space: { metres: number; isZUp: boolean },
+    readonly metres: number,
     readonly timeline: Timeline,
     readonly context: Context,
   ) {
     this.shapes = new Shapes(timeline);
     this.#tree = new Tree(timeline);
-    const top = this.#tree.add(undefined, "", [{
-      rotation: constant(space.isZUp ? Z_UP : [0, 0, 0, 1]),
-      scale: constant([space.metres, space.metres, space.metres]),
-    }]);
+    const top = this.#tree.add(undefined, "");
     const scope: Scope = { rigs: new Map(), deformed: [], top };
     this.#addChildren({ prim: root, path: "/", hidden: false, depth: 0, opinions: 0, scope }, top);
     this.#deform(scope);
@@ -105,7 +101,7 @@ export class Scene {
     }
 
     if (prim.type === "Skeleton") scope.rigs.set(prim, addJoints(visit, index, this.#tree));
-    else if (prim.type === "Camera") nodes[index].camera = { name: prim.name, lens: lensOf(prim, this.space.metres) };
+    else if (prim.type === "Camera") nodes[index].camera = { name: prim.name, lens: lensOf(prim, this.metres) };
     else if (!hidden) this.#draw(visit, index);
     if (prim.type === "PointInstancer") return;
     if (!prim.flag("instanceable")) return this.#addChildren(visit, index);

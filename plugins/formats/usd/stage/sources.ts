@@ -41,10 +41,31 @@ function attach(parent: Source, source: Source): void {
   parent.below.splice(place, 0, source);
 }
 
-const sitesBelow = (sites: Site[], name: string): Site[] =>
-  sites.flatMap((site) => site.spec.children.has(name) ? { ...site, spec: site.spec.children.get(name)! } : []);
+/** With more sites than this, asking each for every child would take time by the square of their number. */
+const FEW_SITES = 8;
 
-const topSites = (stack: LayerStack): Site[] => stack.map(({ layer, timing }) => ({ spec: layer.root, layer, timing }));
+const tops = new WeakMap<LayerStack, Site[]>();
+const childIndices = new WeakMap<Site[], Map<string, Site[]>>();
+
+function indexChildren(sites: Site[], context: Context): Map<string, Site[]> {
+  const index = new Map<string, Site[]>();
+  for (const site of sites) {
+    context.spend(SOURCE_BYTES * (1 + site.spec.children.size));
+    for (const [name, spec] of site.spec.children) index.getOrInsert(name, []).push({ ...site, spec });
+  }
+  return index;
+}
+
+function sitesBelow(sites: Site[], name: string, context: Context): Site[] {
+  if (sites.length > FEW_SITES) {
+    return childIndices.getOrInsertComputed(sites, () => indexChildren(sites, context)).get(name) ?? [];
+  }
+  return sites.flatMap((site) => site.spec.children.has(name) ? { ...site, spec: site.spec.children.get(name)! } : []);
+}
+
+function topSites(stack: LayerStack): Site[] {
+  return tops.getOrInsertComputed(stack, () => stack.map(({ layer, timing }) => ({ spec: layer.root, layer, timing })));
+}
 
 export function topOf(stack: LayerStack, arc: Source["arc"], timing: Timing, mapping?: Mapping): Source {
   return { arc, stack, path: "/", sites: topSites(stack), mapping, timing, ancestral: false, below: [] };
@@ -83,10 +104,11 @@ export class Composer {
   }
 
   #descend(source: Source, name: string): Source {
-    this.#spend(1 + source.sites.length);
+    const sites = sitesBelow(source.sites, name, this.context);
+    this.#spend(1 + sites.length);
     const below = source.below.map((other) => Object.assign(this.#descend(other, name), { ancestral: true }))
       .filter(({ sites, below }) => sites.length + below.length > 0);
-    return { ...source, path: childPath(source.path, name), sites: sitesBelow(source.sites, name), below };
+    return { ...source, path: childPath(source.path, name), sites, below };
   }
 
   /** Follows the arcs of the last source in a chain, and of those that it already has below it. */
@@ -152,7 +174,7 @@ export class Composer {
       if (inner.mapping !== outer.mapping) path = mapOnce(path, inner.mapping!) ?? path;
       if (inner.stack === outer.stack || isWithin(outer.path, path) || isWithin(path, outer.path)) continue;
       const { stack, timing } = outer;
-      const sites = namesIn(path).reduce(sitesBelow, topSites(stack));
+      const sites = namesIn(path).reduce((above, name) => sitesBelow(above, name, this.context), topSites(stack));
       const isKnown = outer.below.some((other) => other.stack === stack && other.path === path);
       if (sites.length === 0 || isKnown) continue;
       const mapping = { from: path, to: outer.path, keepsOthers: true, stack, outer: outer.mapping };

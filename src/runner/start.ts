@@ -1,0 +1,9 @@
+import { type CheckedJob, isBatch } from "../job/job.ts";
+import type { Runner } from "./runner.ts";
+
+/** A lone input with no limits is not worth a process of its own: there is nothing else for it to spoil. */
+export async function startRunner(job: CheckedJob): Promise<Runner> {
+  const needsProcess = isBatch(job) || job.timeout !== undefined || job.memory !== undefined;
+  if (needsProcess) return new (await import("./supervised.ts")).SupervisedRunner();
+  return new (await import("./local.ts")).LocalRunner();
+}
