@@ -2,6 +2,7 @@ import type * as Typed from "gl-matrix";
 // Its ES modules, which have no types, load in a quarter of the time of its CommonJS ones, and every thread loads them.
 import * as modules from "gl-matrix/esm/index.js";
 import { checkArgument } from "./errors.ts";
+import { shown } from "./names.ts";
 
 export const { mat3, mat4, quat, vec3 } = modules as unknown as typeof Typed;
 
@@ -54,7 +55,7 @@ export function finiteNumbers(what: string, values: ArrayLike<number>, length?: 
   const copy: number[] = Array(valid ? values.length : 0); // One that grew would keep room for sixteen more.
   for (let i = 0; valid && i < values.length; i++) valid = Number.isFinite(copy[i] = values[i]);
   if (!valid) {
-    checkArgument(false, `${what} takes ${length ?? "a list of"} finite numbers, not ${Deno.inspect(values)}`);
+    checkArgument(false, `${what} takes ${length ?? "a list of"} finite numbers, not ${shown(values)}`);
   }
   return copy;
 }

@@ -5,6 +5,11 @@ export function quote(text: unknown): string {
   return JSON.stringify(String(text));
 }
 
+/** Any value for a message, on one line. */
+export function shown(value: unknown): string {
+  return Deno.inspect(value, { iterableLimit: 16, breakLength: Infinity }).replace(/\s*\n\s*/g, " ");
+}
+
 function editDistance(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, j) => j);
   for (let i = 0; i < a.length; i++) {

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { checkArgument } from "../base/errors.ts";
 import { absolutePath } from "../base/files.ts";
 import type { Size } from "../base/math.ts";
-import { quote } from "../base/names.ts";
+import { quote, shown } from "../base/names.ts";
 import { Resource } from "../base/resource.ts";
 import type { ImageRecipe, Pixels, Voxels } from "../data/image.ts";
 import type { Lens } from "../data/view.ts";
@@ -41,7 +41,7 @@ export interface PixelSource {
 
 export function checkSize(what: string, size: Size): void {
   const valid = Array.isArray(size) && size.length === 2 && size.every((side) => Number.isInteger(side) && side > 0);
-  checkArgument(valid, `${what} takes a width and a height in whole pixels, not ${Deno.inspect(size)}`);
+  checkArgument(valid, `${what} takes a width and a height in whole pixels, not ${shown(size)}`);
 }
 
 /** The size of a picture as a user gives it, where one number is a square. */

@@ -50,7 +50,8 @@ function damageRecords(random: Random, records) {
   const lists = (records) => records.flatMap(([, values, children = []]) => [values, children, ...lists(children)]);
   const all = lists(records).filter(({ length }) => length > 0);
   for (let edits = 1 + random(3); edits > 0; edits--) {
-    const list = pick(random, all), at = random(list.length), number = pick(random, NUMBERS);
+    const list = pick(random, all), at = random(list.length || 1), number = pick(random, NUMBERS);
+    if (at >= list.length) continue;
     if (Array.isArray(list[at]) || random(8) === 0) list.splice(at, 1);
     else if (list[at] instanceof BigInt64Array) list[at][random(list[at].length)] = BigInt(Math.round(number));
     else if (ArrayBuffer.isView(list[at])) list[at] = list[at].map((value) => random(3) ? value : number);

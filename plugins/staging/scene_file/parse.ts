@@ -5,6 +5,7 @@ import {
   type AssetLight,
   type AssetNode,
   box,
+  checkChoice,
   cone,
   cylinder,
   decodeText,
@@ -53,7 +54,9 @@ function lightOf({ kind, color = "white", shadow = true, ...object }: LightObjec
 
 /** Its material has its name, for a job's edits. */
 function placeShape(assembly: Assembly, object: ShapeObject, placed: AssetNode): AssetNode {
-  const { type, name = type, shader = "Standard", material: values = {}, class: kind, ...rest } = object;
+  const { type, name = type, shader: usual = "Standard", material: given = {}, class: kind, ...rest } = object;
+  const { shader: named = usual, ...values } = given;
+  const shader = checkChoice("a shader", named, ["Standard", "Unlit"]);
   const { position: _position, rotation: _rotation, target: _target, scale: _scale, ...measures } = rest;
   const mesh = assembly.mesh(JSON.stringify([type, measures]), () => SHAPES[type](measures).data);
   const material = assembly.asset.materials.push({ name, shader }) - 1;

@@ -35,6 +35,8 @@ const OVERLAP = 0.08;
 const ONE_FACE = { pinhole: Math.cos(1.25), other: Math.cos(0.95) };
 /** In focal lengths. Towards a panorama's poles, and behind a fisheye, there is no end to the pixels for one angle. */
 const DENSEST = { equirectangular: 1, other: 2 };
+/** In sides of the picture. No real lens comes near it, but one whose focal lengths differ wildly would never end. */
+const LARGEST_FACE = 16;
 
 function directionsOf(optics: Optics, [width, height]: Size): Float32Array {
   const directions = new Float32Array(4 * width * height);
@@ -81,11 +83,9 @@ export function raysOf(lens: Lens, size: Size): Rays {
   const faces = (cube ? CUBE : CUBE.slice(0, 1)).flatMap((rows) =>
     faceOf(rows, directions, size[0], cube ? 1 + OVERLAP : Infinity) ?? []
   );
-  return {
-    directions,
-    cube,
-    faces: faces.map((face) => ({ ...face, density: Math.min(densest, face.density || focal) })),
-  };
+  const densityOf = ({ density, bounds: [left, top, right, bottom] }: Face): number =>
+    Math.min(densest, density || focal, LARGEST_FACE * Math.max(...size) / Math.max(right - left, bottom - top));
+  return { directions, cube, faces: faces.map((face) => ({ ...face, density: densityOf(face) })) };
 }
 
 /** The camera of a face that has `fineness` pixels for each of the lens's, and a few to spare around them. */
