@@ -30,7 +30,7 @@ const tasks: Record<string, (argument?: string) => Promise<string[]>> = {
   async schemas() {
     const { presetJsonSchema } = await import("./src/material/preset_schema.ts");
     const { jobJsonSchema } = await import("./src/job/schema.ts");
-    const { sceneJsonSchema } = await import("./plugins/staging/scene_file/schema.ts");
+    const { sceneJsonSchema } = await import("./plugins/staging/scene/file/schema.ts");
     const { withFlagTables } = await import("./build/flag_tables.ts");
     const { options } = await (await import("./src/job/catalog.ts")).catalogOf();
     return write({

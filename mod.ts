@@ -18,7 +18,7 @@ export { Box } from "./src/base/box.ts";
 export type { Color } from "./src/base/color.ts";
 export { BacklotError, type ErrorCode } from "./src/base/errors.ts";
 export type { Matrix, Quaternion, Size, Vec3 } from "./src/base/math.ts";
-export type { Plugin } from "./src/channel/protocol.ts";
+export type { Plugin } from "./src/data/plugin.ts";
 export type { Limits } from "./src/data/limits.ts";
 export type { Pixels, Voxels } from "./src/data/image.ts";
 export type { Channels } from "./src/data/output.ts";
@@ -41,7 +41,8 @@ export { Texture } from "./src/material/texture.ts";
 export type { RendererOptions } from "./src/renderer/start.ts";
 export type { Frame, Moment, PassName, ReadOptions, SaveOptions } from "./src/renderer/frame.ts";
 export type { Formats } from "./src/renderer/formats.ts";
-export type { Renderer, Stats } from "./src/renderer/renderer.ts";
+export type { Renderer } from "./src/renderer/renderer.ts";
+export type { Stats } from "./src/renderer/stats.ts";
 export type { LoadOptions } from "./src/renderer/load.ts";
 export { Camera, type FramingOptions } from "./src/scene/camera.ts";
 export { Environment, STUDIOS } from "./src/scene/environment.ts";
@@ -55,3 +56,40 @@ export { euler } from "./src/scene/rotation.ts";
 export { Orbit } from "./src/window/orbit.ts";
 export type { Drag, LiveWindow, ShownFrame } from "./src/renderer/live_window.ts";
 export { Scene } from "./src/scene/scene.ts";
+
+// The types that those mention.
+export type { BloomOptions } from "./plugins/effects/bloom/look.ts";
+export type { GroundShadowOptions } from "./plugins/effects/ground_shadow/ground.ts";
+export type {
+  OverlayOptions,
+  SlicePlane,
+  TransferPreset,
+  VolumeMode,
+  VoxelKind,
+  VoxelOptions,
+} from "./plugins/formats/volume/options.ts";
+export type { StageName } from "./src/base/errors.ts";
+export type { Resource } from "./src/base/resource.ts";
+export type { InfoOptions, JobFields, WithPlugins } from "./src/batch/calls.ts";
+export type { OutputFile } from "./src/batch/results.ts";
+export type { FrameCounters, StageCounters } from "./src/channel/protocol.ts";
+export type { ModelBytes } from "./src/data/asset.ts";
+export type { ImageRecipe, VideoRecipe } from "./src/data/image.ts";
+export type { MaterialState, TextureBinding } from "./src/data/material.ts";
+export type { BufferLayout, InstanceData } from "./src/data/mesh.ts";
+export type { SampleType } from "./src/data/output.ts";
+export type { NormalSpace, ShadowSettings } from "./src/data/view.ts";
+export type { DeviceChoice } from "./src/gpu/devices.ts";
+export type { AllOptions } from "./src/job/job.ts";
+export type { MaterialSnapshot, PropertyValue } from "./src/material/material.ts";
+export type { MovingSource } from "./src/material/moving_texture.ts";
+export type { TextureOptions } from "./src/material/sampling.ts";
+export type { PixelSource, TextureSource } from "./src/material/texture.ts";
+export type { Destination, FinishedFile, OutputPath } from "./src/renderer/destination.ts";
+export type { ColorType, DrawOptions, FrameInfo, PassArrays, RunOptions, SizeOfFrame } from "./src/renderer/frame.ts";
+export type { WindowEvents } from "./src/renderer/live_window.ts";
+export type { Projector } from "./src/scene/camera.ts";
+export type { Instance } from "./src/scene/instances.ts";
+export type { Clip } from "./src/scene/model.ts";
+export type { Skin } from "./src/scene/node.ts";
+export type { RoundOptions } from "./src/scene/primitives.ts";

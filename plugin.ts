@@ -1,82 +1,177 @@
 /**
- * Everything that a plugin needs. The default plugins import nothing else of Backlot.
+ * Everything that a plugin needs, by the hook that it serves. The default plugins import nothing else of the core.
  *
  * @module
  */
-export { Box } from "./src/base/box.ts";
-export { type Color, linearToSrgb, parseColor, premultiplied, type Rgba, srgbToLinear } from "./src/base/color.ts";
-export { about, BacklotError, invalid } from "./src/base/errors.ts";
-export { filesBelow } from "./src/base/files.ts";
-export { identity, invert, type Matrix, multiply, type Quaternion, type Size, type Vec3 } from "./src/base/math.ts";
-export { checkChoice, checkKeys, quote, suggest } from "./src/base/names.ts";
-export { decodeText } from "./src/base/decode.ts";
-export { parseJson, readJson } from "./src/base/json.ts";
-export type { Plugin } from "./src/channel/protocol.ts";
+
+// Declaring a plugin, and its `setup` hook.
+export type { OutputDefinition, OutputKind } from "./src/data/output.ts";
+export type { Plugin, Triggers } from "./src/data/plugin.ts";
+export type { Neighbour } from "./src/data/view.ts";
+export { definePlugin, type PluginHooks } from "./src/plugin/define.ts";
+export type { Background, Host, LazyShader, Requirement } from "./src/plugin/host.ts";
+
+// The `job` hook: options.
+export {
+  type Assigned,
+  assignedValues,
+  type Assignment,
+  type Assignments,
+  listAssignments,
+} from "./src/plugin/assignments.ts";
+export type { JobContext, JobFeature, Jobs, Phase, VideoJoiner } from "./src/plugin/jobs.ts";
+export type { JobValues, Option, Options, OptionType, OptionValues } from "./src/plugin/options.ts";
+
+// The `job` hook: shots and their cameras.
+export type { FrameLayout, FramePlace } from "./src/data/frames.ts";
+export { WIDEST_FOV } from "./src/data/optics.ts";
+export type { CameraFile, CameraReader, GivenCamera } from "./src/plugin/jobs.ts";
+export type { CameraPath, Framing, OrbitOptions, Rig, RigContext } from "./src/plugin/rigs.ts";
+export type { FramePlan, Ground, PlannedFrame, Shot } from "./src/plugin/shot.ts";
+export type { Points, ViewAngles } from "./src/scene/framing.ts";
+export type { Subject } from "./src/scene/subject.ts";
+
+// The `job` hook: datasets.
 export type {
-  AssetData,
-  AssetImage,
-  AssetLight,
-  AssetMaterial,
-  AssetNode,
-  AssetOptions,
-  AssetPart,
-  Track,
-  TrackTarget,
+  Dataset,
+  DatasetFrame,
+  DatasetOutline,
+  DatasetPiece,
+  DatasetWriter,
+  DrawExtra,
+  ExtraDrawing,
+  PosedFrame,
+} from "./src/plugin/datasets.ts";
+export { type IdRange, idsOf } from "./src/scene/ids.ts";
+
+// The `load` hook.
+export {
+  type Archive,
+  type ArchiveFile,
+  type AssetData,
+  type AssetImage,
+  type AssetLight,
+  type AssetMaterial,
+  type AssetNode,
+  type AssetOptions,
+  type AssetPart,
+  CLAY,
+  type Track,
+  type TrackTarget,
 } from "./src/data/asset.ts";
+export type { Filter, Pixels, PixelStrips, Sampling, Voxels, Wrap } from "./src/data/image.ts";
 export { checkLimit, type Limits } from "./src/data/limits.ts";
-export type { Filter, Pixels, Sampling, Voxels, Wrap } from "./src/data/image.ts";
-export type { RenderMode, ShaderData } from "./src/data/material.ts";
 export type { MeshData, MorphTarget, Topology } from "./src/data/mesh.ts";
-export type { Region, Samples } from "./src/data/output.ts";
 export { type FileSpace, type UpAxis, uprightNode, uprightRotation } from "./src/data/space.ts";
-export type { Lens, LightState, LightType, Pose, Viewpoint } from "./src/data/view.ts";
+export type {
+  AssetParser,
+  Assets,
+  DecodeContext,
+  ImageDecoder,
+  ImageGenerator,
+  LoadContext,
+  NestedModel,
+  PictureSearch,
+  VideoOpener,
+  VideoReader,
+} from "./src/plugin/assets.ts";
+
+// The `render` hook.
+export type { Region } from "./src/data/output.ts";
+export type { EnvironmentState, LightState, LightType, Pose, Viewpoint } from "./src/data/view.ts";
 export { createViewpoint } from "./src/data/viewpoint.ts";
 export type { GpuBuffer } from "./src/gpu/buffer.ts";
-export type { GpuTexture } from "./src/gpu/texture.ts";
-export { includedFiles } from "./src/material/glsl.ts";
-export { Material } from "./src/material/material.ts";
-export type { PropertyOptions } from "./src/material/properties.ts";
-export { Shader } from "./src/material/shader.ts";
-export { Texture } from "./src/material/texture.ts";
-export type { AssetParser, DecodeContext, ImageDecoder, LoadContext, VideoReader } from "./src/plugin/assets.ts";
-export { type Assigned, type Assignment, type Assignments, listAssignments } from "./src/plugin/assignments.ts";
-export { definePlugin } from "./src/plugin/define.ts";
+export type { GpuTexture, TextureDescriptor, TextureFormat } from "./src/gpu/texture.ts";
+export {
+  catchesShadows,
+  type Drawable,
+  type DrawableMaterial,
+  type Geometry,
+  SHADOW_CATCHER,
+  type Shape,
+} from "./src/plugin/drawable.ts";
 export type {
+  BlitOptions,
   DrawableValue,
   Gpu,
   Graph,
+  OwnDrawing,
   Pass,
   PassContext,
+  Piece,
+  Pieces,
   SceneDrawing,
   SceneSelection,
+  ShaderChoice,
   Technique,
   Tile,
   UniformValue,
   View,
 } from "./src/plugin/graph.ts";
-export type { Drawable, Geometry, Shape } from "./src/plugin/drawable.ts";
-export type {
-  CameraFile,
-  Dataset,
-  DatasetFrame,
-  DatasetPiece,
-  JobFeature,
-  JobValues,
-  PosedFrame,
-  Shot,
-  VideoJoiner,
-} from "./src/plugin/jobs.ts";
-export type { Option, Options } from "./src/plugin/options.ts";
+
+// The `output` hook.
+export type { OutputFormatInfo, OutputSettings, PixelFormat, Samples } from "./src/data/output.ts";
+export type { ByteWriter, OutputFormat, Picture, Sink, SinkContext, Sinks } from "./src/plugin/sinks.ts";
+
+// Scenes and materials, as the library has them.
+export type { Deferrable, Property, PropertyType, RenderMode, ShaderData } from "./src/data/material.ts";
+export type { Lens } from "./src/data/view.ts";
+export { includedFiles } from "./src/material/glsl.ts";
+export { Material } from "./src/material/material.ts";
+export type { PropertyOptions } from "./src/material/properties.ts";
+export { Shader } from "./src/material/shader.ts";
+export { Texture } from "./src/material/texture.ts";
 export { sample as sampleTrack } from "./src/scene/animation.ts";
 export { Camera } from "./src/scene/camera.ts";
-export type { OpenCvCamera } from "./src/scene/opencv.ts";
 export { Environment, STUDIOS } from "./src/scene/environment.ts";
-export type { ByteWriter, OutputFormat, Picture, Sink, SinkContext } from "./src/plugin/sinks.ts";
 export { Light } from "./src/scene/light.ts";
 export { Mesh } from "./src/scene/mesh.ts";
 export { Model, pick } from "./src/scene/model.ts";
-export { idsOf, Node, type Part } from "./src/scene/node.ts";
-export { type PosedPart, posedParts } from "./src/scene/vertices.ts";
+export { Node, type Part } from "./src/scene/node.ts";
+export type { OpenCvCamera } from "./src/scene/opencv.ts";
 export { box, cone, cylinder, plane, quad, sphere, torus } from "./src/scene/primitives.ts";
+export {
+  type DrawnPart,
+  drawnParts,
+  forEachVertex,
+  type PosedPart,
+  posedParts,
+  primitivesOf,
+  type VertexVisitor,
+} from "./src/scene/vertices.ts";
+
+// Numbers and colours.
+export { Box } from "./src/base/box.ts";
+export { type Color, linearToSrgb, parseColor, premultiplied, type Rgba, srgbToLinear } from "./src/base/color.ts";
+export {
+  addScaled,
+  identity,
+  invert,
+  mat2d,
+  mat3,
+  mat4,
+  type Matrix,
+  multiply,
+  quat,
+  type Quaternion,
+  RADIANS_PER_DEGREE,
+  rotate,
+  type Size,
+  toQuaternion,
+  toVec3,
+  transformPoint,
+  type Vec3,
+  vec3,
+  vec4,
+} from "./src/base/math.ts";
+export { noise } from "./src/base/random.ts";
+export { compose, decompose, isSheared, type Transform } from "./src/base/transform.ts";
 export { euler } from "./src/scene/rotation.ts";
-export { drawnParts, forEachVertex, primitivesOf } from "./src/scene/vertices.ts";
+
+// Errors, names and files.
+export { decodeText } from "./src/base/decode.ts";
+export { about, BacklotError, invalid, refuse } from "./src/base/errors.ts";
+export { filesBelow, isWithin } from "./src/base/files.ts";
+export { parseJson, readJson } from "./src/base/json.ts";
+export { checkChoice, checkKeys, quote, suggest } from "./src/base/names.ts";
+export { matching } from "./src/base/patterns.ts";

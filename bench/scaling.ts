@@ -51,14 +51,17 @@ export async function scaling(inputs: Inputs): Promise<void> {
   const rows = [["Work", "Amount", "Time", "Ratio", "Ratio without start-up", "Peak memory", "Ratio"]];
   for (const [label, usual, prepare] of listAxes(inputs)) {
     const amount = inputs.quick ? Math.max(LEAST, usual / 20) : usual;
-    const [least, small, large] = [await prepare(LEAST), await prepare(amount), await prepare(10 * amount)];
+    const least = await prepare(LEAST);
+    const small = await prepare(amount);
+    const large = await prepare(10 * amount);
     await run(least.program);
     const [startUp, short, long] = await turnAbout(
       inputs.runs,
       ...[least, small, large].map(({ program }) => () => wallTime(program)),
     );
     for (const work of [small, large]) await work.verify();
-    const [less, more] = [await peakMemory(small.program), await peakMemory(large.program)];
+    const less = await peakMemory(small.program);
+    const more = await peakMemory(large.program);
     const perUnit = (values: number[], units: number): number => (median(values) - median(startUp)) / (units - LEAST);
     const growth = 10 * perUnit(long, 10 * amount) / perUnit(short, amount);
     rows.push([

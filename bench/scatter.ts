@@ -18,7 +18,8 @@ function writeScene(inputs: Inputs): string {
 }
 
 export async function scatter(inputs: Inputs): Promise<void> {
-  const [scene, folder] = [writeScene(inputs), inputs.path("dataset")];
+  const scene = writeScene(inputs);
+  const folder = inputs.path("dataset");
   async function measure(scenes: number, by: (program: Program) => Promise<number>): Promise<number> {
     rmSync(folder, { recursive: true, force: true });
     const figure = await by(
@@ -31,7 +32,8 @@ export async function scatter(inputs: Inputs): Promise<void> {
   }
   await measure(2, wallTime);
 
-  const [rows, peaks] = [[["Scenes", "Time", "Scenes a second", "Peak memory", "Ratio"]], [] as number[]];
+  const rows = [["Scenes", "Time", "Scenes a second", "Peak memory", "Ratio"]];
+  const peaks: number[] = [];
   const runs = Math.min(inputs.runs, 3);
   for (const scenes of inputs.quick ? [3, 30] : [100, 1000]) {
     const time = median(await Array.fromAsync({ length: runs }, () => measure(scenes, wallTime)));

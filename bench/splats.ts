@@ -20,8 +20,11 @@ function ringPly(splats: number): Uint8Array {
   let seed = 1;
   const random = (): number => (seed = Math.imul(seed, 1664525) + 1013904223 | 0) / 2 ** 31;
   for (let at = 0; at < rows.length; at += names.length) {
-    const [around, across, tube] = [Math.PI * random(), Math.PI * random(), 0.4 + 0.02 * random()];
-    const radius = 1 + tube * Math.cos(across), size = Math.log(3 / Math.sqrt(splats)) + random() / 2;
+    const around = Math.PI * random();
+    const across = Math.PI * random();
+    const tube = 0.4 + 0.02 * random();
+    const radius = 1 + tube * Math.cos(across);
+    const size = Math.log(3 / Math.sqrt(splats)) + random() / 2;
     rows.set([radius * Math.cos(around), tube * Math.sin(across), radius * Math.sin(around)], at);
     rows.set([Math.sin(9 * around), Math.cos(5 * across), Math.sin(3 * (around + across))], at + 3);
     for (let i = 0; i < REST; i++) rows[at + 6 + i] = 0.1 * random();
@@ -40,7 +43,8 @@ export async function splats(inputs: Inputs): Promise<void> {
   const [counts, frames] = inputs.quick ? [[10_000, 30_000], 3] : [[100_000, 250_000, 500_000, 1_000_000], 24];
   const growth = [["Splats", "One 720p picture", `${frames}-frame turntable`, "Peak memory"]];
   const versus = [["Splats", "Backlot", "three.js", "Ratio", "Its peak memory", "First frames alike"]];
-  const [ourVideo, theirVideo] = [inputs.path("ours.mp4"), inputs.path("three.mp4")];
+  const ourVideo = inputs.path("ours.mp4");
+  const theirVideo = inputs.path("three.mp4");
   let peer: PeerReport | undefined;
 
   for (const number of counts) {
@@ -63,10 +67,8 @@ export async function splats(inputs: Inputs): Promise<void> {
         ...cameraFlags(view),
         ...args,
       );
-    const [still, ours] = [
-      render("-o", inputs.path("ours.png")),
-      render("-o", ourVideo, "--turntable", `--frames=${frames}`),
-    ];
+    const still = render("-o", inputs.path("ours.png"));
+    const ours = render("-o", ourVideo, "--turntable", `--frames=${frames}`);
     await run(ours);
     await checkFrameCount(ourVideo, frames);
     const picture = await firstFrame(ourVideo);

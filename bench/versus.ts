@@ -123,7 +123,9 @@ export async function versus(inputs: Inputs): Promise<void> {
     env: { ...NO_SHADER_CACHE, DENO_DIR: denoDir, XDG_CACHE_HOME: Deno.makeTempDirSync({ dir: inputs.path() }) },
   });
   const head = ["Job", "Backlot", "three.js", "Ratio"];
-  const [warm, cold, memory] = [[[...head, "First frames alike"]], [head], [head]];
+  const warm = [[...head, "First frames alike"]];
+  const cold = [head];
+  const memory = [head];
   const timeRow = (
     label: string,
     [our, their]: number[][],
@@ -150,7 +152,8 @@ export async function versus(inputs: Inputs): Promise<void> {
     cold.push(
       timeRow(label, await turnAbout(inputs.runs, () => wallTime(withoutCaches(ours)), () => peerTime(coldPeer))),
     );
-    const [our, their] = [await peakMemory(ours), await peakMemory(theirs)];
+    const our = await peakMemory(ours);
+    const their = await peakMemory(theirs);
     memory.push([label, mebibytes(our), mebibytes(their), times(their / our)]);
   }
 

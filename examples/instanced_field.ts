@@ -16,7 +16,8 @@ const [output = "out/instanced_field.png"] = Deno.args;
 
 const side = 60;
 const instances = new Instances(side * side, (index) => {
-  const [x, z] = [index % side - side / 2, Math.floor(index / side) - side / 2];
+  const x = index % side - side / 2;
+  const z = Math.floor(index / side) - side / 2;
   const distance = Math.hypot(x, z);
   const level = (0.5 + 0.5 * Math.cos(0.5 * distance)) * Math.exp(-distance / 22);
   const height = 0.5 + 10 * level;

@@ -1,13 +1,17 @@
 // Flies over endless terrain. Tiles are files, which loaders bring in around the camera while frames keep coming.
 import { Camera, createRenderer, Light, type Model, Scene } from "@backlot/backlot";
 
-const [SIDE, CELLS, REACH, SPEED] = [40, 48, 3, 14];
+const SIDE = 40;
+const CELLS = 48;
+const REACH = 3;
+const SPEED = 14;
 const folder = await Deno.makeTempDir({ prefix: "terrain-" });
 
 function heightAt(x: number, z: number): number {
   let height = 0;
   for (let octave = 1; octave <= 16; octave *= 2) {
-    const [u, v] = [x * octave / 45 + 1.7 * octave, z * octave / 45 - 2.3 * octave];
+    const u = x * octave / 45 + 1.7 * octave;
+    const v = z * octave / 45 - 2.3 * octave;
     height += 11 / octave * Math.sin(u + 1.3 * Math.sin(v)) * Math.cos(1.1 * v + 1.4 * Math.sin(0.7 * u));
   }
   return Math.max(height, -6);
@@ -26,15 +30,19 @@ const colorAt = (height: number): string =>
 
 /** Stands in for a download: writes one tile as a PLY file. */
 async function fetchTile(column: number, row: number): Promise<string> {
-  const [vertices, faces]: string[][] = [[], []];
+  const vertices: string[] = [];
+  const faces: string[] = [];
   for (let i = 0; i < (CELLS + 1) ** 2; i++) {
-    const [across, down] = [i % (CELLS + 1), Math.floor(i / (CELLS + 1))];
-    const [x, z] = [SIDE * (column + across / CELLS), SIDE * (row + down / CELLS)];
-    const [y, normal] = [heightAt(x, z), [
+    const across = i % (CELLS + 1);
+    const down = Math.floor(i / (CELLS + 1));
+    const x = SIDE * (column + across / CELLS);
+    const z = SIDE * (row + down / CELLS);
+    const y = heightAt(x, z);
+    const normal = [
       heightAt(x - 0.5, z) - heightAt(x + 0.5, z),
       1,
       heightAt(x, z - 0.5) - heightAt(x, z + 0.5),
-    ]];
+    ];
     vertices.push(`${[x, y, z, ...normal].map((value) => value.toFixed(3)).join(" ")} ${colorAt(y)}`);
     if (across < CELLS && down < CELLS) faces.push(`4 ${i} ${i + CELLS + 1} ${i + CELLS + 2} ${i + 1}`);
   }

@@ -5,7 +5,8 @@ import sharp from "sharp";
 import { Camera, createRenderer, euler, type Frame, Node, Scene, styleVolume } from "@backlot/backlot";
 
 const [output = "out/volume_edges.png", input] = Deno.args;
-const [SIDE, COUNT] = [192, 6];
+const SIDE = 192;
+const COUNT = 6;
 
 /** A NIfTI-1 file of a ball with a ring around it and a bead on the ring, in voxels of 1 mm. */
 function phantom(side = 64): Uint8Array {

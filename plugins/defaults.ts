@@ -12,7 +12,7 @@ import threeMf from "./formats/3mf/mod.ts";
 import bitmaps from "./formats/bitmaps/mod.ts";
 import cad from "./formats/cad/mod.ts";
 import collada from "./formats/collada/mod.ts";
-import dds from "./formats/dds/mod.ts";
+import dds from "./formats/bitmaps/dds/mod.ts";
 import exr from "./formats/exr/mod.ts";
 import fbx from "./formats/fbx/mod.ts";
 import gltf from "./formats/gltf/mod.ts";
@@ -30,8 +30,8 @@ import video from "./formats/video/mod.ts";
 import type { VOLUME_OPTIONS } from "./formats/volume/job.ts";
 import volume from "./formats/volume/mod.ts";
 import zip, { type ZIP_OPTIONS } from "./formats/zip/mod.ts";
-import objects, { type OBJECT_OPTIONS } from "./outputs/objects/mod.ts";
-import surface from "./outputs/surface/mod.ts";
+import objects, { type OBJECT_OPTIONS } from "./datasets/objects/mod.ts";
+import surface from "./datasets/surface/mod.ts";
 import type { ENVIRONMENT_OPTIONS } from "./shading/environment/job.ts";
 import environment from "./shading/environment/mod.ts";
 import path from "./shading/path/mod.ts";
@@ -39,30 +39,34 @@ import type { PATH_OPTIONS } from "./shading/path/options.ts";
 import shadows from "./shading/shadows/mod.ts";
 import standard from "./shading/standard/mod.ts";
 import toneMapping from "./shading/tone_mapping/mod.ts";
-import edits, { type EDIT_OPTIONS } from "./staging/edits/mod.ts";
+import edits, { type EDIT_OPTIONS } from "./staging/scene/edits/mod.ts";
 import normalize, { type NORMALIZE_OPTIONS } from "./staging/normalize/mod.ts";
-import scatter from "./staging/scatter/mod.ts";
-import sceneFile from "./staging/scene_file/mod.ts";
-import stage, { type STAGE_OPTIONS } from "./staging/stage/mod.ts";
-import views, { type VIEWS_OPTIONS } from "./staging/views/mod.ts";
+import scatter from "./staging/scene/scatter/mod.ts";
+import sceneFile from "./staging/scene/file/mod.ts";
+import stage, { type STAGE_OPTIONS } from "./staging/scene/stage/mod.ts";
+import rigs, { type RIG_OPTIONS } from "./staging/rigs/mod.ts";
+import views from "./staging/views/mod.ts";
+import type { VIEWS_OPTIONS } from "./staging/views/options.ts";
 
-/** What every renderer starts with, by the names that `without` takes. They dress a shot in this order. */
+/** What every renderer starts with, by the names that `without` takes. A later one takes precedence. */
 export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
-  // First, since others measure the model as it then is.
+  rigs: rigs(),
+  // Before normalize, which measures the model as it then is.
   edits: edits(),
   normalize: normalize(),
   stage: stage(),
   standard: standard(),
-  environment: environment(),
   scatter: scatter(),
   shadows: shadows(),
   path: path(),
   "tone-mapping": toneMapping(),
   surface: surface(),
   bitmaps: bitmaps(),
-  images: images(),
   ktx2: ktx2(),
   dds: dds(),
+  environment: environment(),
+  // The last of those that decode pictures, so that it is asked first.
+  images: images(),
   video: video(),
   npy: npy(),
   exr: exr(),
@@ -85,7 +89,6 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   "ground-shadow": groundShadow(),
   bloom: bloom({ intensity: 0 }),
   edges: edges(),
-  // After all that changes what the camera must hold, or sets the light.
   views: views(),
   objects: objects(),
   frames: frames(),
@@ -96,14 +99,12 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   nerf: nerf(),
 };
 
-/** Those whose files are programs. A service does without them unless it is told otherwise. */
-export const PLUGINS_THAT_RUN_CODE: readonly string[] = ["shadertoy"];
-
 /**
  * Their options, for the type of a job.
  * @internal
  */
 export type DefaultOptions =
+  & typeof RIG_OPTIONS
   & typeof ENVIRONMENT_OPTIONS
   & typeof EDIT_OPTIONS
   & typeof NORMALIZE_OPTIONS

@@ -1,11 +1,11 @@
 // The library's entry points that bring in the default plugins.
 import { printWarning } from "./base/errors.ts";
 import { absolutePath } from "./base/files.ts";
-import { defaultPlugins } from "./defaults.ts";
+import { choosePlugins } from "./defaults.ts";
 import type { Material } from "./material/material.ts";
 import { readPreset } from "./material/preset.ts";
 import type { Shader } from "./material/shader.ts";
-import { importPlugins } from "./plugin/define.ts";
+import { importPlugins } from "./plugin/import.ts";
 import { setUp } from "./plugin/set_up.ts";
 import { openRenderer, type Renderer } from "./renderer/renderer.ts";
 import type { RendererOptions } from "./renderer/start.ts";
@@ -23,8 +23,8 @@ import type { RendererOptions } from "./renderer/start.ts";
  * ```
  */
 export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
-  const plugins = [...defaultPlugins(options.without), ...options.plugins ?? []];
-  return await openRenderer({ ...options, plugins }, options.window ? await import("./window/mod.ts") : undefined);
+  const plugins = choosePlugins(options.without, options.plugins);
+  return await openRenderer(options, plugins, options.window ? await import("./window/mod.ts") : undefined);
 }
 
 /** Reads a material from a JSON preset. It may name Standard, Unlit or any of `shaders`, such as `renderer.shaders`. */
@@ -33,5 +33,6 @@ export async function loadPreset(
   { shaders = [], onWarning = printWarning }: { shaders?: readonly Shader[]; onWarning?(message: string): void } = {},
 ): Promise<Material> {
   const file = absolutePath(path);
-  return await readPreset(file, [...setUp(await importPlugins(defaultPlugins())).shaders, ...shaders], onWarning);
+  const builtIn = setUp(await importPlugins(choosePlugins().defaults)).shaders.ready;
+  return await readPreset(file, [...builtIn, ...shaders], onWarning);
 }

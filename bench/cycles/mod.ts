@@ -28,7 +28,8 @@ async function race(inputs: Inputs, scene: TestScene): Promise<{ row: string[]; 
     "scene.json",
     new TextEncoder().encode(JSON.stringify({ ...scene, environment, side, fov: FOV })),
   );
-  const model = inputs.write("scene.glb", await toGlb(scene.parts)), picture = inputs.path("traced.png");
+  const model = inputs.write("scene.glb", await toGlb(scene.parts));
+  const picture = inputs.path("traced.png");
   const cycles = (samples: number, seed: number): Program => ({
     command: "blender",
     args: [
@@ -52,17 +53,19 @@ async function race(inputs: Inputs, scene: TestScene): Promise<{ row: string[]; 
   await run(cycles(converged, 1));
   const reference = await firstFrame(picture);
   const score = async (): Promise<number> => checkAlike(scene.name, await firstFrame(picture), reference, 10);
-  const theirTime = await steadyTime(cycles(samples, 2), await cpuTime(cycles(samples, 2)), inputs.runs),
-    goal = await score();
+  const theirTime = await steadyTime(cycles(samples, 2), await cpuTime(cycles(samples, 2)), inputs.runs);
+  const goal = await score();
   await run(ours("--samples=1")); // It fills the driver's cache of shaders.
 
-  const row = [scene.name, `${goal.toFixed(1)} dB`, seconds(theirTime)], ratios: number[] = [];
+  const row = [scene.name, `${goal.toFixed(1)} dB`, seconds(theirTime)];
+  const ratios: number[] = [];
   let effort = 0;
   // The denoiser never needs more, so the second search goes on from the first.
   for (const denoiser of ["--denoise", "--no-denoise"]) {
     let time = Infinity;
     for (; effort < EFFORTS.length; effort++) {
-      const program = ours(denoiser, EFFORTS[effort]), first = await cpuTime(program);
+      const program = ours(denoiser, EFFORTS[effort]);
+      const first = await cpuTime(program);
       if (await score() < goal) continue;
       time = await steadyTime(program, first, inputs.runs);
       break;

@@ -26,7 +26,10 @@ export interface TestScene {
   outdoors: boolean;
 }
 
-const [WHITE, GREY, RED, BLUE]: Vec3[] = [[1, 1, 1], [0.7, 0.7, 0.7], [0.7, 0.15, 0.1], [0.15, 0.3, 0.6]];
+const WHITE: Vec3 = [1, 1, 1];
+const GREY: Vec3 = [0.7, 0.7, 0.7];
+const RED: Vec3 = [0.7, 0.15, 0.1];
+const BLUE: Vec3 = [0.15, 0.3, 0.6];
 
 /** Only a box may be stretched, since the normals stay as they are. */
 function part({ data }: Mesh, kind: Part["kind"], color: Vec3, centre: Vec3, scale: Vec3 = [1, 1, 1]): Part {
@@ -39,7 +42,8 @@ const ball = (kind: Part["kind"], color: Vec3, x: number, z: number, radius: num
   part(sphere({ radius, segments: 64 }), kind, color, [x, radius + 0.001, z]);
 
 export function testScenes(): TestScene[] {
-  const floor = block(GREY, [0, -0.05, 0], [4, 0.1, 4]), ceiling = block(GREY, [0, 3.05, 0], [4, 0.1, 4]);
+  const floor = block(GREY, [0, -0.05, 0], [4, 0.1, 4]);
+  const ceiling = block(GREY, [0, 3.05, 0], [4, 0.1, 4]);
   const walls = [block(GREY, [0, 1.5, -2.05], [4, 3, 0.1]), block(RED, [-2.05, 1.5, 0], [0.1, 3, 4])];
   const furniture = [block(BLUE, [-0.8, 0.7, -0.8], [1, 1.4, 1]), ball("matte", GREY, 0.8, 0, 0.5)];
   const rings = Array.from(
@@ -73,7 +77,9 @@ export function testScenes(): TestScene[] {
 }
 
 export function toGlb(parts: Part[]): Promise<Uint8Array> {
-  const document = new Document(), buffer = document.createBuffer(), scene = document.createScene();
+  const document = new Document();
+  const buffer = document.createBuffer();
+  const scene = document.createScene();
   const vectors = (values: number[]) =>
     document.createAccessor("", buffer).setType("VEC3").setArray(Float32Array.from(values));
   for (const { kind, color, positions, normals, indices } of parts) {

@@ -4,13 +4,16 @@ import { check } from "../support/checks.ts";
 import { count, milliseconds, percentile, printTable } from "../support/figures.ts";
 import type { Inputs } from "../support/inputs.ts";
 
-const [ACROSS, MOVING, WARMING_FRAMES] = [100, 1000, 10];
+const ACROSS = 100;
+const MOVING = 1000;
+const WARMING_FRAMES = 10;
 
 export async function callerTime(inputs: Inputs): Promise<void> {
   const frames = inputs.quick ? 10 : 60 * inputs.runs;
   await using renderer = await createRenderer({ size: [256, 256] });
   const scene = new Scene({ environment: null });
-  const [mesh, material] = [box(), new Material(Unlit)];
+  const mesh = box();
+  const material = new Material(Unlit);
   const nodes = Array.from(
     { length: ACROSS ** 2 },
     (_, i) => scene.add(new Node({ mesh, material, scale: 0.5, position: [i % ACROSS, Math.floor(i / ACROSS), 0] })),
@@ -18,7 +21,9 @@ export async function callerTime(inputs: Inputs): Promise<void> {
   const moving = nodes.filter((_, i) => i % (nodes.length / MOVING) === 0);
   const camera = new Camera({ height: 1.1 * ACROSS, position: [ACROSS / 2, ACROSS / 2, 10] });
 
-  const [moves, calls, totals]: number[][] = [[], [], []];
+  const moves: number[] = [];
+  const calls: number[] = [];
+  const totals: number[] = [];
   for (let frame = -WARMING_FRAMES; frame < frames; frame++) {
     const began = performance.now();
     for (const node of moving) node.position = [node.position[0], node.position[1], Math.sin(frame)];

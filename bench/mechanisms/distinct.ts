@@ -13,9 +13,11 @@ const VERTEX =
 const FRAGMENT = "#version 450 core\nout vec4 color; void main() { color = vec4(1.0); }";
 
 function trianglesOf(meshes: number): Float32Array[] {
-  const across = Math.ceil(Math.sqrt(meshes)), side = 2 / across;
+  const across = Math.ceil(Math.sqrt(meshes));
+  const side = 2 / across;
   return Array.from({ length: meshes }, (_, i) => {
-    const [x, y] = [i % across * side - 1, Math.floor(i / across) * side - 1];
+    const x = i % across * side - 1;
+    const y = Math.floor(i / across) * side - 1;
     return Float32Array.of(x, y, 0, x + 0.83 * side, y + 0.11 * side, 0, x + 0.13 * side, y + 0.87 * side, 0);
   });
 }
@@ -23,24 +25,33 @@ function trianglesOf(meshes: number): Float32Array[] {
 function plainWays(plain: PlainGl, triangles: Float32Array[]): (() => Uint8Array)[] {
   plain.program(VERTEX, FRAGMENT);
   const hold = (data: ArrayBufferView): number => GlBuffer.holding(plain.context, data).name;
-  const [own, joined] = [triangles.map(hold), hold(Float32Array.from(triangles.flatMap((corners) => [...corners])))];
+  const own = triangles.map(hold);
+  const joined = hold(Float32Array.from(triangles.flatMap((corners) => [...corners])));
   plain.attribute(0, joined, 3);
   gl.glBindBuffer(GL.DRAW_INDIRECT_BUFFER, hold(Uint32Array.from(triangles.flatMap((_, i) => [3, 1, 3 * i, 0]))));
   function oneByOne(): void {
-    for (const buffer of own) gl.glBindVertexBuffer(0, buffer, 0n, 12), gl.glDrawArrays(GL.TRIANGLES, 0, 3);
+    for (const buffer of own) {
+      gl.glBindVertexBuffer(0, buffer, 0n, 12);
+      gl.glDrawArrays(GL.TRIANGLES, 0, 3);
+    }
   }
   function indirect(): void {
     gl.glBindVertexBuffer(0, joined, 0n, 12);
     gl.glMultiDrawArraysIndirect(GL.TRIANGLES, null, triangles.length, 0);
   }
-  return [oneByOne, indirect].map((draw) => () => (plain.clear(), draw(), plain.read()));
+  return [oneByOne, indirect].map((draw) => () => {
+    plain.clear();
+    draw();
+    return plain.read();
+  });
 }
 
 export async function distinctMeshes(inputs: Inputs): Promise<void> {
   const triangles = trianglesOf(inputs.quick ? 2000 : 20_000);
   await using renderer = await createRenderer({ size: SIZE });
   await using plain = await PlainGl.open(SIZE, "srgb8");
-  const [scene, material] = [new Scene({ environment: null, toneMapping: "none" }), new Material(Unlit)];
+  const scene = new Scene({ environment: null, toneMapping: "none" });
+  const material = new Material(Unlit);
   for (const positions of triangles) scene.add(new Node({ mesh: new Mesh({ positions }), material }));
   const camera = new Camera({ height: 2, position: [0, 0, 5] });
   const ways = [

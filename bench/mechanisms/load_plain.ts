@@ -1,7 +1,7 @@
 // Does what load_threaded.ts does, one step after another on this thread.
 import { GL, gl } from "../../ffi/gl.ts";
 import type { LoadContext } from "../../plugin.ts";
-import { imageDecoder } from "../../plugins/formats/images/decoder.ts";
+import { decodeImage } from "../../plugins/formats/images/decoder.ts";
 import { DEFAULT_LIMITS } from "../../src/data/limits.ts";
 import type { Pixels } from "../../src/data/image.ts";
 import { UploadedMesh } from "../../src/gpu/mesh.ts";
@@ -24,7 +24,7 @@ out vec4 color;
 void main() { color = texture(picture, vUv); }`;
 
 async function decode(_name: string, bytes: Uint8Array): Promise<Pixels> {
-  return await imageDecoder.decode(bytes, { standalone: false, reserve() {}, pinned: (bytes, use) => use(bytes) });
+  return await decodeImage(bytes, { standalone: false, reserve() {}, pinned: (bytes, use) => use(bytes) });
 }
 
 const [path, side, output] = Deno.args;
@@ -34,6 +34,7 @@ const context: LoadContext = {
   options: {},
   extensions: [],
   limits: DEFAULT_LIMITS,
+  picture: () => Promise.resolve(undefined),
   read: (uri) => Promise.reject(new Error(`the model refers to ${uri}`)),
   decode,
   parse: ({ name }) => Promise.reject(new Error(`the model holds ${name}`)),

@@ -13,7 +13,8 @@ export interface Quads {
   by: "material" | "layer";
 }
 
-const [ACROSS, TEXTURE_SIDE] = [32, 16];
+const ACROSS = 32;
+const TEXTURE_SIDE = 16;
 const SCALE = 1 / ACROSS;
 const TINT = [0.9, 0.8, 0.7, 1] as const;
 

@@ -14,7 +14,8 @@ const CASES: Record<string, Quads> = {
 };
 
 export async function submission(inputs: Inputs): Promise<void> {
-  const [repeats, report] = [inputs.quick ? 50 : 500, inputs.path("submission")];
+  const repeats = inputs.quick ? 50 : 500;
+  const report = inputs.path("submission");
   await using renderer = await createRenderer({ size: SIZE, plugins: [submissionTimer({ repeats, report })] });
   await using plain = await PlainGl.open(SIZE, "srgb8");
   const camera = new Camera({ height: 2, position: [0, 0, 5] });

@@ -28,7 +28,8 @@ const submissionTimer: (options: { repeats: number; report: string }) => Plugin 
         reads: ["color"],
         writes: ["color"],
         run({ target, drawScene, write }) {
-          const [color, depth] = [target({ format: "rgba8" }), target({ format: "depth" })];
+          const color = target({ format: "rgba8" });
+          const depth = target({ format: "depth" });
           const submit = (): void => drawScene({ output: "color", color, depth });
           Deno.writeTextFileSync(report, String(timeSubmission(repeats, submit)));
           submit();

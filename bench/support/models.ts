@@ -5,7 +5,8 @@ import sharp from "sharp";
 
 /** A vertex of 32 bytes and six indices of 4. */
 const BYTES_PER_CELL = 56;
-const [TILES_ACROSS, TEXTURE_SIDE] = [4, 2048];
+const TILES_ACROSS = 4;
+const TEXTURE_SIDE = 2048;
 
 function newDocument(): Document {
   const document = new Document();
@@ -23,8 +24,10 @@ function sheet(document: Document, cells: number, [left, top]: number[], width: 
   const [positions, normals, uvs] = [3, 3, 2].map((components) => new Float32Array(components * side * side));
   const indices = new Uint32Array(6 * cells * cells);
   for (let i = 0; i < side * side; i++) {
-    const [column, row] = [i % side, Math.floor(i / side)];
-    const [u, v] = [column / cells, row / cells];
+    const column = i % side;
+    const row = Math.floor(i / side);
+    const u = column / cells;
+    const v = row / cells;
     const slope = 0.4 * Math.cos(20 * u);
     positions.set([left + width * u, top - width * v, 0.02 * width * Math.sin(20 * u)], 3 * i);
     normals.set([-slope / Math.hypot(slope, 1), 0, 1 / Math.hypot(slope, 1)], 3 * i);

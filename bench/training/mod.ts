@@ -30,7 +30,8 @@ export async function training(inputs: Inputs): Promise<void> {
   const version = (await run({ command: "blender", args: ["--version"] })).match(/Blender \S+/)?.[0];
   check(version !== undefined, "blender does not say its version");
   const [side, views] = inputs.quick ? [96, 3] : [512, 24];
-  const [paths, environment] = [inputs.thumbnailModels(), inputs.environment()];
+  const paths = inputs.thumbnailModels();
+  const environment = inputs.environment();
   const names = paths.map((path) => basename(path, ".glb"));
   const ours = backlotRender(
     ...[...paths, "-o", inputs.path("ours/{name}/"), "--dataset=nerf", "--nerf-up=z", "--normalize"],

@@ -21,7 +21,8 @@ export async function render(job: JobFields, hooks: JobHooks = {}): Promise<JobR
   checkHooks(hooks);
   const { signal, onWarning = printWarning, ...others } = hooks;
   const listeners = { ...others, onWarning } as Record<string, ((value: unknown) => void) | undefined>;
-  const [call, arrived] = [await callOf(job), [] as InputResult[]];
+  const call = await callOf(job);
+  const arrived: InputResult[] = [];
   function onEvent(event: string, value: unknown): void {
     if (signal?.aborted) return;
     if (event === "onResult") arrived.push(value as InputResult);

@@ -16,7 +16,8 @@ export async function drawPasses(renderer: Renderer, model: string): Promise<Sha
     passes: ["color", "depth", "normal", "id"],
   });
   const seen = depth.filter((distance) => distance > 0).sort();
-  const [near, far] = [seen[0], seen.at(-1)!];
+  const near = seen[0];
+  const far = seen.at(-1)!;
   const painters: ((pixel: number, channel: number) => number)[] = [
     (pixel, channel) => color[3 * pixel + channel],
     (pixel) => 255 - 200 * (depth[pixel] - near) / (far - near),
@@ -25,7 +26,8 @@ export async function drawPasses(renderer: Renderer, model: string): Promise<Sha
   ];
   const tiles = painters.map((paint, index) => {
     const bytes = Uint8Array.from(color, (_, at) => {
-      const [pixel, channel] = [Math.floor(at / 3), at % 3];
+      const pixel = Math.floor(at / 3);
+      const channel = at % 3;
       return index === 0 || id[pixel] ? paint(pixel, channel) : NOTHING[channel];
     });
     return sharp(bytes, { raw: { width: side, height: side, channels: 3 } }).png().toBuffer();

@@ -24,7 +24,8 @@ function gem(): Mesh {
   const SIDES = 8;
   const rings = [[0, 0.32], [0.56, 0.32], [1, 0], [0.52, -0.44], [0, -0.86]];
   const corner = (ring: number, step: number): number[] => {
-    const [radius, height] = rings[ring], angle = 2 * Math.PI * (step + ring / 2) / SIDES;
+    const [radius, height] = rings[ring];
+    const angle = 2 * Math.PI * (step + ring / 2) / SIDES;
     return [radius * Math.sin(angle), height, radius * Math.cos(angle)];
   };
   const positions: number[] = [];

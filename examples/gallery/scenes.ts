@@ -66,7 +66,8 @@ export async function glass(): Promise<Shot> {
     [radius - edge, bottom],
     [0, bottom],
   ];
-  const [bottle, tumbler]: Vec3[] = [[-0.25, 0, -0.35], [0.36, 0, 0.62]];
+  const bottle: Vec3 = [-0.25, 0, -0.35];
+  const tumbler: Vec3 = [0.36, 0, 0.62];
   const neck = [[0, 1.85], [0.17, 1.85], [0.17, 1.76], [0.13, 1.74], [0.13, 1.4], [0.55, 1.25], [0.55, 0.9]];
   turned([...neck, ...drum(0.55, 0, 1, 0.1).slice(4)], clear("#e4f3ee", 0.08), bottle);
   turned(drum(0.49, 0.1, 0.9), clear("#ffc062", 0.3, 1.35), bottle);
@@ -125,7 +126,8 @@ export function shader(): Shot {
 export function instances(): Shot {
   const side = 60;
   const columns = new Instances(side * side, (index) => {
-    const [x, z] = [index % side - side / 2, Math.floor(index / side) - side / 2];
+    const x = index % side - side / 2;
+    const z = Math.floor(index / side) - side / 2;
     const distance = Math.hypot(x, z);
     const level = (0.5 + 0.5 * Math.cos(0.5 * distance)) * Math.exp(-distance / 22);
     const height = 0.5 + 10 * level;

@@ -2,7 +2,8 @@
 import { Camera, type Renderer, Scene, styleVolume } from "@backlot/backlot";
 import type { Shot } from "./scenes.ts";
 
-const [SIDE, DEPTH] = [192, 56];
+const SIDE = 192;
+const DEPTH = 56;
 /** Each turn is e^(2π × GROWTH) times as wide as the one before. */
 const GROWTH = 0.15;
 /** The tube's radius, as a part of its distance from the middle. At this one, turns just touch. */
@@ -35,7 +36,9 @@ function scan(): Uint8Array {
   for (const at of [80, 84, 88]) header.setFloat32(at, 1);
   file.set(new TextEncoder().encode("n+1"), 344);
   for (let i = 0; i < file.length - 352; i++) {
-    const [x, depth, y] = [i % SIDE, Math.floor(i / SIDE) % DEPTH, Math.floor(i / SIDE / DEPTH)];
+    const x = i % SIDE;
+    const depth = Math.floor(i / SIDE) % DEPTH;
+    const y = Math.floor(i / SIDE / DEPTH);
     const cut = Math.min(1, (DEPTH - 1 - depth) / 3);
     file[352 + i] = 255 * cut * density(2 * x / SIDE - 1.2, 2 * y / SIDE - 0.95, 2 * (DEPTH - 4 - depth) / SIDE);
   }

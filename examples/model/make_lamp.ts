@@ -26,7 +26,8 @@ function paint(name: string, [red, green, blue]: number[], metallic: number, rou
 /** Growth rings, cut at a slant and disturbed by a few waves. */
 async function woodGrain(side = 512): Promise<Uint8Array> {
   const pixels = Uint8Array.from({ length: 3 * side * side }, (_, i) => {
-    const [u, v] = [Math.floor(i / 3) % side / side, Math.floor(i / 3 / side) / side];
+    const u = Math.floor(i / 3) % side / side;
+    const v = Math.floor(i / 3 / side) / side;
     const rings = 26 * Math.hypot(0.22 * (u + 0.3), v - 0.42) + 0.35 * Math.sin(7 * u + 3 * v) +
       0.12 * Math.sin(23 * u - 31 * v);
     const shade = 1 - 0.38 * (((rings % 1) + 1) % 1) ** 3 - 0.06 * Math.sin(610 * v + 9 * Math.sin(11 * u));

@@ -18,7 +18,8 @@ function grid(columns: number, rows: number, vertex: (angle: number, row: number
       surface.positions.push(...Array.from(position));
       surface.normals.push(...vec3.normalize([0, 0, 0], Array.from(normal)));
       surface.uvs.push(...uv);
-      const corner = row * (columns + 1) + column, next = corner + columns + 1;
+      const corner = row * (columns + 1) + column;
+      const next = corner + columns + 1;
       if (row < rows - 1 && column < columns) {
         surface.indices.push(corner, next, corner + 1, corner + 1, next, next + 1);
       }
@@ -43,12 +44,12 @@ export function rounded(outline: number[][], times = 3): number[][] {
 export function lathe(outline: number[][], segments = 64): Surface {
   const widest = Math.max(...outline.map(([radius]) => radius));
   return grid(segments, outline.length, (angle, row) => {
-    const [[radius, y], before, after] = [
-      outline[row],
-      outline[row - 1] ?? outline[row],
-      outline[row + 1] ?? outline[row],
-    ];
-    const [x, z, outwards] = [Math.sin(angle), Math.cos(angle), before[1] - after[1]];
+    const [radius, y] = outline[row];
+    const before = outline[row - 1] ?? outline[row];
+    const after = outline[row + 1] ?? outline[row];
+    const x = Math.sin(angle);
+    const z = Math.cos(angle);
+    const outwards = before[1] - after[1];
     const uv: [number, number] = [0.5 + radius * x / (2 * widest), 0.5 + (radius * z + y) / (2 * widest)];
     return [[radius * x, y, radius * z], [outwards * x, after[0] - before[0], outwards * z], uv];
   });
@@ -57,7 +58,9 @@ export function lathe(outline: number[][], segments = 64): Surface {
 /** A round tube along a path of x and y. */
 export function tube(path: number[][], radius: number): Surface {
   return grid(20, path.length, (angle, row) => {
-    const [[x, y], before, after] = [path[row], path[row - 1] ?? path[row], path[row + 1] ?? path[row]];
+    const [x, y] = path[row];
+    const before = path[row - 1] ?? path[row];
+    const after = path[row + 1] ?? path[row];
     const [sideX, sideY] = vec3.normalize([0, 0, 0], [before[1] - after[1], after[0] - before[0], 0]);
     const normal = [sideX * Math.sin(angle), sideY * Math.sin(angle), Math.cos(angle)];
     return [vec3.scaleAndAdd([0, 0, 0], [x, y, 0], normal, radius), normal, [0, 0]];

@@ -22,7 +22,9 @@ export default definePlugin(import.meta, ({ lineWidth = 2 }: { lineWidth?: numbe
         lineWidth: { type: "number", min: 0, default: lineWidth, value: "pixels", help: "of the outlines" },
         atoms: { type: "boolean", changes: "files", help: "list where each atom shows" },
       },
-      dress: ({ scene }, job) => void (scene.settings.lineWidth = job.lineWidth),
+      dress: ({ scene }, job) => {
+        scene.settings.lineWidth = job.lineWidth;
+      },
       datasets: [atomTable],
     });
   },

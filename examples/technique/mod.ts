@@ -21,7 +21,12 @@ const FLOATS_PER_VERTEX = 18;
 
 export default definePlugin(import.meta, () => ({
   name: "wires",
-  job: (jobs) => jobs.add({ dress: ({ scene }) => void (scene.technique ??= "wires") }),
+  job: (jobs) =>
+    jobs.add({
+      dress: ({ scene }) => {
+        scene.technique ??= "wires";
+      },
+    }),
   render(graph) {
     /** Puts a drawable's edges on the device, as it is posed. */
     function wiresOf({ shapeOf }: PassContext, drawable: Drawable, keep: (buffer: GpuBuffer) => GpuBuffer) {
@@ -34,7 +39,8 @@ export default definePlugin(import.meta, () => ({
           ends.set(vertices.subarray(FLOATS_PER_VERTEX * vertex, FLOATS_PER_VERTEX * vertex + 3), 8 * at + 4 * end)
         )
       );
-      const [Ends, Places] = [keep(graph.gpu.buffer()), keep(graph.gpu.buffer())];
+      const Ends = keep(graph.gpu.buffer());
+      const Places = keep(graph.gpu.buffer());
       Ends.write(ends);
       Places.write(Float32Array.from(matrices));
       const uInk = drawable.material.value("_Color") ?? [1, 1, 1, 1];

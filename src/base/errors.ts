@@ -83,9 +83,14 @@ export function fromRecord({ code, message, stage, plugin, cause }: ErrorRecord)
   return Object.assign(new BacklotError(code, message, options), { stage, plugin });
 }
 
-/** Refuses a wrong argument, at the caller's line. */
+/** Refuses a wrong argument or option, with the code `INVALID_ARGUMENT`. */
+export function refuse(problem: string): never {
+  throw new BacklotError("INVALID_ARGUMENT", problem);
+}
+
+/** Does so unless a condition holds. */
 export function checkArgument(condition: unknown, message: string): asserts condition {
-  if (!condition) throw new BacklotError("INVALID_ARGUMENT", message);
+  if (!condition) refuse(message);
 }
 
 /** Refuses a damaged or senseless file, with the code `INVALID_INPUT`. */

@@ -47,7 +47,8 @@ export function namesIn(folder: string): Promise<string[]> {
 
 /** The files at any depth whose names have one of some endings, sorted. Hidden ones and links to folders are left out. */
 export function filesBelow(folder: string, endings: readonly string[]): string[] {
-  const [folders, files] = [[resolve(folder)], [] as string[]];
+  const folders = [resolve(folder)];
+  const files: string[] = [];
   for (const within of folders) {
     try {
       for (const { name, isDirectory } of Deno.readDirSync(within)) {

@@ -4,7 +4,19 @@ import * as modules from "gl-matrix/esm/index.js";
 import { checkArgument } from "./errors.ts";
 import { shown } from "./names.ts";
 
-export const { mat3, mat4, quat, vec3 } = modules as unknown as typeof Typed;
+const typed = modules as unknown as typeof Typed;
+/** gl-matrix's affine transforms of the plane. */
+export const mat2d: typeof Typed.mat2d = typed.mat2d;
+/** gl-matrix's 3×3 matrices. */
+export const mat3: typeof Typed.mat3 = typed.mat3;
+/** gl-matrix's 4×4 matrices. */
+export const mat4: typeof Typed.mat4 = typed.mat4;
+/** gl-matrix's quaternions. */
+export const quat: typeof Typed.quat = typed.quat;
+/** gl-matrix's vectors of three numbers. */
+export const vec3: typeof Typed.vec3 = typed.vec3;
+/** gl-matrix's vectors of four numbers. */
+export const vec4: typeof Typed.vec4 = typed.vec4;
 
 /** A point or direction: x, y, z. */
 export type Vec3 = readonly [number, number, number];
@@ -15,7 +27,33 @@ export type Matrix = readonly number[];
 /** Width and height in pixels. */
 export type Size = readonly [number, number];
 
-export const RADIANS_PER_DEGREE = Math.PI / 180;
+/** What an angle in degrees is multiplied by. */
+export const RADIANS_PER_DEGREE: number = Math.PI / 180;
+
+/** The first three numbers of a list. */
+export function toVec3(values: ArrayLike<number>): Vec3 {
+  return [values[0], values[1], values[2]];
+}
+
+/** The first four numbers of a list. */
+export function toQuaternion(values: ArrayLike<number>): Quaternion {
+  return [values[0], values[1], values[2], values[3]];
+}
+
+/** `point + scale * offset`. */
+export function addScaled(point: Vec3, offset: Vec3, scale: number): Vec3 {
+  return [point[0] + offset[0] * scale, point[1] + offset[1] * scale, point[2] + offset[2] * scale];
+}
+
+/** A vector, turned. */
+export function rotate(vector: Vec3, rotation: Quaternion): Vec3 {
+  return toVec3(vec3.transformQuat([0, 0, 0], vector, rotation));
+}
+
+/** A point, moved by a matrix. */
+export function transformPoint(point: ArrayLike<number>, matrix: Matrix): Vec3 {
+  return toVec3(vec3.transformMat4([0, 0, 0], toVec3(point), matrix));
+}
 
 /** A new identity matrix. Plain arrays keep gl-matrix in float64; its own `create` gives float32. */
 export function identity(): number[] {
@@ -50,6 +88,8 @@ export function sameNumbers(a: ArrayLike<number>, b: ArrayLike<number>): boolean
 }
 
 /** Copies a user's list of numbers, refusing a wrong length, NaN and infinity. */
+export function finiteNumbers(what: string, values: ArrayLike<number>, length: 3): [number, number, number];
+export function finiteNumbers(what: string, values: ArrayLike<number>, length?: number): number[];
 export function finiteNumbers(what: string, values: ArrayLike<number>, length?: number): number[] {
   let valid = typeof values === "object" && values?.length >= 0 && (length ?? values.length) === values.length;
   const copy: number[] = Array(valid ? values.length : 0); // One that grew would keep room for sixteen more.

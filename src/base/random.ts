@@ -1,6 +1,6 @@
 import { fingerprintText } from "./hash.ts";
 
-/** A number from 0 up to 1 that depends on its arguments alone. */
+/** A random number from 0 up to 1 that depends on its arguments alone. */
 export function noise(seed: number, index: number): number {
   let bits = Math.imul(seed, 0x9e3779b1) + Math.imul(index + 1, 0x85ebca6b);
   for (const factor of [0x21f0aaad, 0x735a2d97]) bits = Math.imul(bits ^ bits >>> 15, factor);

@@ -1,47 +1,50 @@
-const PLACEHOLDERS = ["name", "ext", "frame", "view", "pass", "angle", "variant", "size"] as const;
-export type Placeholder = (typeof PLACEHOLDERS)[number];
+/** Those that every path may have. A job's options add others. */
+const PLACEHOLDERS = ["name", "ext", "frame", "pass", "variant", "size"];
 
 /** What placeholders stand for. One that has no value stays as it is written. */
-export type Fillings = Partial<Record<Placeholder, string | number>>;
+export type Fillings = Partial<Record<string, string | number>>;
 
-type Piece = string | { placeholder: Placeholder };
+type Piece = string | { placeholder: string };
 
 /** Stands for an opening brace that begins no placeholder. */
 const LITERAL_BRACE = "{{}";
-const TOKEN = new RegExp(`\\{(${PLACEHOLDERS.join("|")}|\\{)\\}`);
-/** A placeholder in any case, or in the plural. */
-const LOOKALIKE = `(${PLACEHOLDERS.join("|")})e?s?\\}`;
 const FRAME_DIGITS = 4;
 
-/** A path with `{name}`, `{ext}`, `{frame}` or `{pass}` in it. */
+/** A path with `{name}`, `{frame}` and the like in it. */
 export class PathTemplate {
   readonly #pieces: Piece[];
 
-  constructor(readonly text: string) {
-    this.#pieces = text.split(TOKEN).map((piece, index) =>
-      index % 2 === 0 || piece === "{" ? piece : { placeholder: piece as Placeholder }
+  readonly #known: readonly string[];
+
+  /** `added` are further placeholders. Braces around any other word are part of the path. */
+  constructor(readonly text: string, added: readonly string[] = []) {
+    this.#known = [...new Set([...PLACEHOLDERS, ...added])];
+    this.#pieces = text.split(new RegExp(`\\{(${this.#known.join("|")}|\\{)\\}`)).map((piece, index) =>
+      index % 2 === 0 || piece === "{" ? piece : { placeholder: piece }
     );
   }
 
   /** A path as it must be written for nothing in it to be filled in. */
   static escape(path: string): string {
-    return path.replace(new RegExp(`\\{(?=${LOOKALIKE}|\\{\\})`, "gi"), LITERAL_BRACE);
+    return path.replace(/\{(?=[a-z]\w*\}|\{\})/gi, LITERAL_BRACE);
   }
 
-  /** Whether it has any of these placeholders, or any at all. */
-  has(...wanted: Placeholder[]): boolean {
-    return this.#pieces.some((piece) => typeof piece === "object" && orAll(wanted).includes(piece.placeholder));
+  /** Whether it has any placeholder. */
+  get varies(): boolean {
+    return this.#pieces.some((piece) => typeof piece === "object");
   }
 
-  /** Whether each frame has a name of its own. */
-  get numbered(): boolean {
-    return this.has("frame", "view");
+  /** Whether it has any of these placeholders. */
+  has(...wanted: string[]): boolean {
+    return this.#pieces.some((piece) => typeof piece === "object" && wanted.includes(piece.placeholder));
   }
 
   /** What was probably meant as a placeholder and is not one, with its right spelling. */
   get misspelling(): { written: string; meant: string } | undefined {
-    return [...this.text.matchAll(new RegExp(`\\{${LOOKALIKE}`, "gi"))]
-      .map(([written, word]) => ({ written, meant: `{${word.toLowerCase()}}` }))
+    const spelt = (word: string): string => this.#known.find((known) => known.toLowerCase() === word.toLowerCase())!;
+    // A placeholder in any case, or in the plural.
+    return [...this.text.matchAll(new RegExp(`\\{(${this.#known.join("|")})e?s?\\}`, "gi"))]
+      .map(([written, word]) => ({ written, meant: `{${spelt(word)}}` }))
       .find(({ written, meant }) => written !== meant);
   }
 
@@ -54,14 +57,14 @@ export class PathTemplate {
   }
 
   /** The template that is left once some placeholders are filled in. */
-  with(values: Partial<Record<Placeholder, string>>): PathTemplate {
+  with(values: Partial<Record<string, string>>): PathTemplate {
     const pieces = this.#pieces.map((piece) => {
       const text = typeof piece === "string" ? piece : values[piece.placeholder];
       return typeof text === "string"
         ? text.replaceAll("{", LITERAL_BRACE)
         : `{${(piece as { placeholder: string }).placeholder}}`;
     });
-    return new PathTemplate(pieces.join(""));
+    return new PathTemplate(pieces.join(""), this.#known);
   }
 
   /** Matches what it gives for any frame, and captures the number. */
@@ -70,11 +73,13 @@ export class PathTemplate {
   }
 
   /** The deepest folder that stays the same while these placeholders, or all, vary; and what lies below it. */
-  split(...varying: Placeholder[]): { folder: PathTemplate; below: PathTemplate } {
-    const places = orAll(varying).map((placeholder) => this.text.indexOf(`{${placeholder}}`)).filter((at) => at >= 0);
+  split(...varying: string[]): { folder: PathTemplate; below: PathTemplate } {
+    const names = varying.length > 0 ? varying : this.#known;
+    const places = names.map((placeholder) => this.text.indexOf(`{${placeholder}}`)).filter((at) => at >= 0);
     const end = this.text.lastIndexOf("/", Math.min(...places)) + 1;
-    return { folder: new PathTemplate(this.text.slice(0, end) || "./"), below: new PathTemplate(this.text.slice(end)) };
+    return {
+      folder: new PathTemplate(this.text.slice(0, end) || "./", this.#known),
+      below: new PathTemplate(this.text.slice(end), this.#known),
+    };
   }
 }
-
-const orAll = (some: Placeholder[]): readonly Placeholder[] => some.length > 0 ? some : PLACEHOLDERS;

@@ -18,7 +18,10 @@ export async function giveWay(signal: AbortSignal | undefined): Promise<void> {
 export function settlesWithin(promise: Promise<unknown>, milliseconds: number): Promise<boolean> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, milliseconds, false);
-    Promise.allSettled([promise]).then(() => (clearTimeout(timer), resolve(true)));
+    Promise.allSettled([promise]).then(() => {
+      clearTimeout(timer);
+      return resolve(true);
+    });
   });
 }
 

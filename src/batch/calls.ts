@@ -6,7 +6,7 @@ import type { Job } from "../job/job.ts";
 import type { BytesResult, JobHooks, JobResult } from "./results.ts";
 
 /** The fields of a job that names plugins may be theirs too. */
-type WithPlugins<Fields> = Fields | Fields & Required<Pick<Job, "plugin">> & Record<string, unknown>;
+export type WithPlugins<Fields> = Fields | Fields & Required<Pick<Job, "plugin">> & Record<string, unknown>;
 
 /** A job as `render` takes it. */
 export type JobFields = WithPlugins<

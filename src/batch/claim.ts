@@ -19,7 +19,8 @@ interface Claimed extends Pick<Task, "range" | "share"> {
 const ANY_FRAME = "\0";
 const ENDING = ".claim";
 /** Two that start together each see the other and step back, and one of them then comes first. */
-const [TRIES, MOST_PAUSE_MS] = [4, 100];
+const TRIES = 4;
+const MOST_PAUSE_MS = 100;
 
 const forFrame = (path: string, frame: number): string =>
   path.replaceAll(ANY_FRAME, new PathTemplate("{frame}").fill({ frame }));
@@ -39,7 +40,8 @@ function shareFrames(a: Claimed, b: Claimed): boolean {
 /** A path that both would write, if there is one. */
 function overlap(a: Claimed, b: Claimed): string | undefined {
   const amongFrames = ({ paths }: Claimed, other: Claimed): string | undefined => {
-    const [theirs, [first, last]] = [new Set(other.paths), other.range ?? [0, Infinity]];
+    const theirs = new Set(other.paths);
+    const [first, last] = other.range ?? [0, Infinity];
     return paths.find((path) =>
       path.includes(ANY_FRAME) ? theirs.has(path) && shareFrames(a, b) : theirs.has(path) ||
         asFrames(path, ANY_FRAME).some(({ path, frame }) => theirs.has(path) && frame >= first && frame <= last)

@@ -3,13 +3,13 @@ import { extname, join } from "node:path";
 import { checkArgument } from "../base/errors.ts";
 import { isFolder, realPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
-import { PathTemplate } from "../base/template.ts";
+import { statedFrames, viewCount } from "../data/frames.ts";
 import type { Catalog } from "../job/catalog.ts";
 import { datasetsOf } from "../job/datasets.ts";
-import { type CheckedJob, statedFrames } from "../job/job.ts";
+import type { CheckedJob } from "../job/job.ts";
 import { labelsOf } from "../job/shots.ts";
 import { filesOfJob } from "../job/sources.ts";
-import { OutputNames } from "../job/task.ts";
+import { isNumbered, OutputNames, templateOf } from "../job/task.ts";
 import { checkNames, type Formats } from "../renderer/formats.ts";
 import type { FileTask } from "./inputs.ts";
 
@@ -22,17 +22,16 @@ export function asFrames(path: string, standIn: string): { path: string; frame: 
 
 function checkTemplate(job: CheckedJob, task: FileTask, formats: Formats): void {
   const names = new OutputNames(job, task, []);
-  const frames = statedFrames(job) ?? 1;
+  const frames = statedFrames(job.frameLayout) ?? viewCount(job.frameLayout.views);
   checkNames(formats, (frame, pass) => names.picture(frame, pass), job.pass, 0, frames);
 }
 
 /** Says what would tell two writers of one path apart. */
 function describeClash([jobA, a]: Writer, [jobB, b]: Writer, path: string): string {
-  const [labelsA, labelsB] = [labelsOf(jobA), labelsOf(jobB)];
-  const differing = a === b
-    ? (["angle", "variant", "size"] as const).filter((key) => labelsA[key] !== labelsB[key])
-    : ["name", "ext"] as const;
-  const hint = differing.find((placeholder) => !new PathTemplate(jobB.output).has(placeholder));
+  const labelsA = labelsOf(jobA);
+  const labelsB = labelsOf(jobB);
+  const differing = a === b ? Object.keys(labelsA).filter((key) => labelsA[key] !== labelsB[key]) : ["name", "ext"];
+  const hint = differing.find((placeholder) => !templateOf(jobB).has(placeholder));
   const both = a === b ? `two shots of ${quote(a.input)}` : `${quote(a.input)} and ${quote(b.input)}`;
   return `${both} would both be written to ${quote(path)}.${hint ? ` Put {${hint}} in the output.` : ""}`;
 }
@@ -56,7 +55,7 @@ export function checkOutputs(shots: Map<CheckedJob, FileTask[]>, catalog: Catalo
       }
     }
   }
-  const numbered = shots.keys().some(({ output }) => new PathTemplate(output).numbered);
+  const numbered = shots.keys().some(isNumbered);
   const isWritten = (real: string): boolean =>
     writers.has(real) || (numbered && asFrames(real, "0000").some(({ path }) => writers.has(path)));
   const read = [...shots].flatMap((

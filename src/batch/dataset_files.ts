@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { BacklotError } from "../base/errors.ts";
 import { isWithin, writeFailure } from "../base/files.ts";
 import { quote } from "../base/names.ts";
-import type { Dataset } from "../plugin/jobs.ts";
+import { type Dataset, writerOf } from "../plugin/datasets.ts";
 
 /** Where a dataset goes: its own file, and the folder of any others. */
 export interface DatasetPlace {
@@ -23,11 +23,13 @@ async function* piecesOf(
   { path, folder }: DatasetPlace,
   isThere?: IsThere,
 ): AsyncGenerator<[string, Uint8Array]> {
+  // Only the dataset knows what its records are.
   const records = (async function* (): AsyncGenerator<never> {
     for await (const line of lines) yield JSON.parse(line) as never;
   })();
   try {
-    for await (const piece of dataset.write(records, (await records.next()).value as never)) {
+    const { write } = await writerOf(dataset);
+    for await (const piece of write(records, (await records.next()).value as never)) {
       const { file, data: given } = typeof piece === "object" && "file" in piece ? piece : { data: piece };
       if (file !== undefined && !isWithin(folder, join(folder, file))) {
         throw new BacklotError("PLUGIN_FAILED", `a dataset's file ${quote(file)} lies outside its folder`);
@@ -58,7 +60,8 @@ export async function writeDataset(
 ): Promise<{ name: string; draft: string }[]> {
   const drafts = new Map<string, string>();
   for await (const [path, bytes] of piecesOf(dataset, lines, place, isThere)) {
-    const append = drafts.has(path), draft = drafts.getOrInsertComputed(path, draftOf);
+    const append = drafts.has(path);
+    const draft = drafts.getOrInsertComputed(path, draftOf);
     await Deno.writeFile(draft, bytes, { append }).catch((error) => Promise.reject(writeFailure(path, error)));
   }
   return ownLast(drafts, place.path).map(([name, draft]) => ({ name, draft }));

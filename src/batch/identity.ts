@@ -7,7 +7,7 @@ import type { CheckedJob } from "../job/job.ts";
 import { fieldsOf, mapPaths } from "../job/paths.ts";
 import { filesAt, filesHeldBy, stampOf, withPluginPaths } from "../job/sources.ts";
 import type { OutputNames } from "../job/task.ts";
-import type { Dataset } from "../plugin/jobs.ts";
+import type { Dataset } from "../plugin/datasets.ts";
 import type { Options } from "../plugin/options.ts";
 import type { ShotInfo } from "../runner/runner.ts";
 import type { FileTask } from "./inputs.ts";
@@ -41,7 +41,8 @@ export class JobIdentity {
       });
       return digest(VERSION, stamped);
     };
-    [this.#picture, this.#files] = [settings("picture"), settings("files")];
+    this.#picture = settings("picture");
+    this.#files = settings("files");
     this.#records = settings("files", { ...job, range: undefined });
   }
 
@@ -60,7 +61,8 @@ export class JobIdentity {
       (path): RunEntry["sources"][number] => {
         const ways = folders.map((folder) => relative(folder, path));
         const nearest = ways.map(climbs).indexOf(Math.min(...ways.map(climbs)));
-        const [stamp, changed] = [stampOf(path), Number(stampOf(path).split(" ")[1])];
+        const stamp = stampOf(path);
+        const changed = Number(stampOf(path).split(" ")[1]);
         return [nearest, ways[nearest], changed > this.#began && changed <= Date.now() ? `${stamp} or earlier` : stamp];
       },
     );

@@ -1,17 +1,18 @@
 // From a job's inputs to a task for each model, and an account of every other file that may be one.
 import { basename, extname, join, relative } from "node:path";
 import { BacklotError } from "../base/errors.ts";
+import { matchExtension } from "../base/extensions.ts";
 import { isFolder, readFailure } from "../base/files.ts";
 import { fingerprintText } from "../base/hash.ts";
 import { quote } from "../base/names.ts";
 import { plainName } from "../base/text.ts";
 import type { ModelBytes } from "../data/asset.ts";
 import { checkNameLength, UNNAMED } from "../data/bytes.ts";
+import { hasViews } from "../data/frames.ts";
 import type { Catalog } from "../job/catalog.ts";
 import { type CheckedJob, isBatch, STREAM } from "../job/job.ts";
 import { isModelJson } from "../job/model_json.ts";
 import type { Task } from "../job/task.ts";
-import { matchExtension } from "../plugin/define.ts";
 import type { Formats } from "../renderer/formats.ts";
 import type { InputResult } from "./results.ts";
 
@@ -94,7 +95,7 @@ export function findInputs(job: CheckedJob, formats: Formats, catalog: Catalog, 
     ? [{ task: { ...taskOf(STREAM, plainName(lastNameOf(model.name)), formats), model } }]
     : [job.input].flat().flatMap((input) => findIn(input, formats, catalog));
   // The same views of every model would bias a training set.
-  const varies = job.views !== undefined && isBatch(job);
+  const varies = hasViews(job.frameLayout) && isBatch(job);
   for (const { task } of found) {
     if (task) {
       Object.assign(task, {

@@ -166,7 +166,9 @@ export class Journal {
     const path = ownFile(realPath(folder));
     if ((this.#read.get(path)?.lines ?? 0) < 2 * this.#files.size + SLACK_LINES) return;
     const entries = [...entriesIn(await Deno.readTextFile(path))].reverse();
-    const [kept, seen, runs] = [new Set<FileEntry | RunEntry>(), new Set<string>(), new Set<string>()];
+    const kept = new Set<FileEntry | RunEntry>();
+    const seen = new Set<string>();
+    const runs = new Set<string>();
     for (const entry of entries.filter((entry) => "file" in entry)) {
       const current = seen.has(entry.file) ? [] : await this.identify(join(folder, entry.file), { byStamp: true });
       if (!current.some(({ digest, run }) => digest === entry.digest && run === entry.run)) continue;

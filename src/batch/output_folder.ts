@@ -5,13 +5,14 @@ import { BacklotError, type ErrorCode } from "../base/errors.ts";
 import { isFile, isWithin, realPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
 import { giveWay } from "../base/waiting.ts";
+import { statedFrames } from "../data/frames.ts";
 import type { Catalog } from "../job/catalog.ts";
 import { datasetsOf } from "../job/datasets.ts";
-import { type CheckedJob, statedFrames } from "../job/job.ts";
+import type { CheckedJob } from "../job/job.ts";
 import { labelsOf, variantKeys } from "../job/shots.ts";
 import { stampOf } from "../job/sources.ts";
 import { framesOf, OutputNames, type PlannedFile, type Range } from "../job/task.ts";
-import type { Dataset } from "../plugin/jobs.ts";
+import type { Dataset } from "../plugin/datasets.ts";
 import { Claim } from "./claim.ts";
 import { JobIdentity } from "./identity.ts";
 import type { FileTask } from "./inputs.ts";
@@ -104,7 +105,7 @@ export class OutputFolder implements AsyncDisposable {
   async checkAll(): Promise<void> {
     // Where the job does not say how many frames there are, each task's are checked once its input is loaded.
     const filesOf = (task: FileTask): Iterable<PlannedFile> => {
-      const count = statedFrames(this.job) ?? (task.range?.[0] ?? 0) + 1;
+      const count = statedFrames(this.job.frameLayout) ?? (task.range?.[0] ?? 0) + 1;
       return this.namesOf(task).files(framesOf(task, count), count).take(MOST_CHECKED_AHEAD);
     };
     if (!this.claim) {
@@ -118,7 +119,7 @@ export class OutputFolder implements AsyncDisposable {
 
   /** A name that the user typed in full is theirs to replace. One that came of a placeholder may be anything. */
   guards({ pass }: PlannedFile): boolean {
-    return pass === undefined || this.namesOf({ name: "", ext: "" }).template.has();
+    return pass === undefined || this.namesOf({ name: "", ext: "" }).template.varies;
   }
 
   /** Gives what the journal has on the file at a path. Refuses one that would be lost by being replaced. */
@@ -157,7 +158,8 @@ export class OutputFolder implements AsyncDisposable {
     // The first journals had no families.
     const family = this.familyOf(task);
     if (entry.family !== family.family) this.journal.append(this.path, [{ ...entry, ...family }]);
-    const range = framesOf(task, frames), files = [...names.files(range, frames)];
+    const range = framesOf(task, frames);
+    const files = [...names.files(range, frames)];
     const isSound = async ({ path }: PlannedFile, runs = [run]): Promise<boolean> => {
       await giveWay(this.signal);
       return (await this.journal.identify(path, { byStamp: false })).some((entry) => runs.includes(entry.run));

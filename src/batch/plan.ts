@@ -1,7 +1,8 @@
 // Works out each input's shots. Some depend on the models themselves, which are then examined first.
 import { asBacklotError } from "../base/errors.ts";
+import { type Catalog, catalogOf } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
-import { checkShotCount, variantKeys, wantsEveryVariant } from "../job/shots.ts";
+import { checkShotCount, sharedFields, variantKeys, wantsEveryVariant } from "../job/shots.ts";
 import type { Runner } from "../runner/runner.ts";
 import { type FileTask, forRunner, type Found } from "./inputs.ts";
 
@@ -9,8 +10,8 @@ import { type FileTask, forRunner, type Found } from "./inputs.ts";
 export type Plan = Map<FileTask, CheckedJob[]>;
 
 /** One of each group of shots that share a scale and differ in nothing that bears on a model's size. */
-function shotsToMeasure(shots: CheckedJob[]): CheckedJob[] {
-  const keyOf = (shot: CheckedJob): string => JSON.stringify({ ...shot, angle: 0, size: 0, variant: 0 });
+function shotsToMeasure(shots: CheckedJob[], { options }: Catalog): CheckedJob[] {
+  const keyOf = (shot: CheckedJob): string => JSON.stringify(sharedFields(shot, options));
   const distinct = new Map(shots.filter(({ sameScale }) => sameScale).map((shot) => [keyOf(shot), shot]));
   return Array.from(distinct.values(), (shot) => ({ ...shot, variant: undefined, missingTextures: "skip" }));
 }
@@ -33,7 +34,7 @@ export async function planShots(
   }
 
   const frameBox: [number, number, number] = [0, 0, 0];
-  for (const shot of shotsToMeasure(shots)) {
+  for (const shot of shotsToMeasure(shots, await catalogOf(shots[0]))) {
     await examineEach(everything, async (task) => {
       const size = await runner.measure(shot, forRunner(task), { signal });
       size.forEach((side, axis) => frameBox[axis] = Math.max(side, frameBox[axis]));

@@ -129,7 +129,8 @@ export class Publication {
 
   /** A range keeps the other frames' labels only by their records, which a run with other passes has not got. */
   async #checkNotShrunk(path: string, entries: FileEntry[], logs: RecordLogs): Promise<void> {
-    const [{ range, overwrite }, { set, frames }] = [this.#folder.job, this.#entry];
+    const { range, overwrite } = this.#folder.job;
+    const { set, frames } = this.#entry;
     if (!range || overwrite || lengthOf(this.#range) === frames || !entries.some((entry) => entry.set === set)) return;
     if ((await logs.frames()).size > 0) return;
     const problem = `${quote(path)} was made with other options, and would keep only the frames of this \`range\``;
@@ -138,7 +139,9 @@ export class Publication {
 
   /** The frames with a record, of this run or another, whose pictures are still those of this set. */
   async #labelled(logs: RecordLogs): Promise<Set<number>> {
-    const [{ journal, path, signal }, [first, last], frames] = [this.#folder, this.#range, await logs.frames()];
+    const { journal, path, signal } = this.#folder;
+    const [first, last] = this.#range;
+    const frames = await logs.frames();
     await journal.read([realPath(path)]);
     for (const frame of frames.values().filter((frame) => frame < first || frame > last)) {
       await giveWay(signal);
@@ -156,7 +159,9 @@ export class Publication {
    * dataset has a file for this run's frames, and one for all once all are there.
    */
   async #publishDataset(index: number): Promise<void> {
-    const [logs, dataset, { frames: count, run }] = [this.#logs[index], this.#folder.datasets[index], this.#entry];
+    const logs = this.#logs[index];
+    const dataset = this.#folder.datasets[index];
+    const { frames: count, run } = this.#entry;
     using _ = await logs.lock();
     const isPart = lengthOf(this.#range) < count;
     const frames = isPart && this.#names.numbered ? await this.#labelled(logs) : undefined;
@@ -164,7 +169,8 @@ export class Publication {
     const isThere = async (path: string): Promise<boolean> =>
       (await this.#folder.journal.identify(path, { byStamp: true })).some(({ set }) => set === this.#entry.set);
     const write = async (wanted: Set<number> | Range, range: Range | undefined, run: string): Promise<void> => {
-      const [beside] = this.#names.pictures(this.#range[0]), { owner } = this.#folder.claim!;
+      const [beside] = this.#names.pictures(this.#range[0]);
+      const { owner } = this.#folder.claim!;
       const place = this.#names.placeOf(dataset, range, count);
       const moves = await writeDataset(dataset, logs.lines(wanted), place, () => draftPath(beside, owner), isThere);
       await this.#publish(moves, run);
@@ -184,7 +190,8 @@ export class Publication {
     for (const { name, draft } of this.#keepsJournal ? moves : []) {
       await giveWay(this.#folder.signal);
       // Someone may have put a file there while this one was being drawn.
-      const planned = this.#planned.get(name), { frame, pass } = planned ?? {};
+      const planned = this.#planned.get(name);
+      const { frame, pass } = planned ?? {};
       if (!planned) this.#checkUnread(name);
       if (!planned || this.#guarded.has(name)) await this.#folder.inspect(name);
       const written = { file: name, digest: await digestOf(draft), stamp: stampOf(draft) };
@@ -219,7 +226,8 @@ export class Publication {
   /** Whether a broken set's file would be taken for one of this run's. Frames that other shards draw are left to them. */
   #isStale(path: string, { frame, pass }: FileEntry): boolean {
     if (pass === undefined) return true;
-    const [[first, last], at] = [this.#range, frame ?? this.#range[0]];
+    const [first, last] = this.#range;
+    const at = frame ?? this.#range[0];
     return placeOf(this.#names.picture(at, pass)) === path && (at >= this.#entry.frames || (at >= first && at <= last));
   }
 

@@ -1,6 +1,6 @@
 import type { BacklotError } from "../base/errors.ts";
 import type { Device } from "../gpu/devices.ts";
-import type { Stats } from "../renderer/renderer.ts";
+import type { Stats } from "../renderer/stats.ts";
 
 /** A file that came back in memory. */
 export interface OutputFile {

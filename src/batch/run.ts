@@ -1,20 +1,21 @@
 // Runs a job: finds its inputs, claims its outputs, and keeps its runners busy.
 import { printWarning } from "../base/errors.ts";
-import { PathTemplate } from "../base/template.ts";
 import type { ModelBytes } from "../data/asset.ts";
 import { type Device, type DeviceChoice, spreadOverDevices } from "../gpu/devices.ts";
 import { catalogOf } from "../job/catalog.ts";
 import { type CheckedJob, idleOptions, isBatch, STREAM } from "../job/job.ts";
+import { isNumbered } from "../job/task.ts";
 import type { Runner } from "../runner/runner.ts";
 import { startRunner } from "../runner/start.ts";
 import { checkOutputs } from "./clashes.ts";
+import { OVERLAP, type TaskRunHooks } from "./drive.ts";
 import { checkDistinct, namingFiles, runInMemory } from "./in_memory.ts";
 import { type FileTask, findInputs, type Found, shardOf } from "./inputs.ts";
 import { openFolders, type OutputFolder } from "./output_folder.ts";
 import { type Plan, planShots, tasksByShot } from "./plan.ts";
 import type { InputResult, JobHooks, JobProgress, JobResult } from "./results.ts";
 import { runSet } from "./set_run.ts";
-import { OVERLAP, runTask, type TaskRunHooks } from "./task_run.ts";
+import { runInFolder } from "./in_folder.ts";
 
 /** A runner, with the device that it is to use. */
 interface Lane {
@@ -90,7 +91,8 @@ export async function runJob(
   hooks: JobHooks,
   { model, runner, spend = () => {}, checkPlan, respell }: JobSetting = {},
 ): Promise<JobResult> {
-  const [{ signal, onWarning = printWarning }, [job]] = [hooks, shots];
+  const { signal, onWarning = printWarning } = hooks;
+  const [job] = shots;
   signal?.throwIfAborted();
   // Declared first, so that the runners have ended before their drafts are removed.
   await using claims = new AsyncDisposableStack();
@@ -99,11 +101,12 @@ export async function runJob(
   const opened = await Promise.all(
     lanes.map(({ runner, choice }) => runner.open({ ...job, device: choice }, { signal })),
   );
-  const [{ formats }, devices] = [opened[0], opened.map(({ device }) => device)];
+  const { formats } = opened[0];
+  const devices = opened.map(({ device }) => device);
 
   const everything = findInputs(job, formats, catalog, model);
   const named = job.output === STREAM ? namingFiles(shots, formats, catalog) : shots;
-  const found = shardOf(everything, job.shard, named.every(({ output }) => new PathTemplate(output).numbered));
+  const found = shardOf(everything, job.shard, named.every(isNumbered));
   const plan = await planShots(named, everything, found, lanes[0].runner, signal);
   checkPlan?.(plan);
   let folders: Map<CheckedJob, OutputFolder> | undefined;
@@ -125,7 +128,7 @@ export async function runJob(
       task,
       (shot, task, hooks) =>
         folders
-          ? runTask(runner, folders.get(shot)!, task, choice, hooks)
+          ? runInFolder(runner, folders.get(shot)!, task, choice, hooks)
           : runInMemory(runner, { ...shot, device: choice }, catalog, task, spend, hooks),
       hooks,
     );

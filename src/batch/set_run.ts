@@ -1,9 +1,9 @@
 // Takes one input through all its shots, which share one load of it, to one result.
 import { DEFAULT_SIZE } from "../data/view.ts";
 import type { CheckedJob } from "../job/job.ts";
+import { onceEach, OVERLAP, type TaskRunHooks } from "./drive.ts";
 import type { FileTask } from "./inputs.ts";
 import type { InputResult } from "./results.ts";
-import { collectWarnings, OVERLAP, type TaskRunHooks } from "./task_run.ts";
 
 export type ShotRunner = (job: CheckedJob, task: FileTask, hooks: TaskRunHooks) => Promise<InputResult>;
 
@@ -16,7 +16,8 @@ export async function runSet(
 ): Promise<InputResult> {
   if (shots.length === 1) return await run(shots[0], task, hooks);
   const set = { id: crypto.randomUUID(), resolution: Math.max(...shots.flatMap(({ size = DEFAULT_SIZE }) => size)) };
-  const [results, { warn }] = [[] as InputResult[], collectWarnings(hooks.onWarning)];
+  const results: InputResult[] = [];
+  const warn = onceEach(hooks.onWarning);
   const progress = shots.map(() => ({ done: 0, total: 1 }));
   const sum = (key: "done" | "total"): number => progress.reduce((sum, shot) => sum + shot[key], 0);
   const queue = shots.entries();
@@ -32,7 +33,10 @@ export async function runSet(
           progress[index] = { done, total };
           hooks.onProgress(sum("done"), sum("total"));
         },
-      }).catch((error) => (failed = true, Promise.reject(error)));
+      }).catch((error) => {
+        failed = true;
+        return Promise.reject(error);
+      });
       failed ||= results[index].error !== undefined;
     }
   }

@@ -91,7 +91,10 @@ export class CommandWriter<Table extends CommandTable> {
     this.#words[0] = this.#cloned.length;
     const written = this.#ring.write(this.#words.subarray(0, this.#length), bytes);
     // A scene's first frame can be a thousand times the size of its next.
-    if (this.#words.length > 2 ** LOG2_RING_WORDS) free(this.#words), this.#words = new Float64Array(256);
+    if (this.#words.length > 2 ** LOG2_RING_WORDS) {
+      free(this.#words);
+      this.#words = new Float64Array(256);
+    }
     this.#cloned = [];
     this.#transfer = [];
     this.#length = 1;

@@ -7,6 +7,7 @@ import type { ImageRecipe, Pixels, Sampling, Voxels } from "../data/image.ts";
 import type { MaterialState, ShaderData } from "../data/material.ts";
 import type { BufferLayout, InstanceData, MeshData } from "../data/mesh.ts";
 import type { BufferRead, OutputDefinition, OutputFormatInfo, OutputSettings, ReadRequest } from "../data/output.ts";
+import type { Manifest, Plugin } from "../data/plugin.ts";
 import type { FrameRequest, Neighbour } from "../data/view.ts";
 import { type ChannelEnd, cloned, number, numbers } from "./commands.ts";
 import type { SwapChainMemory } from "./swap_chain.ts";
@@ -97,14 +98,6 @@ export const READBACK_COMMANDS = {
   closeFile: { request: number, file: number, keep: number },
 };
 
-/** A plugin as plain data: each thread imports the module and runs the hook that is its own. */
-export interface Plugin {
-  /** The module whose default export defines it. */
-  readonly url: string;
-  /** Passed to its definition on every thread. */
-  readonly options: unknown;
-}
-
 /** What a Worker needs to take up one context of a renderer's share group. */
 export interface ContextTicket {
   shimPath: string;
@@ -127,7 +120,8 @@ export interface StageAbilities {
   render: {
     toneMappings: string[];
     techniques: string[];
-    needingPanorama: string[];
+    /** Those of them that plugins add. */
+    addedTechniques: string[];
     maxBufferBytes: number;
   };
   readback: { formats: Record<string, OutputFormatInfo> };
@@ -140,7 +134,7 @@ export interface WarmUp {
 
 /** The first message of a renderer to a Worker. The second is a ContextTicket, or null if no device opened. */
 export interface StageStart<Settings = unknown> {
-  plugins: readonly Plugin[];
+  plugins: readonly Manifest[];
   commands: ChannelEnd;
   settings: Settings;
   trace: boolean;

@@ -50,19 +50,19 @@ export const MAX_ATTACHMENTS = 32;
 
 // A slot's words. STATE holds one of the states below or, while published, the positive sequence number: a claim
 // then fails if the slot has been drawn again since it was chosen.
-const [STATE, FENCE, FRAME, WIDTH, HEIGHT, BOTTOM_UP, TILE, ATTACHMENT_COUNT, ATTACHMENTS] = [
-  0,
-  1,
-  2,
-  3,
-  4,
-  5,
-  6,
-  13,
-  14,
-];
+const STATE = 0;
+const FENCE = 1;
+const FRAME = 2;
+const WIDTH = 3;
+const HEIGHT = 4;
+const BOTTOM_UP = 5;
+const TILE = 6;
+const ATTACHMENT_COUNT = 13;
+const ATTACHMENTS = 14;
 const SLOT_WORDS = ATTACHMENTS + MAX_ATTACHMENTS;
-const [FREE, DRAWING, HELD] = [0n, -1n, -2n];
+const FREE = 0n;
+const DRAWING = -1n;
+const HELD = -2n;
 const HEADER_BYTES = SIGNAL_WORDS * Int32Array.BYTES_PER_ELEMENT;
 
 /** Three slots let one be drawn and one wait while the consumer holds the third. */

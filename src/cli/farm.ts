@@ -66,7 +66,9 @@ async function submitCommand(input: string[], flags: Flags): Promise<number> {
   checkArgument(!stats, "--stats cannot be sent to a farm: it describes one renderer");
   checkArgument(!input.some((path) => /^rediss?:/i.test(path)), "give the Redis URL with --redis");
   const folder = new (await import("../farm/shared_folder.ts")).SharedFolder(shared);
-  const inform = (message: string): void => void (quiet || say(message));
+  const inform = (message: string): void => {
+    if (!quiet) say(message);
+  };
 
   return await connected(redis, wait ? inform : undefined, async (connection) => {
     const [{ farmAbilities, submit }, { readJob }] = await Promise.all([
@@ -105,7 +107,9 @@ async function submitCommand(input: string[], flags: Flags): Promise<number> {
     const cancelled = new BacklotError("DISPOSED", `the submission ${submission} was cancelled`);
     if (report) {
       const located = results.map(({ input, state, outputs, warnings = [], error }) => ({
-        ...{ input, warnings, passedOver: state === "passed over" },
+        input,
+        warnings,
+        passedOver: state === "passed over",
         outputs: outputs.map((name) => join(folder.path, name)),
         error: state === "cancelled" ? cancelled : error && new BacklotError(error.code, error.message),
       }));
@@ -124,12 +128,17 @@ async function workCommand({ redis, shared, lease, quiet, ...settings }: Flags):
   const { pluginsOf } = await import("../job/job.ts");
   checkFields(settings, (await pluginsOf(settings)).options);
   const folder = new (await import("../farm/shared_folder.ts")).SharedFolder(shared);
-  const inform = (message: string): void => void (quiet || say(message));
+  const inform = (message: string): void => {
+    if (!quiet) say(message);
+  };
 
   return await connected(redis, inform, async (connection) => {
     const signal = interruption();
     await (await import("../farm/worker.ts")).work(connection, {
-      ...{ shared: folder, settings, lease, signal },
+      shared: folder,
+      settings,
+      lease,
+      signal,
       onStart: ({ name }) => inform(`working for ${connection.address} in ${quote(folder.path)}, on ${name}`),
       onMessage: inform,
       onFailure: sayError,

@@ -36,7 +36,7 @@ function lineFor(info: Info): string {
 export async function infoCommand(input: string[], { json, ...flags }: Record<string, unknown>): Promise<number> {
   const job = await infoJob({ ...flags, input });
   const catalog = await catalogOf(job);
-  const formats = { inputs: [...new Registry(catalog.plugins).formats.keys()], outputs: {}, passes: {} };
+  const formats = { inputs: Registry.of(catalog.plugins).extensions, outputs: {}, passes: {} };
   await using runner = await startRunner(job);
   let status = 0;
   for (const { task, result } of findInputs(job, formats, catalog, await readInput(job))) {

@@ -2,14 +2,15 @@ import { asBacklotError } from "../base/errors.ts";
 import { warmUp } from "../runner/warm_up.ts";
 import { sayError } from "./terminal.ts";
 
-const [FAILED, WRONG_USAGE] = [1, 2];
+const FAILED = 1;
+const WRONG_USAGE = 2;
 
 /** Runs the command, and gives its exit status. */
 export async function main(args: string[]): Promise<number> {
   // A batch is drawn by a child process, so only what looks like one model is worth Workers here.
   const [command, input = "", next = "-"] = args;
   const isLone = /^-$|^[^-].*\.\w+$/.test(input) && next.startsWith("-");
-  if (command === "render" && isLone) warmUp();
+  if (command === "render" && isLone) warmUp(args);
   else if (command === "render" && /^[^-]/.test(input)) {
     (await import("../runner/supervised.ts")).startChildEarly();
   }

@@ -4,7 +4,8 @@ import { say } from "./terminal.ts";
 const STEPS = 1000;
 
 function clock(seconds: number): string {
-  const [minutes, rest] = [Math.floor(Math.round(seconds) / 60), Math.round(seconds) % 60];
+  const minutes = Math.floor(Math.round(seconds) / 60);
+  const rest = Math.round(seconds) % 60;
   return minutes >= 60
     ? `${Math.floor(minutes / 60)} h ${minutes % 60} min`
     : `${minutes}:${String(rest).padStart(2, "0")}`;

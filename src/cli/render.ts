@@ -6,7 +6,7 @@ import { runJob } from "../batch/run.ts";
 import type { StageCounters } from "../channel/protocol.ts";
 import type { Device } from "../gpu/devices.ts";
 import { checkShots, readJob, STREAM } from "../job/job.ts";
-import type { Stats } from "../renderer/renderer.ts";
+import type { Stats } from "../renderer/stats.ts";
 import { ProgressBar } from "./progress.ts";
 import { interruption } from "./signals.ts";
 import { readInput, writeOutput } from "./streams.ts";
@@ -60,7 +60,8 @@ function summarize(results: InputResult[], seconds: number): string {
 /** Gives the exit status. */
 export async function renderCommand(input: string[], { stats, json, quiet, ...flags }: RenderFlags): Promise<number> {
   const { fields, catalog } = await readJob({ ...flags, input: input.length > 0 ? input : undefined });
-  const shots = checkShots(fields, catalog), [job] = shots;
+  const shots = checkShots(fields, catalog);
+  const [job] = shots;
   if (job.output === STREAM) {
     checkArgument(!json, "--json and the picture cannot both go to standard output");
     checkArgument(
@@ -71,7 +72,9 @@ export async function renderCommand(input: string[], { stats, json, quiet, ...fl
   const model = await readInput(job);
   const signal = interruption();
   using bar = await ProgressBar.create(!quiet);
-  const inform = (message: string): void => void (quiet || bar.say(message));
+  const inform = (message: string): void => {
+    if (!quiet) bar.say(message);
+  };
   let started: { devices: Device[]; inputs: number };
   let skips = 0;
 

@@ -23,7 +23,12 @@ async function serveCommand(flags: Record<string, unknown>, options: Options): P
   const { port, host, queue, shaders, quiet, ...rest } = flags;
   const isFile = ([name]: [string, unknown]): boolean => namedByOperator(options).includes(name);
   const settings = {
-    ...{ port, host, queue, shaders, token: Deno.env.get(TOKEN_VARIABLE) || undefined, log: quiet ? undefined : say },
+    port,
+    host,
+    queue,
+    shaders,
+    token: Deno.env.get(TOKEN_VARIABLE) || undefined,
+    log: quiet ? undefined : say,
     files: Object.fromEntries(Object.entries(rest).filter(isFile)),
     fields: Object.fromEntries(Object.entries(rest).filter((entry) => !isFile(entry))),
   } as ServiceSettings;

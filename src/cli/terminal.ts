@@ -34,7 +34,8 @@ export function sayWarning(message: string): void {
 
 /** A loader names the file alone, and many folders may hold one of that name. */
 export function describeFailure({ input, error }: { input: string; error?: { message: string } }): string {
-  const [{ message }, named] = [error!, `${quote(basename(input))}: `];
+  const { message } = error!;
+  const named = `${quote(basename(input))}: `;
   return `${quote(input)}: ${message.startsWith(named) ? message.slice(named.length) : message}`;
 }
 

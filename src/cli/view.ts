@@ -17,7 +17,9 @@ const KEYS =
 const CAMERA_FIELDS = ["input", "azimuth", "elevation", "margin", "camera"];
 
 function renderCommandFor(job: CheckedJob, options: Options, view: PresentView, output: string): string {
-  const fields = Object.entries({ ...job, ...view, output }).filter(([name]) => !CAMERA_FIELDS.includes(name));
+  const fields = Object.entries({ ...job, ...view, output }).filter(([name]) =>
+    name in options && !CAMERA_FIELDS.includes(name)
+  );
   const [input] = [job.input].flat();
   const flags = fields.flatMap(([name, value]) => wordsFor(name, options[name], value));
   return ["backlot", "render", input.replace(/^-/, "./-"), ...flags].map(shellWord).join(" ");
@@ -42,7 +44,9 @@ export async function viewCommand(
 ): Promise<number> {
   const { fields, catalog } = await readJob({ output: "{name}.png", ...flags, input });
   const job = checkJob(fields, catalog);
-  const inform = (message: string): void => void (quiet || say(message));
+  const inform = (message: string): void => {
+    if (!quiet) say(message);
+  };
   let saving = Promise.resolve();
 
   function save(viewer: Viewer): void {

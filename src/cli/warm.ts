@@ -13,7 +13,8 @@ function usualMaterials(): NonNullable<ConstructorParameters<typeof Material>[1]
   const [color, normal, packed, glow] = [0, 1, 2, 3].map(() =>
     Texture.fromPixels({ width: 4, height: 4, data: new Uint8Array(64).fill(200) })
   );
-  const bumped = { _MainTex: color, _BumpMap: normal }, rough = { ...bumped, _MetallicGlossMap: packed };
+  const bumped = { _MainTex: color, _BumpMap: normal };
+  const rough = { ...bumped, _MetallicGlossMap: packed };
   const occluded = { ...rough, _OcclusionMap: packed };
   return [
     ...[{}, { _MainTex: color }, bumped, rough, occluded, { ...occluded, _EmissionMap: glow }],
@@ -34,7 +35,8 @@ function usualMeshes(): Mesh[] {
 
 export async function warmCommand({ device }: { device?: string }): Promise<number> {
   await using renderer = await createRenderer({ device, size: [256, 256] });
-  const [standard, meshes] = [renderer.shaders.find(({ name }) => name === "Standard")!, usualMeshes()];
+  const standard = renderer.shaders.find(({ name }) => name === "Standard")!;
+  const meshes = usualMeshes();
   let compiles = 0;
   for (const options of usualMaterials()) {
     const needs = "_BumpMap" in options ? "tangents" : "_MainTex" in options ? "uvs" : "positions";

@@ -5,10 +5,25 @@ import type { MeshData } from "./mesh.ts";
 import type { FileSpace, UpAxis } from "./space.ts";
 import type { Lens, LightType } from "./view.ts";
 
+/** A file of an archive. A zip's entry is one. */
+export interface ArchiveFile {
+  /** Gives a new array for each call. */
+  read(): Uint8Array;
+  /** How else its path may read, where the archive does not say which encoding it has. */
+  otherNames?(): string[];
+  /** In bytes. With `checksum`, it tells copies apart without reading them. */
+  size?: number;
+  /** Any hash of its contents. */
+  checksum?: number;
+}
+
+/** Files in memory, by their paths. A function must give a new array for each call. */
+export type Archive = Readonly<Record<string, Uint8Array | (() => Uint8Array) | ArchiveFile>>;
+
 /**
- * A picture that an asset's materials use. The loader reads, decodes and uploads it. It calls `make`, with any `side` for `decode`, only for a picture
- * that is shown, once the meshes have been handed over. `from` lists the files that `make` will decode, so that their
- * sizes are checked first.
+ * A picture that an asset's materials use. The loader finds one that has a `uri`, beside the model or in its `archive`,
+ * and decodes and uploads it. It calls `make` only for a picture that is shown, once the meshes have been handed over,
+ * with any `side` for `decode`. `from` lists the files that `make` will decode, so that their sizes are checked first.
  */
 export type AssetImage =
   & {
@@ -17,7 +32,7 @@ export type AssetImage =
     /** Whether it holds colours, and not data such as normals. True by default. */
     srgb?: boolean;
   }
-  & ({ uri: string } | { bytes: Uint8Array } | { pixels: Pixels | Voxels } | {
+  & ({ uri: string; archive?: Archive } | { bytes: Uint8Array } | { pixels: Pixels | Voxels } | {
     make(side?: number): Promise<Pixels | Voxels>;
     from?: readonly Uint8Array[];
     /** Says that what `make` gives has a buffer to itself, which may be freed as soon as it is on the device. */
@@ -165,6 +180,8 @@ export interface AssetOptions {
   root?: string;
   /** False refuses a model that is itself a link out of its folder. With a `root`, it must always lie within that. */
   followLink?: boolean;
+  /** The absolute paths that its pictures will be written to, so that none is taken for a texture that is missing. */
+  outputs?: readonly string[];
   /** Which of the file's scenes to show, by index or name; its default scene otherwise. */
   scene?: number | string;
   /** `"skip"` goes on without a texture whose file is missing. The default is `"error"`. */
@@ -186,3 +203,6 @@ export interface LoadedAsset extends Omit<AssetData, "images" | "roots"> {
   /** No handle for an image that was skipped or that nothing uses. */
   images: { name: string; handle?: number }[];
 }
+
+/** The linear colour of a surface that has none. It stands out from white under the studio, and from black. */
+export const CLAY: readonly number[] = [0.36, 0.38, 0.42];

@@ -7,9 +7,12 @@ import { type Intrinsics, intrinsicsOf } from "./viewpoint.ts";
 export const COEFFICIENTS = { pinhole: 8, fisheye: 4 };
 /** In radians from the axis. A pinhole's picture of anything wider would be endless. */
 const WIDEST = { pinhole: 1.55, fisheye: Math.PI };
-const [FOLD_STEPS, HALVINGS, NEWTON_STEPS] = [1024, 48, 20];
+const FOLD_STEPS = 1024;
+const HALVINGS = 48;
+const NEWTON_STEPS = 20;
 /** In focal lengths. */
-const [CONVERGED, SLOPE_STEP] = [1e-10, 1e-7];
+const CONVERGED = 1e-10;
+const SLOPE_STEP = 1e-7;
 
 /** Whether it bends straight lines, so that no matrix can stand for it. */
 export function isCurved(lens: Lens): boolean {
@@ -38,7 +41,8 @@ export class Optics {
 
   /** The pixel of a point, which may lie outside the picture. Undefined where the lens cannot see. */
   project([x, y, z]: Vec3): [number, number] | undefined {
-    const off = Math.hypot(x, y), angle = Math.atan2(off, z);
+    const off = Math.hypot(x, y);
+    const angle = Math.atan2(off, z);
     if (angle > this.widest) return undefined;
     if (this.#type === "orthographic") return this.#toPixel(x, y);
     if (this.#type === "equirectangular") return this.#toPixel(Math.atan2(x, z), Math.atan2(y, Math.hypot(x, z)));
@@ -59,13 +63,15 @@ export class Optics {
   /** The unit vector that a pixel looks along. Undefined outside the circle that the lens fills. */
   rayAt(column: number, row: number): Vec3 | undefined {
     const { fx, fy, cx, cy, skew } = this.intrinsics;
-    const y = (row - cy) / fy, x = (column - cx - skew * y) / fx;
+    const y = (row - cy) / fy;
+    const x = (column - cx - skew * y) / fx;
     if (this.#type === "equirectangular") return [Math.cos(y) * Math.sin(x), Math.sin(y), Math.cos(y) * Math.cos(x)];
     const radius = Math.sqrt(x * x + y * y);
     if (radius === 0) return [0, 0, 1];
     if (this.#type !== "fisheye") return this.#undistort(x, y, radius);
     if (radius > this.#radiusAt(this.widest)) return undefined;
-    const angle = this.#angleAt(radius), scale = Math.sin(angle) / radius;
+    const angle = this.#angleAt(radius);
+    const scale = Math.sin(angle) / radius;
     return [scale * x, scale * y, Math.cos(angle)];
   }
 
@@ -90,10 +96,12 @@ export class Optics {
 
   /** Newton's steps, with a halving in place of any that would leave the part where the radius grows. */
   #angleAt(radius: number): number {
-    let low = 0, high = Math.min(this.widest, WIDEST[this.#type === "fisheye" ? "fisheye" : "pinhole"]);
+    let low = 0;
+    let high = Math.min(this.widest, WIDEST[this.#type === "fisheye" ? "fisheye" : "pinhole"]);
     let angle = Math.min(high, this.#type === "fisheye" ? radius : Math.atan(radius));
     for (let step = 0; step < HALVINGS; step++) {
-      const here = this.#radiusAt(angle), error = here - radius;
+      const here = this.#radiusAt(angle);
+      const error = here - radius;
       if (Math.abs(error) < CONVERGED) break;
       if (error > 0) high = angle;
       else low = angle;
@@ -104,7 +112,10 @@ export class Optics {
   }
 
   #distort(x: number, y: number): [number, number] {
-    const p1 = this.coefficients[2], p2 = this.coefficients[3], square = x * x + y * y, stretch = this.#stretch(square);
+    const p1 = this.coefficients[2];
+    const p2 = this.coefficients[3];
+    const square = x * x + y * y;
+    const stretch = this.#stretch(square);
     return [
       x * stretch + 2 * p1 * x * y + p2 * (square + 2 * x * x),
       y * stretch + p1 * (square + 2 * y * y) + 2 * p2 * x * y,
@@ -115,16 +126,25 @@ export class Optics {
   #undistort(wantedX: number, wantedY: number, radius: number): Vec3 | undefined {
     const start = this.widest < Math.PI ? Math.tan(this.#angleAt(radius)) / radius : 1;
     for (let step = 0, x = start * wantedX, y = start * wantedY; step < NEWTON_STEPS; step++) {
-      const [atX, atY] = this.#distort(x, y), errorX = atX - wantedX, errorY = atY - wantedY;
+      const [atX, atY] = this.#distort(x, y);
+      const errorX = atX - wantedX;
+      const errorY = atY - wantedY;
       if (Math.abs(errorX) + Math.abs(errorY) < 10 * CONVERGED) {
         const z = 1 / Math.sqrt(1 + x * x + y * y);
         return z >= Math.cos(this.widest) ? [x * z, y * z, z] : undefined;
       }
-      const right = this.#distort(x + SLOPE_STEP, y), below = this.#distort(x, y + SLOPE_STEP);
-      const a = right[0] - atX, b = below[0] - atX, c = right[1] - atY, d = below[1] - atY;
+      const right = this.#distort(x + SLOPE_STEP, y);
+      const below = this.#distort(x, y + SLOPE_STEP);
+      const a = right[0] - atX;
+      const b = below[0] - atX;
+      const c = right[1] - atY;
+      const d = below[1] - atY;
       const scale = SLOPE_STEP / (a * d - b * c);
       x -= scale * (d * errorX - b * errorY);
       y -= scale * (a * errorY - c * errorX);
     }
   }
 }
+
+/** In degrees. A fisheye may see more than this, but is placed as if it did not. */
+export const WIDEST_FOV = 170;

@@ -75,7 +75,7 @@ export interface EnvironmentState {
   lighting: number;
   /** The panorama itself, when it is shown behind the scene. */
   panorama?: number;
-  /** The panorama itself, when it is shown or the technique `needsPanorama`. */
+  /** The panorama itself, when it is shown or a plugin's technique draws. */
   source?: number;
   /** Scales its light. */
   intensity: number;
@@ -144,7 +144,8 @@ export interface FrameRequest {
 }
 
 /** The frames that flow leads to. */
-export const NEIGHBOURS = ["next", "previous"] as const;
-export type Neighbour = (typeof NEIGHBOURS)[number];
+export const NEIGHBOURS: readonly Neighbour[] = ["next", "previous"];
+/** A frame that flow leads to. */
+export type Neighbour = "next" | "previous";
 
 export const DEFAULT_SIZE: Size = [1024, 1024];

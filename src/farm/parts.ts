@@ -1,28 +1,31 @@
 // The files of one order. Parts are drawn into a hidden folder beside the outputs, and leave it only once all are there.
 import { createHash } from "node:crypto";
-import { appendFileSync, createReadStream, existsSync, mkdirSync } from "node:fs";
+import { createReadStream, existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { createInterface } from "node:readline";
 import { BacklotError } from "../base/errors.ts";
-import { discard, draftPath, moveInto, writeFailure, writeWhole } from "../base/files.ts";
+import { discard, draftPath, moveInto, writeWhole } from "../base/files.ts";
 import { quote } from "../base/names.ts";
 import { PathTemplate } from "../base/template.ts";
 import { writeDataset } from "../batch/dataset_files.ts";
+import { driveTask } from "../batch/drive.ts";
 import type { FileTask } from "../batch/inputs.ts";
 import type { Journal } from "../batch/journal.ts";
 import { OutputFolder } from "../batch/output_folder.ts";
 import { type Move, Publication } from "../batch/publication.ts";
+import { statedFrames } from "../data/frames.ts";
 import { DEFAULT_LIMITS } from "../data/limits.ts";
 import type { Catalog } from "../job/catalog.ts";
 import { datasetsOf } from "../job/datasets.ts";
 import { filesOfJob, stampOf } from "../job/sources.ts";
 import { checkFields } from "../job/check_fields.ts";
-import { type CheckedJob, checkJob, statedFrames } from "../job/job.ts";
+import { type CheckedJob, checkJob } from "../job/job.ts";
 import { framesOf, lengthOf, OutputNames, type Range } from "../job/task.ts";
-import type { Dataset } from "../plugin/jobs.ts";
+import type { Dataset } from "../plugin/datasets.ts";
 import { type Formats, formOf, isVideo } from "../renderer/formats.ts";
-import type { Runner, ShotInfo, TaskEvent } from "../runner/runner.ts";
+import type { Runner, ShotInfo } from "../runner/runner.ts";
 import { checkFarmFields, parseOrder, split } from "./entries.ts";
+import { keyOf, partStore } from "./part_store.ts";
 import { partsFolder, type Queued } from "./parts_folder.ts";
 import type { SharedFolder } from "./shared_folder.ts";
 
@@ -61,7 +64,8 @@ function gap(range: Range | string, problem: string): BacklotError {
 
 /** The number of frames is the user's own choice in a local job, but here the time is everyone's. */
 function checkLength(job: CheckedJob): void {
-  const [count, most] = [statedFrames(job) ?? 0, job.limit?.frames ?? DEFAULT_LIMITS.frames];
+  const count = statedFrames(job.frameLayout) ?? 0;
+  const most = job.limit?.frames ?? DEFAULT_LIMITS.frames;
   if (count <= most) return;
   const problem = `it asks for ${count} frames, past the limit of ${most}`;
   throw new BacklotError("LIMIT_EXCEEDED", `${problem}. A worker's \`limit.frames\` raises it.`);
@@ -251,32 +255,11 @@ export class Parts {
       ...this.#job,
       output: join(PathTemplate.escape(join(draft, "pictures")), this.#names.template.split().below.text),
     };
-    const [moves, warnings] = [[] as Move[], new Set<string>()];
-    const stamps = new Map<string, string>();
-    let failure: BacklotError | undefined;
-    const onEvent = (event: TaskEvent): void => {
-      if (event.type === "loaded") event.shot.sources.forEach((path) => stamps.set(path, stampOf(path)));
-      if (event.type === "files") moves.push(...event.files as Move[]);
-      if (event.type === "warning") warnings.add(event.message);
-      if (event.type !== "records") return;
-      try {
-        mkdirSync(draft, { recursive: true });
-        this.#datasets.forEach((dataset, index) => {
-          const [path, { heads, lines }] = [join(draft, `${keyOf(dataset)}.records`), event];
-          if (heads) Deno.writeTextFileSync(path, `${heads[index]}\n`);
-          appendFileSync(path, `${lines[index]}\n`);
-        });
-      } catch (error) {
-        failure ??= writeFailure(draft, error);
-      }
-    };
-    const { shot, error } = await runner.run(job, { ...this.#task, range }, { owner: "farm" }, {
-      signal,
-      onEvent,
-    });
-    warnings.forEach((warning) => onWarning(warning));
-    if (error || failure) throw error ?? failure;
-    for (const { name, draft } of moves) moveInto(name, draft);
+    const store = partStore(draft, this.#datasets);
+    const hooks = { signal, onWarning, onProgress() {} };
+    const { result, warnings, error } = await driveTask(runner, job, { ...this.#task, range }, store, hooks);
+    if (error) throw error;
+    const { shot, stamps } = result;
     // The worker's own plugins are its own affair. A plugin's option may have led anywhere.
     const own = new Set(filesOfJob(this.#worker.settings as CheckedJob, this.#worker.catalog.options));
     const read = shot.sources.filter((path) => !own.has(path)).map((path) => shared.confine(path));
@@ -288,7 +271,7 @@ export class Parts {
         version: NOTES_VERSION,
         sources,
         mentioned,
-        warnings: [...warnings],
+        warnings,
         device,
         stamps: read.map((path) => stamps.get(path)!),
       },
@@ -345,7 +328,8 @@ export class Parts {
       }
     }
     // Another worker may be joining too, so each file appears whole.
-    const [place, others] = [this.#names.placeOf(dataset), this.#file(undefined, `${keyOf(dataset)}.others`)];
+    const place = this.#names.placeOf(dataset);
+    const others = this.#file(undefined, `${keyOf(dataset)}.others`);
     await Deno.mkdir(others, { recursive: true });
     const names: string[] = [];
     for (const { name, draft } of await writeDataset(dataset, lines(), place, () => draftPath(others))) {
@@ -360,5 +344,4 @@ export class Parts {
   }
 }
 
-const keyOf = ({ file }: Dataset): string => file.replaceAll("/", "-");
 const sealName = (name: string): string => name.replace(/\.\w+$/, ".seal");

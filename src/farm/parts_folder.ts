@@ -14,7 +14,10 @@ export interface Queued {
 
 /** The hidden folder beside an order's outputs. It depends on the output alone, so that tidying up needs no input. */
 export function partsFolder(shared: SharedFolder, { data, id, timestamp }: Queued): string {
-  const outputs = new PathTemplate(shared.locate(String(parseOrder(data).job.output))).split().folder.fill({});
+  const output = String(parseOrder(data).job.output);
+  // Any word in braces may be a plugin's placeholder.
+  const words = output.match(/(?<=\{)\w+(?=\})/g) ?? [];
+  const outputs = new PathTemplate(shared.locate(output), words).split().folder.fill({});
   const digest = createHash("sha256").update(`${id} ${timestamp}`).digest("hex").slice(0, 16);
   return shared.confine(join(outputs, `.backlot-farm-${digest}`));
 }

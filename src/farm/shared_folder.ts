@@ -41,7 +41,7 @@ export class SharedFolder {
   constructor(path: string) {
     checkArgument(isFolder(path), `the shared folder ${quote(path)} is not a folder`);
     this.path = realPath(path);
-    checkArgument(!new PathTemplate(this.path).has(), "the shared folder's path cannot hold a placeholder");
+    checkArgument(PathTemplate.escape(this.path) === this.path, "the shared folder's path cannot hold a placeholder");
   }
 
   /** What a path on this machine is called in the queue. A link keeps its own name where it can. */

@@ -7,16 +7,17 @@ import { type Catalog, catalogOf } from "../job/catalog.ts";
 import { type CheckedJob, checkShots } from "../job/job.ts";
 import { mapPaths } from "../job/paths.ts";
 import { splitIntoShots } from "../job/shots.ts";
-import { extensionList } from "../plugin/define.ts";
 import type { Options } from "../plugin/options.ts";
+import { outputFormatsOf } from "../plugin/writers.ts";
 import type { Formats } from "../renderer/formats.ts";
+import { MOST_ATTEMPTS } from "../runner/retries.ts";
 import { startRunner } from "../runner/start.ts";
 import { Registry } from "../stages/loader/registry.ts";
 import type { Connection } from "./connection.ts";
 import { checkFarmFields, type Order, ORDER_VERSION } from "./entries.ts";
 import type { SharedFolder } from "./shared_folder.ts";
 
-export const RETRIES = { attempts: 3, backoff: { type: "exponential", delay: 1000 } };
+export const RETRIES = { attempts: MOST_ATTEMPTS, backoff: { type: "exponential", delay: 1000 } };
 const GIVEN = Symbol("the fields as they are queued");
 /** How long a result stays for `status` to show. */
 const KEPT = { age: 7 * 24 * 60 * 60 };
@@ -38,13 +39,8 @@ export async function farmAbilities(
 ): Promise<{ catalog: Catalog; formats: Formats }> {
   const builtIn = await catalogOf();
   const listed: Partial<Listing> = JSON.parse(await redis.get(formatsKey) ?? "{}");
-  const outputs = { ...listed.outputs };
-  for (const plugin of builtIn.plugins) {
-    plugin.output?.({
-      format: (extensions, format) => extensionList(extensions).forEach((extension) => outputs[extension] = format),
-    });
-  }
-  const inputs = [...new Set([...new Registry(builtIn.plugins).formats.keys(), ...listed.inputs ?? []])];
+  const outputs = { ...listed.outputs, ...outputFormatsOf(builtIn.plugins) };
+  const inputs = [...new Set([...Registry.of(builtIn.plugins).extensions, ...listed.inputs ?? []])];
   return {
     catalog: { ...builtIn, options: { ...listed.options, ...builtIn.options } },
     formats: { inputs, outputs, passes: { ...listed.passes, ...builtIn.outputs } },

@@ -1,12 +1,13 @@
 // Takes orders and parts from the queue. An order is measured, waits for its parts as their parent, and then joins them.
 import { type Job as Entry, UnrecoverableError, WaitingChildrenError, WaitingError, Worker } from "bullmq";
 import { setTimeout as sleep } from "node:timers/promises";
-import { asBacklotError, BacklotError, checkArgument, type ErrorCode, messageOf } from "../base/errors.ts";
+import { asBacklotError, BacklotError, checkArgument, messageOf } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
 import { Journal } from "../batch/journal.ts";
 import type { Device } from "../gpu/devices.ts";
 import { catalogOf } from "../job/catalog.ts";
 import { withDefaults } from "../job/job.ts";
+import { deservesRetry } from "../runner/retries.ts";
 import { SupervisedRunner } from "../runner/supervised.ts";
 import { CancelWatch } from "./cancel.ts";
 import type { Connection } from "./connection.ts";
@@ -28,17 +29,6 @@ export interface WorkOptions {
   onFailure(message: string): void;
 }
 
-/** The failures that may be the machine's and not the job's. Any other would only happen again. */
-const WORTH_RETRYING: ErrorCode[] = [
-  "CRASHED",
-  "TIMEOUT",
-  "CONTEXT_LOST",
-  "GL_ERROR",
-  "NO_DEVICE",
-  "MISSING_DEPENDENCY",
-  "OUTPUT_FAILED",
-  "INTERNAL",
-];
 /** How many workers may die with one part before it counts as failed. */
 const MOST_LOST_WORKERS = 3;
 /** How long a stopping worker waits for Redis. A part that it could not hand back is redone after its lease. */
@@ -76,8 +66,8 @@ class EntryProcessor {
       }
       const error = asBacklotError(thrown);
       // The count is the worker's own, since a queued job could ask for any number of attempts.
-      const again = !(thrown instanceof PartFailure) && WORTH_RETRYING.includes(error.code) &&
-        entry.attemptsMade + 1 < RETRIES.attempts;
+      const again = !(thrown instanceof PartFailure) &&
+        deservesRetry(error.code, false, { attempts: entry.attemptsMade + 1, mayMove: true });
       throw new (again ? Error : UnrecoverableError)(reasonOf(error));
     }
   }
@@ -169,7 +159,7 @@ export async function work(connection: Connection, options: WorkOptions): Promis
   const { redis, address, queue, failed } = connection;
   const { shared, settings, lease, onMessage, onFailure } = options;
   const signal = AbortSignal.any([options.signal, failed]);
-  await using runner = new SupervisedRunner();
+  await using runner = new SupervisedRunner({ retries: false });
   const catalog = await catalogOf(settings);
   const { device, formats } = await runner.open(withDefaults(settings, catalog));
   const onWarning = (message: string): void => onMessage(`warning: ${message}`);

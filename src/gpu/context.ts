@@ -113,7 +113,8 @@ export class Context implements Fences {
   }
 
   async waitForFence(fence: number): Promise<void> {
-    const [group, { timeoutSeconds }] = [this.#group, this.#ticket];
+    const group = this.#group;
+    const { timeoutSeconds } = this.#ticket;
     this.fenceCounters.fenceWaits++;
     let result = FENCE_RESULTS[this.shim.pollFence(group, fence, 0)];
     if (result === "timed out") {

@@ -21,7 +21,8 @@ export async function cudaUuids(): Promise<string[] | undefined> {
   } catch {
     return undefined;
   }
-  const [count, device] = [new Int32Array(1), new Int32Array(1)];
+  const count = new Int32Array(1);
+  const device = new Int32Array(1);
   const status = await cuda.cuInit(0) || cuda.cuDeviceGetCount(count);
   // Any other failure, such as a mismatch of versions, is CUDA's own, and says nothing of what OpenGL can use.
   if (status !== 0) return status === CUDA_ERROR_NO_DEVICE ? [] : undefined;

@@ -41,21 +41,21 @@ export function within(region: Region | undefined, draw: () => void): void {
   }
 }
 
-/** Whether any sample of some drawing passes its tests. */
-export async function reachesAnySample(context: Context, draw: () => void): Promise<boolean> {
-  const query = context.create("query", (cell) => gl.glCreateQueries(GL.ANY_SAMPLES_PASSED, 1, cell));
+/** How many samples of some drawing pass their tests. */
+export async function countSamples(context: Context, draw: () => void): Promise<number> {
+  const query = context.create("query", (cell) => gl.glCreateQueries(GL.SAMPLES_PASSED, 1, cell));
   try {
-    gl.glBeginQuery(GL.ANY_SAMPLES_PASSED, query);
+    gl.glBeginQuery(GL.SAMPLES_PASSED, query);
     try {
       draw();
     } finally {
-      gl.glEndQuery(GL.ANY_SAMPLES_PASSED);
+      gl.glEndQuery(GL.SAMPLES_PASSED);
     }
     // Asking for the result would wait too, but with no time limit.
     await context.waitForFence(context.insertFence());
     const result = new Uint32Array(1);
     gl.glGetQueryObjectuiv(query, GL.QUERY_RESULT, result);
-    return result[0] !== 0;
+    return result[0];
   } finally {
     context.delete("query", query);
   }

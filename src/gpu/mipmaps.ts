@@ -11,7 +11,8 @@ let tables: { decode: Uint16Array; encode: Uint8Array } | undefined;
 
 function srgbTables(): NonNullable<typeof tables> {
   if (tables) return tables;
-  const [decode, encode] = [new Uint16Array(256), new Uint8Array(4 * LINEAR_STEPS + 1)];
+  const decode = new Uint16Array(256);
+  const encode = new Uint8Array(4 * LINEAR_STEPS + 1);
   for (let byte = 0, sum = 0; byte < 256; byte++) {
     decode[byte] = Math.round(LINEAR_STEPS * srgbToLinear(byte / 255));
     // The table is indexed by the sum of four texels.
@@ -25,7 +26,10 @@ function srgbTables(): NonNullable<typeof tables> {
 function halveData(from: Int32Array, to: Int32Array, width: number): void {
   for (let row = 0, at = 0; row < from.length; row += 2 * width) {
     for (let i = row, end = row + width; i < end; i += 2) {
-      const a = from[i], b = from[i + 1], c = from[i + width], d = from[i + width + 1];
+      const a = from[i];
+      const b = from[i + 1];
+      const c = from[i + width];
+      const d = from[i + width + 1];
       const even = (a & EVEN_BYTES) + (b & EVEN_BYTES) + (c & EVEN_BYTES) + (d & EVEN_BYTES) + ROUNDING;
       const odd = (a >> 8 & EVEN_BYTES) + (b >> 8 & EVEN_BYTES) + (c >> 8 & EVEN_BYTES) + (d >> 8 & EVEN_BYTES) +
         ROUNDING;
@@ -38,7 +42,10 @@ function halveColor(from: Int32Array, to: Int32Array, width: number): void {
   const { decode, encode } = srgbTables();
   for (let row = 0, at = 0; row < from.length; row += 2 * width) {
     for (let i = row, end = row + width; i < end; i += 2) {
-      const a = from[i], b = from[i + 1], c = from[i + width], d = from[i + width + 1];
+      const a = from[i];
+      const b = from[i + 1];
+      const c = from[i + width];
+      const d = from[i + width + 1];
       to[at++] = a === b && a === c && a === d
         ? a
         : encode[decode[a & 255] + decode[b & 255] + decode[c & 255] + decode[d & 255]] |
@@ -52,15 +59,19 @@ function halveColor(from: Int32Array, to: Int32Array, width: number): void {
 /** For a side that is odd or 1: each new texel is the average of all the old ones that it overlaps, by area. */
 function halveUnevenly(from: Uint8Array, to: Uint8Array, width: number, height: number, srgb: boolean): void {
   const { decode, encode } = srgbTables();
-  const [columns, rows] = [width >> 1 || 1, height >> 1 || 1];
+  const columns = width >> 1 || 1;
+  const rows = height >> 1 || 1;
   const overlap = (old: number, index: number, step: number): number =>
     (Math.min(old + 1, (index + 1) * step) - Math.max(old, index * step)) / step;
-  const [across, down, sums] = [width / columns, height / rows, new Float64Array(4)];
+  const across = width / columns;
+  const down = height / rows;
+  const sums = new Float64Array(4);
   for (let row = 0, at = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++, sums.fill(0)) {
       for (let y = row * down | 0; y < Math.min(height, (row + 1) * down); y++) {
         for (let x = column * across | 0; x < Math.min(width, (column + 1) * across); x++) {
-          const weight = overlap(y, row, down) * overlap(x, column, across), texel = 4 * (y * width + x);
+          const weight = overlap(y, row, down) * overlap(x, column, across);
+          const texel = 4 * (y * width + x);
           for (let i = 0; i < 4; i++) sums[i] += weight * (srgb && i < 3 ? decode[from[texel + i]] : from[texel + i]);
         }
       }
@@ -78,7 +89,8 @@ export function* mipmapsOf(pixels: Uint8Array, width: number, height: number, sr
     if (width % 2 === 1 || height % 2 === 1) halveUnevenly(level, next, width, height, srgb);
     else halve(new Int32Array(level.buffer, level.byteOffset, width * height), new Int32Array(next.buffer), width);
     yield level = next;
-    [width, height] = [width >> 1 || 1, height >> 1 || 1];
+    width = width >> 1 || 1;
+    height = height >> 1 || 1;
   }
 }
 
@@ -87,7 +99,9 @@ export function reduced(pixels: Pixels, srgb: boolean, side = Infinity): Pixels 
   let { width, height, data } = pixels;
   if (!(data instanceof Uint8Array)) return pixels;
   for (const levels = mipmapsOf(data, width, height, srgb); Math.max(width, height) >> 1 >= side;) {
-    [width, height, data] = [width >> 1 || 1, height >> 1 || 1, levels.next().value];
+    width = width >> 1 || 1;
+    height = height >> 1 || 1;
+    data = levels.next().value;
   }
   return { width, height, data };
 }

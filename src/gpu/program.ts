@@ -83,7 +83,8 @@ const LOCATION_MACRO = /#\s*define\b.{0,200}\blocation\b/;
 const MOST_LOG_BYTES = 16384;
 
 function readString(fill: (capacity: number, length: Int32Array, text: Uint8Array) => void, capacity: number): string {
-  const [length, text] = [new Int32Array(1), new Uint8Array(capacity)];
+  const length = new Int32Array(1);
+  const text = new Uint8Array(capacity);
   fill(capacity, length, text);
   return new TextDecoder().decode(text.subarray(0, length[0]));
 }

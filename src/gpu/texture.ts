@@ -250,7 +250,8 @@ export class GlTexture implements GpuTexture {
   }
 
   copy(source: GlTexture, layer = 0): void {
-    const [from, to] = [source.descriptor, this.descriptor];
+    const from = source.descriptor;
+    const to = this.descriptor;
     checkArgument(
       from.format === to.format && sameNumbers(from.size, to.size) && layer < (to.layers ?? 1),
       `${quote(from.label)} does not fit layer ${layer} of ${quote(to.label)}`,
@@ -263,7 +264,8 @@ export class GlTexture implements GpuTexture {
   }
 
   paste(source: GlTexture, [x, y]: readonly [number, number], layer = 0): void {
-    const [from, to] = [source.descriptor, this.descriptor];
+    const from = source.descriptor;
+    const to = this.descriptor;
     checkArgument(
       x + from.size[0] <= to.size[0] && y + from.size[1] <= to.size[1] && layer < (to.layers ?? 1),
       `${quote(from.label)} does not fit at ${x}, ${y} in layer ${layer} of ${quote(to.label)}`,
@@ -294,7 +296,9 @@ export class GlTexture implements GpuTexture {
   #view(descriptor: TextureDescriptor, firstLevel: number): GlTexture {
     // A view needs a name that has never been bound, which glCreateTextures does not give.
     const name = this.#context.create("texture", (cell) => gl.glGenTextures(1, cell));
-    const [{ internal }, levels, layers] = [FORMATS[descriptor.format], levelsOf(descriptor), descriptor.layers ?? 1];
+    const { internal } = FORMATS[descriptor.format];
+    const levels = levelsOf(descriptor);
+    const layers = descriptor.layers ?? 1;
     gl.glTextureView(name, targetOf(descriptor), this.name, internal, firstLevel, levels, 0, layers);
     return new GlTexture(this.#context, name, descriptor);
   }

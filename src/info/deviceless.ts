@@ -7,6 +7,7 @@ import type { AssetData, ModelBytes } from "../data/asset.ts";
 import { changeLimits, DEFAULT_LIMITS } from "../data/limits.ts";
 import type { Catalog } from "../job/catalog.ts";
 import type { Shader } from "../material/shader.ts";
+import type { NamedShaders } from "../plugin/named_shaders.ts";
 import { buildModel } from "../renderer/build_model.ts";
 import type { LoadOptions } from "../renderer/load.ts";
 import type { Model } from "../scene/model.ts";
@@ -24,15 +25,19 @@ export interface Contents {
 }
 
 export class DevicelessLoader {
+  readonly shaders: readonly Shader[];
+  readonly #namedShaders: NamedShaders;
   readonly #registry: Registry;
 
-  private constructor(readonly shaders: readonly Shader[], registry: Registry, readonly decoders: Decoders) {
+  private constructor(shaders: NamedShaders, registry: Registry, readonly decoders: Decoders) {
+    this.shaders = shaders.ready;
+    this.#namedShaders = shaders;
     this.#registry = registry;
   }
 
   static async open({ plugins, shaders }: Catalog): Promise<DevicelessLoader> {
-    const registry = new Registry(plugins);
-    return new DevicelessLoader(shaders, registry, new Decoders(registry.decoders, (await loadShim()).shim));
+    const registry = Registry.of(plugins);
+    return new DevicelessLoader(shaders, registry, new Decoders(registry, (await loadShim()).shim));
   }
 
   async read(input: string | ModelBytes, { limits, root, onWarning, ...options }: LoadOptions): Promise<Contents> {
@@ -46,7 +51,10 @@ export class DevicelessLoader {
       .catch((error) => Promise.reject(about(quote(source.name), error, "INVALID_INPUT")));
     const listed = images.map(({ name, contents }) => ({ name, handle: contents && 0 }));
     const loaded = { ...asset, roots, meshHandles: [], images: listed, files: [], mentionedFiles: [] };
-    const model = buildModel(source.name, loaded, this.shaders, { register() {}, tieToMaterials: (shader) => shader });
+    const model = await buildModel(source.name, loaded, this.#namedShaders, {
+      register() {},
+      tieToMaterials: (shader) => shader,
+    });
     return { model, asset, format, images, warn: context.warn };
   }
 

@@ -12,7 +12,8 @@ import type { Info } from "./info.ts";
 async function sizeOf(image: FetchedImage, decoders: Decoders): Promise<Size> {
   const { name, contents } = image;
   const sizes = await Promise.all(filesOf(image).map(async (file) => (await decoders.measure(name, file)).size));
-  if (sizes.length > 0) return [0, 1].map((axis) => Math.max(...sizes.map((size) => size[axis]))) as never;
+  const largest = (axis: number): number => Math.max(...sizes.map((size) => size[axis]));
+  if (sizes.length > 0) return [largest(0), largest(1)];
   const { width, height } = typeof contents === "function"
     ? await contents()
     : contents as Exclude<typeof contents, Uint8Array | undefined>;
@@ -36,9 +37,14 @@ export async function summarize(
     // A canvas for a shader, as a volume's box is, is no part of the model.
     if (!outline && part.material.shader.data.kind !== "screen") counts[topology] += countPrimitives(part);
   }
-  const [nodes, { min, max, size, isEmpty }] = [[...model.walk()], model.bounds()];
+  const nodes = [...model.walk()];
+  const { min, max, size, isEmpty } = model.bounds();
   return {
-    ...{ name: model.name, format, ...counts, bounds: isEmpty ? null : { min, max, size }, up: model.up },
+    name: model.name,
+    format,
+    ...counts,
+    bounds: isEmpty ? null : { min, max, size },
+    up: model.up,
     nodes: nodes.filter(({ parts }) => parts.length > 0).map(({ name }) => name),
     materials: model.materials.map(({ name, shader, mode }, index) => {
       const maps = Object.entries(asset.materials[index].textures ?? {});

@@ -1,14 +1,14 @@
 // What a set of plugins adds to jobs, as this thread knows it without a device.
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { BacklotError } from "../base/errors.ts";
-import { checkKeys, quote } from "../base/names.ts";
-import type { Plugin } from "../channel/protocol.ts";
-import { defaultPlugins } from "../defaults.ts";
-import { blaming, extensionList, importPlugins, type PluginHooks } from "../plugin/define.ts";
-import type { CameraReader, Dataset, JobFeature, VideoJoiner } from "../plugin/jobs.ts";
+import type { Plugin } from "../data/plugin.ts";
+import { choosePlugins } from "../defaults.ts";
+import type { PluginHooks } from "../plugin/define.ts";
+import { knowPlugins, type PluginList } from "../plugin/manifest.ts";
 import type { Option, Options } from "../plugin/options.ts";
 import { type Setup, setUp } from "../plugin/set_up.ts";
+import { type Features, featuresOf } from "./features.ts";
+import type { Unavailable } from "./left_out.ts";
 import { CORE_OPTIONS } from "./options.ts";
 import { isSpecifier } from "./paths.ts";
 
@@ -18,35 +18,12 @@ export interface PluginChoice {
   without?: readonly string[];
 }
 
-export interface Catalog extends Setup {
+export interface Catalog extends Setup, Omit<Features, "options"> {
   plugins: PluginHooks[];
+  /** The core's too. */
   options: Options;
-  features: JobFeature[];
-  datasets: Dataset[];
-  joiners: Map<string, VideoJoiner>;
-  /** The latest first. */
-  cameraReaders: CameraReader[];
+  unavailable: Unavailable[];
 }
-
-/** The command has flags of these names, and job files have keys. */
-const RESERVED = [
-  "shots",
-  "help",
-  "version",
-  "json",
-  "quiet",
-  "stats",
-  "redis",
-  "shared",
-  "chunk",
-  "wait",
-  "lease",
-  "name",
-  "port",
-  "host",
-  "queue",
-  "shaders",
-];
 
 const FOR_WHOLE_JOB = ["input", "root", "overwrite", "range", "sameScale"];
 
@@ -58,74 +35,48 @@ export function addedPlugins({ plugin = [] }: PluginChoice): Plugin[] {
   );
 }
 
-/** Wraps each function of a plugin's object, so that what it throws names the plugin. */
-function blamingAll<Hooks extends object>(plugin: string, hooks: Hooks): Hooks {
-  const entries = Object.entries(hooks).map((
-    [key, value],
-  ) => [key, typeof value === "function" ? blaming(plugin, value.bind(hooks)) : value]);
-  return Object.fromEntries(entries);
-}
-
-function collect(plugins: PluginHooks[]): Catalog {
-  const options: Record<string, Option> = { ...CORE_OPTIONS };
-  const catalog: Catalog = {
-    ...setUp(plugins),
-    plugins,
-    options,
-    features: [],
-    datasets: [],
-    joiners: new Map(),
-    cameraReaders: [],
-  };
-  const owners = new Map<string, string>();
-
-  function add(plugin: string, feature: JobFeature): void {
-    checkKeys("a job's feature", feature, ["options", "check", "loadOptions", "prepare", "dress", "datasets"]);
-    for (const [name, option] of Object.entries(feature.options ?? {})) {
-      const taken = RESERVED.includes(name) || (name in options && owners.get(name) !== plugin);
-      const problem = taken ? "is taken" : /^[a-z][a-zA-Z\d]*$/.test(name) ? undefined : "is not in camel case";
-      if (problem) {
-        throw new BacklotError(
-          "PLUGIN_FAILED",
-          `plugin ${quote(plugin)}: the name of its option ${quote(name)} ${problem}`,
-        );
-      }
-      owners.set(name, plugin);
-      options[name] = { group: plugin.replace(/^./, (letter) => letter.toUpperCase()), ...option };
-    }
-    catalog.features.push(blamingAll(plugin, feature));
-    for (const dataset of feature.datasets ?? []) {
-      catalog.datasets = [...catalog.datasets.filter(({ file }) => file !== dataset.file), blamingAll(plugin, dataset)];
-    }
-  }
-
-  for (const plugin of plugins) {
-    blaming(plugin.name, () =>
-      plugin.job?.({
-        add: (feature) => add(plugin.name, feature as JobFeature),
-        cameras: (read) => void catalog.cameraReaders.unshift(blaming(plugin.name, read, "INVALID_INPUT")),
-        joiner: (extension, join) => void catalog.joiners.set(extensionList(extension)[0], blaming(plugin.name, join)),
-      }))();
-  }
+function shotsOption(options: Options): Option {
   const fields = Object.fromEntries(
     Object.entries(options).filter(([name, { scope = "job" }]) => scope === "job" && !FOR_WHOLE_JOB.includes(name)),
   );
-  options.shots = {
+  return {
     group: "Output",
     type: "list",
     of: { type: "object", fields, optional: Object.keys(fields) },
     least: 1,
     help: "several shots of each input, each of which overrides some fields",
   };
-  return catalog;
+}
+
+async function collect(list: PluginList): Promise<Catalog> {
+  const { present, leftOut } = await knowPlugins(list);
+  const plugins = present.map(({ hooks }) => hooks);
+  const features = featuresOf(plugins);
+  const options = { ...CORE_OPTIONS, ...features.options };
+  // A plugin that is added may be meant to take the place of one that is left out.
+  const unreplaced = list.added.length === 0 ? leftOut : [];
+  return {
+    ...setUp(plugins, leftOut),
+    ...features,
+    plugins,
+    options: { ...options, shots: shotsOption(options) },
+    unavailable: [
+      ...unreplaced.map((plugin) => ({ plugin, missing: plugin.name })),
+      ...present.flatMap(({ hooks, missing }) => missing ? { plugin: hooks, missing } : []),
+    ],
+  };
 }
 
 const catalogs = new Map<string, Promise<Catalog>>();
 
 /** Imports a job's plugins, once for each choice of them. */
 export async function catalogOf(choice: PluginChoice = {}): Promise<Catalog> {
-  const plugins = [...defaultPlugins(choice.without), ...addedPlugins(choice)];
-  const key = JSON.stringify(plugins);
-  return await catalogs.getOrInsertComputed(key, () => importPlugins(plugins).then(collect))
-    .catch((error) => (catalogs.delete(key), Promise.reject(error)));
+  const list = choosePlugins(choice.without, addedPlugins(choice));
+  const key = JSON.stringify(list);
+  try {
+    return await catalogs.getOrInsertComputed(key, () => collect(list));
+  } catch (error) {
+    catalogs.delete(key);
+    throw error;
+  }
 }

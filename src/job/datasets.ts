@@ -5,13 +5,27 @@ import { isFolder } from "../base/files.ts";
 import { checkChoice, quote } from "../base/names.ts";
 import { PathTemplate } from "../base/template.ts";
 import { plainName } from "../base/text.ts";
-import { listAssignments } from "../plugin/assignments.ts";
-import type { Dataset } from "../plugin/jobs.ts";
+import { assignedValues, listAssignments } from "../plugin/assignments.ts";
+import type { Dataset } from "../plugin/datasets.ts";
 import type { Catalog } from "./catalog.ts";
 import type { CheckedJob } from "./job.ts";
+import { isNumbered, templateOf } from "./task.ts";
 
 export function datasetsOf(job: CheckedJob, { datasets }: Catalog): Dataset[] {
   return datasets.filter(({ format, when }) => format ? job.dataset?.includes(format) : when?.(job));
+}
+
+/** Beside a format that cannot hold data, the other passes are PNG. */
+function withColorIn(folder: string, job: CheckedJob, laidOut: boolean): CheckedJob {
+  const pass = job.pass.includes("color") ? job.pass : ["color", ...job.pass];
+  if (!laidOut) return { ...job, pass };
+  const data = /^(jpe?g|webp|avif)$/.test(job.format ?? "") ? pass.filter((name) => name !== "color") : [];
+  return {
+    ...job,
+    pass,
+    passName: { color: folder, ...assignedValues(job.passName) },
+    passFormat: { ...Object.fromEntries(data.map((name) => [name, "png"])), ...assignedValues(job.passFormat) },
+  };
 }
 
 /** With a `folder`, the job's output becomes the usual names in it. `several` gives each input a folder of its own. */
@@ -28,14 +42,17 @@ export function withDatasets(
     const own = several && !new PathTemplate(folder).has("name") ? "{name}" : "";
     job = { ...job, output: join(folder, own, `{pass}/{frame}.${job.format ?? "png"}`) };
   }
-  for (const { imply } of datasetsOf(job, catalog)) job = { ...job, ...imply?.(job, laidOut) };
+  for (const { imply, colorFolder } of datasetsOf(job, catalog)) {
+    job = { ...job, ...imply?.(job, laidOut) };
+    if (colorFolder !== undefined) job = withColorIn(colorFolder, job, laidOut);
+  }
   return job;
 }
 
 /** The output, if it names a folder and no files in it. */
-export function folderOf({ output }: CheckedJob): string | undefined {
-  const template = new PathTemplate(output);
-  const named = template.numbered || template.has("pass") ||
+export function folderOf(job: CheckedJob): string | undefined {
+  const { output } = job;
+  const named = isNumbered(job) || templateOf(job).has("pass") ||
     (extname(output) && !output.endsWith("/") && !isFolder(output));
   return named ? undefined : output;
 }

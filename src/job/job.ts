@@ -5,17 +5,21 @@ import { isFolder } from "../base/files.ts";
 import type { Size } from "../base/math.ts";
 import { quote } from "../base/names.ts";
 import { PathTemplate } from "../base/template.ts";
+import { type FrameLayout, viewCount } from "../data/frames.ts";
 import { COEFFICIENTS } from "../data/optics.ts";
 import type { DefaultOptions } from "../defaults.ts";
 import type { FilledValues, Option, OptionValues } from "../plugin/options.ts";
 import { STRAY_JSON } from "../stages/loader/registry.ts";
 import { type Catalog, catalogOf, type PluginChoice } from "./catalog.ts";
 import { checkFields } from "./check_fields.ts";
-import { checkPassNames, folderOf, withDatasets } from "./datasets.ts";
+import { checkPassNames, datasetsOf, folderOf, withDatasets } from "./datasets.ts";
 import { JobFile } from "./job_file.ts";
+import { layoutOf } from "./layout.ts";
+import { checkAvailable } from "./left_out.ts";
 import { isStrayJson } from "./model_json.ts";
-import { type ANGLES, CORE_OPTIONS } from "./options.ts";
-import { splitIntoShots } from "./shots.ts";
+import { CORE_OPTIONS, type CoreOptions } from "./options.ts";
+import { type Labelled, optionLabelsOf, splitIntoShots } from "./shots.ts";
+import { templateOf, unnamedViews } from "./task.ts";
 
 /** What to render and how. Each field is also a flag of `backlot render`, whose `--help` describes it. */
 export type Job = Omit<AllOptions, "output"> & {
@@ -27,19 +31,18 @@ export type Job = Omit<AllOptions, "output"> & {
   shots?: readonly Omit<AllOptions, "input">[];
 };
 
-type AllOptions = OptionValues<typeof CORE_OPTIONS & DefaultOptions>;
+/** Every option of a job. */
+export type AllOptions = OptionValues<CoreOptions & DefaultOptions>;
 
 /** One shot of a job, which has passed its checks and has its defaults, as plain data. It has its plugins' fields too. */
 export type CheckedJob =
-  & Omit<FilledValues<typeof CORE_OPTIONS>, "output" | "size" | "angle">
+  & Omit<FilledValues<CoreOptions>, "output" | "size">
   & Pick<Job, "input">
-  & { output: string; size?: Size; angle?: (typeof ANGLES)[number] }
+  & { output: string; size?: Size; frameLayout: FrameLayout; outputLabels: Labelled["outputLabels"] }
   & Record<string, unknown>;
 
 /** In place of a path: bytes that the caller gives, or gets back. */
 export const STREAM = "-";
-
-const TURNTABLE_FRAMES = 120;
 
 type Fields = Record<string, unknown>;
 
@@ -84,8 +87,6 @@ function checkCoreFields(
   { input, output, format, resume, report, eye, target, range, shard, background }: CheckedJob,
   { backgrounds }: Catalog,
 ): void {
-  const slip = new PathTemplate(output).misspelling;
-  checkArgument(!slip, `${slip?.written} in the output stands for nothing. Did you mean ${slip?.meant}?`);
   const inputs = [input].flat();
   checkArgument(!inputs.includes(STREAM) || inputs.length === 1, "bytes cannot be one of several inputs");
   checkArgument(!resume || (inputs[0] !== STREAM && output !== STREAM), "`resume` needs files, both in and out");
@@ -104,28 +105,45 @@ function checkCoreFields(
   }
 }
 
-function checkViews({ output, views, frames = 1, fov, lens, distortion = [] }: CheckedJob): void {
-  const template = new PathTemplate(output);
-  checkArgument(!template.has("view") || views, "{view} in the output needs `views`");
+function checkPlaceholders(job: CheckedJob, { options }: Catalog): void {
+  const filling = Object.entries(options).filter(([, { fills }]) => fills);
+  const template = new PathTemplate(job.output, filling.map(([, { fills }]) => fills!));
+  const slip = template.misspelling;
+  checkArgument(!slip, `${slip?.written} in the output stands for nothing. Did you mean ${slip?.meant}?`);
+  for (const [name, { fills }] of filling) {
+    checkArgument(!template.has(fills!) || isOn(job[name]), `{${fills}} in the output needs ${spell(name)}`);
+  }
+  const { views, moments = 1 } = job.frameLayout;
+  const named = Object.keys(views).find((placeholder) => templateOf(job).has(placeholder));
   checkArgument(
-    !template.has("view") || frames === 1 || template.has("frame"),
-    "each view has several frames, so the output needs {frame} beside {view}",
+    !named || template.has("frame") || moments * viewCount(unnamedViews(job)) === 1,
+    `each view has several frames, so the output needs {frame} beside {${named}}`,
   );
+}
+
+function checkLens({ fov, lens, distortion = [] }: CheckedJob): void {
   checkArgument(fov < 180 || lens === "fisheye", "`fov`: it must be below 180, but for a fisheye `lens`");
   const most = COEFFICIENTS[lens as "fisheye" ?? "pinhole"] ?? 0;
   checkArgument(distortion.length <= most, `\`distortion\`: that \`lens\` has ${most} coefficients`);
 }
 
-export function withDefaults(fields: Fields, { options }: Catalog): CheckedJob {
+export function withDefaults(fields: Fields, catalog: Catalog): CheckedJob {
+  const { options } = catalog;
   const defaults = given(Object.fromEntries(Object.entries(options).map(([name, option]) => [name, option.default])));
-  return { ...defaults, ...given(fields) } as CheckedJob;
+  const job = { ...defaults, ...given(fields) } as CheckedJob;
+  return { ...job, frameLayout: layoutOf(job, catalog), outputLabels: optionLabelsOf(job, options) };
 }
 
 /** Refuses a job of one shot that is wrong in itself, and fills in its defaults. */
 export function checkJob(whole: Fields, catalog: Catalog): CheckedJob {
-  const [fields, other] = splitIntoShots(checkFields(whole, catalog.options), catalog.options);
-  checkArgument(!other, "there can be only one size, angle and output here");
+  const [fields, other] = shotsIn(whole, catalog);
+  checkArgument(!other, "there can be only one shot here, with one size and one output");
   return checkShot(fields, catalog);
+}
+
+function shotsIn(fields: Fields, { options, unavailable }: Catalog): Fields[] {
+  checkAvailable(fields, unavailable);
+  return splitIntoShots(checkFields(fields, options), options);
 }
 
 function checkShot(fields: Fields, catalog: Catalog): CheckedJob {
@@ -140,8 +158,11 @@ function checkShot(fields: Fields, catalog: Catalog): CheckedJob {
   // Files in memory get their names once the formats are known.
   const job = own.output === STREAM ? own : withDatasets(own, catalog, folderOf(own), isBatch(own));
   job.pass = [...new Set(job.pass)];
+  const drawn = [...job.pass, ...datasetsOf(job, catalog).flatMap(({ passes = [] }) => passes)];
+  checkAvailable({ ...job, pass: drawn }, catalog.unavailable);
+  checkPlaceholders(job, catalog);
   checkCoreFields(job, catalog);
-  checkViews(job);
+  checkLens(job);
   checkPassNames(job);
   for (const feature of catalog.features) feature.check?.(job);
   return job;
@@ -149,31 +170,32 @@ function checkShot(fields: Fields, catalog: Catalog): CheckedJob {
 
 /** The same for a job of any number of shots. Gives each. */
 export function checkShots(fields: Fields, catalog: Catalog): CheckedJob[] {
-  const shots = splitIntoShots(checkFields(fields, catalog.options), catalog.options).map((shot) =>
-    checkShot(shot, catalog)
-  );
+  const shots = shotsIn(fields, catalog).map((shot) => checkShot(shot, catalog));
   const inMemory = shots.filter(({ output }) => output === STREAM).length;
   checkArgument(inMemory % shots.length === 0, "a job gives either files or bytes, and not some of each");
   return shots;
 }
 
-/** Says of each camera option that another leaves without effect which that is. */
-function overruledOptions(job: CheckedJob): Map<string, string> {
+/** A warning for each option that another leaves without effect. */
+function overruledOptions(job: CheckedJob, { features }: Catalog): Map<string, string> {
   const overruled = new Map<string, string>();
   const overrule = (names: string[], reason: string): void => {
     for (const name of names.filter((name) => isOn(job[name]))) {
       overruled.set(name, `${spell(name)} has no effect ${reason}`);
     }
   };
-  if (job.angle && job.angle !== "hero") overrule(["azimuth", "elevation"], 'on any `angle` but "hero"');
-  const isPlaced = job.camera !== undefined || job.cameras || (job.eye && job.target);
-  if (isPlaced) overrule(["frameBox", "sameScale"], "on a camera that is given");
+  for (const feature of features) {
+    for (const [name, reason] of Object.entries(feature.overrules?.(job) ?? {})) overrule([name], reason);
+  }
+  if (job.camera !== undefined || (job.eye && job.target)) {
+    overrule(["frameBox", "sameScale"], "on a camera that is given");
+  }
   return overruled;
 }
 
 /** A warning for each option that has no effect on any shot. A job file may hold such, so they are not refused. */
 export function idleOptions(shots: CheckedJob[], catalog: Catalog): string[] {
-  const idle = shots.map((job) => new Map([...unmetOptions(job, catalog), ...overruledOptions(job)]));
+  const idle = shots.map((job) => new Map([...unmetOptions(job, catalog), ...overruledOptions(job, catalog)]));
   const servesSome = (name: string): boolean => shots.some((job, index) => isOn(job[name]) && !idle[index].has(name));
   const all = new Map(idle.flatMap((some) => [...some]));
   return [...all].filter(([name]) => !servesSome(name)).map(([, warning]) => warning);
@@ -196,10 +218,4 @@ function unmetOptions(job: CheckedJob, { options }: Catalog): [string, string][]
 export function isBatch({ input }: Pick<CheckedJob, "input">): boolean {
   const inputs = [input].flat();
   return inputs.length > 1 || (inputs[0] !== STREAM && isFolder(inputs[0]));
-}
-
-/** How many frames it has, where it says so itself. */
-export function statedFrames({ frames, views, cameras, turntable }: CheckedJob): number | undefined {
-  if (views) return views * (frames ?? 1);
-  return Array.isArray(cameras) ? cameras.length : frames ?? (turntable ? TURNTABLE_FRAMES : undefined);
 }

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
-import { Registry } from "../stages/loader/registry.ts";
+import { basename } from "node:path";
+import { type Readers, readersOf, startOf } from "../plugin/readers.ts";
 import type { Catalog } from "./catalog.ts";
 
 /** What describes other files is small, and a folder may hold large JSON that is no model. */
@@ -16,16 +17,22 @@ function jsonAt(path: string): Uint8Array | undefined {
   }
 }
 
+function takes({ formats, claims }: Readers, path: string, bytes: Uint8Array): boolean {
+  return formats.has(".json") || claims.some(({ matches }) => matches(bytes, basename(path)));
+}
+
 /** Whether a path is of a JSON file that a plugin claims, and so is no model's companion. */
 export function isModelJson(path: string, { plugins }: Pick<Catalog, "plugins">): boolean {
   const bytes = jsonAt(path);
-  return bytes !== undefined && new Registry(plugins).parserOf(path, bytes) !== undefined;
+  return bytes !== undefined && plugins.map(readersOf).some((readers) => takes(readers, path, bytes));
 }
 
 /** Whether a path is of a JSON file that no plugin knows, such as a job file. */
 export function isStrayJson(path: string, { plugins }: Pick<Catalog, "plugins">): boolean {
   const bytes = jsonAt(path);
   if (!bytes) return false;
-  const registry = new Registry(plugins);
-  return !registry.parserOf(path, bytes) && !registry.recognise(bytes);
+  const start = startOf(bytes);
+  const knows = (readers: Readers): boolean =>
+    takes(readers, path, bytes) || readers.signs.some(({ looksLike }) => looksLike(start, bytes));
+  return !plugins.map(readersOf).some(knows);
 }

@@ -1,29 +1,18 @@
 // The options that every job has. Plugins add theirs by their `job` hook.
-import { DEFAULT_LIMITS, type Limits } from "../data/limits.ts";
 import type { Options } from "../plugin/options.ts";
+import { RUN_OPTIONS } from "./run_options.ts";
 
 const NUMBER = { type: "number" } as const;
 const INDEX = { type: "integer", min: 0 } as const;
 const PATH = { type: "path" } as const;
-const CAMERA_FILES = {
-  type: "path",
-  holds: ["cameras.bin", "images.bin", "cameras.txt", "images.txt", "transforms.json"],
-} as const;
 const TEMPLATE = { type: "path", template: true } as const;
 const SIZE = { type: "tuple", of: { type: "integer", min: 1 }, length: 2, separator: "x", square: true } as const;
-const MODULE = { type: "path", module: true } as const;
 const NUMBERS = { type: "list", of: NUMBER } as const;
-const MATRIX = { type: "list", of: NUMBERS } as const;
-const LIMIT_NAMES: readonly (keyof Limits)[] = Object.keys(DEFAULT_LIMITS) as (keyof Limits)[];
 /** A name that is all digits is tried as a name first, so a flag's value stays text. */
 const INDEX_OR_NAME = [{ type: "text" }, INDEX] as const;
 
 /** @internal */
-export const ANGLES = ["front", "back", "left", "right", "top", "bottom", "hero"] as const;
-const ANGLE = { type: "choice", choices: ANGLES } as const;
-
-/** @internal */
-export const CORE_OPTIONS = {
+const SHOT_OPTIONS = {
   input: {
     group: "Input",
     type: "either",
@@ -74,14 +63,6 @@ export const CORE_OPTIONS = {
   },
   overwrite: { group: "Output", type: "boolean", changes: "nothing", help: "replace files that Backlot did not write" },
 
-  angle: {
-    group: "Camera",
-    type: "either",
-    of: [{ type: "list", of: ANGLE, least: 1, commas: true }, ANGLE],
-    value: "name,...",
-    excludes: ["eye", "target", "camera", "cameras", "views", "turntable"],
-    help: "front, back, left, right, top, bottom or hero; all at one scale, filling {angle}",
-  },
   frameBox: {
     group: "Camera",
     type: "tuple",
@@ -225,7 +206,6 @@ export const CORE_OPTIONS = {
     help: "scale the file's own lights; 0 ignores them",
   },
 
-  turntable: { group: "Motion", type: "boolean", help: "turn the camera once about the model" },
   frames: {
     group: "Motion",
     type: "integer",
@@ -265,14 +245,6 @@ export const CORE_OPTIONS = {
     changes: "files",
     help: "which pictures to write: color, light, depth, normal, id, albedo, position, flow and more",
   },
-  views: {
-    group: "Data",
-    type: "integer",
-    min: 1,
-    value: "count",
-    excludes: ["eye", "azimuth", "turntable"],
-    help: "spread cameras around the model; with `frames`, each sees every frame, filling {view}",
-  },
   seed: {
     group: "Data",
     type: "integer",
@@ -306,32 +278,6 @@ export const CORE_OPTIONS = {
     changes: "files",
     help: "write a pass in another format than the output's, such as flow=npy; may be repeated",
   },
-  cameras: {
-    group: "Data",
-    type: "either",
-    value: "file|folder",
-    of: [CAMERA_FILES, {
-      type: "list",
-      least: 1,
-      of: { type: "object", fields: { K: MATRIX, R: MATRIX, t: NUMBERS }, open: true },
-    }],
-    excludes: [
-      "camera",
-      "eye",
-      "target",
-      "fov",
-      "azimuth",
-      "elevation",
-      "margin",
-      "orthographic",
-      "turntable",
-      "views",
-      "frames",
-      "lens",
-      "distortion",
-    ],
-    help: "a frame for each camera: OpenCV's { K, R, t }, a transforms.json, or a COLMAP model",
-  },
   normalSpace: {
     group: "Data",
     type: "choice",
@@ -352,124 +298,9 @@ export const CORE_OPTIONS = {
     type: "boolean",
     help: "write 0, as a sensor would, for a distance that a 16-bit PNG cannot hold",
   },
-
-  jobs: {
-    group: "Batches",
-    type: "integer",
-    min: 1,
-    max: 256,
-    default: 1,
-    value: "count",
-    scope: "run",
-    changes: "nothing",
-    help: "renderers at once, on the GPUs in turn",
-  },
-  timeout: {
-    group: "Batches",
-    type: "number",
-    above: 0,
-    value: "seconds",
-    scope: "renderer",
-    changes: "nothing",
-    help: "the longest that an input may go without progress (default 300)",
-  },
-  tile: {
-    group: "Batches",
-    type: "integer",
-    min: 16,
-    value: "pixels",
-    scope: "renderer",
-    changes: "nothing",
-    help: "the longest side that is drawn at once (default: 2048, in a picture of over 10 million pixels)",
-  },
-  memory: {
-    group: "Batches",
-    type: "number",
-    above: 0,
-    value: "MiB",
-    scope: "renderer",
-    changes: "nothing",
-    help: "the most that a renderer's process may take",
-  },
-  resume: {
-    group: "Batches",
-    type: "boolean",
-    scope: "run",
-    changes: "nothing",
-    help: "do only what is missing or outdated",
-  },
-  shard: {
-    group: "Batches",
-    type: "tuple",
-    of: INDEX,
-    length: 2,
-    separator: "/",
-    value: "I/N",
-    scope: "run",
-    changes: "nothing",
-    help: "do only part I of N, counted from 0",
-  },
-  report: {
-    group: "Batches",
-    type: "path",
-    extensions: [".html", ".htm"],
-    value: "file.html",
-    scope: "run",
-    changes: "nothing",
-    help: "write a contact sheet",
-  },
-
-  plugin: {
-    group: "Running",
-    type: "list",
-    value: "module",
-    scope: "renderer",
-    of: {
-      type: "either",
-      of: [MODULE, { type: "object", fields: { url: MODULE, options: { type: "data" } }, optional: ["options"] }],
-    },
-    help: "add a plugin; may be repeated",
-  },
-  without: {
-    group: "Running",
-    type: "list",
-    of: { type: "text" },
-    commas: true,
-    value: "name,...",
-    scope: "renderer",
-    help: "leave out some of the default plugins",
-  },
-  device: {
-    group: "Running",
-    type: "either",
-    of: INDEX_OR_NAME,
-    default: "auto",
-    value: "auto|gpu|cpu|index|cuda:N|uuid",
-    scope: "renderer",
-    changes: "nothing",
-    help: "what to draw on",
-  },
-  root: {
-    group: "Running",
-    type: "path",
-    value: "folder",
-    help: "the folder that models may read from (default: each one's own)",
-  },
-  missingTextures: {
-    group: "Running",
-    type: "choice",
-    choices: ["error", "skip"],
-    default: "error",
-    help: "what to do when a texture's file is missing",
-  },
-  limit: {
-    group: "Running",
-    type: "record",
-    keys: LIMIT_NAMES,
-    of: { type: "number", min: 0 },
-    value: "name=number",
-    scope: "renderer",
-    changes: "nothing",
-    help: "change a limit on input; may be repeated",
-  },
 } as const satisfies Options;
+
+/** @internal */
+export type CoreOptions = typeof SHOT_OPTIONS & typeof RUN_OPTIONS;
+
+export const CORE_OPTIONS: CoreOptions = { ...SHOT_OPTIONS, ...RUN_OPTIONS };

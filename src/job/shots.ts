@@ -5,14 +5,14 @@ import { PathTemplate } from "../base/template.ts";
 import { plainName } from "../base/text.ts";
 import type { Options } from "../plugin/options.ts";
 import { DEFAULT_SIZE } from "../data/view.ts";
-import { ANGLES } from "./options.ts";
 
 type Fields = Record<string, unknown>;
 
 /** What tells a set's shots apart in their names. */
 export interface Labelled {
   output: string;
-  angle?: string;
+  /** The values of the options that have `every`, by the placeholders that they fill. */
+  outputLabels: Readonly<Record<string, string>>;
   variant?: string | number;
   size?: Size;
 }
@@ -41,19 +41,38 @@ function sizesIn(given: unknown): unknown[] {
   return (isOne ? [given] : given).map((size) => typeof size === "number" ? [size, size] : size);
 }
 
-/** The fields of each shot, with one output, one size and one angle. The fields have been checked one by one. */
+/** A shot for each value of each option that has `every`. The first option's values change slowest. */
+function withEachValue(fields: Fields, output: string | undefined, options: Options): Fields[] {
+  let shots = [fields];
+  for (const [name, { fills, every }] of Object.entries(options)) {
+    if (!fills || !every) continue;
+    const usual = new PathTemplate(output ?? "", [fills]).has(fills) ? every : undefined;
+    const values = [...new Set([fields[name] ?? usual].flat())];
+    checkShotCount(shots.length * values.length);
+    shots = shots.flatMap((shot) => values.map((value) => ({ ...shot, [name]: value })));
+  }
+  return shots;
+}
+
+/** The fields of each shot, with one output and one value of each list. The fields have been checked one by one. */
 export function splitIntoShots({ shots = [{}], ...job }: Fields, options: Options): Fields[] {
   const all: Fields[] = [];
   for (const fields of (shots as Fields[]).map((shot) => overridden(job, shot, options))) {
     const sizes = sizesIn(fields.size);
     for (const output of [fields.output].flat() as (string | undefined)[]) {
-      const usual = new PathTemplate(output ?? "").has("angle") ? ANGLES : undefined;
-      const angles = [...new Set([fields.angle ?? usual].flat())];
-      checkShotCount(all.length + sizes.length * angles.length);
-      for (const angle of angles) for (const size of sizes) all.push({ ...fields, output, size, angle });
+      const variations = withEachValue(fields, output, options);
+      checkShotCount(all.length + sizes.length * variations.length);
+      for (const variation of variations) for (const size of sizes) all.push({ ...variation, output, size });
     }
   }
   return all.map((fields) => Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)));
+}
+
+/** A shot's fields, less those that only tell it from the others of its set. */
+export function sharedFields(shot: Fields, options: Options): Fields {
+  const isOwn = (name: string): boolean =>
+    ["size", "variant", "outputLabels"].includes(name) || options[name]?.every !== undefined;
+  return Object.fromEntries(Object.entries(shot).filter(([name]) => !isOwn(name)));
 }
 
 export function wantsEveryVariant({ variant, output }: Labelled): boolean {
@@ -79,9 +98,15 @@ export function variantKeys(names: readonly string[]): (string | number | undefi
   return keys;
 }
 
-/** What `{angle}`, `{variant}` and `{size}` stand for. */
-export function labelsOf(
-  { angle = "hero", variant = "default", size = DEFAULT_SIZE }: Labelled,
-): Record<"angle" | "variant" | "size", string> {
-  return { angle, variant: labelOf(variant), size: [...new Set(size)].join("x") };
+/** A shot's `outputLabels`. One that gives no value has the last of `every`. */
+export function optionLabelsOf(fields: Fields, options: Options): Record<string, string> {
+  const labelling = Object.entries(options).filter(([, { fills, every }]) => fills && every);
+  return Object.fromEntries(
+    labelling.map(([name, { fills, every }]) => [fills, labelOf(String(fields[name] ?? every!.at(-1)))]),
+  );
+}
+
+/** What `{variant}`, `{size}` and the placeholders of such options stand for. */
+export function labelsOf({ outputLabels, variant = "default", size = DEFAULT_SIZE }: Labelled): Record<string, string> {
+  return { variant: labelOf(variant), ...outputLabels, size: [...new Set(size)].join("x") };
 }

@@ -51,7 +51,10 @@ export function withPluginPaths(job: CheckedJob): CheckedJob {
 export function filesOfJob(job: CheckedJob, options: Options): string[] {
   const files: string[][] = [];
   const bearing = fieldsOf(withPluginPaths(job), options, ({ changes }) => changes !== "nothing");
-  mapPaths(bearing, options, (path, type) => (files.push(filesAt(path, type)), path));
+  mapPaths(bearing, options, (path, type) => {
+    files.push(filesAt(path, type));
+    return path;
+  });
   return files.flat();
 }
 

@@ -1,9 +1,10 @@
 // One input of a job, and the names of what it writes.
 import { basename, dirname, join, resolve } from "node:path";
-import { PathTemplate } from "../base/template.ts";
+import { type Fillings, PathTemplate } from "../base/template.ts";
 import type { ModelBytes } from "../data/asset.ts";
-import { type Assignments, listAssignments } from "../plugin/assignments.ts";
-import type { Dataset } from "../plugin/jobs.ts";
+import { type FrameLayout, joinFrame, splitFrame } from "../data/frames.ts";
+import { assignedValues } from "../plugin/assignments.ts";
+import type { Dataset } from "../plugin/datasets.ts";
 import type { CheckedJob } from "./job.ts";
 import { type Labelled, labelsOf } from "./shots.ts";
 
@@ -48,11 +49,24 @@ export interface PlannedFile {
   pass?: string;
 }
 
-type Naming = Labelled & Pick<CheckedJob, "pass" | "views" | "passName" | "passFormat" | "frameDigits">;
+type Named = Pick<CheckedJob, "output" | "frameLayout" | "outputLabels">;
+type Naming = Named & Labelled & Pick<CheckedJob, "pass" | "passName" | "passFormat" | "frameDigits">;
 type DatasetName = Pick<Dataset, "file" | "format">;
 
-const byKey = (given: Assignments = []): Map<string, string> =>
-  new Map(listAssignments(given, []).map(({ key, value }) => [key, String(value)]));
+export function templateOf({ output, frameLayout, outputLabels }: Named): PathTemplate {
+  return new PathTemplate(output, [...Object.keys(frameLayout.views), ...Object.keys(outputLabels)]);
+}
+
+/** Whether each frame has a name of its own. */
+export function isNumbered(job: Named): boolean {
+  return templateOf(job).has("frame", ...Object.keys(job.frameLayout.views));
+}
+
+/** The views that the output has no placeholder for, which `{frame}` then counts through. */
+export function unnamedViews(job: Named): FrameLayout["views"] {
+  const template = templateOf(job);
+  return Object.fromEntries(Object.entries(job.frameLayout.views).filter(([name]) => !template.has(name)));
+}
 
 /** The absolute paths of a task's files. */
 export class OutputNames {
@@ -64,15 +78,21 @@ export class OutputNames {
   readonly #job: Naming;
   readonly #passNames: Map<string, string>;
   readonly #passFormats: Map<string, string>;
+  readonly #unnamedViews: FrameLayout["views"];
+  /** The placeholders that tell one input's files apart. */
+  readonly #varying: string[];
   readonly #datasets: readonly DatasetName[];
   readonly #input: Pick<Task, "name" | "ext">;
 
   constructor(job: Naming, { name, ext }: Pick<Task, "name" | "ext">, datasets: readonly DatasetName[]) {
-    this.template = new PathTemplate(job.output);
+    this.template = templateOf(job);
     this.#own = this.template.with(labelsOf(job));
-    this.numbered = this.template.numbered;
+    this.numbered = isNumbered(job);
     this.#job = job;
-    [this.#passNames, this.#passFormats] = [byKey(job.passName), byKey(job.passFormat)];
+    this.#passNames = new Map(Object.entries(assignedValues(job.passName)));
+    this.#passFormats = new Map(Object.entries(assignedValues(job.passFormat)));
+    this.#unnamedViews = unnamedViews(job);
+    this.#varying = ["frame", "pass", ...Object.keys(job.frameLayout.views)];
     this.#datasets = datasets;
     this.#input = { name, ext };
   }
@@ -82,16 +102,10 @@ export class OutputNames {
     return resolve(this.template.split().folder.fill({}));
   }
 
-  /** Frames count through the views first. With `{view}` in the name, `{frame}` counts the moments alone. */
+  /** A frame that is given as text stands in for all. */
   picture(frame: number | string, pass: string): string {
-    const { frameDigits, views } = this.#job, each = this.template.has("view") ? views! : 1;
-    const moment = typeof frame === "string" ? frame : Math.floor(frame / each);
-    const path = this.#own.fill({
-      ...this.#input,
-      frame: frameDigits && typeof moment === "number" ? String(moment).padStart(frameDigits, "0") : moment,
-      view: typeof frame === "string" ? frame : frame % each,
-      pass: this.#passNames.get(pass) ?? pass,
-    });
+    const numbers = typeof frame === "string" ? this.#standIns(frame) : this.#numbersOf(frame);
+    const path = this.#own.fill({ ...this.#input, ...numbers, pass: this.#passNames.get(pass) ?? pass });
     const format = this.#passFormats.get(pass)?.replace(/^\.?/, ".");
     return resolve(format ? path.replace(/\.\w+$/, format) : path);
   }
@@ -104,19 +118,20 @@ export class OutputNames {
   /** What a dataset's paths are relative to. Inputs whose pictures share a folder cannot share a format's fixed names. */
   datasetFolder(dataset: DatasetName): string {
     if (!dataset.format) return dirname(this.dataset(dataset));
-    const { folder } = this.#own.split("frame", "view", "pass");
+    const { folder } = this.#own.split(...this.#varying);
     return resolve(folder.fill(this.#input), this.#own.has("name") && !folder.has("name") ? this.#input.name : "");
   }
 
   /** A run of only some of `count` frames has their numbers in its name, unless a format fixes that. */
   dataset(dataset: DatasetName, range?: Range, count?: number): string {
-    const [{ file, format }, template] = [dataset, this.#own];
+    const { file, format } = dataset;
+    const template = this.#own;
     if (format) return join(this.datasetFolder(dataset), file);
-    const { folder, below } = template.split("frame", "view", "pass");
+    const { folder, below } = template.split(...this.#varying);
     // A name has subfolders, which are kept unless the folder has them already or the pictures do not.
     const name = template.has("name") && !folder.has("name") ? this.#input.name : basename(this.#input.name);
     // Runs that share a folder, as train_{frame}.png and val_{frame}.png do, are told apart by their own words.
-    const words = below.fill({ name: " ", ext: " ", frame: " ", view: " ", pass: " " }).replace(/\.\w+$/, "")
+    const words = below.fill({ name: " ", ext: " ", ...this.#standIns(" ") }).replace(/\.\w+$/, "")
       .split(/[\s/]+/).map((word) => word.replace(/^[-_.]+|[-_.]+$/g, "")).filter((word) => word !== name);
     const ending = range && lengthOf(range) < count! ? file.replace(/(\.\w+)?$/, `.${range.join("-")}$1`) : file;
     const parts = [name, template.has("ext") && this.#input.ext, ...words, ending];
@@ -140,5 +155,21 @@ export class OutputNames {
       }
     }
     for (const path of this.datasets(range, count)) yield { path };
+  }
+
+  #standIns(text: string): Fillings {
+    return Object.fromEntries(this.#varying.map((placeholder) => [placeholder, text]));
+  }
+
+  #numbersOf(frame: number): Fillings {
+    const { frameDigits, frameLayout: { views } } = this.#job;
+    const place = splitFrame(views, frame);
+    const counted = joinFrame(this.#unnamedViews, place);
+    const numbers: Fillings = { frame: frameDigits ? String(counted).padStart(frameDigits, "0") : counted };
+    for (const [placeholder, each] of Object.entries(views)) {
+      const index = place.views[placeholder];
+      numbers[placeholder] = typeof each === "number" ? index : each[index];
+    }
+    return numbers;
   }
 }

@@ -360,7 +360,8 @@ export class Material extends Resource {
   }
 
   #getElements(name: string, type: PropertyType): number[][] {
-    const [values, { components }] = [this.#getNumbers(name, type), this.#property(name)];
+    const values = this.#getNumbers(name, type);
+    const { components } = this.#property(name);
     return Array.from(
       { length: values.length / components },
       (_, i) => values.slice(i * components, (i + 1) * components),

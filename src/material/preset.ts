@@ -31,7 +31,8 @@ function findShader(named: Preset["shader"], folder: string, shaders: readonly S
 function apply(material: Material, name: string, value: PresetValue, open: (path: string) => Texture): void {
   const property = material.hasProperty(name) ? material.shader.properties[name] : undefined;
   if (!property || !isTextureProperty(property) || value === null) {
-    return void material.set(name, value as PropertyValue);
+    material.set(name, value as PropertyValue);
+    return;
   }
   const { file, ...options } = typeof value === "object" && "file" in value ? value : { file: value };
   const paths = [file].flat();

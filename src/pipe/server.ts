@@ -22,7 +22,10 @@ function methodsOn(pool: Pool): Methods {
           signal,
           onStart: (start) => tell("onStart", start),
           onProgress: (progress) => tell("onProgress", progress),
-          onResult: (result) => (sent.set(result, sent.size), tell("onResult", result)),
+          onResult: (result) => {
+            sent.set(result, sent.size);
+            return tell("onResult", result);
+          },
           onWarning: (message) => tell("onWarning", message),
         }, { model, runner }));
       // Each result has been sent already, so only their order is left to tell.

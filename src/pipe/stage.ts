@@ -1,7 +1,8 @@
 // A renderer and a scene that a client keeps open, for loops that render and compare. Each view says where every model is.
 import { resolve } from "node:path";
 import { checkArgument } from "../base/errors.ts";
-import { finiteNumbers, isMirrored, mat4, type Matrix, quat, type Size, translationOf } from "../base/math.ts";
+import { finiteNumbers, type Matrix, type Size } from "../base/math.ts";
+import { compose, decompose } from "../base/transform.ts";
 import type { ModelBytes } from "../data/asset.ts";
 import type { Device } from "../gpu/devices.ts";
 import { addedPlugins, type PluginChoice } from "../job/catalog.ts";
@@ -47,14 +48,8 @@ const TOLERANCE = 1e-3;
 
 function place(node: Node, given: Matrix): void {
   const matrix = finiteNumbers("a pose", given, 16);
-  const scale = mat4.getScaling([0, 0, 0], matrix) as number[];
-  if (isMirrored(matrix)) scale[0] *= -1;
-  const axes = [0, 1, 2].flatMap((column) =>
-    matrix.slice(4 * column, 4 * column + 3).map((value) => value / scale[column])
-  );
-  const rotation = quat.normalize([0, 0, 0, 1], quat.fromMat3([0, 0, 0, 1], axes));
-  const position = translationOf(matrix);
-  const rebuilt = mat4.fromRotationTranslationScale(Array(16), rotation, position, scale);
+  const { position, rotation, scale } = decompose(matrix);
+  const rebuilt = compose({ position, rotation, scale });
   const slack = TOLERANCE * Math.max(...scale.map(Math.abs));
   checkArgument(
     matrix.every((value, at) => Math.abs(value - rebuilt[at]) <= (at % 4 === 3 ? TOLERANCE : slack)),
@@ -112,7 +107,10 @@ export class Stage {
     const keys = new Map<Node, number>(this.#models.entries().map(([key, model]) => [model, key]));
     const keyOf = (node: Node): number => keys.get(node) ?? keyOf(node.parent!);
     const frames = this.#renderer.frames(this.#scene, camera, {
-      ...{ ...options, signal, count: views.length, fps: Number.MAX_VALUE },
+      ...options,
+      signal,
+      count: views.length,
+      fps: Number.MAX_VALUE,
       onWarning: (message) => tell("onWarning", message),
       // Flow leads to the views before and after, and from the first and the last to themselves.
       update: ({ frame }) => this.#arrange(views[Math.max(0, Math.min(views.length - 1, frame))], camera),

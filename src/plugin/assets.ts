@@ -1,14 +1,20 @@
 // What a plugin's `load` hook works with. All of it runs on a loader Worker.
-import type { AssetData, AssetOptions, ModelBytes } from "../data/asset.ts";
+import type { Archive, AssetData, AssetOptions, ModelBytes } from "../data/asset.ts";
 import type { Limits } from "../data/limits.ts";
 import type { Pixels, PixelStrips } from "../data/image.ts";
 
 /** A file that lies within another, or that was converted from it. */
 export interface NestedModel extends Omit<ModelBytes, "files"> {
-  /** The other files that it may read, by path. A function is called for each read, and must give a new array. */
-  files?: Readonly<Record<string, Uint8Array | (() => Uint8Array)>>;
-  /** Is asked for a path that is not among `files`, however loosely matched. It may give another of their paths. */
-  search?(path: string): string | undefined;
+  /** The other files that it may read. */
+  files?: Archive;
+}
+
+/** How to look for a picture. */
+export interface PictureSearch {
+  /** Where to look, in place of the model's folder. */
+  archive?: Archive;
+  /** Gives undefined with no warning for one that is missing. */
+  optional?: boolean;
 }
 
 /** What a format plugin has besides the file's bytes. */
@@ -22,9 +28,14 @@ export interface LoadContext {
   /**
    * Reads a file that the model names, relative to the model: the only way to do so. It keeps to the root folder, and
    * copes with percent-encoding, backslashes, the wrong case and another machine's absolute paths.
-   * A missing file rejects with the code `NOT_FOUND`.
+   * A missing file rejects with the code `NOT_FOUND`. With an `archive`, it reads from that instead.
    */
-  read(uri: string): Promise<Uint8Array>;
+  read(uri: string, archive?: Archive): Promise<Uint8Array>;
+  /**
+   * Reads a picture's file, as the loader does for an image with a `uri`: at any of its paths, or else by its name
+   * nearby, or else in another format. If it is missing, this rejects, or gives undefined where the user allows that.
+   */
+  picture(paths: string | readonly string[], search?: PictureSearch): Promise<Uint8Array | undefined>;
   /**
    * The files at or below a path, which is found as `read` finds it: sorted, without hidden ones, and each as a `uri`.
    * Resuming notices one that is added or removed.
@@ -115,10 +126,14 @@ export interface Assets {
     looksLike?: (start: string, bytes: Uint8Array) => boolean,
   ): void;
   /**
-   * Takes the files that `matches` knows by their content, whichever format has their extension. It sees every model,
-   * so it must be quick. `hasFormat` says whether any format does have it.
+   * Takes the files that `matches` knows by their content, whichever format has their extension. It must be quick, since
+   * it sees every model or, with `extensions`, those that have one of these or none that any format has.
    */
-  claim(matches: (bytes: Uint8Array, name: string, hasFormat: boolean) => boolean, parse: AssetParser): void;
+  claim(
+    matches: (bytes: Uint8Array, name: string) => boolean,
+    parse: AssetParser,
+    extensions?: string | readonly string[],
+  ): void;
   /** Adds an image format, for textures and environments. */
   image(decoder: ImageDecoder): void;
   /** Sets what reads the files of `Texture.fromVideo`. */

@@ -16,6 +16,11 @@ export interface Assignment {
   isPath: boolean;
 }
 
+/** The last value of each key, as text. */
+export function assignedValues(given: Assignments = []): Record<string, string> {
+  return Object.fromEntries(listAssignments(given, []).map(({ key, value }) => [key, String(value)]));
+}
+
 /** Lists assignments in their order. `files` is that of the option's type. */
 export function listAssignments(given: Assignments, files: readonly string[]): Assignment[] {
   const pairs: [string, Assigned][] = Array.isArray(given)

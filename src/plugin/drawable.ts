@@ -70,3 +70,12 @@ export interface Drawable {
   /** A world-space box that holds it, with all its instances. */
   readonly bounds: Box;
 }
+
+/**
+ * The keyword of a material that makes its level, square mesh a floor which shows only the shadows that fall on it, as
+ * dark as its `_Opacity`. Each technique draws those in its own way.
+ */
+export const SHADOW_CATCHER = "SHADOW_CATCHER";
+
+/** Whether its material has the keyword `SHADOW_CATCHER`. */
+export const catchesShadows = ({ keywords }: Drawable): boolean => keywords.has(SHADOW_CATCHER);

@@ -119,8 +119,8 @@ export interface PassContext {
   blit(shader: Shader, target: GpuTexture, values?: Record<string, UniformValue>, options?: BlitOptions): void;
   /** Draws the scene's meshes, and for `"color"` and `"light"` its background material. */
   drawScene(drawing: SceneDrawing): void;
-  /** Draws as `drawScene` does, waits for the device, and tells whether that, or a background, reached any pixel. */
-  drawsAnything(drawing: SceneDrawing): Promise<boolean>;
+  /** Runs any drawing, waits for the device, and tells how many samples that reached: an occlusion query. */
+  countSamples(draw: () => void): Promise<number>;
   /** Draws the pass's own vertices with a vertex and a fragment shader. */
   draw(shader: Shader, drawing: OwnDrawing): void;
   /** Runs a compute shader in as many work groups as cover `invocations`. An `image2D` uniform takes a texture. */
@@ -204,10 +204,8 @@ export interface Pass {
   writes: readonly string[];
   /** Leaves it out of a view altogether. */
   when?(view: View): boolean;
-  /** Defined in the scene's shaders whenever `when` holds. */
-  keywords?: readonly string[] | ((view: View) => readonly string[]);
-  /** Keeps `keywords` to the materials that have this one, so that the others need no further programs. */
-  keywordsNeed?: string;
+  /** Defined in the scene's shaders whenever `when` holds. A function is asked for each material, given its keywords. */
+  keywords?: readonly string[] | ((view: View, materialKeywords: ReadonlySet<string>) => readonly string[]);
   /**
    * Lets a large picture be drawn tile by tile: how many pixels to each side it reads of its pictures to write one.
    * A picture is drawn whole if any of its passes has neither this nor `once`.
@@ -215,7 +213,7 @@ export interface Pass {
   reach?: number | ((view: View) => number | undefined);
   /** Has it run once for all tiles, as a shadow map does. What it reads of a large picture is a smaller one of the whole. */
   once?: boolean;
-  /** About how many nanoseconds of a CPU those add to lighting a pixel. It helps software choose how to shade. */
+  /** About how many nanoseconds of a CPU its keywords add to lighting a pixel. It helps software choose how to shade. */
   shadingCost?: number;
   /** Draws. */
   run(context: PassContext): void | Promise<void>;
@@ -225,10 +223,7 @@ export interface Pass {
  * A way of drawing the scene, which takes the place of the scene pass. It writes `"light"`, `"color"` or, if it lists
  * both, the one that `view.linear` calls for. It may write other outputs too; the rest are rasterised.
  */
-export interface Technique extends Omit<Pass, "name" | "when" | "once"> {
-  /** Has the environment's own picture loaded, as `environment.source`, even when it is not the background. */
-  needsPanorama?: boolean;
-}
+export type Technique = Omit<Pass, "name" | "when" | "once">;
 
 /** Makes objects that last from frame to frame. */
 export interface Gpu {

@@ -11,6 +11,14 @@ export interface Background {
   showsEnvironment?: boolean;
 }
 
+/** A shader that is imported when a model first names it. Presets cannot name it. */
+export interface LazyShader {
+  /** The name of what `load` gives. */
+  name: string;
+  /** It is called once at most. */
+  load(): Promise<Shader>;
+}
+
 /** A program or library that part of a plugin needs, for `backlot doctor`. */
 export interface Requirement {
   /** What it is called. */
@@ -22,7 +30,7 @@ export interface Requirement {
 /** Where a plugin registers what users can name. A later plugin takes precedence over an earlier one. */
 export interface Host {
   /** Lets presets and format plugins ask for a shader by its name. */
-  shader(shader: Shader): void;
+  shader(shader: Shader | LazyShader): void;
   /** Adds a picture that frames can give, and that any format which accepts its kind can hold. */
   output(name: string, output: OutputDefinition): void;
   /** Adds a background. */

@@ -1,4 +1,5 @@
 // How a job's option is declared. Flags, help, schemas, the handling of paths, resuming and the farm derive from it.
+import type { FrameLayout } from "../data/frames.ts";
 import type { Assignments } from "./assignments.ts";
 
 /** What values an option takes. It also decides how its flag is written. */
@@ -53,6 +54,13 @@ export type Option = OptionType & {
   excludes?: readonly string[];
   /** It has no effect, which is warned of, unless one of these options is on, or has or lists that value. */
   needs?: Readonly<Record<string, true | string | readonly string[]>>;
+  /** A placeholder that it adds to the output. A rig's layout fills it, unless the option has `every`. */
+  fills?: string;
+  /**
+   * Makes a list of its values a set of shots, one for each, whose value fills its placeholder. These are the values
+   * where the output has the placeholder and the job gives none.
+   */
+  every?: readonly string[];
   /** What depends on it: the `"picture"` (the default), only which `"files"` are written, or `"nothing"`. */
   changes?: "picture" | "files" | "nothing";
   /**
@@ -93,3 +101,10 @@ export type OptionValues<Table> = { -readonly [Name in keyof Table]?: ValueOf<Ta
 export type FilledValues<Table> =
   & OptionValues<Table>
   & { [Name in keyof Table as Table[Name] extends { default: unknown } ? Name : never]: ValueOf<Table[Name]> };
+
+/** A checked job as a plugin sees it: its own options with their types, and every other one by its name. */
+export type JobValues<Table = Record<never, never>> = Readonly<
+  & FilledValues<Table>
+  & { pass: readonly string[]; fps: number; seed: number; frameLayout: FrameLayout }
+  & Record<string, unknown>
+>;

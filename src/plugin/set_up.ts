@@ -1,14 +1,16 @@
+// Runs the plugins' `setup` hooks.
 import { checkArgument } from "../base/errors.ts";
 import { checkChoice, checkKeys, quote } from "../base/names.ts";
 import { CORE_OUTPUTS, type OutputDefinition } from "../data/output.ts";
 import { NEIGHBOURS } from "../data/view.ts";
-import type { Shader } from "../material/shader.ts";
-import { blaming, type PluginHooks } from "./define.ts";
+import { blaming } from "./blame.ts";
+import type { PluginHooks } from "./define.ts";
 import type { Background, Host, Requirement } from "./host.ts";
+import { NamedShaders } from "./named_shaders.ts";
 
 /** What some plugins' `setup` hooks registered. */
 export interface Setup {
-  shaders: Shader[];
+  shaders: NamedShaders;
   outputs: Record<string, OutputDefinition>;
   backgrounds: Map<string, Background>;
   settings: Map<string, Parameters<Host["setting"]>[1]>;
@@ -25,23 +27,34 @@ function checkOutput(name: string, output: OutputDefinition): void {
   if (output.motion !== undefined) checkChoice("a motion", output.motion, NEIGHBOURS);
 }
 
-export function setUp(plugins: readonly PluginHooks[]): Setup {
+/** `leftOut` are only named in errors. */
+export function setUp(plugins: readonly PluginHooks[], leftOut: readonly PluginHooks[] = []): Setup {
+  const ownerOf = (shader: string): string | undefined =>
+    leftOut.find((plugin) => setUp([plugin]).shaders.names.includes(shader))?.name;
   const setup: Setup = {
-    shaders: [],
+    shaders: new NamedShaders(ownerOf),
     outputs: { ...CORE_OUTPUTS },
     backgrounds: new Map(),
     settings: new Map(),
     requirements: [],
   };
   const host: Host = {
-    shader: (shader) => void setup.shaders.push(shader),
+    shader(shader) {
+      setup.shaders.add(shader);
+    },
     output(name, output) {
       checkOutput(name, output);
       setup.outputs[name] = output;
     },
-    background: (name, background) => void setup.backgrounds.set(name, background),
-    setting: (name, derive) => void setup.settings.set(name, derive),
-    requirement: (requirement) => void setup.requirements.push(requirement),
+    background(name, background) {
+      setup.backgrounds.set(name, background);
+    },
+    setting(name, derive) {
+      setup.settings.set(name, derive);
+    },
+    requirement(requirement) {
+      setup.requirements.push(requirement);
+    },
   };
   for (const plugin of plugins) blaming(plugin.name, () => plugin.setup?.(host))();
   return setup;

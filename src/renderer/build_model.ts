@@ -1,11 +1,12 @@
 // Builds the caller's side of a model from what a loader found in its file.
-import { about, checkArgument } from "../base/errors.ts";
-import { quote, suggest } from "../base/names.ts";
+import { about } from "../base/errors.ts";
+import { quote } from "../base/names.ts";
 import type { AssetMaterial, LoadedAsset } from "../data/asset.ts";
 import { Material } from "../material/material.ts";
 import { Shader } from "../material/shader.ts";
 import { StorageBuffer } from "../material/storage_buffer.ts";
 import { Texture } from "../material/texture.ts";
+import type { NamedShaders } from "../plugin/named_shaders.ts";
 import { Mesh, trustedMeshData } from "../scene/mesh.ts";
 import { Model } from "../scene/model.ts";
 import type { ResourceMirror } from "./resource_mirror.ts";
@@ -17,21 +18,11 @@ interface Keeper extends Pick<ResourceMirror, "tieToMaterials"> {
 
 function buildMaterial(
   description: AssetMaterial,
-  shaders: readonly Shader[],
+  shader: Shader,
   textures: (Texture | undefined)[],
   buffers: StorageBuffer[],
-  resources: Keeper,
 ): Material {
-  const { name, shader: named, mode, doubleSided, keywords, values = {} } = description;
-  const shader = typeof named === "string"
-    ? shaders.findLast((shader) => shader.name === named)
-    : resources.tieToMaterials(new Shader(named));
-  if (!shader) {
-    checkArgument(
-      false,
-      `there is no shader ${quote(named)}. ${suggest(String(named), shaders.map(({ name }) => name))}`,
-    );
-  }
+  const { name, mode, doubleSided, keywords, values = {} } = description;
   const material = new Material(shader, { ...values, name, mode, doubleSided, keywords });
   material.extras = description.extras;
   for (const [property, { image, sampling }] of Object.entries(description.textures ?? {})) {
@@ -46,12 +37,12 @@ function buildMaterial(
 }
 
 /** Takes charge of the asset's handles, even if it then fails. */
-export function buildModel(
+export async function buildModel(
   name: string,
   asset: LoadedAsset,
-  shaders: readonly Shader[],
+  shaders: NamedShaders,
   resources: Keeper,
-): Model {
+): Promise<Model> {
   const meshes = asset.meshes.map((data, index) => {
     trustedMeshData.add(data);
     const mesh = new Mesh(data);
@@ -67,7 +58,12 @@ export function buildModel(
   const textures = images.filter((texture) => texture !== undefined);
   const buffers: StorageBuffer[] = [];
   try {
-    const materials = asset.materials.map((material) => buildMaterial(material, shaders, images, buffers, resources));
+    const materials: Material[] = [];
+    for (const material of asset.materials) {
+      const { shader: named } = material;
+      const shader = typeof named === "string" ? await shaders.get(named) : resources.tieToMaterials(new Shader(named));
+      materials.push(buildMaterial(material, shader, images, buffers));
+    }
     return new Model({ name, asset, meshes, materials, resources: [...textures, ...buffers], users: 0 });
   } catch (error) {
     for (const resource of [...meshes, ...textures, ...buffers]) resource.dispose();

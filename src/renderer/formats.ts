@@ -1,11 +1,11 @@
 // Which file format takes which output, and in what form.
 import { extname } from "node:path";
 import { checkArgument } from "../base/errors.ts";
+import { matchExtension } from "../base/extensions.ts";
 import type { Size } from "../base/math.ts";
 import { checkChoice, quote, suggest } from "../base/names.ts";
 import type { OutputDefinition, OutputFormatInfo, PixelFormat } from "../data/output.ts";
 import type { PictureRequest } from "../data/view.ts";
-import { matchExtension } from "../plugin/define.ts";
 
 /** What a renderer's plugins can read, draw and write. */
 export interface Formats {
@@ -40,7 +40,8 @@ export function formOf(formats: Formats, path: string, pass: string): FileForm {
   const extension = matchExtension(path, extensions);
   const unknown = `no format has the extension ${quote(extname(path))}`;
   if (!extension) checkArgument(false, `cannot write ${quote(path)}: ${unknown}. ${suggest("", extensions)}`);
-  const [format, definition] = [formats.outputs[extension], definitionOf(formats, pass)];
+  const format = formats.outputs[extension];
+  const definition = definitionOf(formats, pass);
   const key = keyFor(format, pass, definition);
   if (!key) {
     const able = extensions.filter((other) => keyFor(formats.outputs[other], pass, definition));
@@ -84,7 +85,9 @@ export function checkNames(
     `several passes would be written to ${quote(paths[0])}. Put {pass} in the name.`,
   );
   passes.forEach((pass, index) => {
-    const [path, video, numbered] = [quote(paths[index]), videos[index], name(first + 1, pass) !== paths[index]];
+    const path = quote(paths[index]);
+    const video = videos[index];
+    const numbered = name(first + 1, pass) !== paths[index];
     checkArgument(!(video === true && numbered), `${path} is a video, so its name takes no {frame}`);
     checkArgument(
       count === 1 || Boolean(video) || numbered,

@@ -5,7 +5,8 @@ import { checkChoice } from "../base/names.ts";
 import type { Limits } from "../data/limits.ts";
 import { CHANNEL_SETS, type Channels, type OutputKind, type PixelFormat, type Region } from "../data/output.ts";
 import type { NormalSpace } from "../data/view.ts";
-import type { IdRange, Node } from "../scene/node.ts";
+import type { IdRange } from "../scene/ids.ts";
+import type { Node } from "../scene/node.ts";
 
 /** A picture that a frame can give: one of these, or one that a plugin declares. */
 export type PassName = keyof PassArrays<ColorType> | (string & Record<never, never>);

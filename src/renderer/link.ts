@@ -1,11 +1,12 @@
 import type { MessagePort, Worker } from "node:worker_threads";
 import { BacklotError, fromRecord, messageOf, type StageName } from "../base/errors.ts";
 import { type CommandTable, CommandWriter, type Sent } from "../channel/commands.ts";
-import type { ContextTicket, Plugin, StageCounters, StageStart, WorkerMessage } from "../channel/protocol.ts";
+import type { ContextTicket, StageCounters, StageStart, WorkerMessage } from "../channel/protocol.ts";
+import { type KnownPlugin, manifestsFor } from "../plugin/manifest.ts";
 import { borrowWorker, returnWorker } from "./pool.ts";
 
 export interface LinkOptions {
-  plugins: Record<StageName, readonly Plugin[]>;
+  plugins: readonly KnownPlugin[];
   trace: boolean;
   /** For a request that has no listener of its own. */
   onWarning(message: string): void;
@@ -49,7 +50,12 @@ export class Link<Table extends CommandTable, Abilities> {
     );
     this.#worker.ref();
     const { readerEnd } = this.commands;
-    const start: StageStart = { plugins: options.plugins[stage], trace: options.trace, commands: readerEnd, settings };
+    const start: StageStart = {
+      plugins: manifestsFor(stage, options.plugins),
+      trace: options.trace,
+      commands: readerEnd,
+      settings,
+    };
     this.#worker.postMessage(start, [readerEnd.port, ...ports]);
   }
 

@@ -6,8 +6,8 @@ import type { LoadProgress } from "../channel/protocol.ts";
 import type { AssetOptions, ModelBytes } from "../data/asset.ts";
 import { changeLimits, type Limits } from "../data/limits.ts";
 import { buffersIn, copyOf } from "../data/transfer.ts";
-import type { Shader } from "../material/shader.ts";
 import type { Texture } from "../material/texture.ts";
+import type { NamedShaders } from "../plugin/named_shaders.ts";
 import type { Model } from "../scene/model.ts";
 import { buildModel } from "./build_model.ts";
 import type { Workers } from "./workers.ts";
@@ -42,6 +42,7 @@ const OPTIONS = [
   "followLink",
   "scene",
   "missingTextures",
+  "outputs",
   "resolution",
   "keepAxes",
   "entry",
@@ -61,11 +62,11 @@ const LOADS_PER_LOADER = 2;
 export class Loads {
   readonly #workers: Workers;
   readonly #resources: ResourceMirror;
-  readonly #shaders: readonly Shader[];
+  readonly #shaders: NamedShaders;
   readonly #waiting: { priority: number; start(): Promise<unknown> }[] = [];
   #running = 0;
 
-  constructor(workers: Workers, resources: ResourceMirror, shaders: readonly Shader[]) {
+  constructor(workers: Workers, resources: ResourceMirror, shaders: NamedShaders) {
     this.#workers = workers;
     this.#resources = resources;
     this.#shaders = shaders;
@@ -133,7 +134,7 @@ export class Loads {
       const name = basename(typeof input === "string" ? input : input.name);
       const receive = (progress: LoadProgress): void => {
         if ("asset" in progress) {
-          building = Promise.try(() => buildModel(name, progress.asset, this.#shaders, this.#resources));
+          building = buildModel(name, progress.asset, this.#shaders, this.#resources);
           // Without a model the caller would never say which sides it needs, and the loader would wait for them.
           building.then(stream ? hand : undefined, cancel);
           if (progress.held) Promise.try(textureSides!).catch(() => new Map()).then(release);

@@ -1,4 +1,4 @@
-import type { Size, Vec3 } from "../base/math.ts";
+import { type Size, toVec3, type Vec3 } from "../base/math.ts";
 import type { Camera } from "../scene/camera.ts";
 import type { Node } from "../scene/node.ts";
 import type { Frame } from "./frame.ts";
@@ -32,7 +32,7 @@ export function hitReader(
       node: range.node,
       instance: id - range.id,
       position: toWorld(x, y, depth)!,
-      normal: [...normal] as never,
+      normal: toVec3(normal),
       depth,
     };
   };

@@ -1,7 +1,8 @@
 // One pool of Workers per process. Starting a thread is slow, and one that has used sharp leaks descriptors when it ends.
 import { Worker } from "node:worker_threads";
 import type { StageName } from "../base/errors.ts";
-import type { Plugin, WarmUp } from "../channel/protocol.ts";
+import type { WarmUp } from "../channel/protocol.ts";
+import type { Plugin } from "../data/plugin.ts";
 import { ENTRY_URL } from "../stages/entry.ts";
 
 const idle: Record<StageName, Set<Worker>> = { loader: new Set(), render: new Set(), readback: new Set() };
@@ -16,7 +17,9 @@ export function startWorker(module: string, name: string): Worker {
 
 function startStage(stage: StageName): Worker {
   const worker = startWorker(ENTRY_URL, stage);
-  const forget = (): void => void idle[stage].delete(worker);
+  const forget = (): void => {
+    idle[stage].delete(worker);
+  };
   return worker.on("error", forget).on("exit", forget);
 }
 
@@ -33,11 +36,11 @@ export function returnWorker(stage: StageName, worker: Worker): void {
 }
 
 /** Starts one renderer's Workers ahead of need. Those that are still idle once `plugins` are known warm them up. */
-export async function warmPool(plugins: () => Promise<Record<StageName, Plugin[]>>): Promise<void> {
+export async function warmPool(plugins: () => Promise<(stage: StageName) => Plugin[]>): Promise<void> {
   const stages = Object.keys(idle) as StageName[];
   for (const stage of stages) returnWorker(stage, startStage(stage));
   const known = await plugins();
   for (const stage of stages) {
-    for (const worker of idle[stage]) worker.postMessage({ warm: known[stage] } satisfies WarmUp);
+    for (const worker of idle[stage]) worker.postMessage({ warm: known(stage) } satisfies WarmUp);
   }
 }

@@ -2,7 +2,7 @@ import { BacklotError, checkArgument, printWarning } from "../base/errors.ts";
 import { absolutePath } from "../base/files.ts";
 import type { Size } from "../base/math.ts";
 import { checkKeys } from "../base/names.ts";
-import type { FrameCounters, StageCounters } from "../channel/protocol.ts";
+import type { StageCounters } from "../channel/protocol.ts";
 import { type Bytes, isBytes, modelOf } from "../data/bytes.ts";
 import { changeLimits } from "../data/limits.ts";
 import type { Device } from "../gpu/devices.ts";
@@ -10,6 +10,7 @@ import { Material } from "../material/material.ts";
 import type { Shader } from "../material/shader.ts";
 import type { StorageBuffer } from "../material/storage_buffer.ts";
 import { pictureSize } from "../material/texture.ts";
+import type { PluginList } from "../plugin/manifest.ts";
 import type { Setup } from "../plugin/set_up.ts";
 import type { Camera } from "../scene/camera.ts";
 import type { Environment } from "../scene/environment.ts";
@@ -41,8 +42,10 @@ import { ResourceMirror } from "./resource_mirror.ts";
 import { type Drawers, runFrames } from "./run.ts";
 import { saveFrames } from "./save.ts";
 import { type RendererOptions, start } from "./start.ts";
+import type { Stats } from "./stats.ts";
 import { type FrameSubject, type Read, Submitter } from "./submit.ts";
 import { Views } from "./views.ts";
+import type { WindowSystem } from "./window_system.ts";
 import type { Workers } from "./workers.ts";
 
 const DRAW_OPTIONS = ["size", "passes", "time", "frame", "fps", "antialias", "normalSpace", "only", "tile"];
@@ -60,36 +63,8 @@ const SAVE_OPTIONS = [
   "onFrame",
 ];
 
-/** What gives a renderer a window. It is loaded only when one is asked for. */
-export interface WindowSystem {
-  openDisplay(): Deno.PointerValue;
-  /** `close` closes the renderer, and with it the window. */
-  openWindow(
-    workers: Workers,
-    submitter: Submitter,
-    options: RendererOptions & { size: Size },
-    close: () => void,
-  ): LiveWindow;
-}
-
 /** Opens a renderer with exactly the given plugins. `createRenderer` adds the default ones. */
-export let openRenderer: (options: RendererOptions, windows?: WindowSystem) => Promise<Renderer>;
-
-/** What a renderer has done so far. */
-export interface Stats {
-  /** Frames drawn. */
-  frames: number;
-  /** Milliseconds of the caller's thread that went into describing frames. */
-  callerMs: number;
-  /** Summed over the loaders. */
-  loader: StageCounters;
-  /** The render Worker. */
-  render: StageCounters;
-  /** The readback Worker. */
-  readback: StageCounters;
-  /** The frame that was drawn last. */
-  lastFrame?: FrameCounters;
-}
+export let openRenderer: (options: RendererOptions, plugins: PluginList, windows?: WindowSystem) => Promise<Renderer>;
 
 /**
  * Draws scenes on Workers of its own. `createRenderer` makes one. Each call takes what it needs of the scene before it
@@ -132,7 +107,7 @@ export class Renderer implements AsyncDisposable {
     this.#loads = new Loads(workers, this.#resources, shaders);
     this.#submitter = new Submitter(workers, this.#views);
     this.device = workers.device;
-    this.shaders = shaders;
+    this.shaders = shaders.ready;
     this.formats = { inputs: loader.extensions, outputs: readback.formats, passes: outputs };
     this.toneMappings = render.toneMappings;
     this.techniques = render.techniques;
@@ -141,8 +116,8 @@ export class Renderer implements AsyncDisposable {
 
   // Set here, where it may reach what is private without becoming part of the class's public face.
   static {
-    openRenderer = async (options, windows) => {
-      const { workers, setup, size } = await start(options, windows?.openDisplay());
+    openRenderer = async (options, plugins, windows) => {
+      const { workers, setup, size } = await start(options, plugins, windows?.openDisplay());
       const renderer = new Renderer(workers, setup, size, options.onWarning ?? printWarning);
       try {
         renderer.#window = windows?.openWindow(
@@ -251,8 +226,8 @@ export class Renderer implements AsyncDisposable {
   ): Promise<string[]> {
     return this.#call(() => {
       checkKeys("saving", options, SAVE_OPTIONS);
-      const { size: given } = options,
-        common = typeof given === "function" ? undefined : this.#sizeFor({ size: given });
+      const { size: given } = options;
+      const common = typeof given === "function" ? undefined : this.#sizeFor({ size: given });
       const sizeOf = (frame: number, beside?: number): Size =>
         common ?? this.#sizeFor({ size: (given as SizeOfFrame)(frame, beside) });
       const kept = options.keep?.length ? this.#arrayReads({ passes: options.keep }) : [];

@@ -93,7 +93,8 @@ export class ResourceMirror {
     const known = this.#entries.get(buffer);
     if (known && known.sent === buffer.data) return known.handle;
     checkLive(buffer);
-    const [bytes, most] = [buffer.byteLength, this.#workers.abilities.render.maxBufferBytes];
+    const bytes = buffer.byteLength;
+    const most = this.#workers.abilities.render.maxBufferBytes;
     if (bytes > most) {
       throw new BacklotError(
         "LIMIT_EXCEEDED",
@@ -237,7 +238,8 @@ export class ResourceMirror {
       commands.write("setMaterialState", { material, state: now.state });
     }
     Object.entries(now.shader.properties).forEach(([name, declaration], property) => {
-      const [old, value] = [before?.values.get(name), now.values.get(name)];
+      const old = before?.values.get(name);
+      const value = now.values.get(name);
       if (old === value && !rebound.includes(name)) return;
       if (declaration.type === "buffer") {
         commands.write("setBuffer", { material, property, buffer: bound.get(name)?.[0] ?? 0 });

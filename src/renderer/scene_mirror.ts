@@ -3,6 +3,7 @@ import { type Matrix, sameNumbers } from "../base/math.ts";
 import type { InstanceData } from "../data/mesh.ts";
 import type { LightState } from "../data/view.ts";
 import type { Material } from "../material/material.ts";
+import { type NodeVisitor, numberNodes } from "../scene/ids.ts";
 import { Light, lightState } from "../scene/light.ts";
 import type { Mesh } from "../scene/mesh.ts";
 import type { Node } from "../scene/node.ts";
@@ -52,7 +53,6 @@ export class SceneMirror {
   readonly #sets = new WeakMap<Mesh, WeakMap<Material, PartSet>>();
   #frame = 0;
   #nextObject = 0;
-  #nextId = 1;
   #seen = 0;
 
   constructor(scene: Scene, commands: RenderLink["commands"], resources: ResourceMirror) {
@@ -64,11 +64,9 @@ export class SceneMirror {
 
   sync(scene: Scene): void {
     this.#frame++;
-    this.#nextId = 1;
     this.#seen = 0;
     this.lights = [];
-    this.#visit(scene, true);
-    if (this.#nextId > MOST_IDS) {
+    if (numberNodes(scene, this.#visit) > MOST_IDS) {
       throw new BacklotError("LIMIT_EXCEEDED", `a scene may hold ${MOST_IDS - 1} nodes and instances`);
     }
     this.#order.length = this.#seen;
@@ -80,17 +78,11 @@ export class SceneMirror {
     }
   }
 
-  #visit(node: Node, parentVisible: boolean): void {
-    const visible = parentVisible && node.visible;
-    if (visible && node instanceof Light) this.lights.push(lightState(node));
-    // Comparing references spares a trip to memory, which is most of the cost of a node.
-    if (node.parts === this.#order[this.#seen]?.parts || node.parts.length > 0) {
-      // They are numbered as `idsOf` lists them.
-      if (visible) this.#syncNode(node, this.#nextId);
-      this.#nextId += node.instances?.count ?? 1;
-    }
-    for (const child of node.children) this.#visit(child, visible);
-  }
+  readonly #visit: NodeVisitor = (node, id, visible) => {
+    if (!visible) return;
+    if (node instanceof Light) this.lights.push(lightState(node));
+    if (id !== undefined) this.#syncNode(node, id);
+  };
 
   #sentOf(node: Node): Sent {
     const expected = this.#order[this.#seen++];
@@ -100,7 +92,9 @@ export class SceneMirror {
   }
 
   #syncNode(node: Node, id: number): void {
-    const commands = this.#commands, scene = this.handle, sent = this.#sentOf(node);
+    const commands = this.#commands;
+    const scene = this.handle;
+    const sent = this.#sentOf(node);
     const { object } = sent;
     const { castShadow, worldMatrix: matrix, morphWeights, skin } = node;
     const parts = this.#partHandles(sent);
@@ -134,7 +128,8 @@ export class SceneMirror {
   }
 
   #setOf(parts: Node["parts"]): PartSet {
-    const [set, [{ mesh, material }]] = [{ parts, handles: [], frame: 0 }, parts];
+    const set = { parts, handles: [], frame: 0 };
+    const [{ mesh, material }] = parts;
     return parts.length > 1
       ? set
       : this.#sets.getOrInsertComputed(mesh, () => new WeakMap()).getOrInsert(material, set);

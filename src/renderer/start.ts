@@ -1,12 +1,12 @@
 import { checkArgument, printWarning } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
 import { checkKeys, quote } from "../base/names.ts";
-import type { Plugin } from "../channel/protocol.ts";
 import { changeLimits, DEFAULT_LIMITS, type Limits } from "../data/limits.ts";
+import type { Plugin } from "../data/plugin.ts";
 import { DEFAULT_SIZE } from "../data/view.ts";
 import type { DeviceChoice } from "../gpu/devices.ts";
 import { pictureSize } from "../material/texture.ts";
-import { byStage, importPlugins } from "../plugin/define.ts";
+import { knowPlugins, type PluginList } from "../plugin/manifest.ts";
 import { type Setup, setUp } from "../plugin/set_up.ts";
 import { Workers } from "./workers.ts";
 
@@ -75,6 +75,7 @@ function checkOptions(
 /** Runs the plugins' `setup` hooks, and starts the Workers. */
 export async function start(
   options: RendererOptions,
+  list: PluginList,
   x11?: Deno.PointerValue,
 ): Promise<{ workers: Workers; setup: Setup; size: Size }> {
   checkKeys("a renderer", options, OPTIONS);
@@ -92,9 +93,9 @@ export async function start(
     limits: changeLimits(DEFAULT_LIMITS, options.limits),
   };
   checkOptions(settings);
-  const hooks = await importPlugins(plugins);
-  const setup = setUp(hooks);
-  const workers = await Workers.start({ ...settings, plugins: byStage(plugins, hooks), x11 });
+  const { present, leftOut } = await knowPlugins(list);
+  const setup = setUp(present.map(({ hooks }) => hooks), leftOut);
+  const workers = await Workers.start({ ...settings, plugins: present, x11 });
   workers.render.commands.write("defineOutputs", { outputs: setup.outputs });
   return { workers, setup, size };
 }

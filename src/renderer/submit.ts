@@ -8,7 +8,8 @@ import { changeLimits } from "../data/limits.ts";
 import type { BufferRead, PixelFormat, ReadRequest, Region, Samples } from "../data/output.ts";
 import type { FrameRequest, Neighbour, PictureRequest } from "../data/view.ts";
 import type { Camera } from "../scene/camera.ts";
-import { type IdRange, idsOf, Node } from "../scene/node.ts";
+import { type IdRange, idsOf } from "../scene/ids.ts";
+import { Node } from "../scene/node.ts";
 import type { Scene } from "../scene/scene.ts";
 import type { Workers } from "./workers.ts";
 import { DEFAULT_FPS, type DrawOptions, type FrameInfo, type Moment, NORMAL_SPACES, regionOf } from "./frame.ts";
@@ -31,7 +32,8 @@ function placeOf({ output, display }: PictureRequest, pictures: PictureRequest[]
 
 function idsBelow(node: Node, ids: IdRange[]): [number, number] {
   checkArgument(node instanceof Node, "`only` takes a Node");
-  const below = new Set(node.walk()), own = ids.filter(({ node }) => below.has(node));
+  const below = new Set(node.walk());
+  const own = ids.filter(({ node }) => below.has(node));
   return own.length > 0 ? [own[0].id, own.at(-1)!.id + own.at(-1)!.count - 1] : [0, 0];
 }
 

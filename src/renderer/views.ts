@@ -78,7 +78,8 @@ export class Views {
         const view = describe(texture.source.scene ?? scene, texture.source.camera, texture.source.size);
         textureViews.push({ texture: resources.texture(texture, true), view });
       }
-      const { toneMapping, exposure, technique } = scene, settings = structuredClone(scene.settings);
+      const { toneMapping, exposure, technique } = scene;
+      const settings = structuredClone(scene.settings);
       for (const [name, derive] of this.#settings) if (derive) settings[name] = derive(scene, passes);
       const lens = { cameraMatrix: camera.worldMatrix, lens: camera.lens, size };
       return {
@@ -130,7 +131,7 @@ export class Views {
   #surroundings({ background, environment, technique = "raster" }: Scene): Partial<ViewRequest> {
     const named = typeof background === "string" ? this.#backgrounds.get(background) : undefined;
     const showsEnvironment = named?.showsEnvironment ?? false;
-    const needsSource = this.#workers.abilities.render.needingPanorama.includes(technique);
+    const needsSource = this.#workers.abilities.render.addedTechniques.includes(technique);
     const state = {
       environment: environment ? this.environment(environment, showsEnvironment, needsSource) : undefined,
     };

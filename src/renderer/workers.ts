@@ -70,7 +70,9 @@ export class Workers {
     const swapChain = this.#swapChain;
     const linkOptions = {
       ...options,
-      onFailure: (error: BacklotError) => void this.stop(error),
+      onFailure: (error: BacklotError) => {
+        this.stop(error);
+      },
       onActivity: () => this.#watch(),
     };
     const channels = Array.from({ length: options.loaders }, () => new MessageChannel());
@@ -132,7 +134,10 @@ export class Workers {
   timed<Result>(work: Promise<Result>): Promise<Result> {
     this.#frames++;
     this.#watch();
-    return work.finally(() => (this.#frames--, this.#watch()));
+    return work.finally(() => {
+      this.#frames--;
+      return this.#watch();
+    });
   }
 
   /** Slows a caller that asks for work faster than it is done, and waits for none of it. */

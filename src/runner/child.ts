@@ -67,6 +67,6 @@ if (import.meta.main) {
   dieWithParent();
   // Ctrl-C and a scheduler's stop reach the whole process group, and it is the parent that decides what happens then.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
-  warmUp();
+  warmUp([".png"]);
   serveCalls(methods()).then(() => Deno.exit());
 }

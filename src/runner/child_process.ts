@@ -5,7 +5,7 @@ import { OUT_OF_MEMORY_STATUS } from "../../ffi/shim.ts";
 import { BacklotError } from "../base/errors.ts";
 import { Watchdog } from "../base/waiting.ts";
 import type { CheckedJob } from "../job/job.ts";
-import type { Stats } from "../renderer/renderer.ts";
+import type { Stats } from "../renderer/stats.ts";
 import { Caller, type Ending } from "../wire/caller.ts";
 import { CHILD_URL, type Method, type Work } from "./child.ts";
 import { configFlags } from "./project_config.ts";

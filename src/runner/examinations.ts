@@ -6,15 +6,18 @@ import { summarize } from "../info/summary.ts";
 import { catalogOf } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
 import type { Task } from "../job/task.ts";
+import { outputFormatsOf } from "../plugin/writers.ts";
+import { loadInput, loadOptionsOf } from "../shot/input.ts";
 import { prepareLook } from "../shot/look.ts";
-import { loadInput, loadOptionsOf, setUpShot } from "../shot/shot.ts";
+import { setUpShot } from "../shot/shot.ts";
 import { runOf } from "../shot/timeline.ts";
-import { OpenFiles } from "../stages/readback/open_files.ts";
 
 export async function describe(job: CheckedJob, task: Task): Promise<Info> {
   const loader = await DevicelessLoader.open(await catalogOf(job));
   const warnings: string[] = [];
-  const onWarning = (warning: string): void => void warnings.push(warning);
+  const onWarning = (warning: string): void => {
+    warnings.push(warning);
+  };
   const contents = await loader.read(task.input, { ...await loadOptionsOf({ job, task }), onWarning });
   return { ...await summarize(contents, loader.decoders), warnings };
 }
@@ -24,10 +27,10 @@ export async function measure(job: CheckedJob, task: Task): Promise<Vec3> {
   const catalog = await catalogOf(job);
   const loader = await DevicelessLoader.open(catalog);
   const context = { loader, job, task, onWarning() {} };
-  const formats = { inputs: [], outputs: new OpenFiles(catalog.plugins).formatInfo, passes: catalog.outputs };
+  const formats = { inputs: [], outputs: outputFormatsOf(catalog.plugins), passes: catalog.outputs };
   using look = await prepareLook(job, catalog, loader);
   using model = await loadInput(context);
-  using shot = await setUpShot(context, model, look, runOf(formats, job, task));
-  const { size, isEmpty } = shot.bounds();
+  using ready = await setUpShot(context, model, look, runOf(formats, job, task));
+  const { size, isEmpty } = ready.shot.bounds();
   return isEmpty ? [0, 0, 0] : size;
 }

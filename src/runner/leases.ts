@@ -30,8 +30,13 @@ export class Leases<Value> implements AsyncDisposable {
     this.#entries.delete(key);
     this.#entries.set(key, entry);
     entry.users++;
-    const forget = (): void => void (this.#entries.get(key) === entry && this.#entries.delete(key));
-    const value = await entry.making.catch((error) => (forget(), Promise.reject(error)));
+    const forget = (): void => {
+      if (this.#entries.get(key) === entry) this.#entries.delete(key);
+    };
+    const value = await entry.making.catch((error) => {
+      forget();
+      return Promise.reject(error);
+    });
     const lease = { value, [Symbol.asyncDispose]: () => this.#release(key, entry) };
     if (!known || this.#isSound(value)) return lease;
     forget();

@@ -5,15 +5,18 @@ import type { Info } from "../info/info.ts";
 import { addedPlugins, catalogOf } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
 import { fieldsOf } from "../job/paths.ts";
+import { sharedFields } from "../job/shots.ts";
 import type { Task } from "../job/task.ts";
 import { createRenderer } from "../library.ts";
 import type { Texture } from "../material/texture.ts";
-import type { Renderer, Stats } from "../renderer/renderer.ts";
+import type { Renderer } from "../renderer/renderer.ts";
 import type { RendererOptions } from "../renderer/start.ts";
+import type { Stats } from "../renderer/stats.ts";
 import type { Model } from "../scene/model.ts";
 import { type Delivery, type DrawContext, drawShot } from "../shot/draw.ts";
+import { loadInput, loadOptionsOf, type ShotContext } from "../shot/input.ts";
 import { checkDrawable, type Look, prepareLook } from "../shot/look.ts";
-import { loadInput, loadOptionsOf, setUpShot, type ShotContext } from "../shot/shot.ts";
+import { setUpShot } from "../shot/shot.ts";
 import { runOf } from "../shot/timeline.ts";
 import { examine } from "./examiner.ts";
 import { type Lease, Leases } from "./leases.ts";
@@ -103,7 +106,8 @@ export class LocalRunner implements Runner {
   async #do(job: CheckedJob, task: Task, delivery: Delivery | undefined, hooks: TaskHooks): Promise<Outcome> {
     await using warm = await this.#rendererFor(job);
     const { renderer } = warm.value;
-    const [stop, { timeout = DEFAULT_TIMEOUT_SECONDS }] = [new AbortController(), job];
+    const stop = new AbortController();
+    const { timeout = DEFAULT_TIMEOUT_SECONDS } = job;
     using watchdog = new Watchdog(
       this.#supervised ? Infinity : timeout,
       () => stop.abort(new BacklotError("TIMEOUT", timeoutMessage(timeout))),
@@ -130,8 +134,11 @@ export class LocalRunner implements Runner {
       : loadInput(context, async () => (await sides.promise)());
     // However the task ends, its model goes and nothing more is heard of it.
     using _ = {
-      [Symbol.dispose]:
-        () => (stop.abort(), sides.resolve(() => new Map()), void loading.then((model) => model.dispose(), () => {})),
+      [Symbol.dispose]: () => {
+        stop.abort();
+        sides.resolve(() => new Map());
+        loading.then((model) => model.dispose(), () => {});
+      },
     };
     loading.catch(() => {}); // It is awaited once the look is known to be sound.
     await using look = await untilAborted(this.#lookFor(job, warm.value), signal)
@@ -139,8 +146,8 @@ export class LocalRunner implements Runner {
     try {
       using ready = await setUpShot(context, await loading, look.value, runOf(renderer.formats, job, task));
       sides.resolve(ready.textureSides);
-      const { count: frames, sources, up, depthScale } = ready;
-      const { mentionedFiles: mentioned, variants } = ready.model;
+      const { plan: { count: frames }, sources, up, depthScale } = ready;
+      const { mentionedFiles: mentioned, variants } = ready.shot.model;
       const shot = { frames, sources, choices: [up, depthScale], mentioned, variants };
       emit({ type: "loaded", shot });
       if (delivery) {
@@ -174,12 +181,8 @@ export class LocalRunner implements Runner {
   async #lookFor(job: CheckedJob, { renderer, looks }: Warm): Promise<Lease<Look>> {
     checkDrawable(job, renderer);
     const catalog = await catalogOf(job);
-    const ofShot = { angle: undefined, variant: undefined, size: job.cameras && job.size };
-    const bearing = {
-      ...fieldsOf(job, catalog.options, ({ changes }) => changes !== "nothing"),
-      ...ofShot,
-      limit: job.limit,
-    };
+    const shared = sharedFields(job, catalog.options);
+    const bearing = { ...fieldsOf(shared, catalog.options, ({ changes }) => changes !== "nothing"), limit: job.limit };
     return await looks.take(JSON.stringify([Deno.cwd(), bearing]), () => prepareLook(job, catalog, renderer));
   }
 }

@@ -1,5 +1,5 @@
 // Supervised runners that are lent to one job at a time, so that whatever a job does to its runner costs no other.
-import { SupervisedRunner } from "./supervised.ts";
+import { SupervisedRunner, type SupervisorOptions } from "./supervised.ts";
 
 export class Pool implements AsyncDisposable {
   readonly runners: readonly SupervisedRunner[];
@@ -7,8 +7,8 @@ export class Pool implements AsyncDisposable {
   readonly #idle: SupervisedRunner[];
   readonly #waiting = new Set<(runner: SupervisedRunner) => void>();
 
-  constructor(size: number) {
-    this.runners = Array.from({ length: size }, () => new SupervisedRunner());
+  constructor(size: number, options: SupervisorOptions = {}) {
+    this.runners = Array.from({ length: size }, () => new SupervisedRunner(options));
     this.#idle = this.runners.toReversed();
   }
 
@@ -35,7 +35,9 @@ export class Pool implements AsyncDisposable {
 
   #wait(signal: AbortSignal): Promise<SupervisedRunner> {
     const { promise, resolve, reject } = Promise.withResolvers<SupervisedRunner>();
-    const leave = (): void => void (this.#waiting.delete(resolve) && reject(signal.reason));
+    const leave = (): void => {
+      if (this.#waiting.delete(resolve)) reject(signal.reason);
+    };
     this.#waiting.add(resolve);
     signal.addEventListener("abort", leave);
     return promise.finally(() => signal.removeEventListener("abort", leave));

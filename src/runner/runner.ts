@@ -7,7 +7,7 @@ import type { CheckedJob } from "../job/job.ts";
 import type { Task } from "../job/task.ts";
 import type { FinishedFile } from "../renderer/destination.ts";
 import type { Formats } from "../renderer/formats.ts";
-import type { Stats } from "../renderer/renderer.ts";
+import type { Stats } from "../renderer/stats.ts";
 import type { Delivery } from "../shot/draw.ts";
 import type { FrameRecords } from "../shot/records.ts";
 

@@ -1,20 +1,26 @@
 // Does tasks in a child process, since a stuck Worker cannot be stopped and a driver's crash takes its process with it.
-import { asBacklotError, type BacklotError, type ErrorCode } from "../base/errors.ts";
+import { asBacklotError, type BacklotError } from "../base/errors.ts";
 import type { Vec3 } from "../base/math.ts";
 import type { Info } from "../info/info.ts";
 import type { CheckedJob } from "../job/job.ts";
 import type { Task } from "../job/task.ts";
-import type { Stats } from "../renderer/renderer.ts";
+import type { Stats } from "../renderer/stats.ts";
 import type { Delivery } from "../shot/draw.ts";
 import type { Method, Work } from "./child.ts";
 import { Child, Loss } from "./child_process.ts";
+import { deservesRetry } from "./retries.ts";
 import type { Opened, Outcome, Runner, TaskHooks } from "./runner.ts";
 
 /** What became of a try: the child's answer, or the input's own failure. */
 type Tried<Result> = { result: Result; error?: undefined } | { result?: undefined; error: BacklotError };
 
-/** The failures that another task in the same process may have caused. */
-const SUSPECT: ErrorCode[] = ["CONTEXT_LOST", "TIMEOUT", "INTERNAL", "GL_ERROR", "PLUGIN_FAILED"];
+/** How a supervised runner deals with failures. */
+export interface SupervisorOptions {
+  /** False where something else tries a failed task again, as a farm's queue does. */
+  retries?: boolean;
+  /** Is told of each attempt that a crash ends. */
+  onCrash?(): void;
+}
 
 let spare: Child | undefined;
 
@@ -29,6 +35,11 @@ export class SupervisedRunner implements Runner {
   #child: Child | undefined;
   /** Settles when no task is being tried again. */
   #retries: Promise<unknown> = Promise.resolve();
+  readonly #options: SupervisorOptions;
+
+  constructor(options: SupervisorOptions = {}) {
+    this.#options = options;
+  }
 
   open(job: CheckedJob, hooks: TaskHooks = {}): Promise<Opened> {
     return this.#current().request("open", { job }, hooks);
@@ -87,22 +98,33 @@ export class SupervisedRunner implements Runner {
     });
   }
 
-  /** A task that shared a child with others when it failed may be innocent, so it gets another try in one of its own. */
+  /** A task is tried again in a child of its own, while the others wait. */
   async #withRetry<Result extends { error?: BacklotError }>(
     attempt: (child: Child) => Promise<Result>,
   ): Promise<Result> {
-    const attemptOn = (child: Child): Promise<Result> => {
+    const { retries = true, onCrash } = this.#options;
+    let attempts = 0;
+    const tryOnce = async (): Promise<{ result: Result; again: boolean }> => {
+      const child = this.#current();
       child.tasks++;
-      return attempt(child);
+      const result = await attempt(child);
+      const { error } = result;
+      if (error?.code === "CRASHED") onCrash?.();
+      const circumstances = { attempts: ++attempts, wasShared: child.tasks > 1 };
+      return {
+        result,
+        again: retries && error !== undefined && deservesRetry(error.code, error instanceof Loss, circumstances),
+      };
     };
-    for (let retries; retries !== this.#retries;) await (retries = this.#retries);
-    const child = this.#current();
-    const first = await attemptOn(child);
-    const isSuspect = first.error instanceof Loss || SUSPECT.some((code) => code === first.error?.code);
-    if (!isSuspect || child.tasks === 1) return first;
+    for (let awaited; awaited !== this.#retries;) await (awaited = this.#retries);
+    const first = await tryOnce();
+    if (!first.again) return first.result;
     const retry = this.#retries.then(async () => {
-      await this.#child?.stop();
-      return await attemptOn(this.#current());
+      for (;;) {
+        await this.#child?.stop();
+        const { result, again } = await tryOnce();
+        if (!again) return result;
+      }
     });
     this.#retries = retry.catch(() => {});
     return await retry;

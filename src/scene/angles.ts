@@ -1,14 +1,16 @@
 // Chooses the side from which a subject shows best.
 import type { Box } from "../base/box.ts";
-import { RADIANS_PER_DEGREE, type Vec3, vec3 } from "../base/math.ts";
+import { RADIANS_PER_DEGREE, toVec3, type Vec3, vec3 } from "../base/math.ts";
 import { directionOf, type ViewAngles } from "./framing.ts";
 import { areaVector, countPrimitives, type DrawnPart, isOneSided, isPlain, primitivesOf } from "./vertices.ts";
 
 export const USUAL_ANGLES: ViewAngles = { azimuth: 35, elevation: 20 };
 /** Ratios of thickness to breadth: below the first a subject is a sheet, and below the second a slab or a rod. */
-const [FLAT, THIN] = [0.02, 0.2];
+const FLAT = 0.02;
+const THIN = 0.2;
 /** Cosines with the line of sight: of a slab's normal where it is edge on, and of a rod where it is end on. */
-const [EDGE_ON, END_ON] = [0.3, 0.85];
+const EDGE_ON = 0.3;
+const END_ON = 0.85;
 const STEEPEST = 65;
 /** A side that shows less than this part of what another does is a model's back. */
 const BARE = 0.2;
@@ -31,7 +33,7 @@ function sampleOf(parts: DrawnPart[], { min, max }: Box): Sample {
     for (const c of primitivesOf(part, stride)) {
       if (min.some((least, axis) => c[axis] < least || c[axis] > max[axis])) continue;
       sample.points.push([c[0], c[1], c[2]], [c[3], c[4], c[5]], [c[6], c[7], c[8]]);
-      sample.faces.push([vec3.scale([0, 0, 0], areaVector(c), weight) as never, isOneSided(part)]);
+      sample.faces.push([toVec3(vec3.scale([0, 0, 0], areaVector(c), weight)), isOneSided(part)]);
     }
   }
   return sample;
@@ -46,11 +48,11 @@ function principalAxes(points: Vec3[]): { axis: Vec3; extent: number }[] {
   const axes: Vec3[] = [];
   // Power iteration, kept at right angles to the axes that are found already.
   for (const start of [[0.36, 0.48, 0.8], [0.8, -0.6, 0.1]]) {
-    const across = (v: number[]): Vec3 =>
-      vec3.normalize(
-        [0, 0, 0],
-        axes.reduce((v, axis) => vec3.scaleAndAdd(v, v, axis, -vec3.dot(v, axis)) as never, v),
-      ) as never;
+    const across = (direction: number[]): Vec3 => {
+      const rest = [...direction];
+      for (const axis of axes) vec3.scaleAndAdd(rest, rest, axis, -vec3.dot(rest, axis));
+      return toVec3(vec3.normalize(rest, rest));
+    };
     let axis = across(start);
     for (let round = 0; round < 40; round++) {
       const next = across(spread.map((row) => vec3.dot(row, axis)));
@@ -58,7 +60,7 @@ function principalAxes(points: Vec3[]): { axis: Vec3; extent: number }[] {
     }
     axes.push(axis);
   }
-  axes.push(vec3.cross([0, 0, 0], axes[0], axes[1]) as never);
+  axes.push(toVec3(vec3.cross([0, 0, 0], axes[0], axes[1])));
   return axes.map((axis) => {
     const places = points.map((point) => vec3.dot(point, axis));
     return { axis, extent: Math.max(...places) - Math.min(...places) };
@@ -80,14 +82,15 @@ function anglesForShape({ size: [x, y, z] }: Box, points: Vec3[]): ViewAngles {
   if (x <= FLAT * Math.min(y, z)) return { azimuth: 90, elevation: 0 };
   if (points.length === 0) return USUAL_ANGLES;
   const [long, broad, thin] = principalAxes(points);
-  const sight = directionOf(USUAL_ANGLES), facing = vec3.dot(thin.axis, sight);
-  const normal = vec3.scale([0, 0, 0], thin.axis, facing < 0 ? -1 : 1) as never;
+  const sight = directionOf(USUAL_ANGLES);
+  const facing = vec3.dot(thin.axis, sight);
+  const normal = toVec3(vec3.scale([0, 0, 0], thin.axis, facing < 0 ? -1 : 1));
   if (broad.extent > 1e-6 * long.extent && thin.extent <= FLAT * broad.extent) return anglesOf(normal);
   if (broad.extent <= THIN * long.extent && Math.abs(vec3.dot(long.axis, sight)) > END_ON) {
     return { ...USUAL_ANGLES, azimuth: USUAL_ANGLES.azimuth - 80 };
   }
   const edgeOn = thin.extent < THIN * broad.extent && Math.abs(facing) < EDGE_ON;
-  return edgeOn ? anglesOf(vec3.scaleAndAdd([0, 0, 0], normal, sight, 0.6) as never) : USUAL_ANGLES;
+  return edgeOn ? anglesOf(toVec3(vec3.scaleAndAdd([0, 0, 0], normal, sight, 0.6))) : USUAL_ANGLES;
 }
 
 /** `box` holds what matters of the parts. */

@@ -30,7 +30,8 @@ export function writeAll(changes: [Binding | undefined, readonly number[]][]): v
 
 /** The last keyframe at or before a time, or 0. */
 function keyframeAt(times: Float32Array, time: number): number {
-  let [low, high] = [0, times.length - 1];
+  let low = 0;
+  let high = times.length - 1;
   while (low < high) {
     const middle = (low + high + 1) >> 1;
     if (times[middle] <= time) low = middle;
@@ -53,9 +54,11 @@ export function sample({ target, interpolation, times, values }: Track, seconds:
 
   const span = times[key + 1] - times[key];
   const t = Math.max(0, (seconds - times[key]) / span);
-  const [from, to] = [row(key), row(key + 1)];
+  const from = row(key);
+  const to = row(key + 1);
   if (interpolation === "cubic") {
-    const [leaving, arriving] = [row(key, 2), row(key + 1, 0)];
+    const leaving = row(key, 2);
+    const arriving = row(key + 1, 0);
     const blend = t * t * (3 - 2 * t);
     return from.map((start, i) =>
       start + blend * (to[i] - start) + span * t * (1 - t) * ((1 - t) * leaving[i] - t * arriving[i])
@@ -110,14 +113,16 @@ export function bind({ target, times, values, interpolation }: Track, model: Ani
     case "material":
       return slice(target.offset, width, bindMaterial(model.materials[target.index], target.property));
     case "light": {
-      const [light, { property }] = [model.lights.get(target.index), target];
+      const light = model.lights.get(target.index);
+      const { property } = target;
       return light && {
         read: () => [light[property]].flat() as number[],
         write: (values) => Object.assign(light, { [property]: property === "color" ? values : values[0] }),
       };
     }
     case "camera": {
-      const [camera, { property }] = [model.cameras.get(target.index), target];
+      const camera = model.cameras.get(target.index);
+      const { property } = target;
       return camera && {
         read: () => [(camera.lens as Record<string, unknown>)[property] as number],
         write: ([value], lenses) => lenses.set(camera, { ...lenses.get(camera) ?? camera.lens, [property]: value }),

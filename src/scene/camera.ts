@@ -1,5 +1,5 @@
 import { checkArgument } from "../base/errors.ts";
-import { finiteNumbers, invert, type Size, type Vec3, vec3 } from "../base/math.ts";
+import { finiteNumbers, invert, type Size, transformPoint, type Vec3 } from "../base/math.ts";
 import { checkChoice, checkKeys } from "../base/names.ts";
 import { COEFFICIENTS, Optics } from "../data/optics.ts";
 import type { Lens } from "../data/view.ts";
@@ -54,7 +54,8 @@ function checkLens(lens: Lens): void {
   } else if (lens.type === "orthographic") positive("height", lens.height ?? NaN);
   else if (lens.type !== "equirectangular") {
     checkChoice("a type of lens", lens.type, ["perspective", "orthographic", "pinhole", "fisheye", "equirectangular"]);
-    const { length } = finiteNumbers("a lens's dist", lens.dist ?? []), most = COEFFICIENTS[lens.type];
+    const { length } = finiteNumbers("a lens's dist", lens.dist ?? []);
+    const most = COEFFICIENTS[lens.type];
     checkArgument(length <= most, `a ${lens.type} lens has ${most} coefficients of distortion at most, not ${length}`);
     positive("fx", lens.fx ?? NaN);
     positive("fy", lens.fy ?? NaN);
@@ -107,12 +108,14 @@ export class Camera extends Node {
 
   /** Takes points between the world and a picture of some size, through any lens, as the camera now stands. */
   projector(size: Size): Projector {
-    const [optics, view] = [new Optics(this.#lens, size), openCvViewOf(this.worldMatrix)], toWorld = invert(view);
+    const optics = new Optics(this.#lens, size);
+    const view = openCvViewOf(this.worldMatrix);
+    const toWorld = invert(view);
     return {
-      toPixel: (point) => optics.project(vec3.transformMat4([0, 0, 0], point, view) as never),
+      toPixel: (point) => optics.project(transformPoint(point, view)),
       toWorld(x, y, depth) {
         const point = optics.unproject(x, y, depth);
-        return point && vec3.transformMat4([0, 0, 0], point, toWorld) as never;
+        return point && transformPoint(point, toWorld);
       },
     };
   }

@@ -1,5 +1,5 @@
 import { Box } from "../base/box.ts";
-import { type Quaternion, RADIANS_PER_DEGREE, type Vec3, vec3 } from "../base/math.ts";
+import { type Quaternion, RADIANS_PER_DEGREE, rotate, toVec3, type Vec3, vec3 } from "../base/math.ts";
 import { euler } from "./rotation.ts";
 import type { VertexVisitor } from "./vertices.ts";
 
@@ -38,7 +38,7 @@ export function reachOf(points: Points, center: Vec3): number {
 
 /** The unit vector from a subject towards a camera at these angles. */
 export function directionOf({ azimuth, elevation }: ViewAngles): Vec3 {
-  return vec3.transformQuat([0, 0, 0], [0, 0, 1], euler(-elevation, azimuth, 0)) as never;
+  return rotate([0, 0, 1], euler(-elevation, azimuth, 0));
 }
 
 /** How far a view opens per unit of depth, sideways and upwards, once a margin is kept clear. */
@@ -60,18 +60,26 @@ export function fit(
   fov?: number,
 ): Placement {
   const rotation = euler(-angles.elevation, angles.azimuth, 0);
-  const axis = (x: number, y: number, z: number): Vec3 => vec3.transformQuat([0, 0, 0], [x, y, z], rotation) as never;
-  const [right, up, back] = [axis(1, 0, 0), axis(0, 1, 0), axis(0, 0, 1)];
+  const axis = (x: number, y: number, z: number): Vec3 => rotate([x, y, z], rotation);
+  const right = axis(1, 0, 0);
+  const up = axis(0, 1, 0);
+  const back = axis(0, 0, 1);
   const center = box.isEmpty ? [0, 0, 0] : box.center;
   const radius = box.isEmpty ? 0 : vec3.length(box.size) / 2;
   const at = (x: number, y: number, z: number): Vec3 =>
-    center.map((origin, i) => origin + x * right[i] + y * up[i] + z * back[i]) as never;
+    toVec3(center.map((origin, i) => origin + x * right[i] + y * up[i] + z * back[i]));
   if (radius === 0) return { position: at(0, 0, 1), rotation, target: at(0, 0, 0), height: 1 };
 
   const [slopeX, slopeY] = fov === undefined ? [0, 0] : slopesOf(fov, aspect, margin);
-  let east = -Infinity, west = -Infinity, north = -Infinity, south = -Infinity, front = -Infinity;
+  let east = -Infinity;
+  let west = -Infinity;
+  let north = -Infinity;
+  let south = -Infinity;
+  let front = -Infinity;
   points((worldX, worldY, worldZ) => {
-    const dx = worldX - center[0], dy = worldY - center[1], dz = worldZ - center[2];
+    const dx = worldX - center[0];
+    const dy = worldY - center[1];
+    const dz = worldZ - center[2];
     const x = dx * right[0] + dy * right[1] + dz * right[2];
     const y = dx * up[0] + dy * up[1] + dz * up[2];
     const z = dx * back[0] + dy * back[1] + dz * back[2];
@@ -81,7 +89,8 @@ export function fit(
     south = Math.max(south, slopeY * z - y);
     front = Math.max(front, z);
   });
-  const [x, y] = [(east - west) / 2, (north - south) / 2];
+  const x = (east - west) / 2;
+  const y = (north - south) / 2;
   const fitted = fov === undefined
     ? 4 * radius
     : Math.max((east + west) / (2 * slopeX), (north + south) / (2 * slopeY));

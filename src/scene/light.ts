@@ -1,6 +1,6 @@
 import { type Color, parseColor } from "../base/color.ts";
 import { checkArgument } from "../base/errors.ts";
-import { vec3 } from "../base/math.ts";
+import { toVec3, vec3 } from "../base/math.ts";
 import { checkChoice, checkKeys, quote } from "../base/names.ts";
 import type { LightState, LightType, ShadowSettings } from "../data/view.ts";
 import { Node, type NodeOptions, PLACEMENT_OPTIONS } from "./node.ts";
@@ -83,7 +83,7 @@ export function lightState(light: Light): LightState {
   return {
     type,
     position: light.worldPosition,
-    direction: vec3.normalize([0, 0, 0], [-worldMatrix[8], -worldMatrix[9], -worldMatrix[10]]) as never,
+    direction: toVec3(vec3.normalize([0, 0, 0], [-worldMatrix[8], -worldMatrix[9], -worldMatrix[10]])),
     radiance: [red * intensity, green * intensity, blue * intensity],
     range,
     innerAngle,

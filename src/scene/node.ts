@@ -8,6 +8,9 @@ import {
   type Matrix,
   quat,
   type Quaternion,
+  toQuaternion,
+  toVec3,
+  transformPoint,
   translationOf,
   type Vec3,
   vec3,
@@ -33,25 +36,6 @@ export interface Skin {
   readonly joints: readonly Node[];
   /** For each joint, the transform from the mesh to that joint at rest. */
   readonly inverseBindMatrices: readonly Matrix[];
-}
-
-/** The ids from `id` on belong to a node: one for each of its instances, or just one. */
-export interface IdRange {
-  /** The first of them. */
-  id: number;
-  /** How many there are. */
-  count: number;
-  /** Whose they are. */
-  node: Node;
-}
-
-/** The ids that drawing a scene gives. They count from 1 through the tree, hidden nodes too, so those below a node are a run. */
-export function idsOf(scene: Node): IdRange[] {
-  let next = 1;
-  return scene.walk().filter(({ parts }) => parts.length > 0).map((node) => {
-    const count = node.instances?.count ?? 1;
-    return { id: (next += count) - count, count, node };
-  }).toArray();
 }
 
 /** What a node starts as. */
@@ -139,7 +123,7 @@ export class Node {
     return Object.freeze(this.#position);
   }
   set position(position: Vec3) {
-    this.#position = finiteNumbers("position", position, 3) as never;
+    this.#position = finiteNumbers("position", position, 3);
     this.#invalidate();
   }
 
@@ -149,7 +133,7 @@ export class Node {
   }
   set rotation(rotation: Quaternion) {
     const copy = finiteNumbers("rotation (a quaternion; `euler` makes one from angles)", rotation, 4);
-    this.#rotation = (quat.length(copy) > 0 ? quat.normalize(copy, copy) : quat.identity(copy)) as never;
+    this.#rotation = toQuaternion(quat.length(copy) > 0 ? quat.normalize(copy, copy) : quat.identity(copy));
     this.#invalidate();
   }
 
@@ -158,7 +142,7 @@ export class Node {
     return Object.freeze(this.#scale);
   }
   set scale(scale: Vec3 | number) {
-    this.#scale = finiteNumbers("scale", typeof scale === "number" ? [scale, scale, scale] : scale, 3) as never;
+    this.#scale = finiteNumbers("scale", typeof scale === "number" ? [scale, scale, scale] : scale, 3);
     this.#invalidate();
   }
 
@@ -180,7 +164,7 @@ export class Node {
     return this.#parts;
   }
   set parts(parts: readonly Part[]) {
-    this.#parts = Object.freeze(parts.map(({ mesh, material }) => {
+    this.#parts = parts.length === 0 ? NOTHING : Object.freeze(parts.map(({ mesh, material }) => {
       checkArgument(
         mesh instanceof Mesh && material instanceof Material,
         "a node draws with both a Mesh and a Material. Give them together: `node.parts = [{ mesh, material }]`.",
@@ -191,6 +175,12 @@ export class Node {
       }
       return Object.freeze({ mesh, material });
     }));
+  }
+
+  /** Whether it has anything to draw. */
+  get hasParts(): boolean {
+    // Comparing references spares a trip to memory, which is most of the cost of a node in each frame.
+    return this.#parts !== NOTHING;
   }
 
   /** The mesh of its first part. Setting it leaves that one part. */
@@ -277,12 +267,12 @@ export class Node {
     const toParent = this.#parent ? invert(this.#parent.worldMatrix) : identity();
     const backTo = (point: Vec3): Vec3 => {
       const offset = vec3.transformMat4([0, 0, 0], point, toParent);
-      return vec3.subtract(offset, this.#position, offset) as never;
+      return toVec3(vec3.subtract(offset, this.#position, offset));
     };
-    const back = backTo(finiteNumbers("a target", target, 3) as never);
+    const back = backTo(finiteNumbers("a target", target, 3));
     checkArgument(vec3.length(back) > 0, `node ${quote(this.name)} cannot look at its own position`);
     const linear = [...toParent.slice(0, 12), 0, 0, 0, 1];
-    this.rotation = lookRotation(back, vec3.transformMat4([0, 0, 0], finiteNumbers("up", up, 3), linear) as never);
+    this.rotation = lookRotation(back, transformPoint(finiteNumbers("up", up, 3), linear));
     return this;
   }
 

@@ -1,6 +1,15 @@
 // Cameras as computer vision writes them: x right, y down, z forwards, and pixel = K (R X + t).
 import { checkArgument } from "../base/errors.ts";
-import { finiteNumbers, quat, type Quaternion, type Size, type Vec3, vec3 } from "../base/math.ts";
+import {
+  finiteNumbers,
+  quat,
+  type Quaternion,
+  type Size,
+  toQuaternion,
+  toVec3,
+  type Vec3,
+  vec3,
+} from "../base/math.ts";
 import { checkChoice, quote } from "../base/names.ts";
 import { COEFFICIENTS, isCurved } from "../data/optics.ts";
 import type { Lens } from "../data/view.ts";
@@ -69,18 +78,19 @@ function lensOf(camera: OpenCvCamera): Lens {
 
 export function fromOpenCv(camera: OpenCvCamera): { position: Vec3; rotation: Quaternion; lens: Lens } {
   checkNoStrayDistortion(camera);
-  const [{ R, t }, lens] = [camera, lensOf(camera)];
+  const { R, t } = camera;
+  const lens = lensOf(camera);
   const axes = rows("R", R);
   const proper = vec3.distance(vec3.cross([0, 0, 0], axes[0], axes[1]), axes[2]) < ROTATION_TOLERANCE &&
     axes.every((axis) => Math.abs(vec3.length(axis) - 1) < ROTATION_TOLERANCE);
   checkArgument(proper, "R must be a rotation: orthonormal, and with no mirroring");
   const offset = finiteNumbers("t", Array.isArray(t) ? t.flat() : t, 3);
   return {
-    position: [0, 1, 2].map((i) => -axes.reduce((sum, axis, row) => sum + axis[i] * offset[row], 0)) as never,
-    rotation: quat.fromMat3(
+    position: toVec3([0, 1, 2].map((i) => -axes.reduce((sum, axis, row) => sum + axis[i] * offset[row], 0))),
+    rotation: toQuaternion(quat.fromMat3(
       [0, 0, 0, 1],
       axes.flatMap((axis, row) => axis.map((value) => AXIS_SIGNS[row] * value)),
-    ) as never,
+    )),
     lens,
   };
 }

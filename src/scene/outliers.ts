@@ -12,7 +12,8 @@ const LEAST_GAIN = 1.5;
  * whole that may be left out. A lone point is noise, while a lone mesh was mostly put there by someone.
  */
 const RULES = { cloud: { gap: 0.05, most: 0.06, samples: 4000 }, surface: { gap: 1.5, most: 0.005, samples: 200 } };
-const [MOST_ROUNDS, MOST_PRIMITIVES] = [50, 5_000_000];
+const MOST_ROUNDS = 50;
+const MOST_PRIMITIVES = 5_000_000;
 
 interface Piece {
   box: Box;
@@ -62,7 +63,8 @@ export function bodyOf(parts: DrawnPart[], whole: Box): Box | undefined {
   if (reach === 0 || diagonal(whole) < LEAST_GAIN * diagonal(core) + (cloud ? 0 : reach)) return undefined;
 
   const body = new Box();
-  let [strays, total] = [[] as Piece[], 0];
+  let strays: Piece[] = [];
+  let total = 0;
   for (const piece of piecesOf(parts, cloud, 1)) {
     total += piece.weight;
     if (isNear(piece.box, core, reach)) body.addBox(piece.box);

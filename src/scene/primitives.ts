@@ -1,6 +1,6 @@
 // The usual shapes, centred on the origin, with normals and with texture coordinates that show a picture upright.
 import { checkArgument } from "../base/errors.ts";
-import { type Vec3, vec3 } from "../base/math.ts";
+import { toVec3, type Vec3, vec3 } from "../base/math.ts";
 import { checkKeys } from "../base/names.ts";
 import { Mesh } from "./mesh.ts";
 
@@ -21,7 +21,10 @@ function measures<Measures extends object>(shape: string, given: Partial<Measure
 }
 
 function build(name: string, patches: Patch[]): Mesh {
-  const [positions, normals, uvs, indices]: number[][] = [[], [], [], []];
+  const positions: number[] = [];
+  const normals: number[] = [];
+  const uvs: number[] = [];
+  const indices: number[] = [];
   for (const { columns, rows, at, uvAt } of patches) {
     const whole = [columns, rows].every((count) => Number.isInteger(count) && count > 0);
     checkArgument(whole, `a ${name} needs a whole number of segments above 0`);
@@ -43,9 +46,9 @@ function build(name: string, patches: Patch[]): Mesh {
 
 /** A flat patch that spans `right` and `down` about a centre. */
 function flat(center: Vec3, right: Vec3, down: Vec3, segments = 1): Patch {
-  const normal = vec3.cross([0, 0, 0], down, right) as never;
+  const normal = toVec3(vec3.cross([0, 0, 0], down, right));
   const at = (u: number, v: number): [Vec3, Vec3] => [
-    center.map((origin, i) => origin + (u - 0.5) * right[i] + (v - 0.5) * down[i]) as never,
+    toVec3(center.map((origin, i) => origin + (u - 0.5) * right[i] + (v - 0.5) * down[i])),
     normal,
   ];
   return { columns: segments, rows: segments, at };
@@ -58,7 +61,8 @@ function revolved(columns: number, rows: number, profile: (v: number) => [number
     rows,
     at(u, v) {
       const [radius, y, outwards, upwards] = profile(v);
-      const [x, z] = [-Math.sin(TURN * (u % 1)), -Math.cos(TURN * (u % 1))];
+      const x = -Math.sin(TURN * (u % 1));
+      const z = -Math.cos(TURN * (u % 1));
       return [[radius * x, y, radius * z], [outwards * x, upwards, outwards * z]];
     },
   };
@@ -102,7 +106,8 @@ export function box(options: { width?: number; height?: number; depth?: number }
 export function sphere(options: { radius?: number; segments?: number } = {}): Mesh {
   const { radius, segments } = measures("sphere", options, { radius: 0.5, segments: 64 });
   return build("sphere", [revolved(segments, Math.ceil(segments / 2), (v) => {
-    const [outwards, upwards] = [Math.sin(Math.PI * v), Math.cos(Math.PI * v)];
+    const outwards = Math.sin(Math.PI * v);
+    const upwards = Math.cos(Math.PI * v);
     return [radius * outwards, radius * upwards, outwards, upwards];
   })]);
 }
@@ -141,7 +146,8 @@ export function cone(options: RoundOptions = {}): Mesh {
 export function torus(options: { radius?: number; tube?: number; segments?: number } = {}): Mesh {
   const { radius, tube, segments } = measures("torus", options, { radius: 0.375, tube: 0.125, segments: 64 });
   return build("torus", [revolved(segments, Math.ceil(segments / 2), (v) => {
-    const [outwards, upwards] = [-Math.cos(TURN * v), Math.sin(TURN * v)];
+    const outwards = -Math.cos(TURN * v);
+    const upwards = Math.sin(TURN * v);
     return [radius + tube * outwards, tube * upwards, outwards, upwards];
   })]);
 }

@@ -1,11 +1,11 @@
-import { quat, type Quaternion, RADIANS_PER_DEGREE, type Vec3, vec3 } from "../base/math.ts";
+import { quat, type Quaternion, RADIANS_PER_DEGREE, toQuaternion, type Vec3, vec3 } from "../base/math.ts";
 
 /** The rotation by `z`, then `x`, then `y` degrees about the fixed axes: roll, pitch, then yaw, as in Unity. */
 export function euler(x: number, y: number, z: number): Quaternion {
   const rotation = [0, 0, 0, 1];
   quat.rotateY(rotation, rotation, y * RADIANS_PER_DEGREE);
   quat.rotateX(rotation, rotation, x * RADIANS_PER_DEGREE);
-  return quat.rotateZ(rotation, rotation, z * RADIANS_PER_DEGREE) as never;
+  return toQuaternion(quat.rotateZ(rotation, rotation, z * RADIANS_PER_DEGREE));
 }
 
 /** The rotation that takes +Z to `back`, with +Y as near `up` as can be. */
@@ -16,5 +16,5 @@ export function lookRotation(back: Vec3, up: Vec3): Quaternion {
   if (vec3.length(x) < 1e-9) vec3.cross(x, Math.abs(z[2]) < 0.9 ? [0, 0, z[1] < 0 ? 1 : -1] : [0, 1, 0], z);
   vec3.normalize(x, x);
   const y = vec3.cross([0, 0, 0], z, x);
-  return quat.fromMat3([0, 0, 0, 1], [...x, ...y, ...z]) as never;
+  return toQuaternion(quat.fromMat3([0, 0, 0, 1], [...x, ...y, ...z]));
 }

@@ -6,11 +6,15 @@ import type { Node } from "./node.ts";
 import { bodyOf } from "./outliers.ts";
 import { type DrawnPart, drawnParts, isPlain, visitVertices } from "./vertices.ts";
 
+/** What an automatic camera holds of a scene. */
 export interface Subject {
+  /** Its vertices, in the world. */
   points: Points;
+  /** Around them. */
   box: Box;
   /** With any strays. */
   whole: Box;
+  /** Those that show it best. */
   angles: ViewAngles;
   /** The part of the picture to leave clear on each side. */
   margin: number;
@@ -22,7 +26,8 @@ export const USUAL_MARGIN = 0.05;
 /** It leaves room for a shadow to fade. */
 const MARGIN_ON_GROUND = 0.1;
 /** A ground is no thicker than this part of its breadth, and lies this near to the foot of what stands on it. */
-const [GROUND_THICKNESS, GROUND_GAP] = [0.01, 0.15];
+const GROUND_THICKNESS = 0.01;
+const GROUND_GAP = 0.15;
 
 const pointsOf = (parts: DrawnPart[]): Points => (visit) => parts.forEach((part) => visitVertices(part, visit));
 
@@ -40,7 +45,8 @@ function groundsAmong(parts: DrawnPart[]): DrawnPart[] {
   if (sheets.size === 0) return [];
   const rest = boundsOf(pointsOf(parts.filter((part) => !sheets.has(part))));
   const isGround = (box: Box): boolean => {
-    const up = upAxisOf(box)!, across = [0, 3 - up];
+    const up = upAxisOf(box)!;
+    const across = [0, 3 - up];
     const under = across.every((axis) => box.min[axis] <= rest.center[axis] && box.max[axis] >= rest.center[axis]);
     const wider = across.some((axis) => box.size[axis] > 1.2 * rest.size[axis]);
     const gap = rest.min[up] - box.center[up];
@@ -60,12 +66,16 @@ export function findSubject(root: Node, poses: (() => void)[] = [() => {}]): Sub
       : parts.filter(({ node, mesh }) => !grounds.some((ground) => ground.node === node && ground.mesh === mesh));
   const parts = standing(first);
   const all: Points = poses.length === 1 ? pointsOf(parts) : (visit) => {
-    for (const pose of poses) pose(), pointsOf(standing([...drawnParts(root)]))(visit);
+    for (const pose of poses) {
+      pose();
+      pointsOf(standing([...drawnParts(root)]))(visit);
+    }
   };
   const whole = boundsOf(all);
   poses[0]();
   const body = poses.length === 1 && parts.every(isPlain) ? bodyOf(parts, whole) : undefined;
-  const box = body ?? whole, { min, max } = box;
+  const box = body ?? whole;
+  const { min, max } = box;
   const inside = (x: number, y: number, z: number): boolean =>
     x >= min[0] && x <= max[0] && y >= min[1] && y <= max[1] && z >= min[2] && z <= max[2];
   return {

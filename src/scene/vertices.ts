@@ -4,6 +4,7 @@ import { isMirrored, type Matrix, multiply } from "../base/math.ts";
 import { type MeshData, normalizedWeights } from "../data/mesh.ts";
 import type { Node, Part, Skin } from "./node.ts";
 
+/** Is given each vertex, in the world. */
 export type VertexVisitor = (x: number, y: number, z: number) => void;
 
 /** Past this many vertices over all of a node's instances, each copy counts as the corners of its box. */
@@ -42,7 +43,9 @@ function morphed({ positions, targets = [] }: MeshData, weights: readonly number
 
 function visitRigid(positions: ArrayLike<number>, vertices: ArrayLike<number>, m: Matrix, visit: VertexVisitor): void {
   for (let i = 0; i < vertices.length; i++) {
-    const x = positions[3 * vertices[i]], y = positions[3 * vertices[i] + 1], z = positions[3 * vertices[i] + 2];
+    const x = positions[3 * vertices[i]];
+    const y = positions[3 * vertices[i] + 1];
+    const z = positions[3 * vertices[i] + 2];
     visit(
       m[0] * x + m[4] * y + m[8] * z + m[12],
       m[1] * x + m[5] * y + m[9] * z + m[13],
@@ -63,10 +66,16 @@ function visitSkinned(
   const influences = 3 * mesh.joints!.length / positions.length;
   const weights = weightCache.getOrInsertComputed(mesh, () => normalizedWeights(mesh.weights!, influences));
   for (const vertex of vertices) {
-    const x = positions[3 * vertex], y = positions[3 * vertex + 1], z = positions[3 * vertex + 2];
-    let sumX = 0, sumY = 0, sumZ = 0, total = 0;
+    const x = positions[3 * vertex];
+    const y = positions[3 * vertex + 1];
+    const z = positions[3 * vertex + 2];
+    let sumX = 0;
+    let sumY = 0;
+    let sumZ = 0;
+    let total = 0;
     for (let i = vertex * influences; i < (vertex + 1) * influences; i++) {
-      const weight = weights[i], m = matrices[mesh.joints![i]];
+      const weight = weights[i];
+      const m = matrices[mesh.joints![i]];
       if (weight === 0 || !m) continue;
       sumX += weight * (m[0] * x + m[4] * y + m[8] * z + m[12]);
       sumY += weight * (m[1] * x + m[5] * y + m[9] * z + m[13]);
@@ -87,6 +96,7 @@ interface Placing {
 
 /** A part, with the node that draws it. */
 export interface DrawnPart extends Part {
+  /** The one that draws it. */
   node: Node;
 }
 
@@ -166,12 +176,18 @@ export interface PosedPart {
  */
 export function* posedParts(node: Node, matrixOf?: (node: Node) => Matrix): Generator<PosedPart> {
   for (const part of node.parts.filter(({ material }) => material.shader.data.kind !== "screen")) {
-    const { data } = part.mesh, mesh = data.outline?.length ? { positions: data.outline } : data;
-    const [vertices, plain] = [usedVertices(mesh), isPlain({ ...part, node })];
+    const { data } = part.mesh;
+    const mesh = data.outline?.length ? { positions: data.outline } : data;
+    const vertices = usedVertices(mesh);
+    const plain = isPlain({ ...part, node });
     for (const { mirrored, visit } of placingsOf(node, mesh, undefined, matrixOf)) {
       const positions = new Float64Array(3 * vertices.length);
       let at = 0;
-      visit(vertices, (x, y, z) => void (positions[at++] = x, positions[at++] = y, positions[at++] = z));
+      visit(vertices, (x, y, z) => {
+        positions[at++] = x;
+        positions[at++] = y;
+        positions[at++] = z;
+      });
       yield { mesh, vertices, positions, mirrored, plain };
     }
   }
@@ -194,20 +210,28 @@ export function countPrimitives({ node, mesh }: DrawnPart): number {
  * a line repeats its last corner. The array is reused.
  */
 export function* primitivesOf({ node, mesh: { data } }: DrawnPart, stride = 1): Generator<Float64Array> {
-  const [size, length] = [cornersOf(data), lengthOf(data)];
+  const size = cornersOf(data);
+  const length = lengthOf(data);
   const run = Math.min(RUN_LENGTH, Math.ceil(length / stride));
-  const [vertices, world, corners] = [new Uint32Array(3 * run), new Float64Array(9 * run), new Float64Array(9)];
+  const vertices = new Uint32Array(3 * run);
+  const world = new Float64Array(9 * run);
+  const corners = new Float64Array(9);
   let next = 0;
   for (const { mirrored, visit } of placingsOf(node, data)) {
     while (next < length) {
-      let count = 0, at = 0;
+      let count = 0;
+      let at = 0;
       for (; count < vertices.length && next < length; next += stride) {
         for (let corner = 0; corner < 3; corner++) {
           const index = size * next + Math.min(size - 1, mirrored ? 2 - corner : corner);
           vertices[count++] = data.indices ? data.indices[index] : index;
         }
       }
-      visit(vertices.subarray(0, count), (x, y, z) => void (world[at++] = x, world[at++] = y, world[at++] = z));
+      visit(vertices.subarray(0, count), (x, y, z) => {
+        world[at++] = x;
+        world[at++] = y;
+        world[at++] = z;
+      });
       for (let from = 0; from < at; from += 9) {
         for (let i = 0; i < 9; i++) corners[i] = world[from + i];
         yield corners;
@@ -219,7 +243,12 @@ export function* primitivesOf({ node, mesh: { data } }: DrawnPart, stride = 1): 
 
 /** A triangle's normal, with twice its area as its length. */
 export function areaVector(c: Float64Array): [number, number, number] {
-  const ax = c[3] - c[0], ay = c[4] - c[1], az = c[5] - c[2], bx = c[6] - c[0], by = c[7] - c[1], bz = c[8] - c[2];
+  const ax = c[3] - c[0];
+  const ay = c[4] - c[1];
+  const az = c[5] - c[2];
+  const bx = c[6] - c[0];
+  const by = c[7] - c[1];
+  const bz = c[8] - c[2];
   return [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
 }
 

@@ -11,13 +11,17 @@ export function seesAnything({ worldMatrix, lens }: Camera, size: Size, root: No
   if (isCurved(lens)) return true;
   const { near = 0, far = Infinity } = lens;
   const { view, projection, position, orthographic } = createViewpoint(worldMatrix, { ...lens, near: 1, far: 2 }, size);
-  const [m, back] = [multiply(projection, view), [view[2], view[6], view[10]]];
+  const m = multiply(projection, view);
+  const back = [view[2], view[6], view[10]];
 
   /** A bit for each side of the view that a corner lies beyond. */
   function sidesOf(c: Float64Array, at: number): number {
     const row = (matrix: ArrayLike<number>, i: number): number =>
       matrix[i] * c[at] + matrix[i + 4] * c[at + 1] + matrix[i + 8] * c[at + 2] + matrix[i + 12];
-    const x = row(m, 0), y = row(m, 1), w = row(m, 3), depth = -row(view, 2);
+    const x = row(m, 0);
+    const y = row(m, 1);
+    const w = row(m, 3);
+    const depth = -row(view, 2);
     return +(x > w) | +(x < -w) << 1 | +(y > w) << 2 | +(y < -w) << 3 | +(depth < near) << 4 | +(depth > far) << 5;
   }
 

@@ -29,7 +29,8 @@ export function fieldsIn(
   files: ServiceSettings["files"] = {},
 ): Record<string, unknown> {
   const open = openOptions(options);
-  const [fields, chosen] = [{} as Record<string, unknown>, new Set<string>()];
+  const fields: Record<string, unknown> = {};
+  const chosen = new Set<string>();
   for (const [key, text] of query) {
     const name = nameOfFlag(key);
     checkArgument(!Object.hasOwn(options, name) || name in open, `a request cannot give \`${name}\``);

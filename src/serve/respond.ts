@@ -6,8 +6,9 @@ import type { Plan } from "../batch/plan.ts";
 import type { BytesResult } from "../batch/results.ts";
 import { runJob } from "../batch/run.ts";
 import type { ModelBytes } from "../data/asset.ts";
+import { statedFrames } from "../data/frames.ts";
 import { checkLimit, type Limits } from "../data/limits.ts";
-import { type CheckedJob, checkShots, pluginsOf, statedFrames, STREAM } from "../job/job.ts";
+import { type CheckedJob, checkShots, pluginsOf, STREAM } from "../job/job.ts";
 import type { Delegate } from "../runner/child.ts";
 import type { Runner } from "../runner/runner.ts";
 import { type Answer, fileAnswer, jsonAnswer } from "./answers.ts";
@@ -26,13 +27,18 @@ export interface Order {
 /** An animation's own length is held to the limit once it is loaded. */
 function checkPlan(plan: Plan): void {
   const shots = [...plan.values()].flat();
-  const frames = shots.reduce((sum, shot) => sum + (statedFrames(shot) ?? 1), 0);
+  const frames = shots.reduce((sum, shot) => sum + (statedFrames(shot.frameLayout) ?? 1), 0);
   if (frames > 0) checkLimit(shots[0].limit as Limits, "frames", frames);
 }
 
 async function render(shots: CheckedJob[], model: ModelBytes, runner: Runner, signal?: AbortSignal): Promise<Answer> {
   const warnings: string[] = [];
-  const hooks = { signal, onWarning: (warning: string): void => void warnings.push(warning) };
+  const hooks = {
+    signal,
+    onWarning: (warning: string): void => {
+      warnings.push(warning);
+    },
+  };
   let size = 0;
   function spend(bytes: number): void {
     size += bytes;

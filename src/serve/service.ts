@@ -100,7 +100,9 @@ export async function startService(settings: ServiceSettings = {}): Promise<Serv
     throw new BacklotError("OUTPUT_FAILED", `cannot listen on ${quote(host)}, port ${port}: ${systemReason(error)}`);
   });
   // A client that never takes its answer must not keep the service from ending.
-  stack.defer(async () => void await settlesWithin(once(server.close(), "close"), 1000 * work.deadline + 2 * DRAIN_MS));
+  stack.defer(async () => {
+    await settlesWithin(once(server.close(), "close"), 1000 * work.deadline + 2 * DRAIN_MS);
+  });
   const kept = stack.move();
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,

@@ -6,6 +6,7 @@ import { Busboy } from "@fastify/busboy";
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
 import { bundle } from "../batch/bundle.ts";
+import type { OutputFile } from "../batch/results.ts";
 import type { ModelBytes } from "../data/asset.ts";
 import { checkNameLength, UNNAMED } from "../data/bytes.ts";
 
@@ -20,7 +21,8 @@ const MOST_FILES = 1000;
 
 /** `Response.formData` would cut a file's name short at a `=` or a `;`. */
 async function filesIn(form: Uint8Array, type: string): Promise<ModelBytes[]> {
-  const [files, fields] = [[] as Promise<ModelBytes>[], [] as string[]];
+  const files: Promise<ModelBytes>[] = [];
+  const fields: string[] = [];
   let tooMany = false;
   try {
     const parser = new Busboy({ headers: { "content-type": type }, preservePath: true, limits: { parts: MOST_FILES } });
@@ -49,5 +51,7 @@ export async function modelIn({ bytes, type, name }: Upload): Promise<ModelBytes
   for (const file of files) checkNameLength(file.name);
   const [twice] = [...Map.groupBy(files, ({ name }) => name)].find(([, { length }]) => length > 1) ?? [];
   checkArgument(twice === undefined, `the form holds two files called ${quote(twice)}`);
-  return files.length === 1 ? { ...files[0], name: name || files[0].name } : bundle(files as never, name || UNNAMED);
+  return files.length === 1
+    ? { ...files[0], name: name || files[0].name }
+    : bundle(files as OutputFile[], name || UNNAMED);
 }

@@ -5,9 +5,8 @@ import { isFile, isFolder } from "../base/files.ts";
 import { quote } from "../base/names.ts";
 import { Watchdog } from "../base/waiting.ts";
 import { changeLimits, type Limits } from "../data/limits.ts";
-import { PLUGINS_THAT_RUN_CODE } from "../defaults.ts";
 import { type DeviceChoice, spreadOverDevices } from "../gpu/devices.ts";
-import type { Catalog } from "../job/catalog.ts";
+import { type Catalog, catalogOf } from "../job/catalog.ts";
 import { type CheckedJob, checkJob, pluginsOf, STREAM } from "../job/job.ts";
 import { memoryMark } from "../runner/child_process.ts";
 import { Pool } from "../runner/pool.ts";
@@ -20,9 +19,6 @@ import { fieldsIn } from "./query.ts";
 import { type Order, RESPOND_URL } from "./respond.ts";
 import { DEFAULTS, SERVICE_LIMITS, type ServiceSettings } from "./settings.ts";
 
-/** A renderer may be lost through no fault of the model in hand. */
-const ATTEMPTS = 3;
-
 export class Work implements AsyncDisposable {
   readonly catalog: Catalog;
   readonly #own: CheckedJob & { limit: Limits; timeout: number };
@@ -30,7 +26,6 @@ export class Work implements AsyncDisposable {
   readonly #pool: Pool;
   readonly #devices: DeviceChoice[];
   readonly #room: number;
-  readonly #metrics: Metrics;
   #admitted = 0;
   #closed = false;
 
@@ -44,7 +39,10 @@ export class Work implements AsyncDisposable {
     const { queue = DEFAULTS.queue, files = {} } = settings;
     const locate = (
       path: string,
-    ): string => (checkArgument(isFile(path) || isFolder(path), `there is no file ${quote(path)}`), resolve(path));
+    ): string => {
+      checkArgument(isFile(path) || isFolder(path), `there is no file ${quote(path)}`);
+      return resolve(path);
+    };
     const located = Object.entries(files).map(([option, named]) => [
       option,
       Object.fromEntries(Object.entries(named).map(([name, path]) => [name, locate(path)])),
@@ -53,17 +51,19 @@ export class Work implements AsyncDisposable {
     this.#own = { timeout: DEFAULTS.timeout, ...own, memory, limit: changeLimits(SERVICE_LIMITS, own.limit) };
     this.catalog = catalog;
     this.#files = Object.fromEntries(located);
-    this.#pool = new Pool(own.jobs);
+    this.#pool = new Pool(own.jobs, { onCrash: () => metrics.crashes++ });
     this.#devices = devices;
     this.#room = own.jobs + queue;
-    this.#metrics = metrics;
   }
 
   static async create(settings: ServiceSettings, metrics: Metrics): Promise<Work> {
     const { without = [], ...given } = settings.fields ?? {};
-    const left = [...without as string[], ...settings.shaders ? [] : PLUGINS_THAT_RUN_CODE];
+    const runningCode = (await catalogOf()).plugins.filter(({ runsCode }) => runsCode).map(({ name }) => name);
+    const left = [...without as string[], ...settings.shaders ? [] : runningCode];
     const fields = { jobs: DEFAULTS.jobs, ...given, without: left, input: STREAM, output: STREAM };
     const catalog = await pluginsOf(fields);
+    const added = settings.shaders ? undefined : catalog.plugins.find(({ runsCode }) => runsCode);
+    checkArgument(!added, `the plugin ${quote(added?.name)} runs its inputs as code, which needs \`shaders\``);
     const own = checkJob(fields, catalog);
     return new Work(settings, catalog, own, await spreadOverDevices(own.device, own.jobs), metrics);
   }
@@ -103,7 +103,7 @@ export class Work implements AsyncDisposable {
       const bytes = await exchange.body(limit, signal);
       checkArgument(bytes.length > 0, "the request has no body. Send the model as it is, or a form of its files.");
       const upload = { bytes, name, type: exchange.request.headers["content-type"] ?? "" };
-      return await this.#pool.use(signal, (runner) => this.#attempt({ route, fields, upload }, runner, signal));
+      return await this.#pool.use(signal, (runner) => this.#delegate({ route, fields, upload }, runner, signal));
     } catch (error) {
       throw signal.reason ?? error;
     } finally {
@@ -120,21 +120,16 @@ export class Work implements AsyncDisposable {
     return { ...job, device: this.#devices[this.#pool.runners.indexOf(runner)] };
   }
 
-  async #attempt(order: Order, runner: SupervisedRunner, signal: AbortSignal): Promise<Answer> {
+  async #delegate(order: Order, runner: SupervisedRunner, signal: AbortSignal): Promise<Answer> {
     const job = this.#on(runner, this.#own);
     const { limit, timeout, memory, plugin, without, device, tile } = job;
     const fields = { ...order.fields, limit, timeout, memory, plugin, without, device, tile };
-    for (let attempt = 1;; attempt++) {
-      try {
-        return await runner.delegate<Answer>(job, RESPOND_URL, { ...order, fields }, { signal });
-      } catch (error) {
-        const crashed = error instanceof BacklotError && error.code === "CRASHED";
-        this.#metrics.crashes += Number(crashed);
-        if (crashed && attempt < ATTEMPTS) continue;
-        // If that was the end of its process, the next request finds another one warm.
-        if (!this.#closed) runner.open(job).catch(() => {});
-        throw error;
-      }
+    try {
+      return await runner.delegate<Answer>(job, RESPOND_URL, { ...order, fields }, { signal });
+    } catch (error) {
+      // If that was the end of its process, the next request finds another one warm.
+      if (!this.#closed) runner.open(job).catch(() => {});
+      throw error;
     }
   }
 }

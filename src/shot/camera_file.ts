@@ -1,22 +1,14 @@
 // The cameras that a job gives: a list of OpenCV's K, R and t, a JSON file of one, an earlier run's metadata, or
 // whatever a plugin reads.
 import { about, checkArgument } from "../base/errors.ts";
-import { sameNumbers, type Size } from "../base/math.ts";
+import type { Size } from "../base/math.ts";
 import { readJson } from "../base/json.ts";
-import type { Lens } from "../data/view.ts";
 import type { Catalog } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
 import { checkSize } from "../material/texture.ts";
-import type { CameraFile } from "../plugin/jobs.ts";
+import type { CameraFile, GivenCamera } from "../plugin/jobs.ts";
 import { Camera } from "../scene/camera.ts";
 import { checkNoStrayDistortion, type OpenCvCamera } from "../scene/opencv.ts";
-
-export interface GivenCameras {
-  cameras: Camera[];
-  /** The size of picture that each is for, if they say. */
-  sizes: (Size | undefined)[];
-  files: readonly string[];
-}
 
 type Sized = { size?: Size; width?: number; height?: number; w?: number; h?: number };
 type CameraRecord = OpenCvCamera & Sized;
@@ -28,20 +20,12 @@ function sizeOf({ size, w, h, width = w, height = h }: Sized): Size | undefined 
   return stated;
 }
 
-/** The same view in a picture of another size. */
-function resized(lens: Lens, [fromWidth, fromHeight]: Size, [width, height]: Size): Lens {
-  if (!("fx" in lens)) return lens;
-  const [across, down, { fx, fy, cx, cy, skew = 0 }] = [width / fromWidth, height / fromHeight, lens];
-  const centre = { cx: (cx + 0.5) * across - 0.5, cy: (cy + 0.5) * down - 0.5 };
-  return { ...lens, ...centre, fx: fx * across, fy: fy * down, skew: skew * across };
-}
-
-function cameraOf(record: CameraRecord, own: Size | undefined, wanted: Size | undefined): Camera {
+function cameraOf(record: CameraRecord, own: Size | undefined): Camera {
   const camera = Camera.fromOpenCV(record);
   if (record.projection === "orthographic") {
     checkArgument(own, 'an orthographic camera needs the "size" that its K is for');
     camera.lens = { type: "orthographic", height: own[1] / record.K[1][1] };
-  } else if (own && wanted && !sameNumbers(own, wanted)) camera.lens = resized(camera.lens, own, wanted);
+  }
   return camera;
 }
 
@@ -57,24 +41,26 @@ async function readFile(
   return { json: readJson(path) };
 }
 
-export async function readCameras(job: CheckedJob, catalog: Catalog): Promise<GivenCameras> {
-  const { cameras: given, size: wanted } = job;
+/** Also gives the files that were read besides `given`. */
+export async function readCameras(
+  given: string | readonly object[],
+  job: CheckedJob,
+  catalog: Catalog,
+): Promise<{ cameras: GivenCamera[]; files: readonly string[] }> {
   const { json, files = [] } = typeof given === "string" ? await readFile(given, job, catalog) : { json: given };
   const head = (json ?? {}) as Sized & Pick<OpenCvCamera, "projection" | "dist"> & { frames?: unknown };
   const list = Array.isArray(json) ? json : head.frames ?? [json];
   checkArgument(Array.isArray(list) && list.length > 0, "there are no cameras: they are a list of { K, R, t }");
   checkNoStrayDistortion(head);
-  const [common, sizes] = [sizeOf(head), [] as (Size | undefined)[]];
+  const common = sizeOf(head);
   const cameras = list.map((record: CameraRecord, index) => {
     try {
       checkArgument(record instanceof Object, "it is not { K, R, t }");
-      const own = sizeOf(record) ?? common;
-      sizes.push(wanted ?? own);
-      return cameraOf({ projection: head.projection, dist: head.dist, ...record }, own, wanted);
+      const size = sizeOf(record) ?? common;
+      return { camera: cameraOf({ projection: head.projection, dist: head.dist, ...record }, size), size };
     } catch (error) {
       throw about(`camera ${index}`, error, "INVALID_ARGUMENT");
     }
   });
-  const usual = sizes.find(Boolean);
-  return { cameras, sizes: sizes.map((size) => size ?? usual), files };
+  return { cameras, files };
 }

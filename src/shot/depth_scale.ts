@@ -23,6 +23,7 @@ function scaleFor(near: number, far: number): number {
 
 /** Strays and a stage may come into view, so `all` fits too, unless it is so large that the subject would be terraces. */
 export function depthScaleFor(subject: Box, all: Box, places: Vec3[]): number {
-  const near = furthestOf(subject, places), scale = scaleFor(near, furthestOf(all, places));
+  const near = furthestOf(subject, places);
+  const scale = scaleFor(near, furthestOf(all, places));
   return near * scale >= LEAST_STEPS ? scale : scaleFor(near, near);
 }

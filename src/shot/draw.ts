@@ -7,8 +7,9 @@ import { framesOf, lengthOf, OutputNames, type Range } from "../job/task.ts";
 import type { Destination, FinishedFile } from "../renderer/destination.ts";
 import type { Renderer } from "../renderer/renderer.ts";
 import { seesAnything } from "../scene/visibility.ts";
+import type { ShotContext } from "./input.ts";
 import { type FrameRecords, Recorder } from "./records.ts";
-import type { ReadyShot, ShotContext } from "./shot.ts";
+import type { ReadyShot } from "./shot.ts";
 
 /** How a task's files are to come. */
 export interface Delivery {
@@ -33,50 +34,48 @@ function describeEmpty(frames: number[], count: number): string {
 
 export async function drawShot(
   context: DrawContext,
-  shot: ReadyShot,
+  ready: ReadyShot,
   catalog: Catalog,
   { owner, onFiles, onRecords, onFrame }: Delivery & DrawHooks,
 ): Promise<void> {
   const { renderer, job, task, signal, onWarning } = context;
-  const range: Range = framesOf(task, shot.count);
+  const { shot: { scene, model, shutter }, plan, depthScale, cameraFor } = ready;
+  const range: Range = framesOf(task, plan.count);
   if (lengthOf(range) <= 0) return;
   const datasets = datasetsOf(job, catalog);
   const names = new OutputNames(job, task, datasets);
-  const recorder = datasets.length > 0 ? new Recorder(context, shot, names, datasets) : undefined;
+  const recorder = datasets.length > 0 ? await Recorder.open(context, ready, names, datasets) : undefined;
   const draft = owner === undefined ? undefined : (name: string): string => draftPath(name, owner);
   const destination: Destination = { name: (frame, pass) => names.picture(frame, pass), draft, take: onFiles };
-  const { scene, model, sizeOf, depthScale, shutter } = shot;
   const { time, fps, quality, antialias, tile, normalSpace, depthClip, pass: passes, limit: limits } = job;
   const meant = (frame: number, beside?: number): number =>
-    beside === undefined ? frame : shot.timeline.beside(beside, frame - beside, shot.count);
+    beside === undefined ? frame : plan.beside(beside, frame - beside);
   const empty: number[] = [];
   let done = 0;
 
-  await renderer.save(destination, scene, shot.cameraFor(range[0]), {
-    ...{
-      time,
-      fps,
-      quality,
-      antialias,
-      tile,
-      depthScale,
-      depthClip,
-      normalSpace,
-      passes,
-      limits,
-      shutter,
-      signal,
-      onWarning,
-    },
-    size: (frame, beside) => sizeOf(meant(frame, beside)),
+  await renderer.save(destination, scene, cameraFor(range[0]), {
+    time,
+    fps,
+    quality,
+    antialias,
+    tile,
+    depthScale,
+    depthClip,
+    normalSpace,
+    passes,
+    limits,
+    shutter,
+    signal,
+    onWarning,
+    size: (frame, beside) => plan.sizeOf(meant(frame, beside)),
     keep: recorder?.passes,
     frame: range[0],
     count: lengthOf(range),
     onProgress: (part) => onFrame(done + Math.min(part, 0.999)),
     update({ frame, beside }) {
-      const camera = shot.cameraFor(meant(frame, beside));
+      const camera = cameraFor(meant(frame, beside));
       if (!Number.isInteger(frame) || beside !== undefined) return;
-      if (!seesAnything(camera, sizeOf(frame), model)) empty.push(frame);
+      if (!seesAnything(camera, plan.sizeOf(frame), model)) empty.push(frame);
       recorder?.observe(frame, camera);
     },
     async onFrame(frame) {

@@ -8,11 +8,11 @@ import { filesOfJob, stampOf } from "../job/sources.ts";
 import type { Material } from "../material/material.ts";
 import { readPreset } from "../material/preset.ts";
 import type { Texture } from "../material/texture.ts";
-import type { JobContext } from "../plugin/jobs.ts";
+import type { JobContext, JobFeature } from "../plugin/jobs.ts";
 import type { LoadOptions } from "../renderer/load.ts";
 import type { Renderer } from "../renderer/renderer.ts";
 import type { Model } from "../scene/model.ts";
-import { type GivenCameras, readCameras } from "./camera_file.ts";
+import { readCameras } from "./camera_file.ts";
 
 /** What setting up a shot needs of a renderer. */
 export interface Loader extends Pick<Renderer, "preload" | "shaders"> {
@@ -22,9 +22,8 @@ export interface Loader extends Pick<Renderer, "preload" | "shaders"> {
 export interface Look extends Disposable {
   catalog: Catalog;
   material?: Material;
-  given?: GivenCameras;
   /** What each of the catalog's features prepared. */
-  prepared: unknown[];
+  prepared: Map<JobFeature, unknown>;
   /** For the result of each input. */
   warnings: string[];
   /** The files that it was made from. */
@@ -55,8 +54,6 @@ export function checkDrawable({ tonemap, engine }: CheckedJob, renderer: Rendere
 export async function prepareLook(job: CheckedJob, catalog: Catalog, loader: Loader): Promise<Look> {
   using stack = new DisposableStack();
   const stamps = new Map(filesOfJob(job, catalog.options).map((path) => [path, stampOf(path)]));
-  const given = job.cameras === undefined ? undefined : await readCameras(job, catalog);
-  for (const path of given?.files ?? []) stamps.getOrInsertComputed(absolutePath(path), stampOf);
   const warnings: string[] = [];
   const material = job.material === undefined
     ? undefined
@@ -66,19 +63,26 @@ export async function prepareLook(job: CheckedJob, catalog: Catalog, loader: Loa
     use: (held) => stack.use(held),
     preload: (environment) => loader.preload(environment, { limits: job.limit }),
     async load(path, { root } = {}) {
-      const { limit: limits, missingTextures } = job,
-        onWarning = (warning: string): void => void warnings.push(warning);
+      const { limit: limits, missingTextures } = job;
+      const onWarning = (warning: string): void => {
+        warnings.push(warning);
+      };
       const model = stack.use(await loader.load(path, { root, limits, missingTextures, onWarning }));
       for (const file of [path, ...model.files]) stamps.getOrInsertComputed(absolutePath(file), stampOf);
       return model;
     },
+    async readCameras(source) {
+      const { cameras, files } = await readCameras(source, job, catalog);
+      for (const file of files) stamps.getOrInsertComputed(absolutePath(file), stampOf);
+      return cameras;
+    },
   };
-  const prepared = await Array.fromAsync(catalog.features, (feature) => feature.prepare?.(job, context));
+  const prepared = new Map<JobFeature, unknown>();
+  for (const feature of catalog.features) prepared.set(feature, await feature.prepare?.(job, context));
   const kept = stack.move();
   return {
     catalog,
     material,
-    given,
     prepared,
     warnings,
     sources: [...stamps.keys()],

@@ -1,10 +1,19 @@
 // Has a job's datasets each make their record of a frame.
 import { basename, relative } from "node:path";
-import { invert, mat4 } from "../base/math.ts";
+import { invert } from "../base/math.ts";
+import { decompose } from "../base/transform.ts";
+import { hasViews } from "../data/frames.ts";
 import type { Samples } from "../data/output.ts";
 import { viewMatrixOf } from "../data/viewpoint.ts";
 import { inputName, type OutputNames } from "../job/task.ts";
-import type { Dataset, ExtraDrawing, PosedFrame } from "../plugin/jobs.ts";
+import {
+  type Dataset,
+  type DatasetOutline,
+  type DatasetWriter,
+  type ExtraDrawing,
+  type PosedFrame,
+  writerOf,
+} from "../plugin/datasets.ts";
 import type { FrameInfo } from "../renderer/frame.ts";
 import { Camera } from "../scene/camera.ts";
 import type { DrawContext } from "./draw.ts";
@@ -25,7 +34,7 @@ const toLine = (value: unknown): string =>
 
 /** A camera that stays as another is now. */
 function frozen({ worldMatrix, worldPosition: position, lens }: Camera): Camera {
-  const rotation = mat4.getRotation([0, 0, 0, 1], invert(viewMatrixOf(worldMatrix))) as never;
+  const { rotation } = decompose(invert(viewMatrixOf(worldMatrix)));
   return Object.assign(new Camera({ position, rotation }), { lens });
 }
 
@@ -33,26 +42,47 @@ export class Recorder {
   /** The outputs whose pixels the datasets need. */
   readonly passes: string[];
   readonly #context: DrawContext;
-  readonly #shot: ReadyShot;
+  readonly #ready: ReadyShot;
   readonly #names: OutputNames;
-  readonly #datasets: Dataset[];
+  readonly #datasets: (DatasetOutline & DatasetWriter)[];
   /** For each frame in flight, what each dataset took of it. */
   readonly #posed = new Map<number, { posed: PosedFrame; observing: Promise<unknown> }[]>();
   #begun = false;
 
-  constructor(context: DrawContext, shot: ReadyShot, names: OutputNames, datasets: Dataset[]) {
-    [this.#context, this.#shot, this.#names, this.#datasets] = [context, shot, names, datasets];
+  private constructor(
+    context: DrawContext,
+    ready: ReadyShot,
+    names: OutputNames,
+    datasets: (DatasetOutline & DatasetWriter)[],
+  ) {
     this.passes = [...new Set(datasets.flatMap(({ passes = [] }) => passes))];
+    this.#context = context;
+    this.#ready = ready;
+    this.#names = names;
+    this.#datasets = datasets;
+  }
+
+  static async open(
+    context: DrawContext,
+    ready: ReadyShot,
+    names: OutputNames,
+    datasets: Dataset[],
+  ): Promise<Recorder> {
+    const loaded = await Promise.all(datasets.map(async (dataset) => ({ ...dataset, ...await writerOf(dataset) })));
+    return new Recorder(context, ready, names, loaded);
   }
 
   /** Call it while the scene is posed for the frame. */
   observe(frame: number, camera: Camera): void {
-    const [{ renderer, job, task, signal, onWarning }, shot, names] = [this.#context, this.#shot, this.#names];
-    const [size, time, { depthScale }] = [shot.sizeOf(frame), shot.timeline.timeOf(frame), shot];
-    const view = job.views && frame % job.views;
+    const { renderer, job, task, signal, onWarning } = this.#context;
+    const { shot, plan, depthScale } = this.#ready;
+    const names = this.#names;
+    const size = plan.sizeOf(frame);
+    const time = plan.timeOf(frame);
+    const view = hasViews(job.frameLayout) ? plan.placeOf(frame).view : undefined;
     const common = {
       frame,
-      count: shot.count,
+      count: plan.count,
       view,
       size,
       time,
@@ -69,7 +99,8 @@ export class Recorder {
       this.#datasets.map((dataset) => {
         const folder = names.datasetFolder(dataset);
         const files = Object.fromEntries(job.pass.map((pass) => [pass, relative(folder, names.picture(frame, pass))]));
-        const posed = { ...common, files }, observing = Promise.resolve(dataset.observe?.(posed, job, draw));
+        const posed = { ...common, files };
+        const observing = Promise.resolve(dataset.observe?.(posed, job, draw));
         observing.catch(() => {}); // It is awaited once the frame is drawn.
         return { posed, observing };
       }),
@@ -77,7 +108,8 @@ export class Recorder {
   }
 
   async record({ frame, ids, ...arrays }: FrameInfo): Promise<FrameRecords> {
-    const [{ job }, first] = [this.#context, !this.#begun];
+    const { job } = this.#context;
+    const first = !this.#begun;
     const frames = await Array.fromAsync(this.#posed.get(frame)!, async ({ posed, observing }) => (
       { ...posed, ids, arrays: arrays as unknown as Arrays, observed: await observing }
     ));

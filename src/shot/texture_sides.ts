@@ -13,7 +13,8 @@ const IGNORED = 0.03;
 
 /** How many pixels one unit of each of a part's texture coordinates can span, as it faces the camera. */
 function pixelsPerUv(part: DrawnPart, set: number, pixelsPerUnit: (corners: Float64Array) => number): number {
-  const { data } = part.mesh, uvs = [data.uvs, data.uvs1, data.uvs2, data.uvs3][set];
+  const { data } = part.mesh;
+  const uvs = [data.uvs, data.uvs1, data.uvs2, data.uvs3][set];
   if (!uvs || (data.topology ?? "triangles") !== "triangles" || part.node.instances) return Infinity;
   const stride = Math.ceil(countPrimitives(part) / SAMPLES);
   const samples = primitivesOf(part, stride).map((corners, index) => {
@@ -37,7 +38,8 @@ export function textureSides(
   size: Size,
   circles: boolean,
 ): Map<Texture, number> {
-  const { fx, fy } = intrinsicsOf(lens, size), focal = Math.max(fx, fy);
+  const { fx, fy } = intrinsicsOf(lens, size);
+  const focal = Math.max(fx, fy);
   const { center, size: extent } = root.bounds();
   const nearest = Math.max(0, vec3.distance(worldPosition, center) - vec3.length(extent) / 2);
   const distanceTo = (c: Float64Array): number =>
@@ -50,7 +52,8 @@ export function textureSides(
     lens.type === "orthographic" ? focal : focal / distanceTo(corners);
   const sides = new Map<Texture, number>();
   for (const part of drawnParts(root)) {
-    const { material } = part, spans = new Map<number, number>();
+    const { material } = part;
+    const spans = new Map<number, number>();
     for (const [name, value] of material.snapshot().values) {
       for (const texture of "textures" in value ? value.textures : []) {
         if (!("uploaded" in texture.source)) continue;

@@ -1,7 +1,7 @@
 import type { BacklotError } from "../base/errors.ts";
 import type { CommandTable, Handlers } from "../channel/commands.ts";
+import type { Manifest } from "../data/plugin.ts";
 import type { Context } from "../gpu/context.ts";
-import type { PluginHooks } from "../plugin/define.ts";
 
 /** What may be sent ahead of a request's reply. */
 export interface Replies {
@@ -12,7 +12,7 @@ export interface Replies {
 /** What a Worker gives the stage that it runs. */
 export interface StageHost {
   readonly context: Context;
-  readonly plugins: PluginHooks[];
+  readonly plugins: readonly Manifest[];
   /** Does some work and replies with its result, whose arrays are transferred, or with its error. It never rejects. */
   answer(request: number, work: (replies: Replies) => unknown): Promise<void>;
   /** Runs work that nobody asked for. If it fails, the renderer does. */

@@ -5,12 +5,19 @@ import { asBacklotError, type StageName, toRecord } from "../base/errors.ts";
 import { type ChannelEnd, serveCommands } from "../channel/commands.ts";
 import type { ContextTicket, StageCounters, StageStart, WarmUp, WorkerMessage } from "../channel/protocol.ts";
 import { Signal } from "../channel/signal.ts";
+import type { Manifest } from "../data/plugin.ts";
 import { buffersIn } from "../data/transfer.ts";
 import { Context } from "../gpu/context.ts";
-import { importPlugins, type PluginHooks } from "../plugin/define.ts";
+import { importPlugins } from "../plugin/import.ts";
+import { isEager } from "./plugins.ts";
 import { isFatal, type Replies, type Stage, type StageHost } from "./stage.ts";
 
-const STAGES = {
+/** The caller sends each stage the settings of its own type. */
+interface StageModule {
+  createStage(host: StageHost, settings: unknown): Promise<Stage>;
+}
+
+const STAGES: Record<StageName, () => Promise<unknown>> = {
   loader: () => import("./loader/mod.ts"),
   render: () => import("./render/mod.ts"),
   readback: () => import("./readback/mod.ts"),
@@ -28,7 +35,7 @@ class Host implements StageHost {
   #jobs = 0;
   #drained = false;
 
-  constructor(stage: StageName, readonly context: Context, readonly plugins: PluginHooks[]) {
+  constructor(stage: StageName, readonly context: Context, readonly plugins: readonly Manifest[]) {
     this.#stage = stage;
   }
 
@@ -104,14 +111,15 @@ async function runOnce(name: StageName, start: StageStart, ticket: Promise<Conte
   let context: Context | undefined;
   try {
     // The imports run while the caller is still opening the device.
-    const [{ createStage }, plugins] = await Promise.all([STAGES[name](), importPlugins(start.plugins)]);
+    const eager = start.plugins.filter(isEager).map(({ plugin }) => plugin);
+    const [{ createStage }] = await Promise.all([STAGES[name]() as Promise<StageModule>, importPlugins(eager)]);
     const granted = await ticket;
     if (!granted) return;
     context = new Context(granted);
     context.shim.deferToWaker(); // Or sending a command could cost the caller its core.
-    const host = new Host(name, context, plugins);
+    const host = new Host(name, context, start.plugins);
     const trace = start.trace ? (line: string): void => console.error(`${name}: ${line}`) : undefined;
-    await serve(createStage(host, start.settings as never) as unknown as Stage, host, start.commands, trace);
+    await serve(await createStage(host, start.settings), host, start.commands, trace);
   } catch (error) {
     post({ type: "failed", error: toRecord(error, name) });
   } finally {

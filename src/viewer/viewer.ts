@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { asBacklotError, type BacklotError } from "../base/errors.ts";
-import { RADIANS_PER_DEGREE, type Size, type Vec3, vec3 } from "../base/math.ts";
+import { addScaled, RADIANS_PER_DEGREE, type Size, toVec3, type Vec3, vec3 } from "../base/math.ts";
 import { catalogOf } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
 import { createRenderer } from "../library.ts";
@@ -10,9 +10,10 @@ import type { Renderer } from "../renderer/renderer.ts";
 import { rendererOptionsOf } from "../runner/local.ts";
 import { type Camera, DEFAULT_FOV } from "../scene/camera.ts";
 import { findSubject } from "../scene/subject.ts";
-import { aimedCamera } from "../shot/cameras.ts";
+import { aimedCamera } from "../shot/framing.ts";
+import { loadInput } from "../shot/input.ts";
 import { checkDrawable, prepareLook } from "../shot/look.ts";
-import { loadInput, type ReadyShot, setUpShot } from "../shot/shot.ts";
+import { type ReadyShot, setUpShot } from "../shot/shot.ts";
 import { Orbit } from "../window/orbit.ts";
 
 /** What makes a job show what the window does. */
@@ -29,7 +30,7 @@ export interface ViewerHooks {
 }
 
 interface Loaded extends Disposable {
-  shot: ReadyShot;
+  ready: ReadyShot;
   /** Whether it has an animation, or a shader that reads the time. */
   moves: boolean;
 }
@@ -69,7 +70,7 @@ export class Viewer {
     const fov = orthographic
       ? 2 * Math.atan(lens.height / 2 / vec3.distance(eye, target)) / RADIANS_PER_DEGREE
       : (lens as { fov: number }).fov;
-    const { model } = this.#loaded!.shot;
+    const { model } = this.#loaded!.ready.shot;
     return {
       eye,
       target,
@@ -107,18 +108,18 @@ export class Viewer {
   async save(path: string): Promise<void> {
     const { window: { size, time } } = this.#renderer;
     const { quality, antialias } = this.#job;
-    await this.#renderer.save(path, this.#loaded!.shot.scene, this.#camera!, { size, time, quality, antialias });
+    await this.#renderer.save(path, this.#loaded!.ready.shot.scene, this.#camera!, { size, time, quality, antialias });
   }
 
   resetCamera(): void {
-    const { shot } = this.#loaded!;
-    const { worldPosition: eye, worldMatrix, lens } = shot.cameraFor(0);
+    const { ready } = this.#loaded!;
+    const { worldPosition: eye, worldMatrix, lens } = ready.cameraFor(0);
     this.#posed = undefined; // That has put the model in its first pose.
     const forward = vec3.negate([0, 0, 0], vec3.normalize([0, 0, 0], worldMatrix.slice(8, 11)));
-    const { box } = findSubject(shot.model);
+    const { box } = findSubject(ready.shot.model);
     const depth = box.isEmpty ? 0 : vec3.dot(vec3.subtract([0, 0, 0], box.center, eye), forward);
     const distance = depth > 0 ? depth : 1;
-    const target = this.#job.target ?? vec3.scaleAndAdd([0, 0, 0], eye, forward, distance) as unknown as Vec3;
+    const target = this.#job.target ?? addScaled(eye, toVec3(forward), distance);
     const camera = aimedCamera(eye, target, {
       fov: lens.type === "perspective" ? lens.fov : DEFAULT_FOV,
       orthographic: false,
@@ -135,7 +136,7 @@ export class Viewer {
     const { window } = this.#renderer;
     this.#orbit?.dispose();
     this.#orbit = new Orbit(window, this.#camera = camera, target);
-    window.show(this.#loaded!.shot.scene, camera, this.#job);
+    window.show(this.#loaded!.ready.shot.scene, camera, this.#job);
   }
 
   async #attend(signal: AbortSignal): Promise<void> {
@@ -161,13 +162,13 @@ export class Viewer {
   }
 
   #advance(seconds: number): void {
-    const { shot, moves } = this.#loaded!;
+    const { ready, moves } = this.#loaded!;
     if (!moves) return;
     if (this.playing) this.#time += seconds;
-    if (this.#renderer.window.time === this.#time && this.#posed === shot) return;
+    if (this.#renderer.window.time === this.#time && this.#posed === ready) return;
     this.#renderer.window.time = this.#time;
-    this.#posed = shot;
-    shot.timeline.pose(this.#time);
+    this.#posed = ready;
+    ready.pose(this.#time);
   }
 
   #report(error?: BacklotError): void {
@@ -191,12 +192,12 @@ export class Viewer {
     checkDrawable(job, renderer);
     const look = stack.use(await prepareLook(job, await catalogOf(job), renderer));
     // As a run of frames, so that the camera starts out holding the whole motion.
-    const shot = stack.use(await setUpShot(context, stack.use(await loadInput(context)), look, "sequence"));
-    const timed = shot.model.walk().some(({ material }) =>
+    const ready = stack.use(await setUpShot(context, stack.use(await loadInput(context)), look, "sequence"));
+    const timed = ready.shot.model.walk().some(({ material }) =>
       Object.values(material?.shader.data.files ?? {}).some((text) => /\bu(Time|Frame)\b/.test(text))
     );
     const kept = stack.move();
-    return { shot, moves: timed || shot.timeline.animation !== null, [Symbol.dispose]: () => kept.dispose() };
+    return { ready, moves: timed || ready.shot.animation !== null, [Symbol.dispose]: () => kept.dispose() };
   }
 
   /** What was read again replaces what is shown only once a frame of it has been drawn. */
@@ -204,7 +205,7 @@ export class Viewer {
     let loaded: Loaded | undefined;
     try {
       loaded = await this.#load(signal);
-      await this.#renderer.render(loaded.shot.scene, this.#camera!, { size: [1, 1] });
+      await this.#renderer.render(loaded.ready.shot.scene, this.#camera!, { size: [1, 1] });
       [loaded, this.#loaded] = [this.#loaded, loaded];
       this.#steer(this.#camera!, this.#orbit!.target);
       this.#report();
@@ -217,13 +218,13 @@ export class Viewer {
 
   /** Folders are watched, since an editor may save by putting a new file in the old one's place. */
   #watch(signal: AbortSignal): Disposable {
-    const folders = new Set(this.#loaded!.shot.sources.map(dirname).filter((folder) => existsSync(folder)));
+    const folders = new Set(this.#loaded!.ready.sources.map(dirname).filter((folder) => existsSync(folder)));
     const watcher = Deno.watchFs([...folders], { recursive: false });
     let timer: ReturnType<typeof setTimeout> | undefined;
     let reloads = Promise.resolve();
     (async () => {
       for await (const { kind, paths } of watcher) {
-        if (kind === "access" || !paths.some((path) => this.#loaded!.shot.sources.includes(path))) continue;
+        if (kind === "access" || !paths.some((path) => this.#loaded!.ready.sources.includes(path))) continue;
         clearTimeout(timer);
         timer = setTimeout(() => reloads = reloads.then(() => this.#reload(signal)), SETTLE_MS);
       }

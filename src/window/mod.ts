@@ -5,8 +5,8 @@ import type { Size } from "../base/math.ts";
 import { checkKeys } from "../base/names.ts";
 import type { FrameCounters } from "../channel/protocol.ts";
 import { checkSize } from "../material/texture.ts";
+import type { WindowSystem } from "../renderer/window_system.ts";
 import type { Workers } from "../renderer/workers.ts";
-import type { WindowSystem } from "../renderer/renderer.ts";
 import type { Read, Submitter } from "../renderer/submit.ts";
 import type { Camera } from "../scene/camera.ts";
 import type { Scene } from "../scene/scene.ts";
@@ -102,7 +102,9 @@ class Window implements LiveWindow {
 
   on<Type extends keyof WindowEvents>(type: Type, listener: (event: WindowEvents[Type]) => void): () => void {
     const listeners = this.#listeners.getOrInsert(type, new Set()).add(listener);
-    return () => void listeners.delete(listener);
+    return () => {
+      listeners.delete(listener);
+    };
   }
 
   /** A listener's failure is the program's, as with any event, and must not break off the window's own work. */
@@ -151,7 +153,10 @@ class Window implements LiveWindow {
     const request = JSON.stringify(frame);
     if (this.#drawn?.request === request && this.#drawn.commands === render.commands.count) return;
     this.#drawing = render.request<"draw", FrameCounters>("draw", { frame: { ...frame, live: true } })
-      .catch((error) => void this.#report(error));
+      .catch((error) => {
+        this.#report(error);
+        return undefined;
+      });
     this.#drawn = { request, commands: render.commands.count };
   }
 
@@ -166,7 +171,8 @@ class Window implements LiveWindow {
         this.#submitter.count(counters);
         if (counters.unfinished) this.#drawn = undefined;
         else if (counters.pending > 0) this.#drawAgainOnArrival();
-        const [driverMs, callerMs] = [this.#present(), this.#callerMs];
+        const driverMs = this.#present();
+        const callerMs = this.#callerMs;
         this.#callerMs = 0;
         this.#emit("frame", {
           frame: this.#frames++,

@@ -112,7 +112,8 @@ export class NativeWindow {
   }
 
   #measure(get: Glfw["glfwGetFramebufferSize"]): Size {
-    const [width, height] = [new Int32Array(1), new Int32Array(1)];
+    const width = new Int32Array(1);
+    const height = new Int32Array(1);
     get(this.#window, width, height);
     return [width[0], height[0]];
   }
@@ -124,14 +125,17 @@ export class NativeWindow {
   ): void {
     const callback = new Deno.UnsafeCallback(
       { parameters: ["pointer", ...parameters], result: "void" },
-      (_, ...values) => void handle(...values),
+      (_, ...values) => {
+        handle(...values);
+      },
     );
     this.#callbacks.push(callback);
     set(this.#window, callback.pointer);
   }
 
   #move(x: number, y: number): void {
-    const [dx, dy] = [x - this.#pointer.x, y - this.#pointer.y];
+    const dx = x - this.#pointer.x;
+    const dy = y - this.#pointer.y;
     this.#pointer = { x, y };
     if (!this.#press) return;
     const { button, shift } = this.#press;

@@ -1,4 +1,4 @@
-import { RADIANS_PER_DEGREE, type Vec3, vec3 } from "../base/math.ts";
+import { RADIANS_PER_DEGREE, toVec3, type Vec3, vec3 } from "../base/math.ts";
 import { intrinsicsOf } from "../data/viewpoint.ts";
 import type { Camera } from "../scene/camera.ts";
 import { directionOf } from "../scene/framing.ts";
@@ -59,7 +59,7 @@ export class Orbit implements Disposable {
       zoom * Math.hypot(x, y, z),
     );
     if (vec3.distance(position, this.target) === 0) return;
-    camera.position = position as never;
+    camera.position = toVec3(position);
     camera.lookAt(this.target);
     if (camera.lens.type === "orthographic") camera.lens = { ...camera.lens, height: zoom * camera.lens.height };
   }
@@ -70,7 +70,7 @@ export class Orbit implements Disposable {
     const unitsPerPixel = (camera.lens.type === "orthographic" ? 1 : vec3.distance(camera.position, this.target)) /
       focal;
     const shift = vec3.transformQuat([0, 0, 0], [-dx * unitsPerPixel, dy * unitsPerPixel, 0], camera.rotation);
-    camera.position = vec3.add([0, 0, 0], camera.position, shift) as never;
-    this.target = vec3.add([0, 0, 0], this.target, shift) as never;
+    camera.position = toVec3(vec3.add([0, 0, 0], camera.position, shift));
+    this.target = toVec3(vec3.add([0, 0, 0], this.target, shift));
   }
 }

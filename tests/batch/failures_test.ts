@@ -29,8 +29,16 @@ async function amongNeighbours(trouble, limits) {
   return `${results[1].error.code} ${results[1].error.message}`;
 }
 
-test("a native crash costs one input", async () => {
-  assert.match(await amongNeighbours("crash"), /^CRASHED .*SIGSEGV/);
+test("a native crash is tried three times, and costs one input", async () => {
+  using folder = tempFolder();
+  assert.match(await amongNeighbours(`crash\n${folder.path("tally")}`), /^CRASHED .*SIGSEGV/);
+  assert.equal(Deno.readTextFileSync(folder.path("tally")), "xxx");
+});
+
+test("an input's own fault is not tried again", async () => {
+  using folder = tempFolder();
+  assert.match(await amongNeighbours(`refuse\n${folder.path("tally")}`), /^INVALID_INPUT /);
+  assert.equal(Deno.readTextFileSync(folder.path("tally")), "x");
 });
 
 test("a hang costs one input", async () => {
@@ -107,13 +115,14 @@ test("a full disk fails an output whole, and spares one that fits", async () => 
   assert.equal((await readPicture(folder.path("kept/flat.png"))).width, 800);
 });
 
+// A stand-in for the kernel's files, seen by one command alone. Not every system lets a user mount one.
+const HIDE_SYS = "mount -t tmpfs tmpfs /sys";
+const mayHideSys = (await run(["sh", "-c", `unshare -rm ${HIDE_SYS}`])).code === 0;
+
 test("the memory mark follows a container's limit, and needs none to be readable", async () => {
   using folder = tempFolder();
   folder.write("in/a.trouble", "hog");
   folder.write("fine/a.obj", triangle());
-  // A stand-in for the kernel's files, seen by this command alone. Not every system lets a user mount one.
-  const mount = "mount -t tmpfs tmpfs /sys";
-  if ((await run(["sh", "-c", `unshare -rm ${mount}`])).code !== 0) return;
   const limit = `for group in $(sed -n 's/^0:://p; s/^[0-9]*:memory:/\\/memory/p' /proc/self/cgroup); do
     mkdir -p /sys/fs/cgroup$group; echo ${
     1000 * 2 ** 20
@@ -121,15 +130,15 @@ test("the memory mark follows a container's limit, and needs none to be readable
   done`;
   const flags = ["-o", "{name}.png", ...QUICK_FLAGS, "--plugin", TROUBLE, "--timeout", "60"];
   const within = (script, input) =>
-    run(["unshare", "-rm", "sh", "-c", `${mount}; ${script}; exec "$@"`, "sh", ...COMMAND, input, ...flags], {
+    run(["unshare", "-rm", "sh", "-c", `${HIDE_SYS}; ${script}; exec "$@"`, "sh", ...COMMAND, input, ...flags], {
       cwd: folder.path(),
     });
   assert.match((await within(limit, "in")).stderr, /more than 800 MiB/);
   const { code, stderr } = await within("true", "fine");
   assert.equal(code, 0, stderr);
-});
+}, { skip: !mayHideSys });
 
 test("a model that cannot be built fails at once, though its large textures are held back", async () => {
   const job = { input: EXAMPLE_MODEL, size: 16, env: "none", format: "png", without: ["standard"], timeout: 20 };
-  await assertFails(render(job), "INVALID_INPUT", /no shader "Standard"/);
+  await assertFails(render(job), "INVALID_INPUT", /needs the plugin "standard"/);
 });

@@ -2,17 +2,22 @@ import { relative } from "node:path";
 import { render } from "../../mod.ts";
 import { findInputs } from "../../src/batch/inputs.ts";
 import { catalogOf } from "../../src/job/catalog.ts";
-import { readJob } from "../../src/job/job.ts";
+import { readJob, withDefaults } from "../../src/job/job.ts";
 import { jobJsonSchema } from "../../src/job/schema.ts";
 import { OutputNames } from "../../src/job/task.ts";
 import { assert, assertFails, assertNear, readPicture, ROOT, tempFolder, test } from "../support/mod.ts";
 import { batch, QUICK, triangle } from "./support.ts";
 
 const FORMATS = { inputs: [".obj", ".stl", ".nii.gz"], outputs: { ".png": { accepts: { color: {} } } } };
-const namesOf = (job) =>
-  findInputs(job, FORMATS, { plugins: [] }).flatMap(({ task }) =>
+const catalog = await catalogOf();
+
+function namesOf(fields) {
+  const job = withDefaults(fields, catalog);
+  return findInputs(job, FORMATS, { plugins: [] }).flatMap(({ task }) =>
     task ? relative(".", new OutputNames(job, task, []).picture(7, "color")) : []
   );
+}
+
 const readJobFile = async (job) => (await readJob({ job })).fields;
 
 test("subfolders are kept, clutter is passed over, and braces in names are text", () => {
@@ -34,7 +39,8 @@ test("outputs that clash, or would replace an input, are refused", async () => {
   Deno.mkdirSync(folder.path("out/x"), { recursive: true });
   Deno.symlinkSync("x", folder.path("out/y"));
   Deno.symlinkSync("in/a.obj", folder.path("alias.png"));
-  const [input, env] = [folder.path("in/a.obj"), folder.path("in/0012.png")];
+  const input = folder.path("in/a.obj");
+  const env = folder.path("in/0012.png");
   for (
     const [job, message] of [
       [{ input: folder.path("in"), output: "one.png" }, /would both be written.*\{name\}/],

@@ -3,7 +3,8 @@ import { png } from "../support/gltf.ts";
 import { assert, tempFolder, test } from "../support/mod.ts";
 import { batch, contents, triangle, writeTextured } from "./support.ts";
 
-const [RED, BLUE] = [await png([[[255, 0, 0]]]), await png([[[0, 0, 255]]])];
+const RED = await png([[[255, 0, 0]]]);
+const BLUE = await png([[[0, 0, 255]]]);
 
 test("resume redoes what is missing or outdated, and nothing else", async () => {
   using folder = tempFolder();
@@ -74,7 +75,8 @@ test("shards, and several renderers, give what one run gives", async () => {
   const sequence = { input: folder.path("in/1.obj"), turntable: true, frames: 5 };
   const byFrames = (to) => ({ ...sequence, output: folder.path(to, "{frame}.png") });
   for (const jobInto of [byInputs, byFrames]) {
-    const [whole, parts] = [`${jobInto.name}-whole`, `${jobInto.name}-parts`];
+    const whole = `${jobInto.name}-whole`;
+    const parts = `${jobInto.name}-parts`;
     await batch({ ...jobInto(whole), jobs: 2 });
     const outputs = [];
     for (const part of [0, 1]) {

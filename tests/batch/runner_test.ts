@@ -18,7 +18,8 @@ for (const Runner of [LocalRunner, SupervisedRunner]) {
     await using runner = new Runner();
     async function ask(method, fields, name, bytes) {
       const job = await checked({ input: name, output: folder.path("{name}.png"), ...fields });
-      const [files, records] = [[], []];
+      const files = [];
+      const records = [];
       const hooks = { onEvent: (event) => (files.push(...event.files ?? []), records.push(...event.lines ?? [])) };
       const task = { input: { name, bytes }, name: "x", ext: "" };
       return { ...await runner[method](job, task, ...method === "run" ? [{}, hooks] : [hooks]), files, records };

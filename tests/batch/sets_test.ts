@@ -32,8 +32,12 @@ function withVariants(...names) {
 async function covered(path) {
   const { width, color } = await readPicture(path);
   const places = [...Array(color.length / 4).keys()].filter((at) => color[4 * at + 3] > 127);
-  const [xs, ys] = [places.map((at) => at % width), places.map((at) => Math.floor(at / width))];
-  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const xs = places.map((at) => at % width);
+  const ys = places.map((at) => Math.floor(at / width));
+  const left = Math.min(...xs);
+  const right = Math.max(...xs);
+  const top = Math.min(...ys);
+  const bottom = Math.max(...ys);
   return { left, right, top, bottom, width: right - left + 1, height: bottom - top + 1 };
 }
 
@@ -52,7 +56,8 @@ test("a set comes from one load, each picture is as it is alone, and resuming re
   const alone = await render({ ...look, input, format: "png", variant: "../green", angle: "hero", size: [24, 12] });
   assert.deepEqual(alone.bytes, Deno.readFileSync(folder.path("set/__green/hero-24x12.png")));
 
-  const [before, nodes] = [contents(folder.path("set")), outputs.map((path) => Deno.statSync(path).ino)];
+  const before = contents(folder.path("set"));
+  const nodes = outputs.map((path) => Deno.statSync(path).ino);
   Deno.renameSync(outputs[5], folder.path("moved"));
   await batch(job);
   assert.deepEqual(contents(folder.path("set")), before);
@@ -102,7 +107,8 @@ test("angles share one scale and one baseline, and a batch can share them too", 
     input: folder.path("in"),
     output: folder.path("{name}.png"),
   });
-  const [large, small] = [await covered(folder.path("sofa.png")), await covered(folder.path("stool.png"))];
+  const large = await covered(folder.path("sofa.png"));
+  const small = await covered(folder.path("stool.png"));
   assertNear([small.width, small.height, small.bottom], [large.width / 4, large.height / 2, large.bottom], 1);
 });
 

@@ -1,8 +1,9 @@
 // Reads `.trouble` files, each of which names a way to bring the process down, and writes `.stuck` files halfway.
-import { definePlugin } from "../../plugin.ts";
+import { definePlugin, invalid } from "../../plugin.ts";
 
 const TROUBLES = {
   crash: () => new Deno.UnsafePointerView(Deno.UnsafePointer.create(8n)).getUint8(),
+  refuse: () => invalid("it is no good"),
   hang: () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0),
   async hog() {
     // It stops at 2 GiB, so that a broken guard fails the test and not the machine.
@@ -23,7 +24,13 @@ const BUSY = {
 
 export default definePlugin(import.meta, () => ({
   name: "trouble",
-  load: (assets) => assets.format(".trouble", (bytes) => TROUBLES[new TextDecoder().decode(bytes).trim()]()),
+  load: (assets) =>
+    assets.format(".trouble", (bytes) => {
+      // A second line names a file in which to count the attempts.
+      const [trouble, tally] = new TextDecoder().decode(bytes).trim().split("\n");
+      if (tally) Deno.writeTextFileSync(tally, "x", { append: true });
+      return TROUBLES[trouble]();
+    }),
   // A dataset is written on a process's main thread.
   job: (jobs) =>
     jobs.add({

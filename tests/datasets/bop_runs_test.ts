@@ -25,7 +25,8 @@ const copyOfFirst = (name) => cpSync(folder.path("first"), folder.path(name), { 
 
 /** Looks at a folder after each move and each removal, which is wherever a kill could leave it. */
 async function watching(name, work) {
-  const [{ renameSync, remove }, problems] = [Deno, []];
+  const { renameSync, remove } = Deno;
+  const problems = [];
   let looks = 0;
   function look() {
     const files = Object.entries(filesIn(name)).filter(([path]) => !path.includes(".backlot-"));
@@ -47,7 +48,8 @@ async function watching(name, work) {
 test("two shards, and a run that is killed and resumed, give the files of one run", async () => {
   await render(jobFor("shards", { shard: [1, 2] }));
   const masks = Object.keys(filesIn("shards")).filter((path) => path.includes("/mask"));
-  const inodes = () => masks.map((path) => statSync(folder.path("shards", path)).ino), before = inodes();
+  const inodes = () => masks.map((path) => statSync(folder.path("shards", path)).ino);
+  const before = inodes();
   await render(jobFor("shards", { shard: [0, 2] }));
   assert.ok(masks.length > 0);
   assert.deepEqual(inodes(), before, "a shard leaves the masks of another alone");
@@ -90,7 +92,8 @@ test("another seed and fewer frames leave no stale mask, and at no moment labels
 
 test("nor do pictures and labels that are published in one batch, as a farm's are", async () => {
   copyOfFirst("batch");
-  const job = await checked(jobFor("batch", OTHER)), task = { input, name: "wedges", ext: "glb" };
+  const job = await checked(jobFor("batch", OTHER));
+  const task = { input, name: "wedges", ext: "glb" };
   const order = (path) => /\/(rgb|depth)\//.test(path) ? 0 : path.endsWith("scene_gt.json") ? 2 : 1;
   const moves = Object.keys(other).sort((a, b) => order(a) - order(b)).map((path) => (
     { name: folder.path("batch", path), draft: folder.write(join("drafts", path), Uint8Array.fromBase64(other[path])) }

@@ -35,7 +35,8 @@ export function wedges() {
         material: gltf.add("materials", unlit([1, 0.5, 0, 1])),
       }],
     });
-  const [mesh, node] = [meshOf(), (fields) => gltf.add("nodes", fields)];
+  const mesh = meshOf();
+  const node = (fields) => gltf.add("nodes", fields);
   const object = (name, label, fields) => node({ name, extras: { class: label }, ...fields });
   object("plain", "wedge", { mesh, rotation: turn(40, [1, 2, 3]) });
   object("copy", "wedge", { mesh, translation: [-0.3, 0.1, 0.3], rotation: turn(100, [0, 1, 1]) });

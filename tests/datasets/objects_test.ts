@@ -15,7 +15,9 @@ import { readJson, wedges } from "./objects_support.ts";
 
 renderTest("the library's object and class passes follow the nodes' classes as they change", async (renderer) => {
   using folder = tempFolder();
-  const [scene, mesh, material] = [plainScene(), quad(), new Material(Unlit)];
+  const scene = plainScene();
+  const mesh = quad();
+  const material = new Material(Unlit);
   const cell = (parent, x, label) =>
     Object.assign(parent.add(new Node({ mesh, material, position: [x, 0, 0] })), { extras: { class: label } });
   const camera = new Camera({ height: 1, position: [2, 0, 5] });
@@ -57,7 +59,8 @@ test("masks, fractions and poses are those of squares whose pixels can be counte
   square("huge", [-100, 22, 110, 2], 1);
   const input = folder.write("squares.glb", gltf.glb());
   const job = { ...QUICK, input, size: [32, 32], pass: ["class"], class: ["h*=a", "corner=b", "outside=b"] };
-  const K = [[32, 0, 15.5], [0, 32, 15.5], [0, 0, 1]], R = [[1, 0, 0], [0, -1, 0], [0, 0, -1]];
+  const K = [[32, 0, 15.5], [0, 32, 15.5], [0, 0, 1]];
+  const R = [[1, 0, 0], [0, -1, 0], [0, 0, -1]];
   const parallel = new GltfBuilder();
   Object.assign(parallel, gltf).add("cameras", {
     type: "orthographic",
@@ -88,9 +91,11 @@ test("masks, fractions and poses are those of squares whose pixels can be counte
 
 test("a job marks nodes and numbers classes, and an input with no class is one object", async () => {
   using folder = tempFolder();
-  const [input, warnings] = [folder.write("wedges.glb", wedges()), []];
+  const input = folder.write("wedges.glb", wedges());
+  const warnings = [];
   async function listed(job) {
-    const output = folder.path("out/{name}.png"), onWarning = (message) => warnings.push(message);
+    const output = folder.path("out/{name}.png");
+    const onWarning = (message) => warnings.push(message);
     const { results: [{ outputs }] } = await render({ ...QUICK, input, output, pass: ["id"], ...job }, { onWarning });
     const { classes, objects, frames } = readJson(outputs.at(-1));
     assert.equal(frames[0].objects, undefined);

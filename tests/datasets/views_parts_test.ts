@@ -51,7 +51,8 @@ test("shards, and bytes, give the files of one run", async () => {
 
 test("a killed run leaves no labels of an earlier one, and resuming it gives the files of one run", async () => {
   using folder = tempFolder();
-  const job = { ...JOB, input: folder.write("a.obj", blocksObj()), plugin: [STALL] }, output = folder.path("out");
+  const job = { ...JOB, input: folder.write("a.obj", blocksObj()), plugin: [STALL] };
+  const output = folder.path("out");
   await render({ ...job, output: folder.path("one") });
   await render({ ...job, output, views: 3, seed: 1 });
   const command = new Deno.Command(COMMAND[0], {

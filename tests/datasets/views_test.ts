@@ -162,10 +162,16 @@ test("a background picture goes around a panoramic camera with no seam", async (
   const ramp = Array.from({ length: 16 }, (_, y) => Array.from({ length: 16 }, (_, x) => [17 * x, 17 * y, 0]));
   folder.write("pictures/ramp.png", await png(ramp));
   const { results: [{ outputs: [path] }] } = await render({
-    ...{ input: folder.write("a.obj", blocksObj(1e-3)), output: folder.path("out.png"), size: [64, 32] },
-    ...{ lens: "equirectangular", eye: [0, 0, 9], target: [0, 0, 0], randomBackground: folder.path("pictures") },
+    input: folder.write("a.obj", blocksObj(1e-3)),
+    output: folder.path("out.png"),
+    size: [64, 32],
+    lens: "equirectangular",
+    eye: [0, 0, 9],
+    target: [0, 0, 0],
+    randomBackground: folder.path("pictures"),
   });
-  const picture = await readPicture(path), reds = Array.from({ length: 64 }, (_, x) => pixel(picture, x, 12)[0]);
+  const picture = await readPicture(path);
+  const reds = Array.from({ length: 64 }, (_, x) => pixel(picture, x, 12)[0]);
   assert.ok(Math.max(...reds) - Math.min(...reds) > 200);
   assert.ok(reds.every((red, x) => Math.abs(red - reds.at(x - 1)) < 20), String(reds));
   assert.ok(pixel(picture, 5, 2)[1] < 50 && pixel(picture, 5, 29)[1] > 200, "it is upright");

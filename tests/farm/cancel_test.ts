@@ -10,7 +10,11 @@ test("cancel stops the parts in hand and what waits, keeps what is done, and lea
   const workers = [farm.work(), farm.work()];
   await eventually(() => workers.forEach(({ log }) => assert.match(log, /working for/)));
   const order = (input, frames) => ({
-    ...{ version: 1, submission: "some", name: input, ext: "", chunk: 25000 },
+    version: 1,
+    submission: "some",
+    name: input,
+    ext: "",
+    chunk: 25000,
     job: { input, output: `out/${frames}.mp4`, size: [16, 16], frames },
   });
   await farm.finished((await queue.add("order", order("counter.frag", 2))).id);

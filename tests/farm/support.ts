@@ -80,7 +80,14 @@ export async function startFarm({ masters = 0, settings = {} } = {}) {
   const env = { BACKLOT_REDIS_URL: url, BACKLOT_SHARED: folder.path("shared"), DEBUG: "*" };
   const run = (...args) => backlot(["farm", ...args], { env, cwd: folder.path("shared") });
   return {
-    ...{ folder, port, url, queue, redis, run, nodes, addNode },
+    folder,
+    port,
+    url,
+    queue,
+    redis,
+    run,
+    nodes,
+    addNode,
     work(...flags) {
       const command = ["run", "-A", "--quiet", join(ROOT, "cli.ts"), "farm", "work", "--shared", folder.path("mount")];
       return start(Deno.execPath(), [...command, ...flags], { ...env, OTHER_URL: url, OTHER_PASSWORD: PASSWORD });

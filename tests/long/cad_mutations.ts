@@ -42,7 +42,8 @@ const PARTS: Record<string, string> = {
 };
 
 function damaged3mf(random: Random): Uint8Array {
-  const name = pick(random, Object.keys(PARTS)), parts = { ...PARTS, "3D/skin.png": SKIN };
+  const name = pick(random, Object.keys(PARTS));
+  const parts = { ...PARTS, "3D/skin.png": SKIN };
   return random(8)
     ? threeMf("", { ...parts, [name]: damageText(random, PARTS[name]) })
     : damageBytes(random, threeMf("", parts));
@@ -50,7 +51,8 @@ function damaged3mf(random: Random): Uint8Array {
 
 const step = new StepBuilder();
 const wedge = step.corner([1, 2, 3]);
-const [part, top] = [step.product("part", [wedge.body], "inch"), step.product("top", [step.ball(10)])];
+const part = step.product("part", [wedge.body], "inch");
+const top = step.product("top", [step.ball(10)]);
 step.paint(wedge.faces[0], [1, 0, 0], { transparency: 0.5 });
 step.paint(wedge.body, "blue", { use: step.use(top, part, step.axes([1, 2, 3])) });
 

@@ -39,7 +39,8 @@ function sampleFbx(version) {
     [file.array("Indexes", [1], Int32Array), file.array("Vertices", [0, 0, 1])],
     slider,
   );
-  const [layer] = file.take("walk", 0, 2), more = [["Post-Extrapolation", [], [["Type", [{ letter: "M" }]]]]];
+  const [layer] = file.take("walk", 0, 2);
+  const more = [["Post-Extrapolation", [], [["Type", [{ letter: "M" }]]]]];
   file.animate(layer, arm, "Lcl Rotation", "Z", { 0: 0, 1: 90 }, { flags: 0x408, data: [1, 2, 0, 0], more });
   file.animate(layer, slider, "DeformPercent", "DeformPercent", { 0: 0, 1: 100 });
   return file;
@@ -50,7 +51,9 @@ function damageRecords(random: Random, records) {
   const lists = (records) => records.flatMap(([, values, children = []]) => [values, children, ...lists(children)]);
   const all = lists(records).filter(({ length }) => length > 0);
   for (let edits = 1 + random(3); edits > 0; edits--) {
-    const list = pick(random, all), at = random(list.length || 1), number = pick(random, NUMBERS);
+    const list = pick(random, all);
+    const at = random(list.length || 1);
+    const number = pick(random, NUMBERS);
     if (at >= list.length) continue;
     if (Array.isArray(list[at]) || random(8) === 0) list.splice(at, 1);
     else if (list[at] instanceof BigInt64Array) list[at][random(list[at].length)] = BigInt(Math.round(number));

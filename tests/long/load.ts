@@ -42,8 +42,12 @@ if (new Set(good.map(({ picture }) => picture.toBase64())).size < good.length) {
 
 const residentOf = (pid) =>
   Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s+(\d+)/)?.[1] ?? 0) / 1024;
-const [faults, memory, began] = [[], [], performance.now()];
-let [sent, kills, left] = [0, 0, 0];
+const faults = [];
+const memory = [];
+const began = performance.now();
+let sent = 0;
+let kills = 0;
+let left = 0;
 
 /** Asks for minutes of work, and leaves while it uploads, waits or is drawn. */
 async function leave(body) {

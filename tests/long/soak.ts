@@ -15,7 +15,8 @@ const SETTLING_FRAMES = 8;
 const { values: flags } = parseArgs({
   options: { cycles: { type: "string", default: "1000" }, frames: { type: "string", default: "200000" } },
 });
-const [cycles, frames] = [Number(flags.cycles), Number(flags.frames)];
+const cycles = Number(flags.cycles);
+const frames = Number(flags.frames);
 
 function verdict(passed: boolean, finding: string): void {
   console.log(`${passed ? "ok    " : "FAILED"} ${finding}`);

@@ -18,7 +18,8 @@ const PLYS = [splatPly(SPLATS), splatPly(SPLATS, { format: "ascii" }), compresse
 const SOGS = [await sogFiles(SPLATS), await sogFiles(SPLATS, 1)];
 
 function sog(random: Random): Uint8Array {
-  const files = pick(random, SOGS), name = pick(random, Object.keys(files));
+  const files = pick(random, SOGS);
+  const name = pick(random, Object.keys(files));
   if (random(4) === 0) return zip({ ...files, [name]: damageBytes(random, files[name]) });
   const meta = JSON.parse(files["meta.json"]);
   for (const { codebook } of Object.values(meta)) codebook?.splice(4);
@@ -27,7 +28,8 @@ function sog(random: Random): Uint8Array {
 
 /** Its headers are mostly empty, so the parts that are not are damaged one at a time. */
 function sections(random: Random): Uint8Array {
-  const bytes = ksplat(SPLATS, random(3)), [start, end] = pick(random, [[0, 44], [4096, 4140], [5120, bytes.length]]);
+  const bytes = ksplat(SPLATS, random(3));
+  const [start, end] = pick(random, [[0, 44], [4096, 4140], [5120, bytes.length]]);
   bytes.set(damageBytes(random, bytes.subarray(start, end)).subarray(0, end - start), start);
   return bytes;
 }

@@ -43,7 +43,8 @@ function text(random: Random): Uint8Array {
       /<[^>]*>/g,
       /\[[^\]]+\]/g,
     ]);
-    const found = [...changed.matchAll(kind)], { 0: old, index } = pick(random, found);
+    const found = [...changed.matchAll(kind)];
+    const { 0: old, index } = pick(random, found);
     const word = /^[-\d]/.test(old) ? pick(random, NUMBERS) : pick(random, found)[0];
     changed = changed.slice(0, index) + word + changed.slice(index + old.length);
   }

@@ -155,7 +155,8 @@ test("too many textures names the device's limit", async () => {
 });
 
 test("drawing something that is disposed is an error", async () => {
-  const [material, texture] = [unlit("red"), solid(0)];
+  const material = unlit("red");
+  const texture = solid(0);
   material.dispose();
   texture.dispose();
   await assertFrameFails(material, "DISPOSED", /Unlit/);

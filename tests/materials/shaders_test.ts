@@ -165,7 +165,8 @@ test("a surface shader moves vertices by its own attributes, in every pass, and 
       passes: ["light", "depth"],
       time: 2,
     });
-  const [own, standard] = [await draw(new Material(shader)), await draw(new Material(Standard))];
+  const own = await draw(new Material(shader));
+  const standard = await draw(new Material(Standard));
   assertNear(pixel(own, 16, 16, "depth"), [4], 1e-5);
   assert.ok(pixel(own, 16, 16, "light")[0] > 0.3);
   assertNear(own.light, standard.light, 1e-5);
@@ -183,7 +184,8 @@ test("a screen shader is a background, with coordinates from the bottom left and
 });
 
 test("meshes that differ only in attributes which their material does not read share a program", async () => {
-  const positions = [-1, -1, 0, 1, -1, 0, 0, 1, 0], normals = [0, 0, 1, 0, 0, 1, 0, 0, 1];
+  const positions = [-1, -1, 0, 1, -1, 0, 0, 1, 0];
+  const normals = [0, 0, 1, 0, 0, 1, 0, 0, 1];
   const [uvs, uvs1] = [0.25, 0.75].map((place) => Array(6).fill(place));
   const tangents = [1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1];
   const [bare, full] = [{}, { uvs, uvs1, tangents }].map((more) => new Mesh({ positions, normals, ...more }));

@@ -133,7 +133,8 @@ test("a main() reads channels as its textures, and black for the frame before", 
     const source = `uniform sampler2D ${name}, backbuffer;\nuniform vec2 u_resolution, u_tex0Resolution;\nvoid main() {
       vec2 st = gl_FragCoord.xy / u_resolution;
       gl_FragColor = texture2D(${name}, st) * u_tex0Resolution.x / 16.0 + texture2D(backbuffer, st);\n}`;
-    const [output, warnings] = [folder.path(`${name}.png`), []];
+    const output = folder.path(`${name}.png`);
+    const warnings = [];
     const job = { input: folder.write("a.frag", source), output, size: [32, 32], channel };
     await render(job, { onWarning: (text) => warnings.push(text) });
     assertQuadrants(await readPicture(output), UPRIGHT);

@@ -66,7 +66,8 @@ test("two properties with one texture share a read only while they read it alike
     properties: { _A: { type: "texture" }, _B: { type: "texture" } },
   });
   const material = new Material(shader).setTexture("_A", quadrants).setTexture("_B", quadrants);
-  const [BLACK, YELLOW] = [[0, 0, 0], [255, 255, 0]];
+  const BLACK = [0, 0, 0];
+  const YELLOW = [255, 255, 0];
   assertQuadrants(await swatch(renderer, material), [RED, GREEN, BLACK, YELLOW]);
   assertQuadrants(await swatch(renderer, material.setVector("_B_ST", [1, 1, 0.5, 0])), [YELLOW, BLACK, GREEN, RED]);
   material.setVector("_A_ST", [1, 1, 0.5, 0]);

@@ -29,7 +29,8 @@ const PLAIN = new Shader({
 renderTest("depth is within 1e-5 of a tilted plane, near and far, with near 0.001 and far 10,000", async (renderer) => {
   const [yaw, pitch] = [25, -15].map((degrees) => degrees * Math.PI / 180);
   const normal = [Math.sin(yaw) * Math.cos(pitch), -Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch)];
-  const [size, fov] = [[200, 150], 40];
+  const size = [200, 150];
+  const fov = 40;
   const focal = size[1] / 2 / Math.tan(fov / 2 * Math.PI / 180);
   for (const material of [white(), new Material(PLAIN)]) {
     // A plane that ends within the picture, and one that runs off it and behind the camera.
@@ -66,7 +67,8 @@ renderTest("normals are unit length, in the space that is named", async (rendere
   const scene = plainScene();
   scene.add(new Node({ mesh: sphere({ radius: 0.9, segments: 128 }), material: white() }));
   const camera = new Camera({ height: 2, position: [5, 0, 0], target: [0, 0, 0] });
-  const [right, up] = [(48.5 - 32) / 32 / 0.9, (32 - 20.5) / 32 / 0.9];
+  const right = (48.5 - 32) / 32 / 0.9;
+  const up = (32 - 20.5) / 32 / 0.9;
   const towards = Math.sqrt(1 - right * right - up * up);
   const expected = { world: [towards, up, -right], camera: [right, up, towards], opencv: [right, -up, -towards] };
   for (const [normalSpace, normal] of Object.entries(expected)) {
@@ -118,10 +120,15 @@ renderTest("data comes from the pixel's centre, and a cut-out is a hole in every
 });
 
 renderTest("an OpenCV camera, off-centre with fx ≠ fy, projects within 0.05 px", async (renderer) => {
-  const [a, b] = [0.4, -0.3];
-  const [ca, sa, cb, sb] = [Math.cos(a), Math.sin(a), Math.cos(b), Math.sin(b)];
+  const a = 0.4;
+  const b = -0.3;
+  const ca = Math.cos(a);
+  const sa = Math.sin(a);
+  const cb = Math.cos(b);
+  const sb = Math.sin(b);
   const K = [[310.5, 2, 71.25], [0, 283.75, 66.5], [0, 0, 1]];
-  const R = [[ca, 0, sa], [sb * sa, cb, -sb * ca], [-cb * sa, sb, cb * ca]], t = [0.1, -0.2, 4];
+  const R = [[ca, 0, sa], [sb * sa, cb, -sb * ca], [-cb * sa, sb, cb * ca]];
+  const t = [0.1, -0.2, 4];
   const camera = Camera.fromOpenCV({ K, R, t });
   const size = [160, 120];
   const back = camera.toOpenCV(size);
@@ -175,7 +182,8 @@ renderTest("every order of channels and type comes back, for any region and any 
       }),
     ),
   });
-  const [size, region] = [[37, 23], { x: 3, y: 5, width: 13, height: 7 }];
+  const size = [37, 23];
+  const region = { x: 3, y: 5, width: 13, height: 7 };
   for (const [type, scale, tolerance] of [["uint8", 255, 0.51], ["uint16", 65535, 0.51], ["float32", 1, 1e-6]]) {
     for (const channels of ["rgba", "rgb", "bgra", "bgr", "r"]) {
       const frame = await renderer.render(scene, frontCamera(), { size, region, channels, type });

@@ -8,7 +8,8 @@ const PASSES = ["flow", "back-flow", "flow-occlusion", "back-flow-occlusion"];
 
 /** A skinned strip that bends and swells before a wall. Each point has a colour of its own, which varies smoothly. */
 function bendingStrip() {
-  const gltf = new GltfBuilder(), rows = [...Array(17).keys()];
+  const gltf = new GltfBuilder();
+  const rows = [...Array(17).keys()];
   const each = (value) => rows.flatMap((row) => [value(row / 16, 0), value(row / 16, 1)]);
   const [root, tip] = [{ translation: [0, -1, 0.6], children: [1] }, { translation: [0, 1, 0] }].map((node) =>
     gltf.add("nodes", node)
@@ -17,7 +18,8 @@ function bendingStrip() {
   const inverseBindMatrices = gltf.accessor([...bind(1), ...bind(0)], Float32Array, { type: "MAT4", count: 2 });
   const strip = gltf.quad(unlitGltf(), {
     attributes: {
-      ...{ NORMAL: undefined, TEXCOORD_0: undefined },
+      NORMAL: undefined,
+      TEXCOORD_0: undefined,
       POSITION: each((v, u) => [0.8 * u - 0.4, 2 * v - 1, 0]),
       COLOR_0: each((v, u) => [u, v, 1]),
       JOINTS_0: gltf.accessor(each(() => [0, 1, 0, 0]), Uint8Array),
@@ -47,7 +49,14 @@ test("flow warps one frame onto the next, on a skinned and morphed model under a
   using folder = tempFolder();
   const job = {
     input: folder.write("strip.glb", bendingStrip()),
-    ...{ size: [128, 96], turntable: true, frames: 60, range: [1, 2], animation: 0, fps: 4, eye: [0, 0.3, 4], fov: 50 },
+    size: [128, 96],
+    turntable: true,
+    frames: 60,
+    range: [1, 2],
+    animation: 0,
+    fps: 4,
+    eye: [0, 0.3, 4],
+    fov: 50,
     pass: ["albedo", ...PASSES],
   };
   const lenses = { plain: {}, fisheye: { lens: "fisheye", distortion: [0.1] }, parallel: { orthographic: true } };
@@ -94,7 +103,8 @@ renderTest(
       wall(new Material(wavy), place(0, 0)),
       new Node({ mesh: quad(), material: unlit("blue"), instances, ...place(-0.4, -0.6) }),
     ];
-    const [scene, [moving, plain, , copies]] = [sceneOf(nodes), nodes];
+    const scene = sceneOf(nodes);
+    const [moving, plain, , copies] = nodes;
     const update = ({ frame }) => {
       moving.position = [-0.5 + frame / 16, 0.5, 0];
       plain.position = [0.5, 0.5 + frame * frame / 32, 0];
@@ -117,7 +127,8 @@ renderTest(
 );
 
 renderTest("what leaves the picture is occluded, and a panorama's flow takes the short way round", async (renderer) => {
-  const node = wall(unlit("red")), scene = sceneOf([node]);
+  const node = wall(unlit("red"));
+  const scene = sceneOf([node]);
   const run = (camera, update, size) =>
     Array.fromAsync(renderer.frames(scene, camera, { passes: PASSES, count: 1, update, size }));
   const [leaving] = await run(frontCamera(), ({ frame }) => node.position = [frame / 2, 0, 0]);

@@ -97,13 +97,12 @@ test("views spread around the model by their seed, with metadata that matches th
   );
 
   for (const { files, K, cameraToWorld, boxes } of metadata.frames) {
-    const [ids, depths] = [
-      readNpy(folder.path("toy", files.id), Uint32Array),
-      readNpy(folder.path("toy", files.depth), Float32Array),
-    ];
+    const ids = readNpy(folder.path("toy", files.id), Uint32Array);
+    const depths = readNpy(folder.path("toy", files.depth), Float32Array);
     for (const { id, box, pixels } of boxes) {
       const places = [...ids.keys()].filter((i) => ids[i] === id);
-      const [xs, ys] = [places.map((i) => i % 80), places.map((i) => Math.floor(i / 80))];
+      const xs = places.map((i) => i % 80);
+      const ys = places.map((i) => Math.floor(i / 80));
       assert.deepEqual([box, pixels], [[
         Math.min(...xs),
         ys[0],

@@ -6,7 +6,8 @@ import { measureInPython } from "../support/python.ts";
 
 /** A cube from -2 to 2 whose colour is its position, seen from within, with a block in it. */
 function room() {
-  const [gltf, { positions, indices }] = [new GltfBuilder(), box().data];
+  const gltf = new GltfBuilder();
+  const { positions, indices } = box().data;
   const corners = Array.from({ length: positions.length / 3 }, (_, at) => [...positions.subarray(3 * at, 3 * at + 3)]);
   const attributes = {
     POSITION: corners,
@@ -77,7 +78,8 @@ renderTest("a fisheye shows the background's colour past its circle, and picking
     255,
     255,
   ]]);
-  const [off, { position }] = [Math.hypot(8.5, 0.5), await renderer.pick(scene, camera, 40, 32)];
+  const off = Math.hypot(8.5, 0.5);
+  const { position } = await renderer.pick(scene, camera, 40, 32);
   assertNear(position, [8.5, -0.5, 0].map((pixels) => pixels / off * Math.tan(off / 8)), 1e-4);
   assertNear(camera.projector([64, 64]).toPixel(position), [40, 32], 1e-6);
 

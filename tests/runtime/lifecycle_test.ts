@@ -162,7 +162,8 @@ test("a script that throws or calls Deno.exit while the Workers are busy neither
 
 test("100 cycles of opening and closing leave memory, descriptors and threads flat", async () => {
   using folder = tempFolder();
-  const uv = new Float32Array([0, 0, 1, 0, 0, 1]), positions = new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]);
+  const uv = new Float32Array([0, 0, 1, 0, 0, 1]);
+  const positions = new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]);
   const { default: sharp } = await import("sharp");
   folder.write(
     "a.png",

@@ -3,7 +3,8 @@ import { assert, ROOT, runDeno, tempFolder, test } from "../support/mod.ts";
 
 test("a writer is held back only while too many messages, of too much weight, are unread", async () => {
   const memory = createRing(6);
-  const [writer, reader] = [new RingWriter(memory), new RingReader(memory)];
+  const writer = new RingWriter(memory);
+  const reader = new RingReader(memory);
   for (let i = 0; i < 3; i++) writer.write(Float64Array.of(i), 10);
   const passes = (messages, weight) => writer.holdBack({ messages, weight }, 1);
   assert.deepEqual([passes(3, 0), passes(0, 30), passes(2, 20)], [true, true, false]);

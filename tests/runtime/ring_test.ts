@@ -48,7 +48,8 @@ test("a ring keeps order and loses nothing between Workers, however it wraps, fi
 
 test("a full ring holds the writer back, and shows no part of a message that does not fit yet", async () => {
   const memory = createRing(3);
-  const [writer, reader] = [new RingWriter(memory), new RingReader(memory)];
+  const writer = new RingWriter(memory);
+  const reader = new RingReader(memory);
   await writer.write(Float64Array.of(1, 2, 3, 4));
   let written = false;
   const waiting = writer.write(Float64Array.of(5, 6, 7, 8)).then(() => written = true);
@@ -67,7 +68,8 @@ test("a ring's counts wrap past 2^31 and 2^32", async () => {
   for (const start of [2 ** 31 - 5, -5]) {
     const memory = createRing(3);
     new Int32Array(memory).fill(start, 2, 4);
-    const [writer, reader] = [new RingWriter(memory), new RingReader(memory)];
+    const writer = new RingWriter(memory);
+    const reader = new RingReader(memory);
     for (let i = 0; i < 10; i++) writer.write(Float64Array.of(i, -i - 1));
     for (let i = 0; i < 10; i++) assert.deepEqual([...await reader.read()], [i, -i - 1]);
   }
@@ -84,7 +86,8 @@ test("the trace derives from the command table", async () => {
 });
 
 test("a disposed handle is an error, and never names the object that took its slot", async () => {
-  const [handles, table] = [new HandleAllocator(0), new HandleTable()];
+  const handles = new HandleAllocator(0);
+  const table = new HandleTable();
   const old = handles.allocate();
   table.set(old, "old");
   assert.equal(table.delete(old), "old");
@@ -112,7 +115,8 @@ test("a writer that finds room just as it begins to wait still sends its next ba
       return staleLooks-- > 0 ? 8 : super.used;
     }
   }
-  const [writer, reader] = [new Outrun(memory), new RingReader(memory)];
+  const writer = new Outrun(memory);
+  const reader = new RingReader(memory);
   await writer.write(Float64Array.of(1, 2, 3, 4));
   writer.write(Float64Array.of(5, 6, 7, 8));
   assert.deepEqual([...await reader.read(), ...await reader.read()], [1, 2, 3, 4, 5, 6, 7, 8]);

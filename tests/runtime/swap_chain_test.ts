@@ -80,10 +80,8 @@ test("a slot changes hands only after the fence of its last user has signalled",
     return await acquiring;
   };
   const chain = createSwapChain("queue", 1);
-  const [producer, consumer] = [
-    new SwapChainProducer(chain, fencesOf("producer")),
-    new SwapChainConsumer(chain, fencesOf("consumer")),
-  ];
+  const producer = new SwapChainProducer(chain, fencesOf("producer"));
+  const consumer = new SwapChainConsumer(chain, fencesOf("consumer"));
   const contents = { frame: 9, width: 2, height: 3, attachments: [4, 5], bottomUp: true };
 
   await assertFails(() => producer.publish(0, contents), "INTERNAL", /not held/);
@@ -134,7 +132,8 @@ test("a context that has been released refuses to touch its group, which may be 
     software: true,
     timeoutSeconds: 60,
   });
-  const [spent, late] = [context.insertFence(), context.insertFence()];
+  const spent = context.insertFence();
+  const late = context.insertFence();
   await context.waitForFence(spent);
   await assertFails(context.waitForFence(spent), "INTERNAL", /awaited twice/);
   await context.release();

@@ -18,8 +18,10 @@ import { assert, assertSamePicture, renderTest } from "../support/mod.ts";
 import { quadrantPixels, solid } from "./support.ts";
 
 const Forward = new Shader({ ...Standard.data, deferrable: undefined });
-const [ball, ring] = [sphere({ segments: 200 }), torus({ segments: 200 })];
-const [squares, bumps] = [Texture.fromPixels(quadrantPixels(64)), solid(160, 110, 240)];
+const ball = sphere({ segments: 200 });
+const ring = torus({ segments: 200 });
+const squares = Texture.fromPixels(quadrantPixels(64));
+const bumps = solid(160, 110, 240);
 const camera = new Camera({ position: [1.2, 1.4, 3], target: [0, 0, 0] });
 
 function sceneWith(shader, dress) {
@@ -77,8 +79,10 @@ const LOOKS = {
 
 renderTest("a deferred picture is the forward one, and does not depend on the frame before", async (renderer) => {
   for (const [name, dress] of Object.entries(LOOKS)) {
-    const [deferred, forward] = [sceneWith(Standard, dress), sceneWith(Forward, dress)];
-    const [a, b] = [await renderer.render(deferred, camera), await renderer.render(forward, camera)];
+    const deferred = sceneWith(Standard, dress);
+    const forward = sceneWith(Forward, dress);
+    const a = await renderer.render(deferred, camera);
+    const b = await renderer.render(forward, camera);
     const errors = a.color.map((value, at) => Math.abs(value - b.color[at]) * (b.color[at | 3] > 30));
     // The two differ a little wherever there is a choice between them.
     if (renderer.device.software && !Deno.env.has("BACKLOT_SOFTWARE_SHORTCUTS")) assert.ok(errors.some(Boolean), name);

@@ -65,7 +65,8 @@ test("1,000 quads with 16 textures take one draw", async () => {
 });
 
 test("nodes that share a mesh and a material are one draw, and those out of view are culled", async () => {
-  const [mesh, materials] = [quad(), [unlit("red"), unlit("blue")]];
+  const mesh = quad();
+  const materials = [unlit("red"), unlit("blue")];
   const nodes = Array.from(
     { length: 20 },
     (_, i) => new Node({ mesh, material: materials[i % 2], position: [0.25 * i - 0.875, 0, 0], scale: 0.24 }),
@@ -92,7 +93,8 @@ test("the order of making and adding never changes a picture, even where depths 
     (mode) => wall(unlit([1, 1, 1, 0.5], { mode, _MainTex: solid(...BLUE) })),
     (mode) => wall(unlit([1, 1, 1, 0.5], { mode, _MainTex: solid(90) })),
   ];
-  const [mesh, shared] = [quad(), { Opaque: unlit("white"), Fade: unlit([1, 1, 1, 0.5], { mode: "Fade" }) }];
+  const mesh = quad();
+  const shared = { Opaque: unlit("white"), Fade: unlit([1, 1, 1, 0.5], { mode: "Fade" }) };
   const tinted = ["red", "lime", "blue"].map((color) => (mode) =>
     wall(shared[mode], { mesh, instances: new Instances(1, () => ({ color })) })
   );
@@ -121,7 +123,8 @@ test("blended surfaces are drawn far to near", async () => {
 });
 
 test("a mesh and a texture may change for each of several frames in flight", async () => {
-  const [mesh, texture] = [quad(), solid(0)];
+  const mesh = quad();
+  const texture = solid(0);
   const { positions } = mesh.data;
   const scene = sceneOf([new Node({ mesh, material: unlit("white", { _MainTex: texture }) })]);
   const update = ({ frame }) => {

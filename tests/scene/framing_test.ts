@@ -49,7 +49,8 @@ renderTest("a sheet, a slab or a rod is seen from its broad side, however it is 
 });
 
 renderTest("a few far strays do not shrink the subject, but a thin arm or a neighbour counts", async (renderer) => {
-  const random = seeded(5), noise = () => random(2001) / 1000 - 1;
+  const random = seeded(5);
+  const noise = () => random(2001) / 1000 - 1;
   const positions = Array.from({ length: 5000 }, (_, i) => {
     const point = [noise(), noise(), noise()];
     return point.map((value) => i % 100 === 7 ? 80 * value : value / Math.hypot(...point));

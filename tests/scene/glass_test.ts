@@ -16,7 +16,9 @@ import {
 import { assert, assertNear, assertSamePicture, evenLight, frontCamera, pixel, renderTest } from "../support/mod.ts";
 import { matte, permutations, plainShader, quadrantPixels, sceneOf, unlit, wall } from "./support.ts";
 
-const [AMBER, BLUE, GREEN] = [[0.9, 0.6, 0.3], [0.5, 0.7, 1], [0.6, 0.9, 0.5]];
+const AMBER = [0.9, 0.6, 0.3];
+const BLUE = [0.5, 0.7, 1];
+const GREEN = [0.6, 0.9, 0.5];
 const product = (...tints) => [0, 1, 2].map((channel) => tints.reduce((all, tint) => all * tint[channel], 1));
 
 /** It reflects nothing, so all that it does is tint. */
@@ -188,7 +190,8 @@ renderTest("glass in one layer is drawn once, and hundreds of layers a bounded n
     const { passes, draws, instances, compiles } = renderer.stats.lastFrame;
     return { refracts: passes.includes("refraction"), draws, instances, compiles };
   };
-  const material = glass(AMBER), mesh = quad();
+  const material = glass(AMBER);
+  const mesh = quad();
   const at = (x, z) => new Node({ mesh, material, position: [x, 0, z], scale: 0.5 });
   assert.deepEqual(await cost([]), { refracts: false, draws: 1, instances: 1, compiles: 2 });
   assert.deepEqual(await cost([at(0, 0)]), { refracts: true, draws: 3, instances: 3, compiles: 2 });
@@ -233,7 +236,8 @@ renderTest("glass shows all that it would if the whole picture behind it were dr
 });
 
 renderTest("glass whose boxes overlap, but not its surfaces, is shaded in no further layer", async (renderer) => {
-  const material = glass(AMBER), mesh = sphere();
+  const material = glass(AMBER);
+  const mesh = sphere();
   const drawsWith = async (apart) => {
     const nodes = [0, apart].map((place) =>
       new Node({ mesh, material, position: [place, place, -place / 100], scale: 0.5 })
@@ -245,7 +249,8 @@ renderTest("glass whose boxes overlap, but not its surfaces, is shaded in no fur
 });
 
 renderTest("what is not glass keeps its program when glass comes to lie behind glass", async (renderer) => {
-  const [material, backdrop] = [glass(AMBER), pane(matte(), -1)];
+  const material = glass(AMBER);
+  const backdrop = pane(matte(), -1);
   const compiles = async (...nodes) => {
     await renderer.render(sceneOf(nodes), frontCamera());
     return renderer.stats.lastFrame.compiles;

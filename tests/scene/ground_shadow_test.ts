@@ -50,10 +50,8 @@ renderTest(
     const veil = (alpha, y) =>
       new Node({ mesh: plane(), material: unlit([1, 1, 1, alpha], { mode: "Fade" }), position: [0, y, 0], scale: 0.2 });
     const block = new Node({ mesh: box(), material: unlit("red"), position: [0, 0.6, 0], scale: [0.2, 0.8, 0.2] });
-    const [[veiled], [blocked]] = [
-      await shadowOf(renderer, veil(0.9, 0.2), veil(0.3, 1)),
-      await shadowOf(renderer, block),
-    ];
+    const [veiled] = await shadowOf(renderer, veil(0.9, 0.2), veil(0.3, 1));
+    const [blocked] = await shadowOf(renderer, block);
     assert.ok(veiled > 0.5 * blocked && veiled < 1.25 * blocked, `${veiled} against ${blocked}`);
   },
 );

@@ -37,7 +37,8 @@ const lightAt = (frame, x = 32, y = 32) => pixel(frame, x, y, "light").slice(0, 
 const middle = async (renderer, ...nodes) => lightAt(await draw(renderer, shadowed(nodes)));
 
 /** The part of an even sky that a unit square hides from the point below its middle. */
-const SINE = 0.5 / Math.hypot(0.5, HEIGHT), HIDDEN = 4 / Math.PI * SINE * Math.atan(SINE);
+const SINE = 0.5 / Math.hypot(0.5, HEIGHT);
+const HIDDEN = 4 / Math.PI * SINE * Math.atan(SINE);
 
 /** A dim sky, with a sun 45 degrees up towards +X. */
 function sunny() {
@@ -78,7 +79,8 @@ renderTest("holes, glass and what casts no shadow hide nothing, and nor does a c
 renderTest("a sun casts a sharp shadow, on a floor and on the ground", async (renderer) => {
   const frame = await draw(renderer, shadowed([floor(), roof(black())], sunny()));
   // The roof's shadow runs from x = -1 to 0.
-  const [[shade], [lit]] = [lightAt(frame, 30), lightAt(frame, 33)];
+  const [shade] = lightAt(frame, 30);
+  const [lit] = lightAt(frame, 33);
   assertNear([shade], [0.1 * (1 - HIDDEN)], 0.015);
   assertNear([lit - shade], [4 * 2000 * (Math.PI / 128) ** 2 / 2 / Math.PI], 0.08);
 
@@ -88,7 +90,8 @@ renderTest("a sun casts a sharp shadow, on a floor and on the ground", async (re
 });
 
 renderTest("occlusion is worked out once for any camera, and again when something moves", async (renderer) => {
-  const cover = roof(black()), scene = shadowed([floor(), cover]);
+  const cover = roof(black());
+  const scene = shadowed([floor(), cover]);
   const first = await draw(renderer, scene);
   await draw(renderer, scene, frontCamera());
   assert.deepEqual((await draw(renderer, scene)).light, first.light);
@@ -123,7 +126,8 @@ test("clay shadows itself unless told not to, and other materials only when aske
     return pixel(await readPicture(folder.path("out.png")))[0];
   }
   assert.ok(await corner("clay.obj") < await corner("clay.obj", { occlusion: false }) - 3);
-  const R = [[1, 0, 0], [0, -1, 0], [0, 0, -1]], K = [[60, 0, 7.5], [0, 60, 7.5], [0, 0, 1]];
+  const R = [[1, 0, 0], [0, -1, 0], [0, 0, -1]];
+  const K = [[60, 0, 7.5], [0, 60, 7.5], [0, 0, 1]];
   const given = { eye: undefined, target: undefined, cameras: [{ K, R, t: [0, 0.2, 2.5] }] };
   assert.notEqual(await corner("clay.obj", given), await corner("clay.obj", { ...given, occlusion: false }));
   const inside = { eye: [0, 0.9, 0.9] };

@@ -60,7 +60,8 @@ function addPasses(graph) {
   during(
     FRAMES.mipmaps,
     onColor("average", ({ target, blit, write }) => {
-      const [uSource, result] = [target({ size: [16, 4], format: "r32f", mipmaps: true }), target()];
+      const uSource = target({ size: [16, 4], format: "r32f", mipmaps: true });
+      const result = target();
       uSource.upload(Float32Array.from({ length: 64 }, (_, texel) => (texel / 64) ** 2));
       uSource.generateMipmaps();
       blit(LEVELS, result, { uSource });

@@ -2,7 +2,10 @@
 import { Material, Node, quad, Shader, Standard, Texture, Unlit } from "../../mod.ts";
 import { assertNear, frontCamera, pixel, plainScene } from "../support/mod.ts";
 
-export const [RED, GREEN, BLUE, WHITE] = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 255]];
+export const RED = [255, 0, 0];
+export const GREEN = [0, 255, 0];
+export const BLUE = [0, 0, 255];
+export const WHITE = [255, 255, 255];
 export const UPRIGHT = [RED, GREEN, BLUE, WHITE];
 
 export const unlit = (color, options = {}) => new Material(Unlit, { _Color: color, ...options });
@@ -82,7 +85,8 @@ export function coverage({ width, height, color }) {
   const box = { left: width, right: -1, top: height, bottom: -1 };
   for (let i = 0; i < width * height; i++) {
     if (color[4 * i + 3] === 0) continue;
-    const [x, y] = [i % width, Math.floor(i / width)];
+    const x = i % width;
+    const y = Math.floor(i / width);
     Object.assign(box, {
       left: Math.min(box.left, x),
       right: Math.max(box.right, x),

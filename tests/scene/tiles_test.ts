@@ -1,7 +1,7 @@
 import { box, Camera, groundShadow, Light, Material, Node, Scene, Shader, sphere, Standard, torus } from "../../mod.ts";
 import { assert, assertFails, assertNear, EXAMPLE_MODEL, readPicture, renderTest, tempFolder } from "../support/mod.ts";
 import { randomSplats, splatPly } from "../support/splats.ts";
-import { cube } from "../volume/support.ts";
+import { cube } from "../formats/volume/support.ts";
 import { plainShader, sceneOf, unlit, wall } from "./support.ts";
 
 const SIZE = [150, 101];
@@ -71,7 +71,8 @@ renderTest("a shader in a tile sees its place in the whole picture", async (rend
 
 renderTest("a picture wider than the device has each thing at its own pixel, in its file too", async (renderer) => {
   using folder = tempFolder();
-  const [size, columns] = [[40_000, 4], [0, 2047, 2048, 16_384, 33_333, 39_999]];
+  const size = [40_000, 4];
+  const columns = [0, 2047, 2048, 16_384, 33_333, 39_999];
   const scene = sceneOf(columns.map((x) => wall(unlit("white"), { position: [x - 19_999.5, 0, 0], scale: [1, 9, 1] })));
   const [path] = await renderer.save(folder.path("a.png"), scene, new Camera({ height: 4, position: [0, 0, 5] }), {
     size,

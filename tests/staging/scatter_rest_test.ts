@@ -1,5 +1,5 @@
 import { box, createRenderer, plane, Scene, sphere } from "../../mod.ts";
-import { dressScatter } from "../../plugins/staging/scatter/dress.ts";
+import { dressScatter } from "../../plugins/staging/scene/scatter/dress.ts";
 import { randomStream } from "../../src/base/random.ts";
 import { assert, assertFails, assertNear, test } from "../support/mod.ts";
 import { gapBetween, liesFlat, objOf, scene, SIDES, solid, workshop } from "./scatter_support.ts";
@@ -15,23 +15,30 @@ const isShown = (node) => !node || (node.visible && isShown(node.parent));
 /** Poses a scene file for some frames, and gives what each shows. */
 async function* arrangements(folder, objects, count) {
   using stack = new DisposableStack();
-  const whole = new Scene(), changes = [];
+  const whole = new Scene();
+  const changes = [];
   const model = whole.add(stack.use(await renderer.load(folder.write("a.json", scene(...objects)))));
   const shot = {
-    ...{ scene: whole, model, size: [4, 3], warn: assert.fail, use: (held) => stack.use(held) },
-    ...{ eachFrame: (change) => changes.push(change), random: (...keys) => randomStream(keys) },
+    scene: whole,
+    model,
+    size: [4, 3],
+    warn: assert.fail,
+    use: (held) => stack.use(held),
+    eachFrame: (change) => changes.push(change),
+    random: (...keys) => randomStream(keys),
   };
-  await dressScatter(shot, { pass: [], fov: 30 }, [model.get("scatter")]);
+  await dressScatter(shot, { pass: [], fov: 30, frameLayout: { views: {} } }, [model.get("scatter")]);
   for (let frame = 0; frame < count; frame++) {
-    for (const change of changes) change(frame);
+    for (const change of changes) change(frame, { moment: frame });
     const shown = [...model.walk()].filter((node) => node.extras?.class && isShown(node));
-    yield { model, shown, camera: shot.camera(frame) };
+    yield { model, shown, camera: shot.camera(frame, { moment: frame }) };
   }
 }
 
 function checkRest(shown, fixed) {
   const solids = shown.map(({ worldMatrix, extras }) => solid(worldMatrix, SIDES[extras.class], 0.5));
-  const borne = new Set(fixed), touch = (a, b) => a !== b && gapBetween(a, b) < TOLERANCE;
+  const borne = new Set(fixed);
+  const touch = (a, b) => a !== b && gapBetween(a, b) < TOLERANCE;
   for (const below of borne) for (const each of solids) if (touch(each, below)) borne.add(each);
   for (const each of solids) {
     const others = [...solids, ...fixed].filter((other) => other !== each);

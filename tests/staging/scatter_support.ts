@@ -43,7 +43,8 @@ export function solid(m, size, middle = 0) {
 
 /** The widest gap along any separating axis, which is below 0 by as much as two boxes overlap. */
 export function gapBetween(a, b) {
-  const offset = a.centre.map((value, axis) => value - b.centre[axis]), arms = [...a.arms, ...b.arms];
+  const offset = a.centre.map((value, axis) => value - b.centre[axis]);
+  const arms = [...a.arms, ...b.arms];
   const units = arms.map((arm) => arm.map((value) => value / Math.hypot(...arm)));
   const axes = [...units, ...units.slice(0, 3).flatMap((one) => units.slice(3).map((other) => cross(one, other)))];
   return Math.max(

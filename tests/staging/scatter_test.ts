@@ -65,7 +65,8 @@ test("a frame is the same alone, in its run and on a shard, and differs with the
 
 test("shadows fall on the floor, and the path tracer draws each frame's own scene", async () => {
   using folder = workshop();
-  const lights = { count: 1, elevation: 25, intensity: 6, color: "white" }, camera = { elevation: 80 };
+  const lights = { count: 1, elevation: 25, intensity: 6, color: "white" };
+  const camera = { elevation: 80 };
   const floorMaterial = { color: "#0f0", roughness: 1 };
   folder.write(
     "a.json",
@@ -77,10 +78,8 @@ test("shadows fall on the floor, and the path tracer draws each frame's own scen
   await draw(folder, "path", traced);
   for (const name of ["raster", "path"]) {
     for (const frame of [0, 1, 2]) {
-      const [colors, classes] = [
-        await pixelsOf(folder, name, frame, "color"),
-        await pixelsOf(folder, "raster", frame, "class"),
-      ];
+      const colors = await pixelsOf(folder, name, frame, "color");
+      const classes = await pixelsOf(folder, "raster", frame, "class");
       const [floor, objects] = [false, true].map((is) => colors.filter((_, at) => classes[at] > 0 === is));
       const share = (some, holds) => some.filter(holds).length / some.length;
       assert.ok(share(objects, ([red, green]) => green > red) < 0.15, `${name}: objects are where their labels are`);
@@ -89,7 +88,8 @@ test("shadows fall on the floor, and the path tracer draws each frame's own scen
     }
   }
   // Which glowing triangle a sample picks must not depend on the order in which the models were first shown.
-  const glowing = { ...traced, set: ["default.emissive=white"] }, { files } = await draw(folder, "glowing", glowing);
+  const glowing = { ...traced, set: ["default.emissive=white"] };
+  const { files } = await draw(folder, "glowing", glowing);
   const alone = await draw(folder, "alone", { ...glowing, range: [2, 2] });
   assert.ok(alone.files["0002.color.png"] === files["0002.color.png"]);
 });
@@ -129,7 +129,8 @@ test("a scatter on a stage lies about the input", async () => {
 
 test("a loaded scatter shows each model once, from a folder, a zip or bytes", async () => {
   using folder = workshop();
-  const cube = new TextEncoder().encode(objOf(box())), encode = (object) => new TextEncoder().encode(scene(object));
+  const cube = new TextEncoder().encode(objOf(box()));
+  const encode = (object) => new TextEncoder().encode(scene(object));
   const files = { "m/mug/b/model.obj": cube, "m/can/model.obj": cube, "m/can/._model.obj": cube, "m/notes.txt": cube };
   const bytes = encode({ ...SCATTER, from: "m", count: 3, repeats: 2 });
   const zip = zipSync({ ...files, "a.json": bytes });
@@ -139,13 +140,15 @@ test("a loaded scatter shows each model once, from a folder, a zip or bytes", as
     }]]
   ) {
     using model = await renderer.load(source, options);
-    const [can, mug] = [{ class: "can", model: "m/can/model.obj" }, { class: "mug", model: "m/mug/b/model.obj" }];
+    const can = { class: "can", model: "m/can/model.obj" };
+    const mug = { class: "mug", model: "m/mug/b/model.obj" };
     assert.deepEqual(objectsOf(model), [can, can, mug, mug]);
     assertNear(model.bounds().size, [2.25, 1, 1], 1e-6);
   }
 
   for (let index = 0; index < 60; index++) folder.write(`many/${index}.obj`, objOf(box({ width: index ? 1 : 1000 })));
-  const warnings = [], path = folder.write("a.json", scene({ ...SCATTER, from: "many", count: 20 }));
+  const warnings = [];
+  const path = folder.write("a.json", scene({ ...SCATTER, from: "many", count: 20 }));
   using model = await renderer.load(path, { onWarning: (warning) => warnings.push(warning) });
   assert.equal(objectsOf(model).length, 60);
   assert.match(warnings.join(), /other units than the rest: "many\/0.obj"\./);

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { createRenderer } from "../../mod.ts";
-import { readEdits } from "../../plugins/staging/edits/changes.ts";
-import { editMaterials } from "../../plugins/staging/edits/shot.ts";
-import { sceneJsonSchema } from "../../plugins/staging/scene_file/schema.ts";
+import { readEdits } from "../../plugins/staging/scene/edits/assignments.ts";
+import { editMaterials } from "../../plugins/staging/scene/edits/shot.ts";
+import { sceneJsonSchema } from "../../plugins/staging/scene/file/schema.ts";
 import { wordsFor } from "../../src/cli/flags.ts";
 import { catalogOf } from "../../src/job/catalog.ts";
 import { readJob } from "../../src/job/job.ts";
@@ -13,17 +13,23 @@ import { checked } from "../batch/support.ts";
 import { GltfBuilder, png, unlit } from "../support/gltf.ts";
 import { assert, assertFails, assertNear, pixel, readPicture, ROOT, tempFolder, test } from "../support/mod.ts";
 
-const [RED, GREEN, BLUE, YELLOW] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 0, 255]];
-const [MAGENTA, CLEAR] = [[255, 0, 255, 255], [0, 0, 0, 0]];
+const RED = [255, 0, 0, 255];
+const GREEN = [0, 255, 0, 255];
+const BLUE = [0, 0, 255, 255];
+const YELLOW = [255, 255, 0, 255];
+const MAGENTA = [255, 0, 255, 255];
+const CLEAR = [0, 0, 0, 0];
 const FRONT = { eye: [0, 0, 5], target: [0, 0, 0], orthographic: true, fov: 22.62 };
 const scene = (...objects) => JSON.stringify({ backlot: "scene", objects });
 
-const [runner, renderer] = [new LocalRunner(), await createRenderer({ loaders: 1 })];
+const runner = new LocalRunner();
+const renderer = await createRenderer({ loaders: 1 });
 Deno.test.afterAll(() => Promise.all([runner[Symbol.asyncDispose](), renderer.close()]));
 
 /** A red square with a green variant, and a yellow badge in a corner, which slides to 2, 0 in 1 s. */
 async function shop() {
-  const [folder, builder] = [tempFolder(), new GltfBuilder()];
+  const folder = tempFolder();
+  const builder = new GltfBuilder();
   const green = builder.add("materials", { ...unlit([0, 1, 0, 1]), name: "Paint.green" });
   const primitive = { extensions: { KHR_materials_variants: { mappings: [{ material: green, variants: [0] }] } } };
   builder.json.extensions = { KHR_materials_variants: { variants: [{ name: "green" }] } };
@@ -179,7 +185,8 @@ test("a job plays a scene's animations, and picks the variants that it leaves op
 
 test("a scene keeps to its root and its limits, and its faults are named", async () => {
   using folder = await shop();
-  const tile = { type: "model", file: "../models/tile.gltf" }, root = folder.path();
+  const tile = { type: "model", file: "../models/tile.gltf" };
+  const root = folder.path();
   for (
     const [text, options, code, message] of [
       [scene(tile), {}, "OUTSIDE_ROOT", /"objects.0": "..\/models\/tile.gltf" lies outside/],
@@ -229,7 +236,8 @@ test("the published schema of scene files is current", () => {
 test("a warning about a model that a scene file names says which", async () => {
   using folder = tempFolder();
   folder.write("a.obj", "mtllib absent.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-  const warnings = [], path = folder.write("set.json", scene({ type: "model", file: "a.obj" }));
+  const warnings = [];
+  const path = folder.write("set.json", scene({ type: "model", file: "a.obj" }));
   using _ = await renderer.load(path, { onWarning: (warning) => warnings.push(warning) });
   assert.match(warnings[0], /set\.json": "a\.obj": .*absent\.mtl/);
 });

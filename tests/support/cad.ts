@@ -55,8 +55,8 @@ export class StepBuilder {
   }
 
   product(name, items = [], unit = "mm") {
-    const origin = this.axes(),
-      shape = this.add(`SHAPE_REPRESENTATION('',(${[origin, ...items]}),${this.contexts[unit]})`);
+    const origin = this.axes();
+    const shape = this.add(`SHAPE_REPRESENTATION('',(${[origin, ...items]}),${this.contexts[unit]})`);
     const version = this.add(`PRODUCT_DEFINITION_FORMATION('','',${this.add(`PRODUCT('id','${name}','',())`)})`);
     const definition = this.add(`PRODUCT_DEFINITION('','',${version},$)`);
     this.add(`SHAPE_DEFINITION_REPRESENTATION(${this.add(`PRODUCT_DEFINITION_SHAPE('','',${definition})`)},${shape})`);
@@ -125,7 +125,8 @@ export function iges([width, height], color, program = "test") {
     `,,,,${program.length}H${program},,32,38,6,308,15,,1.,1,4HINCH,1,1.,`,
     "15H20240101.000000,0.0001,10.,,,11,0;",
   ];
-  const [directory, parameters] = [[], []];
+  const directory = [];
+  const parameters = [];
   for (const [type, colorField, lines] of entities) {
     const number = directory.length + 1;
     directory.push(fields(type, parameters.length + 1, 0, 0, 0, 0, 0, 0, "00000000"));

@@ -15,7 +15,9 @@ const BUILDERS = {
   },
   async draco(file) {
     const module = await draco.createEncoderModule();
-    const [mesh, builder, encoded] = [new module.Mesh(), new module.MeshBuilder(), new module.DracoInt8Array()];
+    const mesh = new module.Mesh();
+    const builder = new module.MeshBuilder();
+    const encoded = new module.DracoInt8Array();
     builder.AddFacesToMesh(mesh, 2, Uint32Array.from(QUAD.indices));
     const POSITION = builder.AddFloatAttribute(mesh, module.POSITION, 4, 3, positions);
     const length = new module.Encoder().EncodeMeshToDracoBuffer(mesh, encoded);

@@ -30,7 +30,8 @@ function binaryValue(value) {
   const counted = (type, bytes) => Buffer.concat([typed(type, Uint32Array.of(bytes.length)), bytes]);
   if (isArray(value)) {
     const type = { Float64Array: "d", Float32Array: "f", Int32Array: "i", BigInt64Array: "l" }[value.constructor.name];
-    const isDeflated = value.length > 4, stored = isDeflated ? deflateSync(value) : Buffer.from(value.buffer);
+    const isDeflated = value.length > 4;
+    const stored = isDeflated ? deflateSync(value) : Buffer.from(value.buffer);
     return Buffer.concat([typed(type, Uint32Array.of(value.length, isDeflated, stored.length)), stored]);
   }
   if (value instanceof Uint8Array) return counted("R", value);

@@ -187,7 +187,8 @@ export function gltfTests(options = {}) {
 
 /** A pass's values at a place in the square from -1 to 1 that the front camera sees. */
 export function valueAt(frame, x = 0, y = 0, pass = "light") {
-  const [column, row] = [Math.floor((1 + x) / 2 * frame.width), Math.floor((1 - y) / 2 * frame.height)];
+  const column = Math.floor((1 + x) / 2 * frame.width);
+  const row = Math.floor((1 - y) / 2 * frame.height);
   const channels = frame[pass].length / (frame.width * frame.height);
   const start = channels * (row * frame.width + column);
   return [...frame[pass].subarray(start, start + channels)];

@@ -1,35 +1,38 @@
 // What the tests of OBJ, STL and PLY share.
 import * as fc from "fast-check";
 import { mat4, vec3 } from "gl-matrix";
-import { BacklotError } from "../../mod.ts";
-import { imageDecoder } from "../../plugins/formats/images/decoder.ts";
+import { loadShim } from "../../ffi/compile.ts";
+import { BacklotError } from "../../src/base/errors.ts";
 import { DEFAULT_LIMITS } from "../../src/data/limits.ts";
-import { inBacklotsSpace } from "../../src/data/space.ts";
-import { checkAsset } from "../../src/stages/loader/check_asset.ts";
-import { budget } from "../../src/data/limits.ts";
+import { catalogOf } from "../../src/job/catalog.ts";
+import { Decoders } from "../../src/stages/loader/decoders.ts";
+import { beginLoad, readAsset } from "../../src/stages/loader/read.ts";
+import { Registry } from "../../src/stages/loader/registry.ts";
 import { assert, evenLight, frontCamera, plainScene } from "./mod.ts";
 
 export const bytesOf = (data) => typeof data === "string" ? new TextEncoder().encode(data) : data;
 
-/** Runs a parser as the loader would, with `files` beside the model. Gives the checked asset, with any warnings. */
+/** Has the loader run one parser on this thread, with `files` beside the model. Gives the checked asset, with any warnings. */
 export async function parseWith(parse, data, { name = "model", files = {}, options = {}, limits: changed = {} } = {}) {
-  const [warnings, limits] = [[], { ...DEFAULT_LIMITS, ...changed }];
-  const parsed = await parse(bytesOf(data), {
+  const warnings = [];
+  const limits = { ...DEFAULT_LIMITS, ...changed };
+  const bytes = bytesOf(data);
+  const claimsIt = { name: "test", load: (assets) => assets.claim((given) => given === bytes, parse) };
+  const registry = Registry.of([...(await catalogOf()).plugins, claimsIt]);
+  const model = {
     name,
-    options,
-    limits,
-    read: (uri) =>
-      Object.hasOwn(files, uri)
-        ? Promise.resolve(bytesOf(files[uri]))
-        : Promise.reject(new BacklotError("NOT_FOUND", `"${uri}" was not found.`)),
-    decode: (_, bytes) => imageDecoder.decode(bytes, { reserve() {}, pinned: (input, use) => use(input) }),
-    mention() {},
-    reserve: budget(limits, "geometryBytes"),
-    warn: (message) => warnings.push(message),
-  });
-  const asset = inBacklotsSpace(parsed, options);
-  checkAsset(asset, limits);
-  return { ...asset, warnings };
+    bytes,
+    files: Object.fromEntries(Object.entries(files).map(([path, file]) => [path, bytesOf(file)])),
+  };
+  const { source, context } = await beginLoad(
+    { model, options, limits },
+    new Decoders(registry, (await loadShim()).shim),
+    () => {},
+  );
+  const warn = (message) => warnings.push(message);
+  const { asset, images } = await readAsset(registry, source, { ...context, warn });
+  for (const image of images) if (typeof image.contents === "function") image.pixels = await image.contents();
+  return { ...asset, ...asset.images && { images }, warnings };
 }
 
 /** An attribute's value at each corner, in drawing order. */

@@ -8,14 +8,14 @@ export { assert };
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 /** Workers and their timers outlive a test by design, so Deno's leak checks are off. */
-export function test(name, fn) {
+export function test(name, fn, { skip = false } = {}) {
   async function run() {
     // The timer also keeps the process alive while a test waits on shared memory alone.
     const hung = Promise.withResolvers();
     const timer = setTimeout(() => hung.reject(new Error("the test hangs")), 600_000);
     await Promise.race([fn(), hung.promise]).finally(() => clearTimeout(timer));
   }
-  Deno.test({ name, fn: run, sanitizeOps: false, sanitizeResources: false });
+  Deno.test({ name, fn: run, ignore: skip, sanitizeOps: false, sanitizeResources: false });
 }
 
 /** A test with a renderer of its own, 64 by 64 unless told otherwise. Any GL error rejects the frame that caused it. */

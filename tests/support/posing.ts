@@ -6,7 +6,8 @@ import { assert, assertNear } from "./mod.ts";
 function posedNodes({ nodes, roots = [0], clips }, clip, time) {
   const posed = nodes.map((node) => ({ ...node, morphWeights: [...node.morphWeights ?? []] }));
   for (const track of clips[clip]?.tracks ?? []) {
-    const [{ kind, index, property, offset }, value] = [track.target, [...sample(track, time)]];
+    const { kind, index, property, offset } = track.target;
+    const value = [...sample(track, time)];
     if (kind === "morph") posed[index].morphWeights.splice(offset, value.length, ...value);
     else posed[index][property] = property === "visible" ? value[0] > 0 : value;
   }
@@ -37,7 +38,8 @@ export function posedCorners(asset, time = undefined, clip = time === undefined 
             positions && vec3.scaleAndAdd(point, point, at(positions), morphWeights[i])
           );
           if (!skin) return vec3.transformMat4([], point, world);
-          const [sum, width] = [[0, 0, 0], 3 * mesh.joints.length / mesh.positions.length];
+          const sum = [0, 0, 0];
+          const width = 3 * mesh.joints.length / mesh.positions.length;
           let total = 0;
           for (let i = width * vertex; i < width * (vertex + 1); i++) {
             vec3.scaleAndAdd(sum, sum, vec3.transformMat4([], point, joints[mesh.joints[i]]), mesh.weights[i]);

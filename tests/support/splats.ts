@@ -90,8 +90,8 @@ export function compressedPly(splats) {
   const join = (parts, bits) =>
     parts.reduce((word, part, i) => word * 2 ** bits[i] + Math.round(part * (2 ** bits[i] - 1)), 0);
   const words = splats.flatMap((splat, index) => {
-    const ends = chunks[index >> 8],
-      parts = valuesOf(splat).map((value, i) => (value - ends[i]) / (ends[9 + i] - ends[i]));
+    const ends = chunks[index >> 8];
+    const parts = valuesOf(splat).map((value, i) => (value - ends[i]) / (ends[9 + i] - ends[i]));
     const [largest, three] = smallestThree(splat.rotation);
     return [
       join(parts.slice(0, 3), [11, 10, 11]),
@@ -128,7 +128,10 @@ export const dotSplat = (splats) =>
 
 /** Above level 0, it has one full bucket and one that is not, with different middles. */
 export function ksplat(splats, level) {
-  const head = Buffer.alloc(5120), count = splats.length, full = count - 3, middles = [[0, 0, 0], [0.5, 0.25, -0.5]];
+  const head = Buffer.alloc(5120);
+  const count = splats.length;
+  const full = count - 3;
+  const middles = [[0, 0, 0], [0.5, 0.25, -0.5]];
   head[1] = 1;
   const buckets = level ? { 4104: full, 4108: 2, 4116: 12, 4120: 32767, 4128: 1, 4132: 1 } : {};
   const words = { 4: 1, 16: count, 20: level, 4096: count, 4100: count, 4136: degreeOf(splats), ...buckets };
@@ -182,7 +185,9 @@ export function spz(splats, version, { antialiased = false, axes = 0, gzip = ver
 
 /** The files of a SOG by name. Each splat has its own entry in the palette, in reverse order. */
 export async function sogFiles(splats, version = 2) {
-  const files = {}, rest = splats[0].harmonics.length - 1, count = splats.length;
+  const files = {};
+  const rest = splats[0].harmonics.length - 1;
+  const count = splats.length;
   async function picture(name, pixels, width = 16) {
     const rows = list(
       Math.ceil(pixels.length / width),

@@ -46,11 +46,13 @@ export const shader = (name, id, inputs) => `def Shader "${name}" {\nuniform tok
 export function drawnAt({ nodes: resting, roots, meshes, materials, clips }, time) {
   const nodes = structuredClone(resting);
   for (const track of time === undefined ? [] : clips[0].tracks) {
-    const { kind, index, property, offset } = track.target, value = sample(track, time);
+    const { kind, index, property, offset } = track.target;
+    const value = sample(track, time);
     if (kind === "morph") nodes[index].morphWeights[offset] = value[0];
     else nodes[index][property] = property === "visible" ? value[0] === 1 : value;
   }
-  const [worlds, shown] = [[], []];
+  const worlds = [];
+  const shown = [];
   (function place(index, parent, visible) {
     const { position = [0, 0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1], children = [] } = nodes[index];
     worlds[index] = mat4.multiply([], parent, mat4.fromRotationTranslationScale([], rotation, position, scale));
@@ -174,15 +176,21 @@ export class Crate {
       const jump = below.length ? hasSibling ? below.length + 1 : -1 : hasSibling ? 0 : -2;
       return [[this.path(path), this.text(name) * (mark === "." ? -1 : 1), jump], ...below];
     };
-    const tree = rows("/", false), [names, handles, sets, firsts] = [[], [], [], []];
+    const tree = rows("/", false);
+    const names = [];
+    const handles = [];
+    const sets = [];
+    const firsts = [];
     for (const fields of this.#specs.values()) {
       firsts.push(sets.length);
       for (const [name, handle] of Object.entries(fields)) {
-        sets.push(names.push(this.text(name)) - 1), handles.push(handle);
+        sets.push(names.push(this.text(name)) - 1);
+        handles.push(handle);
       }
       sets.push(-1);
     }
-    const tokens = bytes(...this.#tokens.map((token) => `${token}\0`)), count = this.#tokens.length;
+    const tokens = bytes(...this.#tokens.map((token) => `${token}\0`));
+    const count = this.#tokens.length;
     const paths = [...this.#specs.keys()];
     const kinds = paths.map((path) => path === "/" ? 7 : path.includes(".") ? 1 : path.endsWith("}") ? 10 : 6);
     const sections = Object.entries({
@@ -205,7 +213,8 @@ export class Crate {
  * stretched to twice its height. The variant that it chooses makes it red.
  */
 export function sampleCrate(version = 8) {
-  const crate = new Crate(version), { inline, token, stored, edit, text, path } = crate;
+  const crate = new Crate(version);
+  const { inline, token, stored, edit, text, path } = crate;
   const tokens = (...names) => crate.array(11, names.length, Uint32Array.from(names, text));
   const corners = Array.from({ length: 16 }, (_, i) => [2 * i, 2 * i + 2, 2 * i + 3, 2 * i + 1]).flat();
   const points = Float32Array.from(Array.from({ length: 34 }, (_, i) => [i >> 1, i & 1, 0]).flat());

@@ -10,10 +10,12 @@ const numbers = (...fields) =>
  * overrides what the directory says.
  */
 export function zip(files, { zip64 = false } = {}) {
-  const [bodies, records] = [[], []];
+  const bodies = [];
+  const records = [];
   let offset = 0;
   for (const [path, contents, fields = {}] of Array.isArray(files) ? files : Object.entries(files)) {
-    const [name, data] = [Buffer.from(path), Buffer.from(contents)];
+    const name = Buffer.from(path);
+    const data = Buffer.from(contents);
     const { method = 8, flags = 0, size = data.length, checksum = crc32(data), mode = 0o100644 } = fields;
     const packed = method === 8 ? deflateRawSync(data) : data;
     const wide = zip64 ? numbers([1, 2], [24, 2], [size, 8], [packed.length, 8], [offset, 8]) : Buffer.of();
@@ -27,7 +29,8 @@ export function zip(files, { zip64 = false } = {}) {
     bodies.push(body);
     offset += body.length;
   }
-  const [directory, count] = [Buffer.concat(records), bodies.length];
+  const directory = Buffer.concat(records);
+  const count = bodies.length;
   const end64 = [[0x06064b50, 4], [44, 8], [0, 12], [count, 8], [count, 8], [directory.length, 8], [offset, 8]];
   const locator = [[0x07064b50, 4], [0, 4], [offset + directory.length, 8], [1, 4]];
   const end = [[0x06054b50, 4], [0, 4], [count, 2], [count, 2], [directory.length, 4], [offset, 4], [0, 2]];

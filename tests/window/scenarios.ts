@@ -19,7 +19,9 @@ const scenarios = {
     await using renderer = await createRenderer({ size: [32, 32], window: { fps: 200 } });
     const { scene } = flat("red");
     Object.assign(scene, { technique: "path", settings: { path: { samples: 16, denoise: false } } });
-    const camera = frontCamera(), frames = [], errors = [];
+    const camera = frontCamera();
+    const frames = [];
+    const errors = [];
     renderer.window.on("frame", (frame) => frames.push(frame));
     renderer.window.on("error", (error) => errors.push(error));
     renderer.window.show(scene, camera);

@@ -31,7 +31,8 @@ function askToClose(name, window) {
   const [protocols, deleteWindow] = ["WM_PROTOCOLS", "WM_DELETE_WINDOW"].map((atom) =>
     x11.XInternAtom(display, text(atom), 0)
   );
-  const [CLIENT_MESSAGE, LONGS] = [33n, 32n];
+  const CLIENT_MESSAGE = 33n;
+  const LONGS = 32n;
   const event = new BigUint64Array(24);
   event.set([CLIENT_MESSAGE, 0n, 0n, 0n, window, protocols, LONGS, deleteWindow]);
   x11.XSendEvent(display, window, 0, 0n, event);
@@ -78,9 +79,11 @@ export async function startScreen() {
     capture([width, height], [left, top] = [0, 0]) {
       const file = Deno.readFileSync(folder.path("Xvfb_screen0"));
       const header = new DataView(file.buffer);
-      const [start, stride] = [header.getUint32(0) + 12 * header.getUint32(76), header.getUint32(48)];
+      const start = header.getUint32(0) + 12 * header.getUint32(76);
+      const stride = header.getUint32(48);
       const color = Uint8Array.from({ length: 4 * width * height }, (_, i) => {
-        const [x, y] = [left + (i >> 2) % width, top + Math.floor((i >> 2) / width)];
+        const x = left + (i >> 2) % width;
+        const y = top + Math.floor((i >> 2) / width);
         return i % 4 === 3 ? 255 : file[start + y * stride + 4 * x + 2 - i % 4];
       });
       return { width, height, color };

@@ -31,7 +31,8 @@ test("a slow scene builds no backlog, assets stream in and out, and failures rea
 test("two renderers show their windows at once, and one closes while the other goes on", async () => {
   await using screen = await startScreen();
   const program = screen.run([SCENARIOS, "two"]);
-  const [red, blue] = [await screen.window("^red$"), await screen.window("^blue$")];
+  const red = await screen.window("^red$");
+  const blue = await screen.window("^blue$");
   await screen.xdotool("windowmove", blue, 200, 0);
   const colors = () => [0, 200].map((left) => pixel(screen.capture([100, 80], [left, 0])));
   await eventually(() => assert.deepEqual(colors(), [[255, 0, 0, 255], [0, 0, 255, 255]]));

@@ -17,7 +17,9 @@ export function diameterOf(p: Float64Array): number {
     return { starts, box };
   }
   function halve(cluster: Cluster): Cluster[] {
-    const { starts, box: { size } } = cluster, axis = size.indexOf(Math.max(...size)), middle = starts.length >> 1;
+    const { starts, box: { size } } = cluster;
+    const axis = size.indexOf(Math.max(...size));
+    const middle = starts.length >> 1;
     if (!cluster.halves) starts.sort((a, b) => p[a + axis] - p[b + axis]);
     return cluster.halves ??= [starts.subarray(0, middle), starts.subarray(middle)].map(clusterOf);
   }
@@ -32,13 +34,15 @@ export function diameterOf(p: Float64Array): number {
     if (bound(a, b) <= best) return;
     if (a.starts.length < b.starts.length) return search(b, a);
     if (a.starts.length > FEW) {
-      const [low, high] = halve(a), highFirst = bound(high, b) > bound(low, b);
+      const [low, high] = halve(a);
+      const highFirst = bound(high, b) > bound(low, b);
       search(highFirst ? high : low, b);
       return search(highFirst ? low : high, b);
     }
     for (let i = 0; i < a.starts.length; i++) {
       for (let j = 0; j < b.starts.length; j++) {
-        const u = a.starts[i], v = b.starts[j];
+        const u = a.starts[i];
+        const v = b.starts[j];
         best = Math.max(best, (p[u] - p[v]) ** 2 + (p[u + 1] - p[v + 1]) ** 2 + (p[u + 2] - p[v + 2]) ** 2);
       }
     }

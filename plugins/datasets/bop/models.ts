@@ -1,6 +1,6 @@
 // Which of BOP's models each object is. A model is rigid and has one size, so each size of a shape is another model.
 import { BacklotError, invert, type Matrix, multiply, quote } from "../../../plugin.ts";
-import { areNear } from "../labels/shape.ts";
+import { areNear } from "../objects/tools.ts";
 import { isSameShape, type PackedShape } from "./shapes.ts";
 
 export interface Head {
@@ -68,7 +68,8 @@ export class Models {
   }
 
   #modelFor(shape: PackedShape, scaling: Matrix): Model {
-    const sizes = this.#sizes.getOrInsert(shape, []), known = sizes.find((size) => isSameScale(size.scaling, scaling));
+    const sizes = this.#sizes.getOrInsert(shape, []);
+    const known = sizes.find((size) => isSameScale(size.scaling, scaling));
     if (known) return known;
     sizes.push({ id: sizes.length > 0 ? this.#nextId++ : shape.id, shape, scaling });
     return sizes.at(-1)!;

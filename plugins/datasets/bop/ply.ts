@@ -1,6 +1,5 @@
 // A model as BOP has it: text PLY, with normals.
-import { mat4, vec3 } from "../../gl_matrix.ts";
-import type { Matrix, Vec3 } from "../../../plugin.ts";
+import { mat4, type Matrix, type Vec3, vec3 } from "../../../plugin.ts";
 import type { Triangles } from "./shapes.ts";
 
 export interface PlyMesh {
@@ -50,7 +49,8 @@ function* lines(count: number, numbersOf: (index: number) => number[]): Generato
 }
 
 export function* plyText(mesh: PlyMesh): Generator<string> {
-  const [{ positions, indices }, sums] = [mesh, normalSums(mesh)];
+  const { positions, indices } = mesh;
+  const sums = normalSums(mesh);
   yield [
     "ply",
     "format ascii 1.0",

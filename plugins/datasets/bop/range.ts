@@ -1,7 +1,6 @@
 // What a depth picture of 16 bits reaches, and what it means when an object lies beyond that.
 import { BacklotError, type DatasetFrame, quote } from "../../../plugin.ts";
-import { nameOf } from "../../outputs/objects/mod.ts";
-import type { Labelled } from "../labels/observe.ts";
+import { type Labelled, nameOf } from "../objects/tools.ts";
 import type { BopJob } from "./mod.ts";
 
 const MOST_STEPS = 65535;

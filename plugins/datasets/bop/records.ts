@@ -1,10 +1,22 @@
 // What a BOP dataset keeps of each frame.
-import { BacklotError, type DatasetFrame, multiply, type PosedFrame, type Size } from "../../../plugin.ts";
-import { labelsOf } from "../../outputs/objects/mod.ts";
-import type { PixelBox } from "../labels/mask.ts";
-import { type Labelled, observe as observeObjects, type Observed, rotationOf } from "../labels/observe.ts";
-import type { Draw } from "../labels/silhouette.ts";
-import { type BopJob, METRE, PINHOLES_ONLY } from "./mod.ts";
+import {
+  BacklotError,
+  type DatasetFrame,
+  type DrawExtra,
+  multiply,
+  type PosedFrame,
+  type Size,
+} from "../../../plugin.ts";
+import {
+  type Labelled,
+  labelsOf,
+  observe as observeObjects,
+  type Observed,
+  type PixelBox,
+  rotationOf,
+} from "../objects/tools.ts";
+import { METRE, PINHOLES_ONLY } from "./layout.ts";
+import type { BopJob } from "./mod.ts";
 import { type Appearance, type Head, Models } from "./models.ts";
 import { countMeasured, DepthAdvice } from "./range.ts";
 import { packShapes } from "./shapes.ts";
@@ -35,7 +47,7 @@ function begin({ shot: { scene, warn } }: PosedFrame, job: BopJob): Begun {
   return { head, models: new Models(head), advice: new DepthAdvice(job, warn) };
 }
 
-export async function observe(frame: PosedFrame, job: BopJob, draw: Draw): Promise<BopObserved> {
+export async function observe(frame: PosedFrame, job: BopJob, draw: DrawExtra): Promise<BopObserved> {
   const { camera, size, shot } = frame;
   if (camera.lens.type === "orthographic" || camera.toOpenCV(size).projection) {
     throw new BacklotError("INVALID_INPUT", PINHOLES_ONLY);
@@ -58,8 +70,8 @@ function infoOf({ visible, full }: Labelled, measured: number): object {
 }
 
 export function record(frame: DatasetFrame<BopObserved>, { bopUnit: unit = METRE }: BopJob): FrameRecord {
-  const { size, camera, depthScale, observed: { placed, label, models, advice } } = frame,
-    { K, R, t } = camera.toOpenCV(size);
+  const { size, camera, depthScale, observed: { placed, label, models, advice } } = frame;
+  const { K, R, t } = camera.toOpenCV(size);
   const inMillimetres = (point: Iterable<number>): number[] => Array.from(point, (value) => unit * value);
   const appearances = placed.map(({ object: { id, name, model }, shape: { mark }, scaling }) => (
     { object: id, name: name || model, mark, scaling }
@@ -79,7 +91,10 @@ export function record(frame: DatasetFrame<BopObserved>, { bopUnit: unit = METRE
     };
   });
   return {
-    ...{ frame: frame.frame, size, appearances, objects },
+    frame: frame.frame,
+    size,
+    appearances,
+    objects,
     camera: { cam_K: K.flat(), depth_scale: unit / depthScale, cam_R_w2c: R.flat(), cam_t_w2c: inMillimetres(t) },
   };
 }

@@ -1,9 +1,7 @@
 // The triangles of each different shape in a scene, packed for a dataset's head.
 import { Buffer } from "node:buffer";
-import { mat4 } from "../../gl_matrix.ts";
-import { BacklotError, identity, type Matrix, multiply, type Node, quote, type Vec3 } from "../../../plugin.ts";
-import type { Labels } from "../../outputs/objects/mod.ts";
-import { areNear, partsOf, type Shape, shapeOf } from "../labels/shape.ts";
+import { BacklotError, identity, mat4, type Matrix, multiply, type Node, quote, type Vec3 } from "../../../plugin.ts";
+import { areNear, type Labels, partsOf, type Shape, shapeOf } from "../objects/tools.ts";
 
 /** In the frame of its objects, about the middle of its box, where floats are finest. */
 export interface Triangles {
@@ -34,13 +32,15 @@ export function isSameShape(a: number[], b: number[]): boolean {
 }
 
 function trianglesOf(node: Node, center: Vec3, spend: (bytes: number) => void): Triangles {
-  const [allPositions, allIndices] = [[] as Uint8Array[], [] as Uint8Array[]];
+  const allPositions: Uint8Array[] = [];
+  const allIndices: Uint8Array[] = [];
   let first = 0;
   for (const { mesh, vertices, positions, mirrored, plain } of partsOf(node)) {
     if ((mesh.topology ?? "triangles") !== "triangles" || !plain) continue;
     const places = new Uint32Array(mesh.positions.length / 3);
     vertices.forEach((vertex, index) => places[vertex] = first + index);
-    const corners = mesh.indices ?? vertices, length = corners.length - corners.length % 3;
+    const corners = mesh.indices ?? vertices;
+    const length = corners.length - corners.length % 3;
     spend(4 * (length + positions.length));
     const indices = new Uint32Array(length).map((_, i) => places[corners[mirrored ? i + 2 - 2 * (i % 3) : i]]);
     const centred = new Float32Array(positions.length).map((_, i) => positions[i] - center[i % 3]);
@@ -74,29 +74,32 @@ export function unpack({ positions, indices }: PackedShape): Triangles {
 
 /** The first shape of a class has the class's number, and any others follow the last class. Hidden objects count. */
 export function packShapes({ classes, objects }: Labels): PackedShape[] {
-  const [byName, numbered] = [new Map<string, PackedShape[]>(), new Set<number>()];
-  let [nextId, spent] = [classes.length + 1, 0];
+  const byName = new Map<string, PackedShape[]>();
+  const numbered = new Set<number>();
+  let nextId = classes.length + 1;
+  let spent = 0;
   function spend(bytes: number): void {
     if ((spent += bytes) <= MOST_BYTES) return;
     throw new BacklotError("LIMIT_EXCEEDED", `the models of a BOP dataset may take ${MOST_BYTES / 2 ** 20} MiB in all`);
   }
   for (const { id, node, classId, model: name } of objects) {
-    const [{ box, mark }, known] = [shapeOf(node), byName.getOrInsert(`${classId} ${name}`, [])];
+    const { box, mark } = shapeOf(node);
+    const known = byName.getOrInsert(`${classId} ${name}`, []);
     if (box.isEmpty || known.find((shape) => isSameShape(shape.mark, mark))?.objects.push(id)) continue;
     const { positions, indices } = trianglesOf(node, box.center, spend);
     if (indices.length === 0) {
       throw new BacklotError("INVALID_INPUT", `a BOP model is a mesh of triangles, and ${quote(name)} is not`);
     }
     known.push({
-      ...{ id: numbered.has(classId) ? nextId++ : classId, name, class: classes[classId - 1].name },
-      ...{
-        center: box.center,
-        turn: turnWithin(node),
-        mark,
-        objects: [id],
-        positions: pack(positions),
-        indices: pack(indices),
-      },
+      id: numbered.has(classId) ? nextId++ : classId,
+      name,
+      class: classes[classId - 1].name,
+      center: box.center,
+      turn: turnWithin(node),
+      mark,
+      objects: [id],
+      positions: pack(positions),
+      indices: pack(indices),
     });
     numbered.add(classId);
   }

@@ -1,9 +1,8 @@
 // Makes BOP's files from the records.
 import { Box, type DatasetPiece, type Size } from "../../../plugin.ts";
-import { loadSharp } from "../../formats/images/sharp.ts";
-import { pixelsOf } from "../labels/mask.ts";
+import { pixelsOf } from "../objects/tools.ts";
 import { diameterOf } from "./diameter.ts";
-import { SCENE } from "./mod.ts";
+import { SCENE } from "./layout.ts";
 import { type Head, type Model, Models, toModel } from "./models.ts";
 import { type PlyMesh, plyText, transformed } from "./ply.ts";
 import type { FrameRecord } from "./records.ts";
@@ -16,7 +15,8 @@ const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 async function pngOf(counts: number[], size: Size): Promise<Uint8Array> {
   const raw = { width: size[0], height: size[1], channels: 1 } as const;
-  const image = (await loadSharp())(pixelsOf(counts, size), { raw, limitInputPixels: false });
+  const { default: sharp } = await import("sharp");
+  const image = sharp(pixelsOf(counts, size), { raw, limitInputPixels: false });
   return await image.toColourspace("b-w").png().toBuffer();
 }
 

@@ -1,10 +1,14 @@
 // Makes COCO's images, annotations and categories.
-import type { DatasetFrame } from "../../../plugin.ts";
-import { openCvOf } from "../cameras.ts";
-import { type Labels, labelsOf } from "../../outputs/objects/mod.ts";
-import { describe, type Observed } from "../labels/observe.ts";
-
-export { observe } from "../labels/observe.ts";
+import type { DatasetFrame, DatasetWriter, JobValues } from "../../../plugin.ts";
+import {
+  describe,
+  type Labels,
+  labelsOf,
+  observe,
+  type Observed,
+  openCvOf,
+  whitenBackground,
+} from "../objects/tools.ts";
 
 interface Head {
   input: string;
@@ -18,13 +22,14 @@ interface FrameRecord {
   annotations: ({ object_id: number } & Record<string, unknown>)[];
 }
 
-export function head({ input, shot }: DatasetFrame): Head {
+function head({ input, shot }: DatasetFrame): Head {
   const { classes, objects } = labelsOf(shot.scene);
   return { input, classes, objects: objects.length };
 }
 
-export function record({ frame, files, size, camera, observed, arrays }: DatasetFrame<Observed>): FrameRecord {
-  const [width, height] = size, { K, dist, projection } = openCvOf(camera, size);
+function record({ frame, files, size, camera, observed, arrays }: DatasetFrame<Observed>): FrameRecord {
+  const [width, height] = size;
+  const { K, dist, projection } = openCvOf(camera, size);
   const annotations = observed.label(arrays.id).filter(({ visible }) => visible.pixels > 0).map((labelled) => {
     const { R, t, scale, box3d, ...described } = describe(labelled);
     return {
@@ -48,7 +53,7 @@ export function record({ frame, files, size, camera, observed, arrays }: Dataset
   return { image: { id: frame, file_name: files.color, width, height, projection, K, dist }, annotations };
 }
 
-export async function* write(records: AsyncIterable<FrameRecord>, head: Head): AsyncGenerator<string> {
+async function* write(records: AsyncIterable<FrameRecord>, head: Head): AsyncGenerator<string> {
   const info = { description: `Rendered by Backlot from ${head.input}` };
   const categories = head.classes.map(({ id, name }) => ({ id, name, supercategory: name }));
   yield JSON.stringify({ info, licenses: [], categories }).replace(/}$/, ',"annotations":[');
@@ -66,3 +71,14 @@ export async function* write(records: AsyncIterable<FrameRecord>, head: Head): A
   }
   yield `\n],"images":[${images.join(",")}\n]}\n`;
 }
+
+export const writer: DatasetWriter<JobValues, Observed> = {
+  dress(shot, job) {
+    // Another format may need the alpha.
+    if (`${job.dataset}` === "coco") whitenBackground(shot, job);
+  },
+  observe: (frame, _, draw) => observe(frame, draw),
+  head,
+  record,
+  write,
+};

@@ -1,45 +1,27 @@
 /** COCO's annotations.json, for detection and instance segmentation. */
-import { BacklotError, type Dataset, definePlugin, type JobValues, type Plugin } from "../../../plugin.ts";
-import type { Observed } from "../labels/observe.ts";
-import { asksFor, imagesFolder, whitenBackground } from "../jobs.ts";
+import { type Dataset, definePlugin, type JobValues, type Plugin, refuse } from "../../../plugin.ts";
 
-let annotations: typeof import("./annotations.ts");
-
-function imply(job: JobValues, laidOut: boolean): Record<string, unknown> {
-  const { output, frames = 1, turntable } = job;
-  const isRun = !/\{(frame|view)\}/.test(`${output}`) && (frames as number > 1 || turntable);
-  if (isRun || /\.(mp4|webm|gif|anim\.webp|sprites\.\w+)$/i.test(`${output}`)) {
-    throw new BacklotError("INVALID_ARGUMENT", "COCO needs a picture for each frame. Give a folder as the `output`.");
+function imply({ output, frameLayout: { views, moments = 1 } }: JobValues): Record<string, unknown> {
+  const isNumbered = ["frame", ...Object.keys(views)].some((placeholder) => `${output}`.includes(`{${placeholder}}`));
+  if ((moments > 1 && !isNumbered) || /\.(mp4|webm|gif|anim\.webp|sprites\.\w+)$/i.test(`${output}`)) {
+    refuse("COCO needs a picture for each frame. Give a folder as the `output`.");
   }
-  return imagesFolder(job, laidOut);
+  return {};
 }
 
-const dataset: Dataset<JobValues, Observed> = {
+const dataset: Dataset = {
   format: "coco",
   file: "annotations.json",
   passes: ["id"],
+  colorFolder: "images",
   imply,
-  observe: (frame, _, draw) => annotations.observe(frame, draw),
-  head: (frame) => annotations.head(frame),
-  record: (frame) => annotations.record(frame),
-  async *write(records, head) {
-    yield* (await import("./annotations.ts")).write(records, head);
-  },
+  load: async () => (await import("./annotations.ts")).writer,
 };
 
 const coco: () => Plugin = definePlugin(import.meta, () => ({
   name: "coco",
-  job: (jobs) =>
-    jobs.add({
-      async prepare(job) {
-        if (asksFor(job, "coco")) annotations = await import("./annotations.ts");
-      },
-      dress(shot, job) {
-        // Another format may need the alpha.
-        if (`${job.dataset}` === "coco") whitenBackground(shot, job);
-      },
-      datasets: [dataset],
-    }),
+  requires: ["surface"],
+  job: (jobs) => jobs.add({ datasets: [dataset] }),
 }));
 
 export default coco;

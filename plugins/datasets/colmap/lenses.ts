@@ -45,7 +45,8 @@ export function toColmap(
     throw new BacklotError("INVALID_ARGUMENT", `a COLMAP model cannot describe ${what}`);
   }
   const pinhole = dist.slice(4).some(Boolean) ? "FULL_OPENCV" : dist.some(Boolean) ? "OPENCV" : "PINHOLE";
-  const model = projection === "fisheye" ? "OPENCV_FISHEYE" : pinhole, values = [fx, fy, cx + 0.5, cy + 0.5, ...dist];
+  const model = projection === "fisheye" ? "OPENCV_FISHEYE" : pinhole;
+  const values = [fx, fy, cx + 0.5, cy + 0.5, ...dist];
   return { model, size, params: MODELS[model].map((_, index) => values[index] ?? 0) };
 }
 

@@ -1,6 +1,5 @@
 /** Writes and reads COLMAP's sparse models. */
 import { type Dataset, definePlugin, type JobValues, type Options, type Plugin } from "../../../plugin.ts";
-import { asksFor, imagesFolder } from "../jobs.ts";
 
 /** @internal */
 export const COLMAP_OPTIONS = {
@@ -20,37 +19,18 @@ export const COLMAP_OPTIONS = {
 /** @internal */
 export type ColmapJob = JobValues<typeof COLMAP_OPTIONS>;
 
-let records: typeof import("./records.ts");
-
 const dataset: Dataset<ColmapJob> = {
   format: "colmap",
   file: "sparse/0/images.bin",
-  imply: imagesFolder,
+  colorFolder: "images",
   passes: ["color", "depth"],
-  observe: ({ camera, size }) => records.checkCamera(camera, size),
-  record: (frame, job) => records.recordOf(frame, job),
-  head(frame, { points }) {
-    records.checkName(frame);
-    return { points };
-  },
-  async *write(...given) {
-    yield* (await import("./write.ts")).writeModel(...given);
-  },
+  load: async () => (await import("./writer.ts")).writer,
 };
 
 const colmap: () => Plugin = definePlugin(import.meta, () => ({
   name: "colmap",
   job(jobs) {
-    jobs.add({
-      options: COLMAP_OPTIONS,
-      async prepare(job) {
-        if (asksFor(job, "colmap")) records = await import("./records.ts");
-      },
-      dress({ cameras = [], size }, job) {
-        for (const camera of asksFor(job, "colmap") ? cameras : []) records.checkCamera(camera, size);
-      },
-      datasets: [dataset],
-    });
+    jobs.add({ options: COLMAP_OPTIONS, datasets: [dataset] });
     jobs.cameras(async (path) => /\.json$/i.test(path) ? undefined : (await import("./read.ts")).readModel(path));
   },
 }));

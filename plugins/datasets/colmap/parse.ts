@@ -17,7 +17,10 @@ export interface Parser {
   images(path: string): Promise<ColmapImage[]> | ColmapImage[];
 }
 
-const [LEAST_CAMERA_BYTES, LEAST_IMAGE_BYTES, OBSERVATION_BYTES, LONGEST_NAME] = [40, 73, 24, 4096];
+const LEAST_CAMERA_BYTES = 40;
+const LEAST_IMAGE_BYTES = 73;
+const OBSERVATION_BYTES = 24;
+const LONGEST_NAME = 4096;
 
 class BinaryFile implements Disposable {
   readonly #file: Deno.FsFile;
@@ -76,7 +79,8 @@ export const binary: Parser = {
     using file = new BinaryFile(path);
     const cameras = new Map<number, ColmapLens>();
     for (let left = file.count("cameras", LEAST_CAMERA_BYTES); left > 0; left--) {
-      const head = file.take(24), number = head.readInt32LE(4);
+      const head = file.take(24);
+      const number = head.readInt32LE(4);
       const model = Object.keys(MODELS)[number] ?? invalid(`there is no camera model number ${number}`);
       const size = [Number(head.readBigUInt64LE(8)), Number(head.readBigUInt64LE(16))] as const;
       cameras.set(head.readUInt32LE(), { model, size, params: file.floats(MODELS[model].length) });
@@ -120,8 +124,8 @@ export const text: Parser = {
     const cameras = new Map<number, ColmapLens>();
     for await (const [line, number] of linesOf(path)) {
       if (!line) continue;
-      const [first, model, ...rest] = line.split(/\s+/),
-        [id, width, height, ...params] = numbersIn([first, ...rest], number);
+      const [first, model, ...rest] = line.split(/\s+/);
+      const [id, width, height, ...params] = numbersIn([first, ...rest], number);
       if (params.length === 0) invalid(`line ${number} is not CAMERA_ID MODEL WIDTH HEIGHT PARAMS[]`);
       cameras.set(id, { model, size: [width, height], params });
     }
@@ -132,8 +136,8 @@ export const text: Parser = {
     let observationsNext = false;
     for await (const [line, number] of linesOf(path)) {
       // People who write the file themselves often leave the empty line of observations out.
-      const words = line.split(/\s+/, 11),
-        isImage = words.length === 10 || (words.length > 10 && isNaN(Number(words[9])));
+      const words = line.split(/\s+/, 11);
+      const isImage = words.length === 10 || (words.length > 10 && isNaN(Number(words[9])));
       if (!line || (observationsNext && !isImage)) {
         observationsNext = false;
         continue;

@@ -21,7 +21,8 @@ export interface Point {
 type Sighting = [view: View, x: number, y: number];
 
 /** How many of the nearest views are asked about a point, and how many may see it. */
-const [NEIGHBOURS, LONGEST_TRACK] = [24, 6];
+const NEIGHBOURS = 24;
+const LONGEST_TRACK = 6;
 /** How far a point may lie from the surface that a view's grid shows, in steps of that grid. */
 const TOLERANCE = 0.5;
 /** Depths that differ by more steps than this lie on two surfaces, or on one that is seen too slanted. */
@@ -34,7 +35,10 @@ export const idOf = ({ frame }: View): number => frame + 1;
 export function viewOf({ depths, colors, ...record }: ColmapRecord): View {
   const camera = Camera.fromOpenCV(record.camera);
   return {
-    ...{ ...record, position: camera.position, projector: camera.projector(record.size), observations: [] },
+    ...record,
+    position: camera.position,
+    projector: camera.projector(record.size),
+    observations: [],
     depths: new Float32Array(Uint8Array.fromBase64(depths).buffer),
     colors: Uint8Array.fromBase64(colors),
   };
@@ -43,18 +47,27 @@ export function viewOf({ depths, colors, ...record }: ColmapRecord): View {
 /** Where a view shows a point, unless something hides it. */
 function sightingOf(view: View, point: Vec3): Sighting | undefined {
   const { projector, depths, grid: { left, top, step, columns, rows }, camera: { K, R, t } } = view;
-  const [x, y] = projector.toPixel(point) ?? [NaN, NaN], across = (x - left) / step, down = (y - top) / step;
+  const [x, y] = projector.toPixel(point) ?? [NaN, NaN];
+  const across = (x - left) / step;
+  const down = (y - top) / step;
   if (!(across >= 0 && across < columns - 1 && down >= 0 && down < rows - 1)) return undefined;
-  const cell = Math.floor(down) * columns + Math.floor(across), u = across % 1, v = down % 1;
-  const a = depths[cell], b = depths[cell + 1], c = depths[cell + columns], d = depths[cell + columns + 1];
-  const depth = R[2][0] * point[0] + R[2][1] * point[1] + R[2][2] * point[2] + t[2], spacing = depth * step / K[0][0];
+  const cell = Math.floor(down) * columns + Math.floor(across);
+  const u = across % 1;
+  const v = down % 1;
+  const a = depths[cell];
+  const b = depths[cell + 1];
+  const c = depths[cell + columns];
+  const d = depths[cell + columns + 1];
+  const depth = R[2][0] * point[0] + R[2][1] * point[1] + R[2][2] * point[2] + t[2];
+  const spacing = depth * step / K[0][0];
   if (!(Math.min(a, b, c, d) > Math.max(0, Math.max(a, b, c, d) - STEEPEST * spacing))) return undefined;
   const surface = (1 - v) * (a + u * (b - a)) + v * (c + u * (d - c));
   return Math.abs(surface - depth) <= TOLERANCE * spacing ? [view, x, y] : undefined;
 }
 
 function nearestTo(view: View, others: View[]): View[] {
-  const [[x, y, z], nearest] = [view.position, [] as [distance: number, view: View][]];
+  const [x, y, z] = view.position;
+  const nearest: [distance: number, view: View][] = [];
   for (const other of others) {
     const distance = (other.position[0] - x) ** 2 + (other.position[1] - y) ** 2 + (other.position[2] - z) ** 2;
     if (distance === 0 || distance >= (nearest[NEIGHBOURS - 1]?.[0] ?? Infinity)) continue;
@@ -71,14 +84,16 @@ function cellsOf({ depths }: View): number[] {
 }
 
 function gather(views: View[], most: number, shortestTrack: number): Point[] {
-  const [points, moments] = [[] as Point[], Map.groupBy(views, ({ moment }) => moment)];
+  const points: Point[] = [];
+  const moments = Map.groupBy(views, ({ moment }) => moment);
   for (const [index, view] of views.entries()) {
     const { grid: { left, top, step, columns }, depths, colors, projector } = view;
     const goal = points.length + Math.floor((most - points.length) / (views.length - index));
     const neighbours = nearestTo(view, moments.get(view.moment)!);
     for (const cell of cellsOf(view)) {
       if (points.length >= goal) break;
-      const x = left + step * (cell % columns), y = top + step * Math.floor(cell / columns);
+      const x = left + step * (cell % columns);
+      const y = top + step * Math.floor(cell / columns);
       const position = projector.toWorld(x, y, depths[cell]);
       if (!position) continue;
       const others = neighbours.values().map((other) => sightingOf(other, position)).filter((seen) => !!seen);

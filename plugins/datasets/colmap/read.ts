@@ -1,8 +1,7 @@
 // Finds the COLMAP model that a path names, and gives its cameras.
 import { realpathSync, statSync } from "node:fs";
-import { basename, dirname, extname, join, relative } from "node:path";
-import { mat3, quat } from "../../gl_matrix.ts";
-import { about, BacklotError, type CameraFile, invalid, quote } from "../../../plugin.ts";
+import { basename, dirname, extname, join } from "node:path";
+import { about, BacklotError, type CameraFile, invalid, isWithin, mat3, quat, quote } from "../../../plugin.ts";
 import { type ColmapLens, fromColmap } from "./lenses.ts";
 import { binary, type ColmapImage, text } from "./parse.ts";
 
@@ -24,15 +23,17 @@ function locate(path: string): string[] | undefined {
     return found;
   }
   if (!MODEL_FILE.test(basename(path)) || !statOf(path)) return undefined;
-  const pair = filesIn(dirname(path), extname(path)), missing = pair.find((file) => !statOf(file)?.isFile());
+  const pair = filesIn(dirname(path), extname(path));
+  const missing = pair.find((file) => !statOf(file)?.isFile());
   if (missing) throw new BacklotError("NOT_FOUND", `${quote(path)} needs ${quote(basename(missing))} beside it`);
   return pair;
 }
 
 /** Only the path that the job names has been checked, if the job is a stranger's. */
 function checkBeside(path: string, file: string): void {
-  const real = realpathSync(path), folder = statOf(path)!.isDirectory() ? real : dirname(real);
-  if (relative(folder, realpathSync(file)).split("/")[0] !== "..") return;
+  const real = realpathSync(path);
+  const folder = statOf(path)!.isDirectory() ? real : dirname(real);
+  if (isWithin(folder, realpathSync(file))) return;
   throw new BacklotError(
     "OUTSIDE_ROOT",
     `${quote(file)} is a link out of its folder. Name the place that it leads to.`,
@@ -40,7 +41,8 @@ function checkBeside(path: string, file: string): void {
 }
 
 function cameraOf({ pose, camera }: ColmapImage, lenses: Map<number, ColmapLens>): CameraFile["cameras"][number] {
-  const [[w, x, y, z, ...t], lens] = [pose, lenses.get(camera) ?? invalid(`there is no camera ${camera}`)];
+  const [w, x, y, z, ...t] = pose;
+  const lens = lenses.get(camera) ?? invalid(`there is no camera ${camera}`);
   if (!(Math.hypot(w, x, y, z) > 0)) invalid("its quaternion is no rotation");
   const columns = mat3.fromQuat(Array(9).fill(0), quat.normalize([0, 0, 0, 1], [x, y, z, w]));
   const R = [0, 1, 2].map((row) => [0, 3, 6].map((start) => columns[start + row]));

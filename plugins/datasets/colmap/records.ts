@@ -9,7 +9,7 @@ import {
   type Samples,
   type Size,
 } from "../../../plugin.ts";
-import { openCvOf } from "../cameras.ts";
+import { openCvOf } from "../objects/tools.ts";
 import { toColmap } from "./lenses.ts";
 import type { ColmapJob } from "./mod.ts";
 
@@ -36,7 +36,9 @@ export interface ColmapRecord {
 }
 
 /** The grids of all frames are in memory together. Each has this many pixels for each point that it should give. */
-const [PIXELS_A_POINT, LEAST_PIXELS, MOST_PIXELS] = [16, 48 ** 2, 512 ** 2];
+const PIXELS_A_POINT = 16;
+const LEAST_PIXELS = 48 ** 2;
+const MOST_PIXELS = 512 ** 2;
 
 export function checkCamera(camera: Camera, size: Size): void {
   toColmap(openCvOf(camera, size), size);
@@ -51,19 +53,23 @@ export function checkName({ files: { color }, shot }: PosedFrame): void {
 }
 
 function gridOver(depth: Samples, [width, height]: Size, pixels: number): Grid {
-  let [left, top, right, bottom] = [width, height, -1, -1];
+  let left = width;
+  let top = height;
+  let right = -1;
+  let bottom = -1;
   for (let y = 0; y < height; y++) {
-    const row = depth.subarray(y * width, (y + 1) * width), first = row.findIndex(Boolean);
+    const row = depth.subarray(y * width, (y + 1) * width);
+    const first = row.findIndex(Boolean);
     if (first < 0) continue;
-    [left, top, right, bottom] = [
-      Math.min(left, first),
-      Math.min(top, y),
-      Math.max(right, row.findLastIndex(Boolean)),
-      y,
-    ];
+    left = Math.min(left, first);
+    top = Math.min(top, y);
+    right = Math.max(right, row.findLastIndex(Boolean));
+    bottom = y;
   }
   if (bottom < 0) return { left: 0, top: 0, step: 1, columns: 0, rows: 0 };
-  const [across, down] = [right - left + 1, bottom - top + 1], step = Math.ceil(Math.sqrt(across * down / pixels));
+  const across = right - left + 1;
+  const down = bottom - top + 1;
+  const step = Math.ceil(Math.sqrt(across * down / pixels));
   return { left, top, step, columns: Math.ceil(across / step), rows: Math.ceil(down / step) };
 }
 
@@ -71,14 +77,19 @@ export function recordOf(drawn: DatasetFrame, { points }: ColmapJob): ColmapReco
   const { frame, count, time, size, camera, files, shot, arrays: { color, depth } } = drawn;
   const grid = gridOver(depth, size, Math.min(MOST_PIXELS, Math.max(LEAST_PIXELS, PIXELS_A_POINT * points / count)));
   const { left, top, step, columns, rows } = grid;
-  const [depths, colors] = [new Float32Array(columns * rows), new Uint8Array(3 * columns * rows)];
+  const depths = new Float32Array(columns * rows);
+  const colors = new Uint8Array(3 * columns * rows);
   for (let cell = 0; cell < depths.length; cell++) {
     const pixel = (top + step * Math.floor(cell / columns)) * size[0] + left + step * (cell % columns);
     depths[cell] = depth[pixel];
     colors.set(color.subarray(4 * pixel, 4 * pixel + 3), 3 * cell);
   }
   return {
-    ...{ frame, size, grid, camera: camera.toOpenCV(size), moment: shot.animation === null ? 0 : time },
+    frame,
+    size,
+    grid,
+    camera: camera.toOpenCV(size),
+    moment: shot.animation === null ? 0 : time,
     name: files.color.replace(/^images\//, ""),
     depths: new Uint8Array(depths.buffer).toBase64(),
     colors: colors.toBase64(),

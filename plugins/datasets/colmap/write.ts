@@ -1,7 +1,6 @@
 // Makes a COLMAP model from the frames' records, both as binary and as text.
 import { Buffer } from "node:buffer";
-import { quat } from "../../gl_matrix.ts";
-import type { DatasetPiece } from "../../../plugin.ts";
+import { type DatasetPiece, quat } from "../../../plugin.ts";
 import { type ColmapLens, MODELS, toColmap } from "./lenses.ts";
 import { findPoints, idOf, type Point, type View, viewOf } from "./points.ts";
 import type { ColmapRecord } from "./records.ts";
@@ -30,7 +29,9 @@ function cameraEntry({ model, size, params }: ColmapLens, id: number): Entry {
 function imageEntry(view: View, cameraId: number): Entry {
   const { camera: { R, t }, name, observations } = view;
   const [x, y, z, w] = quat.fromMat3([0, 0, 0, 1], [0, 1, 2].flatMap((column) => R.map((row) => row[column])));
-  const [pose, seen] = [[w, x, y, z, ...t], f64(observations)], ids = new BigUint64Array(seen.buffer);
+  const pose = [w, x, y, z, ...t];
+  const seen = f64(observations);
+  const ids = new BigUint64Array(seen.buffer);
   for (let at = 2; at < ids.length; at += 3) ids[at] = BigInt(observations[at]);
   const rounded = observations.map((value) => Math.round(value * 1e4) / 1e4);
   return {
@@ -67,7 +68,8 @@ export async function* writeModel(
   records: AsyncIterable<ColmapRecord>,
   head: { points: number },
 ): AsyncGenerator<DatasetPiece> {
-  const views = await Array.fromAsync(records, viewOf), points = findPoints(views, head.points);
+  const views = await Array.fromAsync(records, viewOf);
+  const points = findPoints(views, head.points);
   const ids = new Map<string, number>();
   const cameraIds = views.map(({ camera, size }) =>
     ids.getOrInsert(JSON.stringify(toColmap(camera, size)), ids.size + 1)

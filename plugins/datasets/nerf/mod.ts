@@ -1,6 +1,5 @@
 /** Writes and reads transforms.json, as nerfstudio, instant-ngp and the original NeRF have it. */
 import { type Dataset, definePlugin, type JobValues, type Options, type Plugin } from "../../../plugin.ts";
-import { asksFor, imagesFolder } from "../jobs.ts";
 
 /** @internal */
 export const NERF_OPTIONS = {
@@ -26,33 +25,17 @@ export const NERF_OPTIONS = {
 /** @internal */
 export type NerfJob = JobValues<typeof NERF_OPTIONS>;
 
-let records: typeof import("./records.ts");
-
 const dataset: Dataset<NerfJob> = {
   format: "nerf",
   file: "transforms.json",
-  imply: imagesFolder,
-  observe: (frame, job) => records.recordOf(frame, job),
-  head: (frame, job) => records.headOf(frame, job),
-  record: ({ observed }) => observed,
-  async *write(...given) {
-    yield* (await import("./write.ts")).writeTransforms(...given);
-  },
+  colorFolder: "images",
+  load: async () => (await import("./writer.ts")).writer,
 };
 
 const nerf: () => Plugin = definePlugin(import.meta, () => ({
   name: "nerf",
   job(jobs) {
-    jobs.add({
-      options: NERF_OPTIONS,
-      async prepare(job) {
-        if (asksFor(job, "nerf")) records = await import("./records.ts");
-      },
-      dress(shot, job) {
-        if (asksFor(job, "nerf")) records.checkCameras(shot, job);
-      },
-      datasets: [dataset],
-    });
+    jobs.add({ options: NERF_OPTIONS, datasets: [dataset] });
     jobs.cameras(async (path, job) => (await import("./read.ts")).readTransforms(path, job as NerfJob));
   },
 }));

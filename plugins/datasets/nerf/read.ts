@@ -1,8 +1,17 @@
 // Reads the cameras of a transforms.json: the original NeRF's, instant-ngp's or nerfstudio's.
 import { realpathSync, statSync } from "node:fs";
-import { dirname, extname, join, relative, resolve } from "node:path";
+import { dirname, extname, join, resolve } from "node:path";
 import { z } from "zod";
-import { about, type CameraFile, invalid, type OpenCvCamera, quote, readJson, type Size } from "../../../plugin.ts";
+import {
+  about,
+  type CameraFile,
+  invalid,
+  isWithin,
+  type OpenCvCamera,
+  quote,
+  readJson,
+  type Size,
+} from "../../../plugin.ts";
 import { fromTransform } from "./axes.ts";
 import type { NerfJob } from "./mod.ts";
 
@@ -35,7 +44,7 @@ const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false
 async function sizeOfPicture(folder: string, name = ""): Promise<Size | undefined> {
   const stated = resolve(folder, name.replaceAll("\\", "/"));
   const path = [stated, `${stated}.png`].find(isFile);
-  if (!path || relative(realpathSync(folder), realpathSync(path)).split("/")[0] === "..") return undefined;
+  if (!path || !isWithin(realpathSync(folder), realpathSync(path))) return undefined;
   const { default: sharp } = await import("sharp");
   return await sharp(path).metadata().then(({ width, height }): Size => [width, height], () => undefined);
 }
@@ -58,7 +67,8 @@ function distortionOf(frame: Frame): Pick<OpenCvCamera, "projection" | "dist"> {
 }
 
 function focalOf(frame: Frame, axis: "x" | "y", side: number): number | undefined {
-  const degrees = frame[`${axis}_fov`], angle = degrees ? degrees * Math.PI / 180 : frame[`camera_angle_${axis}`];
+  const degrees = frame[`${axis}_fov`];
+  const angle = degrees ? degrees * Math.PI / 180 : frame[`camera_angle_${axis}`];
   if (frame[`fl_${axis}`] || !angle) return frame[`fl_${axis}`];
   if (angle >= Math.PI) invalid(`a field of view of ${angle} radians is too wide. Is it in degrees?`);
   return side / 2 / Math.tan(angle / 2);
@@ -76,8 +86,10 @@ async function sizeOf({ w, h, fl_x, fl_y, cx, cy, file_path }: Frame, folder: st
 async function cameraOf(fields: object, folder: string, job: NerfJob): Promise<CameraFile["cameras"][number]> {
   const { data: frame, error } = frameSchema.safeParse(fields);
   if (error) invalid(`${quote(error.issues[0].path.join("."))}: ${error.issues[0].message}`);
-  const size = await sizeOf(frame, folder, job.size as Size | undefined), lens = distortionOf(frame);
-  const [across, down] = [focalOf(frame, "x", size[0]), focalOf(frame, "y", size[1])];
+  const size = await sizeOf(frame, folder, job.size as Size | undefined);
+  const lens = distortionOf(frame);
+  const across = focalOf(frame, "x", size[0]);
+  const down = focalOf(frame, "y", size[1]);
   const fx = across ?? down ??
     (lens.projection === "equirectangular" ? 1 : invalid('it has no "fl_x" or "camera_angle_x"'));
   const { cx = size[0] / 2, cy = size[1] / 2 } = frame;

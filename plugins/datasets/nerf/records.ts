@@ -1,6 +1,6 @@
 // What transforms.json keeps of each frame, and which cameras it cannot describe.
 import { BacklotError, type OpenCvCamera, type PosedFrame, type Shot, type Size } from "../../../plugin.ts";
-import { openCvOf } from "../cameras.ts";
+import { openCvOf } from "../objects/tools.ts";
 import { type Rows, toTransform } from "./axes.ts";
 import type { NerfJob } from "./mod.ts";
 
@@ -23,7 +23,7 @@ export interface NerfHead extends Pick<NerfJob, "nerfUp" | "nerfSplit"> {
   /** What a stored depth is multiplied by to give the world's units. */
   depthUnit?: number;
   /** The times of the first moment and the last, if the model moves. */
-  span?: [number, number];
+  span?: readonly [number, number];
 }
 
 const MODELS = { pinhole: "OPENCV", fisheye: "OPENCV_FISHEYE", equirectangular: "EQUIRECTANGULAR" };
@@ -62,8 +62,12 @@ function refuseSplit(): never {
 }
 
 /** Given cameras may differ, so all are looked at before the first is drawn. */
-export function checkCameras({ cameras = [], size }: Shot, { nerfSplit, fovRange }: NerfJob): void {
-  const lenses = cameras.map((camera) => lensOf(openCvOf(camera, size), size));
+export function checkCameras({ plan }: Shot, { nerfSplit, fovRange, frameLayout }: NerfJob): void {
+  const length = plan.isGiven && frameLayout.cameras === "several" ? plan.count : 0;
+  const lenses = Array.from({ length }, (_, frame) => {
+    const { camera, size } = plan.at(frame);
+    return lensOf(openCvOf(camera, size), size);
+  });
   if (lenses.some(({ model }) => model !== lenses[0].model)) refuse("cameras with different kinds of lens");
   const differ = lenses.some(({ intrinsics }) => Math.abs(intrinsics.fl_x - lenses[0].intrinsics.fl_x) > 1e-6);
   if (nerfSplit && (fovRange || differ)) refuseSplit();
@@ -78,21 +82,18 @@ export function checkSameAngle({ w, fl_x }: Intrinsics, other: Intrinsics): void
 const firstLenses = new WeakMap<object, Intrinsics>();
 
 export function recordOf({ camera, size, files, frame, view, time, shot }: PosedFrame, job: NerfJob): NerfRecord {
-  const described = openCvOf(camera, size), lens = lensOf(described, size), { color, depth } = files;
+  const described = openCvOf(camera, size);
+  const lens = lensOf(described, size);
+  const { color, depth } = files;
   if (job.nerfSplit && !(isPlain(lens) && color.endsWith(".png"))) refuseSplit();
   if (job.nerfSplit) checkSameAngle(lens.intrinsics, firstLenses.getOrInsert(shot.scene, lens.intrinsics));
   return { view: view ?? frame, time, color, depth, ...lens, transform: toTransform(described, job.nerfUp) };
 }
 
-export function headOf({ shot, files, depthScale, count }: PosedFrame, job: NerfJob): NerfHead {
-  const { nerfUp, nerfSplit, cameras, fps } = job, { views = 1, time = 0 } = job as { views?: number; time?: number };
+export function headOf({ shot, files, depthScale }: PosedFrame, { nerfUp, nerfSplit }: NerfJob): NerfHead {
   const depthUnit = files.depth === undefined ? undefined : /\.png$/i.test(files.depth) ? 1 / depthScale : 1;
   if (depthUnit && depthUnit !== USUAL_DEPTH_UNIT) {
     shot.warn(`its depth is not in thousandths, so nerfstudio needs --depth-unit-scale-factor ${depthUnit}`);
   }
-  const moments = shot.animation === null || cameras || (job.turntable && job.animation === undefined)
-    ? 1
-    : count / views;
-  const span: NerfHead["span"] = moments > 1 ? [time, time + (moments - 1) / fps] : undefined;
-  return { nerfUp, nerfSplit, normalization: shot.notes.normalization, depthUnit, span };
+  return { nerfUp, nerfSplit, normalization: shot.notes.normalization, depthUnit, span: shot.plan.span };
 }

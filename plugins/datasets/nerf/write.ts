@@ -23,7 +23,8 @@ export async function* writeTransforms(
   given: AsyncIterable<NerfRecord>,
   { normalization, depthUnit, span, nerfUp, nerfSplit }: NerfHead,
 ): AsyncGenerator<DatasetPiece> {
-  const records = await Array.fromAsync(given), [first] = records;
+  const records = await Array.fromAsync(given);
+  const [first] = records;
   if (nerfSplit) { for (const { intrinsics } of records) checkSameAngle(intrinsics, first.intrinsics); }
   const shared = records.every(({ intrinsics }) => JSON.stringify(intrinsics) === JSON.stringify(first.intrinsics));
   // A pinhole's angles stand wherever its focal lengths do.

@@ -53,8 +53,10 @@ function drawHeights(
 }
 
 export function drawShadow(context: PassContext, ground: Drawable, result: GpuTexture): void {
-  const { view, target, blit } = context, { size } = result.descriptor;
-  const heights = drawHeights(context, ground, size), sheer = view.drawables.some(mayBeSheer) ? ["SHEER"] : [];
+  const { view, target, blit } = context;
+  const { size } = result.descriptor;
+  const heights = drawHeights(context, ground, size);
+  const sheer = view.drawables.some(mayBeSheer) ? ["SHEER"] : [];
   /** How much of the sky is hidden by what is within a reach. The blur takes out the noise. */
   function hiddenWithin(uReach: number, side: number, keywords: string[]): GpuTexture {
     const [rough, half, smooth] = [false, false, true].map((mipmaps) =>
@@ -65,7 +67,8 @@ export function drawShadow(context: PassContext, ground: Drawable, result: GpuTe
     blit(BLUR, smooth, { uSource: half, uStep: [0, 1 / side] });
     return smooth;
   }
-  const [uBroad, uFine] = [hiddenWithin(REACH, BROAD_SIDE, []), hiddenWithin(CONTACT_REACH, size[0], ["CONTACT"])];
+  const uBroad = hiddenWithin(REACH, BROAD_SIDE, []);
+  const uFine = hiddenWithin(CONTACT_REACH, size[0], ["CONTACT"]);
   uFine.generateMipmaps();
   const values = { uBroad: { texture: uBroad, sampling: { mipmaps: "none" } }, uFine } as const;
   blit(CONTACT, result, { ...values, uLevel: Math.log2(4 * size[0] / BROAD_SIDE) });

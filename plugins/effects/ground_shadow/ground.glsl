@@ -1,4 +1,6 @@
+#ifdef OCCLUSION
 #include <occlusion>
+#endif
 
 uniform sampler2D uGroundShadow;
 // The corner with the least x and z, relative to the camera, and the side.

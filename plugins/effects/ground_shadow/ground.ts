@@ -1,7 +1,16 @@
-import { type Box, checkKeys, Material, Node, plane, Shader } from "../../../plugin.ts";
+import {
+  type Box,
+  checkKeys,
+  type Ground,
+  Material,
+  Node,
+  plane,
+  Shader,
+  SHADOW_CATCHER,
+  type Shot,
+} from "../../../plugin.ts";
 import surface from "./ground.glsl" with { type: "text" };
 
-export const GROUND_SHADER = "Ground shadow";
 /** How far the shadow spreads past what casts it, as a part of the ground's side. */
 export const REACH = 0.17;
 
@@ -19,8 +28,9 @@ export function groundShadow(subject: Node | Box, options: GroundShadowOptions =
   checkKeys("a ground shadow", options, ["opacity"]);
   const { opacity = 0.8 } = options;
   const bounds = subject instanceof Node ? subject.bounds() : subject;
-  const shader = new Shader({ name: GROUND_SHADER, surface, properties: { _Opacity: { type: "float" } } });
-  const material = new Material(shader, { mode: "Fade", _Opacity: opacity });
+  const keywords = [SHADOW_CATCHER];
+  const shader = new Shader({ name: "Ground shadow", surface, keywords, properties: { _Opacity: { type: "float" } } });
+  const material = new Material(shader, { mode: "Fade", keywords, _Opacity: opacity });
   const ground = new Node({
     name: "ground shadow",
     mesh: plane(),
@@ -30,9 +40,23 @@ export function groundShadow(subject: Node | Box, options: GroundShadowOptions =
   });
   if (bounds.isEmpty) return ground;
   const { center, size, min } = bounds;
-  const side = Math.max(size[0], size[2], size[1] / 2) / (1 - 2 * REACH);
-  // Just below, so that a flat underside does not fight with it.
-  ground.position = [center[0], min[1] - side * 1e-4, center[2]];
-  ground.scale = side;
+  place(ground, {
+    center: [center[0], min[1], center[2]],
+    side: Math.max(size[0], size[2], size[1] / 2) / (1 - 2 * REACH),
+  });
   return ground;
+}
+
+function place(node: Node, { center: [x, y, z], side }: Ground): void {
+  // Just below, so that a flat underside does not fight with it.
+  node.position = [x, y - side * 1e-4, z];
+  node.scale = side;
+}
+
+/** Lays it where the shot says, or else under its subject. */
+export function layGround({ scene, bounds, ground, use }: Shot): void {
+  const node = scene.add(groundShadow(bounds()));
+  if (ground) place(node, ground);
+  use(node.mesh!);
+  use(node.material!);
 }

@@ -74,7 +74,9 @@ export class Baker {
   }
 
   #bakeField(context: PassContext, region: Box, sky: Sky): { grid: Grid; field: GpuTexture } {
-    let grid: Grid, count: number, coarseness = 1;
+    let grid: Grid;
+    let count: number;
+    let coarseness = 1;
     do {
       grid = gridOver(region, context.view.size, coarseness);
       count = survey(context, grid, this.#buffer, MOST_SURFELS);
@@ -82,7 +84,8 @@ export class Baker {
     } while (count > MOST_SURFELS && Math.max(...grid.size) > 16);
     const bytes = new Uint8Array(SURFEL_BYTES * (1 + Math.min(count, MOST_SURFELS)));
     this.#buffer.read(bytes);
-    const surfels = bytes.subarray(SURFEL_BYTES), { size } = grid;
+    const surfels = bytes.subarray(SURFEL_BYTES);
+    const { size } = grid;
     const patches = joinSurfels(size, surfels);
     const texels = fieldOf(size, patches, lightPatches(size, patches, new Voxels(size, surfels), sky));
     const shape = { size: [size[0], size[1]], layers: 3 * size[2], volume: true } as const;
@@ -99,7 +102,8 @@ export class Baker {
     const camera = [0, 0, 0, 0, ...up, 0, ...sun.direction, 0, ...region.center, 1];
     const lens = { type: "orthographic", height: 1, near: 0, far: 1 } as const;
     const turned = createViewpoint(camera, lens, [1, 1]).view;
-    const [x, y]: Vec3 = new Box().addBox(region, turned).size, height = 1.02 * Math.max(x, y) || 1;
+    const [x, y]: Vec3 = new Box().addBox(region, turned).size;
+    const height = 1.02 * Math.max(x, y) || 1;
     const { min, max } = view.drawables.reduce((box, { bounds }) => box.addBox(bounds, turned), new Box());
     const viewpoint = createViewpoint(camera, { ...lens, height, near: -max[2] - height, far: height - min[2] }, [
       1,

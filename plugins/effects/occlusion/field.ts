@@ -13,7 +13,8 @@ const BORROWED = 0.002;
 
 /** Divides each texel by its weight. */
 function normalise(field: Float32Array, weights: Float32Array): void {
-  const cells = weights.length / 3, all = new Float64Array(4);
+  const cells = weights.length / 3;
+  const all = new Float64Array(4);
   for (let cell = 0; cell < cells; cell++) {
     const total = weights[cell] + weights[cell + cells] + weights[cell + 2 * cells];
     if (total === 0) continue;
@@ -30,11 +31,16 @@ function normalise(field: Float32Array, weights: Float32Array): void {
  * A texel is light to add, and the part of the sky's light that is hidden. The first puts right the colour of the second.
  */
 export function fieldOf([width, height, depth]: Vec3, { count, values }: Patches, light: Float32Array): Float32Array {
-  const weights = new Float32Array(3 * width * height * depth), field = new Float32Array(4 * weights.length);
-  const [shares, corner, added] = [new Float64Array(12), new Int32Array(3), new Float64Array(3)];
+  const weights = new Float32Array(3 * width * height * depth);
+  const field = new Float32Array(4 * weights.length);
+  const shares = new Float64Array(12);
+  const corner = new Int32Array(3);
+  const added = new Float64Array(3);
 
   function spread(first: number, weight: number, hidden: number): void {
-    const red = added[0], green = added[1], blue = added[2];
+    const red = added[0];
+    const green = added[1];
+    const blue = added[2];
     for (let row = 0; row < 16; row++) {
       const rowShare = weight * shares[4 + (row & 3)] * shares[8 + (row >> 2)];
       if (rowShare === 0) continue;
@@ -42,7 +48,9 @@ export function fieldOf([width, height, depth]: Vec3, { count, values }: Patches
       for (let step = 0, to = 4 * start; step < 4; step++, to += 4) {
         const share = rowShare * shares[step];
         if (share === 0) continue;
-        field[to] += share * red, field[to + 1] += share * green, field[to + 2] += share * blue;
+        field[to] += share * red;
+        field[to + 1] += share * green;
+        field[to + 2] += share * blue;
         field[to + 3] += share * hidden;
         weights[start + step] += share;
       }
@@ -50,7 +58,8 @@ export function fieldOf([width, height, depth]: Vec3, { count, values }: Patches
   }
 
   for (let patch = 0; patch < count; patch++) {
-    const at = PATCH_FLOATS * patch, from = LIGHT_FLOATS * patch;
+    const at = PATCH_FLOATS * patch;
+    const from = LIGHT_FLOATS * patch;
     const open = light[from + OPEN] + light[from + OPEN + 1] + light[from + OPEN + 2];
     const part = open > 0 ? (light[from + SEEN] + light[from + SEEN + 1] + light[from + SEEN + 2]) / open : 1;
     for (let i = 0; i < 3; i++) {

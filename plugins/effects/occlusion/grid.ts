@@ -1,5 +1,5 @@
 // Lays a grid of cells over the scene.
-import { Box, type Drawable, type Size, type Vec3 } from "../../../plugin.ts";
+import { Box, type Drawable, type Size, toVec3, type Vec3 } from "../../../plugin.ts";
 
 export interface Grid {
   /** In the world. It is a whole number of cells from the origin, so that cells stay put while things move. */
@@ -31,14 +31,15 @@ export function regionOf(drawables: readonly Drawable[]): Box {
 }
 
 export function gridOver({ min, max, size: [x, y, z] }: Box, picture: Size, coarseness: number): Grid {
-  const scale = Math.max(...picture) / 1024, detail = Math.min(2, Math.max(0.25, scale, Math.sqrt(scale)));
+  const scale = Math.max(...picture) / 1024;
+  const detail = Math.min(2, Math.max(0.25, scale, Math.sqrt(scale)));
   const even = Math.sqrt(2 * (x * y + y * z + z * x) / (CELLS_ON_BOX * detail));
   const wanted = coarseness * Math.max(even, Math.max(x, y, z) / MOST_CELLS_A_SIDE) || 1;
   const cell = 2 ** (Math.round(4 * Math.log2(wanted)) / 4);
   const first = min.map((value) => Math.floor(value / cell) - MARGIN);
   return {
     cell,
-    corner: first.map((cells) => cells * cell) as unknown as Vec3,
-    size: max.map((value, axis) => Math.floor(value / cell) + 1 + MARGIN - first[axis]) as unknown as Vec3,
+    corner: toVec3(first.map((cells) => cells * cell)),
+    size: toVec3(max.map((value, axis) => Math.floor(value / cell) + 1 + MARGIN - first[axis])),
   };
 }

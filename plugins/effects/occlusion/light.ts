@@ -5,13 +5,17 @@ import { LIGHT, RAY_FLOATS, RAYS, type Sky, SPREAD } from "./sky.ts";
 import type { Voxels } from "./voxels.ts";
 
 /** A patch's light is what reaches it of the sky, what would with nothing in the way, and what bounces to it. */
-export const [SEEN, OPEN, BOUNCED, LIGHT_FLOATS] = [0, 3, 6, 9];
+export const SEEN = 0;
+export const OPEN = 3;
+export const BOUNCED = 6;
+export const LIGHT_FLOATS = 9;
 /** Each is one bounce or more, since a patch passes its new light on at once. */
 const ROUNDS = 6;
 /** The back of a face is mostly the inside of a solid. It is taken for that once this many rays have met only backs. */
 const BACK_TRIES = 5;
 /** Patches whose normals have a greater cosine, and that are nearer to each other's plane in cells, are one surface. */
-const [ALIKE, SAME_PLANE] = [0.75, 0.7];
+const ALIKE = 0.75;
+const SAME_PLANE = 0.7;
 
 /** For each patch, from `first` on, the patches that its rays met and how much of its light each decides. */
 interface Links {
@@ -22,27 +26,46 @@ interface Links {
 
 /** The patch of a cell that most faces a ray, or -1 if the ray met the back of them all. */
 function patchFacing({ first, values }: Patches, cell: number, dx: number, dy: number, dz: number): number {
-  let best = -1, least = 0.3;
+  let best = -1;
+  let least = 0.3;
   for (let patch = first[cell]; patch < first[cell + 1]; patch++) {
-    const at = PATCH_FLOATS * patch + NORMAL, cosine = dx * values[at] + dy * values[at + 1] + dz * values[at + 2];
-    if (cosine < least) best = patch, least = cosine;
+    const at = PATCH_FLOATS * patch + NORMAL;
+    const cosine = dx * values[at] + dy * values[at + 1] + dz * values[at + 2];
+    if (cosine < least) {
+      best = patch;
+      least = cosine;
+    }
   }
   return best;
 }
 
 function traceSky([width, height]: Vec3, patches: Patches, voxels: Voxels, { rays }: Sky, light: Float32Array): Links {
   const { count, values, cells, axes, fronts } = patches;
-  const first = new Int32Array(count + 1), met = new Int32Array(count * RAYS), weights = new Float32Array(met.length);
+  const first = new Int32Array(count + 1);
+  const met = new Int32Array(count * RAYS);
+  const weights = new Float32Array(met.length);
   for (let patch = 0, link = 0; patch < count; first[++patch] = link) {
-    const cell = cells[patch], from = PATCH_FLOATS * patch, to = LIGHT_FLOATS * patch;
-    const x = cell % width, y = (cell / width | 0) % height, z = cell / (width * height) | 0;
+    const cell = cells[patch];
+    const from = PATCH_FLOATS * patch;
+    const to = LIGHT_FLOATS * patch;
+    const x = cell % width;
+    const y = (cell / width | 0) % height;
+    const z = cell / (width * height) | 0;
     const set = (axes[patch] === 0 ? y : x) % 3 + 3 * ((axes[patch] === 2 ? y : z) % 3);
-    const nx = values[from + NORMAL], ny = values[from + NORMAL + 1], nz = values[from + NORMAL + 2];
-    let whole = 0, tried = 0, tries = fronts[patch] ? RAYS : BACK_TRIES;
+    const nx = values[from + NORMAL];
+    const ny = values[from + NORMAL + 1];
+    const nz = values[from + NORMAL + 2];
+    let whole = 0;
+    let tried = 0;
+    let tries = fronts[patch] ? RAYS : BACK_TRIES;
     for (let ray = RAY_FLOATS * RAYS * set, end = ray + RAY_FLOATS * RAYS; ray < end; ray += RAY_FLOATS) {
-      const dx = rays[ray], dy = rays[ray + 1], dz = rays[ray + 2], cosine = nx * dx + ny * dy + nz * dz;
+      const dx = rays[ray];
+      const dy = rays[ray + 1];
+      const dz = rays[ray + 2];
+      const cosine = nx * dx + ny * dy + nz * dz;
       if (cosine <= 0) continue;
-      const traced = tries-- > 0, hit = traced ? voxels.trace(values, from, dx, dy, dz) : 0;
+      const traced = tries-- > 0;
+      const hit = traced ? voxels.trace(values, from, dx, dy, dz) : 0;
       whole += cosine * rays[ray + SPREAD];
       if (traced) tried = whole;
       for (let channel = 0; channel < 3; channel++) {
@@ -51,7 +74,10 @@ function traceSky([width, height]: Vec3, patches: Patches, voxels: Voxels, { ray
       }
       const other = hit < 0 || !traced ? -1 : patchFacing(patches, hit, dx, dy, dz);
       if (hit < 0 || other >= 0 && fronts[other]) tries = RAYS;
-      if (other >= 0) met[link] = other, weights[link++] = cosine * rays[ray + SPREAD];
+      if (other >= 0) {
+        met[link] = other;
+        weights[link++] = cosine * rays[ray + SPREAD];
+      }
     }
     for (let own = first[patch]; own < link; own++) weights[own] *= whole / tried;
   }
@@ -60,7 +86,8 @@ function traceSky([width, height]: Vec3, patches: Patches, voxels: Voxels, { ray
 
 /** The light that each patch gets straight from the sky and the sun. */
 function directLight({ count, values }: Patches, voxels: Voxels, { sun }: Sky, light: Float32Array): Float32Array {
-  const direct = new Float32Array(3 * count), [dx, dy, dz] = sun?.direction ?? [0, 0, 0];
+  const direct = new Float32Array(3 * count);
+  const [dx, dy, dz] = sun?.direction ?? [0, 0, 0];
   for (let patch = 0, from = 0; patch < count; patch++, from += PATCH_FLOATS) {
     const cosine = dx * values[from + NORMAL] + dy * values[from + NORMAL + 1] + dz * values[from + NORMAL + 2];
     const sunlit = cosine > 0 && voxels.trace(values, from, dx, dy, dz) < 0;
@@ -73,19 +100,27 @@ function directLight({ count, values }: Patches, voxels: Voxels, { sun }: Sky, l
 }
 
 function bounce({ count, values }: Patches, links: Links, direct: Float32Array, light: Float32Array): void {
-  const { first, patches, weights } = links, leaving = new Float32Array(3 * count);
+  const { first, patches, weights } = links;
+  const leaving = new Float32Array(3 * count);
   for (let at = 0; at < leaving.length; at++) {
     leaving[at] = direct[at] * values[PATCH_FLOATS * (at / 3 | 0) + ALBEDO + at % 3];
   }
   for (let round = 0; round < ROUNDS; round++) {
     for (let patch = 0; patch < count; patch++) {
-      let red = 0, green = 0, blue = 0;
+      let red = 0;
+      let green = 0;
+      let blue = 0;
       for (let link = first[patch]; link < first[patch + 1]; link++) {
-        const from = 3 * patches[link], weight = weights[link];
-        red += weight * leaving[from], green += weight * leaving[from + 1], blue += weight * leaving[from + 2];
+        const from = 3 * patches[link];
+        const weight = weights[link];
+        red += weight * leaving[from];
+        green += weight * leaving[from + 1];
+        blue += weight * leaving[from + 2];
       }
       const to = LIGHT_FLOATS * patch + BOUNCED;
-      light[to] = red, light[to + 1] = green, light[to + 2] = blue;
+      light[to] = red;
+      light[to + 1] = green;
+      light[to + 2] = blue;
       for (let i = 0; i < 3; i++) {
         leaving[3 * patch + i] = values[PATCH_FLOATS * patch + ALBEDO + i] * (direct[3 * patch + i] + light[to + i]);
       }
@@ -97,14 +132,18 @@ function bounce({ count, values }: Patches, links: Links, direct: Float32Array, 
 function smooth([width, height]: Vec3, { count, values, cells, first }: Patches, light: Float32Array): Float32Array {
   const result = new Float32Array(light.length);
   for (let patch = 0; patch < count; patch++) {
-    const at = PATCH_FLOATS * patch, to = LIGHT_FLOATS * patch;
-    const nx = values[at + NORMAL], ny = values[at + NORMAL + 1], nz = values[at + NORMAL + 2];
+    const at = PATCH_FLOATS * patch;
+    const to = LIGHT_FLOATS * patch;
+    const nx = values[at + NORMAL];
+    const ny = values[at + NORMAL + 1];
+    const nz = values[at + NORMAL + 2];
     const level = nx * values[at] + ny * values[at + 1] + nz * values[at + 2];
     let total = 0;
     for (let row = 0; row < 9; row++) {
       const middle = cells[patch] + width * (row % 3 - 1 + height * ((row / 3 | 0) - 1));
       for (let other = first[middle - 1]; other < first[middle + 2]; other++) {
-        const from = PATCH_FLOATS * other, area = values[from + AREA];
+        const from = PATCH_FLOATS * other;
+        const area = values[from + AREA];
         if (nx * values[from + NORMAL] + ny * values[from + NORMAL + 1] + nz * values[from + NORMAL + 2] < ALIKE) {
           continue;
         }

@@ -1,19 +1,15 @@
 /** The scene blocks the environment's light from itself, and gives some of it back. */
 import {
-  BacklotError,
   type Box,
+  CLAY,
   definePlugin,
+  type JobValues,
   type Material,
   type Options,
   type Plugin,
+  type Shot,
   type Vec3,
-  type View,
 } from "../../../plugin.ts";
-import { CLAY } from "../../formats/mesh_tools/clay.ts";
-import type { Baker } from "./baker.ts";
-import occlusionGlsl from "./occlusion.glsl" with { type: "text" };
-import { isSurveyed, SUN_CASTERS, SURVEY, UNIFORMS } from "./selections.ts";
-import surveyGlsl from "./survey.glsl" with { type: "text" };
 
 /** @internal */
 export const OCCLUSION_OPTIONS = {
@@ -33,49 +29,32 @@ function isClay(material: Material): boolean {
 const isWithin = (point: Vec3, { min, max }: Box): boolean =>
   point.every((value, axis) => value > min[axis] && value < max[axis]);
 
-function isWanted({ settings: { occlusion = false }, environment, drawables }: View): boolean {
-  if (typeof occlusion !== "boolean") throw new BacklotError("INVALID_ARGUMENT", "settings.occlusion is true or false");
-  return occlusion && environment !== undefined && drawables.some(isSurveyed);
+/** A camera among the model may be in a closed room, which would be black. */
+function mayBeInside({ plan, bounds }: Shot, { frameLayout }: JobValues): boolean {
+  if (!plan.isGiven) return false;
+  const length = frameLayout.cameras === "several" ? plan.count : 1;
+  const places = Array.from({ length }, (_, frame) => plan.at(frame).camera.worldPosition);
+  const box = bounds();
+  return places.some((place) => isWithin(place, box));
 }
 
 const occlusion: () => Plugin = definePlugin(import.meta, () => ({
   name: "occlusion",
+  requires: ["environment"],
+  triggers: { settings: ["occlusion"] },
   setup: (host) => host.setting("occlusion"),
   job: (jobs) =>
     jobs.add({
       options: OCCLUSION_OPTIONS,
-      dress({ scene, materials, bounds, model, stage, cameras }, { occlusion, shadow, eye, camera }) {
-        // A camera among the model may be in a closed room, which would be black.
-        const mayBeInside = (): boolean => {
-          const placed = cameras ?? (camera === undefined ? undefined : [(stage ?? model).camera(camera as string)]);
-          const places = placed?.map(({ worldPosition }) => worldPosition) ?? (eye ? [eye as Vec3] : []);
-          if (places.length === 0) return false;
-          const box = bounds();
-          return places.some((place) => isWithin(place, box));
-        };
-        if (occlusion ?? ((shadow || materials.some(isClay)) && !mayBeInside())) scene.settings.occlusion = true;
+      phase: "finish",
+      dress(shot, job) {
+        const { scene, materials } = shot;
+        if (!scene.environment) return;
+        const isWanted = job.occlusion ?? ((job.shadow || materials.some(isClay)) && !mayBeInside(shot, job));
+        if (isWanted) scene.settings.occlusion ??= true;
       },
     }),
-  render(graph) {
-    let baker: Baker | undefined;
-    graph.include("occlusion", occlusionGlsl);
-    graph.include("occlusion/survey", surveyGlsl);
-    graph.add({
-      name: "occlusion",
-      reads: (
-        view,
-      ) => ["uEnvironment", "uEnvironmentSettings", ...[SURVEY, SUN_CASTERS].flatMap((each) => view.inputs(each))],
-      writes: UNIFORMS,
-      once: true,
-      when: isWanted,
-      keywords: ["OCCLUSION"],
-      shadingCost: 200,
-      async run(context) {
-        baker ??= new (await import("./baker.ts")).Baker(graph.gpu);
-        baker.run(context);
-      },
-    });
-  },
+  render: async (graph) => (await import("./pass.ts")).addPasses(graph),
 }));
 
 export default occlusion;

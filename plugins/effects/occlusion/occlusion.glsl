@@ -1,5 +1,5 @@
-// What the scene blocks of the environment's light, under the keyword OCCLUSION.
-#ifdef OCCLUSION
+// What the scene blocks of the environment's light. A shader includes it under the keyword OCCLUSION.
+
 // Light to add, and the part of the sky's light that is hidden, laid out by field.ts.
 uniform sampler3D uOcclusion;
 // One over the volume's size, with how far it lies off a surface; and the camera's place from its corner.
@@ -67,4 +67,3 @@ vec3 occludedGlossy(Occlusion o, float baked, vec3 light, vec3 direction, float 
   float reaching = mix(1.0 - exposed * (1.0 - o.sky), o.sun, sun / (sun + spread * spread * uSkyLight.g + 1e-30));
   return max(light * min(reaching, baked) + baked * exposed * o.bounce, 0.0);
 }
-#endif

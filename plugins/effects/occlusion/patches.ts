@@ -3,7 +3,10 @@ import type { Vec3 } from "../../../plugin.ts";
 import { FRONT, STEPS, SURFEL_BYTES } from "./survey.ts";
 
 /** A patch is its place in cells, its normal, its albedo, and how many surfels it has. */
-export const [NORMAL, ALBEDO, AREA, PATCH_FLOATS] = [3, 6, 9, 10];
+export const NORMAL = 3;
+export const ALBEDO = 6;
+export const AREA = 9;
+export const PATCH_FLOATS = 10;
 
 export interface Patches {
   count: number;
@@ -24,25 +27,32 @@ const BITS_SET = Uint8Array.from({ length: 64 }, (_, bits) => bits.toString(2).r
 export function joinSurfels([width, height, depth]: Vec3, surfels: Uint8Array): Patches {
   const words = new Uint16Array(surfels.buffer, surfels.byteOffset, surfels.length / 2);
   const signed = new Int8Array(surfels.buffer, surfels.byteOffset, surfels.length);
-  const keys = new Int32Array(surfels.length / SURFEL_BYTES), facings = new Uint8Array(width * height * depth);
+  const keys = new Int32Array(surfels.length / SURFEL_BYTES);
+  const facings = new Uint8Array(width * height * depth);
   for (let i = 0; i < keys.length; i++) {
     const cell = (words[8 * i] / STEPS | 0) +
       width * ((words[8 * i + 1] / STEPS | 0) + height * (words[8 * i + 2] / STEPS | 0));
-    const at = SURFEL_BYTES * i + 8,
-      x = Math.abs(signed[at]),
-      y = Math.abs(signed[at + 1]),
-      z = Math.abs(signed[at + 2]);
-    const axis = x > y && x > z ? 0 : y >= z ? 1 : 2, facing = 2 * axis + (signed[at + axis] < 0 ? 1 : 0);
+    const at = SURFEL_BYTES * i + 8;
+    const x = Math.abs(signed[at]);
+    const y = Math.abs(signed[at + 1]);
+    const z = Math.abs(signed[at + 2]);
+    const axis = x > y && x > z ? 0 : y >= z ? 1 : 2;
+    const facing = 2 * axis + (signed[at + axis] < 0 ? 1 : 0);
     keys[i] = cell << 3 | facing;
     facings[cell] |= 1 << facing;
   }
   const first = new Int32Array(facings.length + 1);
   for (let cell = 0; cell < facings.length; cell++) first[cell + 1] = first[cell] + BITS_SET[facings[cell]];
 
-  const count = first[facings.length], fronts = new Uint8Array(count);
-  const [sums, cells, axes] = [new Float64Array(PATCH_FLOATS * count), new Int32Array(count), new Uint8Array(count)];
+  const count = first[facings.length];
+  const fronts = new Uint8Array(count);
+  const sums = new Float64Array(PATCH_FLOATS * count);
+  const cells = new Int32Array(count);
+  const axes = new Uint8Array(count);
   for (let i = 0; i < keys.length; i++) {
-    const cell = keys[i] >> 3, facing = keys[i] & 7, patch = first[cell] + BITS_SET[facings[cell] & (1 << facing) - 1];
+    const cell = keys[i] >> 3;
+    const facing = keys[i] & 7;
+    const patch = first[cell] + BITS_SET[facings[cell] & (1 << facing) - 1];
     cells[patch] = cell;
     fronts[patch] |= words[8 * i + 3] & FRONT;
     axes[patch] = facing >> 1;

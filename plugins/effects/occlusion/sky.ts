@@ -3,9 +3,12 @@ import { type GpuBuffer, type PassContext, Shader, type Vec3 } from "../../../pl
 import skyGlsl from "./sky.glsl" with { type: "text" };
 
 /** Each set covers the whole sphere. Neighbouring patches take different ones, and are averaged three by three. */
-export const [SETS, RAYS] = [9, 32];
+export const SETS = 9;
+export const RAYS = 32;
 /** A ray is its direction, the light that it stands for, and its solid angle. The last two are over π. */
-export const [LIGHT, SPREAD, RAY_FLOATS] = [3, 6, 7];
+export const LIGHT = 3;
+export const SPREAD = 6;
+export const RAY_FLOATS = 7;
 
 export interface Sky {
   /** Set after set. */
@@ -18,10 +21,13 @@ export interface Sky {
 }
 
 const SKY = new Shader({ name: "occlusion sky", compute: skyGlsl });
-const [COLUMNS, ROWS] = [128, 64];
-const CELLS = COLUMNS * ROWS, CELL_SPREAD = 4 / CELLS;
+const COLUMNS = 128;
+const ROWS = 64;
+const CELLS = COLUMNS * ROWS;
+const CELL_SPREAD = 4 / CELLS;
 /** A cell is its light and its direction, with a float to spare after each. */
-const [DIRECTION, CELL_FLOATS] = [4, 8];
+const DIRECTION = 4;
+const CELL_FLOATS = 8;
 /** The cosines of a sun's radius and of that of its surroundings, which it must outshine. */
 const [SUN, AROUND_SUN] = [5, 15].map((degrees) => Math.cos(degrees * Math.PI / 180));
 /** Shuffles a set, so that its first few rays already point all ways. */
@@ -35,12 +41,14 @@ const brightness = (cells: Float32Array, at: number): number => cells[at] + cell
 
 /** Takes a small bright light out of the cells, since rays would blur its shadow. */
 function takeSun(cells: Float32Array): Sky["sun"] {
-  let [peak, total] = [0, 0];
+  let peak = 0;
+  let total = 0;
   for (let at = 0; at < cells.length; at += CELL_FLOATS) {
     total += brightness(cells, at);
     if (brightness(cells, at) > brightness(cells, peak)) peak = at;
   }
-  const [own, around]: number[][] = [[], []];
+  const own: number[] = [];
+  const around: number[] = [];
   for (let at = 0; at < cells.length; at += CELL_FLOATS) {
     let cosine = 0;
     for (let axis = DIRECTION; axis < DIRECTION + 3; axis++) cosine += cells[at + axis] * cells[peak + axis];
@@ -58,11 +66,14 @@ function takeSun(cells: Float32Array): Sky["sun"] {
 
 /** Where a cell's values are, by its place along two Hilbert curves that lie side by side. */
 function alongCurve(step: number): number {
-  let x = 0, y = 0;
+  let x = 0;
+  let y = 0;
   for (let side = 1, rest = step; side < ROWS; side *= 2, rest >>= 2) {
-    const right = rest >> 1 & 1, upper = (rest ^ right) & 1;
+    const right = rest >> 1 & 1;
+    const upper = (rest ^ right) & 1;
     if (!upper) [x, y] = right ? [side - 1 - y, side - 1 - x] : [y, x];
-    x += side * right, y += side * upper;
+    x += side * right;
+    y += side * upper;
   }
   return CELL_FLOATS * (y * COLUMNS + x + (step < CELLS / 2 ? 0 : ROWS));
 }
@@ -78,7 +89,8 @@ function chooseRays(cells: Float32Array): Float32Array {
     for (let piece = Math.floor(start); piece < Math.min(start + length, SETS * RAYS); piece++) {
       const overlap = Math.min(piece + 1, start + length) - Math.max(piece, start);
       // Each run of pieces is dealt from another set, or one set would have the same corner of every run.
-      const run = Math.floor(piece / SETS), set = (piece + Math.floor(SETS * run * GOLDEN_RATIO)) % SETS;
+      const run = Math.floor(piece / SETS);
+      const set = (piece + Math.floor(SETS * run * GOLDEN_RATIO)) % SETS;
       const to = RAY_FLOATS * (set * RAYS + run * SCATTER % RAYS);
       const spread = SETS * CELL_SPREAD * overlap / length;
       rays[to + SPREAD] += spread;
@@ -98,7 +110,8 @@ function chooseRays(cells: Float32Array): Float32Array {
 
 /** A clamped cosine is about a quarter plus half the cosine. */
 function outline(rays: Float32Array): Pick<Sky, "mean" | "shape"> {
-  const [mean, towards] = [[FAINT, FAINT, FAINT], [0, 0, 0]];
+  const mean = [FAINT, FAINT, FAINT];
+  const towards = [0, 0, 0];
   for (let at = 0; at < rays.length; at += RAY_FLOATS) {
     for (let i = 0; i < 3; i++) {
       mean[i] += rays[at + LIGHT + i] / 4 / SETS;
@@ -113,6 +126,7 @@ export function readSky({ dispatch }: PassContext, buffer: GpuBuffer): Sky {
   buffer.write(cells);
   dispatch(SKY, [COLUMNS, ROWS], { SkyCells: buffer });
   buffer.read(cells);
-  const sun = takeSun(cells), rays = chooseRays(cells);
+  const sun = takeSun(cells);
+  const rays = chooseRays(cells);
   return { sun, rays, ...outline(rays) };
 }

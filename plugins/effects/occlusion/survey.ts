@@ -10,7 +10,8 @@ export const STEPS = 64;
 export const VOXELS = 2;
 export const SURFEL_BYTES = 16;
 /** A surfel's flags: whether it blocks light, and whether it is on the front of a face. */
-export const [BLOCKS, FRONT] = [1, 2];
+export const BLOCKS = 1;
+export const FRONT = 2;
 
 /**
  * Fills `buffer` with up to `room` surfels, in no fixed order, and gives how many there are. Each is its place as three
@@ -20,10 +21,14 @@ export function survey(context: PassContext, grid: Grid, buffer: GpuBuffer, room
   const { corner, cell, size } = grid;
   buffer.write(new Uint8Array(SURFEL_BYTES * (1 + room)));
   for (let side = 0; side < 6; side++) {
-    const axis = side >> 1, sign = side & 1 ? -1 : 1, [across, up] = [(axis + 1) % 3, (axis + 2) % 3];
+    const axis = side >> 1;
+    const sign = side & 1 ? -1 : 1;
+    const across = (axis + 1) % 3;
+    const up = (axis + 2) % 3;
     const position = corner.map((value, i) => value + cell * size[i] * (i === axis ? 0.5 + sign / 2 : 0.5));
     const camera = [...Array(12).fill(0), ...position, 1];
-    [camera[4 + up], camera[8 + axis]] = [1, sign];
+    camera[4 + up] = 1;
+    camera[8 + axis] = sign;
     const pixels: Size = [VOXELS * size[across], VOXELS * size[up]];
     const lens = { type: "orthographic", height: cell * size[up], near: 0, far: cell * size[axis] } as const;
     const drawing = {

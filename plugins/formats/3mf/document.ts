@@ -95,9 +95,11 @@ function meshVisitor(object: ModelObject, omit: (name: string) => void, budget: 
   };
   const triangle: Visitor = (name, attributes) => {
     if (name !== "triangle") return;
-    const { v1, v2, v3, pid, p1, p2, p3 } = attributes, place = corners.length / 3;
+    const { v1, v2, v3, pid, p1, p2, p3 } = attributes;
+    const place = corners.length / 3;
     for (const text of [v1, v2, v3]) {
-      const index = indexOf(text, "a triangle's vertex"), count = coordinates.length / 3;
+      const index = indexOf(text, "a triangle's vertex");
+      const count = coordinates.length / 3;
       corners.push(index < count ? index : invalid(`a triangle has vertex ${index}, but its mesh has ${count}`));
     }
     const painted = attributes.paint_color || attributes["slic3rpe:mmu_segmentation"];
@@ -131,8 +133,13 @@ export function readDocument(part: ZipEntry, geometry: Budget, structure: Budget
     build: [],
     omitted: new Set(),
   };
-  const omit = (name: string): void => void (OMITTED.has(name) && document.omitted.add(OMITTED.get(name)!));
-  const keep = <Item>(list: Item[], item: Item): void => void (structure.reserve(ELEMENT_BYTES), list.push(item));
+  const omit = (name: string): void => {
+    if (OMITTED.has(name)) document.omitted.add(OMITTED.get(name)!);
+  };
+  const keep = <Item>(list: Item[], item: Item): void => {
+    structure.reserve(ELEMENT_BYTES);
+    list.push(item);
+  };
   const references = (wanted: string, list: Reference[]): Visitor => (name, attributes) => {
     if (name === wanted) keep(list, referenceOf(attributes));
   };
@@ -146,14 +153,17 @@ export function readDocument(part: ZipEntry, geometry: Budget, structure: Budget
   };
   const resource: Visitor = (kind, attributes) => {
     if (attributes.id === undefined || kind === "slicestack") return omit(kind);
-    const { name, pid, pindex } = attributes, id = indexOf(attributes.id, "id");
+    const { name, pid, pindex } = attributes;
+    const id = indexOf(attributes.id, "id");
     structure.reserve(8 * ELEMENT_BYTES);
     if (kind === "object") {
-      const [group, index] = [optionalIndex(pid, "pid", NO_INDEX), optionalIndex(pindex, "pindex", 0)];
+      const group = optionalIndex(pid, "pid", NO_INDEX);
+      const index = optionalIndex(pindex, "pindex", 0);
       return shapeOf(document.objects.set(id, { id, name, group, index, components: [] }).get(id)!);
     }
     omit(kind);
-    const entries: Attributes[] = [], numbers = new NumberList(Float64Array, geometry);
+    const entries: Attributes[] = [];
+    const numbers = new NumberList(Float64Array, geometry);
     const [width, numbersOf] = packingOf(kind, attributes) ?? [0];
     document.resources.set(id, { kind, attributes, entries, numbers, width });
     return (_, entry) => numbersOf ? numbersOf(entry).forEach((value) => numbers.push(value)) : keep(entries, entry);

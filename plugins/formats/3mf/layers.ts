@@ -28,7 +28,8 @@ export function layersShader({ base, layers, finish }: Look): ShaderData {
   const steps = layers.map(({ texture, multiplies }, place) => {
     let layer = "s.color";
     if (texture) {
-      const name = textureProperty(textures++), { tilestyleu, tilestylev } = texture.attributes;
+      const name = textureProperty(textures++);
+      const { tilestyleu, tilestylev } = texture.attributes;
       properties[name] = { type: "texture" };
       layer = `within(sample${name}(s), uv${name}(s), vec2(${tilestyleu === "none"}, ${tilestylev === "none"}))`;
     }

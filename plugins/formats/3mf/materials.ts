@@ -1,13 +1,5 @@
-import {
-  type AssetImage,
-  type AssetMaterial,
-  BacklotError,
-  type LoadContext,
-  quote,
-  type Sampling,
-  type Wrap,
-} from "../../../plugin.ts";
-import { CLAY, type ZipEntry } from "../mesh_tools/mod.ts";
+import { type AssetImage, type AssetMaterial, BacklotError, type Sampling, type Wrap } from "../../../plugin.ts";
+import { CLAY } from "../mesh_tools/mod.ts";
 import type { ModelDocument } from "./document.ts";
 import { layersShader, textureProperty } from "./layers.ts";
 import type { Attributes, Package } from "./package.ts";
@@ -56,14 +48,12 @@ export class Materials {
   readonly list: AssetMaterial[] = [];
   readonly images: AssetImage[] = [];
   readonly #package: Package;
-  readonly #context: LoadContext;
   readonly #indices = new Map<string, number>();
-  readonly #imageIndices = new Map<ZipEntry, number>();
+  readonly #imageIndices = new Map<string, number>();
   readonly #shaders = new Map<string, AssetMaterial["shader"]>();
 
-  constructor(parts: Package, context: LoadContext) {
+  constructor(parts: Package) {
     this.#package = parts;
-    this.#context = context;
   }
 
   /** `size` is that of the mesh that it is for. */
@@ -83,10 +73,11 @@ export class Materials {
       _Smoothness: SMOOTHNESS[base || layers.length ? "colored" : "plain"],
       ...finish.values,
     };
-    const textures: AssetMaterial["textures"] = {}, uvSets: Record<string, number> = {};
+    const textures: AssetMaterial["textures"] = {};
+    const uvSets: Record<string, number> = {};
     layers.flatMap(({ texture }) => texture ?? []).forEach(({ attributes }, place) => {
       const image = this.#imageAt(attributes.path ?? "", document);
-      if (image !== undefined) textures[textureProperty(place)] = { image, sampling: samplingOf(attributes) };
+      textures[textureProperty(place)] = { image, sampling: samplingOf(attributes) };
       if (place > 0) uvSets[`${textureProperty(place)}_UV`] = place;
     });
     const common = { name, textures, doubleSided: true };
@@ -111,25 +102,15 @@ export class Materials {
   }
 
   #shaderFor(look: Look): AssetMaterial["shader"] {
-    const shader = layersShader(look), known = this.#shaders.getOrInsert(JSON.stringify(shader.files), shader);
+    const shader = layersShader(look);
+    const known = this.#shaders.getOrInsert(JSON.stringify(shader.files), shader);
     if (this.#shaders.size <= MOST_SHADERS) return known;
     throw new BacklotError("LIMIT_EXCEEDED", `it layers its properties in over ${MOST_SHADERS} ways`);
   }
 
-  #imageAt(path: string, { part }: ModelDocument): number | undefined {
-    const entry = this.#package.find(path, part);
-    if (entry) {
-      return this.#imageIndices.getOrInsertComputed(
-        entry,
-        () => this.images.push({ name: entry.name, bytes: entry.read() }) - 1,
-      );
-    }
-    if (this.#context.options.missingTextures === "skip") {
-      return void this.#context.warn(`going on without texture ${quote(path)}`);
-    }
-    throw new BacklotError(
-      "NOT_FOUND",
-      `texture ${quote(path)} is not in the file. \`missingTextures: "skip"\` goes on without it.`,
-    );
+  #imageAt(path: string, { part }: ModelDocument): number {
+    const uri = this.#package.find(path, part)?.name ?? path;
+    const { archive } = this.#package;
+    return this.#imageIndices.getOrInsertComputed(uri, () => this.images.push({ name: uri, uri, archive }) - 1);
   }
 }

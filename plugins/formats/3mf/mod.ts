@@ -9,6 +9,7 @@ function looksLike3mf(start: string, bytes: Uint8Array): boolean {
 
 const threeMf: () => Plugin = definePlugin(import.meta, () => ({
   name: "3mf",
+  lazy: true,
   load(assets) {
     assets.format(
       ".3mf",

@@ -31,7 +31,9 @@ export function visitXml(part: ZipEntry, top: Visitor): void {
     if (visitors.length > DEEPEST) invalid(`its elements are over ${DEEPEST} deep`);
     visitors.push(visitors[visitors.length - 1]?.(name.slice(name.indexOf(":") + 1), attributes));
   });
-  parser.on("closetag", () => void visitors.pop());
+  parser.on("closetag", () => {
+    visitors.pop();
+  });
   parser.on("error", ({ message }) => {
     // Slicers write users' text as it is, and that spoils nothing else.
     if (!/disallowed character|XML declaration/.test(message)) {
@@ -51,10 +53,12 @@ export function visitXml(part: ZipEntry, top: Visitor): void {
 
 /** The parts of a 3MF. */
 export class Package {
+  readonly archive: Readonly<Record<string, ZipEntry>>;
   readonly #parts = new Map<string, ZipEntry>();
 
   constructor(bytes: Uint8Array, limits: Limits) {
-    for (const entry of readZip(bytes, limits).values()) {
+    this.archive = Object.fromEntries(readZip(bytes, limits));
+    for (const entry of Object.values(this.archive)) {
       for (const name of [...entry.otherNames(), entry.name]) this.#parts.set(keyOf(name), entry);
     }
   }
@@ -70,7 +74,9 @@ export class Package {
     const relationships = this.find("_rels/.rels");
     let target: string | undefined;
     if (relationships) {
-      visitXml(relationships, () => (_, { Type, Target }) => void (Type?.endsWith("/3dmodel") && (target ??= Target)));
+      visitXml(relationships, () => (_, { Type, Target }) => {
+        if (Type?.endsWith("/3dmodel")) target ??= Target;
+      });
     }
     return this.find(target ?? "") ?? this.find("3D/3dmodel.model") ?? invalid("it is a zip with no 3MF model in it");
   }

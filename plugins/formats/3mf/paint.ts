@@ -13,7 +13,9 @@ const between = (a: Point, b: Point): Point => [(a[0] + b[0]) / 2, (a[1] + b[1])
 
 /** In the order in which they are stored. */
 function cut([a, b, c]: Point[], sides: number): Point[][] {
-  const [ab, bc, ca] = [between(a, b), between(b, c), between(c, a)];
+  const ab = between(a, b);
+  const bc = between(b, c);
+  const ca = between(c, a);
   if (sides === 1) return [[bc, c, a], [a, b, bc]];
   if (sides === 2) return [[b, c, ca], [ab, b, ca], [a, ab, ca]];
   return [[ab, bc, ca], [bc, c, ca], [ab, b, bc], [a, ab, ca]];
@@ -29,7 +31,8 @@ export function readPaint(code: string, patch: (filament: number, corners: Point
   };
   const read = (corners: Point[], depth: number): void => {
     if (depth > DEEPEST) damaged();
-    const first = digit(), sides = first & 3;
+    const first = digit();
+    const sides = first & 3;
     let high = first >> 2;
     if (sides > 0) {
       const turned = corners.map((_, i) => corners[(i + high) % 3]);

@@ -53,7 +53,7 @@ class Assembly {
   constructor(parts: Package, context: LoadContext) {
     this.#package = parts;
     this.#context = context;
-    this.materials = new Materials(parts, context);
+    this.materials = new Materials(parts);
     this.root = this.#read(parts.rootModel());
     this.project = readProject(parts, this.#structure);
   }
@@ -64,7 +64,8 @@ class Assembly {
 
   /** How many nodes an object comes to. A few objects can multiply to billions, so this comes before any is made. */
   count(reference: Reference, from: ModelDocument, depth = 1): number {
-    const { document, object } = this.#resolve(reference, from), known = this.#counts.get(object);
+    const { document, object } = this.#resolve(reference, from);
+    const known = this.#counts.get(object);
     if (known === 0) invalid(`object ${object.id} is a component of itself`);
     if (known) return known;
     checkLimit(this.#context.limits, "depth", depth);
@@ -149,8 +150,10 @@ class Assembly {
 }
 
 export function parse3mf(bytes: Uint8Array, context: LoadContext): AssetData {
-  const parts = new Package(bytes, context.limits), assembly = new Assembly(parts, context);
-  const { nodes, meshes, materials, root, project } = assembly, { scene } = context.options;
+  const parts = new Package(bytes, context.limits);
+  const assembly = new Assembly(parts, context);
+  const { nodes, meshes, materials, root, project } = assembly;
+  const { scene } = context.options;
   const items = scene === undefined ? root.build : onPlate(root.build, project, scene);
   checkLimit(context.limits, "nodes", items.reduce((sum, item) => sum + assembly.count(item, root), 0));
   const children = items.map((item) => assembly.place(item, root));

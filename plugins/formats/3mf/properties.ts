@@ -48,8 +48,8 @@ export class Properties {
   get(id: number, index: number): Property | undefined {
     const group = this.#document.resources.get(id);
     if (!group || !KINDS.includes(group.kind)) return this.#omit();
-    const { kind, attributes, entries, numbers, width } = group,
-      count = width ? numbers.length / width : entries.length;
+    const { kind, attributes, entries, numbers, width } = group;
+    const count = width ? numbers.length / width : entries.length;
     if (index >= count) return this.#omit();
     const values = numbers.view().subarray(width * index, width * (index + 1));
     const lookOf = (key: string, look: Partial<Look>): Look => {
@@ -61,7 +61,8 @@ export class Properties {
       return { look: lookOf("colors", { layers: [{ multiplies: false }] }), color: values, uvs: [] };
     }
     if (kind === "texture2dgroup") {
-      const textureId = indexOf(attributes.texid, "texid"), texture = this.#document.resources.get(textureId);
+      const textureId = indexOf(attributes.texid, "texid");
+      const texture = this.#document.resources.get(textureId);
       if (texture?.kind !== "texture2d") invalid(`texture group ${id} names texture ${textureId}, which is missing`);
       return { look: lookOf(`texture ${textureId}`, { layers: [{ texture, multiplies: false }] }), uvs: [values] };
     }
@@ -109,14 +110,16 @@ export class Properties {
 
   #layered({ attributes }: Resource, indices: Float64Array): Property {
     const [ids, methods] = [attributes.pids, attributes.blendmethods].map((text) => wordsOf(text?.slice(0, 1024)));
-    const result: Property = { look: { key: "", layers: [] }, uvs: [] }, { look } = result;
+    const result: Property = { look: { key: "", layers: [] }, uvs: [] };
+    const { look } = result;
     ids.forEach((text, place) => {
       const id = indexOf(text, "pids");
       if (this.#document.resources.get(id)?.kind === "multiproperties") invalid("multiproperties lie within others");
       const layer = this.get(id, indices[place]);
       if (!layer) return;
       if (result.uvs.length + layer.uvs.length > MOST_TEXTURES) {
-        return void this.#document.omitted.add(`layers of texture past ${MOST_TEXTURES}`);
+        this.#document.omitted.add(`layers of texture past ${MOST_TEXTURES}`);
+        return undefined;
       }
       const multiplies = methods[place - 1] === "multiply";
       if (place === 0) Object.assign(look, { name: layer.look.name, base: layer.look.base });

@@ -78,7 +78,8 @@ class Vectors {
   }
 
   finish(): Attribute {
-    const { values: given } = this.#source, indices = this.#indices.view();
+    const { values: given } = this.#source;
+    const indices = this.#indices.view();
     if (this.#added.length === 0) return { values: given, size: 3, indices };
     const values = allocate(Float32Array, given.length + this.#added.length, this.#budget);
     values.set(given);
@@ -89,7 +90,8 @@ class Vectors {
 
 function filamentProperty(filament: number, { filaments }: Project): Property {
   // Slicers print with the first where there is no such filament.
-  const number = filament >= 1 && filament <= filaments.length ? filament : 1, base = filaments[number - 1];
+  const number = filament >= 1 && filament <= filaments.length ? filament : 1;
+  const base = filaments[number - 1];
   return { look: { key: `filament ${number}`, name: base && `filament ${number}`, base, layers: [] }, uvs: [] };
 }
 
@@ -106,16 +108,20 @@ export function buildObject(
   const whole = { values, size: 3, indices: corners.view() };
   const positions = new Vectors(whole, budget);
   const normals = new Vectors(smoothNormals(facetsOf(whole, budget), undefined, undefined, budget), budget);
-  const colors = new Column(4, budget), uvs = Array.from({ length: MOST_TEXTURES }, () => new Column(2, budget));
-  const parts = new NumberList(Uint32Array, budget), kinds: { run: number; look: Look }[] = [];
-  const filaments: Property[] = [], given = listed.view();
+  const colors = new Column(4, budget);
+  const uvs = Array.from({ length: MOST_TEXTURES }, () => new Column(2, budget));
+  const parts = new NumberList(Uint32Array, budget);
+  const kinds: { run: number; look: Look }[] = [];
+  const filaments: Property[] = [];
+  const given = listed.view();
   const filament = (number: number): Property => filaments[number] ??= filamentProperty(number, project);
   const ofObject = object.group === NO_INDEX ? undefined : properties.get(object.group, object.index);
 
   runs.forEach(({ first, last, filament: own }, run) => {
     const partsByKey = new Map<string, number>();
     const add = (triangle: number, at: (corner: number) => Property, within?: Point[]): void => {
-      const { look } = at(0), start = 3 * parts.length;
+      const { look } = at(0);
+      const start = 3 * parts.length;
       parts.push(partsByKey.getOrInsertComputed(look.key, () => kinds.push({ run, look }) - 1));
       for (let corner = 0; corner < 3; corner++) {
         positions.push(triangle, corner, within?.[corner]);
@@ -137,7 +143,8 @@ export function buildObject(
     }
   });
 
-  const count = 3 * parts.length, [uvs0, uvs1, uvs2, uvs3] = uvs.map((column) => column.finish(count));
+  const count = 3 * parts.length;
+  const [uvs0, uvs1, uvs2, uvs3] = uvs.map((column) => column.finish(count));
   const all = {
     positions: positions.finish(),
     normals: normals.finish(),

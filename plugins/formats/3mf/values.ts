@@ -6,7 +6,8 @@ const LARGEST = 1e30;
 
 /** Programs that run under some languages write a decimal comma. */
 export function numberOf(text: string | undefined, what: string): number {
-  const plain = Number(text || NaN), value = Number.isNaN(plain) ? Number(text?.replace(",", ".") || NaN) : plain;
+  const plain = Number(text || NaN);
+  const value = Number.isNaN(plain) ? Number(text?.replace(",", ".") || NaN) : plain;
   if (Math.abs(value) < LARGEST) return value;
   invalid(
     text === undefined ? `${what} is missing` : `${what} is ${excerpt(text)}, which is not a usable number`,

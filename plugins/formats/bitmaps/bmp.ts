@@ -13,9 +13,14 @@ import {
 
 const FILE_HEADER_BYTES = 14;
 /** The sizes of the first info header, which has short fields, and of the first to have a mask for alpha. */
-const [CORE_HEADER_BYTES, ALPHA_HEADER_BYTES] = [12, 56];
+const CORE_HEADER_BYTES = 12;
+const ALPHA_HEADER_BYTES = 56;
 const MASKS_START = 54;
-const [PLAIN, RLE8, RLE4, BIT_FIELDS, ALPHA_BIT_FIELDS] = [0, 1, 2, 3, 6];
+const PLAIN = 0;
+const RLE8 = 1;
+const RLE4 = 2;
+const BIT_FIELDS = 3;
+const ALPHA_BIT_FIELDS = 6;
 const BITS_BY_COMPRESSION: Record<number, number[]> = {
   [PLAIN]: [1, 2, 4, 8, 16, 24, 32],
   [RLE8]: [8],
@@ -24,7 +29,9 @@ const BITS_BY_COMPRESSION: Record<number, number[]> = {
   [ALPHA_BIT_FIELDS]: [16, 32],
 };
 /** What follows a count of 0 in run-length data. Any higher value is a number of literal pixels. */
-const [END_OF_ROW, END_OF_IMAGE, JUMP] = [0, 1, 2];
+const END_OF_ROW = 0;
+const END_OF_IMAGE = 1;
+const JUMP = 2;
 
 interface Header {
   headerBytes: number;
@@ -37,7 +44,8 @@ interface Header {
 }
 
 function readHeader(bytes: Uint8Array): Header {
-  const [start, headerBytes] = [numberAt(bytes, 10, 4), numberAt(bytes, 14, 4)];
+  const start = numberAt(bytes, 10, 4);
+  const headerBytes = numberAt(bytes, 14, 4);
   const [width, rows, bits, compression] = headerBytes === CORE_HEADER_BYTES
     ? [numberAt(bytes, 18, 2), numberAt(bytes, 20, 2), numberAt(bytes, 24, 2), PLAIN]
     : [numberAt(bytes, 18, 4) | 0, numberAt(bytes, 22, 4) | 0, numberAt(bytes, 28, 2), numberAt(bytes, 30, 4)];
@@ -50,7 +58,8 @@ function readHeader(bytes: Uint8Array): Header {
 
 function colorsOf(bytes: Uint8Array, { headerBytes, start, bits, compression }: Header): ColorOf {
   if (bits <= 8) {
-    const [paletteStart, size] = [FILE_HEADER_BYTES + headerBytes, headerBytes === CORE_HEADER_BYTES ? 3 : 4];
+    const paletteStart = FILE_HEADER_BYTES + headerBytes;
+    const size = headerBytes === CORE_HEADER_BYTES ? 3 : 4;
     const count = Math.max(0, Math.min(2 ** bits, Math.floor((start - paletteStart) / size)));
     return palette(bytes, paletteStart, count, size, bitFields(BGR_888));
   }
@@ -71,13 +80,18 @@ function readRuns(
   put: (x: number, row: number, stored: number) => void,
 ): void {
   for (let at = start, x = 0, row = 0; row < height;) {
-    const [count, code] = [numberAt(bytes, at++, 1), numberAt(bytes, at++, 1)];
+    const count = numberAt(bytes, at++, 1);
+    const code = numberAt(bytes, at++, 1);
     if (count > 0) {
       for (let i = 0; i < count && x < width; i++) put(x++, row, storedAt(bytes, at - 1, i % (8 / bits), bits));
     } else if (code === END_OF_IMAGE) return;
-    else if (code === END_OF_ROW) [x, row] = [0, row + 1];
-    else if (code === JUMP) [x, row] = [x + numberAt(bytes, at++, 1), row + numberAt(bytes, at++, 1)];
-    else {
+    else if (code === END_OF_ROW) {
+      x = 0;
+      row = row + 1;
+    } else if (code === JUMP) {
+      x = x + numberAt(bytes, at++, 1);
+      row = row + numberAt(bytes, at++, 1);
+    } else {
       for (let i = 0; i < code && x < width; i++) put(x++, row, storedAt(bytes, at, i, bits));
       at += 2 * Math.ceil(code * bits / 16);
     }

@@ -10,6 +10,7 @@ const header = (bytes: Uint8Array): string => bytes.subarray(0, 18).toHex();
 
 const bitmaps: () => Plugin = definePlugin(import.meta, () => ({
   name: "bitmaps",
+  lazy: true,
   load(assets) {
     assets.image({
       matches: (bytes) => BMP.test(header(bytes)),

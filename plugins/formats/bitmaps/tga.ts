@@ -3,11 +3,16 @@ import { BGR_555, BGRA_8888, bitFields, checkLength, type ColorOf, numberAt, pal
 
 const HEADER_BYTES = 18;
 /** Image types, and the flag that is added to them. */
-const [INDEXED, GREY, RUN_LENGTH] = [1, 3, 8];
+const INDEXED = 1;
+const GREY = 3;
+const RUN_LENGTH = 8;
 /** Parts of the descriptor byte. */
-const [ALPHA_BITS, RIGHT_TO_LEFT, TOP_DOWN] = [0x0f, 0x10, 0x20];
+const ALPHA_BITS = 0x0f;
+const RIGHT_TO_LEFT = 0x10;
+const TOP_DOWN = 0x20;
 /** A packet's first byte has this flag if one pixel repeats, and its length less one in the other bits. */
-const [REPEATS, LONGEST_PACKET] = [0x80, 128];
+const REPEATS = 0x80;
+const LONGEST_PACKET = 128;
 const GREY_AND_ALPHA = [0xff, 0xff, 0xff, 0xff00];
 
 function trueColor(bits: number, descriptor: number): ColorOf {
@@ -19,9 +24,13 @@ function trueColor(bits: number, descriptor: number): ColorOf {
 export function decodeTga(bytes: Uint8Array, { reserve }: DecodeContext): Pixels {
   const [idLength, hasPalette, type] = bytes;
   const [firstColor, colorCount, width, height] = [3, 5, 12, 14].map((at) => numberAt(bytes, at, 2));
-  const [colorBits, pixelBits, descriptor] = [bytes[7], bytes[16], bytes[17]];
+  const colorBits = bytes[7];
+  const pixelBits = bytes[16];
+  const descriptor = bytes[17];
   const [colorBytes, pixelBytes] = [colorBits, pixelBits].map((bits) => Math.ceil(bits / 8));
-  const [kind, packed, count] = [type & ~RUN_LENGTH, type & RUN_LENGTH, width * height];
+  const kind = type & ~RUN_LENGTH;
+  const packed = type & RUN_LENGTH;
+  const count = width * height;
   const paletteStart = HEADER_BYTES + idLength;
   let at = paletteStart + hasPalette * colorCount * colorBytes;
   if (count === 0) invalid(`its size is ${width}x${height}`);

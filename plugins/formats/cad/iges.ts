@@ -20,7 +20,8 @@ function recordsOf(bytes: Uint8Array): string[] {
 }
 
 export async function parseIges(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
-  const records = recordsOf(bytes), shapes = new Shapes(context);
+  const records = recordsOf(bytes);
+  const shapes = new Shapes(context);
   const { root, meshes } = await tessellate(
     "iges",
     Buffer.from(`${records.join("\n")}\n`, "latin1"),

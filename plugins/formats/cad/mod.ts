@@ -3,6 +3,7 @@ import { definePlugin, type Plugin } from "../../../plugin.ts";
 
 const cad: () => Plugin = definePlugin(import.meta, () => ({
   name: "cad",
+  lazy: true,
   setup: (host) =>
     host.requirement({
       name: "STEP and IGES",

@@ -52,14 +52,16 @@ export class Shapes {
     { attributes, index, brep_faces: faces }: OcctMesh,
     colorOf: (given: number[] | null) => Color | undefined,
   ): Shape {
-    const context = this.#context, count = index.array.length / 3;
+    const context = this.#context;
+    const count = index.array.length / 3;
     const { positions: values, origin } = recentre(Float64Array.from(attributes.position.array), context);
     const [indices, smoothing, parts] = [3 * count, count, count].map((length) =>
       allocate(Uint32Array, length, context)
     );
     indices.set(index.array);
     if (!values.every(Number.isFinite)) invalid("its surfaces have coordinates that are not finite");
-    const colors: (Color | undefined)[] = [], places = new Map<string, number>();
+    const colors: (Color | undefined)[] = [];
+    const places = new Map<string, number>();
     faces.forEach(({ first, last, color: given }, face) => {
       if (last < first) this.lost++;
       const color = colorOf(given);
@@ -83,7 +85,8 @@ export class Shapes {
   /** A node that draws a shape. `override` replaces all of its colours. */
   nodeOf({ origin, pieces }: Shape, color?: Color, override?: Color): AssetNode {
     const parts = pieces.map(({ mesh, color: own, oneSided }) => {
-      const [red, green, blue, alpha = 1] = override ?? own ?? color ?? CLAY, _Color = [red, green, blue, alpha];
+      const [red, green, blue, alpha = 1] = override ?? own ?? color ?? CLAY;
+      const _Color = [red, green, blue, alpha];
       const material = this.#materialIndices.getOrInsertComputed(`${_Color} ${oneSided}`, () => {
         const name = override ?? own ?? color ? `color ${this.#materials.length}` : "default";
         const mode = alpha < 1 ? "Transparent" : "Opaque";

@@ -46,7 +46,8 @@ async function readSources(bytes: Uint8Array, context: LoadContext): Promise<Sou
     return result;
   };
   const read = async (path: string, contents: Uint8Array): Promise<Source> => {
-    const file = new StepFile(contents, context.limits), styles = readStyles(file);
+    const file = new StepFile(contents, context.limits);
+    const styles = readStyles(file);
     const { all, roots, hasCurves } = readProducts(file, styles);
     if (roots.length === 0 && all.length > 0) invalid("an assembly is a part of itself");
     const source = { file, styles, roots, hasCurves, outlines: all.flatMap(({ bodies }) => bodies.map(outline)) };
@@ -90,7 +91,8 @@ function measure(roots: Use[], outlines: Map<Body, Outline>, { limits }: LoadCon
 }
 
 export async function parseStep(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
-  const sources = await readSources(bytes, context), shapes = new Shapes(context);
+  const sources = await readSources(bytes, context);
+  const shapes = new Shapes(context);
   const roots = sources[0].roots.map((product) => ({ product, matrix: identity() }));
   const size = measure(
     roots,
@@ -108,7 +110,8 @@ export async function parseStep(bytes: Uint8Array, context: LoadContext): Promis
   }
 
   const place = ({ product, matrix, color: own }: Use, inherited?: Color, outer?: Color): number => {
-    const [color, override] = [product.color ?? inherited, outer ?? own];
+    const color = product.color ?? inherited;
+    const override = outer ?? own;
     const bodies: AssetNode[] = product.bodies.flatMap((body) =>
       cut.get(body)!.map((shape) => ({
         name: body.name ?? product.name,

@@ -26,8 +26,8 @@ const HEADER = "ISO-10303-21;\nHEADER;\nFILE_DESCRIPTION((''),'2;1');\nFILE_NAME
   "FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));\nENDSEC;\nDATA;\n";
 
 export function outlineOf(body: Body): Outline {
-  const entities = reachedFrom([body.item, contextOf(body.representation) ?? body.item]),
-    unit = unitOf(body.representation);
+  const entities = reachedFrom([body.item, contextOf(body.representation) ?? body.item]);
+  const unit = unitOf(body.representation);
   const boxOf = (type: RegExp, pointOf: (entity: Entity) => number[] | undefined): Box =>
     Box.around(
       Float64Array.from(
@@ -35,7 +35,8 @@ export function outlineOf(body: Body): Outline {
         (value) => value * unit,
       ),
     );
-  const [points, radii] = [boxOf(/^CARTESIAN_POINT$/, vectorOf), [...entities].filter((entity) => entity.is(ROUND))];
+  const points = boxOf(/^CARTESIAN_POINT$/, vectorOf);
+  const radii = [...entities].filter((entity) => entity.is(ROUND));
   const reach = radii.reduce(
     (most, entity) => Math.max(most, numbersOf(entity.values()).reduce((a, b) => a + b, 0)),
     0,
@@ -74,7 +75,8 @@ function writeBatch(batch: Outline[], file: StepFile, styles: Styles): { text: s
   const application = add("APPLICATION_CONTEXT('')");
   const [productContext, definitionContext] = ["PRODUCT_CONTEXT", "PRODUCT_DEFINITION_CONTEXT"]
     .map((type) => add(`${type}('',${application},'')`));
-  const palette: Color[] = [], assignments = new Map<string, string>();
+  const palette: Color[] = [];
+  const assignments = new Map<string, string>();
   const assignmentOf = (color: Color): string =>
     assignments.getOrInsertComputed(`${color}`, () => {
       const place = palette.push(color) - 1;
@@ -89,7 +91,8 @@ function writeBatch(batch: Outline[], file: StepFile, styles: Styles): { text: s
       );
     });
   batch.forEach((outline, number) => {
-    const { item, representation } = outline.body, context = `#${contextOf(representation)?.id ?? 0}`;
+    const { item, representation } = outline.body;
+    const context = `#${contextOf(representation)?.id ?? 0}`;
     const shape = add(`SHAPE_REPRESENTATION('',(#${item.id}),${context})`);
     add(
       `PRODUCT('${number}','${number}','',(${productContext}))`,

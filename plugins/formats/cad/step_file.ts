@@ -29,7 +29,8 @@ export class Entity {
   }
 
   #parse(): Map<string, Value[]> {
-    const byType = new Map<string, Value[]>(), open: Value[][] = [[]];
+    const byType = new Map<string, Value[]>();
+    const open: Value[][] = [[]];
     let type: string | undefined;
     for (const [token] of this.source.matchAll(/'[^']*(?:''[^']*)*'|[()]|[^\s,()']+/g)) {
       const list = open.at(-1)!;
@@ -84,14 +85,16 @@ export function textOf(value: Value): string | undefined {
 /** Each statement, without its comments. A line may end anywhere, even within a name. */
 function* statementsOf(text: string): Generator<string> {
   const marks = /[;']|\/\*/g;
-  let [statement, start] = ["", 0];
+  let statement = "";
+  let start = 0;
   for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
     if (mark[0] !== "'") statement += text.slice(start, mark.index);
     if (mark[0] === ";") {
       yield statement.replace(/[\r\n]+/g, "").trim();
       statement = "";
     } else {
-      const closer = mark[0] === "'" ? "'" : "*/", end = text.indexOf(closer, marks.lastIndex);
+      const closer = mark[0] === "'" ? "'" : "*/";
+      const end = text.indexOf(closer, marks.lastIndex);
       if (end < 0) return;
       marks.lastIndex = end + closer.length;
     }

@@ -1,6 +1,5 @@
 // STEP's units and placements, as millimetres and column-major matrices.
-import { vec3 } from "../../gl_matrix.ts";
-import { identity, invert, multiply } from "../../../plugin.ts";
+import { identity, invert, multiply, vec3 } from "../../../plugin.ts";
 import { entitiesOf, type Entity, entityOf, numbersOf, type Value } from "./step_file.ts";
 
 const PREFIXES: Record<string, number> = {
@@ -20,11 +19,13 @@ export const contextOf = (representation: Entity): Entity | undefined =>
 /** How many millimetres a representation's unit is. */
 export function unitOf(representation: Entity): number {
   const units = entitiesOf(contextOf(representation)?.values("GLOBAL_UNIT_ASSIGNED_CONTEXT").at(-1));
-  let unit = units.find((each) => each.is(/^LENGTH_UNIT$/)), factor = 1;
+  let unit = units.find((each) => each.is(/^LENGTH_UNIT$/));
+  let factor = 1;
   for (let step = 0; unit && step < MOST_CONVERSIONS; step++) {
     if (unit.is(/^SI_UNIT$/)) return factor * (PREFIXES[`${unit.values("SI_UNIT")[0]}`] ?? 1000);
     const [amount, base] = entityOf(unit.values("CONVERSION_BASED_UNIT")[1])?.values("MEASURE_WITH_UNIT") ?? [];
-    [factor, unit] = [factor * (numbersOf(amount)[0] ?? 1), entityOf(base)];
+    factor = factor * (numbersOf(amount)[0] ?? 1);
+    unit = entityOf(base);
   }
   return factor;
 }

@@ -77,9 +77,11 @@ class Reader {
   #readShapes(): void {
     const shapes: [Entity, Product][] = [];
     for (const link of this.#file.all(/^SHAPE_DEFINITION_REPRESENTATION$/)) {
-      const [subject, representation] = [follow(link, 0, 2), follow(link, 1)];
+      const subject = follow(link, 0, 2);
+      const representation = follow(link, 1);
       if (!subject || !representation) continue;
-      const [product, color] = [this.products.get(subject), this.#styles.overrides.get(representation)];
+      const product = this.products.get(subject);
+      const color = this.#styles.overrides.get(representation);
       if (color) this.#useColors.set(subject, color);
       if (!product) continue;
       // Two products may have one shape.
@@ -141,13 +143,15 @@ class Reader {
 
   /** Writers disagree on the order of the two representations, and of the two placements. */
   #matrixOf(relationship: Entity, parent: Product): number[] {
-    const [first, second] = endsOf(relationship), transform = entityOf(relationship.values(TRANSFORMED).at(-1));
+    const [first, second] = endsOf(relationship);
+    const transform = entityOf(relationship.values(TRANSFORMED).at(-1));
     if (!second || !transform) return identity();
     const [inner, outer] = this.#owners.get(first) === parent ? [second, first] : [first, second];
     if (!transform.is(/^ITEM_DEFINED/)) return carry([undefined, inner], [transform, outer]);
     let [from, to] = entitiesOf(transform.values());
     const has = (representation: Entity, item: Entity): boolean => this.#itemsOf(representation).has(item);
-    const [straight, crossed] = [has(inner, from) && has(outer, to), has(inner, to) && has(outer, from)];
+    const straight = has(inner, from) && has(outer, to);
+    const crossed = has(inner, to) && has(outer, from);
     if (straight === crossed ? inner === second : crossed) [from, to] = [to, from];
     return carry([from, inner], [to, outer]);
   }
@@ -171,7 +175,8 @@ class Reader {
 
 /** `roots` are the products that no other uses. */
 export function readProducts(file: StepFile, styles: Styles): { all: Product[]; roots: Product[]; hasCurves: boolean } {
-  const { products, hasCurves } = new Reader(file, styles), all = [...products.values()];
+  const { products, hasCurves } = new Reader(file, styles);
+  const all = [...products.values()];
   const used = new Set(all.flatMap(({ uses }) => uses.map(({ product }) => product)));
   return { all, roots: all.filter((product) => !used.has(product)), hasCurves };
 }

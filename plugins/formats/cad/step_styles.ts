@@ -36,9 +36,11 @@ function colorOf(assignment: Entity): Color | undefined {
 }
 
 export function readStyles(file: StepFile): Styles {
-  const styles: Styles = { colors: new Map(), overrides: new Map() }, known = new Map<Entity, Color | undefined>();
+  const styles: Styles = { colors: new Map(), overrides: new Map() };
+  const known = new Map<Entity, Color | undefined>();
   for (const styled of [...file.all(/^STYLED_ITEM$/), ...file.all(/OVER_RIDING_STYLED_ITEM$/)]) {
-    const [, assignments, target, , uses] = styled.values(), item = entityOf(target);
+    const [, assignments, target, , uses] = styled.values();
+    const item = entityOf(target);
     for (const assignment of entitiesOf(assignments)) {
       const color = known.getOrInsertComputed(assignment, colorOf);
       if (!color || !item) continue;

@@ -1,8 +1,20 @@
 // Channels, and the clips that they are grouped into.
 import { invalid, quote } from "../../../plugin.ts";
-import { type Baker, type Span, spanOf } from "../interchange/baking.ts";
-import { combine, constant, curve, type Ease, locate, type Signal, withSteps } from "../interchange/signals.ts";
-import { matrixOf, mixPoses, poseOf } from "../interchange/transforms.ts";
+import {
+  type Baker,
+  combine,
+  constant,
+  curve,
+  type Ease,
+  locate,
+  matrixOf,
+  mixPoses,
+  poseOf,
+  type Signal,
+  type Span,
+  spanOf,
+  withSteps,
+} from "../mesh_tools/kit.ts";
 import { fromRows } from "./controllers.ts";
 import { type Document, inputsOf, labelOf } from "./document.ts";
 import { childrenOf, type Element, walk } from "./xml.ts";
@@ -47,7 +59,8 @@ function readSampler(sampler: Element, document: Document, baker: Baker): Signal
   });
   if (input.length === 0) return undefined;
   baker.spend(output.length / 4);
-  const [times, size] = [[...input], output.length / input.length];
+  const times = [...input];
+  const size = output.length / input.length;
   if (!Number.isInteger(size) || size === 0) {
     invalid(`animation ${quote(labelOf(sampler))} has ${output.length} numbers for ${times.length} keys`);
   }
@@ -60,8 +73,10 @@ function readSampler(sampler: Element, document: Document, baker: Baker): Signal
   function easeOf(key: number, column: number): Ease {
     const kind = kinds[key] ?? kinds[0];
     if ((kind !== "BEZIER" && kind !== "HERMITE") || (width !== 1 && width !== 2)) return plainEase(key);
-    const [from, to] = [size * key + column, size * (key + 1) + column];
-    const [leaving, arriving] = [out[width * from + width - 1], into[width * to + width - 1]];
+    const from = size * key + column;
+    const to = size * (key + 1) + column;
+    const leaving = out[width * from + width - 1];
+    const arriving = into[width * to + width - 1];
     if (kind === "HERMITE") return [1 / 3, output[from] + leaving / 3, 2 / 3, output[to] - arriving / 3];
     if (width === 1) return [1 / 3, leaving, 2 / 3, arriving];
     const shareAt = (time: number): number =>
@@ -81,7 +96,10 @@ function resolve(address: string, document: Document, baker: Baker): { target: E
   const [id, ...names] = address.replace(MEMBER, "").split("/");
   let target = document.find(id, "node", "source", "controller");
   for (const name of names) {
-    const isNamed = ({ attributes }: Element): boolean => (baker.spend(0.1), attributes.sid === name);
+    const isNamed = ({ attributes }: Element): boolean => {
+      baker.spend(0.1);
+      return attributes.sid === name;
+    };
     target = target?.children.find(isNamed) ?? walk(target).find(isNamed);
   }
   // Exporters put a matrix's column first.

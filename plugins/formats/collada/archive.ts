@@ -18,6 +18,5 @@ export function parseZae(bytes: Uint8Array, context: LoadContext): Promise<Asset
   if (!listed && models.length > 1) {
     context.warn(`no manifest says which of its models to show, so it is ${quote(name)}`);
   }
-  const files = Object.fromEntries(entries.values().map((entry) => [entry.name, entry.read()]));
-  return context.parse({ name, bytes: files[name], files });
+  return context.parse({ name, bytes: entries.get(name)!.read(), files: Object.fromEntries(entries) });
 }

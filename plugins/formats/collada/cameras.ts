@@ -1,5 +1,4 @@
-import type { AssetNode } from "../../../plugin.ts";
-import { RADIANS_PER_DEGREE } from "../interchange/transforms.ts";
+import { type AssetNode, RADIANS_PER_DEGREE } from "../../../plugin.ts";
 import { type Document, labelOf } from "./document.ts";
 import { child, childrenOf, type Element } from "./xml.ts";
 
@@ -12,7 +11,8 @@ export function readCamera(camera: Element, metres: number, document: Document):
     isParallel ? number(`${axis}mag`) : Math.tan(number(`${axis}fov`) * RADIANS_PER_DEGREE / 2)
   );
   const aspect = (width > 0 && stated > 0 ? width / stated : number("aspect_ratio")) || undefined;
-  const [height, name] = [stated || width / (aspect ?? 1), labelOf(camera)];
+  const height = stated || width / (aspect ?? 1);
+  const name = labelOf(camera);
   if (!(height > 0)) return undefined;
   if (isParallel) return { name, lens: { type: "orthographic", height: 2 * height * metres, aspect } };
   return { name, lens: { type: "perspective", fov: 2 * Math.atan(height) / RADIANS_PER_DEGREE, aspect } };

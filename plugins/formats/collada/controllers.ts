@@ -1,7 +1,6 @@
 // Skins and morphs, which wrap a geometry or one another.
-import { mat4 } from "../../gl_matrix.ts";
-import { identity, invalid, type Matrix, multiply, quote } from "../../../plugin.ts";
-import { Influences } from "../interchange/deform.ts";
+import { identity, invalid, mat4, type Matrix, multiply, quote } from "../../../plugin.ts";
+import { Influences } from "../mesh_tools/kit.ts";
 import { allocate } from "../mesh_tools/mod.ts";
 import { type Document, inputsOf, labelOf } from "./document.ts";
 import { positionsOf } from "./geometry.ts";
@@ -39,13 +38,17 @@ export function unwrap(top: Element, document: Document): { geometry?: Element; 
 }
 
 export function readSkin(skin: Element, pointCount: number, document: Document): Skin {
-  const [joints, pulls] = [child(skin, "joints"), child(skin, "vertex_weights")];
-  const [[jointInput], [weightInput]] = [inputsOf(pulls, "JOINT"), inputsOf(pulls, "WEIGHT")];
-  const [names, [matrixInput]] = [document.words(inputsOf(joints, "JOINT")[0]), inputsOf(joints, "INV_BIND_MATRIX")];
+  const joints = child(skin, "joints");
+  const pulls = child(skin, "vertex_weights");
+  const [jointInput] = inputsOf(pulls, "JOINT");
+  const [weightInput] = inputsOf(pulls, "WEIGHT");
+  const names = document.words(inputsOf(joints, "JOINT")[0]);
+  const [matrixInput] = inputsOf(joints, "INV_BIND_MATRIX");
   const influences = new Influences(pointCount, names.length, document.budget);
   if (jointInput && weightInput) {
     const [jointAt, weightAt] = [jointInput, weightInput].map(({ attributes }) => Number(attributes.offset ?? 0));
-    const [indices, weights] = [document.numbers(child(pulls, "v")), document.source(weightInput).values];
+    const indices = document.numbers(child(pulls, "v"));
+    const weights = document.source(weightInput).values;
     const stride = Math.max(1, jointAt + 1, weightAt + 1);
     let at = 0;
     document.numbers(child(pulls, "vcount")).forEach((count, point) => {

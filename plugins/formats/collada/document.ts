@@ -69,7 +69,8 @@ export class Document {
     return this.#sources.getOrInsertComputed(element, () => {
       const { source, stride, offset, count } = descendant(element, "accessor")?.attributes ?? {};
       const array = child(element, "float_array") ?? child(element, "int_array") ?? this.find(source, "float_array");
-      const [numbers, size] = [this.numbers(array).subarray(Number(offset ?? 0)), Math.floor(Number(stride)) || 1];
+      const numbers = this.numbers(array).subarray(Number(offset ?? 0));
+      const size = Math.floor(Number(stride)) || 1;
       if (!(size > 0 && size < Infinity)) invalid(`source ${quote(labelOf(element))} has the stride ${size}`);
       // A count is often wrong, so it matters only where an array is shared.
       const isShared = !element.children.includes(array!) && Number(count) >= 0;

@@ -1,6 +1,6 @@
 // A mesh, whose groups of primitives each have their own material and may each read their own sources.
 import { invalid, quote, type Vec3 } from "../../../plugin.ts";
-import { type Outline, UV_SLOTS, vertexColors } from "../interchange/shapes.ts";
+import { type Outline, UV_SLOTS, vertexColors } from "../mesh_tools/kit.ts";
 import { type Attribute, type Corners, NO_INDEX, NumberList, recentre } from "../mesh_tools/mod.ts";
 import { type Document, inputsOf, labelOf } from "./document.ts";
 import { LINE_TAGS, listPrimitives, POLYGON_TAGS } from "./primitives.ts";
@@ -28,7 +28,8 @@ class Column {
   /** Where an input's values are among all. */
   rangeOf(input: Element): { start: number; count: number } {
     return this.#ranges.getOrInsertComputed(input.attributes.source, () => {
-      const [start, values] = [this.#values.length / this.size, this.document.columns(input, this.size)];
+      const start = this.#values.length / this.size;
+      const values = this.document.columns(input, this.size);
       for (const value of values) this.#values.push(value);
       return { start, count: values.length / this.size };
     });
@@ -52,7 +53,8 @@ function readGroups(
   document: Document,
 ): { corners: Corners; sizes: Uint32Array; parts: Uint32Array } {
   const [points, sizes, parts] = [0, 1, 2].map(() => new NumberList(Uint32Array, document.budget));
-  const [normals, colors] = [new Column(3, document), new Column(3, document)];
+  const normals = new Column(3, document);
+  const colors = new Column(3, document);
   const uvs = UV_SLOTS.map(() => new Column(2, document));
   const shared = new Map(
     ["NORMAL", "COLOR", "TEXCOORD"].map((name) => [name, inputsOf(child(mesh, "vertices"), name).slice(0, uvs.length)]),

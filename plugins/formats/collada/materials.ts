@@ -1,8 +1,7 @@
 // The common profile's effects, with what exporters add to them.
 import { Buffer } from "node:buffer";
 import { quote, srgbToLinear, type Wrap } from "../../../plugin.ts";
-import type { PictureFile } from "../interchange/pictures.ts";
-import { phongValues, type Surface, type SurfaceMap, unit, WHITE } from "../interchange/surfaces.ts";
+import { phongValues, type PictureFile, saturate, type Surface, type SurfaceMap, WHITE } from "../mesh_tools/kit.ts";
 import { CLAY } from "../mesh_tools/mod.ts";
 import { type Document, labelOf } from "./document.ts";
 import { child, childrenOf, descendant, type Element, textOf, walk } from "./xml.ts";
@@ -16,7 +15,8 @@ const shadingOf = (effect: Element | undefined): Element | undefined =>
 
 function fileOf(image: Element): PictureFile | undefined {
   const from = child(image, "init_from");
-  const [uri, hex] = [textOf(child(from, "ref") ?? from), textOf(child(from, "hex") ?? child(image, "data"))];
+  const uri = textOf(child(from, "ref") ?? from);
+  const hex = textOf(child(from, "hex") ?? child(image, "data"));
   const [, base64] = uri.match(/^data:[^,]*,(.*)/s) ?? [];
   if (!hex && base64 === undefined) return uri ? { paths: [uri] } : undefined;
   return {
@@ -39,7 +39,8 @@ class Effect {
   }
 
   numbers(name: string, usual: readonly number[]): number[] {
-    const slot = child(this.shading, name), reference = child(slot, "param")?.attributes.ref;
+    const slot = child(this.shading, name);
+    const reference = child(slot, "param")?.attributes.ref;
     const holder = reference ? this.parameters.get(reference) : slot;
     return this.document.tuple(childrenOf(holder, "color", "float", "float3", "float4")[0], usual);
   }
@@ -72,10 +73,8 @@ export class Materials {
   surfaceOf(material: Element): Surface {
     return this.#surfaces.getOrInsertComputed(material, () => {
       const instance = child(material, "instance_effect");
-      const [effect, overrides] = [
-        this.document.find(instance?.attributes.url, "effect"),
-        childrenOf(instance, "setparam"),
-      ];
+      const effect = this.document.find(instance?.attributes.url, "effect");
+      const overrides = childrenOf(instance, "setparam");
       const read = (): Surface => this.#read(new Effect(effect, this.document, overrides));
       if (!shadingOf(effect)) {
         this.warn(`material ${quote(labelOf(material))} has no common profile, so a plain one stands in`);
@@ -92,7 +91,7 @@ export class Materials {
     // SketchUp writes colours as they are on the screen.
     const isEncoded = this.document.tool.includes("SketchUp");
     const color = (name: string, usual: readonly number[]): number[] =>
-      effect.numbers(name, usual).map((value) => isEncoded ? srgbToLinear(unit(value)) : Math.max(0, value));
+      effect.numbers(name, usual).map((value) => isEncoded ? srgbToLinear(saturate(value)) : Math.max(0, value));
     const map = (name: string): SurfaceMap | undefined => this.#map(child(shading, name), effect);
     const { opacity, inverted } = this.#opacity(effect);
     const mask = map("transparent");
@@ -121,14 +120,15 @@ export class Materials {
 
   /** `inverted` is whether white in a map is clear. */
   #opacity(effect: Effect): { opacity: number; inverted: boolean } {
-    const transparent = child(effect.shading, "transparent"), stated = transparent?.attributes.opaque;
+    const transparent = child(effect.shading, "transparent");
+    const stated = transparent?.attributes.opaque;
     const [red, green, blue, alpha] = effect.numbers("transparent", [1, 1, 1, 1]);
     const luminance = LUMINANCE[0] * red + LUMINANCE[1] * green + LUMINANCE[2] * blue;
     const isInverted = this.#isInverted && !stated?.includes("ZERO") && !stated?.includes("RGB");
     const [factor] = effect.numbers("transparency", [isInverted ? 0 : 1]);
     if (isInverted) return { opacity: 1 - factor * (stated ? alpha : luminance), inverted: false };
-    const amount = factor * (stated?.startsWith("RGB") ? luminance : alpha),
-      inverted = stated?.endsWith("ZERO") ?? false;
+    const amount = factor * (stated?.startsWith("RGB") ? luminance : alpha);
+    const inverted = stated?.endsWith("ZERO") ?? false;
     return { opacity: inverted ? 1 - amount : amount, inverted };
   }
 
@@ -147,13 +147,17 @@ export class Materials {
       (textOf(child(parameters.get(surface), "surface", "init_from")) || surface);
     const image = this.document.find(id, "image");
     const file = image && this.#fileOf(image);
-    if (!file) return void this.warn(`texture ${quote(name)} has no picture, and is left out`);
+    if (!file) {
+      this.warn(`texture ${quote(name)} has no picture, and is left out`);
+      return undefined;
+    }
     const extra = (tag: string, usual: number): number => this.document.tuple(descendant(texture, tag), [usual])[0];
     const [wrapU, wrapV] = ["wrap_s", "wrap_t"].map((tag) => WRAPS.get(textOf(child(sampler, tag))));
-    const [scale, offset] = [[extra("repeatU", 1) || 1, extra("repeatV", 1) || 1], [
+    const scale = [extra("repeatU", 1) || 1, extra("repeatV", 1) || 1];
+    const offset = [
       extra("offsetU", 0),
       extra("offsetV", 0),
-    ]];
+    ];
     return { file, uvSet: texcoord, wrapU, wrapV, scale, offset, rotation: extra("rotateUV", 0) };
   }
 }

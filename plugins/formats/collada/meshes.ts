@@ -1,8 +1,6 @@
 // Puts an instance of a geometry or a controller on a node.
-import { mat4 } from "../../gl_matrix.ts";
-import { type Matrix, multiply, type Vec3 } from "../../../plugin.ts";
-import type { Assembly } from "../interchange/assembly.ts";
-import { buildPieces } from "../interchange/shapes.ts";
+import { mat4, type Matrix, multiply, type Vec3 } from "../../../plugin.ts";
+import { type Assembly, buildPieces } from "../mesh_tools/kit.ts";
 import type { Piece } from "../mesh_tools/mod.ts";
 import { type Morph, readMorph, readSkin, type Skin, unwrap } from "./controllers.ts";
 import type { Document } from "./document.ts";
@@ -37,10 +35,14 @@ export class Meshes {
     return this.#shapes.getOrInsertComputed(source, () => {
       const { document } = this;
       const { geometry, ...controllers } = unwrap(source, document);
-      if (!child(geometry, "mesh")) return void this.assembly.warn("geometry other than meshes is left out");
+      if (!child(geometry, "mesh")) {
+        this.assembly.warn("geometry other than meshes is left out");
+        return undefined;
+      }
       if (child(geometry, "mesh")!.children.every(({ tag }) => /^(source|vertices|extra)$/.test(tag))) return undefined;
       const { outline, groups, origin } = readGeometry(geometry!, document);
-      const [base, morphing] = [positionsOf(geometry!, document), controllers.morph ?? this.#morphs.get(geometry)];
+      const base = positionsOf(geometry!, document);
+      const morphing = controllers.morph ?? this.#morphs.get(geometry);
       const skin = controllers.skin && readSkin(controllers.skin, base.length / 3, document);
       const morph = morphing && readMorph(morphing, base, document);
       const pieces = buildPieces({ ...outline, influences: skin?.influences, morphs: morph?.offsets }, document.budget);

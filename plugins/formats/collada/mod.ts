@@ -3,6 +3,7 @@ import { definePlugin, type Plugin } from "../../../plugin.ts";
 
 const collada: () => Plugin = definePlugin(import.meta, () => ({
   name: "collada",
+  lazy: true,
   load(assets) {
     assets.format(
       ".dae",

@@ -8,8 +8,7 @@ import {
   quote,
   suggest,
 } from "../../../plugin.ts";
-import { Assembly } from "../interchange/assembly.ts";
-import { Baker } from "../interchange/baking.ts";
+import { Assembly, Baker } from "../mesh_tools/kit.ts";
 import { isZip } from "../mesh_tools/mod.ts";
 import { readClips } from "./animations.ts";
 import { Document, labelOf } from "./document.ts";
@@ -24,7 +23,8 @@ const WRAPPING = 16;
 
 /** With no scene at all, each geometry stands at the origin. */
 function chooseScene(document: Document, wanted: number | string | undefined): Element {
-  const scenes = document.library("visual_scenes", "visual_scene"), names = scenes.map(labelOf);
+  const scenes = document.library("visual_scenes", "visual_scene");
+  const names = scenes.map(labelOf);
   if (wanted !== undefined) {
     const scene = scenes[names.indexOf(String(wanted))] ?? scenes[Number(wanted)];
     if (scene) return scene;
@@ -47,11 +47,9 @@ export async function parseCollada(bytes: Uint8Array, context: LoadContext): Pro
   if (isZip(bytes)) return await context.parse({ name: `${context.name}.zae`, bytes });
   const root = readXml(bytes, context, (depth) => checkLimit(context.limits, "depth", Math.max(0, depth - WRAPPING)));
   if (root.tag !== "COLLADA") invalid(`it is not Collada: its top element is ${quote(root.tag)}`);
-  const [document, assembly, baker] = [
-    new Document(root, context),
-    new Assembly(context),
-    new Baker(bytes.length, context),
-  ];
+  const document = new Document(root, context);
+  const assembly = new Assembly(context);
+  const baker = new Baker(bytes.length, context);
   const unit = Math.fround(Number(child(root, "asset", "unit")?.attributes.meter?.replace(",", ".")));
   const metres = unit > 0 && unit < Infinity ? unit : 1;
   const up = textOf(child(root, "asset", "up_axis")).toUpperCase();

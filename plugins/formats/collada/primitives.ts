@@ -29,7 +29,9 @@ function cutHoles(
   const outer = points.slice(0, whole[0].length / stride);
   const areas = [0, 1, 2].map((axis) =>
     outer.reduce((sum, point, i) => {
-      const [next, u, v] = [outer[(i + 1) % outer.length], (axis + 1) % 3, (axis + 2) % 3];
+      const next = outer[(i + 1) % outer.length];
+      const u = (axis + 1) % 3;
+      const v = (axis + 2) % 3;
       return sum + point[u] * next[v] - point[v] * next[u];
     }, 0)
   );
@@ -53,7 +55,8 @@ export function listPrimitives(
 ): void {
   const { tag } = group;
   for (const list of childrenOf(group, "p")) {
-    const indices = document.numbers(list), count = Math.floor(indices.length / stride);
+    const indices = document.numbers(list);
+    const count = Math.floor(indices.length / stride);
     if (tag === "triangles" || tag === "lines") {
       const size = tag === "lines" ? 2 : 3;
       for (let at = 0; at + size <= count; at += size) emit(indices, size, (corner) => at + corner);

@@ -1,9 +1,15 @@
 // Turns a visual scene into nodes, and clips into their tracks.
-import { type AssetNode, checkLimit, invalid, type LoadContext, quote, type Track } from "../../../plugin.ts";
-import type { Assembly } from "../interchange/assembly.ts";
-import type { Baker } from "../interchange/baking.ts";
-import { combine } from "../interchange/signals.ts";
-import { isSheared, placed, poseOf } from "../interchange/transforms.ts";
+import {
+  type AssetNode,
+  checkLimit,
+  decompose,
+  invalid,
+  isSheared,
+  type LoadContext,
+  quote,
+  type Track,
+} from "../../../plugin.ts";
+import { type Assembly, type Baker, combine, poseOf, transformOf } from "../mesh_tools/kit.ts";
 import { addPlaced } from "../mesh_tools/mod.ts";
 import { animated, type Clip } from "./animations.ts";
 import { readCamera } from "./cameras.ts";
@@ -12,6 +18,9 @@ import { type Document, labelOf } from "./document.ts";
 import type { Meshes, Shape } from "./meshes.ts";
 import { productOf, STEPS } from "./transforms.ts";
 import { childrenOf, type Element, textOf, walk } from "./xml.ts";
+
+/** As the cosine between two axes. Files round their matrices. */
+const LEAST_SHEAR = 1e-3;
 
 /** A node as the file has it, which may appear many times. */
 interface Template {
@@ -77,20 +86,25 @@ export class Scene {
     const moves = this.#templates.values().flatMap(({ steps, transforms, copies }) => {
       baker.spend(steps.length);
       if (!steps.some((step) => clip.channels.has(step))) return [];
-      const [tags, resting] = [steps.map(({ tag }) => tag), steps.map((step) => this.#numbersOf(step))];
+      const tags = steps.map(({ tag }) => tag);
+      const resting = steps.map((step) => this.#numbersOf(step));
       const signal = combine(steps.map((step, i) => animated(step, resting[i], clip)), (...numbers) => {
         baker.spend(numbers.length);
         return poseOf(productOf(tags, numbers));
       });
-      const [samples, rest] = [baker.sample(signal, clip.span, 3), poseOf(productOf(tags, resting))];
+      const samples = baker.sample(signal, clip.span, 3);
+      const rest = poseOf(productOf(tags, resting));
       // A track holds no shear, so the node that was there to make it must not.
       const straighten = (index: number): void => {
-        Object.assign(this.assembly.nodes[index], placed(rest));
+        Object.assign(this.assembly.nodes[index], transformOf(rest));
         Object.assign(this.assembly.nodes[index + 1], { rotation: undefined });
         this.assembly.warn("the shear of animated nodes is left out");
       };
       if (transforms.length > 1) copies.forEach(straighten);
-      return copies.flatMap((index) => (baker.spend(samples.rows.length), baker.poseTracks(index, samples, rest)));
+      return copies.flatMap((index) => {
+        baker.spend(samples.rows.length);
+        return baker.poseTracks(index, samples, rest);
+      });
     });
     const morphs = this.#morphed.flatMap(([index, { source, weights }]) => {
       if (!clip.channels.has(source!)) return [];
@@ -109,8 +123,8 @@ export class Scene {
     const steps = childrenOf(element, ...Object.keys(STEPS));
     const matrix = productOf(steps.map(({ tag }) => tag), steps.map((step) => this.#numbersOf(step)));
     const transforms: AssetNode[] = [];
-    if (isSheared(matrix)) addPlaced(transforms, {}, matrix);
-    else transforms.push(placed(poseOf(matrix)));
+    if (isSheared(matrix, LEAST_SHEAR)) addPlaced(transforms, {}, matrix);
+    else transforms.push(decompose(matrix));
     const contents = element.children.filter(({ tag }) => tag === "node" || tag.startsWith("instance_"));
     return { steps, transforms: transforms.reverse(), contents, copies: [] };
   }
@@ -130,7 +144,8 @@ export class Scene {
 
     this.context.reserve(64 * contents.length);
     for (const content of contents) {
-      const kind = content.tag.replace("instance_", ""), { url = "" } = content.attributes;
+      const kind = content.tag.replace("instance_", "");
+      const { url = "" } = content.attributes;
       const source = content.tag === "node" ? content : document.find(url, kind);
       if (!source) assembly.warn(`${quote(url)} is not in the file, and is left out`);
       else if (kind === "node") this.#addNode(source, index);

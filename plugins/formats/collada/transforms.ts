@@ -1,7 +1,5 @@
 // A node's place is the product of its transform elements, any number of which may be animated.
-import { mat4 } from "../../gl_matrix.ts";
-import { identity, type Matrix, multiply } from "../../../plugin.ts";
-import { RADIANS_PER_DEGREE } from "../interchange/transforms.ts";
+import { identity, mat4, type Matrix, multiply, RADIANS_PER_DEGREE } from "../../../plugin.ts";
 import { fromRows } from "./controllers.ts";
 
 interface Step {
@@ -27,8 +25,10 @@ export const STEPS: Record<string, Step> = {
     usual: [0, 0, 1, 0, 1, 0, 0],
     matrix([degrees, ...axes]) {
       const unit = (vector: number[]): number[] => vector.map((value) => value / Math.hypot(...vector));
-      const [turned, along] = [unit(axes.slice(0, 3)), unit(axes.slice(3))];
-      const sine = turned.reduce((sum, value, i) => sum + value * along[i], 0), start = Math.asin(sine);
+      const turned = unit(axes.slice(0, 3));
+      const along = unit(axes.slice(3));
+      const sine = turned.reduce((sum, value, i) => sum + value * along[i], 0);
+      const start = Math.asin(sine);
       const across = unit(turned.map((value, i) => value - sine * along[i]));
       const slide = Math.tan(start + degrees * RADIANS_PER_DEGREE) - Math.tan(start);
       return identity().map((value, i) => value + (slide * along[i % 4] * across[i >> 2] || 0));

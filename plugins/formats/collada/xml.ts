@@ -38,7 +38,9 @@ export function readXml(bytes: Uint8Array, budget: Budget, checkDepth: (depth: n
     open.at(-1)!.children.push(element);
     checkDepth(open.push(element));
   });
-  parser.on("closetag", () => void open.pop());
+  parser.on("closetag", () => {
+    open.pop();
+  });
   parser.on("text", (text) => open.at(-1)!.text += text);
   parser.on("cdata", (text) => open.at(-1)!.text += text);
   parser.on("error", ({ message }) => {

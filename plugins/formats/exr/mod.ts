@@ -18,6 +18,7 @@ const format: OutputFormat = {
 
 const exr: () => Plugin = definePlugin(import.meta, () => ({
   name: "exr",
+  lazy: true,
   output: (sinks) => sinks.format(".exr", format),
 }));
 

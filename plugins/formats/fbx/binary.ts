@@ -35,7 +35,10 @@ class Reader {
     if (depth > DEEPEST) invalid(`its records nest more than ${DEEPEST} deep`);
     const records: FbxRecord[] = [];
     while (this.at < end) {
-      const [start, next, count, size] = [this.at, this.#offset(), this.#offset(), this.#offset()];
+      const start = this.at;
+      const next = this.#offset();
+      const count = this.#offset();
+      const size = this.#offset();
       const name = decodeText(this.#slice(this.bytes[this.#take(1)]));
       if (next === 0) break;
       if (next > this.bytes.length) invalid("it is cut short");
@@ -70,7 +73,8 @@ class Reader {
   }
 
   #value(): Value {
-    const view = this.#view, little = this.#little;
+    const view = this.#view;
+    const little = this.#little;
     const type = String.fromCharCode(this.bytes[this.#take(1)]);
     switch (type) {
       case "B":
@@ -95,12 +99,17 @@ class Reader {
       case "R":
         return this.#slice(this.#count());
     }
-    return type in ARRAYS ? this.#array(type as never) : invalid(`the value at byte ${this.at - 1} has no known type`);
+    return type in ARRAYS
+      ? this.#array(type as keyof typeof ARRAYS)
+      : invalid(`the value at byte ${this.at - 1} has no known type`);
   }
 
   #array(type: keyof typeof ARRAYS): () => NumberArray {
-    const [start, width] = [this.at, ARRAYS[type].BYTES_PER_ELEMENT];
-    const [size, isDeflated, stored] = [width * this.#count(), this.#count(), this.#slice(this.#count())];
+    const start = this.at;
+    const width = ARRAYS[type].BYTES_PER_ELEMENT;
+    const size = width * this.#count();
+    const isDeflated = this.#count();
+    const stored = this.#slice(this.#count());
     const damaged = (): never => invalid(`the array at byte ${start} is damaged`);
     const inflated = (): Uint8Array => {
       try {

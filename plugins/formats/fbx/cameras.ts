@@ -1,5 +1,4 @@
-import type { AssetNode, Lens } from "../../../plugin.ts";
-import { RADIANS_PER_DEGREE } from "../interchange/transforms.ts";
+import { type AssetNode, type Lens, RADIANS_PER_DEGREE } from "../../../plugin.ts";
 import type { FbxObject } from "./document.ts";
 
 /** By `ApertureMode`, which of a camera's numbers sets its view. */
@@ -9,7 +8,8 @@ const MILLIMETRES_PER_INCH = 25.4;
 const ZOOM_UNITS = 30;
 
 function lensOf(camera: FbxObject, metres: number, isFromBlender: boolean): Lens {
-  const [width, height] = [camera.number("FilmWidth", 0.816), camera.number("FilmHeight", 0.612)];
+  const width = camera.number("FilmWidth", 0.816);
+  const height = camera.number("FilmHeight", 0.612);
   const aspect = width > 0 && height > 0 ? width / height : 4 / 3;
   if (camera.number("CameraProjectionType", 0) === 1) {
     const span = Math.abs(camera.number("OrthoZoom", 1)) * (isFromBlender ? 1 : ZOOM_UNITS * metres);

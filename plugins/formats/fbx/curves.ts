@@ -1,7 +1,6 @@
 // Animation curves: arrays since version 7, and one list of numbers and letters before.
 import { invalid } from "../../../plugin.ts";
-import type { Span } from "../interchange/baking.ts";
-import { curve, type Ease, type Signal, STEP_TIME } from "../interchange/signals.ts";
+import { curve, type Ease, type Signal, type Span, STEP_TIME } from "../mesh_tools/kit.ts";
 import { child, type FbxRecord, numberFrom, numbersOf, type Value } from "./records.ts";
 
 const FLAG = {
@@ -36,7 +35,8 @@ interface Keys {
 function automaticSlopes({ times, values, stretches }: Keys, key: number): [number, number] {
   const { flags, slopes: [tension, continuity], weights } = stretches[key];
   const slopeFrom = (i: number): number => (values[i + 1] - values[i]) / (times[i + 1] - times[i]);
-  const [before, after] = [slopeFrom(key - 1), slopeFrom(key)];
+  const before = slopeFrom(key - 1);
+  const after = slopeFrom(key);
   const isEnd = !Number.isFinite(before + after);
   const [into, out] = isEnd ? Array(2).fill([before, after, 0].find(Number.isFinite)) : [before, after];
   if (flags & FLAG.tension) {
@@ -75,10 +75,12 @@ function signalOf(keys: Keys): Signal {
 
 /** Nothing for a curve with no keys. */
 export function readCurve(record: FbxRecord, ticksPerSecond: number): Signal | undefined {
-  const [ticks, values] = [numbersOf(record, "KeyTime"), numbersOf(record, "KeyValueFloat")];
+  const ticks = numbersOf(record, "KeyTime");
+  const values = numbersOf(record, "KeyValueFloat");
   if (ticks.length !== values.length) invalid(`an animation has ${values.length} values for ${ticks.length} keys`);
   if (ticks.length === 0) return undefined;
-  const [allFlags, data] = [numbersOf(record, "KeyAttrFlags"), numbersOf(record, "KeyAttrDataFloat")];
+  const allFlags = numbersOf(record, "KeyAttrFlags");
+  const data = numbersOf(record, "KeyAttrDataFloat");
   // Text holds the bits of each float as an integer, except in early files.
   const floats = data instanceof Float32Array || !data.every(Number.isInteger)
     ? Float32Array.from(data)
@@ -87,7 +89,8 @@ export function readCurve(record: FbxRecord, ticksPerSecond: number): Signal | u
   const stretches: Stretch[] = Array(ticks.length).fill({ flags: 0, slopes: [0, 0], weights: [THIRD, THIRD] });
   let key = 0;
   numbersOf(record, "KeyAttrRefCount").forEach((count, i) => {
-    const [flags, packed] = [allFlags[i], bits[4 * i + 2]];
+    const flags = allFlags[i];
+    const packed = bits[4 * i + 2];
     const out = flags & FLAG.weightedOut ? (packed & 0xffff) / 1e4 : THIRD;
     const into = flags & FLAG.weightedIn ? (packed >>> 16) / 1e4 : THIRD;
     const stretch = { flags, slopes: [floats[4 * i], floats[4 * i + 1]], weights: [out, into, floats[4 * i + 2]] };
@@ -150,7 +153,8 @@ export function extrapolated(signal: Signal, record: FbxRecord, span: Span, spen
   const goesOn = ({ kind }: typeof before): boolean => /^[RMAK]$/.test(kind);
   if (signal.keys.length === 0 || !(goesOn(before) || goesOn(after))) return signal;
   const times = signal.keys[0].toSorted((a, b) => a - b);
-  const [first, last] = [times[0], times.at(-1)!];
+  const first = times[0];
+  const last = times.at(-1)!;
   const period = last - first;
   if (!(period > 0)) return signal;
   const valueAt = (time: number): number => signal.at(time)[0];
@@ -160,7 +164,8 @@ export function extrapolated(signal: Signal, record: FbxRecord, span: Span, spen
     const cycles = goesOn(rule) && rule.kind !== "K" ? Math.min(rule.count, Math.ceil(reach / period)) : 0;
     spend(Math.max(0, cycles) * (times.length + 2));
     for (let cycle = 1; cycle <= cycles; cycle++) {
-      const [start, isMirrored] = [first + sign * cycle * period, rule.kind === "M" && cycle % 2 === 1];
+      const start = first + sign * cycle * period;
+      const isMirrored = rule.kind === "M" && cycle % 2 === 1;
       for (const time of times) keys.push(start + (isMirrored ? last - time : time - first));
       keys.push(start + STEP_TIME, start + period - STEP_TIME);
     }

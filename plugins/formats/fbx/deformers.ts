@@ -1,9 +1,6 @@
 // Skins and blend shapes.
 import { identity, invalid, type Matrix, quote } from "../../../plugin.ts";
-import { Influences } from "../interchange/deform.ts";
-import { finiteFloats } from "../interchange/shapes.ts";
-import { combine, locate, type Signal } from "../interchange/signals.ts";
-import { unit } from "../interchange/surfaces.ts";
+import { combine, finiteFloats, Influences, locate, saturate, type Signal } from "../mesh_tools/kit.ts";
 import { allocate, type Budget } from "../mesh_tools/mod.ts";
 import { type FbxObject, nameOf } from "./document.ts";
 import { childrenOf, type FbxRecord, numbersOf } from "./records.ts";
@@ -32,7 +29,8 @@ export function readSkin(deformer: FbxObject, pointCount: number, budget: Budget
   if (clusters.length === 0) return undefined;
   const influences = new Influences(pointCount, clusters.length, budget);
   const joints = clusters.map((cluster, joint) => {
-    const [weights, matrix] = [numbersOf(cluster.record, "Weights"), numbersOf(cluster.record, "Transform")];
+    const weights = numbersOf(cluster.record, "Weights");
+    const matrix = numbersOf(cluster.record, "Transform");
     numbersOf(cluster.record, "Indexes").forEach((point, i) => influences.add(point, joint, weights[i]));
     const inverseBind = matrix.length === 16 ? [...matrix] : identity();
     if (!inverseBind.every(Number.isFinite)) invalid(`the skin ${quote(deformer.name)} has a damaged matrix`);
@@ -66,12 +64,10 @@ export function readSliders(geometry: FbxObject, model: FbxObject, budget: Budge
 }
 
 export function offsetsOf(shape: FbxRecord, mask: Slider["mask"], pointCount: number, budget: Budget): Float32Array {
-  const [offsets, moves] = [
-    allocate(Float32Array, 3 * pointCount, budget),
-    finiteFloats(numbersOf(shape, "Vertices"), budget),
-  ];
+  const offsets = allocate(Float32Array, 3 * pointCount, budget);
+  const moves = finiteFloats(numbersOf(shape, "Vertices"), budget);
   numbersOf(shape, "Indexes").forEach((point, i) => {
-    const share = unit((mask?.[i] ?? 100) / 100);
+    const share = saturate((mask?.[i] ?? 100) / 100);
     for (let axis = 0; axis < 3; axis++) offsets[3 * point + axis] = share * moves[3 * i + axis] || 0;
   });
   return offsets;

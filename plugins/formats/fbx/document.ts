@@ -11,7 +11,8 @@ export interface Link {
 
 /** Programs differ in the case of the same property's name. */
 function propertiesOf(record: FbxRecord | undefined): Properties {
-  const [modern, old] = [child(record, "Properties70"), child(record, "Properties60")];
+  const modern = child(record, "Properties70");
+  const old = child(record, "Properties60");
   const entries = (modern ?? old)?.children ?? [];
   return new Map(entries.map(({ values }) => [String(values[0]).toLowerCase(), values.slice(modern ? 4 : 3)]));
 }
@@ -77,7 +78,8 @@ export const nameOf = (value: Value | undefined): string =>
   typeof value === "string" ? value.replace(/^\w*::/, "") : "";
 
 export function readDocument(root: FbxRecord): FbxDocument {
-  const [header, listed] = [child(root, "FBXHeaderExtension"), child(root, "Objects")];
+  const header = child(root, "FBXHeaderExtension");
+  const listed = child(root, "Objects");
   const version = numberFrom(child(header, "FBXVersion")?.values[0]) || Number(root.values[0]);
   const templates = new Map(
     childrenOf(child(root, "Definitions"), "ObjectType").map((type) => [
@@ -94,7 +96,8 @@ export function readDocument(root: FbxRecord): FbxDocument {
     return object;
   });
   for (const { values: [kind, from, to, property] } of child(root, "Connections")?.children ?? []) {
-    const [input, output] = [byId.get(from), byId.get(to)];
+    const input = byId.get(from);
+    const output = byId.get(to);
     if (input && output && (kind === "OO" || kind === "OP")) output.link(input, kind === "OP" ? String(property) : "");
   }
   const info = propertiesOf(child(header, "SceneInfo") ?? child(listed, "SceneInfo"));

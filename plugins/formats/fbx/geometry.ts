@@ -1,6 +1,6 @@
 // A mesh's polygons, and the layers that give them normals, coordinates, colours and materials.
 import { invalid, quote } from "../../../plugin.ts";
-import { finiteFloats, UV_SLOTS, vertexColors } from "../interchange/shapes.ts";
+import { finiteFloats, UV_SLOTS, vertexColors } from "../mesh_tools/kit.ts";
 import { allocate, type Attribute, type Budget, type Corners, type Faces, NO_INDEX } from "../mesh_tools/mod.ts";
 import { child, childrenOf, type FbxRecord, numbersOf, textOf } from "./records.ts";
 
@@ -72,7 +72,8 @@ function readLayer(
 
 /** A layer's number for each polygon. */
 function perPolygon(layer: FbxRecord, name: string, topology: Topology, budget: Budget): Int32Array {
-  const [stored, entryOf] = [numbersOf(layer, name), entryIn(layer, topology)];
+  const stored = numbersOf(layer, name);
+  const entryOf = entryIn(layer, topology);
   const numbers = allocate(Int32Array, topology.sizes.length, budget);
   topology.polygons.forEach((polygon, corner) => numbers[polygon] = stored[entryOf(corner)] ?? stored.at(-1) ?? 0);
   return numbers;
@@ -86,7 +87,8 @@ function readParts(record: FbxRecord, topology: Topology, budget: Budget): { par
     const isUsed = layer && textOf(layer, "MappingInformationType") !== "NoMappingInformation";
     return isUsed ? [[property, perPolygon(layer, "TextureId", topology, budget)] as const] : [];
   });
-  const [dresses, known] = [[] as Dress[], new Map<string | number, number>()];
+  const dresses: Dress[] = [];
+  const known = new Map<string | number, number>();
   const parts = topology.sizes.map((_, polygon) => {
     const material = materials?.[polygon] ?? 0;
     const key = textures.length > 0 ? `${material} ${textures.map(([, ids]) => ids[polygon])}` : material;

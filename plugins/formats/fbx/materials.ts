@@ -1,5 +1,5 @@
 // FBX itself knows Lambert and Phong. Programs keep their physically based materials in properties of their own.
-import { type MapName, phongValues, type Surface, unit, WHITE } from "../interchange/surfaces.ts";
+import { type MapName, phongValues, saturate, type Surface, WHITE } from "../mesh_tools/kit.ts";
 import type { FbxObject, Link } from "./document.ts";
 import { textOf } from "./records.ts";
 import { isTexture, type Textures } from "./textures.ts";
@@ -56,9 +56,9 @@ function readPhong(material: FbxObject, isFromBlender: boolean): Omit<Surface, "
   const specularFactor = material.number("SpecularFactor", 1);
   const reflection = isFromBlender
     ? {
-      _Smoothness: unit(Math.sqrt(shininess) / 10),
-      _Metallic: unit(material.number("ReflectionFactor", 0)),
-      _Specular: unit(4 * specularFactor),
+      _Smoothness: saturate(Math.sqrt(shininess) / 10),
+      _Metallic: saturate(material.number("ReflectionFactor", 0)),
+      _Specular: saturate(4 * specularFactor),
     }
     : phongValues(
       isMatte ? BLACK : scaled(material.numbers("SpecularColor", [0.2, 0.2, 0.2]), specularFactor),
@@ -110,7 +110,7 @@ class Extras {
 
 function readLayers(extras: Extras): Surface["values"] {
   const layer = (toggle: string, ...names: string[]): number =>
-    extras.number(1, toggle) && unit(extras.number(0, ...names));
+    extras.number(1, toggle) && saturate(extras.number(0, ...names));
   const sheen = layer("enableSheen", "sheen", "fuzz_weight", "fuzzWeight", "enableSheen");
   const ior = extras.number(1.5, "trans_ior", "specularIOR", "specular_ior", "indexOfRefraction");
   return {
@@ -123,20 +123,20 @@ function readLayers(extras: Extras): Surface["values"] {
       "transmissionWeight",
     ),
     _Clearcoat: layer("enableClearCoat", "coating", "coat", "coat_weight", "coatWeight", "clearcoat"),
-    _ClearcoatRoughness: unit(extras.number(0, "coat_roughness", "coatRoughness", "clearcoatRoughness")),
+    _ClearcoatRoughness: saturate(extras.number(0, "coat_roughness", "coatRoughness", "clearcoatRoughness")),
     _SheenColor: scaled(extras.color(WHITE, "sheenColor", "fuzz_color", "fuzzColor"), sheen),
-    _SheenRoughness: unit(extras.number(0.3, "sheenRoughness", "fuzz_roughness", "fuzzRoughness")),
+    _SheenRoughness: saturate(extras.number(0.3, "sheenRoughness", "fuzz_roughness", "fuzzRoughness")),
   };
 }
 
 function readPbr(extras: Extras): Omit<Surface, "name" | "maps"> {
-  const roughness = unit(extras.number(0.5, "roughness", "glossiness", "specularRoughness", "specular_roughness"));
+  const roughness = saturate(extras.number(0.5, "roughness", "glossiness", "specularRoughness", "specular_roughness"));
   const specularSetup = extras.find("glossiness") !== undefined;
   const specular = extras.number(1, "reflectivity", "specular", "specular_weight", "specularWeight");
   const values: Surface["values"] = {
     ...specularSetup ? { _SpecColor: extras.color(BLACK, "specular") } : {
-      _Metallic: unit(extras.number(0, "metalness", "metallic", "base_metalness", "baseMetalness")),
-      _Specular: extras.number(1, "enableSpecular") ? unit(specular) : 1,
+      _Metallic: saturate(extras.number(0, "metalness", "metallic", "base_metalness", "baseMetalness")),
+      _Specular: extras.number(1, "enableSpecular") ? saturate(specular) : 1,
       ...readLayers(extras),
     },
     _Smoothness: extras.isGlossy ? roughness : 1 - roughness,

@@ -1,9 +1,6 @@
 // Puts each model's mesh on a node, with its materials, its skin and its blend shapes.
 import { identity, type LoadContext, multiply } from "../../../plugin.ts";
-import type { Assembly } from "../interchange/assembly.ts";
-import { buildPieces } from "../interchange/shapes.ts";
-import type { Surface } from "../interchange/surfaces.ts";
-import { matrixOf } from "../interchange/transforms.ts";
+import { type Assembly, buildPieces, matrixOf, type Surface } from "../mesh_tools/kit.ts";
 import type { Piece } from "../mesh_tools/mod.ts";
 import { offsetsOf, readSkin, readSliders, type Skin, type Slider, weightsOf } from "./deformers.ts";
 import { type FbxDocument, FbxObject } from "./document.ts";
@@ -51,10 +48,8 @@ export class Meshes {
     const geometry = this.geometryOf(model)!;
     const { pieces, dresses, uvNames, sliders, skin } = this.#shapes
       .getOrInsertComputed(geometry, () => this.#read(geometry, model));
-    const [materials, textures] = [
-      model.linked("Material"),
-      model.inputs.map(({ object }) => object).filter(isTexture),
-    ];
+    const materials = model.linked("Material");
+    const textures = model.inputs.map(({ object }) => object).filter(isTexture);
     for (const piece of pieces) {
       const surface = this.#surface(dresses[piece.part], materials, textures);
       this.assembly.wear(index, { piece, surface, slotOf: (name) => uvNames.indexOf(name) });
@@ -80,7 +75,8 @@ export class Meshes {
       assembly.warn("its dual-quaternion skins are blended linearly");
     }
     if (geometry.linked("Deformer", "VertexCacheDeformer")[0]) assembly.warn("its vertex caches are left out");
-    const [skin, sliders] = [deformer && readSkin(deformer, count, context), readSliders(geometry, model, context)];
+    const skin = deformer && readSkin(deformer, count, context);
+    const sliders = readSliders(geometry, model, context);
     const morphs = sliders.flatMap(({ shapes, mask }) => shapes.map((shape) => offsetsOf(shape, mask, count, context)));
     const pieces = buildPieces({ name: model.name, faces, influences: skin?.influences, morphs }, context);
     return { pieces, dresses, uvNames, sliders, skin };

@@ -3,6 +3,7 @@ import { definePlugin, type Plugin } from "../../../plugin.ts";
 
 const fbx: () => Plugin = definePlugin(import.meta, () => ({
   name: "fbx",
+  lazy: true,
   load(assets) {
     assets.format(
       ".fbx",

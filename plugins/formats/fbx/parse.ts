@@ -1,6 +1,5 @@
 import { type AssetData, BacklotError, type FileSpace, invalid, type LoadContext, type Vec3 } from "../../../plugin.ts";
-import { Assembly } from "../interchange/assembly.ts";
-import { Baker } from "../interchange/baking.ts";
+import { Assembly, Baker } from "../mesh_tools/kit.ts";
 import { isBinary, readBinary } from "./binary.ts";
 import { cameraNode } from "./cameras.ts";
 import { type FbxDocument, readDocument } from "./document.ts";
@@ -41,9 +40,11 @@ export async function parseFbx(bytes: Uint8Array, context: LoadContext): Promise
     throw new BacklotError("UNSUPPORTED", `FBX version ${document.version} is too old. Export it again.`);
   }
   if (document.version < 6000) addVersion5Objects(document);
-  const [assembly, baker] = [new Assembly(context), new Baker(bytes.length, context)];
+  const assembly = new Assembly(context);
+  const baker = new Baker(bytes.length, context);
   const takes = readTakes(document, baker);
-  const [scene, meshes] = [new Scene(document, takes, assembly, baker), new Meshes(document, assembly, context)];
+  const scene = new Scene(document, takes, assembly, baker);
+  const meshes = new Meshes(document, assembly, context);
   scene.addModels(assembly.add({}), context);
   scene.addMeshes(meshes);
   for (const path of meshes.textures.outsidePaths(document)) context.mention(path);

@@ -1,12 +1,12 @@
 // Where a model is, from its pivots, its offsets and the way that it takes on its parent's scale.
-import { quat, vec3 } from "../../gl_matrix.ts";
-import { combine, constant, type Signal } from "../interchange/signals.ts";
-import type { Pose } from "../interchange/transforms.ts";
+import { quat, vec3 } from "../../../plugin.ts";
+import { combine, constant, type Pose, type Signal } from "../mesh_tools/kit.ts";
 import type { FbxObject } from "./document.ts";
 import { fromEuler, times } from "./rotations.ts";
 import type { Take } from "./takes.ts";
 
-const [ZERO, ONE] = [[0, 0, 0], [1, 1, 1]];
+const ZERO = [0, 0, 0];
+const ONE = [1, 1, 1];
 /** By `InheritType`: the parent's scale acts along the model's own axes, along the parent's as usual, or not at all. */
 const INHERIT = { alongOwnAxes: 0, usual: 1, none: 2 };
 

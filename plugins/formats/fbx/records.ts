@@ -17,7 +17,8 @@ export const BYTES_PER = { record: 256, value: 16 };
 /** Files nest less than ten deep. */
 export const DEEPEST = 64;
 
-const [UTF8, WINDOWS] = [new TextDecoder(), new TextDecoder("windows-1252")];
+const UTF8 = new TextDecoder();
+const WINDOWS = new TextDecoder("windows-1252");
 
 /** Old exporters write in the code page of their machine. */
 export const decodeText = (bytes: Uint8Array): string => (isUtf8(bytes) ? UTF8 : WINDOWS).decode(bytes);

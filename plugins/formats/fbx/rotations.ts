@@ -1,5 +1,4 @@
-import { quat } from "../../gl_matrix.ts";
-import { RADIANS_PER_DEGREE } from "../interchange/transforms.ts";
+import { quat, RADIANS_PER_DEGREE } from "../../../plugin.ts";
 
 /** By `RotationOrder`, the axes in the order that they turn a point. */
 const ORDERS = [[0, 1, 2], [0, 2, 1], [1, 2, 0], [1, 0, 2], [2, 0, 1], [2, 1, 0]];
@@ -17,8 +16,12 @@ export function fromEuler(degrees: readonly number[], order = 0): number[] {
 export function toEuler(rotation: readonly number[], order: number): number[] {
   const [i, j, k] = ORDERS[order] ?? ORDERS[0];
   const parity = (j - i + 3) % 3 === 1 ? 1 : -1;
-  const [w, a, b, c] = [rotation[3], rotation[i], rotation[j], parity * rotation[k]];
-  const [sum, difference] = [Math.atan2(a + c, w - b), Math.atan2(c - a, w + b)];
+  const w = rotation[3];
+  const a = rotation[i];
+  const b = rotation[j];
+  const c = parity * rotation[k];
+  const sum = Math.atan2(a + c, w - b);
+  const difference = Math.atan2(c - a, w + b);
   const radians = [];
   radians[i] = sum - difference;
   radians[j] = 2 * Math.atan2(Math.hypot(w + b, c - a), Math.hypot(w - b, a + c)) - Math.PI / 2;

@@ -1,9 +1,6 @@
 // Turns the tree of models into nodes, and the takes into their tracks.
 import { checkLimit, invalid, type LoadContext, quote, type Track } from "../../../plugin.ts";
-import type { Assembly } from "../interchange/assembly.ts";
-import type { Baker } from "../interchange/baking.ts";
-import { combine, type Signal } from "../interchange/signals.ts";
-import { placed } from "../interchange/transforms.ts";
+import { type Assembly, type Baker, combine, type Signal, transformOf } from "../mesh_tools/kit.ts";
 import { type Slider, weightsOf } from "./deformers.ts";
 import type { FbxDocument, FbxObject } from "./document.ts";
 import type { Meshes } from "./meshes.ts";
@@ -51,7 +48,8 @@ export class Scene {
 
   addModels(root: number, context: LoadContext): void {
     const { assembly, baker } = this;
-    const [resting, posers] = [new Poses(this.#rest), this.takes.map((take) => new Poses(take))];
+    const resting = new Poses(this.#rest);
+    const posers = this.takes.map((take) => new Poses(take));
     const detailed = new Set<FbxObject>();
     for (const [model, parent] of parentsOf(this.document, context)) {
       const rest = resting.of(model, parent).at(0);
@@ -62,7 +60,10 @@ export class Scene {
       const isEven = undoesEvenly(rest) && moves.every(({ rows }) => rows.every(undoesEvenly));
       let index = parent ? this.nodeOf.get(parent)! : root;
       for (const pick of isEven ? [POSE_OF.whole] : [POSE_OF.outer, POSE_OF.inner]) {
-        index = assembly.add({ name: pick === POSE_OF.outer ? undefined : model.name, ...placed(pick(rest)) }, index);
+        index = assembly.add(
+          { name: pick === POSE_OF.outer ? undefined : model.name, ...transformOf(pick(rest)) },
+          index,
+        );
         moves.forEach((samples, take) => this.tracks[take].push(...baker.poseTracks(index, samples, rest, pick)));
       }
       this.nodeOf.set(model, index);
@@ -86,7 +87,7 @@ export class Scene {
       });
       const hidesItself = !this.#hidesChildren && !isShown;
       const needsNode = hidesItself || pose.some((value, i) => value !== UNMOVED[i]);
-      const index = needsNode ? this.assembly.add({ name: model.name, ...placed(pose) }, node) : node;
+      const index = needsNode ? this.assembly.add({ name: model.name, ...transformOf(pose) }, node) : node;
       if (hidesItself) this.#showAsTold(index, model);
       this.#morph(index, meshes.furnish(index, model, this.nodeOf));
     }

@@ -1,8 +1,6 @@
 // A file's animations. Each gives any property of any object as a signal.
-import { quat } from "../../gl_matrix.ts";
-import { invalid, quote } from "../../../plugin.ts";
-import { type Baker, type Span, spanOf } from "../interchange/baking.ts";
-import { combine, constant, type Signal } from "../interchange/signals.ts";
+import { invalid, quat, quote } from "../../../plugin.ts";
+import { type Baker, combine, constant, type Signal, type Span, spanOf } from "../mesh_tools/kit.ts";
 import { extrapolated, readCurve, readOldCurve } from "./curves.ts";
 import { type FbxDocument, type FbxObject, nameOf } from "./document.ts";
 import { child, childrenOf, type FbxRecord, numbersOf } from "./records.ts";
@@ -33,10 +31,12 @@ function blend(settings: FbxObject, object: FbxObject, property: string): Parame
   const multiplies = property === "Lcl Scaling" && settings.number("ScaleAccumulationMode", 0) === 0;
   const order = object.number("RotationOrder", 0);
   return (below, above, [percent]) => {
-    const [weight, kept] = [percent / 100, isAdditive ? 1 : 1 - percent / 100];
+    const weight = percent / 100;
+    const kept = isAdditive ? 1 : 1 - percent / 100;
     if (multiplies) return below.map((value, i) => signedPower(value, kept) * signedPower(above[i], weight));
     if (!turns) return below.map((value, i) => kept * value + weight * above[i]);
-    const [from, to] = [fromEuler(below, order), fromEuler(above, order)];
+    const from = fromEuler(below, order);
+    const to = fromEuler(above, order);
     return toEuler(quat.slerp([], from, isAdditive ? times(from, to) : to, weight) as number[], order);
   };
 }
@@ -113,7 +113,8 @@ function readStacks(document: FbxDocument, baker: Baker): Take[] {
     for (const node of settings.linked("AnimationCurveNode")) {
       const channel: Channel = ["d|X", "d|Y", "d|Z"].map((axis) => node.get(axis) && constant(node.numbers(axis, [0])));
       for (const { object, property } of curvesOn(node)) {
-        const [axis, curve] = [Math.max(0, ["d|X", "d|Y", "d|Z"].indexOf(property)), curveOf(object)];
+        const axis = Math.max(0, ["d|X", "d|Y", "d|Z"].indexOf(property));
+        const curve = curveOf(object);
         if (curve) channel[axis] = extrapolated(curve, object.record, span, (effort) => baker.spend(effort));
       }
       for (const { object, property } of node.outputs) if (property) put(layer, object, property, channel);
@@ -147,7 +148,8 @@ function readOldTakes(document: FbxDocument, baker: Baker): Take[] {
       for (const channel of object ? childrenOf(animated, "Channel") : []) {
         const isTransform = channel.values[0] === "Transform";
         for (const part of isTransform ? childrenOf(channel, "Channel") : [channel]) {
-          const [name, axes] = [String(part.values[0]).replace(" (Shape)", ""), childrenOf(part, "Channel")];
+          const name = String(part.values[0]).replace(" (Shape)", "");
+          const axes = childrenOf(part, "Channel");
           found.push([object!, isTransform && OLD_PROPERTIES.get(name) || name, axes.length > 0 ? axes : [part]]);
         }
       }
@@ -159,7 +161,8 @@ function readOldTakes(document: FbxDocument, baker: Baker): Take[] {
     const layer = { channels: new Map() };
     for (const [object, property, axes] of found) {
       const channel = axes.map((axis) => {
-        const [curve, [usual]] = [curves.get(axis), numbersOf(axis, "Default")];
+        const curve = curves.get(axis);
+        const [usual] = numbersOf(axis, "Default");
         if (curve) return extrapolated(curve, axis, span, (effort) => baker.spend(effort));
         return Number.isFinite(Math.fround(usual)) ? constant([usual]) : undefined;
       });

@@ -79,7 +79,8 @@ class Reader {
   }
 
   #string(): string {
-    const [start, end] = [this.#at + 1, this.bytes.indexOf(QUOTE, this.#at + 1)];
+    const start = this.#at + 1;
+    const end = this.bytes.indexOf(QUOTE, this.#at + 1);
     if (end < 0) invalid("it is cut short");
     this.#at = end + 1;
     return decodeText(this.bytes.subarray(start, end)).replace(/&(quot|cr|lf);/g, (escape) => ESCAPES[escape]);
@@ -100,7 +101,10 @@ class Reader {
     }
     this.#at++;
     // Its reader copies it, and many may share it.
-    return () => (this.budget.reserve(numbers.view().byteLength), numbers.view());
+    return () => {
+      this.budget.reserve(numbers.view().byteLength);
+      return numbers.view();
+    };
   }
 }
 

@@ -1,10 +1,8 @@
 // The pictures behind textures, which may be layered, or wrapped in a program's own nodes.
 import { Buffer } from "node:buffer";
 import { win32 } from "node:path";
-import { quote } from "../../../plugin.ts";
-import type { PictureFile } from "../interchange/pictures.ts";
-import type { SurfaceMap } from "../interchange/surfaces.ts";
-import { RADIANS_PER_DEGREE } from "../interchange/transforms.ts";
+import { quote, RADIANS_PER_DEGREE } from "../../../plugin.ts";
+import type { PictureFile, SurfaceMap } from "../mesh_tools/kit.ts";
 import type { FbxDocument, FbxObject } from "./document.ts";
 import { child, textOf } from "./records.ts";
 
@@ -77,7 +75,8 @@ export class Textures {
   }
 
   #placement(texture: FbxObject): Omit<SurfaceMap, "file"> {
-    const [scale, [, , angle]] = [texture.numbers("Scaling", [1, 1]), texture.numbers("Rotation", [0, 0, 0])];
+    const scale = texture.numbers("Scaling", [1, 1]);
+    const [, , angle] = texture.numbers("Rotation", [0, 0, 0]);
     const [wrapU, wrapV] = ["U", "V"].map((axis) => texture.number(`WrapMode${axis}`, 0) ? "clamp" as const : "repeat");
     return {
       uvSet: texture.get("UVSet")?.[0]?.toString(),

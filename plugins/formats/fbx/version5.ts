@@ -33,7 +33,8 @@ function layersOf(source: FbxRecord): FbxRecord[] {
       record("MappingInformationType", [mapping]),
       ...Object.entries(arrays).map(([name, array]) => record(name, array?.values ?? [])),
     ]);
-  const [uvs, normals] = [child(source, "GeometryUVInfo"), child(source, "Normals")];
+  const uvs = child(source, "GeometryUVInfo");
+  const normals = child(source, "Normals");
   const isPerPoint = normals?.values.length === child(source, "Vertices")?.values.length;
   const uvMapping = textOf(uvs, "MappingInformationType").replace("ByPolygon", "ByPolygonVertex");
   return [
@@ -56,7 +57,8 @@ function poseFrom(model: FbxObject, animated: FbxRecord | undefined): void {
 export function addVersion5Objects({ root, objects }: FbxDocument): void {
   const models = new Map(
     childrenOf(root, "Model").map((source) => {
-      const [name, whole] = [nameOf(source.values[0]), record("Model", [], [...source.children, ...layersOf(source)])];
+      const name = nameOf(source.values[0]);
+      const whole = record("Model", [], [...source.children, ...layersOf(source)]);
       return [name, new FbxObject("Model", name, child(source, "Vertices") ? "Mesh" : "Null", whole)];
     }),
   );
@@ -71,7 +73,8 @@ export function addVersion5Objects({ root, objects }: FbxDocument): void {
     for (const material of childrenOf(model.record, "Material")) model.link(materialOf(material));
     const skin = new FbxObject("Deformer", name, "Skin", record("Deformer", []));
     for (const link of childrenOf(model.record, "Link")) {
-      const [cluster, bone] = [new FbxObject("Deformer", "", "Cluster", link), models.get(nameOf(link.values[0]))];
+      const cluster = new FbxObject("Deformer", "", "Cluster", link);
+      const bone = models.get(nameOf(link.values[0]));
       if (bone) cluster.link(bone);
       skin.link(cluster);
     }

@@ -99,7 +99,8 @@ export class Accessors {
   /** The values as floats. Asking twice gives the same array. */
   floats(index: number): Float32Array {
     return this.#floats.getOrInsertComputed(index, () => {
-      const [values, accessor] = [this.raw(index), this.#accessors[index]];
+      const values = this.raw(index);
+      const accessor = this.#accessors[index];
       if (values instanceof Float32Array) return values;
       const floats = Float32Array.from(values);
       const scale = accessor.getNormalized() && FULL_SCALES[accessor.getComponentType()];

@@ -4,8 +4,11 @@ import { BacklotError, invalid, type Limits, type LoadContext, quote } from "../
 import { at, type Gltf, item } from "./json.ts";
 import { checkJsonSize } from "./json_size.ts";
 
-const [GLB_MAGIC, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 0x4e4f534a, 0x004e4942];
-const [GLB_HEADER_BYTES, CHUNK_HEADER_BYTES] = [12, 8];
+const GLB_MAGIC = 0x46546c67;
+const JSON_CHUNK = 0x4e4f534a;
+const BINARY_CHUNK = 0x004e4942;
+const GLB_HEADER_BYTES = 12;
+const CHUNK_HEADER_BYTES = 8;
 const FILTER_STRIDES: Record<string, number[]> = { OCTAHEDRAL: [4, 8], QUATERNION: [8], COLOR: [4, 8] };
 
 interface Span {
@@ -24,7 +27,8 @@ interface MeshoptSpan extends Span {
 function readChunks(bytes: Uint8Array): Map<number, Uint8Array> {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   if (bytes.length < GLB_HEADER_BYTES) invalid("the file is truncated within its header");
-  const [version, length] = [view.getUint32(4, true), view.getUint32(8, true)];
+  const version = view.getUint32(4, true);
+  const length = view.getUint32(8, true);
   if (version !== 2) throw new BacklotError("UNSUPPORTED", `it is glTF ${version}, and only glTF 2 can be read`);
   if (length > bytes.length) invalid(`the file is truncated: it has ${bytes.length} of its ${length} bytes`);
   const chunks = new Map<number, Uint8Array>();

@@ -73,8 +73,10 @@ function checkCounts(json: Gltf, overNodes: OverNodes, limits: Limits): void {
 
 /** A channel makes a track for each node that it reaches, and the keyframes of each are checked anew. */
 function measureAnimations(json: Gltf, appearances: Float64Array): { tracks: number; keyframeBytes: number } {
-  const [reach, reached] = [reachIn(json), new Map<string, number>()];
-  let tracks = 0, keyframeBytes = 0;
+  const reach = reachIn(json);
+  const reached = new Map<string, number>();
+  let tracks = 0;
+  let keyframeBytes = 0;
   for (const { channels, samplers } of json.animations ?? []) {
     for (const { sampler, target } of channels) {
       const { input, output } = samplers?.[sampler] ?? {};

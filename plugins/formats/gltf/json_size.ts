@@ -5,7 +5,8 @@ const [QUOTE, BACKSLASH, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE
   '"\\,:[]{}',
 );
 /** The most that parsing takes for an object or a list, and for a key or a value. */
-const [CONTAINER_BYTES, ENTRY_BYTES] = [320, 48];
+const CONTAINER_BYTES = 320;
+const ENTRY_BYTES = 48;
 const NODES = '"nodes"';
 
 /** Where the string that opens at an offset closes. */
@@ -21,7 +22,10 @@ function endOfString(text: Uint8Array, at: number): number {
 /** Refuses JSON that has too many nodes, or too much of anything. */
 export function checkJsonSize(text: Uint8Array, limits: Limits): void {
   if (CONTAINER_BYTES * text.length <= limits.structureBytes && text.length <= limits.nodes) return;
-  let bytes = 0, depth = 0, nodes = 0, inNodes = false;
+  let bytes = 0;
+  let depth = 0;
+  let nodes = 0;
+  let inNodes = false;
   for (let at = 0; at < text.length; at++) {
     const byte = text[at];
     if (byte === QUOTE) {

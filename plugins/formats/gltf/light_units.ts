@@ -1,7 +1,6 @@
 // glTF gives lights in lux and candela, but no exposure. Most files count on 1, where π lux shows white as white.
 // Blender and others write real amounts, for a viewer that adapts to them. The light on the model tells which it is.
-import { vec3 } from "../../gl_matrix.ts";
-import type { AssetData, AssetLight, LoadContext, Track } from "../../../plugin.ts";
+import { type AssetData, type AssetLight, type LoadContext, type Track, vec3 } from "../../../plugin.ts";
 import { worldMatrices } from "./nodes.ts";
 
 /** Blender multiplies its own units by this, since version 3.4. */

@@ -13,7 +13,7 @@ import { allocate } from "../mesh_tools/mod.ts";
 import type { Accessors } from "./accessors.ts";
 import { at, type Gltf, isSplats, item, MAPPINGS } from "./json.ts";
 import type { Materials } from "./materials.ts";
-import { withTangents } from "./tangents.ts";
+import { withTangents } from "../mesh_tools/mod.ts";
 
 type Indices = Uint16Array | Uint32Array;
 

@@ -3,6 +3,7 @@ import { definePlugin, type Plugin } from "../../../plugin.ts";
 
 const gltf: () => Plugin = definePlugin(import.meta, () => ({
   name: "gltf",
+  lazy: true,
   load(assets) {
     assets.format(
       [".glb", ".gltf"],

@@ -1,14 +1,16 @@
 import type { GLTF } from "@gltf-transform/core";
-import { mat4, quat, vec3 } from "../../gl_matrix.ts";
 import {
   type AssetData,
   type AssetLight,
   type AssetNode,
+  decompose,
   identity,
   invalid,
   type Lens,
   type LightType,
+  mat4,
   type MeshData,
+  quat,
   quote,
 } from "../../../plugin.ts";
 import type { Accessors } from "./accessors.ts";
@@ -18,22 +20,6 @@ import type { Meshes } from "./meshes.ts";
 interface GltfLight extends Omit<AssetLight, "type"> {
   type: LightType;
   spot?: { innerConeAngle?: number; outerConeAngle?: number };
-}
-
-/** Splits a matrix into position, rotation and scale. A mirror goes into X, and a collapsed axis is made up. */
-function decompose(matrix: number[]): Pick<AssetNode, "position" | "rotation" | "scale"> {
-  const columns = [0, 4, 8].map((start) => matrix.slice(start, start + 3));
-  const scale = columns.map((column) => vec3.length(column));
-  if (mat4.determinant(matrix) < 0) scale[0] *= -1;
-  const axes = columns.map((column, axis) => column.map((value) => scale[axis] ? value / scale[axis] : 0));
-  axes.forEach((axis, index) => {
-    if (scale[index] === 0) vec3.cross(axis, axes[(index + 1) % 3], axes[(index + 2) % 3]);
-  });
-  return {
-    position: matrix.slice(12, 15) as never,
-    rotation: quat.fromMat3([0, 0, 0, 1], axes.flat()) as never,
-    scale: scale as never,
-  };
 }
 
 function lensOf({ perspective, orthographic, type }: GLTF.ICamera): Lens {

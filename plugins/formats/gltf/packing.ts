@@ -24,7 +24,8 @@ function packed(pair: Embedded[], context: LoadContext): AssetImage {
     const [result, occlusion] = await Promise.all(
       files.map(({ name, bytes }) => context.decode(name, bytes, alike ? side : undefined)),
     );
-    const [to, from] = [result.data, occlusion.data];
+    const to = result.data;
+    const from = occlusion.data;
     if (to.length !== from.length) invalid(`image ${quote(files[1].name)} has two sizes`);
     for (let at = 0; at < to.length; at += 4) to[at] = from[at];
     (from.buffer as ArrayBuffer).transfer(0); // Frees it now, and not when the collector gets to it.

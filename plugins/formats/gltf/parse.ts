@@ -67,7 +67,8 @@ function rootsOf({ scenes = [], scene = 0 }: Gltf, wanted: number | string | und
 function variantNames(json: Gltf): string[] {
   const names = at<{ name: string }[]>(json, "extensions/KHR_materials_variants/variants")?.map(({ name }) => name) ??
     [];
-  const [taken, counts] = [new Set(names), new Map<string, number>()];
+  const taken = new Set(names);
+  const counts = new Map<string, number>();
   return names.map((name) => {
     let count = (counts.get(name) ?? 0) + 1;
     while (count > 1 && taken.has(`${name} ${count}`)) count++;

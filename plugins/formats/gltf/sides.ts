@@ -1,7 +1,6 @@
 // A converter may mark every material of a model as double-sided, though the model lists each face twice, back to back.
 // The two would fight. Such materials become one-sided, which changes nothing else in the picture.
-import { mat4, vec3 } from "../../gl_matrix.ts";
-import type { AssetData, LoadContext, MeshData } from "../../../plugin.ts";
+import { type AssetData, type LoadContext, mat4, type MeshData, vec3 } from "../../../plugin.ts";
 import { buildSurfaces, NumberList, sequence } from "../mesh_tools/mod.ts";
 import { worldMatrices } from "./nodes.ts";
 
@@ -16,12 +15,20 @@ const cornersOf = ({ indices, positions }: MeshData): number => indices?.length 
 /** A quick test that other models fail: the volumes between a point and two faces that lie back to back cancel. */
 function enclosesNothing(meshes: MeshData[]): boolean {
   const [x, y, z] = APEX;
-  let net = 0, gross = 0;
+  let net = 0;
+  let gross = 0;
   for (const mesh of meshes) {
     const { positions: p, indices } = mesh;
     for (let i = 0, end = cornersOf(mesh); i < end; i += 3) {
-      const a = 3 * (indices?.[i] ?? i), b = 3 * (indices?.[i + 1] ?? i + 1), c = 3 * (indices?.[i + 2] ?? i + 2);
-      const bx = p[b] - x, by = p[b + 1] - y, bz = p[b + 2] - z, cx = p[c] - x, cy = p[c + 1] - y, cz = p[c + 2] - z;
+      const a = 3 * (indices?.[i] ?? i);
+      const b = 3 * (indices?.[i + 1] ?? i + 1);
+      const c = 3 * (indices?.[i + 2] ?? i + 2);
+      const bx = p[b] - x;
+      const by = p[b + 1] - y;
+      const bz = p[b + 2] - z;
+      const cx = p[c] - x;
+      const cy = p[c + 1] - y;
+      const cz = p[c + 2] - z;
       const volume = (p[a] - x) * (by * cz - bz * cy) + (p[a + 1] - y) * (bz * cx - bx * cz) +
         (p[a + 2] - z) * (bx * cy - by * cx);
       net += volume;
@@ -57,7 +64,8 @@ export function hideCoveredBacks(asset: AssetData, context: LoadContext): void {
   if (!enclosesNothing(drawn.map(({ mesh }) => mesh))) return;
 
   const matrices = worldMatrices(asset);
-  const [values, parts] = [new NumberList(Float32Array, context), new NumberList(Uint32Array, context)];
+  const values = new NumberList(Float32Array, context);
+  const parts = new NumberList(Uint32Array, context);
   for (const { node, mesh, material } of drawn.filter(({ node }) => matrices.has(node))) {
     forEachTriangle(mesh, matrices.get(node)!, (corners) => {
       // Adding zero turns -0 into 0, so that equal positions have equal bits.

@@ -29,7 +29,8 @@ function columnsOf({ attributes = {} }: GLTF.IMeshPrimitive, accessors: Accessor
   const indexOf = (name: string): number | undefined =>
     attributes[`${SPLATS}:${name}`] ?? attributes[`_${name}`] ?? attributes[name];
   const read = (semantic: string, names: string[], convert?: Column["convert"]): Column[] => {
-    const index = indexOf(semantic) ?? invalid(`its splats have no ${semantic}`), size = names.length;
+    const index = indexOf(semantic) ?? invalid(`its splats have no ${semantic}`);
+    const size = names.length;
     const values = accessors.floats(accessors.ofType(index, size > 1 ? `VEC${size}` : "SCALAR", semantic));
     return names.map((name, component) => ({ name, values, size, component, convert }));
   };
@@ -59,7 +60,8 @@ function plyOf(primitive: GLTF.IMeshPrimitive, accessors: Accessors, context: Lo
     if (!known.includes(chosen)) context.warn(`ignoring the ${key} of its splats, ${quote(chosen)}`);
     return `comment ${key} ${known.includes(chosen) ? chosen : known[0]}`;
   });
-  const columns = columnsOf(primitive, accessors), stored = columns[0].values.length / 3;
+  const columns = columnsOf(primitive, accessors);
+  const stored = columns[0].values.length / 3;
   if (columns.some(({ values, size }) => values.length !== size * stored)) {
     invalid("its splats' attributes differ in length");
   }
@@ -89,7 +91,9 @@ function adopt(
   asset: Required<Omit<AssetData, "up" | "roots" | "space">>,
   { nodes: [node], ...other }: AssetData,
 ): AssetNode {
-  const [meshes, materials, images] = [asset.meshes.length, asset.materials.length, asset.images.length];
+  const meshes = asset.meshes.length;
+  const materials = asset.materials.length;
+  const images = asset.images.length;
   asset.meshes.push(...other.meshes);
   asset.materials.push(...other.materials);
   asset.images.push(...other.images ?? []);
@@ -119,7 +123,8 @@ export async function addSplats(
           : { name: "splats.spz", bytes: item(views, view, "buffer view") };
         clouds.set(primitive, adopt(asset, await context.parse(file)));
       }
-      const cloud = clouds.get(primitive)!, node = asset.nodes[index];
+      const cloud = clouds.get(primitive)!;
+      const node = asset.nodes[index];
       const isPlaced = cloud.position?.some(Boolean) || cloud.scale;
       if (isPlaced) node.children = [...node.children ?? [], asset.nodes.push({ ...cloud }) - 1];
       else node.parts = [...node.parts!, ...cloud.parts!];

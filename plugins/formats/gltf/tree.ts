@@ -71,7 +71,8 @@ export function unfold(json: Gltf, roots: number[]): Map<number, number[]> {
     const queue: { original: number; node: GLTF.INode; scope?: Scope }[] = [{ original: top, node: nodes[top] }];
     for (const { original, node, scope: outer } of queue) {
       node.children = originals[original].children?.map((child) => {
-        let [index, scope] = [child, outer];
+        let index = child;
+        let scope = outer;
         if (placed[child]) {
           index = nodes.push({ ...originals[child] }) - 1;
           copies.getOrInsert(child, []).push(index);

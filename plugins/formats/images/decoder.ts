@@ -1,10 +1,10 @@
 import type { Metadata, Sharp } from "sharp";
-import { BacklotError, type DecodeContext, type ImageDecoder, linearToSrgb } from "../../../plugin.ts";
+import { BacklotError, type DecodeContext, linearToSrgb, type Pixels, type PixelStrips } from "../../../plugin.ts";
 import { loadSharp } from "./sharp.ts";
 
-/** PNG, JPEG, WebP, GIF, TIFF and AVIF. sharp also reads SVG, which can refer to other files and so is kept from it. */
-const SIGNATURES = /^(89504e47|ffd8ff|52494646.{8}57454250|47494638|49492a00|4d4d002a|.{8}66747970617669)/;
-const [PNG_SIGNATURE_BYTES, CHUNK_FRAME_BYTES, GAMMA_SCALE] = [8, 12, 100_000];
+const PNG_SIGNATURE_BYTES = 8;
+const CHUNK_FRAME_BYTES = 12;
+const GAMMA_SCALE = 100_000;
 
 /** The exponent that turns a PNG's samples into light, where its gAMA chunk says that they are not sRGB. */
 function pngExponent(bytes: Uint8Array): number | undefined {
@@ -84,30 +84,27 @@ async function readPixels(
   );
 }
 
-export const imageDecoder: ImageDecoder = {
-  matches: (bytes) => SIGNATURES.test(bytes.subarray(0, 12).toHex()),
-  givesBuffers: true,
-  async decode(bytes, context) {
-    const metadata = await readMetadata(bytes, context);
-    const { width, height } = context.standalone ? metadata.autoOrient : metadata;
-    context.reserve(width, height, 4);
-    // JPEG alone can be decoded at a half, a quarter or an eighth of its size for less work.
-    const fits = (step: number): boolean =>
-      width % step === 0 && height % step === 0 && Math.max(width, height) / step >= context.side!;
-    const step = metadata.format === "jpeg" && [8, 4, 2].find(fits) || 1;
-    const size = { width: width / step, height: height / step };
-    return {
-      ...size,
-      data: await readPixels(bytes, metadata, context, (image) => step > 1 ? image.resize(size) : image),
-    };
-  },
-  async strips(bytes, context) {
-    const metadata = await readMetadata(bytes, context);
-    const { width, height } = metadata;
-    if (width * height < VERY_LARGE_PIXELS) return undefined;
-    context.reserve(width, height, 4);
-    const rows = (top: number, count: number): Promise<Uint8Array> =>
-      readPixels(bytes, metadata, context, (image) => image.extract({ left: 0, top, width, height: count }));
-    return { width, height, rows };
-  },
-};
+export async function decodeImage(bytes: Uint8Array, context: DecodeContext): Promise<Pixels> {
+  const metadata = await readMetadata(bytes, context);
+  const { width, height } = context.standalone ? metadata.autoOrient : metadata;
+  context.reserve(width, height, 4);
+  // JPEG alone can be decoded at a half, a quarter or an eighth of its size for less work.
+  const fits = (step: number): boolean =>
+    width % step === 0 && height % step === 0 && Math.max(width, height) / step >= context.side!;
+  const step = metadata.format === "jpeg" && [8, 4, 2].find(fits) || 1;
+  const size = { width: width / step, height: height / step };
+  return {
+    ...size,
+    data: await readPixels(bytes, metadata, context, (image) => step > 1 ? image.resize(size) : image),
+  };
+}
+
+export async function decodeStrips(bytes: Uint8Array, context: DecodeContext): Promise<PixelStrips | undefined> {
+  const metadata = await readMetadata(bytes, context);
+  const { width, height } = metadata;
+  if (width * height < VERY_LARGE_PIXELS) return undefined;
+  context.reserve(width, height, 4);
+  const rows = (top: number, count: number): Promise<Uint8Array> =>
+    readPixels(bytes, metadata, context, (image) => image.extract({ left: 0, top, width, height: count }));
+  return { width, height, rows };
+}

@@ -1,15 +1,60 @@
 /** Reads and writes ordinary image files, through sharp. */
-import { definePlugin, type Plugin } from "../../../plugin.ts";
-import { imageDecoder } from "./decoder.ts";
-import { avif, jpeg, png, webp } from "./formats.ts";
-import { loadSharp } from "./sharp.ts";
-import { frameMap, spriteSheet } from "./sprites.ts";
+import { type Dataset, definePlugin, type ImageDecoder, type OutputFormat, type Plugin } from "../../../plugin.ts";
+
+/** PNG, JPEG, WebP, GIF, TIFF and AVIF. sharp also reads SVG, which can refer to other files and so is kept from it. */
+const SIGNATURES = /^(89504e47|ffd8ff|52494646.{8}57454250|47494638|49492a00|4d4d002a|.{8}66747970617669)/;
+const SHEET_NAME = /\.sprites\.(png|jpe?g|webp|avif)$/i;
+
+const decoder: ImageDecoder = {
+  matches: (bytes) => SIGNATURES.test(bytes.subarray(0, 12).toHex()),
+  givesBuffers: true,
+  decode: async (bytes, context) => (await import("./decoder.ts")).decodeImage(bytes, context),
+  strips: async (bytes, context) => (await import("./decoder.ts")).decodeStrips(bytes, context),
+};
+
+function colorFormat(encoder: "png" | "jpeg" | "avif" | "webp", traits: Partial<OutputFormat>): OutputFormat {
+  return {
+    alpha: true,
+    accepts: { color: { channels: "rgba", type: "uint8" } },
+    stream: async (write, context) => (await import("./encoders.ts"))[encoder](write, context),
+    ...traits,
+  };
+}
+
+const png = colorFormat("png", {
+  accepts: {
+    color: { channels: "rgba", type: "uint8" },
+    scalar: { channels: "r", type: "float32" },
+    offset: { channels: "rgb", type: "float32" },
+    vector: { channels: "rgb", type: "float32" },
+    label: { channels: "r", type: "uint32" },
+  },
+});
+const jpeg = colorFormat("jpeg", { alpha: false, longestSide: 65500 });
+const avif = colorFormat("avif", { longestSide: 16384 });
+const webp = colorFormat("webp", { video: "optional", longestSide: 16383 });
+
+function spriteSheet(format: OutputFormat): OutputFormat {
+  return {
+    alpha: format.alpha,
+    accepts: { color: format.accepts.color },
+    video: "optional",
+    stream: async (write, context) => (await import("./sprites.ts")).sheetSink(format, write, context),
+  };
+}
+
+const frameMap: Dataset = {
+  file: "map.json",
+  when: ({ output, metadata }) =>
+    metadata !== false && SHEET_NAME.test(`${output}`) && !`${output}`.includes("{frame}"),
+  load: async () => (await import("./sprites.ts")).frameMap,
+};
 
 const images: () => Plugin = definePlugin(import.meta, () => ({
   name: "images",
+  lazy: true,
   job: (jobs) => jobs.add({ datasets: [frameMap] }),
-  load: (assets) => assets.image(imageDecoder),
-  warmUp: (stage) => stage === "render" ? undefined : loadSharp(),
+  load: (assets) => assets.image(decoder),
   output(sinks) {
     sinks.format(".png", png);
     sinks.format([".jpg", ".jpeg"], jpeg);
@@ -21,6 +66,7 @@ const images: () => Plugin = definePlugin(import.meta, () => ({
     sinks.format(".sprites.webp", spriteSheet(webp));
     sinks.format(".sprites.avif", spriteSheet(avif));
   },
+  warmUp: (stage) => stage === "render" ? undefined : import("./sharp.ts").then(({ loadSharp }) => loadSharp()),
 }));
 
 export default images;

@@ -16,8 +16,14 @@ function workingScale(near: number, far: number): number | undefined {
 }
 
 function depthFailure(depths: Samples, scale: number): BacklotError {
-  let [near, far] = [Infinity, -Infinity];
-  for (const depth of depths) if (depth !== 0) [near, far] = [Math.min(near, depth), Math.max(far, depth)];
+  let near = Infinity;
+  let far = -Infinity;
+  for (const depth of depths) {
+    if (depth !== 0) {
+      near = Math.min(near, depth);
+      far = Math.max(far, depth);
+    }
+  }
   const problem = near > 0 && fits(far * scale)
     ? `depth ${short(near)} times ${scale} would round to the background's 0`
     : `depth ${short(near > 0 ? far : near)} times ${scale} is outside the 1 to ${MOST_16_BIT} of a 16-bit PNG`;

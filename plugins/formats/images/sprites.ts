@@ -1,10 +1,18 @@
 // A run of frames as the cells of one picture, and the file that says where each lies.
 import { parse } from "node:path";
-import { BacklotError, checkLimit, type Dataset, type OutputFormat, type Size } from "../../../plugin.ts";
+import {
+  BacklotError,
+  type ByteWriter,
+  checkLimit,
+  type DatasetWriter,
+  type OutputFormat,
+  type Sink,
+  type SinkContext,
+  type Size,
+} from "../../../plugin.ts";
 
 /** The most that WebP holds, and within what browsers draw. */
 const LONGEST_SIDE = 16383;
-const SHEET_NAME = /\.sprites\.(png|jpe?g|webp|avif)$/i;
 
 /** Columns and rows that are near to square. A grid with no empty cell is taken if it is not much longer. */
 function gridOf(frames: number, [width, height]: Size): Size {
@@ -19,38 +27,37 @@ function gridOf(frames: number, [width, height]: Size): Size {
 }
 
 /** Lays frames out in rows from the top left, and writes them as one picture of another format. */
-export function spriteSheet({ alpha, accepts: { color }, stream }: OutputFormat): OutputFormat {
+export async function sheetSink(
+  { alpha, accepts: { color }, stream }: OutputFormat,
+  write: ByteWriter,
+  context: SinkContext,
+): Promise<Sink> {
+  const { frames, size: [across, down] } = context;
+  const [columns, rows] = gridOf(frames, context.size);
+  const width = columns * across;
+  const height = rows * down;
+  if (Math.max(width, height) > LONGEST_SIDE) {
+    const problem = `${frames} frames of ${across}x${down} make a sheet of ${width}x${height}`;
+    throw new BacklotError(
+      "LIMIT_EXCEEDED",
+      `${problem}, past ${LONGEST_SIDE} a side. Lower \`frames\` or \`size\`.`,
+    );
+  }
+  checkLimit(context.limits, "outputPixels", width * height);
+  const sink = await stream!(write, { ...context, frames: 1, size: [width, height] });
+  const data = new Uint8Array(4 * width * height).fill(alpha ? 0 : 255);
+  let cell = 0;
   return {
-    alpha,
-    accepts: { color },
-    video: "optional",
-    async stream(write, context) {
-      const { frames, size: [across, down] } = context;
-      const [columns, rows] = gridOf(frames, context.size);
-      const [width, height] = [columns * across, rows * down];
-      if (Math.max(width, height) > LONGEST_SIDE) {
-        const problem = `${frames} frames of ${across}x${down} make a sheet of ${width}x${height}`;
-        throw new BacklotError(
-          "LIMIT_EXCEEDED",
-          `${problem}, past ${LONGEST_SIDE} a side. Lower \`frames\` or \`size\`.`,
-        );
+    write(picture) {
+      const left = cell % columns * across;
+      const top = Math.floor(cell++ / columns) * down;
+      for (let y = 0; y < down; y++) {
+        data.set(picture.data.subarray(4 * across * y, 4 * across * (y + 1)), 4 * ((top + y) * width + left));
       }
-      checkLimit(context.limits, "outputPixels", width * height);
-      const sink = await stream!(write, { ...context, frames: 1, size: [width, height] });
-      const data = new Uint8Array(4 * width * height).fill(alpha ? 0 : 255);
-      let cell = 0;
-      return {
-        write(picture) {
-          const [left, top] = [cell % columns * across, Math.floor(cell++ / columns) * down];
-          for (let y = 0; y < down; y++) {
-            data.set(picture.data.subarray(4 * across * y, 4 * across * (y + 1)), 4 * ((top + y) * width + left));
-          }
-        },
-        async finish() {
-          await sink.write({ ...color, width, height, data });
-          await sink.finish?.();
-        },
-      };
+    },
+    async finish() {
+      await sink.write({ ...color, width, height, data });
+      await sink.finish?.();
     },
   };
 }
@@ -63,10 +70,7 @@ interface MapHead {
 }
 
 /** In the "JSON hash" layout of texture atlases, which game engines and sprite players read. */
-export const frameMap: Dataset = {
-  file: "map.json",
-  when: ({ output, metadata }) =>
-    metadata !== false && SHEET_NAME.test(`${output}`) && !`${output}`.includes("{frame}"),
+export const frameMap: DatasetWriter = {
   head: ({ input, files, size }, { pass, fps }): MapHead => ({
     name: parse(input).name,
     image: files[pass[0]],

@@ -6,7 +6,8 @@ import { loadSharp } from "./sharp.ts";
 const PNG_HEADER_BYTES = 33;
 /** An sRGB chunk with the perceptual intent, and its checksum. */
 const PNG_SRGB = Uint8Array.fromHex("000000017352474200aece1ce9");
-const [JPEG_APP0, JPEG_APP2] = [0xffe0, 0xffe2];
+const JPEG_APP0 = 0xffe0;
+const JPEG_APP2 = 0xffe2;
 
 let profile: Promise<Uint8Array> | undefined;
 

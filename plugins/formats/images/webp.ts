@@ -2,11 +2,14 @@
 import { Buffer } from "node:buffer";
 import type { SinkContext, Size } from "../../../plugin.ts";
 
-const [HAS_PROFILE, HAS_ALPHA, IS_ANIMATED] = [0x20, 0x10, 0x02];
+const HAS_PROFILE = 0x20;
+const HAS_ALPHA = 0x10;
+const IS_ANIMATED = 0x02;
 /** A frame replaces the one before, which would otherwise show through its transparent parts. */
 const NO_BLENDING = 0x02;
 const LOSSLESS_ALPHA_BIT = 1 << 28;
-const [RIFF_HEADER_BYTES, CHUNK_HEADER_BYTES] = [12, 8];
+const RIFF_HEADER_BYTES = 12;
+const CHUNK_HEADER_BYTES = 8;
 const LONGEST_DELAY = 2 ** 24 - 1;
 /** Browsers stretch a delay of ten milliseconds or less to a hundred. */
 const FASTEST_FPS = 90;
@@ -28,7 +31,8 @@ function pixelsOf(still: Uint8Array): { chunks: Uint8Array[]; alpha: boolean } {
   const chunks: Uint8Array[] = [];
   let alpha = false;
   for (let at = RIFF_HEADER_BYTES, end = 0; at < file.length; at = end) {
-    const [type, length] = [file.toString("latin1", at, at + 4), file.readUint32LE(at + 4)];
+    const type = file.toString("latin1", at, at + 4);
+    const length = file.readUint32LE(at + 4);
     end = at + CHUNK_HEADER_BYTES + length + length % 2;
     if (["ALPH", "VP8 ", "VP8L"].includes(type)) chunks.push(file.subarray(at, end));
     alpha ||= type === "ALPH" ||
@@ -59,7 +63,10 @@ export class WebpFile {
   add(still: Uint8Array): void {
     const { chunks, alpha } = pixelsOf(still);
     if (alpha) this.#flags |= HAS_ALPHA;
-    if (!(this.#flags & IS_ANIMATED)) return void this.#frames.push(...chunks);
+    if (!(this.#flags & IS_ANIMATED)) {
+      this.#frames.push(...chunks);
+      return;
+    }
     // Times are rounded, not delays, so that the errors do not add up.
     const [start, end] = [0, 1].map((step) => Math.round(1000 * (this.#frames.length + step) / this.#fps));
     const place = littleEndian(3, 0, 0, this.#size[0] - 1, this.#size[1] - 1, Math.min(end - start, LONGEST_DELAY));

@@ -26,7 +26,8 @@ interface Transcoder {
 const AT = { format: 12, width: 20, height: 24, depth: 28, faces: 36, start: 80, length: 88, inflated: 96, end: 104 };
 const RGBA32 = 13;
 const DEFAULT_CHANNEL = -1;
-const [BLOCK_SIDE, BLOCK_BYTES] = [4, 16];
+const BLOCK_SIDE = 4;
+const BLOCK_BYTES = 16;
 
 let starting: Promise<Transcoder> | undefined;
 

@@ -5,6 +5,7 @@ const SIGNATURE = "ab4b5458203230bb0d0a1a0a";
 
 const ktx2: () => Plugin = definePlugin(import.meta, () => ({
   name: "ktx2",
+  lazy: true,
   load(assets) {
     assets.image({
       matches: (bytes) => bytes.subarray(0, 12).toHex() === SIGNATURE,

@@ -10,10 +10,14 @@ export const MOST_CORNERS = 128;
 
 /** Positive if, seen from the front of a corner's triangle, the edge to `to` lies anticlockwise of that to `from`. */
 function turn({ positions: { values, indices }, normals }: Facets, corner: number, from: number, to: number): number {
-  const at = 3 * indices[corner], a = 3 * indices[from], b = 3 * indices[to], normal = 3 * triangleOf(corner);
+  const at = 3 * indices[corner];
+  const a = 3 * indices[from];
+  const b = 3 * indices[to];
+  const normal = 3 * triangleOf(corner);
   let sum = 0;
   for (let axis = 0; axis < 3; axis++) {
-    const u = (axis + 1) % 3, v = (axis + 2) % 3;
+    const u = (axis + 1) % 3;
+    const v = (axis + 2) % 3;
     sum += normals[normal + axis] * ((values[a + u] - values[at + u]) * (values[b + v] - values[at + v]) -
       (values[a + v] - values[at + v]) * (values[b + u] - values[at + u]));
   }
@@ -29,7 +33,8 @@ function keepBacked(facets: Facets, candidates: Uint8Array, budget: Budget): Uin
   const { normals, points, members, starts } = facets;
   const backed = allocate(Uint8Array, candidates.length, budget);
   for (let triangle = 0; triangle < backed.length; triangle++) {
-    let agreed = 0, crowded = 0;
+    let agreed = 0;
+    let crowded = 0;
     for (let corner = 3 * triangle; candidates[triangle] && corner < 3 * triangle + 3; corner++) {
       let place = starts[points[corner]];
       const end = starts[points[corner] + 1];

@@ -1,5 +1,4 @@
-import { type AssetMaterial, type MeshData, srgbToLinear } from "../../../plugin.ts";
-import { CLAY } from "./clay.ts";
+import { type AssetMaterial, CLAY, type MeshData, srgbToLinear } from "../../../plugin.ts";
 import type { Piece } from "./meshes.ts";
 import { pointSize } from "./points.ts";
 

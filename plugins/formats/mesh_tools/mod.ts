@@ -14,9 +14,9 @@
  *
  * @module
  */
-export { facetsOf } from "./facets.ts";
+export { type Facets, facetsOf } from "./facets.ts";
 export { allocate, type ArrayType, type Budget, NO_INDEX, NumberList } from "./list.ts";
-export { CLAY } from "./clay.ts";
+export { CLAY } from "../../../plugin.ts";
 export { decodeColors, fullColorScale, isColorless, materialFor } from "./materials.ts";
 export { buildMeshes, buildSurfaces, type Corners, type Faces, type Piece } from "./meshes.ts";
 export { smoothNormals } from "./normals.ts";
@@ -26,3 +26,4 @@ export { recentre } from "./positions.ts";
 export { excerpt, isCoordinate, Scanner } from "./scanner.ts";
 export { type Attribute, groupBy, sequence, weld } from "./weld.ts";
 export { isZip, readZip, type ZipEntry } from "./zip.ts";
+export { type UvSet, withTangents } from "./tangents.ts";

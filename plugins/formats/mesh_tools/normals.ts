@@ -15,7 +15,8 @@ const SCAN = { fewestTriangles: 500, mostFlatShare: 0.02 };
 
 /** Design programs cut flat faces into runs of triangles in one plane. A scan has next to none. */
 function looksScanned({ normals, areas }: Facets, backed?: Uint8Array): boolean {
-  let flat = 0, total = 0;
+  let flat = 0;
+  let total = 0;
   for (let i = 1; i < areas.length; i++) {
     total += areas[i];
     const cos = dot(normals, i - 1, normals, i);
@@ -25,7 +26,9 @@ function looksScanned({ normals, areas }: Facets, backed?: Uint8Array): boolean 
 }
 
 function angleAt({ values, indices }: Attribute, corner: number, area: number): number {
-  const at = 3 * indices[corner], a = 3 * indices[after(corner)], b = 3 * indices[before(corner)];
+  const at = 3 * indices[corner];
+  const a = 3 * indices[after(corner)];
+  const b = 3 * indices[before(corner)];
   let product = 0;
   for (let i = 0; i < 3; i++) product += (values[a + i] - values[at + i]) * (values[b + i] - values[at + i]);
   return Math.atan2(2 * area, product);
@@ -49,7 +52,8 @@ class Fans {
   }
 
   find(member: number): number {
-    const parents = this.#parents, signs = this.#signs;
+    const parents = this.#parents;
+    const signs = this.#signs;
     for (this.sign = 1; parents[member] !== member; member = parents[member]) {
       signs[member] *= signs[parents[member]];
       parents[member] = parents[parents[member]];
@@ -59,7 +63,9 @@ class Fans {
   }
 
   join(a: number, b: number, sign: number): void {
-    const rootOfA = this.find(a), signOfA = this.sign, rootOfB = this.find(b);
+    const rootOfA = this.find(a);
+    const signOfA = this.sign;
+    const rootOfB = this.find(b);
     if (rootOfA === rootOfB) return;
     this.#parents[rootOfA] = rootOfB;
     this.#signs[rootOfA] = sign * signOfA * this.sign;
@@ -97,7 +103,9 @@ export function smoothNormals(
   };
 
   const join = (start: number, place: number, other: number, sign: number, cosInGroup: number): void => {
-    const a = triangleOf(members[place]), b = triangleOf(members[other]), group = groupOf(a);
+    const a = triangleOf(members[place]);
+    const b = triangleOf(members[other]);
+    const group = groupOf(a);
     if (group === FLAT_GROUP || group !== groupOf(b)) return;
     if (sign * dot(facets.normals, a, facets.normals, b) > (group === BY_ANGLE ? cosCrease : cosInGroup)) {
       fans.join(place - start, other - start, sign);
@@ -112,7 +120,8 @@ export function smoothNormals(
   };
   // Four triangles meet at such an edge, and the last one seen may belong to the other side.
   const joinOwnSide = (start: number, place: number): void => {
-    const next = points[after(members[place])], previous = points[before(members[place])];
+    const next = points[after(members[place])];
+    const previous = points[before(members[place])];
     for (let other = Math.max(start, place - MOST_CORNERS); other < place; other++) {
       if (points[before(members[other])] === next || points[after(members[other])] === previous) {
         if (backed![triangleOf(members[other])]) join(start, place, other, 1, COS_OPPOSED);
@@ -121,7 +130,8 @@ export function smoothNormals(
   };
 
   for (let point = 0; point < pointCount; point++) {
-    const start = starts[point], count = starts[point + 1] - start;
+    const start = starts[point];
+    const count = starts[point + 1] - start;
     for (let i = 0; i < count; i++) {
       const corner = members[start + i];
       fans.add(i);
@@ -135,13 +145,17 @@ export function smoothNormals(
       }
     }
     for (let i = 0; i < count; i++) {
-      const corner = members[start + i], triangle = triangleOf(corner), fan = fans.find(i);
+      const corner = members[start + i];
+      const triangle = triangleOf(corner);
+      const fan = fans.find(i);
       // Area keeps a large face flat beside a fillet. Angle makes up for how a face was cut into triangles.
       const weight = fans.sign * facets.areas[triangle] * angleAt(positions, corner, facets.areas[triangle]);
       for (let axis = 0; axis < 3; axis++) sums[3 * fan + axis] += weight * facets.normals[3 * triangle + axis];
     }
     for (let i = 0; i < count; i++) {
-      const corner = members[start + i], triangle = triangleOf(corner), fan = fans.find(i);
+      const corner = members[start + i];
+      const triangle = triangleOf(corner);
+      const fan = fans.find(i);
       const scale = fans.sign / Math.sqrt(dot(sums, fan, sums, fan));
       const slot = 2 * fan + Number(fans.sign < 0);
       // The tip of a cone has gentle edges all round, but no one normal.

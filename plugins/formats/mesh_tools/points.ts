@@ -12,13 +12,16 @@ const OVERLAP = 1.7;
 /** As a fraction of the cloud's diagonal, so that a few points stay points. */
 const LARGEST = 0.025;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
-const [DARKEST, LIGHTEST] = [[0.02, 0.03, 0.06], [0.52, 0.55, 0.6]];
+const DARKEST = [0.02, 0.03, 0.06];
+const LIGHTEST = [0.52, 0.55, 0.6];
 
 function neighbourDistance(positions: Float32Array, point: number): number {
   const [x, y, z] = positions.subarray(3 * point, 3 * point + 3);
   const nearest = new Float64Array(NEIGHBOUR).fill(Infinity);
   for (let i = 0; i < positions.length; i += 3) {
-    const dx = positions[i] - x, dy = positions[i + 1] - y, dz = positions[i + 2] - z;
+    const dx = positions[i] - x;
+    const dy = positions[i + 1] - y;
+    const dz = positions[i + 2] - z;
     const squared = dx * dx + dy * dy + dz * dz;
     if (squared === 0 || squared >= nearest[NEIGHBOUR - 1]) continue;
     let place = NEIGHBOUR - 1;

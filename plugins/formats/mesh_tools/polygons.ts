@@ -8,16 +8,22 @@ const MOST_CONCAVE_CORNERS = 4096;
 /** Writes a polygon's outline as it looks along the axis that it faces most, running anticlockwise. */
 function flatten(positions: Float32Array, vertices: Uint32Array, start: number, size: number, outline: number[]): void {
   const first = 3 * vertices[start];
-  let axis = 0, largest = 0;
+  let axis = 0;
+  let largest = 0;
   for (let candidate = 0; candidate < 3; candidate++) {
-    const u = (candidate + 1) % 3, v = (candidate + 2) % 3;
+    const u = (candidate + 1) % 3;
+    const v = (candidate + 2) % 3;
     let area = 0;
     for (let i = start + 2; i < start + size; i++) {
-      const a = 3 * vertices[i - 1], b = 3 * vertices[i];
+      const a = 3 * vertices[i - 1];
+      const b = 3 * vertices[i];
       area += (positions[a + u] - positions[first + u]) * (positions[b + v] - positions[first + v]) -
         (positions[a + v] - positions[first + v]) * (positions[b + u] - positions[first + u]);
     }
-    if (Math.abs(area) > Math.abs(largest)) [axis, largest] = [candidate, area];
+    if (Math.abs(area) > Math.abs(largest)) {
+      axis = candidate;
+      largest = area;
+    }
   }
   outline.length = 2 * size;
   for (let i = 0; i < size; i++) {
@@ -49,9 +55,12 @@ export function triangulate(
   budget: Budget,
 ): { corners: Uint32Array; polygons: Uint32Array } {
   const most = sizes.reduce((sum, size) => sum + Math.max(0, size - 2), 0);
-  const [corners, polygons] = [allocate(Uint32Array, 3 * most, budget), allocate(Uint32Array, most, budget)];
+  const corners = allocate(Uint32Array, 3 * most, budget);
+  const polygons = allocate(Uint32Array, most, budget);
   const outline: number[] = [];
-  let count = 0, polygon = 0, start = 0;
+  let count = 0;
+  let polygon = 0;
+  let start = 0;
   const add = (a: number, b: number, c: number): void => {
     corners[3 * count] = start + a;
     corners[3 * count + 1] = start + b;

@@ -123,7 +123,10 @@ export class Scanner {
     if (!this.hasWord()) this.fail(`the ${this.ended ? "file" : "line"} ends before a number`);
     const start = this.offset;
     const sign = this.#sign();
-    let mantissa = 0, exponent = 0, digits = 0, inFraction = false;
+    let mantissa = 0;
+    let exponent = 0;
+    let digits = 0;
+    let inFraction = false;
     for (;; this.offset++) {
       const byte = this.#bytes[this.offset];
       if (byte >= ZERO && byte <= NINE) {

@@ -43,7 +43,8 @@ export function weld(attributes: Attribute[], budget: Budget): { ids: Uint32Arra
 
   const table = allocate(Uint32Array, 2 ** Math.ceil(Math.log2(1.3 * count + 1)), budget).fill(NO_INDEX);
   const mask = table.length - 1;
-  const [ids, firsts] = [allocate(Uint32Array, count, budget), allocate(Uint32Array, count, budget)];
+  const ids = allocate(Uint32Array, count, budget);
+  const firsts = allocate(Uint32Array, count, budget);
   let distinct = 0;
   for (let corner = 0; corner < count; corner++) {
     let slot = hashOf(corner) & mask;

@@ -20,7 +20,8 @@ export interface ZipEntry {
   readZip(): Map<string, ZipEntry>;
 }
 
-const [STORED, DEFLATED] = [0, 8];
+const STORED = 0;
+const DEFLATED = 8;
 const METHODS: Record<number, string> = { 9: "Deflate64", 12: "bzip2", 14: "LZMA", 93: "Zstandard", 95: "xz" };
 /** Deflate cannot shrink anything by more than this. */
 const GREATEST_RATIO = 1032;
@@ -79,7 +80,8 @@ function checkInflated(total: number, archiveSize: number, limits: Readonly<Limi
  * ```
  */
 export function readZip(bytes: Uint8Array, limits: Readonly<Limits>): Map<string, ZipEntry> {
-  let [total, count] = [0, 0];
+  let total = 0;
+  let count = 0;
   const open = (archive: Uint8Array): Map<string, ZipEntry> => {
     const entries = new Map<string, ZipEntry>();
     for (const record of readDirectory(archive)) {
@@ -89,7 +91,8 @@ export function readZip(bytes: Uint8Array, limits: Readonly<Limits>): Map<string
       let uncounted = record.size;
       const read = (): Uint8Array => {
         checkInflated(total + uncounted, bytes.length, limits);
-        [total, uncounted] = [total + uncounted, 0];
+        total = total + uncounted;
+        uncounted = 0;
         return contentsOf(name, record);
       };
       entries.set(name, {

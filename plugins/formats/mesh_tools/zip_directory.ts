@@ -54,7 +54,8 @@ function locateDirectory(bytes: Uint8Array): { start: number; end: number; shift
 function extrasIn(bytes: Uint8Array): Map<number, Uint8Array> {
   const extras = new Map<number, Uint8Array>();
   for (let at = 0; at + 4 <= bytes.length;) {
-    const [tag, length] = [numberAt(bytes, at, 2), numberAt(bytes, at + 2, 2)];
+    const tag = numberAt(bytes, at, 2);
+    const length = numberAt(bytes, at + 2, 2);
     extras.set(tag, bytes.subarray(at + 4, at += 4 + length));
   }
   return extras;
@@ -72,7 +73,8 @@ export function* readDirectory(bytes: Uint8Array): Generator<DirectoryRecord> {
   for (let at = start; at + SIZES.record <= end;) {
     const field = (offset: number, width: number): number => numberAt(bytes, at + offset, width);
     if (field(0, 4) !== SIGNATURES.record) damaged();
-    const nameEnd = at + SIZES.record + field(28, 2), extrasEnd = nameEnd + field(30, 2);
+    const nameEnd = at + SIZES.record + field(28, 2);
+    const extrasEnd = nameEnd + field(30, 2);
     const extras = extrasIn(bytes.subarray(nameEnd, extrasEnd));
     const wide = extras.get(ZIP64.tag);
     let taken = 0;

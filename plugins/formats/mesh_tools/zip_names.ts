@@ -35,7 +35,8 @@ function unicodeName({ nameBytes, extras }: DirectoryRecord): Uint8Array | undef
 
 /** An entry's path, and how else it may read. */
 export function pathsOf(record: DirectoryRecord): { name: string; otherNames(): string[] } {
-  const { nameBytes } = record, unicode = unicodeName(record);
+  const { nameBytes } = record;
+  const unicode = unicodeName(record);
   const name = tidy(unicode ? new TextDecoder().decode(unicode) : fromDos(nameBytes, DOS_PAGES[0]));
   if (leadsOut(name)) throw new BacklotError("OUTSIDE_ROOT", `its entry ${quote(name)} names a place outside it`);
   if (name.split("/").length > MOST_FOLDERS) {

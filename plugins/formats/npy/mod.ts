@@ -48,6 +48,7 @@ const flo: OutputFormat = {
 
 const npy: () => Plugin = definePlugin(import.meta, () => ({
   name: "npy",
+  lazy: true,
   output(sinks) {
     sinks.format(".npy", format);
     sinks.format(".flo", flo);

@@ -128,7 +128,8 @@ export class Geometry {
       case "usemtl":
         return this.#switchTo({ material: text.rest() });
       case "mtllib":
-        return void this.libraries.add(text.rest());
+        this.libraries.add(text.rest());
+        return;
       case "curv":
       case "surf":
         this.hasFreeForms = true;

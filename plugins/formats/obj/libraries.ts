@@ -2,7 +2,7 @@
 import { parse, win32 } from "node:path";
 import { BacklotError, type LoadContext, quote } from "../../../plugin.ts";
 import { labelOf } from "./geometry.ts";
-import { type Definition, readLibrary, type TextureMap, unquoted } from "./mtl.ts";
+import { type Definition, readLibrary, unquoted } from "./mtl.ts";
 
 const isMissing = (error: unknown): error is BacklotError =>
   error instanceof BacklotError && ["NOT_FOUND", "OUTSIDE_ROOT"].includes(error.code);
@@ -24,21 +24,12 @@ async function readFirst(
   return first!;
 }
 
-function skipOrFail(what: string, uri: string, { code, message }: BacklotError, context: LoadContext): undefined {
-  if (context.options.missingTextures === "skip") return void context.warn(`going on without ${what} ${quote(uri)}`);
-  throw new BacklotError(code, `${what} ${message} \`missingTextures: "skip"\` goes on without it.`);
-}
-
-/** Undefined if the file is missing and the user allows that. */
-export async function readTexture({ uri, written }: TextureMap, context: LoadContext): Promise<Uint8Array | undefined> {
-  const name = win32.basename(written);
-  const found = await readFirst(
-    [uri, written, uri.slice(0, -written.length) + name, name, `textures/${name}`],
-    context,
-  );
-  if (found instanceof BacklotError) return skipOrFail("texture", uri, found, context);
-  if (found.uri !== uri) context.warn(`using ${quote(found.uri)} for texture ${quote(uri)}, which was not found`);
-  return found.bytes;
+/** A library that lies outside the root may well be there, so going on without it is the user's choice. */
+function skipOrFail(uri: string, { code, message }: BacklotError, { options, warn }: LoadContext): void {
+  if (options.missingTextures !== "skip") {
+    throw new BacklotError(code, `material library ${message} \`missingTextures: "skip"\` goes on without it.`);
+  }
+  warn(`going on without material library ${quote(uri)}`);
 }
 
 /** Names hold `#` too, but then before a number, as in "Material #25". */
@@ -104,7 +95,8 @@ export async function findDefinitions(
     return names.filter((name) => !found.has(name));
   }
 
-  const [named, beside] = [new Map<string, Definition>(), new Map<string, Definition>()];
+  const named = new Map<string, Definition>();
+  const beside = new Map<string, Definition>();
   const unread: { uri: string; error: BacklotError }[] = [];
   for (const uri of new Set([...statements].flatMap(librariesIn))) {
     // Some exporters leave the extension out, or put underscores for the spaces in the name of the file alone.
@@ -118,8 +110,7 @@ export async function findDefinitions(
   const namesake = await read([`${parse(context.name).name}.mtl`, `${context.name}.mtl`], beside);
   const lacking = takeFrom(beside);
   const outside = unread.find(({ error }) => error.code === "OUTSIDE_ROOT");
-  // That one may well be there, so going on without it is the user's choice.
-  if (lacking.length > 0 && outside) skipOrFail("material library", outside.uri, outside.error, context);
+  if (lacking.length > 0 && outside) skipOrFail(outside.uri, outside.error, context);
   else if (lacking.length > 0) context.warn(standIn("a plain material", lacking, unread[0]?.uri));
   if (lacking.length < unnamed.length) context.warn(standIn(quote(namesake as string), unnamed, unread[0]?.uri));
   return found;

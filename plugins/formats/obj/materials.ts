@@ -1,17 +1,24 @@
 // What MTL's statements mean in terms of Standard.
 import type { AssetMaterial, MeshData } from "../../../plugin.ts";
+import {
+  type Coverage,
+  guessCoverage,
+  maskedMap,
+  metallicRoughnessMap,
+  normalMap,
+  opaqueMap,
+  phongValues,
+  type Pictures,
+  plainMap,
+  saturate,
+  WHITE,
+} from "../mesh_tools/kit.ts";
 import { CLAY } from "../mesh_tools/mod.ts";
-import { type Coverage, coverageOf } from "./coverage.ts";
-import type { Images } from "./images.ts";
 import type { Definition, TextureMap } from "./mtl.ts";
 
 type Draft = AssetMaterial & Required<Pick<AssetMaterial, "values" | "textures">>;
 
-const [BLACK, WHITE] = [[0, 0, 0], [1, 1, 1]];
-/** The `Ks` that exporters write for an ordinary surface that is not metal. */
-const ORDINARY_SPECULAR = 0.5;
-
-const unit = (value: number): number => Math.min(Math.max(value, 0), 1);
+const BLACK = [0, 0, 0];
 
 const scalar = ({ numbers }: Definition, keyword: string): number | undefined => numbers.get(keyword)?.[0];
 
@@ -49,8 +56,26 @@ function bind({ values, textures }: Draft, property: string, map: TextureMap, im
 /** `Tr` is the opposite of `d`, but some exporters write it for `d`: so `d` wins, and `Tr 1` is opaque. */
 export function opacityOf(definition: Definition): number {
   const dissolve = scalar(definition, "d");
-  if (dissolve === undefined) return 1 - unit(scalar(definition, "tr") ?? 0) || 1;
-  return dissolve <= 0 && definition.maps.has("map_d") ? 1 : unit(dissolve);
+  if (dissolve === undefined) return 1 - saturate(scalar(definition, "tr") ?? 0) || 1;
+  return dissolve <= 0 && definition.maps.has("map_d") ? 1 : saturate(dissolve);
+}
+
+/** MTL does not say what the alpha of a colour map means. */
+async function colorMap(
+  map: TextureMap | undefined,
+  opacity: number,
+  meshes: MeshData[],
+  pictures: Pictures,
+): Promise<{ image?: number; coverage: Coverage }> {
+  const picture = await pictures.open(map?.file);
+  if (!map || !picture) return { coverage: "Opaque" };
+  const guess = await pictures.isOpaque(picture)
+    ? "Opaque"
+    : guessCoverage(await pictures.pixelsOf(picture), meshes, tilingOf(map), isClamped(map));
+  // Blending reads the alpha whatever it means.
+  const image =
+    await (guess === "empty" && opacity < 1 ? opaqueMap(pictures, map.file) : plainMap(pictures, map.file, true));
+  return { image, coverage: guess === "empty" ? "Opaque" : guess };
 }
 
 async function addBase(
@@ -58,60 +83,56 @@ async function addBase(
   definition: Definition,
   opacity: number,
   meshes: MeshData[],
-  images: Images,
+  pictures: Pictures,
 ): Promise<void> {
-  const [colors, mask] = [definition.maps.get("map_kd"), definition.maps.get("map_d")];
-  const seeThrough = mask ? undefined : colors && await images.withAlpha(colors);
-  const coverage: Coverage = seeThrough
-    ? coverageOf(seeThrough, meshes, tilingOf(colors!), isClamped(colors!))
-    : "solid";
-  // Blending reads the alpha whatever it means.
-  const image = mask
-    ? await images.masked(colors, mask)
-    : colors && await (coverage === "empty" && opacity < 1 ? images.opaque(colors) : images.file(colors, true));
-  const textured = bind(material, "_MainTex", (colors ?? mask)!, image) && (!mask || images.wasDecoded(colors));
+  const colors = definition.maps.get("map_kd");
+  const mask = definition.maps.get("map_d");
+  const { image, coverage } = mask
+    ? await maskedMap(pictures, colors?.file, mask)
+    : await colorMap(colors, opacity, meshes, pictures);
+  bind(material, "_MainTex", (colors ?? mask)!, image);
+  const textured = await pictures.open(colors?.file) !== undefined;
   const diffuse = color(definition, "kd");
   // With its map skipped, the colour that went with it would often be black, or white on white.
   const skipped = colors && !textured && tint(diffuse).every((value) => value >= 1);
   const base = textured ? tint(diffuse) : skipped ? CLAY : diffuse ?? CLAY;
   // A few exporters write colours as bytes.
   const full = base.some((value) => value >= 2) ? 255 : 1;
-  material.values._Color = [...base.map((value) => unit(value / full)), opacity];
-  if (images.wasDecoded(mask) || opacity < 1 || coverage === "soft") material.mode = "Fade";
-  else if (coverage === "crisp") material.mode = "Cutout";
+  material.values._Color = [...base.map((value) => saturate(value / full)), opacity];
+  material.mode = opacity < 1 ? "Fade" : coverage;
 }
 
 function addPhong({ values }: Draft, definition: Definition): void {
-  // The roughness at which GGX's highlight is as wide as Blinn and Phong's.
-  const exponent = scalar(definition, "ns");
-  if (exponent !== undefined) values._Smoothness = 1 - (2 / (Math.max(exponent, 0) + 2)) ** 0.25;
   const specular = (scalar(definition, "illum") ?? 2) < 2 ? BLACK : color(definition, "ks");
-  if (!specular) return;
-  const strongest = Math.max(...specular);
-  values._Specular = unit(strongest / ORDINARY_SPECULAR);
-  if (strongest > 0) values._SpecularTint = specular.map((value) => value / strongest);
+  Object.assign(values, phongValues(specular, scalar(definition, "ns")));
 }
 
-async function addPbr(material: Draft, definition: Definition, images: Images): Promise<void> {
+async function addPbr(material: Draft, definition: Definition, pictures: Pictures): Promise<void> {
   const { values } = material;
-  const set = (property: string, keyword: string, convert: (value: number) => number | number[] = unit): void => {
+  const set = (property: string, keyword: string, convert: (value: number) => number | number[] = saturate): void => {
     const value = scalar(definition, keyword);
     if (value !== undefined) values[property] = convert(value);
   };
-  set("_Smoothness", "pr", (roughness) => 1 - unit(roughness));
+  set("_Smoothness", "pr", (roughness) => 1 - saturate(roughness));
   set("_Metallic", "pm");
   set("_Clearcoat", "pc");
   set("_ClearcoatRoughness", "pcr");
   set("_Anisotropy", "aniso");
   set("_AnisotropyRotation", "anisor", (turns) => 360 * (turns % 1));
-  set("_SheenColor", "ps", (sheen) => WHITE.map(() => unit(sheen)));
+  set("_SheenColor", "ps", (sheen) => WHITE.map(() => saturate(sheen)));
   if (scalar(definition, "ps")) values._SheenRoughness = 0.5;
 
-  const [roughness, metalness] = [definition.maps.get("map_pr"), definition.maps.get("map_pm")];
+  const roughness = definition.maps.get("map_pr");
+  const metalness = definition.maps.get("map_pm");
   if (!roughness && !metalness) return;
-  bind(material, "_MetallicGlossMap", (roughness ?? metalness)!, await images.packed(roughness, metalness));
-  if (images.wasDecoded(roughness)) values._Smoothness = 0;
-  if (images.wasDecoded(metalness)) values._Metallic = 1;
+  bind(
+    material,
+    "_MetallicGlossMap",
+    (roughness ?? metalness)!,
+    await metallicRoughnessMap(pictures, roughness, metalness),
+  );
+  if (await pictures.open(roughness?.file)) values._Smoothness = 0;
+  if (await pictures.open(metalness?.file)) values._Metallic = 1;
 }
 
 /** `meshes` are those that wear it. */
@@ -119,15 +140,15 @@ export async function toStandard(
   definition: Definition,
   opacity: number,
   meshes: MeshData[],
-  images: Images,
+  pictures: Pictures,
 ): Promise<AssetMaterial> {
   const { name, maps } = definition;
   const material: Draft = { name, shader: "Standard", values: {}, textures: {} };
   const bindColors = async (property: string, map: TextureMap | undefined): Promise<boolean> =>
-    map !== undefined && bind(material, property, map, await images.file(map, true));
-  await addBase(material, definition, opacity, meshes, images);
+    map !== undefined && bind(material, property, map, await plainMap(pictures, map.file, true));
+  await addBase(material, definition, opacity, meshes, pictures);
   addPhong(material, definition);
-  await addPbr(material, definition, images);
+  await addPbr(material, definition, pictures);
 
   if (await bindColors("_SpecularTintMap", maps.get("map_ks"))) material.values._Specular ||= 1;
   const emission = color(definition, "ke");
@@ -136,7 +157,12 @@ export async function toStandard(
 
   const relief = maps.get("norm") ?? maps.get("bump");
   if (relief) {
-    bind(material, "_BumpMap", relief, await (maps.has("norm") ? images.file(relief, false) : images.bump(relief)));
+    bind(
+      material,
+      "_BumpMap",
+      relief,
+      await (maps.has("norm") ? plainMap(pictures, relief.file, false) : normalMap(pictures, relief)),
+    );
     material.values._BumpScale = optionOf(relief, "bm", 0, 1);
   }
   return material;

@@ -3,6 +3,7 @@ import { definePlugin, type Plugin } from "../../../plugin.ts";
 
 const obj: () => Plugin = definePlugin(import.meta, () => ({
   name: "obj",
+  lazy: true,
   load(assets) {
     assets.format(
       ".obj",

@@ -1,13 +1,11 @@
 // Reads MTL files as they are written. What their statements mean is in materials.ts.
+import { win32 } from "node:path";
 import { checkLimit, type LoadContext } from "../../../plugin.ts";
+import { ALPHA, type GreyMap } from "../mesh_tools/kit.ts";
 import { Scanner } from "../mesh_tools/mod.ts";
 import { labelOf } from "./geometry.ts";
 
-export interface TextureMap {
-  /** Relative to the model. */
-  uri: string;
-  /** As the library has it. */
-  written: string;
+export interface TextureMap extends GreyMap {
   /** The words after each option, by its name without the dash. */
   options: Map<string, string[]>;
 }
@@ -24,6 +22,7 @@ const MAPS = new Set("map_kd map_ks map_ke map_d map_pr map_pm norm bump".split(
 /** They are not drawn, but their files are part of the model. */
 const OTHER_MAPS = /^(map_(?!aat)|disp$|decal$|refl$)/;
 const SYNONYMS = new Map([["map_bump", "bump"], ["map_kn", "norm"], ["map_norm", "norm"], ["map_normal", "norm"]]);
+const CHANNELS = new Map([["r", 0], ["g", 1], ["b", 2], ["m", ALPHA]]);
 const BYTES_PER_DEFINITION = 4096;
 /** An option with one word after it, one with two, or one with up to three numbers. */
 const OPTION =
@@ -41,7 +40,9 @@ function readMap(statement: string, folder: string): TextureMap | undefined {
   const name = unquoted(statement.slice(start).split(/(?<=\.[a-z]{3,4}"?)\s+(?:#|-bm\s)/i)[0]);
   // Some exporters write the statement for a texture that is not set.
   if (/^\.?$/.test(name)) return undefined;
-  return { uri: /^([\\/]|[a-z]+:)/i.test(name) ? name : folder + name, written: name, options };
+  // It should be relative to its library, but may be so to the model, or have come to lie beside the library.
+  const paths = [/^([\\/]|[a-z]+:)/i.test(name) ? name : folder + name, name, folder + win32.basename(name)];
+  return { file: { paths }, channel: CHANNELS.get(options.get("imfchan")?.[0] ?? ""), options };
 }
 
 function readNumbers(text: Scanner): number[] {
@@ -69,7 +70,7 @@ export function readLibrary(
       checkLimit(limits, "structureBytes", BYTES_PER_DEFINITION * definitions.set(name, current).size);
     } else if (MAPS.has(keyword) || OTHER_MAPS.test(keyword)) {
       const map = readMap(text.rest(), folder);
-      if (map) mention(map.uri);
+      if (map) mention(map.file.paths[0]);
       if (map && MAPS.has(keyword)) current?.maps.set(keyword, map);
     } else if (NUMBERS.has(keyword)) {
       if (!text.hasWord()) continue;

@@ -6,6 +6,7 @@ import {
   type LoadContext,
   type Vec3,
 } from "../../../plugin.ts";
+import { Pictures } from "../mesh_tools/kit.ts";
 import {
   type Attribute,
   buildCloud,
@@ -22,7 +23,6 @@ import {
   recentre,
 } from "../mesh_tools/mod.ts";
 import { Geometry, labelOf, type Part } from "./geometry.ts";
-import { Images } from "./images.ts";
 import { opacityOf, toStandard } from "./materials.ts";
 import { findDefinitions } from "./libraries.ts";
 
@@ -77,19 +77,20 @@ function buildPieces(geometry: Geometry, positions: Float32Array, context: LoadC
 async function readMaterials(
   pieces: NamedPiece[],
   libraries: Set<string>,
-  images: Images,
+  pictures: Pictures,
   context: LoadContext,
 ): Promise<Map<string, AssetMaterial>> {
   const users = Map.groupBy(pieces, ({ material }) => material);
   const names = [...users.keys()].filter((name) => !NO_MATERIAL.test(labelOf(name)));
   const definitions = await findDefinitions(names, libraries, context);
-  await images.checkSizes([...definitions.values()].flatMap(({ maps }) => maps.get("map_kd") ?? []));
   // An exporter that has `d` the wrong way round makes everything invisible.
   const inverted = [...definitions.values()].every((definition) => opacityOf(definition) === 0);
+  // Colour maps are decoded for their alpha. Once all are open, too many have been refused without that.
+  for (const { maps } of definitions.values()) await pictures.open(maps.get("map_kd")?.file);
   const materials = new Map<string, AssetMaterial>();
   for (const [name, definition] of definitions) {
     const meshes = users.get(name)!.map(({ mesh }) => mesh);
-    materials.set(name, await toStandard(definition, inverted ? 1 : opacityOf(definition), meshes, images));
+    materials.set(name, await toStandard(definition, inverted ? 1 : opacityOf(definition), meshes, pictures));
   }
   return materials;
 }
@@ -135,8 +136,8 @@ export async function parseObj(bytes: Uint8Array, context: LoadContext): Promise
   const { positions, origin } = recentre(geometry.positions.values.view(), context);
   const pieces = buildPieces(geometry, positions, context);
   if (pieces.length === 0) throw new BacklotError("INVALID_INPUT", "none of its faces has three corners");
-  const images = new Images(context);
-  const named = await readMaterials(pieces, geometry.libraries, images, context);
+  const pictures = new Pictures(context);
+  const named = await readMaterials(pieces, geometry.libraries, pictures, context);
 
   const materials: AssetMaterial[] = [];
   const shared = new Map<string, number>();
@@ -149,5 +150,5 @@ export async function parseObj(bytes: Uint8Array, context: LoadContext): Promise
     return shared.get(key)!;
   });
   const meshes = pieces.map(({ mesh, object, group }) => ({ ...mesh, name: group || object }));
-  return { nodes: buildNodes(pieces, indices, origin), meshes, materials, images: images.list };
+  return { nodes: buildNodes(pieces, indices, origin), meshes, materials, images: pictures.finish() };
 }

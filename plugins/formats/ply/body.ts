@@ -1,10 +1,10 @@
 // Reads the rows that a header describes into a column per property.
 import { BacklotError, type LoadContext } from "../../../plugin.ts";
+import type { PlyElement, PlyHeader, PlyNumberType } from "../mesh_tools/kit.ts";
 import { excerpt, NO_INDEX, NumberList, type Scanner } from "../mesh_tools/mod.ts";
-import type { Element, Header, NumberType } from "./header.ts";
 
 export interface Column {
-  type: NumberType;
+  type: PlyNumberType;
   /** Those of all rows, one after another. Vertex indices are in range, but for NO_INDEX at the end of a strip. */
   values: Float64Array | Float32Array | Uint32Array;
   /** The length of each row's list, if it is one. */
@@ -18,7 +18,7 @@ export type Table = Map<string, Column>;
 interface Source {
   /** False if the file has ended. */
   startRow(): boolean;
-  read(type: NumberType): number;
+  read(type: PlyNumberType): number;
   /** Whether the row ends here, though its header gives it more. */
   endsEarly(): boolean;
   /** Gives whether it passed over numbers that the header does not declare. */
@@ -33,12 +33,16 @@ export const EDGE_ENDS = ["vertex1", "vertex2"];
 /** Its length and three vertices. */
 const TRIANGLE_NUMBERS = 4;
 
-function textSource(text: Scanner, { name }: Element): Source {
+function textSource(text: Scanner, { name }: PlyElement): Source {
   // A row is a line, which catches a wrong header early. But one row may hold all of a model's strips.
   const wraps = name === "tristrips";
-  let taken = 0, firstExtra: number | undefined;
+  let taken = 0;
+  let firstExtra: number | undefined;
   return {
-    startRow: () => (taken = 0, text.findWord()),
+    startRow: () => {
+      taken = 0;
+      return text.findWord();
+    },
     read() {
       if (wraps) text.findWord();
       taken++;
@@ -74,7 +78,7 @@ class BinarySource implements Source {
     return this.#offset < this.#view.byteLength;
   }
 
-  read(type: NumberType): number {
+  read(type: PlyNumberType): number {
     if (this.#offset + type.bytes > this.#view.byteLength) this.fail("the file ends before all that its header counts");
     const value = type.read(this.#view, this.#offset, this.#littleEndian);
     this.#offset += type.bytes;
@@ -99,7 +103,13 @@ class BinarySource implements Source {
   }
 }
 
-function readTable(source: Source, element: Element, wanted: string[], vertices: number, context: LoadContext): Table {
+function readTable(
+  source: Source,
+  element: PlyElement,
+  wanted: string[],
+  vertices: number,
+  context: LoadContext,
+): Table {
   const columns = element.properties.map(({ name, type, lengthType }) => {
     const isIndex = INDEX_LISTS.includes(name) || EDGE_ENDS.includes(name);
     const storage = isIndex ? Uint32Array : /^[xyz]$/.test(name) ? Float64Array : Float32Array;
@@ -149,7 +159,7 @@ function readTable(source: Source, element: Element, wanted: string[], vertices:
 export function readBody(
   bytes: Uint8Array,
   text: Scanner,
-  { format, elements }: Header,
+  { format, elements }: PlyHeader,
   wanted: Map<string, string[]>,
   context: LoadContext,
 ): Map<string, Table> {

@@ -18,7 +18,8 @@ function indexList(table: Table, element: string): Polygons {
 export function readPolygons(faces: Table | undefined, strips: Table | undefined, budget: Budget): Polygons {
   const listed = faces ? indexList(faces, "face") : { vertices: new Uint32Array(), sizes: new Uint32Array() };
   if (!strips) return listed;
-  const [vertices, sizes] = [new NumberList(Uint32Array, budget), new NumberList(Uint32Array, budget)];
+  const vertices = new NumberList(Uint32Array, budget);
+  const sizes = new NumberList(Uint32Array, budget);
   for (const vertex of listed.vertices) vertices.push(vertex);
   for (const size of listed.sizes) sizes.push(size);
   const { vertices: entries, sizes: lengths } = indexList(strips, "tristrips");
@@ -28,7 +29,9 @@ export function readPolygons(faces: Table | undefined, strips: Table | undefined
       run = entries[at] === NO_INDEX ? 0 : run + 1;
       if (run < 3) continue;
       // Every other triangle of a strip winds backwards.
-      const a = entries[at - 1 - run % 2], b = entries[at - 2 + run % 2], c = entries[at];
+      const a = entries[at - 1 - run % 2];
+      const b = entries[at - 2 + run % 2];
+      const c = entries[at];
       if (a === b || b === c || a === c) continue;
       vertices.push(a);
       vertices.push(b);

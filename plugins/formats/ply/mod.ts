@@ -3,6 +3,7 @@ import { definePlugin, type Plugin } from "../../../plugin.ts";
 
 const ply: () => Plugin = definePlugin(import.meta, () => ({
   name: "ply",
+  lazy: true,
   load(assets) {
     assets.format(
       ".ply",

@@ -1,5 +1,6 @@
 import { parse } from "node:path";
 import { type AssetData, type AssetMaterial, BacklotError, type LoadContext } from "../../../plugin.ts";
+import { readPlyHeader } from "../mesh_tools/kit.ts";
 import {
   allocate,
   type Attribute,
@@ -16,7 +17,6 @@ import {
 import { COLORS, findColumns, interleave, NORMALS, POSITIONS, readColors, readValues, UVS } from "./attributes.ts";
 import { EDGE_ENDS, INDEX_LISTS, readBody, type Table } from "./body.ts";
 import { cornerUvs, faceColors, type Polygons, readPolygons } from "./faces.ts";
-import { readHeader } from "./header.ts";
 
 const WANTED = new Map([
   ["vertex", [POSITIONS, NORMALS, UVS, COLORS].flat(2)],
@@ -36,7 +36,8 @@ function readCloud(positions: Float32Array, vertices: Table, budget: Budget): Pi
   const hasGaps = positions.some(Number.isNaN);
   const keepSeen = (values: Float32Array): Float32Array =>
     hasGaps ? values.filter((_, i) => !Number.isNaN(positions[i])) : values;
-  const [normals, colors] = [readValues(vertices, NORMALS, budget), readColors(vertices, budget)];
+  const normals = readValues(vertices, NORMALS, budget);
+  const colors = readColors(vertices, budget);
   const seen = keepSeen(positions);
   if (seen.length === 0) throw new BacklotError("INVALID_INPUT", "none of its vertices has a finite position");
   return buildCloud(
@@ -55,7 +56,8 @@ function readSurfaces(
   textureCount: number,
   budget: Budget,
 ): Piece[] {
-  const [vertices, faces] = [tables.get("vertex")!, tables.get("face")];
+  const vertices = tables.get("vertex")!;
+  const faces = tables.get("face");
   const perVertex = (values: Float32Array | undefined): Attribute | undefined =>
     values && { values, size: 3 * values.length / positions.length, indices: polygons.vertices };
   const uvs = cornerUvs(faces, polygons, budget) ?? perVertex(readValues(vertices, UVS, budget));
@@ -106,7 +108,7 @@ function materialOf(piece: Piece, textureCount: number): AssetMaterial {
 
 export function parsePly(bytes: Uint8Array, context: LoadContext): AssetData {
   const text = new Scanner(bytes);
-  const header = readHeader(text, context.limits);
+  const header = readPlyHeader(text, context.limits);
   const tables = readBody(bytes, text, header, WANTED, context);
   const axes = findColumns(tables.get("vertex"), POSITIONS);
   if (!axes) throw new BacklotError("INVALID_INPUT", 'it has no vertices with the properties "x", "y" and "z"');

@@ -21,7 +21,8 @@ function* bareNames(code: string, start: number): Generator<number> {
 /** Gives a zero to every number, vector and matrix that is declared without a value. Lines keep their numbers. */
 export function initialiseVariables(text: string): string {
   const code = text.replace(NOT_STATEMENTS, (skipped) => " ".repeat(skipped.length));
-  let [result, copied] = ["", 0];
+  let result = "";
+  let copied = 0;
   for (const { 0: head, 1: type, index } of code.matchAll(DECLARATION)) {
     for (const end of bareNames(code, index + head.length)) {
       result += `${text.slice(copied, end)} = ${type}(0)`;

@@ -4,6 +4,8 @@ import { shaderFeature } from "./job.ts";
 
 const shadertoy: () => Plugin = definePlugin(import.meta, () => ({
   name: "shadertoy",
+  lazy: true,
+  runsCode: true,
   load: (assets) =>
     assets.format(
       ".frag",

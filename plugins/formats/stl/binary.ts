@@ -1,7 +1,10 @@
 import { BacklotError, type LoadContext } from "../../../plugin.ts";
 import { allocate, type Attribute, CLAY, decodeColors, isCoordinate } from "../mesh_tools/mod.ts";
 
-const [COUNT_OFFSET, HEADER_BYTES, FACET_BYTES, NORMAL_BYTES] = [80, 84, 50, 12];
+const COUNT_OFFSET = 80;
+const HEADER_BYTES = 84;
+const FACET_BYTES = 50;
+const NORMAL_BYTES = 12;
 /** The top bit of a facet's last two bytes. The other fifteen hold a colour. */
 const FLAG = 0x8000;
 

@@ -10,6 +10,7 @@ function looksLikeStl(start: string, bytes: Uint8Array): boolean {
 
 const stl: () => Plugin = definePlugin(import.meta, () => ({
   name: "stl",
+  lazy: true,
   load(assets) {
     assets.format(
       ".stl",

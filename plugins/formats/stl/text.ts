@@ -7,11 +7,13 @@ export function readText(
   context: LoadContext,
 ): { coordinates: Float64Array; names: string[]; solids: Uint32Array } {
   const text = new Scanner(bytes);
-  const [coordinates, solids] = [new NumberList(Float64Array, context), new NumberList(Uint32Array, context)];
+  const coordinates = new NumberList(Float64Array, context);
+  const solids = new NumberList(Uint32Array, context);
   const names: string[] = [];
   /** Listed at its solid's first facet. */
   let newName: string | undefined = "";
-  let inFacet = false, inSolid = false;
+  let inFacet = false;
+  let inSolid = false;
   const endFacet = (): void => {
     const vertices = coordinates.length / 3 - 3 * solids.length;
     if (vertices !== 3) text.fail(`a facet has ${vertices} vertices, not 3`);

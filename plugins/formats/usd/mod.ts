@@ -9,6 +9,7 @@ function looksLikeUsd(start: string, bytes: Uint8Array): boolean {
 
 const usd: () => Plugin = definePlugin(import.meta, () => ({
   name: "usd",
+  lazy: true,
   load(assets) {
     assets.format(
       [".usdz", ".usdc", ".usda", ".usd"],

@@ -1,8 +1,8 @@
 import { type AssetData, BacklotError, type LoadContext } from "../../../plugin.ts";
+import { Pictures } from "../mesh_tools/kit.ts";
 import { extend } from "./context.ts";
 import { Scene } from "./scene/scene.ts";
 import { Timeline } from "./scene/timeline.ts";
-import { Images } from "./shading/images.ts";
 import { compose } from "./stage/compose.ts";
 import { Files } from "./stage/files.ts";
 import { Layers, numberOf } from "./stage/layers.ts";
@@ -31,13 +31,13 @@ export async function parseUsd(bytes: Uint8Array, given: LoadContext): Promise<A
     throw new BacklotError(others ? "UNSUPPORTED" : "INVALID_INPUT", `it has no visible mesh${others}`);
   }
   if (scene.leftOut) context.warn(`these are left out: ${scene.leftOut}`);
-  const images = new Images(files);
-  const materials = await shapes.materials.finish(images);
+  const pictures = new Pictures(context);
+  const materials = await shapes.materials.finish({ pictures, files });
   return {
     nodes,
     meshes: shapes.meshes,
     materials,
-    images: images.list,
+    images: pictures.finish(),
     clips: timeline.clips(),
     space: { axes: isZUp ? "z" : "y", metres },
   };

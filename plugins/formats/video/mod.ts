@@ -1,12 +1,32 @@
 /** Writes MP4, WebM and GIF, through the system's ffmpeg. */
-import { definePlugin, type Plugin, type VideoJoiner } from "../../../plugin.ts";
-import { gif, mp4, webm } from "./formats.ts";
+import { definePlugin, type OutputFormat, type Plugin, type VideoJoiner } from "../../../plugin.ts";
+
+/** What x264 and libvpx take. */
+const LONGEST_SIDE = 16384;
+/** A GIF's longest delay is 655 s, and the others' clocks overflow not far beyond that. */
+const SLOWEST_FPS = 0.002;
+
+function videoFormat(
+  encoding: "mp4" | "webm" | "gif",
+  traits: Pick<OutputFormat, "alpha" | "longestSide" | "fps">,
+): OutputFormat {
+  return {
+    ...traits,
+    video: true,
+    accepts: { color: { channels: "rgba", type: "uint8" } },
+    async open(path, context) {
+      const [{ Encoder }, encodings] = await Promise.all([import("./encoder.ts"), import("./encodings.ts")]);
+      return new Encoder(path, encodings[encoding](context));
+    },
+  };
+}
 
 const joinerWith = (...flags: string[]): VideoJoiner => async (...given) =>
   (await import("./join.ts")).joinerWith(...flags)(...given);
 
 const video: () => Plugin = definePlugin(import.meta, () => ({
   name: "video",
+  lazy: true,
   setup: (host) =>
     host.requirement({
       name: "ffmpeg",
@@ -21,9 +41,9 @@ const video: () => Plugin = definePlugin(import.meta, () => ({
   load: (assets) =>
     assets.video(async (path, reserve) => (await import("./reader.ts")).FfmpegReader.open(path, reserve)),
   output(sinks) {
-    sinks.format(".mp4", mp4);
-    sinks.format(".webm", webm);
-    sinks.format(".gif", gif);
+    sinks.format(".mp4", videoFormat("mp4", { alpha: false, longestSide: LONGEST_SIDE, fps: [SLOWEST_FPS, 100_000] }));
+    sinks.format(".webm", videoFormat("webm", { alpha: true, longestSide: LONGEST_SIDE, fps: [SLOWEST_FPS, 1000] }));
+    sinks.format(".gif", videoFormat("gif", { alpha: false, fps: [SLOWEST_FPS, 100_000] }));
   },
 }));
 

@@ -1,13 +1,15 @@
 // RGBA to the 4:2:0 planes of BT.709 in video range. It takes a third of ffmpeg's time, and leaves less to pipe.
 import type { Picture, Size } from "../../../plugin.ts";
 
-const [RED, BLUE] = [0.2126, 0.0722];
+const RED = 0.2126;
+const BLUE = 0.0722;
 const GREEN = 1 - RED - BLUE;
 const fixed = (weights: number[], range: number): number[] => weights.map((w) => Math.round(65536 * w * range / 255));
 const [YR, YG, YB] = fixed([RED, GREEN, BLUE], 219);
 const [UR, UG, UB] = fixed([-RED, -GREEN, 1 - BLUE], 112 / (1 - BLUE));
 const [VR, VG, VB] = fixed([1 - RED, -GREEN, -BLUE], 112 / (1 - RED));
-const [BLACK, GREY] = [16.5 * 2 ** 16, 128.5 * 2 ** 18];
+const BLACK = 16.5 * 2 ** 16;
+const GREY = 128.5 * 2 ** 18;
 const EVEN_BYTES = 0x00ff00ff;
 
 function luma(pixel: number): number {
@@ -16,23 +18,30 @@ function luma(pixel: number): number {
 
 /** Makes a converter whose every result is the same array. A picture smaller than `size` repeats its edge. */
 export function planesOf([across, down]: Size, alpha: boolean): (picture: Picture) => Uint8Array {
-  const [lumaBytes, chromaBytes] = [across * down, Math.ceil(across / 2) * Math.ceil(down / 2)];
+  const lumaBytes = across * down;
+  const chromaBytes = Math.ceil(across / 2) * Math.ceil(down / 2);
   const planes = new Uint8Array((alpha ? 2 : 1) * lumaBytes + 2 * chromaBytes);
   const alphaStart = lumaBytes + 2 * chromaBytes;
 
   return ({ width, height, data }) => {
     const pixels = new Int32Array(data.buffer, data.byteOffset, width * height);
     for (let y = 0, chroma = lumaBytes; y < down; y += 2) {
-      const [below, outBelow] = [y + 1 < height ? width : 0, y + 1 < down ? across : 0];
+      const below = y + 1 < height ? width : 0;
+      const outBelow = y + 1 < down ? across : 0;
       for (let x = 0, from = y * width, to = y * across; x < across; x += 2, from += 2, to += 2, chroma++) {
-        const right = x + 1 < width ? 1 : 0, outRight = x + 1 < across ? 1 : 0;
-        const a = pixels[from], b = pixels[from + right], c = pixels[from + below], d = pixels[from + below + right];
+        const right = x + 1 < width ? 1 : 0;
+        const outRight = x + 1 < across ? 1 : 0;
+        const a = pixels[from];
+        const b = pixels[from + right];
+        const c = pixels[from + below];
+        const d = pixels[from + below + right];
         planes[to] = luma(a);
         planes[to + outRight] = luma(b);
         planes[to + outBelow] = luma(c);
         planes[to + outBelow + outRight] = luma(d);
         const ends = (a & EVEN_BYTES) + (b & EVEN_BYTES) + (c & EVEN_BYTES) + (d & EVEN_BYTES);
-        const red = ends & 0xffff, blue = ends >> 16;
+        const red = ends & 0xffff;
+        const blue = ends >> 16;
         const green = (a >> 8 & 255) + (b >> 8 & 255) + (c >> 8 & 255) + (d >> 8 & 255);
         planes[chroma] = UR * red + UG * green + UB * blue + GREY >> 18;
         planes[chroma + chromaBytes] = VR * red + VG * green + VB * blue + GREY >> 18;

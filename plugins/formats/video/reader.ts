@@ -68,7 +68,8 @@ export class FfmpegReader implements VideoReader {
   }
 
   async frameAt(time: number, loop: boolean): Promise<Pixels> {
-    const [times, duration] = [this.#times, this.#times.at(-1)!];
+    const times = this.#times;
+    const duration = this.#times.at(-1)!;
     const within = loop ? (time + TIME_SLACK) % duration : time + TIME_SLACK;
     const index = Math.min(times.length - 2, Math.max(0, times.findLastIndex((start) => start <= within)));
     if (!this.#last || index < this.#last.index) await this.#restart(index);

@@ -1,6 +1,6 @@
 // Gives a job's volumes the look that its options ask for.
 import { type JobValues, readJson, type Shot } from "../../../plugin.ts";
-import { VOLUME_OPTIONS } from "./job.ts";
+import type { VOLUME_OPTIONS } from "./job.ts";
 import { marginForMarks } from "./marks.ts";
 import { checkVolumeOptions, checkVoxelOptions, type VolumeOptions, type VoxelOptions } from "./options.ts";
 import { factsOf, styleVolume, volumeMaterials } from "./style.ts";
@@ -48,10 +48,15 @@ export function stylesOf(job: Job): Styles {
   return { scan, overlay };
 }
 
-export async function dressVolumes(shot: Shot, job: Job, { scan, overlay }: Styles = stylesOf(job)): Promise<void> {
+/** `given` is one of the volume options that the job gives, if it does. */
+export async function dressVolumes(
+  shot: Shot,
+  job: Job,
+  given: string | undefined,
+  { scan, overlay }: Styles = stylesOf(job),
+): Promise<void> {
   const volumes = volumeMaterials(shot.model).map(factsOf);
   if (volumes.length === 0) {
-    const given = Object.keys(VOLUME_OPTIONS).find((name) => job[name] !== undefined);
     if (given) shot.warn(`it is not a volume, so \`${given}\` has no effect on it`);
     return;
   }

@@ -141,7 +141,8 @@ function refuseTables(intent: number, size: Vec3, volumes: number): void {
   };
   if (intent >= 3000 && intent < 3100) refuse("a CIFTI matrix");
   if (intent === 1008 || intent === 1009) refuse("a surface's points or triangles");
-  const [count, longest] = [size[0] * size[1] * size[2], Math.max(...size)];
+  const count = size[0] * size[1] * size[2];
+  const longest = Math.max(...size);
   if (count === 1 && volumes > 1) refuse(`${volumes} values at one point, such as a spectrum`);
   // FreeSurfer folds a long row of values into a few, to fit the header's 16 bits.
   const isRow = count === longest || (size[1] === 1 && size[0] > LONGEST_ROW * size[2]);
@@ -163,7 +164,8 @@ export function readHeader(bytes: Uint8Array, paired: boolean): Header {
   const [width, height = 1, depth = 1, ...further] = sides.map((side, axis) => axis > 0 ? side || 1 : side);
   if (Math.min(width, height, depth) < 1) invalid(`its header gives its size as ${sides.join("x")}`);
 
-  const [[intent], [code]] = [niftiField(layout.intent), field(layout.datatype)];
+  const [intent] = niftiField(layout.intent);
+  const [code] = field(layout.datatype);
   const volumes = further.reduce((product, side) => product * Math.max(1, side), 1);
   refuseTables(intent, [width, height, depth], volumes);
   const planar = !CHANNELS_BY_TYPE[code] && CHANNELS_BY_INTENT[intent] === volumes;

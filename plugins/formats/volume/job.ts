@@ -1,6 +1,6 @@
-import type { JobFeature, Options } from "../../../plugin.ts";
+import type { JobFeature, JobValues, Options } from "../../../plugin.ts";
 import type { Styles } from "./dress.ts";
-import { VOLUME_SHADER } from "./shader.ts";
+import { VOLUME_SHADER } from "./name.ts";
 
 const group = "Volumes";
 const NUMBER = { type: "number" } as const;
@@ -64,15 +64,16 @@ export const VOLUME_OPTIONS = {
   overlayLabels: { ...LABELS, needs, help: "show only these labels of the overlay" },
 } as const satisfies Options;
 
+const firstGiven = (job: JobValues): string | undefined =>
+  Object.keys(VOLUME_OPTIONS).find((name) => job[name] !== undefined);
+
 export const volumeFeature: JobFeature<typeof VOLUME_OPTIONS, Styles | undefined> = {
   options: VOLUME_OPTIONS,
   async prepare(job) {
-    if (Object.keys(VOLUME_OPTIONS).some((name) => job[name] !== undefined)) {
-      return (await import("./dress.ts")).stylesOf(job);
-    }
+    if (firstGiven(job)) return (await import("./dress.ts")).stylesOf(job);
   },
   async dress(shot, job, styles) {
     if (!styles && !shot.materials.some(({ shader }) => shader.name === VOLUME_SHADER)) return;
-    await (await import("./dress.ts")).dressVolumes(shot, job, styles);
+    await (await import("./dress.ts")).dressVolumes(shot, job, firstGiven(job), styles);
   },
 };

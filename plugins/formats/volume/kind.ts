@@ -22,7 +22,8 @@ function regionsOf({ width, height, data }: Values, filled: number): number[] | 
   const tallies = new Map<number, { alike: number; unlike: number }>();
   const borders = new Set<number>();
   // An odd stride does not keep to a few columns.
-  const [stride, steps] = [Math.floor(filled / MOST_VISITS) | 1, [1, width, width * height]];
+  const stride = Math.floor(filled / MOST_VISITS) | 1;
+  const steps = [1, width, width * height];
   for (let i = 0; i < data.length; i += stride) {
     const value = data[i];
     if (!value) continue;
@@ -59,7 +60,8 @@ function isSigned({ whole, zeros, positives, negatives, magnitudes }: Survey): b
   const share = negatives.count / (total - zeros);
   if (!(share > (whole ? 0.05 : 0.002)) || negatives.extent < 0.15 * positives.extent) return false;
   // A CT has a heap of air near -1000, or at the value that it was clipped to.
-  const air = countWithin(negatives, 700, 1100), lowest = negatives.sample.at(-1)!;
+  const air = countWithin(negatives, 700, 1100);
+  const lowest = negatives.sample.at(-1)!;
   if (air > 0.01 * total && air > 1.5 * countWithin(negatives, 200, 600) && lowest > 900) return false;
   if (countWithin(negatives, lowest, lowest) > Math.max(zeros, 0.02 * total)) return false;
   const { count, sample } = positives.count > negatives.count ? positives : negatives;

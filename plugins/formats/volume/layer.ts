@@ -75,7 +75,8 @@ function mapLook(options: VoxelOptions, facts: Facts, signed: boolean, { mode, i
   const curve = curveOf(transfer) ?? (onBlack ? CURVES.mapOnBlack : CURVES.map);
   const { high, peak, faint } = facts.magnitudes;
   const given = options.window ?? (curve.relative ? undefined : rangeOf(curve));
-  const [start, top] = [threshold ?? 0, mode === "mip" ? peak : high];
+  const start = threshold ?? 0;
+  const top = mode === "mip" ? peak : high;
   const window = given ? signed ? magnitudesIn(given) : given : [start, Math.max(top, start + top / 4)] as const;
   if (threshold !== undefined || onBlack || !curve.relative || window[0] < 0) return { curve, window };
   return { curve, window, faint: window[0] > 0 ? undefined : Math.min(faint, window[1] / 2) };

@@ -1,8 +1,7 @@
 // Letters the subject's sides in the finished picture, where no lens, mirror or tone mapping can alter them.
-import { vec4 } from "../../gl_matrix.ts";
-import { type Drawable, multiply, type Pass, Shader, type Size, type Vec3, type View } from "../../../plugin.ts";
+import { type Drawable, multiply, type Pass, Shader, type Size, type Vec3, vec4, type View } from "../../../plugin.ts";
 import fragment from "./marks.glsl" with { type: "text" };
-import { VOLUME_SHADER } from "./shader.ts";
+import { VOLUME_SHADER } from "./name.ts";
 
 /** In the order of marks.glsl. */
 const LETTERS = "LRAP";
@@ -44,7 +43,8 @@ function marksOf({ matrix, bounds }: Drawable, { viewpoint, size }: View, height
     const shown = Math.hypot(x, y);
     return { letters, direction: [x / shown, y / shown], part: shown / Math.hypot(x, y, z) };
   }).find(({ part }) => part >= LEAST_SHOWN);
-  const middle = project(bounds.center), corners = bounds.corners.map(project);
+  const middle = project(bounds.center);
+  const corners = bounds.corners.map(project);
   const isOutside = (side: number, i: number): boolean =>
     corners.every((corner) => corner && corner[i] < 0) || corners.every((corner) => corner && corner[i] > side);
   if (!seen || !middle || size.some(isOutside)) return [];

@@ -1,5 +1,5 @@
 import type { Drawable, Pass, SceneSelection } from "../../../plugin.ts";
-import { VOLUME_SHADER } from "./shader.ts";
+import { VOLUME_SHADER } from "./name.ts";
 
 const isMarched = ({ shader, keywords }: Drawable): boolean => shader === VOLUME_SHADER && !keywords.has("SLICE");
 const isSolid = ({ mode, keywords }: Drawable): boolean =>

@@ -1,13 +1,13 @@
 /** Reads NIfTI volumes, and draws them by marching rays through their voxels. */
 import { definePlugin, type Plugin } from "../../../plugin.ts";
 import { volumeFeature } from "./job.ts";
-import { marksPass } from "./marks.ts";
-import { meshDepthPass } from "./mesh_depth.ts";
-import { volumeShader } from "./shader.ts";
+import { VOLUME_SHADER } from "./name.ts";
 
 const volume: () => Plugin = definePlugin(import.meta, () => ({
   name: "volume",
-  setup: (host) => host.shader(volumeShader()),
+  lazy: true,
+  triggers: { shaders: [VOLUME_SHADER] },
+  setup: (host) => host.shader({ name: VOLUME_SHADER, load: async () => (await import("./shader.ts")).volumeShader() }),
   load(assets) {
     assets.format(
       [".nii", ".nii.gz", ".img", ".img.gz"],
@@ -16,7 +16,8 @@ const volume: () => Plugin = definePlugin(import.meta, () => ({
     );
   },
   job: (jobs) => jobs.add(volumeFeature),
-  render(graph) {
+  async render(graph) {
+    const [{ meshDepthPass }, { marksPass }] = await Promise.all([import("./mesh_depth.ts"), import("./marks.ts")]);
     graph.add(meshDepthPass);
     graph.add(marksPass());
   },

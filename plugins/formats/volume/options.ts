@@ -105,12 +105,16 @@ function checkCurve(name: string, points: readonly TransferPoint[]): void {
     check(typeof color === "string" || Array.isArray(color), what, "a CSS colour or three numbers as its color", color);
     parseColor(color);
   });
-  const [first, last] = [points[0].value, points.at(-1)!.value];
+  const first = points[0].value;
+  const last = points.at(-1)!.value;
   check(first < last, `\`${name}\``, "a last value above its first", last);
 }
 
 function checkSlice(slice: NonNullable<VolumeOptions["slice"]>): void {
-  if (typeof slice === "string") return void checkChoice("a plane", slice, SLICE_PLANES);
+  if (typeof slice === "string") {
+    checkChoice("a plane", slice, SLICE_PLANES);
+    return;
+  }
   checkKeys("`slice`", slice, "a plane", SLICE_PLANES);
   check(Object.keys(slice).length > 0, "`slice`", "at least one plane", slice);
   for (const [plane, position] of Object.entries(slice)) {

@@ -1,6 +1,5 @@
 // Finds what a style shows of a volume, so that framing leaves out its empty margin.
-import { vec3 } from "../../gl_matrix.ts";
-import { Box } from "../../../plugin.ts";
+import { Box, vec3 } from "../../../plugin.ts";
 import type { Facts } from "./facts.ts";
 import { peaksOf, type Values } from "./voxels.ts";
 
@@ -34,10 +33,12 @@ export function summarise(values: Values): Cells {
 /** The corners of the filled stretch of each row of cells, in the scene. */
 function filledPoints({ cells, grid, toScene }: Facts, { above, magnitude }: Filling): number[] {
   const { width, height, depth, side, data } = cells;
-  const [points, corner] = [[] as number[], [0, 0, 0]];
+  const points: number[] = [];
+  const corner = [0, 0, 0];
   for (let row = 0; row < height * depth; row++) {
     const isFilled = (i: number): boolean => data[4 * (row * width + i) + Number(magnitude)] > above;
-    let first = 0, last = width - 1;
+    let first = 0;
+    let last = width - 1;
     while (first <= last && !isFilled(first)) first++;
     if (first > last) continue;
     while (!isFilled(last)) last--;
@@ -55,7 +56,8 @@ function filledPoints({ cells, grid, toScene }: Facts, { above, magnitude }: Fil
 export function outlineOf(scan: Facts, subject: Subject, overlay?: Facts): Float32Array {
   // An overlay is drawn only within its scan.
   const withinScan = (place: number, index: number): number => {
-    const [middle, half] = [scan.center[index % 3], scan.size[index % 3] / 2];
+    const middle = scan.center[index % 3];
+    const half = scan.size[index % 3] / 2;
     return Math.min(Math.max(place, middle - half), middle + half);
   };
   const laidOver = overlay ? filledPoints(overlay, subject.overlay!).map(withinScan) : [];

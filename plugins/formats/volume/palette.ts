@@ -11,7 +11,9 @@ const TRIES = 48;
 /** Irrational steps keep neighbouring numbers far apart. Labels 1, 2 and 3 are red, green and violet. */
 function colorOf(number: number): Vec3 {
   const part = (step: number): number => ((number - 1) * step + 1) % 1;
-  const [hue, saturation, value] = [part(0.381966011), 0.95 - 0.45 * part(0.118033989), 1 - 0.25 * part(0.414213562)];
+  const hue = part(0.381966011);
+  const saturation = 0.95 - 0.45 * part(0.118033989);
+  const value = 1 - 0.25 * part(0.414213562);
   const channel = (turn: number): number => {
     const pure = Math.min(Math.max(Math.abs((hue + turn) % 1 * 6 - 3) - 1, 0), 1);
     return Math.round(255 * value * (1 - saturation * (1 - pure)));
@@ -21,7 +23,8 @@ function colorOf(number: number): Vec3 {
 
 /** Brightness counts for little, since shading changes it too. */
 function distance(a: Vec3, b: Vec3): number {
-  const [brightA, brightB] = [Math.max(...a), Math.max(...b)];
+  const brightA = Math.max(...a);
+  const brightB = Math.max(...b);
   return Math.hypot(...a.map((part, i) => 255 * (part / brightA - b[i] / brightB)), (brightA - brightB) / 2);
 }
 
@@ -36,7 +39,8 @@ export function paletteFor(values: Float32Array): Voxels {
   for (let slot = 0; slot < present.length; slot++) if (present[slot]) slots.push(slot);
 
   const data = new Uint8Array(4 * SIDE * SIDE);
-  const [spaced, taken] = [[] as Vec3[], new Set<number>()];
+  const spaced: Vec3[] = [];
+  const taken = new Set<number>();
   const room = Math.min(100, 260 / Math.sqrt(slots.length));
   const roomAround = (color: Vec3): number => {
     if (slots.length > MOST_SPACED) return taken.has(color[0] << 16 | color[1] << 8 | color[2]) ? 0 : room;

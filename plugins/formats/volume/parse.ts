@@ -4,10 +4,11 @@ import type { Facts } from "./facts.ts";
 import { type Header, LONGEST_HEADER, readHeader } from "./header.ts";
 import { GREATEST_RATIO, inflateStart, isGzip } from "./inflate.ts";
 import { guessKinds } from "./kind.ts";
+import { VOLUME_SHADER } from "./name.ts";
 import { outlineOf, summarise } from "./outline.ts";
 import { paletteFor } from "./palette.ts";
 import { boxAround, place } from "./placement.ts";
-import { BRICK, CLAMPED, VOLUME_SHADER } from "./shader.ts";
+import { BRICK, CLAMPED } from "./shader.ts";
 import { resolveStyle } from "./style.ts";
 import { surveyValues } from "./survey.ts";
 import { peaksOf, readValues, takeOutHoles } from "./voxels.ts";
@@ -65,7 +66,8 @@ export async function parseNifti(bytes: Uint8Array, context: LoadContext): Promi
 
   const mesh = boxAround(header.size, placement.toScene);
   const { center, size } = Box.around(mesh.positions);
-  const [peaks, cells] = [peaksOf(values, BRICK, 1), summarise(values)];
+  const peaks = peaksOf(values, BRICK, 1);
+  const cells = summarise(values);
   const known = takeOutHoles(values);
   const survey = surveyValues(values.data);
   const facts: Facts = {

@@ -1,6 +1,15 @@
 // Where a file's voxels lie in the scene.
-import { mat4, vec3 } from "../../gl_matrix.ts";
-import { BacklotError, box, invert, type Matrix, type MeshData, multiply, type Vec3 } from "../../../plugin.ts";
+import {
+  BacklotError,
+  box,
+  invert,
+  mat4,
+  type Matrix,
+  type MeshData,
+  multiply,
+  type Vec3,
+  vec3,
+} from "../../../plugin.ts";
 import type { Header } from "./header.ts";
 
 /** NIfTI counts from the middle of the first voxel, and a texture from its corner. */

@@ -1,12 +1,13 @@
 import { Shader } from "../../../plugin.ts";
 import composite from "./composite.glsl" with { type: "text" };
 import layer from "./layer.glsl" with { type: "text" };
+import { VOLUME_SHADER } from "./name.ts";
 import ray from "./ray.glsl" with { type: "text" };
 import surface from "./volume.glsl" with { type: "text" };
 
-export const VOLUME_SHADER = "Volume";
 /** These two are also in the GLSL. */
-export const MOST_POINTS = 64, BRICK = 8;
+export const MOST_POINTS = 64;
+export const BRICK = 8;
 export const CLAMPED = { wrapU: "clamp", wrapV: "clamp" } as const;
 /** A scan borrows these from the material of its overlay, which has them under the names on the right. */
 export const OVERLAY_TEXTURES = { _OverlayVolume: "_Volume", _OverlayPeaks: "_Peaks", _OverlayPalette: "_Palette" };

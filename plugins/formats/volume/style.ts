@@ -2,9 +2,10 @@
 import { BacklotError, type Material, type Mesh, type Node, type Part, quote } from "../../../plugin.ts";
 import type { Facts } from "./facts.ts";
 import { type Layer, resolveLayer } from "./layer.ts";
+import { VOLUME_SHADER } from "./name.ts";
 import { checkVolumeOptions, SLICE_PLANES, type VolumeOptions } from "./options.ts";
 import { outlineOf, type Subject } from "./outline.ts";
-import { CLAMPED, OVERLAY_TEXTURES, VOLUME_SHADER } from "./shader.ts";
+import { CLAMPED, OVERLAY_TEXTURES } from "./shader.ts";
 
 interface Style {
   keywords: string[];
@@ -107,7 +108,8 @@ function stylePart({ mesh, material }: Part, options: VolumeOptions, map?: Mater
     material.setTexture(name, map?.getTexture(own) ?? null, CLAMPED);
   }
 
-  const [before, now] = [outlined.get(mesh), { subject: JSON.stringify(subject), overlay: map && factsOf(map) }];
+  const before = outlined.get(mesh);
+  const now = { subject: JSON.stringify(subject), overlay: map && factsOf(map) };
   if (before?.subject === now.subject && before.overlay === now.overlay) return;
   mesh.update({ outline: outlineOf(facts, subject, overlay) });
   outlined.set(mesh, now);

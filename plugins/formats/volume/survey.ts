@@ -50,14 +50,17 @@ function sideOf(values: Float32Array, sign: number, count: number): Side {
 function magnitudesOf(sides: Side[]): Magnitudes {
   if (sides.length === 0) return { high: 1, peak: 1, faint: 0.5 };
   const extents = sides.map(({ extent }) => extent);
-  const [high, least] = [Math.max(...extents), Math.min(...sides.map(({ sample }) => sample[0]))];
+  const high = Math.max(...extents);
+  const least = Math.min(...sides.map(({ sample }) => sample[0]));
   // Going by the weaker sign keeps both in view, unless it is no more than the noise of the other.
   const faint = least > GAP * high ? least / 2 : Math.max(Math.min(...extents) / 2, high / 10);
   return { high, peak: Math.max(...sides.map(({ sample }) => quantileOf(sample, 0.9999))), faint };
 }
 
 export function surveyValues(values: Float32Array): Survey {
-  let whole = true, above = 0, below = 0;
+  let whole = true;
+  let above = 0;
+  let below = 0;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     if (value === 0) continue;
@@ -65,7 +68,8 @@ export function surveyValues(values: Float32Array): Survey {
     else below++;
     whole &&= Number.isInteger(value);
   }
-  const [positives, negatives] = [sideOf(values, 1, above), sideOf(values, -1, below)];
+  const positives = sideOf(values, 1, above);
+  const negatives = sideOf(values, -1, below);
   const magnitudes = magnitudesOf([positives, negatives].filter(({ count }) => count > 0));
   return { whole, zeros: values.length - above - below, positives, negatives, magnitudes };
 }

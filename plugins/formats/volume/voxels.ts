@@ -25,8 +25,11 @@ export function peaksOf({ width, height, depth, data }: Values, side: number, ov
   const end = (cube: number, length: number): number => Math.min(length, (cube + 1) * side + overlap);
   const peaks = new Float32Array(4 * across * along * up);
   for (let index = 0; index < peaks.length / 4; index++) {
-    const [i, j, k] = [index % across, Math.floor(index / across) % along, Math.floor(index / (across * along))];
-    let greatest = LOWEST_FLOAT, least = -LOWEST_FLOAT;
+    const i = index % across;
+    const j = Math.floor(index / across) % along;
+    const k = Math.floor(index / (across * along));
+    let greatest = LOWEST_FLOAT;
+    let least = -LOWEST_FLOAT;
     for (let z = first(k); z < end(k, depth); z++) {
       for (let y = first(j); y < end(j, height); y++) {
         const row = (z * height + y) * width;

@@ -32,7 +32,9 @@ function quantile(counts: Uint32Array, first: number, part: number): number | un
 export function histogramWindow(values: Float32Array): [low: number, high: number, peak: number] | undefined {
   const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
   const counts = new Uint32Array(BINS);
-  let [min, max, zeros] = [Infinity, -Infinity, 0];
+  let min = Infinity;
+  let max = -Infinity;
+  let zeros = 0;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     if (!Number.isFinite(value)) continue;

@@ -8,6 +8,7 @@ export const ZIP_OPTIONS = {
 
 const zip: () => Plugin = definePlugin(import.meta, () => ({
   name: "zip",
+  lazy: true,
   load(assets) {
     assets.format(
       ".zip",

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { type AssetData, BacklotError, type LoadContext, quote, suggest } from "../../../plugin.ts";
 import { readZip, type ZipEntry } from "../mesh_tools/mod.ts";
-import { folded, searchAmong } from "./search.ts";
 
 /** Those that keep the most of a model come first, and any others last. */
 const PREFERRED = ".glb .gltf .usdz .fbx .zae .dae .usdc .usda .usd .3mf .obj .step .stp .iges .igs .ply .stl".split(
@@ -9,6 +8,9 @@ const PREFERRED = ".glb .gltf .usdz .fbx .zae .dae .usdc .usda .usd .3mf .obj .s
 );
 const MOST_NESTED = 3;
 const MOST_LISTED = 8;
+
+/** Names as Windows and macOS compare them. */
+const folded = (path: string): string => path.normalize("NFC").toLowerCase().replaceAll("\\", "/");
 
 const isArchive = ({ name }: ZipEntry): boolean => /\.zip$/i.test(name);
 
@@ -34,7 +36,8 @@ function unpack(archive: ZipEntry): ZipEntry[] {
 
 /** Whether a path is, or ends with the folders and name of, a pattern in which `*` matches anything. */
 function fits(path: string, pattern: string): boolean {
-  const [text, pieces] = [`/${folded(path)}`, `/${folded(pattern).replace(/^\.?\//, "")}`.split("*")];
+  const text = `/${folded(path)}`;
+  const pieces = `/${folded(pattern).replace(/^\.?\//, "")}`.split("*");
   const last = pieces.pop()!;
   let at = 0;
   for (const piece of pieces) {
@@ -97,6 +100,6 @@ export function parseZip(bytes: Uint8Array, context: LoadContext): Promise<Asset
     const rest = listed(others.map(({ name }) => name));
     context.warn(`showing ${quote(model.name)}, of ${others.length + 1} models. \`entry\` picks another: ${rest}`);
   }
-  const files = Object.fromEntries(entries.map(({ name, read }) => [name, read]));
-  return context.parse({ name: model.name, bytes: model.read(), files, search: searchAmong(entries, model.name) });
+  const files = Object.fromEntries(entries.map((entry) => [entry.name, entry]));
+  return context.parse({ name: model.name, bytes: model.read(), files });
 }

@@ -1,7 +1,6 @@
-import { BacklotError, type ImageDecoder, type Pixels } from "../../../plugin.ts";
+import { BacklotError, type DecodeContext, type Pixels } from "../../../plugin.ts";
 
 const FLOAT_PIXEL_BYTES = 16;
-const EXR_MAGIC = [0x76, 0x2f, 0x31, 0x01];
 const EXR_AS_FLOAT = 1015;
 const HEADER_BYTES = 65536;
 
@@ -18,30 +17,24 @@ function unlessDamaged<Result>(parse: () => Result): Result {
   }
 }
 
-export const hdrDecoder: ImageDecoder = {
-  matches: (bytes) => bytes[0] === 0x23 && bytes[1] === 0x3f, // "#?"
-  async decode(bytes, { reserve }) {
-    const [, rows, columns] = header(bytes).match(/^[-+][XY] +(\d+) +[-+][XY] +(\d+)/m) ?? [];
-    if (!rows) throw new BacklotError("INVALID_INPUT", "its header gives no size");
-    reserve(Number(columns), Number(rows), FLOAT_PIXEL_BYTES);
-    const { readHdr } = await import("hdrify");
-    const { width, height, data } = unlessDamaged(() => readHdr(bytes));
-    return { width, height, data };
-  },
-};
+export async function decodeHdr(bytes: Uint8Array, { reserve }: DecodeContext): Promise<Pixels> {
+  const [, rows, columns] = header(bytes).match(/^[-+][XY] +(\d+) +[-+][XY] +(\d+)/m) ?? [];
+  if (!rows) throw new BacklotError("INVALID_INPUT", "its header gives no size");
+  reserve(Number(columns), Number(rows), FLOAT_PIXEL_BYTES);
+  const { readHdr } = await import("hdrify");
+  const { width, height, data } = unlessDamaged(() => readHdr(bytes));
+  return { width, height, data };
+}
 
-export const exrDecoder: ImageDecoder = {
-  matches: (bytes) => EXR_MAGIC.every((byte, index) => bytes[index] === byte),
-  async decode(bytes, { reserve }) {
-    const { file, size, tiled } = (await import("./exr_header.ts")).withPlainHeader(bytes);
-    reserve(...size, FLOAT_PIXEL_BYTES);
-    // hdrify reads no tiles, but is faster, and does not hang on damaged pixels.
-    if (tiled) return await decodeTiled(file.buffer);
-    const { readExr } = await import("hdrify");
-    const { width, height, data } = unlessDamaged(() => readExr(file, { sanitize: false }));
-    return { width, height, data };
-  },
-};
+export async function decodeExr(bytes: Uint8Array, { reserve }: DecodeContext): Promise<Pixels> {
+  const { file, size, tiled } = (await import("./exr_header.ts")).withPlainHeader(bytes);
+  reserve(...size, FLOAT_PIXEL_BYTES);
+  // hdrify reads no tiles, but is faster, and does not hang on damaged pixels.
+  if (tiled) return await decodeTiled(file.buffer);
+  const { readExr } = await import("hdrify");
+  const { width, height, data } = unlessDamaged(() => readExr(file, { sanitize: false }));
+  return { width, height, data };
+}
 
 async function decodeTiled(file: ArrayBuffer): Promise<Pixels> {
   const { default: parse } = await import("parse-exr");

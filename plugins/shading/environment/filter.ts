@@ -6,7 +6,8 @@ import { diffuseLobe, glossyLobe, type Lobe, sheenLobe } from "./lobes.ts";
 import { Panorama } from "./panorama.ts";
 import { type Direction, octahedralDirection } from "./sphere.ts";
 
-const [ATLAS_WIDTH, ATLAS_HEIGHT] = [772, 520];
+const ATLAS_WIDTH = 772;
+const ATLAS_HEIGHT = 520;
 /** Roughness runs from 0 to 1 in this many steps, as in the Khronos reference. */
 const STEPS = 4;
 /** A texel is interpolated only where a curve through its neighbours is within this part of the straight line. */
@@ -37,7 +38,8 @@ export function filterEnvironment(pixels: Pixels): Pixels {
     const places = Array.from({ length: side + 2 }, (_, place) => place).sort((a, b) => a % 2 - b % 2);
     for (const row of places) {
       for (const column of places) {
-        const at = 4 * ((top + row) * ATLAS_WIDTH + left + column), odd = row % 2 === 1;
+        const at = 4 * ((top + row) * ATLAS_WIDTH + left + column);
+        const odd = row % 2 === 1;
         if (lobe && isBetween(odd ? row : column) && interpolate(data, at, odd ? 4 * ATLAS_WIDTH : 4)) continue;
         const direction: Direction = octahedralDirection((2 * column - 1) / side - 1, (2 * row - 1) / side - 1);
         if (lobe) tree.average(direction, lobe, data, at);

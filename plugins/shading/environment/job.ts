@@ -28,6 +28,7 @@ export const SKY_NAMES = ["environment", "env"];
 
 export const environmentFeature: JobFeature<typeof ENVIRONMENT_OPTIONS, Environment | null> = {
   options: ENVIRONMENT_OPTIONS,
+  phase: "stage",
   check({ env, background }) {
     if (env !== "none" || !SKY_NAMES.includes(background as string)) return;
     throw new BacklotError("INVALID_ARGUMENT", "the background cannot be an environment that is none");
@@ -46,5 +47,7 @@ export const environmentFeature: JobFeature<typeof ENVIRONMENT_OPTIONS, Environm
     else loading.catch(() => {});
     return environment;
   },
-  dress: ({ scene }, _, environment) => void (scene.environment = environment),
+  dress({ scene }, _, environment) {
+    scene.environment = environment;
+  },
 };

@@ -25,7 +25,9 @@ export class Lobe {
   /** `density` is that of the samples, and `weight` what each counts for. Both take the cosine from the axis. */
   constructor(samples: number, width: number, density: (cosine: number) => number, weight: (cosine: number) => number) {
     for (let ring = 0; ring < RINGS; ring++) {
-      const angle = (ring + 0.5) / RINGS * Math.PI / 2, cosine = Math.cos(angle), sine = Math.sin(angle);
+      const angle = (ring + 0.5) / RINGS * Math.PI / 2;
+      const cosine = Math.cos(angle);
+      const sine = Math.sin(angle);
       const texel = Math.min(COARSEST_TEXEL, Math.sqrt(4 * Math.PI / (samples * density(cosine))));
       this.#addRing(cosine, sine, sine * density(cosine) * weight(cosine), (TEXEL_BLUR * texel) ** -2);
     }
@@ -36,7 +38,8 @@ export class Lobe {
 
   /** Its height, by the cosine of the angle from its axis. */
   height(cosine: number): number {
-    const place = ENTRIES * Math.sqrt(Math.max(0, 0.5 - 0.5 * cosine)), entry = place | 0;
+    const place = ENTRIES * Math.sqrt(Math.max(0, 0.5 - 0.5 * cosine));
+    const entry = place | 0;
     return this.#heights[entry] + (place - entry) * (this.#heights[entry + 1] - this.#heights[entry]);
   }
 
@@ -44,7 +47,8 @@ export class Lobe {
   #addRing(cosine: number, sine: number, light: number, concentration: number): void {
     const scale = light * concentration / (1 - Math.exp(-2 * concentration));
     for (let entry = 0; entry <= ENTRIES; entry++) {
-      const there = 1 - 2 * (entry / ENTRIES) ** 2, aside = concentration * sine * Math.sqrt(1 - there * there);
+      const there = 1 - 2 * (entry / ENTRIES) ** 2;
+      const aside = concentration * sine * Math.sqrt(1 - there * there);
       this.#heights[entry] += scale * Math.exp(concentration * (cosine * there - 1) + aside) * scaledBessel(aside);
     }
   }

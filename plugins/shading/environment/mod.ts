@@ -1,34 +1,11 @@
 /** Light from all around: HDR files, the built-in studios, their filtering, and the sky behind a scene. */
-import { definePlugin, type Pass, type Pixels, type Plugin, Shader, STUDIOS } from "../../../plugin.ts";
-import environmentGlsl from "./environment.glsl" with { type: "text" };
-import { exrDecoder, hdrDecoder } from "./decoders.ts";
+import { definePlugin, type Pixels, type Plugin, Shader, STUDIOS } from "../../../plugin.ts";
 import { environmentFeature, SKY_NAMES } from "./job.ts";
 import skyGlsl from "./sky.glsl" with { type: "text" };
 
-const lightingPass: Pass = {
-  name: "environment",
-  writes: ["uEnvironment", "uEnvironmentSettings"],
-  once: true,
-  when: ({ environment }) => environment !== undefined,
-  keywords: ["ENVIRONMENT"],
-  async run({ view, texture, write }) {
-    const { lighting, rotation, intensity, blur } = view.environment!;
-    const angle = rotation * Math.PI / 180;
-    write("uEnvironment", await texture(lighting));
-    write("uEnvironmentSettings", [Math.cos(angle), Math.sin(angle), intensity, blur]);
-  },
-};
-
-const panoramaPass: Pass = {
-  name: "panorama",
-  writes: ["uPanorama"],
-  once: true,
-  when: ({ environment }) => environment?.panorama !== undefined,
-  keywords: ({ environment }) => environment!.blur > 0 ? ["BLURRED_SKY"] : [],
-  async run({ view, texture, write }) {
-    write("uPanorama", { texture: await texture(view.environment!.panorama!), sampling: { wrapU: "repeat" } });
-  },
-};
+/** "#?", and OpenEXR's magic number. */
+const HDR_SIGNATURE = "233f";
+const EXR_SIGNATURE = "762f3101";
 
 async function generateStudio(name: (typeof STUDIOS)[number]): Promise<Pixels> {
   const [{ studioPanorama }, { LAYOUTS }] = await Promise.all([import("./studio.ts"), import("./studio_layouts.ts")]);
@@ -37,6 +14,7 @@ async function generateStudio(name: (typeof STUDIOS)[number]): Promise<Pixels> {
 
 const environment: () => Plugin = definePlugin(import.meta, () => ({
   name: "environment",
+  lazy: true,
   setup(host) {
     const shader = new Shader({ name: "Sky", fragment: skyGlsl });
     host.shader(shader);
@@ -44,8 +22,14 @@ const environment: () => Plugin = definePlugin(import.meta, () => ({
   },
   job: (jobs) => jobs.add(environmentFeature),
   load(assets) {
-    assets.image(hdrDecoder);
-    assets.image(exrDecoder);
+    assets.image({
+      matches: (bytes) => bytes.subarray(0, 2).toHex() === HDR_SIGNATURE,
+      decode: async (bytes, context) => (await import("./decoders.ts")).decodeHdr(bytes, context),
+    });
+    assets.image({
+      matches: (bytes) => bytes.subarray(0, 4).toHex() === EXR_SIGNATURE,
+      decode: async (bytes, context) => (await import("./decoders.ts")).decodeExr(bytes, context),
+    });
     for (const name of STUDIOS) assets.generator(name, { version: 2, generate: () => generateStudio(name) });
     assets.generator("environment", {
       version: 3,
@@ -53,13 +37,8 @@ const environment: () => Plugin = definePlugin(import.meta, () => ({
       generate: async (panorama) => (await import("./filter.ts")).filterEnvironment(panorama!),
     });
   },
-  render(graph) {
-    graph.include("environment", environmentGlsl);
-    // Shaders name it whether or not the plugin that fills it in is there.
-    graph.include("occlusion", "");
-    graph.add(lightingPass);
-    graph.add(panoramaPass);
-  },
+  render: async (graph) => (await import("./passes.ts")).addPasses(graph),
+  warmUp: (stage) => stage === "render" ? import("./passes.ts") : undefined,
 }));
 
 export default environment;

@@ -4,7 +4,8 @@ export type Direction = [number, number, number];
 
 /** The direction at a place in a panorama, with u and v from 0 to 1 and the top row first. */
 export function panoramaDirection(u: number, v: number): Direction {
-  const [around, down] = [2 * Math.PI * (u - 0.5), Math.PI * v];
+  const around = 2 * Math.PI * (u - 0.5);
+  const down = Math.PI * v;
   return [Math.sin(down) * Math.cos(around), Math.cos(down), Math.sin(down) * Math.sin(around)];
 }
 
@@ -13,8 +14,14 @@ export function panoramaDirection(u: number, v: number): Direction {
  * Just outside that square it continues over the seam, which is what a border of texels must hold.
  */
 export function octahedralDirection(s: number, t: number): Direction {
-  if (Math.abs(s) > 1) [s, t] = [2 * Math.sign(s) - s, -t];
-  if (Math.abs(t) > 1) [s, t] = [-s, 2 * Math.sign(t) - t];
+  if (Math.abs(s) > 1) {
+    s = 2 * Math.sign(s) - s;
+    t = -t;
+  }
+  if (Math.abs(t) > 1) {
+    s = -s;
+    t = 2 * Math.sign(t) - t;
+  }
   const y = 1 - Math.abs(s) - Math.abs(t);
   const x = y >= 0 ? s : Math.sign(s) * (1 - Math.abs(t));
   const z = y >= 0 ? t : Math.sign(t) * (1 - Math.abs(s));

@@ -2,7 +2,8 @@
 import type { Pixels } from "../../../plugin.ts";
 import { type Direction, panoramaDirection } from "./sphere.ts";
 
-const [WIDTH, HEIGHT] = [1024, 512];
+const WIDTH = 1024;
+const HEIGHT = 512;
 
 /** In degrees: where a box hangs, as framing measures a camera, and half of what it spans. */
 export interface SoftBox {
@@ -39,17 +40,20 @@ function softBox(
   const [sinA, cosA, sinE, cosE] = [azimuth, elevation].map(radians).flatMap((
     angle,
   ) => [Math.sin(angle), Math.cos(angle)]);
-  const [forward, right, above]: Direction[] = [[cosE * sinA, sinE, cosE * cosA], [cosA, 0, -sinA], [
+  const forward: Direction = [cosE * sinA, sinE, cosE * cosA];
+  const right: Direction = [cosA, 0, -sinA];
+  const above: Direction = [
     -sinE * sinA,
     cosE,
     -sinE * cosA,
-  ]];
-  const [halfWidth, halfHeight] = [Math.tan(radians(across)), Math.tan(radians(up))];
+  ];
+  const halfWidth = Math.tan(radians(across));
+  const halfHeight = Math.tan(radians(up));
   return (direction) => {
     const depth = dot(direction, forward);
     if (depth < 0.5) return 0;
-    const x = Math.abs(dot(direction, right)) / (depth * halfWidth),
-      y = Math.abs(dot(direction, above)) / (depth * halfHeight);
+    const x = Math.abs(dot(direction, right)) / (depth * halfWidth);
+    const y = Math.abs(dot(direction, above)) / (depth * halfHeight);
     if (x >= 1.1 || y >= 1.1) return 0;
     // A diffuser is brightest in its middle.
     return radiance * smoothstep(1.1, 1.1 - feather, x) * smoothstep(1.1, 1.1 - feather, y) *

@@ -17,7 +17,8 @@ export function cameraValues(
   const [shiftX, shiftY] = orthographic ? [-p[12], -p[13]] : [p[8], p[9]];
   const undone = (x: number, y: number): number[] => [(x - p[4] * y / p[5]) / p[0], y / p[5], 0];
   const uPixelToCamera = [...undone(2 / size[0], 0), ...undone(0, 2 / size[1]), ...undone(shiftX - 1, shiftY - 1)];
-  const near = orthographic ? (p[14] - 1) / p[10] : p[14] / (1 + p[10]), far = Math.min(p[14] / p[10], 1e29);
+  const near = orthographic ? (p[14] - 1) / p[10] : p[14] / (1 + p[10]);
+  const far = Math.min(p[14] / p[10], 1e29);
   const middle = uEye.reduce((sum, value, axis) => sum + value * uCameraAxes[6 + axis], 0);
   const radius = fStop && !orthographic ? HALF_SENSOR * p[5] / (2 * fStop) : 0;
   const uLens = [near, far, focus ?? (middle > near ? middle : far), radius];

@@ -1,7 +1,6 @@
 // From a film's sums to the frame's light.
-import type { GpuTexture, PassContext, UniformValue } from "../../../plugin.ts";
+import { catchesShadows, type GpuTexture, type PassContext, type UniformValue } from "../../../plugin.ts";
 import type { Film } from "./film.ts";
-import { isGround } from "./scene/cache.ts";
 import { settingsOf } from "./settings.ts";
 import { DENOISE, DEVELOP } from "./shaders.ts";
 
@@ -21,7 +20,8 @@ function denoised({ target, dispatch }: PassContext, { sums, size }: Film, uCaug
   });
   run(["STEADY"], { uGuide, uVariance: variances[1], uNextVariance: variances[0] });
   for (const uStride of STRIDES) {
-    const [[uLight, uNextLight], [uVariance, uNextVariance]] = [lights, variances];
+    const [uLight, uNextLight] = lights;
+    const [uVariance, uNextVariance] = variances;
     run(uStride === STRIDES.at(-1) && !uCaught ? ["TIMES_ALBEDO"] : [], {
       uStride,
       uGuide,
@@ -37,12 +37,15 @@ function denoised({ target, dispatch }: PassContext, { sums, size }: Film, uCaug
 }
 
 export function develop(context: PassContext, film: Film): GpuTexture {
-  const { denoise } = settingsOf(context.view), ground = film.caught && context.view.drawables.find(isGround);
+  const { denoise } = settingsOf(context.view);
+  const ground = film.caught && context.view.drawables.find(catchesShadows);
   const [uBehind, light] = [0, 1].map(() => context.target({ format: "rgba32f" }));
   context.drawScene({ output: "light", color: uBehind, filter: () => false });
   const { uSums, uCounts } = film.sums;
   context.blit(DEVELOP, light, {
-    ...{ uSums, uCounts, uBehind },
+    uSums,
+    uCounts,
+    uBehind,
     ...denoise && { uDenoised: denoised(context, film) },
     ...ground &&
       {

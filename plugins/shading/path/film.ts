@@ -62,14 +62,17 @@ export class Film implements Disposable {
 
   /** Keeps the pixels around which the square of the error is above `tolerated`. */
   keepNoisy(dispatch: PassContext["dispatch"], tolerated: number): void {
-    const [width, height] = this.size, noise = new Float32Array(width * height);
+    const [width, height] = this.size;
+    const noise = new Float32Array(width * height);
     const { uSums, uHalves, uCounts } = this.sums;
     if (this.#noise.byteLength === 0) this.#noise.write(noise);
     dispatch(NOISE, this.size, { uSums, uHalves, uCounts, Noise: this.#noise });
     this.#noise.read(noise);
     this.pixels = this.pixels.filter((pixel) => {
-      const x = pixel & 0xffff, y = pixel >>> 16;
-      let sum = 0, count = 0;
+      const x = pixel & 0xffff;
+      const y = pixel >>> 16;
+      let sum = 0;
+      let count = 0;
       for (let row = Math.max(0, y - NEIGHBOURS); row <= Math.min(height - 1, y + NEIGHBOURS); row++) {
         for (let column = Math.max(0, x - NEIGHBOURS); column <= Math.min(width - 1, x + NEIGHBOURS); column++) {
           sum += noise[row * width + column];

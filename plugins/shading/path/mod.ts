@@ -1,10 +1,11 @@
-/** A path tracer: `--engine path`. All but its options is imported when a frame first needs it. */
+/** A path tracer: `--engine path`. */
 import { definePlugin, type Plugin } from "../../../plugin.ts";
 import { PATH_OPTIONS } from "./options.ts";
-import type { Tracer } from "./tracer.ts";
 
 const path: () => Plugin = definePlugin(import.meta, () => ({
   name: "path",
+  requires: ["standard", "environment"],
+  triggers: { techniques: ["path"] },
   setup: (host) => host.setting("path"),
   job: (jobs) =>
     jobs.add({
@@ -15,25 +16,7 @@ const path: () => Plugin = definePlugin(import.meta, () => ({
         shot.shutter = shutter;
       },
     }),
-  render(graph) {
-    let tracer: Tracer | undefined;
-    graph.technique("path", {
-      needsPanorama: true,
-      reads: (view) => [
-        "uAlbedoTable",
-        ...view.lights.length > 0 ? ["Lights", "uLightCount"] : [],
-        // A window shows the rasteriser's picture while anything moves.
-        ...view.inputs({ output: "light", filter: () => view.live }),
-      ],
-      writes: ["light"],
-      // The denoiser's reach, and that of judging noise round after round. An open shutter keeps one film of the whole.
-      reach: ({ pose }) => pose ? undefined : 48,
-      async run(context) {
-        tracer ??= new (await import("./tracer.ts")).Tracer(graph.gpu);
-        context.write("light", await tracer.draw(context));
-      },
-    });
-  },
+  render: async (graph) => graph.technique("path", (await import("./technique.ts")).pathTechnique(graph.gpu)),
 }));
 
 export default path;

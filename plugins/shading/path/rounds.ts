@@ -41,16 +41,20 @@ export function* rounds(
   { paths, misses, catcher }: FrameWork,
   { settings: { samples, noise }, pose, eager }: Plan,
 ): Generator<Step> {
-  const adaptive = !samples && !pose, area = film.size[0] * film.size[1];
+  const adaptive = !samples && !pose;
+  const area = film.size[0] * film.size[1];
   const total = samples ?? Math.ceil((pose ? SAMPLES_A_POSE * pose.count : MOST_SAMPLES) / noise);
   const most = pose ? Math.floor(total * (pose.index + 1) / pose.count) : total;
-  let spent = area * film.samples, done = spent / (area * total);
+  let spent = area * film.samples;
+  let done = spent / (area * total);
   while (film.samples < most && film.pixels.length > 0) {
-    const { pixels } = film, uGoal = Math.min(most, nextGoal(film.samples, eager));
+    const { pixels } = film;
+    const uGoal = Math.min(most, nextGoal(film.samples, eager));
     const round = pixels.length * (uGoal - film.samples);
     // With no fixed count, the pixels that are left are guessed to need four times as many again.
     const expected = adaptive ? spent + round + pixels.length * Math.min(4 * uGoal, total - uGoal) : area * total;
-    const uPixels = film.list(pixels), values = { ...paths.values, ...film.sums, uPixels, uGoal };
+    const uPixels = film.list(pixels);
+    const values = { ...paths.values, ...film.sums, uPixels, uGoal };
     if (misses && pixels.length === area) {
       const values = { ...misses.values, uCounts: film.sums.uCounts, uPixels, uGoal };
       for (const _ of sampler.run(dispatch, { ...misses, values }, area)) yield { done, whole: false };

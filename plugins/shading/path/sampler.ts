@@ -2,7 +2,8 @@
 import type { Gpu, GpuBuffer, PassContext, Shader, UniformValue } from "../../../plugin.ts";
 
 const SECONDS_A_DISPATCH = 0.1;
-const [FEWEST_PIXELS, MOST_PIXELS] = [256, 1 << 16];
+const FEWEST_PIXELS = 256;
+const MOST_PIXELS = 1 << 16;
 
 export interface Work {
   shader: Shader;
@@ -26,7 +27,8 @@ export class Sampler {
   *run(dispatch: PassContext["dispatch"], { shader, keywords, values }: Work, count: number): Generator<number> {
     const flag = new Uint32Array(1);
     for (let first = 0; first < count;) {
-      const end = Math.min(count, first + this.#pixels), began = performance.now();
+      const end = Math.min(count, first + this.#pixels);
+      const began = performance.now();
       this.#unfinished.write(flag.fill(0));
       dispatch(shader, [end - first], { ...values, uSpan: [first, end], Unfinished: this.#unfinished }, { keywords });
       this.#unfinished.read(flag);

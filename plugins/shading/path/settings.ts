@@ -16,7 +16,8 @@ const DEFAULTS = { noise: 1, denoise: true, bounces: 32 };
 /** A script sets them with no job to check them. */
 function check(name: string, value: unknown, option: Option): void {
   const { min = 0, max = Number.MAX_VALUE } = option as { min?: number; max?: number };
-  const whole = option.type === "integer", flag = option.type === "boolean";
+  const whole = option.type === "integer";
+  const flag = option.type === "boolean";
   const fits = typeof value === "number" && value >= min && value <= max && (!whole || Number.isInteger(value));
   if (flag ? typeof value === "boolean" : fits) return;
   const wanted = flag ? "true or false" : whole ? `a whole number from ${min} to ${max}` : `a number from ${min} up`;

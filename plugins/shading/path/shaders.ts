@@ -1,4 +1,5 @@
 import { Shader } from "../../../plugin.ts";
+import bsdf from "./glsl/bsdf.glsl" with { type: "text" };
 import camera from "./glsl/camera.glsl" with { type: "text" };
 import catcher from "./glsl/catcher.glsl" with { type: "text" };
 import common from "./glsl/common.glsl" with { type: "text" };
@@ -7,20 +8,21 @@ import develop from "./glsl/develop.glsl" with { type: "text" };
 import film from "./glsl/film.glsl" with { type: "text" };
 import glow from "./glsl/glow.glsl" with { type: "text" };
 import lights from "./glsl/lights.glsl" with { type: "text" };
+import maps from "./glsl/maps.glsl" with { type: "text" };
 import material from "./glsl/material.glsl" with { type: "text" };
 import media from "./glsl/media.glsl" with { type: "text" };
 import misses from "./glsl/misses.glsl" with { type: "text" };
 import noise from "./glsl/noise.glsl" with { type: "text" };
 import paths from "./glsl/paths.glsl" with { type: "text" };
 import point from "./glsl/point.glsl" with { type: "text" };
-import scatter from "./glsl/scatter.glsl" with { type: "text" };
 import skySurvey from "./glsl/sky_survey.glsl" with { type: "text" };
+import surface from "./glsl/surface.glsl" with { type: "text" };
 import toBytes from "./glsl/to_bytes.glsl" with { type: "text" };
 import traverse from "./glsl/traverse.glsl" with { type: "text" };
-import { MATERIAL_LAYOUT } from "./scene/materials.ts";
+import { ROW_LAYOUT, STANDARD_SURFACE } from "./scene/materials.ts";
 
 const compute = (name: string, ...parts: string[]): Shader => new Shader({ name, compute: parts.join("\n") });
-const SCENE = [MATERIAL_LAYOUT, common, traverse, point, material, scatter, lights];
+const SCENE = [ROW_LAYOUT, common, traverse, point, maps, surface, STANDARD_SURFACE, material, bsdf, lights];
 
 export const PATHS: Shader = compute("paths", ...SCENE, camera, media, paths);
 export const MISSES: Shader = compute("misses", common, traverse, camera, misses);

@@ -1,10 +1,17 @@
 // Draws the path tracer's frames: a finished one, one pose of a blurred one, or the next stage of a window's.
-import { BacklotError, type Gpu, type GpuTexture, type PassContext, type View } from "../../../plugin.ts";
+import {
+  BacklotError,
+  catchesShadows,
+  type Gpu,
+  type GpuTexture,
+  type PassContext,
+  type View,
+} from "../../../plugin.ts";
 import { develop } from "./develop.ts";
 import { Film } from "./film.ts";
 import { rounds, type Step } from "./rounds.ts";
 import { Sampler } from "./sampler.ts";
-import { isGround, SceneCache } from "./scene/cache.ts";
+import { SceneCache } from "./scene/cache.ts";
 import { Sky } from "./scene/sky.ts";
 import { settingsOf } from "./settings.ts";
 import { workFor } from "./work.ts";
@@ -47,11 +54,12 @@ export class Tracer {
   }
 
   #newFilm(context: PassContext): Film {
-    return new Film(this.gpu, context, context.view.tile.size, context.view.drawables.some(isGround));
+    return new Film(this.gpu, context, context.view.tile.size, context.view.drawables.some(catchesShadows));
   }
 
   async #roundsFor(context: PassContext, film: Film): Promise<Generator<Step>> {
-    const { view, view: { pose, live: eager } } = context, settings = settingsOf(view);
+    const { view, view: { pose, live: eager } } = context;
+    const settings = settingsOf(view);
     const work = workFor(view, await this.#scenes.read(context), await this.#sky.read(context), settings);
     return rounds(this.#sampler, (...call) => this.#context.dispatch(...call), film, work, { settings, pose, eager });
   }
@@ -76,7 +84,8 @@ export class Tracer {
   }
 
   async #refine(context: PassContext): Promise<GpuTexture> {
-    const { view } = context, key = keyOf(view);
+    const { view } = context;
+    const key = keyOf(view);
     if (this.#refinement?.key !== key) {
       this.#forget();
       const picture = this.gpu.texture({ label: "live picture", size: view.size, format: "rgba32f" });
@@ -85,7 +94,8 @@ export class Tracer {
       context.drawAgain();
       return picture;
     }
-    const refinement = this.#refinement, film = refinement.film ??= this.#newFilm(context);
+    const refinement = this.#refinement;
+    const film = refinement.film ??= this.#newFilm(context);
     const steps = refinement.steps ??= await this.#roundsFor(context, film);
     for (const end = performance.now() + LIVE_MS; performance.now() < end;) {
       const step = steps.next();

@@ -1,9 +1,9 @@
 // What the shaders need to know of a view.
-import type { View } from "../../../plugin.ts";
+import { catchesShadows, type View } from "../../../plugin.ts";
 import { cameraValues } from "./camera.ts";
 import { lightChances } from "./lighting.ts";
 import type { Work } from "./sampler.ts";
-import { isGround, type TracedScene } from "./scene/cache.ts";
+import type { TracedScene } from "./scene/cache.ts";
 import { materialKeywords } from "./scene/materials.ts";
 import type { SkyLight } from "./scene/sky.ts";
 import type { PathSettings } from "./settings.ts";
@@ -20,8 +20,10 @@ export interface FrameWork {
 
 export function workFor(view: View, scene: TracedScene, sky: SkyLight | undefined, settings: PathSettings): FrameWork {
   const { environment, backgroundColor: [red, green, blue, alpha] } = view;
-  const uLightChances = lightChances(view, scene, sky?.mean ?? 0), punctual = uLightChances[2] > 0;
-  const camera = cameraValues(view, scene.centre, settings), lens = settings.fStop ? ["DEPTH_OF_FIELD"] : [];
+  const uLightChances = lightChances(view, scene, sky?.mean ?? 0);
+  const punctual = uLightChances[2] > 0;
+  const camera = cameraValues(view, scene.centre, settings);
+  const lens = settings.fStop ? ["DEPTH_OF_FIELD"] : [];
   const values = { ...scene.values, ...sky?.values, ...camera, uLightChances };
   const keywordsFor = (straightThroughGlass: boolean): string[] =>
     [
@@ -43,7 +45,7 @@ export function workFor(view: View, scene: TracedScene, sky: SkyLight | undefine
   const misses = look.uSkyShown[0]
     ? undefined
     : { shader: MISSES, keywords: lens, values: { ...camera, uTree: scene.values.uTree } };
-  const ground = view.drawables.find(isGround);
+  const ground = view.drawables.find(catchesShadows);
   if (!ground) return { paths, misses };
   const uGround = [...ground.bounds.center.map((value, axis) => value - scene.centre[axis]), ground.bounds.size[0]];
   return { paths, misses, catcher: { shader: CATCHER, keywords: keywordsFor(true), values: { ...values, uGround } } };

@@ -30,7 +30,8 @@ function boundsOf(drawables: readonly Drawable[]): Box {
  * map on what does, and keeps the blur from drawing a dark line along the foot of whatever stands on it.
  */
 export function castsFor(light: LightState, drawables: readonly Drawable[]): (drawable: Drawable) => boolean {
-  const [scene, middles] = [boundsOf(drawables), Box.around(drawables.flatMap(({ bounds }) => bounds.center))];
+  const scene = boundsOf(drawables);
+  const middles = Box.around(drawables.flatMap(({ bounds }) => bounds.center));
   return ({ castShadow, displaced, bounds: { min, max, size } }) => {
     const slack = 1e-3 * Math.max(...size);
     const isBackdrop = size.some((thickness, axis) => {

@@ -10,19 +10,26 @@ const SPOKE_COSINES = Array.from({ length: SPOKES }, (_, spoke) => Math.cos(Math
 
 /** The scale and the bias of Schlick's Fresnel term, from facets drawn in proportion to GGX's distribution. */
 function ggxAlbedo(cosEye: number, alpha: number): [number, number] {
-  const [sinEye, square] = [Math.sqrt(1 - cosEye * cosEye), alpha * alpha];
+  const sinEye = Math.sqrt(1 - cosEye * cosEye);
+  const square = alpha * alpha;
   const smith = (cosine: number): number => Math.sqrt(cosine * cosine * (1 - square) + square);
-  let scale = 0, bias = 0;
+  let scale = 0;
+  let bias = 0;
   for (let ring = 0; ring < RINGS; ring++) {
     // Rings crowd towards the lobe's tail, where the light that is lost lies.
-    const step = (ring + 0.5) / RINGS, tail = step * step, share = 2 * step / (RINGS * SPOKES);
-    const cosHalf = Math.sqrt(tail / (tail + square * (1 - tail))), sinHalf = Math.sqrt(1 - cosHalf * cosHalf);
+    const step = (ring + 0.5) / RINGS;
+    const tail = step * step;
+    const share = 2 * step / (RINGS * SPOKES);
+    const cosHalf = Math.sqrt(tail / (tail + square * (1 - tail)));
+    const sinHalf = Math.sqrt(1 - cosHalf * cosHalf);
     for (const spoke of SPOKE_COSINES) {
-      const cosFacet = sinEye * sinHalf * spoke + cosEye * cosHalf, cosLight = 2 * cosFacet * cosHalf - cosEye;
+      const cosFacet = sinEye * sinHalf * spoke + cosEye * cosHalf;
+      const cosLight = 2 * cosFacet * cosHalf - cosEye;
       if (cosLight <= 0) continue;
       const weight = share * 2 * cosLight * cosFacet /
         (cosHalf * (cosLight * smith(cosEye) + cosEye * smith(cosLight)));
-      const edge = 1 - cosFacet, grazing = edge * edge * edge * edge * edge;
+      const edge = 1 - cosFacet;
+      const grazing = edge * edge * edge * edge * edge;
       scale += weight * (1 - grazing);
       bias += weight * grazing;
     }
@@ -40,10 +47,12 @@ function fibreShadow(cosine: number, alpha: number): number {
 
 /** The sheen's lobe is broad, so even steps over the hemisphere serve. */
 function sheenAlbedo(cosEye: number, alpha: number): number {
-  const [sinEye, eyeShadow] = [Math.sqrt(1 - cosEye * cosEye), fibreShadow(cosEye, alpha)];
+  const sinEye = Math.sqrt(1 - cosEye * cosEye);
+  const eyeShadow = fibreShadow(cosEye, alpha);
   let sum = 0;
   for (let ring = 0; ring < RINGS; ring++) {
-    const cosLight = (ring + 0.5) / RINGS, sinLight = Math.sqrt(1 - cosLight * cosLight);
+    const cosLight = (ring + 0.5) / RINGS;
+    const sinLight = Math.sqrt(1 - cosLight * cosLight);
     const visibility = Math.min(1, 0.25 / ((1 + eyeShadow + fibreShadow(cosLight, alpha)) * cosEye * cosLight));
     for (const spoke of SPOKE_COSINES) {
       const cosHalfSquared = (cosEye + cosLight) ** 2 / (2 + 2 * (sinEye * sinLight * spoke + cosEye * cosLight));
@@ -58,7 +67,8 @@ function albedoTable(withSheen: boolean): Float32Array {
   const table = new Float32Array(4 * SIDE * SIDE);
   for (let row = 0; row < SIDE; row++) {
     for (let column = 0; column < SIDE; column++) {
-      const [cosEye, alpha] = [Math.max(1e-3, (column / (SIDE - 1)) ** 2), (row / (SIDE - 1)) ** 2];
+      const cosEye = Math.max(1e-3, (column / (SIDE - 1)) ** 2);
+      const alpha = (row / (SIDE - 1)) ** 2;
       const sheen = withSheen ? sheenAlbedo(cosEye, Math.max(alpha, 0.005)) : 0;
       table.set([...ggxAlbedo(cosEye, alpha), sheen], 4 * (row * SIDE + column));
     }

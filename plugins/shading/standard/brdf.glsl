@@ -3,7 +3,7 @@
 float largest(vec3 v) { return max(v.x, max(v.y, v.z)); }
 float saturate(float x) { return clamp(x, 0.0, 1.0); }
 
-// Schlick's weight: how far reflectance has risen towards its grazing value.
+// The Fresnel weight of Schlick 1994, "An Inexpensive BRDF Model for Physically-based Rendering".
 float grazing(float cosine) {
   float x = saturate(1.0 - cosine), square = x * x;
   return square * square * x;
@@ -18,8 +18,8 @@ float reflectanceOf(float inner, float outer) {
 // A point light on a perfect mirror would be an infinitely bright, infinitely small dot.
 float alphaOf(float roughness) { return max(roughness * roughness, 0.002); }
 
-// GGX's distribution times Smith's height-correlated visibility. Vectors are in a frame whose Z is the normal, and
-// `alpha` is the roughness along X and Y.
+// The GGX distribution times the height-correlated Smith visibility, from Heitz 2014, "Understanding the
+// Masking-Shadowing Function in Microfacet-Based BRDFs". Z is the normal, and `alpha` the roughness along X and Y.
 float ggxLobe(vec3 toEye, vec3 toLight, vec2 alpha) {
   vec3 stretched = safeNormalize(toEye + toLight, vec3(0.0, 0.0, 1.0)) / vec3(alpha, 1.0);
   float spread = dot(stretched, stretched);
@@ -27,7 +27,7 @@ float ggxLobe(vec3 toEye, vec3 toLight, vec2 alpha) {
   return 0.5 / (PI * alpha.x * alpha.y * spread * spread * max(masking, 1e-6));
 }
 
-// The same for a round lobe, for which any frame about the normal will do.
+// The same for an isotropic lobe, for which any frame about the normal will do.
 float ggxLobe(vec3 normal, vec3 toEye, vec3 toLight, float alpha) {
   float cosEye = saturate(dot(normal, toEye)), cosLight = saturate(dot(normal, toLight));
   vec3 halfway = safeNormalize(toEye + toLight, normal), aside = cross(normal, halfway);
@@ -37,7 +37,8 @@ float ggxLobe(vec3 normal, vec3 toEye, vec3 toLight, float alpha) {
   return 0.5 / (PI * square * spread * spread * max(masking, 1e-6));
 }
 
-// Conty and Kulla's fit of how fibres shadow each other. albedo_table.ts integrates the same formulas.
+// The sheen's shadowing term, from Conty Estevez and Kulla 2017, "Production Friendly Microfacet Sheen BRDF".
+// albedo_table.ts integrates the same formulas.
 float fibreFit(float x, float alpha) {
   float t = (1.0 - alpha) * (1.0 - alpha);
   return mix(21.5473, 25.3245, t) / (1.0 + mix(3.82987, 3.32435, t) * pow(x, mix(0.19823, 0.16801, t))) +
@@ -56,7 +57,7 @@ float sheenLobe(vec3 normal, vec3 toEye, vec3 toLight, float roughness) {
   return fibres * saturate(0.25 / ((1.0 + fibreShadow(cosEye, alpha) + fibreShadow(cosLight, alpha)) * cosEye * cosLight));
 }
 
-// What a lobe reflects of even light. X and Y scale and bias GGX's Fresnel term; Z is the sheen's.
+// The directional albedo of each lobe. X and Y scale and bias GGX's Fresnel term; Z is the sheen's.
 uniform sampler2D uAlbedoTable;
 
 vec3 lobeAlbedos(float cosine, float roughness) {
@@ -64,7 +65,8 @@ vec3 lobeAlbedos(float cosine, float roughness) {
   return textureLod(uAlbedoTable, (vec2(sqrt(cosine), roughness) * (size - 1.0) + 0.5) / size, 0.0).xyz;
 }
 
-// What GGX reflects of even light, with Fdez-Agüera's term for light that bounces more than once.
+// The directional albedo of GGX, with multiple scattering as in Fdez-Agüera 2019, "A Multiple-Scattering Microfacet
+// Model for Real-Time Image-based Lighting".
 vec3 ggxAlbedo(vec2 table, float cosEye, float roughness, vec3 reflectance, float weight) {
   vec3 fresnel = mix(reflectance, max(vec3(1.0 - roughness), reflectance), grazing(cosEye));
   vec3 once = weight * (fresnel * table.x + table.y);

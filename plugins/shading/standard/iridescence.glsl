@@ -1,4 +1,5 @@
-// Thin-film interference after Belcour and Barla, as KHR_materials_iridescence approximates it.
+// Thin-film interference as KHR_materials_iridescence approximates it, from Belcour and Barla 2017, "A Practical
+// Extension to Microfacet Theory for the Modeling of Varying Iridescence".
 
 // One Gaussian of the Fourier transform of the eye's colour matching functions.
 vec3 spectralBand(vec3 height, vec3 centre, vec3 variance, float phase, vec3 shift) {

@@ -1,8 +1,12 @@
 // Lights a Pbr as glTF does.
 #include <standard/iridescence>
 #include <standard/transmission>
+#ifdef ENVIRONMENT
 #include <environment>
+#endif
+#ifdef OCCLUSION
 #include <occlusion>
+#endif
 #include <lights>
 
 // Light on its way to the eye, in the two parts that the Transparent mode treats differently.

@@ -18,7 +18,11 @@ struct LightRecord {
 layout(std430) readonly buffer Lights { LightRecord lights[]; };
 uniform int uLightCount;
 
+#if defined(BEAM_SHADOWS) || defined(POINT_SHADOWS)
 #include <shadows>
+#else
+float lightVisibility(int light, Surface s, vec3 toLight) { return 1.0; }
+#endif
 
 IncidentLight incidentLight(int index, Surface s) {
   LightRecord light = lights[index];

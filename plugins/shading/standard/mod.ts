@@ -1,18 +1,6 @@
 /** The Standard and Unlit shaders, with the passes that feed Standard its lights, its tables and what glass shows. */
 import { definePlugin, type Plugin } from "../../../plugin.ts";
-import { albedoTablePass } from "./albedo_table.ts";
-import brdf from "./brdf.glsl" with { type: "text" };
-import glassLayers from "./glass_layers.glsl" with { type: "text" };
-import glassPeel from "./glass_peel.glsl" with { type: "text" };
-import glassSlice from "./glass_slice.glsl" with { type: "text" };
-import iridescence from "./iridescence.glsl" with { type: "text" };
-import lighting from "./lighting.glsl" with { type: "text" };
-import lights from "./lights.glsl" with { type: "text" };
-import { lightsPass } from "./lights.ts";
-import material from "./material.glsl" with { type: "text" };
-import { refractionPass } from "./refraction.ts";
 import { Standard, Unlit } from "./shaders.ts";
-import transmission from "./transmission.glsl" with { type: "text" };
 
 const standard: () => Plugin = definePlugin(import.meta, () => ({
   name: "standard",
@@ -20,20 +8,8 @@ const standard: () => Plugin = definePlugin(import.meta, () => ({
     host.shader(Standard);
     host.shader(Unlit);
   },
-  render(graph) {
-    graph.include("lights", lights);
-    graph.include("standard", material);
-    graph.include("standard/lighting", lighting);
-    graph.include("standard/brdf", brdf);
-    graph.include("standard/glass_layers", glassLayers);
-    graph.include("standard/glass_peel", glassPeel);
-    graph.include("standard/glass_slice", glassSlice);
-    graph.include("standard/iridescence", iridescence);
-    graph.include("standard/transmission", transmission);
-    graph.add(albedoTablePass(graph.gpu));
-    graph.add(lightsPass(graph.gpu));
-    graph.add(refractionPass(graph.gpu));
-  },
+  render: async (graph) => (await import("./passes.ts")).addPasses(graph),
+  warmUp: (stage) => stage === "render" ? import("./passes.ts") : undefined,
 }));
 
 export default standard;

@@ -43,12 +43,10 @@ function rectanglesOf(drawable: Drawable, worldToClip: Matrix): DeepRectangle[] 
 function coversOf(stack: Rectangle[]): Rectangle[] {
   const inwards = (edge: keyof Rectangle, sign: number): number[] =>
     stack.map((each) => each[edge]).sort((a, b) => sign * (a - b));
-  const [lefts, rights, bottoms, tops] = [
-    inwards("left", 1),
-    inwards("right", -1),
-    inwards("bottom", 1),
-    inwards("top", -1),
-  ];
+  const lefts = inwards("left", 1);
+  const rights = inwards("right", -1);
+  const bottoms = inwards("bottom", 1);
+  const tops = inwards("top", -1);
   return lefts.map((left, i) => ({ left, right: rights[i], bottom: bottoms[i], top: tops[i] }));
 }
 

@@ -39,7 +39,9 @@ function weld(positions: Float32Array, groups: Groups): void {
   const bits = 33 - Math.clz32(positions.length / 3);
   const table = new Int32Array(2 ** bits).fill(-1);
   for (let at = 0; at < cells.length; at += 3) {
-    const x = cells[at], y = cells[at + 1], z = cells[at + 2];
+    const x = cells[at];
+    const y = cells[at + 1];
+    const z = cells[at + 2];
     let slot = (Math.imul(x, 0x9e3779b1) ^ Math.imul(y, 0x85ebca6b) ^ Math.imul(z, 0xc2b2ae35)) >>> 32 - bits;
     let other: number;
     while ((other = table[slot]) >= 0 && (cells[other] !== x || cells[other + 1] !== y || cells[other + 2] !== z)) {
@@ -61,7 +63,8 @@ function findPieces(mesh: Geometry): Pieces | undefined {
   weld(positions, groups);
   if (isWhole()) return undefined;
 
-  const boxes: Box[] = [], numbers = new Map<number, number>();
+  const boxes: Box[] = [];
+  const numbers = new Map<number, number>();
   const ofTriangle = new Int32Array(indices.length / 3).map((_, triangle) =>
     numbers.getOrInsertComputed(groups.rootOf(indices[3 * triangle]), () => boxes.push(new Box()) - 1)
   );

@@ -35,7 +35,8 @@ export function rectangleOf({ corners }: Box, toClip: Matrix): DeepRectangle[] {
     return [Math.max(-1, Math.min(...places) + TOUCHING), Math.min(1, Math.max(...places) - TOUCHING)];
   });
   const depths = zs.map((z, corner) => z / ws[corner]);
-  const [far, near] = [Math.min(...depths), Math.max(...depths)];
+  const far = Math.min(...depths);
+  const near = Math.max(...depths);
   // Depths that the device rounds to the same number may come in either order.
   return left < right && bottom < top ? [{ left, right, bottom, top, far, near: near * (1 + TOUCHING) }] : [];
 }
@@ -54,6 +55,7 @@ export function joined(a: Rectangle, b: Rectangle, margin = 0): Rectangle {
 export function regionOf({ left, right, bottom, top }: Rectangle, side: number): Region {
   const texel = (place: number, beyond: number): number =>
     Math.min(side, Math.max(0, Math.floor(side * (0.5 + 0.5 * place)) + beyond));
-  const [x, y] = [texel(left, -1), texel(bottom, -1)];
+  const x = texel(left, -1);
+  const y = texel(bottom, -1);
   return { x, y, width: Math.max(0, texel(right, 2) - x), height: Math.max(0, texel(top, 2) - y) };
 }

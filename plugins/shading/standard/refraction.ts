@@ -19,9 +19,11 @@ import { piecesOf } from "./pieces.ts";
 import { regionOf } from "./rectangles.ts";
 import { roughnessOf, sightOf } from "./sight.ts";
 
-const [SMALLEST, LARGEST] = [1024, 4096];
+const SMALLEST = 1024;
+const LARGEST = 4096;
 /** Each layer costs two drawings of the glass, and a picture. The largest pictures get fewer, to bound the memory. */
-const [MOST_LAYERS, MOST_LARGEST_LAYERS] = [8, 4];
+const MOST_LAYERS = 8;
+const MOST_LARGEST_LAYERS = 4;
 const WRITES = ["uBehindGlass", "uBehindLayers", "uGlassLayers", "uGlassLayerCount", "uGlassMesh", "GlassPieces"];
 
 const transmits = ({ keywords }: Drawable): boolean => keywords.has("TRANSMISSION");
@@ -65,14 +67,15 @@ function listPieces({ drawables }: View, buffer: GpuBuffer): DrawableValue {
 
 /** Finds the layers from front to back, then draws them from back to front over one picture. */
 async function drawLayers(
-  { view, target, drawScene, drawsAnything, write }: PassContext,
+  { view, target, drawScene, countSamples, write }: PassContext,
   drawing: Pick<SceneDrawing, "clear" | "values" | "region"> & { color: GpuTexture },
   pieces: GpuBuffer,
 ): Promise<void> {
-  const { color } = drawing,
-    { size, mipmaps } = color.descriptor,
-    { layers: most, reaches, extentOf } = overlapIn(view);
-  const [depth, peeled] = [target({ size, format: "depth" }), target({ size, format: "rg32f" })];
+  const { color } = drawing;
+  const { size, mipmaps } = color.descriptor;
+  const { layers: most, reaches, extentOf } = overlapIn(view);
+  const depth = target({ size, format: "depth" });
+  const peeled = target({ size, format: "rg32f" });
   const found = target({ size, format: "rg32f", layers: most });
   const shared: Record<string, UniformValue | DrawableValue> = {
     uGlassLayers: found,
@@ -89,7 +92,8 @@ async function drawLayers(
   // Boxes overlap more deeply than what is in them does.
   let layers = 0;
   while (layers < most) {
-    if (!await drawsAnything({ ...PEEL, ...glassIn(layers), color: peeled, depth }) && layers > 0) break;
+    const samples = await countSamples(() => drawScene({ ...PEEL, ...glassIn(layers), color: peeled, depth }));
+    if (samples === 0 && layers > 0) break;
     found.copy(peeled, layers++);
   }
   const behind = target({ size, mipmaps, layers });
@@ -117,11 +121,11 @@ export function refractionPass(gpu: Gpu): Pass {
         : view.inputs(NOT_GLASS),
     writes: WRITES,
     once: true,
-    keywords: (view) => isLayered(view) ? ["GLASS_LAYERS"] : [],
-    keywordsNeed: "TRANSMISSION",
+    keywords: (view, own) => own.has("TRANSMISSION") && isLayered(view) ? ["GLASS_LAYERS"] : [],
     async run(context) {
       const { view, target, drawScene, write } = context;
-      const [side, glass] = [sideOf(view), view.drawables.filter(transmits)];
+      const side = sideOf(view);
+      const glass = view.drawables.filter(transmits);
       // Glass that is known to be smooth reads no mipmaps.
       const color = target({
         size: [side, side],

@@ -1,3 +1,9 @@
+/**
+ * The built-in shaders, for plugins. A new property of Standard is a line here and its use in standard.glsl: the
+ * rasteriser, the path tracer, presets and `set` all take it from these two.
+ *
+ * @module
+ */
 import { type PropertyOptions, Shader } from "../../../plugin.ts";
 import standard from "./standard.glsl" with { type: "text" };
 import unlit from "./unlit.glsl" with { type: "text" };
@@ -10,10 +16,11 @@ const color = (red: number, keyword?: string): PropertyOptions => ({
 });
 const COLOR_MAP: PropertyOptions = { type: "texture" };
 const DATA_MAP: PropertyOptions = { type: "texture", srgb: false };
+const NORMAL_MAP: PropertyOptions = { ...DATA_MAP, default: [0.5, 0.5, 1] };
 
 const BASE_COLOR = { _Color: color(1), _MainTex: COLOR_MAP, _MainTexArray: { type: "textureArray" } } as const;
 
-/** Shows a colour and a texture as they are, whatever the light. */
+/** Shows a colour and a texture whatever the light. */
 export const Unlit: Shader = new Shader({
   name: "Unlit",
   surface: unlit,
@@ -35,7 +42,7 @@ export const Standard: Shader = new Shader({
     _Metallic: float(0),
     _Smoothness: float(0.5),
     _MetallicGlossMap: DATA_MAP,
-    _BumpMap: DATA_MAP,
+    _BumpMap: NORMAL_MAP,
     _BumpScale: float(1),
     _OcclusionMap: DATA_MAP,
     _OcclusionStrength: float(1),
@@ -55,7 +62,7 @@ export const Standard: Shader = new Shader({
     _ClearcoatMap: DATA_MAP,
     _ClearcoatRoughness: float(0),
     _ClearcoatRoughnessMap: DATA_MAP,
-    _ClearcoatBumpMap: DATA_MAP,
+    _ClearcoatBumpMap: NORMAL_MAP,
     _ClearcoatBumpScale: float(1),
 
     _SheenColor: color(0, "SHEEN"),

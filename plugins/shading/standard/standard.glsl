@@ -1,19 +1,27 @@
-// Reads Standard's properties. Each map keeps the channel that glTF gives it.
+// Reads Standard's properties. Each map keeps the channel that glTF gives it. The path tracer compiles this
+// same file, with the properties and the maps' functions defined over its tables.
+#ifndef PATH_TRACED
 #include <standard>
+#ifdef SPECULAR_SETUP
+const bool isSpecularSetup = true;
+#else
+const bool isSpecularSetup = false;
+#endif
+#endif
 
 void readBase(inout Surface s, inout Pbr m) {
-#ifdef SPECULAR_SETUP
-  vec4 specularGloss = sample_SpecGlossMap(s);
-  m.roughness = 1.0 - _Smoothness * specularGloss.a;
-  m.reflectance = _SpecColor.rgb * specularGloss.rgb;
-#else
-  vec4 packedMap = sample_MetallicGlossMap(s);
-  m.metallic = _Metallic * packedMap.b;
-  m.roughness = (1.0 - _Smoothness) * packedMap.g;
-  m.ior = _Ior;
-  m.reflectance = min(reflectanceOf(_Ior, 1.0) * _SpecularTint.rgb * sample_SpecularTintMap(s).rgb, 1.0);
-  m.specular = _Specular * sample_SpecularMap(s).a;
-#endif
+  if (isSpecularSetup) {
+    vec4 specularGloss = sample_SpecGlossMap(s);
+    m.roughness = 1.0 - _Smoothness * specularGloss.a;
+    m.reflectance = _SpecColor.rgb * specularGloss.rgb;
+  } else {
+    vec4 packedMap = sample_MetallicGlossMap(s);
+    m.metallic = _Metallic * packedMap.b;
+    m.roughness = (1.0 - _Smoothness) * packedMap.g;
+    m.ior = _Ior;
+    m.reflectance = min(reflectanceOf(_Ior, 1.0) * _SpecularTint.rgb * sample_SpecularTintMap(s).rgb, 1.0);
+    m.specular = _Specular * sample_SpecularMap(s).a;
+  }
   m.occlusion = mix(1.0, sample_OcclusionMap(s).r, _OcclusionStrength);
   m.emission = _EmissionColor.rgb * _EmissionStrength * sample_EmissionMap(s).rgb;
 #if defined(_BumpMap_SET) && defined(IS_TRIANGLES)

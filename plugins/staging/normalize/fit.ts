@@ -8,7 +8,8 @@ const MOST_POSES = 600;
 /** It spans the whole animation, so that jobs which draw different parts of it agree. */
 function boxOf({ model, animation }: Shot, fps: number): Box {
   if (animation === null) return model.bounds();
-  const [box, { duration }] = [new Box(), model.clip(animation)];
+  const box = new Box();
+  const { duration } = model.clip(animation);
   const step = Math.max(1 / fps, duration / MOST_POSES);
   for (let pose = 0; pose <= Math.ceil(duration / step); pose++) {
     box.addBox(model.pose(animation, pose * step, { loop: false }).bounds());

@@ -27,7 +27,8 @@ const ofGlass = (material: Material): Scaling => (scale) => {
 
 /** The materials that absorb over a distance. One that is not the model's own may serve other shots, so it is copied. */
 function glassOf({ model, use }: Shot): Material[] {
-  const [own, glass] = [new Set(model.materials), new Map<Material, Material>()];
+  const own = new Set(model.materials);
+  const glass = new Map<Material, Material>();
   const absorbs = (material: Material): boolean =>
     material.hasProperty(ATTENUATION) && material.getFloat(ATTENUATION) > 0;
   const take = (material: Material): Material => own.has(material) ? material : use(material.clone());

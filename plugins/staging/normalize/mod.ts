@@ -15,6 +15,7 @@ const normalize: () => Plugin = definePlugin(import.meta, () => ({
   job: (jobs) =>
     jobs.add({
       options: NORMALIZE_OPTIONS,
+      phase: "model",
       async dress(shot, job) {
         if (job.normalize) (await import("./fit.ts")).fitToUnitCube(shot, job);
       },

@@ -1,14 +1,15 @@
 // The folders that light and backgrounds come from. Only a few of their pictures are in memory at once.
 import { statSync } from "node:fs";
 import { BacklotError, filesBelow, type JobValues, quote } from "../../../plugin.ts";
-import { VIEWS_OPTIONS } from "./mod.ts";
+import { VIEWS_OPTIONS } from "./options.ts";
 
 /** Undefined if the option names no folder. */
 export function picturesIn(
   job: JobValues<typeof VIEWS_OPTIONS>,
   option: "randomLight" | "randomBackground",
 ): string[] | undefined {
-  const [folder, { of: [words, { holds }] }] = [job[option], VIEWS_OPTIONS[option]];
+  const folder = job[option];
+  const { of: [words, { holds }] } = VIEWS_OPTIONS[option];
   const choices: readonly string[] = "choices" in words ? words.choices : [];
   if (typeof folder !== "string" || choices.includes(folder)) return undefined;
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
@@ -30,7 +31,8 @@ export class RecentFiles<Held extends Disposable> implements Disposable {
   readonly #held = new Map<string, Held>();
 
   constructor(most: number, open: (path: string) => Held) {
-    [this.#most, this.#open] = [most, open];
+    this.#most = most;
+    this.#open = open;
   }
 
   get(path: string): Held {

@@ -2,7 +2,7 @@
 import {
   Environment,
   euler,
-  type JobValues,
+  type FramePlace,
   Light,
   Material,
   Shader,
@@ -12,15 +12,15 @@ import {
 } from "../../../plugin.ts";
 import backdrop from "./backdrop.glsl" with { type: "text" };
 import { picturesIn, RecentFiles } from "./folders.ts";
-import type { VIEWS_OPTIONS } from "./mod.ts";
+import type { ViewsJob as Job } from "./options.ts";
 
-type Job = JobValues<typeof VIEWS_OPTIONS>;
 type Random = () => number;
 type Change = (random: Random) => void;
 
 const BACKDROP = new Shader({ name: "Backdrop", fragment: backdrop });
 /** Filtering a panorama is slow, while a picture is only decoded. */
-const [KEPT_PANORAMAS, KEPT_PICTURES] = [8, 2];
+const KEPT_PANORAMAS = 8;
+const KEPT_PICTURES = 2;
 /** The light is up to this many stops brighter or darker. */
 const STOPS = 0.5;
 const SUN = { share: 0.5, elevation: [20, 80], intensity: [1, 3], skyBeside: 0.5 } as const;
@@ -33,11 +33,12 @@ const oneOf = <Item>(items: readonly Item[], random: Random): Item => items[Math
 const between = ([least, most]: readonly [number, number], random: Random): number => least + random() * (most - least);
 
 /** A wide curved lens is drawn as the faces of a cube, and each would show the whole of a flat picture. */
-function isWide({ cameras = [], size }: Shot, { lens, distortion, fov, fovRange }: Job): boolean {
+function isWide({ plan, size }: Shot, { lens, distortion, fov, fovRange }: Job): boolean {
   const isCurved = (type: unknown): boolean => type === "fisheye" || type === "equirectangular";
   const spread = (degrees: number): number => Math.tan(degrees * Math.PI / 360) * Math.max(1, size[0] / size[1]);
   if (isCurved(lens) || (distortion && spread(fovRange?.[1] ?? fov as number) > WIDE)) return true;
-  return cameras.some(({ lens }) =>
+  const given = Array.from({ length: plan.isGiven ? plan.count : 0 }, (_, frame) => plan.at(frame).camera.lens);
+  return given.some((lens) =>
     isCurved(lens.type) ||
     (lens.type === "pinhole" && lens.dist?.some(Boolean) && Math.max(lens.cx / lens.fx, lens.cy / lens.fy) > WIDE)
   );
@@ -56,12 +57,12 @@ export class Surroundings implements Disposable {
   }
 
   dress(shot: Shot): void {
-    const { views, randomPer, randomLight, randomBackground } = this.#job;
+    const { frameLayout, randomPer, randomLight, randomBackground } = this.#job;
     // A view keeps its surroundings while an animation plays. Without one, each frame may be a scene of its own.
-    const keyOf = (frame: number): number =>
-      randomPer === "model" ? 0 : views && shot.animation !== null ? frame % (views as number) : frame;
+    const isPerView = Object.keys(frameLayout.views).length > 0 && shot.animation !== null;
+    const keyOf = ({ frame, view }: FramePlace): number => randomPer === "model" ? 0 : isPerView ? view : frame;
     const each = (name: string, change: Change): void =>
-      shot.eachFrame((frame) => change(shot.random(name, keyOf(frame))));
+      shot.eachFrame((_, place) => change(shot.random(name, keyOf(place))));
     if (randomLight) each("light", this.#lighting(shot));
     if (randomBackground) each("background", this.#backgrounds(shot));
   }
@@ -83,7 +84,8 @@ export class Surroundings implements Disposable {
     const sun = files || env ? undefined : scene.add(new Light("directional", { name: "sun", shadow: true }));
     return (random) => {
       const environment = files ? this.#panoramas.get(oneOf(files, random)) : oneOf(own, random);
-      const [rotation, strength] = [360 * random(), envIntensity * 2 ** between([-STOPS, STOPS], random)];
+      const rotation = 360 * random();
+      const strength = envIntensity * 2 ** between([-STOPS, STOPS], random);
       if (sun) {
         sun.visible = random() < SUN.share;
         sun.rotation = euler(-between(SUN.elevation, random), 360 * random(), 0);

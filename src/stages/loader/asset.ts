@@ -39,10 +39,7 @@ async function prepare(
   signal: AbortSignal,
 ): Promise<{ loaded: LoadedAsset; images: (FetchedImage & { handle?: number })[]; largest: number }> {
   const { asset, roots, images: fetched, mentioned } = await readAsset(registry, source, context, signal);
-  // A picture's real fault shows when it is decoded.
-  const sizes = await Promise.all(
-    fetched.flatMap(filesOf).map((file) => decoders.measure("", file).then(({ bytes }) => bytes, () => 0)),
-  );
+  const sizes = await Promise.all(fetched.flatMap(filesOf).map((file) => decoders.decodedSize(file)));
   checkLimit(context.limits, "textureBytes", sizes.reduce((sum, size) => sum + size, 0));
   const mentionedFiles = await Array.fromAsync(
     mentioned.values().take(MOST_MENTIONED),
@@ -55,7 +52,14 @@ async function prepare(
   const largest = sizes.reduce((most, size) => Math.max(most, size), 1);
   return {
     images,
-    loaded: { ...asset, roots, meshHandles, images: listed, files: [...source.used], mentionedFiles },
+    loaded: {
+      ...asset,
+      roots,
+      meshHandles,
+      images: listed,
+      files: [...source.used],
+      mentionedFiles: [...mentionedFiles, ...source.sparedOutputs],
+    },
     largest,
   };
 }
@@ -93,12 +97,14 @@ export async function loadAsset(
     return tools.images.uploadPixels(name, pixels, srgb, side, "make" in image && image.givesBuffers);
   };
   const wanted = images.filter(({ handle }) => handle);
-  let [made, done] = [0, 0];
+  let made = 0;
+  let done = 0;
   // It comes before the last is delivered, since the frame that waits for that then takes memory of its own.
   const trimAfterLast = (): void => {
     if (++made === wanted.length && largest >= WORTH_TRIMMING) host.context.shim.trim();
   };
-  const [queue, failures] = [wanted.values(), [] as unknown[]];
+  const queue = wanted.values();
+  const failures: unknown[] = [];
   // The rest are delivered after a failure too, since a frame may be waiting for any of them.
   await Promise.all(Array.from({ length: Math.min(IMAGES_AT_ONCE, Math.ceil(DECODED_AT_ONCE / largest)) }, async () => {
     for (const image of queue) {

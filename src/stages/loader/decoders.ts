@@ -5,6 +5,7 @@ import type { Size } from "../../base/math.ts";
 import { quote } from "../../base/names.ts";
 import type { Pixels } from "../../data/image.ts";
 import type { DecodeContext, ImageDecoder } from "../../plugin/assets.ts";
+import type { Registry } from "./registry.ts";
 
 /** How to decode a picture. `spend` is told its size first, and throws if that is too much. */
 export interface Decoding {
@@ -14,12 +15,12 @@ export interface Decoding {
 }
 
 export class Decoders {
-  readonly #decoders: readonly ImageDecoder[];
+  readonly #registry: Registry;
   readonly #shim: Shim;
   readonly #checkSize: (name: string, size: Size) => void;
 
-  constructor(decoders: readonly ImageDecoder[], shim: Shim, checkSize: (name: string, size: Size) => void = () => {}) {
-    this.#decoders = decoders;
+  constructor(registry: Registry, shim: Shim, checkSize: (name: string, size: Size) => void = () => {}) {
+    this.#registry = registry;
     this.#shim = shim;
     this.#checkSize = checkSize;
   }
@@ -41,6 +42,11 @@ export class Decoders {
     );
   }
 
+  /** The bytes that `measure` gives, or none for a faulty picture, whose real fault shows when it is decoded. */
+  decodedSize(file: Uint8Array): Promise<number> {
+    return this.measure("", file).then(({ bytes }) => bytes, () => 0);
+  }
+
   async use<Result>(
     name: string,
     bytes: Uint8Array,
@@ -48,7 +54,7 @@ export class Decoders {
     use: (decoder: ImageDecoder, context: DecodeContext) => Result | Promise<Result>,
   ): Promise<Result> {
     try {
-      const decoder = this.#decoders.find((decoder) => decoder.matches(bytes));
+      const decoder = await this.#registry.decoderOf(bytes);
       if (!decoder) throw new BacklotError("UNSUPPORTED", "it is not in an image format that can be read");
       return await use(decoder, {
         standalone,

@@ -32,11 +32,11 @@ export class Images {
     this.#context = context;
     this.#registry = registry;
     this.decoders = new Decoders(
-      registry.decoders,
+      registry,
       context.shim,
       (name, size) => checkTextureSize(context, name, size),
     );
-    this.videos = new Videos(registry.openVideo);
+    this.videos = new Videos(registry);
   }
 
   async follow(recipe: ImageRecipe, limits: Limits): Promise<{ name: string; pixels: Pixels; mipmaps?: boolean }> {
@@ -86,13 +86,13 @@ export class Images {
       };
     }
     if ("file" in recipe) {
-      const [name, bytes] = [basename(recipe.file), await DISK.read(recipe.file, limits)];
+      const name = basename(recipe.file);
+      const bytes = await DISK.read(recipe.file, limits);
       return { name, key: [bytes], make: () => this.decoders.decode(name, bytes, { spend, standalone: true }) };
     }
-    const { generators } = this.#registry;
-    const generator = generators.get(recipe.generator);
+    const generator = await this.#registry.generator(recipe.generator);
     if (!generator) {
-      const hint = suggest(recipe.generator, generators.keys());
+      const hint = suggest(recipe.generator, this.#registry.generatorNames);
       throw new BacklotError("NOT_FOUND", `no plugin generates ${quote(recipe.generator)}. ${hint}`);
     }
     const input = recipe.input && await this.#prepare(recipe.input, limits);

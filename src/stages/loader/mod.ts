@@ -7,18 +7,18 @@ import { Images } from "./images.ts";
 import { Registry } from "./registry.ts";
 import { Uploader } from "./uploader.ts";
 
-export function createStage(
+export async function createStage(
   host: StageHost,
   { owner, uploads }: StageSettings["loader"],
-): Stage<typeof LOADER_COMMANDS, StageAbilities["loader"]> {
-  const registry = new Registry(host.plugins);
+): Promise<Stage<typeof LOADER_COMMANDS, StageAbilities["loader"]>> {
+  const registry = await Registry.open(host.plugins);
   const uploader = new Uploader(host, owner, uploads);
   const images = new Images(host.context, registry);
   const tools = { host, registry, uploader, images };
   const loads = new Map<number, { stop: AbortController; sides: PromiseWithResolvers<Map<number, number>> }>();
   return {
     commands: LOADER_COMMANDS,
-    abilities: { extensions: [...registry.formats.keys()] },
+    abilities: { extensions: [...registry.extensions] },
     // Neither handler is awaited, so one load decodes while the next is parsed.
     handlers: {
       loadAsset(command) {

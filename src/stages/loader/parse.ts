@@ -1,17 +1,26 @@
 // Runs a format plugin on a source, and gives it the only ways to other files.
 import { basename, extname } from "node:path";
 import { about, BacklotError } from "../../base/errors.ts";
+import { matchExtension } from "../../base/extensions.ts";
 import { quote, suggest } from "../../base/names.ts";
-import type { AssetData, AssetImage } from "../../data/asset.ts";
+import type { Archive, AssetData, AssetImage } from "../../data/asset.ts";
 import { inBacklotsSpace } from "../../data/space.ts";
 import type { LoadContext, NestedModel } from "../../plugin/assets.ts";
-import { matchExtension } from "../../plugin/define.ts";
 import { checkAsset } from "./check_asset.ts";
+import { findPicture } from "./pictures.ts";
 import { type Registry, STRAY_JSON } from "./registry.ts";
 import { Source } from "./source.ts";
 
 /** What all the files of one load share, such as its budgets. */
-export type SharedContext = Omit<LoadContext, "name" | "read" | "list" | "mention" | "parse" | "load" | "extensions">;
+export type SharedContext =
+  & Omit<
+    LoadContext,
+    "name" | "read" | "picture" | "list" | "mention" | "parse" | "load" | "extensions"
+  >
+  & {
+    /** Counts a picture's file by its header, so that too many are refused before any is decoded. */
+    expect(file: Uint8Array): Promise<void>;
+  };
 
 /** An archive may hold itself. */
 const MOST_NESTED = 4;
@@ -37,6 +46,7 @@ export class Parsing {
   readonly #signal: AbortSignal;
   /** The source of each picture that a nested file names. */
   readonly #origins = new WeakMap<AssetImage, Source>();
+  readonly #archives = new WeakMap<Archive, Source>();
 
   constructor(registry: Registry, source: Source, shared: SharedContext, signal: AbortSignal) {
     this.#registry = registry;
@@ -51,7 +61,13 @@ export class Parsing {
 
   /** The source that a picture's `uri` is relative to. */
   sourceOf(image: AssetImage): Source {
-    return this.#origins.get(image) ?? this.#source;
+    return this.#within("archive" in image ? image.archive : undefined) ?? this.#origins.get(image) ?? this.#source;
+  }
+
+  #within(files: Archive | undefined): Source | undefined {
+    const open = (): Source =>
+      Source.inMemory({ name: "archive", bytes: new Uint8Array(), files }, this.#shared.limits);
+    return files && this.#archives.getOrInsertComputed(files, open);
   }
 
   /** A file within an archive is in no danger of being replaced. */
@@ -60,22 +76,35 @@ export class Parsing {
   }
 
   async #parse({ name, bytes }: NestedModel, source: Source, shared: SharedContext, depth: number): Promise<AssetData> {
-    const { formats } = this.#registry;
+    const { extensions } = this.#registry;
     if (bytes.length === 0) throw new BacklotError("INVALID_INPUT", "the file is empty");
-    let parse = this.#registry.parserOf(name, bytes);
+    let parse = await this.#registry.parserOf(name, bytes);
     if (!parse) {
-      const extension = this.#registry.recognise(bytes);
-      if (!extension) throw new BacklotError("UNSUPPORTED", describeUnknown(name, bytes, formats.keys()));
+      const extension = await this.#registry.recognise(bytes);
+      if (!extension) throw new BacklotError("UNSUPPORTED", describeUnknown(name, bytes, extensions));
       name += extension;
-      parse = this.#registry.parserOf(name, bytes)!;
+      parse = (await this.#registry.parserOf(name, bytes))!;
     }
-    this.format ??= matchExtension(name, formats.keys())?.slice(1) ?? extname(name).slice(1);
+    this.format ??= matchExtension(name, extensions)?.slice(1) ?? extname(name).slice(1);
+    const { expect, ...forPlugins } = shared;
     const asset = await parse(bytes, {
-      ...shared,
+      ...forPlugins,
       name: basename(name),
-      extensions: [...formats.keys()],
-      read: async (uri) => (this.#signal.throwIfAborted(), await source.read(uri)),
-      list: async (uri) => (this.#signal.throwIfAborted(), await source.list(uri)),
+      extensions,
+      read: async (uri, archive) => {
+        this.#signal.throwIfAborted();
+        return await (this.#within(archive) ?? source).read(uri);
+      },
+      picture: async (paths, { archive, optional } = {}) => {
+        this.#signal.throwIfAborted();
+        const file = await findPicture(this.#within(archive) ?? source, [paths].flat(), shared, optional);
+        if (file) await expect(file);
+        return file;
+      },
+      list: async (uri) => {
+        this.#signal.throwIfAborted();
+        return await source.list(uri);
+      },
       mention: (uri) => this.mention(uri, source),
       parse: (model) => this.#parseNested(model, source, shared, depth + 1),
       load: async (uri, { scene, entry, keepAxes } = {}) => {

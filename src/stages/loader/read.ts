@@ -1,5 +1,4 @@
 // The part of loading that needs no device: from a file to checked data, with its pictures' files.
-import { BacklotError } from "../../base/errors.ts";
 import { quote } from "../../base/names.ts";
 import type { AssetData, AssetImage, AssetOptions, ModelBytes } from "../../data/asset.ts";
 import type { Pixels, Voxels } from "../../data/image.ts";
@@ -8,6 +7,7 @@ import { copyOf } from "../../data/transfer.ts";
 import { checkAsset } from "./check_asset.ts";
 import type { Decoders } from "./decoders.ts";
 import { Parsing, type SharedContext } from "./parse.ts";
+import { findPicture } from "./pictures.ts";
 import type { Registry } from "./registry.ts";
 import { Source } from "./source.ts";
 
@@ -22,15 +22,7 @@ async function fetchImage(image: AssetImage, source: Source, context: SharedCont
   if ("make" in image) return (side) => image.make(side);
   // Copies, since these may be views of a buffer that is about to go to the caller with the meshes.
   if (!("uri" in image)) return copyOf("bytes" in image ? image.bytes : image.pixels);
-  try {
-    return await source.read(image.uri);
-  } catch (error) {
-    if (!(error instanceof BacklotError) || !["NOT_FOUND", "OUTSIDE_ROOT"].includes(error.code)) throw error;
-    if (context.options.missingTextures === "skip") {
-      return void context.warn(`going on without texture ${quote(image.uri)}`);
-    }
-    throw new BacklotError(error.code, `texture ${error.message} \`missingTextures: "skip"\` goes on without it.`);
-  }
+  return await findPicture(source, [image.uri], context);
 }
 
 /** The image files that a picture is made from. */
@@ -62,9 +54,11 @@ export async function beginLoad(
     ? await Source.onDisk(model, options, limits)
     : Source.inMemory(model, limits);
   const spend = budget(limits, "textureBytes");
+  const foresee = budget(limits, "textureBytes");
   const context: SharedContext = {
     options,
     limits,
+    expect: async (file) => foresee(await decoders.decodedSize(file)),
     decode: (name, bytes, side) =>
       decoders.use(name, bytes, { spend, standalone: false, side }, async (decoder, context) => {
         const pixels = await decoder.decode(bytes, context);

@@ -1,77 +1,93 @@
-import { Buffer } from "node:buffer";
+// Finds the plugin that reads a file, and imports no others on the way than it must ask.
 import { basename } from "node:path";
-import { constants, gunzipSync } from "node:zlib";
-import type { AssetParser, Assets, ImageDecoder, ImageGenerator, VideoOpener } from "../../plugin/assets.ts";
-import { blaming, extensionList, matchExtension, type PluginHooks } from "../../plugin/define.ts";
-
-const [START_BYTES, PACKED_START_BYTES] = [65_536, 4096];
-
-function unpackedStart(bytes: Uint8Array): Uint8Array {
-  try {
-    return gunzipSync(bytes.subarray(0, PACKED_START_BYTES), { finishFlush: constants.Z_SYNC_FLUSH });
-  } catch {
-    return bytes;
-  }
-}
-
-function startOf(bytes: Uint8Array): string {
-  const start = Buffer.from(unpackedStart(bytes).subarray(0, START_BYTES)).toString("latin1");
-  const isWide = /^(\xff\xfe|\xfe\xff)/.test(start);
-  return isWide ? start.slice(2).replaceAll("\0", "") : start.replace(/^\xef\xbb\xbf/, "");
-}
+import { matchExtension } from "../../base/extensions.ts";
+import type { Manifest, Readable } from "../../data/plugin.ts";
+import type { AssetParser, ImageDecoder, ImageGenerator, VideoOpener } from "../../plugin/assets.ts";
+import type { PluginHooks } from "../../plugin/define.ts";
+import { namesOf, type Readers, readersOf, startOf } from "../../plugin/readers.ts";
+import { stagePlugins } from "../plugins.ts";
 
 /** Why a `.json` file that no plugin knows is refused. It was most likely meant as one of these two. */
 export const STRAY_JSON = 'it is no model, and no scene, which says "backlot": "scene". ' +
   "Give a job file with --job, or as the field job.";
 
-/** What the plugins can read. A parser or decoder that throws has most likely met bad input. */
-export class Registry {
-  readonly formats = new Map<string, AssetParser>();
-  /** In all of these, the last registered comes first. */
-  readonly #signs: { extension: string; looksLike(start: string, bytes: Uint8Array): boolean }[] = [];
-  readonly #claims: { matches: Parameters<Assets["claim"]>[0]; parse: AssetParser }[] = [];
-  readonly decoders: ImageDecoder[] = [];
-  readonly generators = new Map<string, ImageGenerator>();
-  openVideo: VideoOpener | undefined;
+interface Entry {
+  reads: Readable;
+  load(): Readers | Promise<Readers>;
+}
 
-  constructor(plugins: PluginHooks[]) {
-    for (const plugin of plugins) {
-      const { name } = plugin;
-      blaming(name, () =>
-        plugin.load?.({
-          format: (extensions, parse, looksLike) => {
-            if (looksLike) {
-              this.#signs.unshift({ extension: extensionList(extensions)[0], looksLike: blaming(name, looksLike) });
-            }
-            for (const extension of extensionList(extensions)) {
-              this.formats.set(extension, blaming(name, parse, "INVALID_INPUT"));
-            }
-          },
-          claim: (matches, parse) => {
-            this.#claims.unshift({ matches: blaming(name, matches), parse: blaming(name, parse, "INVALID_INPUT") });
-          },
-          image: (decoder) => {
-            const decode = blaming(name, decoder.decode.bind(decoder), "INVALID_INPUT");
-            const strips = decoder.strips && blaming(name, decoder.strips.bind(decoder), "INVALID_INPUT");
-            this.decoders.unshift({ matches: blaming(name, decoder.matches.bind(decoder)), decode, strips });
-          },
-          video: (open) => void (this.openVideo = blaming(name, open, "INVALID_INPUT")),
-          generator: (key, generator) => {
-            this.generators.set(key, { ...generator, generate: blaming(name, generator.generate.bind(generator)) });
-          },
-        }))();
-    }
+export class Registry {
+  /** Of the models that can be read. */
+  readonly extensions: readonly string[];
+  readonly generatorNames: readonly string[];
+  /** The last plugin first, since it takes precedence. */
+  readonly #entries: Entry[];
+
+  private constructor(entries: Entry[]) {
+    this.#entries = entries.toReversed();
+    this.extensions = [...new Set(entries.flatMap(({ reads }) => reads.extensions))];
+    this.generatorNames = entries.flatMap(({ reads }) => reads.generators);
+  }
+
+  /** For a loader Worker. */
+  static async open(manifests: readonly Manifest[]): Promise<Registry> {
+    const plugins = stagePlugins(manifests, readersOf);
+    const entries = plugins.map(async ({ reads, load }) => ({ reads: reads ?? namesOf(await load()), load }));
+    return new Registry(await Promise.all(entries));
+  }
+
+  /** For a thread that has imported the plugins. */
+  static of(plugins: readonly PluginHooks[]): Registry {
+    return new Registry(plugins.map(readersOf).map((readers) => ({ reads: namesOf(readers), load: () => readers })));
   }
 
   /** What reads a file that a plugin claims, or whose extension one has. */
-  parserOf(name: string, bytes: Uint8Array): AssetParser | undefined {
-    const usual = this.formats.get(matchExtension(name, this.formats.keys()) ?? "");
-    return this.#claims.find(({ matches }) => matches(bytes, basename(name), usual !== undefined))?.parse ?? usual;
+  async parserOf(name: string, bytes: Uint8Array): Promise<AssetParser | undefined> {
+    const extension = matchExtension(name, this.extensions);
+    const covers = (claimed: string[] | true | undefined): boolean =>
+      claimed !== undefined && (claimed === true || !extension || matchExtension(name, claimed) !== undefined);
+    const claim = await this.#find(
+      ({ claims }) => covers(claims),
+      ({ claims }) =>
+        claims.find(({ matches, extensions }) => covers(extensions ?? true) && matches(bytes, basename(name))),
+    );
+    if (claim || !extension) return claim?.parse;
+    return await this.#find(
+      ({ extensions }) => extensions.includes(extension),
+      ({ formats }) => formats.get(extension),
+    );
   }
 
   /** The extension that a file would have, going by its content. */
-  recognise(bytes: Uint8Array): string | undefined {
+  async recognise(bytes: Uint8Array): Promise<string | undefined> {
     const start = startOf(bytes);
-    return this.#signs.find(({ looksLike }) => looksLike(start, bytes))?.extension;
+    const sign = await this.#find(
+      ({ extensions }) => extensions.length > 0,
+      ({ signs }) => signs.find(({ looksLike }) => looksLike(start, bytes)),
+    );
+    return sign?.extension;
+  }
+
+  decoderOf(bytes: Uint8Array): Promise<ImageDecoder | undefined> {
+    return this.#find(({ images }) => images, ({ decoders }) => decoders.find(({ matches }) => matches(bytes)));
+  }
+
+  generator(name: string): Promise<ImageGenerator | undefined> {
+    return this.#find(({ generators }) => generators.includes(name), ({ generators }) => generators.get(name));
+  }
+
+  videoOpener(): Promise<VideoOpener | undefined> {
+    return this.#find(({ video }) => video, ({ openVideo }) => openVideo);
+  }
+
+  /** Loads in turn each plugin that may have something, until one does. */
+  async #find<Found>(
+    mayHave: (reads: Readable) => boolean,
+    look: (readers: Readers) => Found | undefined,
+  ): Promise<Found | undefined> {
+    for (const { reads, load } of this.#entries) {
+      const found = mayHave(reads) ? look(await load()) : undefined;
+      if (found) return found;
+    }
   }
 }

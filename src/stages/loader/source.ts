@@ -7,14 +7,13 @@ import { quote } from "../../base/names.ts";
 import type { AssetOptions } from "../../data/asset.ts";
 import { checkLimit, type Limits } from "../../data/limits.ts";
 import type { NestedModel } from "../../plugin/assets.ts";
+import { folded, type Namesake, type Namesakes } from "./namesakes.ts";
+import { NearbyPictures, usualFolders } from "./nearby.ts";
 import { DISK, memoryPath, memoryTree, type Tree } from "./trees.ts";
 
 const BEHIND_A_LINK = "is behind a link that is broken or leads out of";
 const MOST_TAILS = 16;
 const MOST_LISTED = 50_000;
-
-/** Names as Windows and macOS compare them. */
-const folded = (name: string): string => name.normalize("NFC").toLowerCase();
 
 /** Where a path really leads, if that is within the root. */
 async function locateWithin(tree: Tree, root: string, path: string): Promise<string | undefined> {
@@ -59,6 +58,7 @@ export class Source {
   readonly #limits: Limits;
   /** The real path of a root that the user did not choose. It may hold other people's files, so it is not listed. */
   #unlisted: string | undefined;
+  #nearby: NearbyPictures | undefined;
 
   private constructor(
     readonly name: string,
@@ -75,7 +75,8 @@ export class Source {
   }
 
   /** Where a root is given, the model must lie within it, and a link must not lead out of it. */
-  static async onDisk(path: string, { root: given, followLink = true }: AssetOptions, limits: Limits): Promise<Source> {
+  static async onDisk(path: string, options: AssetOptions, limits: Limits): Promise<Source> {
+    const { root: given, followLink = true, outputs = [] } = options;
     let folder = dirname(path);
     let root = given ?? folder;
     const real = await DISK.locate(path);
@@ -88,6 +89,7 @@ export class Source {
     }
     const source = new Source(basename(path), await DISK.read(path, limits), DISK, folder, root, limits);
     if (given === undefined) source.#unlisted = realRoot;
+    source.#nearby = new NearbyPictures(outputs);
     return source;
   }
 
@@ -95,15 +97,30 @@ export class Source {
     const { name, bytes } = model;
     checkLimit(limits, "fileBytes", bytes.length);
     const path = memoryPath(name);
-    return new Source(basename(path), bytes, memoryTree(model), dirname(path), "/", limits);
+    return new Source(basename(path), bytes, memoryTree(model.files), dirname(path), "/", limits);
   }
 
   async read(uri: string): Promise<Uint8Array> {
     return await this.#tree.read(await this.#use(uri), this.#limits);
   }
 
+  /** A picture that is not where the model says: anywhere in memory, or on disk in the folders that usually hold them. */
+  async findNamesake(paths: readonly string[]): Promise<Namesake | undefined> {
+    const spellings = paths.flatMap(spellingsOf);
+    const namesakes = this.#tree.namesakes?.() ?? await this.#picturesNear(spellings);
+    const found = spellings.flatMap((path) => namesakes.find(path, this.#path, true) ?? []);
+    return found.find(({ isSameName }) => isSameName) ?? found[0];
+  }
+
+  /** Reads what `findNamesake` gave. */
+  async readFound(path: string): Promise<Uint8Array> {
+    return await this.#tree.read(await this.#follow(path, relative(this.#folder, path)), this.#limits);
+  }
+
   async list(uri: string): Promise<string[]> {
-    const [tree, files, entered] = [this.#tree, [] as string[], new Set<string>()];
+    const tree = this.#tree;
+    const files: string[] = [];
+    const entered = new Set<string>();
     const queue = [[uri, await this.#use(uri)]];
     for (const [name, path] of queue) {
       if (!tree.isFolder(path)) files.push(name);
@@ -137,13 +154,7 @@ export class Source {
       );
     }
     const found = await this.find(uri);
-    if (found) {
-      const real = await locateWithin(this.#tree, this.#root, found);
-      if (!real) throw outside(uri, this.#root, BEHIND_A_LINK);
-      // The link counts too, since it may come to lead elsewhere.
-      this.used.add(real).add(found);
-      return real;
-    }
+    if (found) return await this.#follow(found, uri);
     if (this.#tree !== DISK) throw new BacklotError("NOT_FOUND", `${quote(uri)} did not come with the model.`);
     // Whether something exists outside the root is not looked at, so a model cannot learn even that.
     const [path] = spellingsOf(uri);
@@ -153,12 +164,45 @@ export class Source {
     throw new BacklotError("NOT_FOUND", `${quote(uri)} was not found in ${quote(this.#folder)}.${hint}`);
   }
 
+  async #follow(found: string, uri: string): Promise<string> {
+    const real = await locateWithin(this.#tree, this.#root, found);
+    if (!real) throw outside(uri, this.#root, BEHIND_A_LINK);
+    // The link counts too, since it may come to lead elsewhere.
+    this.used.add(real).add(found);
+    return real;
+  }
+
+  get #path(): string {
+    return join(this.#folder, this.name);
+  }
+
+  async #picturesNear(paths: string[]): Promise<Namesakes> {
+    const folders = new Set<string>();
+    for (const folder of [...paths.map((path) => dirname(path)), ...usualFolders(this.name)]) {
+      const found = await this.#findExactly(folder);
+      if (found && await locateWithin(this.#tree, this.#root, found)) folders.add(found);
+      // Resuming must notice a picture that comes later.
+      const place = found ?? resolve(this.#folder, folder);
+      for (const path of isWithin(this.#root, place) ? this.#nearby!.likelyIn(place, paths) : []) this.used.add(path);
+    }
+    const mayRead = async (path: string): Promise<boolean> =>
+      await locateWithin(this.#tree, this.#root, path) !== undefined;
+    return await this.#nearby!.among(folders, paths, mayRead);
+  }
+
+  /** The outputs that a missing picture could have been taken for. */
+  get sparedOutputs(): ReadonlySet<string> {
+    return this.#nearby?.spared ?? new Set();
+  }
+
   /** Another model among the same files, whose names are relative to its own folder. */
   async open(uri: string): Promise<Source> {
-    const [bytes, path] = [await this.read(uri), (await this.find(uri))!];
+    const bytes = await this.read(uri);
+    const path = (await this.find(uri))!;
     const other = new Source(basename(path), bytes, this.#tree, dirname(path), this.#root, this.#limits);
     other.used = this.used;
     other.#unlisted = this.#unlisted;
+    other.#nearby = this.#nearby;
     return other;
   }
 
@@ -168,7 +212,10 @@ export class Source {
       const found = await this.#find(spelling);
       if (found) return found;
     }
-    return spellingsOf(uri).values().map((spelling) => this.#tree.search?.(spelling)).find(Boolean);
+    const namesakes = this.#tree.namesakes?.();
+    return spellingsOf(uri).values().map((spelling) => namesakes?.find(spelling, this.#path, false)?.path).find(
+      Boolean,
+    );
   }
 
   /** Where a name points, as it is written. */
@@ -176,12 +223,14 @@ export class Source {
     return resolve(this.#folder, spellingsOf(uri)[0]);
   }
 
-  async #find(path: string): Promise<string | undefined> {
+  async #findExactly(path: string): Promise<string | undefined> {
     const target = resolve(this.#folder, path);
-    const inside = isWithin(this.#root, target);
-    const direct = inside
-      ? await findLoosely(this.#tree, this.#root, this.#root, relative(this.#root, target).split(sep))
-      : undefined;
+    if (!isWithin(this.#root, target)) return undefined;
+    return await findLoosely(this.#tree, this.#root, this.#root, relative(this.#root, target).split(sep));
+  }
+
+  async #find(path: string): Promise<string | undefined> {
+    const direct = await this.#findExactly(path);
     if (direct) return direct;
     // A path from the author's machine: its tail, longest first, may still lie beside the model or in "textures".
     const names = path.split("/").filter((name) => name && name !== "." && name !== "..");

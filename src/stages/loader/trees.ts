@@ -1,10 +1,12 @@
 // The places that a model's files can lie in: the disk, or memory. Paths in either are absolute.
+import { hash } from "node:crypto";
 import { resolve } from "node:path";
 import { about, BacklotError } from "../../base/errors.ts";
 import { isFolder, namesIn, readFailure } from "../../base/files.ts";
 import { quote } from "../../base/names.ts";
+import type { Archive, ArchiveFile } from "../../data/asset.ts";
 import { checkLimit, type Limits } from "../../data/limits.ts";
-import type { NestedModel } from "../../plugin/assets.ts";
+import { type Candidate, Namesakes } from "./namesakes.ts";
 
 export interface Tree {
   exists(path: string): Promise<boolean>;
@@ -13,8 +15,8 @@ export interface Tree {
   /** Follows links. */
   locate(path: string): Promise<string>;
   read(path: string, limits: Limits): Promise<Uint8Array>;
-  /** A last resort for a path that leads nowhere. */
-  search?(path: string): string | undefined;
+  /** All its files by their names, where it is small enough to search whole. */
+  namesakes?(): Namesakes;
 }
 
 export const DISK: Tree = {
@@ -40,8 +42,23 @@ export const DISK: Tree = {
 /** Where a name lies in a tree in memory. None can climb out of it. */
 export const memoryPath = (name: string): string => resolve("/", name.replaceAll("\\", "/"));
 
-export function memoryTree({ files: given = {}, search }: NestedModel): Tree {
-  const files = new Map(Object.entries(given).map(([name, bytes]) => [memoryPath(name), bytes]));
+function asFile(file: Archive[string]): ArchiveFile {
+  // A copy, since a parser's result takes over whatever it is a view of.
+  if (file instanceof Uint8Array) return { read: () => new Uint8Array(file), size: file.length };
+  return typeof file === "function" ? { read: file } : file;
+}
+
+function asCandidate(path: string, file: ArchiveFile): Candidate {
+  return {
+    path,
+    otherPaths: file.otherNames?.(),
+    fingerprint: () => file.checksum === undefined ? hash("sha256", file.read()) : `${file.size} ${file.checksum}`,
+  };
+}
+
+export function memoryTree(archive: Archive = {}): Tree {
+  const files = new Map(Object.entries(archive).map(([name, file]) => [memoryPath(name), asFile(file)]));
+  let namesakes: Namesakes | undefined;
   const folders = new Map<string, Set<string>>();
   for (const path of files.keys()) {
     path.split("/").slice(1).reduce((folder, name) => {
@@ -54,18 +71,13 @@ export function memoryTree({ files: given = {}, search }: NestedModel): Tree {
     isFolder: (path) => folders.has(path),
     list: (folder) => Promise.resolve([...folders.get(folder) ?? []]),
     locate: (path) => Promise.resolve(path),
-    search(path) {
-      const found = search?.(path);
-      return found && memoryPath(found);
-    },
+    namesakes: () => namesakes ??= new Namesakes(files.entries().map(([path, file]) => asCandidate(path, file))),
     read: (path, limits) =>
       Promise.try(() => {
-        const bytes = files.get(path);
-        if (!bytes) throw new BacklotError("INVALID_INPUT", `cannot read ${quote(path)}: it is not a file`);
-        if (typeof bytes === "function") return bytes();
-        checkLimit(limits, "fileBytes", bytes.length);
-        // A copy, since a parser's result takes over whatever it is a view of.
-        return new Uint8Array(bytes);
+        const file = files.get(path);
+        if (!file) throw new BacklotError("INVALID_INPUT", `cannot read ${quote(path)}: it is not a file`);
+        checkLimit(limits, "fileBytes", file.size ?? 0);
+        return file.read();
       }),
   };
 }

@@ -4,6 +4,7 @@ import { readFailure } from "../../base/files.ts";
 import { quote } from "../../base/names.ts";
 import type { Pixels, VideoRecipe } from "../../data/image.ts";
 import type { VideoOpener, VideoReader } from "../../plugin/assets.ts";
+import type { Registry } from "./registry.ts";
 
 /** Each open video has a decoder running. Past this many, the one that was used longest ago is closed. */
 const MOST_OPEN = 16;
@@ -12,12 +13,12 @@ type Reserve = Parameters<VideoOpener>[1];
 
 /** Keeps a reader open for each video texture, so that playing one forwards decodes each frame once. */
 export class Videos {
-  readonly #open: VideoOpener | undefined;
+  readonly #registry: Registry;
   /** Each promise settles once the reader has served everything asked of it so far. */
   readonly #readers = new Map<number, Promise<VideoReader>>();
 
-  constructor(open: VideoOpener | undefined) {
-    this.#open = open;
+  constructor(registry: Registry) {
+    this.#registry = registry;
   }
 
   async frame({ video, stream, time, loop }: VideoRecipe, reserve: Reserve): Promise<Pixels> {
@@ -44,7 +45,8 @@ export class Videos {
 
   async #start(path: string, reserve: Reserve): Promise<VideoReader> {
     await Deno.stat(path).catch((error) => Promise.reject(readFailure(path, error)));
-    if (!this.#open) throw new BacklotError("UNSUPPORTED", "no plugin reads video");
-    return await this.#open(path, reserve);
+    const open = await this.#registry.videoOpener();
+    if (!open) throw new BacklotError("UNSUPPORTED", "no plugin reads video");
+    return await open(path, reserve);
   }
 }

@@ -44,7 +44,13 @@ async function scratchFolder(): Promise<{ path: string; remove(): Promise<void> 
   const sweeper = new Deno.Command("/bin/sh", { args, stdin: "piped", stdout: "null", stderr: "null", detached: true })
     .spawn();
   let removing: Promise<void> | undefined;
-  return { path, remove: () => removing ??= sweeper.stdin.close().then(async () => void await sweeper.status) };
+  return {
+    path,
+    remove: () =>
+      removing ??= sweeper.stdin.close().then(async () => {
+        await sweeper.status;
+      }),
+  };
 }
 
 export function memoryDraft(): Draft {
@@ -55,7 +61,10 @@ export function memoryDraft(): Draft {
       folder = await scratchFolder();
       return `${folder.path}/draft`;
     },
-    write: (bytes) => Promise.resolve(void chunks.push(new Uint8Array(bytes))),
+    write(bytes) {
+      chunks.push(new Uint8Array(bytes));
+      return Promise.resolve();
+    },
     // A copy, since a small Buffer is part of a pool and this one is transferred.
     finish: async () =>
       folder

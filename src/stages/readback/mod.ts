@@ -5,18 +5,20 @@ import type { Stage, StageHost } from "../stage.ts";
 import { OpenFiles } from "./open_files.ts";
 import { Reader } from "./reader.ts";
 
-export function createStage(
+export async function createStage(
   host: StageHost,
   { swapChain }: StageSettings["readback"],
-): Stage<typeof READBACK_COMMANDS, StageAbilities["readback"]> {
-  const files = new OpenFiles(host.plugins);
+): Promise<Stage<typeof READBACK_COMMANDS, StageAbilities["readback"]>> {
+  const files = await OpenFiles.open(host.plugins);
   const chain = new SwapChainConsumer(swapChain, host.context);
   const reader = new Reader(host.context, chain, files);
   return {
     commands: READBACK_COMMANDS,
     abilities: { formats: files.formatInfo },
     handlers: {
-      openFile: (command) => void host.answer(command.request, () => files.open(command)),
+      openFile: (command) => {
+        host.answer(command.request, () => files.open(command));
+      },
       // Only the start of the copy holds up the next command, so frame n + 1 is copied while frame n is encoded.
       async read({ request, frame, reads }) {
         const buffers = await reader.reserve();

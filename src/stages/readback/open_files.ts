@@ -1,19 +1,22 @@
-import { about, BacklotError, checkArgument } from "../../base/errors.ts";
+import { about, BacklotError } from "../../base/errors.ts";
 import { systemReason } from "../../base/files.ts";
-import { checkChoice, quote } from "../../base/names.ts";
+import { quote } from "../../base/names.ts";
 import type { Received } from "../../channel/commands.ts";
 import type { ClosedFile, READBACK_COMMANDS } from "../../channel/protocol.ts";
 import { Signal } from "../../channel/signal.ts";
-import { CHANNEL_SETS, type OutputFormatInfo, type OutputSettings, SAMPLE_ARRAYS } from "../../data/output.ts";
-import { blame, blaming, extensionList, type PluginHooks } from "../../plugin/define.ts";
-import type { OutputFormat, Picture, Sink } from "../../plugin/sinks.ts";
+import type { OutputFormatInfo, OutputSettings } from "../../data/output.ts";
+import type { Manifest } from "../../data/plugin.ts";
+import { blame } from "../../plugin/blame.ts";
+import type { Picture, Sink } from "../../plugin/sinks.ts";
+import { describeFormats, type Writers, writersOf } from "../../plugin/writers.ts";
+import { stagePlugins } from "../plugins.ts";
 import { type Draft, fileDraft, memoryDraft } from "./drafts.ts";
 
 /** A file in the making. Its steps run one after another, and after a failure each rejects with that failure. */
 class OpenFile {
   readonly #name: string;
-  readonly #plugin: string;
   readonly #warnings = new Set<string>();
+  #plugin: string | undefined;
   #draft: Draft | undefined;
   #sink: Sink | undefined;
   #steps: Promise<void> = Promise.resolve();
@@ -21,15 +24,27 @@ class OpenFile {
   #finished = false;
   #aborting: Promise<void> | undefined;
 
-  constructor(name: string, plugin: string) {
+  constructor(name: string) {
     this.#name = name;
-    this.#plugin = plugin;
   }
 
-  open(format: OutputFormat, path: string | undefined, settings: OutputSettings): Promise<void> {
+  open(
+    writers: Promise<Writers>,
+    extension: string,
+    path: string | undefined,
+    settings: OutputSettings,
+  ): Promise<void> {
     return this.#step(async () => {
+      const { plugin, formats } = await writers;
+      const format = formats.get(extension)!;
+      this.#plugin = plugin;
       const draft = this.#draft = path === undefined ? memoryDraft() : await fileDraft(this.#name, path);
-      const context = { ...settings, warn: (message: string) => void this.#warnings.add(message) };
+      const context = {
+        ...settings,
+        warn: (message: string) => {
+          this.#warnings.add(message);
+        },
+      };
       this.#sink = await (format.stream?.(draft.write, context) ?? format.open!(await draft.path(), context));
     });
   }
@@ -78,7 +93,8 @@ class OpenFile {
         const error = cause instanceof BacklotError
           ? cause
           : new BacklotError("OUTPUT_FAILED", systemReason(cause), { cause });
-        throw blame(this.#plugin, about(`cannot write ${quote(this.#name)}`, error, "OUTPUT_FAILED"));
+        const failure = about(`cannot write ${quote(this.#name)}`, error, "OUTPUT_FAILED");
+        throw this.#plugin === undefined ? failure : blame(this.#plugin, failure);
       })
     );
   }
@@ -86,40 +102,28 @@ class OpenFile {
 
 /** The formats that plugins can write, and the files that are open. */
 export class OpenFiles {
-  readonly #formats = new Map<string, { format: OutputFormat; plugin: string }>();
+  readonly formatInfo: Record<string, OutputFormatInfo> = {};
+  /** What loads the plugin of each extension. */
+  readonly #writers = new Map<string, () => Promise<Writers>>();
   readonly #open = new Map<number, OpenFile>();
 
-  constructor(plugins: PluginHooks[]) {
-    for (const plugin of plugins) {
-      const format = (extensions: string | readonly string[], format: OutputFormat): void => {
-        checkArgument(!format.stream !== !format.open, "a format has either `stream` or `open`");
-        for (const { channels, type } of Object.values(format.accepts)) {
-          checkChoice("an order of channels", channels, CHANNEL_SETS);
-          checkChoice("a type of sample", type, Object.keys(SAMPLE_ARRAYS));
-        }
-        for (const extension of extensionList(extensions)) {
-          this.#formats.set(extension, { format, plugin: plugin.name });
-        }
-      };
-      blaming(plugin.name, () => plugin.output?.({ format }))();
+  static async open(manifests: readonly Manifest[]): Promise<OpenFiles> {
+    const files = new OpenFiles();
+    for (const { writes, load } of stagePlugins(manifests, writersOf)) {
+      const formats = writes ?? describeFormats(await load());
+      Object.assign(files.formatInfo, formats);
+      for (const extension of Object.keys(formats)) files.#writers.set(extension, load);
     }
-  }
-
-  get formatInfo(): Record<string, OutputFormatInfo> {
-    const entries = [...this.#formats].map((
-      [extension, { format: { accepts, alpha, video, longestSide, fps } }],
-    ) => [extension, { accepts, alpha, video, longestSide, fps }]);
-    return Object.fromEntries(entries);
+    return files;
   }
 
   open(
     { file: id, name, draft, format: extension, settings, halt }: Received<typeof READBACK_COMMANDS.openFile>,
   ): Promise<void> {
-    const { format, plugin } = this.#formats.get(extension)!;
-    const file = new OpenFile(name, plugin);
+    const file = new OpenFile(name);
     this.#open.set(id, file);
     if (halt) new Signal(halt).until(() => undefined).then(() => file.halt());
-    return file.open(format, draft, settings);
+    return file.open(this.#writers.get(extension)!(), extension, draft, settings);
   }
 
   write(id: number, picture: Promise<Picture>): Promise<void> {

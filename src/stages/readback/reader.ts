@@ -97,7 +97,8 @@ export class Reader {
   /** Puts a frame together from its tiles. It waits for the frames before to be written, so one such is held at a time. */
   async #assemble(first: HeldSlot, reads: ReadRequest[]): Promise<Copy[]> {
     while (this.#free.length < RING_SIZE - 1) await new Promise<void>((resolve) => this.#onFree = resolve);
-    let arrays: Samples[] | undefined, failure: unknown;
+    let arrays: Samples[] | undefined;
+    let failure: unknown;
     // Whatever fails, every slot of the frame is taken, or the next frame would get them.
     for (let slot: HeldSlot | undefined = first; slot; slot = await this.#chain.acquire()) {
       try {
@@ -120,8 +121,10 @@ export class Reader {
   }
 
   #copyTile({ attachments, height: rows, bottomUp, tile }: HeldSlot, read: ReadRequest, into: Samples): void {
-    const [{ left, top, region: own }, { region: wanted, attachment }] = [tile!, read];
-    const [x, y] = [Math.max(own.x, wanted.x), Math.max(own.y, wanted.y)];
+    const { left, top, region: own } = tile!;
+    const { region: wanted, attachment } = read;
+    const x = Math.max(own.x, wanted.x);
+    const y = Math.max(own.y, wanted.y);
     const width = Math.min(own.x + own.width, wanted.x + wanted.width) - x;
     const height = Math.min(own.y + own.height, wanted.y + wanted.height) - y;
     if (width <= 0 || height <= 0) return;

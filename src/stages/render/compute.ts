@@ -32,7 +32,8 @@ async function run(state: RenderState, handle: number, issue: (program: Program)
 
 /** Runs the bound program in as many work groups as cover `invocations`. */
 export function dispatch(program: Program, invocations: ArrayLike<number>): void {
-  const [size, most] = [new Int32Array(3), new Int32Array(1)];
+  const size = new Int32Array(3);
+  const most = new Int32Array(1);
   gl.glGetProgramiv(program.name, GL.COMPUTE_WORK_GROUP_SIZE, size);
   const [x, y, z] = Array.from(size, (side, axis) => {
     const groups = Math.ceil((invocations[axis] ?? 1) / side);

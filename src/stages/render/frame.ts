@@ -36,12 +36,14 @@ export class FrameDrawer {
 
   /** A picture in tiles takes a slot for each. */
   async draw(slots: Slots, number: number, frame: FrameRequest, warn: Warn): Promise<FrameCounters> {
-    const [{ outputs, context, store }, { size }] = [this.#state, frame.view];
+    const { outputs, context, store } = this.#state;
+    const { size } = frame.view;
     const pictures: Publication[] = frame.pictures.map((picture) => ({ ...picture }));
     // Mesa can turn the rows over as it reads them, and a window's presenter cannot.
     pictures[0].mayStay = context.software && !frame.live;
     const moves = pictures.some(({ output }) => outputs[output].motion);
-    let [drawing, done]: [Drawing | undefined, number] = [undefined, 0];
+    let drawing: Drawing | undefined;
+    let done: number = 0;
 
     const fill = async (slot: Slot): Promise<GlTexture[]> => {
       if (!drawing) await this.#drawTextureViews(frame, warn);
@@ -67,17 +69,19 @@ export class FrameDrawer {
       this.#endFrame();
       if (moves) store.get<SceneRecord>(frame.view.scene).dispose();
     }
-    const [before, after] = [this.#totals, this.#totals = this.#count()];
+    const before = this.#totals;
+    const after = this.#totals = this.#count();
     const differences = (Object.keys(after) as (keyof Totals)[]).map((key) => [key, after[key] - before[key]]);
     const passes = this.#passes.flatMap((names) => [...names()]);
     return { ...Object.fromEntries(differences), passes, ...this.#state.progress.unfinished && { unfinished: true } };
   }
 
   async keepNeighbour(frame: FrameRequest, neighbour: Neighbour, visibility: boolean, warn: Warn): Promise<void> {
-    const { store, context } = this.#state, { neighbours } = store.get<SceneRecord>(frame.view.scene);
+    const { store, context } = this.#state;
+    const { neighbours } = store.get<SceneRecord>(frame.view.scene);
     try {
-      const view = await this.#viewOf(frame, frame.view, warn),
-        kept = new KeptFrame(frame.view, frame.time, view.drawables);
+      const view = await this.#viewOf(frame, frame.view, warn);
+      const kept = new KeptFrame(frame.view, frame.time, view.drawables);
       neighbours.get(neighbour)?.dispose();
       neighbours.set(neighbour, kept);
       if (!visibility) return;
@@ -126,19 +130,23 @@ export class FrameDrawer {
 
   /** `moves` says that its pictures need the neighbouring frames. */
   async #viewOf(frame: FrameRequest, request: ViewRequest, warn: Warn, moves = false): Promise<SceneView> {
-    const state = this.#state, { store } = state, scene = store.get<SceneRecord>(request.scene);
+    const state = this.#state;
+    const { store } = state;
+    const scene = store.get<SceneRecord>(request.scene);
     const { parts: present, pending } = await scene.parts(store, frame.live === true);
     const ready = ({ shown, textures }: MaterialRecord): boolean =>
       shown || store.arrived([...textures.values()].flatMap(({ textures }) => textures));
     const arrived = frame.live ? present.filter(({ material }) => ready(material)) : present;
     this.#pending += pending + present.length - arrived.length;
-    const { ids } = request, chosen = ids ? arrived.filter(({ id }) => id >= ids[0] && id <= ids[1]) : arrived;
+    const { ids } = request;
+    const chosen = ids ? arrived.filter(({ id }) => id >= ids[0] && id <= ids[1]) : arrived;
     const moving = (part: ScenePart): ScenePart =>
       part.mesh.shared.morph ? new ScenePart(part.object, part.mesh, part.material, true) : part;
     const parts = moves ? chosen.map(moving) : chosen;
     const background = request.backgroundMaterial === undefined
       ? undefined
       : store.get<MaterialRecord>(request.backgroundMaterial);
+    await state.plugins.loadFor(request, present.map(({ material }) => material));
     const revision = `${request.scene} ${
       frame.textureViews.length > 0 ? ++state.revision : state.revision
     } ${parts.length} ${ids}`;
@@ -148,13 +156,15 @@ export class FrameDrawer {
   }
 
   async #plan(view: SceneView, pictures: Publication[], inTiles = true): Promise<Drawing> {
-    const state = this.#state, { copier, context: { software } } = state;
+    const state = this.#state;
+    const { copier, context: { software } } = state;
     if (!isCurved(view.request.lens)) {
       const drawing = await Drawing.plan(state, view, pictures, inTiles);
       this.#passes.push(() => drawing.passes);
       return drawing;
     }
-    const [outputs, ran] = [[...new Set(pictures.map(({ output }) => output))], new Set<string>()];
+    const outputs = [...new Set(pictures.map(({ output }) => output))];
+    const ran = new Set<string>();
     const lens = (await import("./lens/pass.ts")).lensPass(state, view, outputs, ran);
     this.#passes.push(() => ran.add("publish"));
     return Drawing.of(state, view, lens, publishPass(view, pictures, { untouched: false, software, copier }));

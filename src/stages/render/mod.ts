@@ -19,13 +19,14 @@ import { Variants } from "./shading/compiler.ts";
 import { Slots } from "./slots.ts";
 import { RenderState } from "./state.ts";
 
-export function createStage(
+export async function createStage(
   host: StageHost,
   { loaders, swapChain, liveChain }: StageSettings["render"],
-): Stage<typeof RENDER_COMMANDS, StageAbilities["render"]> {
+): Promise<Stage<typeof RENDER_COMMANDS, StageAbilities["render"]>> {
   const { context } = host;
   const state = new RenderState(host, loaders);
-  const { store, compiler } = state;
+  const { store, compiler, plugins } = state;
+  await plugins.loadEager();
   const drawer = new FrameDrawer(state);
   const slots = new Slots(context, new SwapChainProducer(swapChain, context));
   const liveSlots = new Slots(context, new SwapChainProducer(liveChain, context));
@@ -47,13 +48,15 @@ export function createStage(
   return {
     commands: RENDER_COMMANDS,
     abilities: {
-      toneMappings: [...compiler.toneMappings.keys()],
-      techniques: [...new Set([DEFAULT_TECHNIQUE, ...state.techniques.keys()])],
-      needingPanorama: [...state.techniques].flatMap(([name, { needsPanorama }]) => needsPanorama ? name : []),
+      toneMappings: [...new Set([...compiler.toneMappings.keys(), ...plugins.namesOf("toneMappings")])],
+      techniques: [...new Set([DEFAULT_TECHNIQUE, ...plugins.namesOf("techniques")])],
+      addedTechniques: plugins.namesOf("techniques"),
       maxBufferBytes: context.limit(GL.MAX_SHADER_STORAGE_BLOCK_SIZE),
     },
     handlers: {
-      defineOutputs: ({ outputs }) => void (state.outputs = { ...outputs, ...SURFACES }),
+      defineOutputs: ({ outputs }) => {
+        state.outputs = { ...outputs, ...SURFACES };
+      },
       createShader: ({ shader, data }) => store.create(shader, () => new Variants(compiler, data, true)),
       createMaterial: ({ material, shader, name }) =>
         store.create(material, () => new MaterialRecord(name, store.get(shader))),
@@ -98,14 +101,17 @@ export function createStage(
         host.answer(request, () => transformFeedback(state, material, mesh, buffer)),
       // The slot takes a copy, so that later commands may write the buffer while it is being read back.
       publishBuffer: ({ request, buffer, offset, bytes }) =>
-        host.answer(request, async () =>
-          void await slots.publish(request, (slot) => {
+        host.answer(request, async () => {
+          await slots.publish(request, (slot) => {
             slot.buffer().copy(store.get(buffer), offset, bytes);
             context.checkErrors("copying a buffer");
             return Promise.resolve([slot.buffer()]);
-          })),
+          });
+        }),
       // It is not awaited, so the commands after it go on.
-      awaitArrival: ({ request }) => void store.wanted().then(() => host.answer(request, () => {})),
+      awaitArrival: ({ request }) => {
+        store.wanted().then(() => host.answer(request, () => {}));
+      },
       keepNeighbour: ({ request, neighbour, visibility, frame }) =>
         host.answer(request, ({ warn }) => {
           state.progress.beginFrame(frame.aborted, () => {});

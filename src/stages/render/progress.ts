@@ -16,7 +16,10 @@ export class Progress {
   #span = [0, 1];
 
   beginFrame(aborted: Int32Array | undefined, send: (part: number) => void): void {
-    [this.#aborted, this.#send, this.#sentAt, this.unfinished] = [aborted, send, performance.now(), false];
+    this.#aborted = aborted;
+    this.#send = send;
+    this.#sentAt = performance.now();
+    this.unfinished = false;
   }
 
   /** Does one of some equal parts of the work in hand. */

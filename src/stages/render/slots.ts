@@ -33,9 +33,13 @@ export class Slots {
   async publish(frame: number, fill: (slot: Slot) => Promise<Iterable<{ name: number }>>): Promise<Slot | undefined> {
     const index = await this.#chain.acquire();
     if (index === undefined) return undefined;
-    let [attachments, [width, height]]: [number[], Size] = [[], [0, 0]];
+    let attachments: number[] = [];
+    let [width, height]: Size = [0, 0];
     const slot: Slot = {
-      textures: (descriptors) => ([width, height] = descriptors[0].size, this.#furnish(index, descriptors)),
+      textures: (descriptors) => {
+        [width, height] = descriptors[0].size;
+        return this.#furnish(index, descriptors);
+      },
       buffer: () => this.#buffers.getOrInsertComputed(index, () => new GlBuffer(this.#context, "stream")),
     };
     try {

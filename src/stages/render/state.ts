@@ -1,14 +1,11 @@
 import type { MessagePort } from "node:worker_threads";
 import { GL } from "../../../ffi/gl.ts";
-import { checkArgument } from "../../base/errors.ts";
-import { quote } from "../../base/names.ts";
 import { CORE_OUTPUTS, type OutputDefinition } from "../../data/output.ts";
 import { GlBuffer } from "../../gpu/buffer.ts";
 import type { Context } from "../../gpu/context.ts";
 import { Pipeline } from "../../gpu/pipeline.ts";
 import type { Shader } from "../../material/shader.ts";
-import { blaming } from "../../plugin/define.ts";
-import type { Graph, Pass, Technique } from "../../plugin/graph.ts";
+import type { Gpu } from "../../plugin/graph.ts";
 import type { StageHost } from "../stage.ts";
 import { Binder } from "./drawing/binder.ts";
 import { createPassTexture } from "./drawing/mipmaps.ts";
@@ -16,6 +13,7 @@ import { Painter } from "./drawing/painter.ts";
 import { TargetPool } from "./graph/targets.ts";
 import { Store } from "./objects/store.ts";
 import { Copier, TextureForms } from "./objects/textures.ts";
+import { RenderPlugins } from "./plugins.ts";
 import { Progress } from "./progress.ts";
 import { Compiler, Variants } from "./shading/compiler.ts";
 
@@ -32,11 +30,8 @@ export class RenderState {
   readonly binder: Binder;
   readonly painter: Painter;
   readonly targets: TargetPool;
-  /** The plugins' passes, in the order of their adding. */
-  readonly passes: Pass[] = [];
+  readonly plugins: RenderPlugins;
   readonly progress = new Progress();
-  /** The plugins' ways of drawing, each as a scene pass. */
-  readonly techniques = new Map<string, Pass & Technique>();
   /** What frames can give, as the caller's plugins declared it. */
   outputs: Readonly<Record<string, OutputDefinition>> = CORE_OUTPUTS;
   /** Counts the commands that change what a scene looks like. */
@@ -58,7 +53,12 @@ export class RenderState {
     this.binder = new Binder(context, this.pipeline, this.store, this.forms);
     this.painter = new Painter(context, this.pipeline, this.binder);
     this.targets = new TargetPool((descriptor) => createPassTexture(this, descriptor));
-    for (const plugin of host.plugins) blaming(plugin.name, () => plugin.render?.(this.#graphFor(plugin.name)))();
+    const gpu: Gpu = {
+      software: context.software,
+      texture: (descriptor) => createPassTexture(this, descriptor),
+      buffer: () => new GlBuffer(context, "storage"),
+    };
+    this.plugins = new RenderPlugins(host.plugins, gpu, this.compiler);
   }
 
   variantsOf(shader: Shader): Variants {
@@ -67,32 +67,5 @@ export class RenderState {
       ({ data }) =>
         this.#passShaders.getOrInsertComputed(JSON.stringify(data), () => new Variants(this.compiler, data, false)),
     );
-  }
-
-  #graphFor(plugin: string): Graph {
-    const { context, compiler, passes, techniques } = this;
-    const blamed = (pass: Omit<Pass, "name">, name: string): Pass => ({
-      ...pass,
-      name,
-      reads: typeof pass.reads === "function" ? blaming(plugin, pass.reads.bind(pass)) : pass.reads,
-      reach: typeof pass.reach === "function" ? blaming(plugin, pass.reach.bind(pass)) : pass.reach,
-      when: pass.when && blaming(plugin, pass.when.bind(pass)),
-      run: blaming(plugin, pass.run.bind(pass)),
-    });
-    return {
-      gpu: {
-        software: context.software,
-        texture: (descriptor) => createPassTexture(this, descriptor),
-        buffer: () => new GlBuffer(context, "storage"),
-      },
-      add: (pass) => void passes.push(blamed(pass, pass.name)),
-      technique(name, technique) {
-        const draws = technique.writes.some((output) => output in CORE_OUTPUTS);
-        checkArgument(draws, `the technique ${quote(name)} must write "light" or "color"`);
-        techniques.set(name, blamed(technique, "scene"));
-      },
-      include: (name, glsl) => void compiler.includes.set(name, glsl),
-      toneMapping: (name, glsl) => void compiler.toneMappings.set(name, glsl),
-    };
   }
 }

@@ -4,9 +4,11 @@
 /** The side of a bin in pixels. It is also in the GLSL. */
 export const BIN = 8;
 const NO_RECORD = 0xffffffff;
-const DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS;
+const DIGIT_BITS = 11;
+const DIGITS = 1 << DIGIT_BITS;
 /** A batch ends once it has this many entries, or a bin has as many as llvmpipe will loop over. */
-const BATCH_ENTRIES = 1 << 23, BIN_ENTRIES = 60_000;
+const BATCH_ENTRIES = 1 << 23;
+const BIN_ENTRIES = 60_000;
 
 /** Some of the splats, which all lie behind those of the batches before. */
 export interface Batch {
@@ -33,22 +35,30 @@ export class Bins {
   marksFor(count: number): Uint32Array {
     if (this.#marks.length !== 3 * count) {
       this.#marks = new Uint32Array(3 * count);
-      [this.#sorted, this.#spare] = [new Uint32Array(4 * count), new Uint32Array(4 * count)];
+      this.#sorted = new Uint32Array(4 * count);
+      this.#spare = new Uint32Array(4 * count);
     }
     return this.#marks;
   }
 
   /** A radix sort, so splats at one depth keep the order of their file. */
   sort(): void {
-    const starts = this.#gather(), end = 4 * this.#shown;
+    const starts = this.#gather();
+    const end = 4 * this.#shown;
     for (let digit = 0; digit < 3; digit++) {
-      const from = this.#sorted, to = this.#spare, next = starts.subarray(digit * DIGITS, (digit + 1) * DIGITS);
+      const from = this.#sorted;
+      const to = this.#spare;
+      const next = starts.subarray(digit * DIGITS, (digit + 1) * DIGITS);
       for (let value = 0, sum = 0; value < DIGITS; value++) [next[value], sum] = [sum, sum + next[value]];
       for (let i = 0, shift = digit * DIGIT_BITS; i < end; i += 4) {
         const at = 4 * next[from[i] >>> shift & DIGITS - 1]++;
-        to[at] = from[i], to[at + 1] = from[i + 1], to[at + 2] = from[i + 2], to[at + 3] = from[i + 3];
+        to[at] = from[i];
+        to[at + 1] = from[i + 1];
+        to[at + 2] = from[i + 2];
+        to[at + 3] = from[i + 3];
       }
-      [this.#sorted, this.#spare] = [to, from];
+      this.#sorted = to;
+      this.#spare = from;
     }
   }
 
@@ -56,7 +66,8 @@ export class Bins {
   *batches(): Generator<Batch> {
     const bins = this.area[2] * this.area[3];
     for (let first = 0; first < this.#shown;) {
-      const starts = new Uint32Array(bins + 1), end = this.#count(first, starts);
+      const starts = new Uint32Array(bins + 1);
+      const end = this.#count(first, starts);
       for (let bin = 1; bin <= bins; bin++) starts[bin] += starts[bin - 1];
       if (this.#records.length < starts[bins]) this.#records = new Uint32Array(Math.ceil(1.25 * starts[bins]));
       this.#list(first, end, starts);
@@ -67,17 +78,31 @@ export class Bins {
 
   /** Picks out the splats in view, and counts the values of each digit of their keys. */
   #gather(): Uint32Array {
-    const marks = this.#marks, shown = this.#sorted, counts = new Uint32Array(3 * DIGITS);
-    let left = 0xffff, bottom = 0xffff, right = 0, top = 0, at = 0, entries = 0;
+    const marks = this.#marks;
+    const shown = this.#sorted;
+    const counts = new Uint32Array(3 * DIGITS);
+    let left = 0xffff;
+    let bottom = 0xffff;
+    let right = 0;
+    let top = 0;
+    let at = 0;
+    let entries = 0;
     for (let record = 0, i = 0; i < marks.length; record++, i += 3) {
-      const key = marks[i], first = marks[i + 1], last = marks[i + 2];
+      const key = marks[i];
+      const first = marks[i + 1];
+      const last = marks[i + 2];
       if (key === NO_RECORD) continue;
-      shown[at++] = key, shown[at++] = first, shown[at++] = last, shown[at++] = record;
+      shown[at++] = key;
+      shown[at++] = first;
+      shown[at++] = last;
+      shown[at++] = record;
       counts[key & DIGITS - 1]++;
       counts[DIGITS + (key >>> DIGIT_BITS & DIGITS - 1)]++;
       counts[2 * DIGITS + (key >>> 2 * DIGIT_BITS)]++;
-      left = Math.min(left, first & 0xffff), bottom = Math.min(bottom, first >> 16);
-      right = Math.max(right, last & 0xffff), top = Math.max(top, last >> 16);
+      left = Math.min(left, first & 0xffff);
+      bottom = Math.min(bottom, first >> 16);
+      right = Math.max(right, last & 0xffff);
+      top = Math.max(top, last >> 16);
       entries += ((last - first & 0xffff) + 1) * ((last - first >> 16) + 1);
     }
     this.#shown = at / 4;
@@ -88,9 +113,12 @@ export class Bins {
 
   /** Counts each bin's splats until a batch is full. Gives the first splat that is left. */
   #count(splat: number, counts: Uint32Array): number {
-    const sorted = this.#sorted, [left, bottom, across] = this.area;
+    const sorted = this.#sorted;
+    const [left, bottom, across] = this.area;
     for (let total = 0, fullest = 0; splat < this.#shown && total < BATCH_ENTRIES && fullest < BIN_ENTRIES; splat++) {
-      const first = sorted[4 * splat + 1], last = sorted[4 * splat + 2], width = (last - first & 0xffff) + 1;
+      const first = sorted[4 * splat + 1];
+      const last = sorted[4 * splat + 2];
+      const width = (last - first & 0xffff) + 1;
       for (let y = first >> 16; y <= last >> 16; y++, total += width) {
         const start = (y - bottom) * across + (first & 0xffff) - left;
         for (let bin = start; bin < start + width; bin++) fullest = Math.max(fullest, ++counts[bin]);
@@ -101,9 +129,14 @@ export class Bins {
 
   /** Fills each bin from its end, which turns `ends` into its start. */
   #list(firstSplat: number, endSplat: number, ends: Uint32Array): void {
-    const sorted = this.#sorted, records = this.#records, [left, bottom, across] = this.area;
+    const sorted = this.#sorted;
+    const records = this.#records;
+    const [left, bottom, across] = this.area;
     for (let at = 4 * (endSplat - 1); at >= 4 * firstSplat; at -= 4) {
-      const first = sorted[at + 1], last = sorted[at + 2], record = sorted[at + 3], width = (last - first & 0xffff) + 1;
+      const first = sorted[at + 1];
+      const last = sorted[at + 2];
+      const record = sorted[at + 3];
+      const width = (last - first & 0xffff) + 1;
       for (let y = first >> 16; y <= last >> 16; y++) {
         const start = (y - bottom) * across + (first & 0xffff) - left;
         for (let bin = start; bin < start + width; bin++) records[--ends[bin]] = record;

@@ -34,7 +34,8 @@ export function placingValues({ viewpoint }: View, matrix: Matrix): Values {
 
 /** Each takes a pixel, as x, y and 1, to a vector in the axes of the world. */
 export function rayValues(view: View): Values {
-  const { orthographic, view: toCamera } = view.viewpoint, m = toPixels(view);
+  const { orthographic, view: toCamera } = view.viewpoint;
+  const m = toPixels(view);
   // Where a pixel lies in the plane one unit before the camera.
   const [x, y] = orthographic ? [m[12], m[13]] : [-m[8], -m[9]];
   const toPlane = invert([m[0], m[1], 0, 0, m[4], m[5], 0, 0, x, y, 1, 0, 0, 0, 0, 1]);

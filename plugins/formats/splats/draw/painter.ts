@@ -15,7 +15,7 @@ import { BIN, Bins } from "./bins.ts";
 import blend from "./blend.glsl" with { type: "text" };
 import { cameraValues, placingValues, rayValues } from "./camera.ts";
 import limits from "./limits.glsl" with { type: "text" };
-import { isCloud, isSolid, SOLIDS } from "./pass.ts";
+import { isCloud, isSolid, SOLIDS } from "./selections.ts";
 import project from "./project.glsl" with { type: "text" };
 import records from "./records.glsl" with { type: "text" };
 
@@ -31,9 +31,11 @@ const LIMITS = new Shader({ name: "splat limits", fragment: limits });
 const ROW = 4096;
 const PROJECTED_AT_ONCE = 1 << 18;
 /** Instancing lets a small file ask for any number of either. */
-const MOST_SPLATS = 1 << 25, MOST_CLOUDS = 10_000;
+const MOST_SPLATS = 1 << 25;
+const MOST_CLOUDS = 10_000;
 /** So does making every splat cover the picture. No capture comes near this many entries, and this many more a bin. */
-const MOST_ENTRIES = 1 << 28, MOST_PER_BIN = 8192;
+const MOST_ENTRIES = 1 << 28;
+const MOST_PER_BIN = 8192;
 
 const isGlass = ({ keywords }: Drawable): boolean => keywords.has("TRANSMISSION");
 const countOf = ({ material }: Drawable): number => material.value("_Count")![0];
@@ -54,7 +56,8 @@ function drawLimits({ view, target, drawScene, blit }: PassContext): GpuTexture 
     drawScene({ ...SOLIDS, filter, color });
     return color;
   };
-  const [uMeshDepth, result] = [depthOf(isSolid), target({ format: "rg32f" })];
+  const uMeshDepth = depthOf(isSolid);
+  const result = target({ format: "rg32f" });
   const uDepthWithoutGlass = solids.some(isGlass) ? depthOf((each) => isSolid(each) && !isGlass(each)) : uMeshDepth;
   blit(LIMITS, result, { uMeshDepth, uDepthWithoutGlass });
   return result;
@@ -75,7 +78,8 @@ export class Painter {
     const clouds = view.drawables.filter((each) => isCloud(each) && each.material.map("_Splats") && copiesOf(each) > 0);
     const records = await this.#project(context, clouds);
     this.#bins.sort();
-    const layers = this.#blend(context, records), [front, behind = front] = layers;
+    const layers = this.#blend(context, records);
+    const [front, behind = front] = layers;
     const [x, y, across, up] = this.#bins.area.map((bins) => BIN * bins);
     return {
       ...rayValues(view),
@@ -101,7 +105,8 @@ export class Painter {
     checkMost("clouds of splats", clouds.reduce((sum, cloud) => sum + copiesOf(cloud), 0), MOST_CLOUDS);
     const picture = (): GpuTexture => target({ size: [ROW, Math.floor(total / ROW) + 1], format: "rgba32f" });
     const records = { uPlaces: picture(), uShapes: picture(), uColors: picture() };
-    const { Marks } = this.#buffers, marks = this.#bins.marksFor(total);
+    const { Marks } = this.#buffers;
+    const marks = this.#bins.marksFor(total);
     const shared = { ...records, ...cameraValues(view), Marks };
     const byDistance = allAre(clouds, "BY_DISTANCE") && !view.viewpoint.orthographic;
     const allLinear = allAre(clouds, "LINEAR_COLORS");
@@ -135,8 +140,11 @@ export class Painter {
 
   /** Gives the layer in front of the meshes and, if there are any, the one that lies behind their edges. */
   #blend(context: PassContext, records: Records): Layer[] {
-    const { view, target, dispatch } = context, { Starts, Records } = this.#buffers, { area, entries } = this.#bins;
-    const [across, up] = view.tile.size.map((side) => Math.ceil(side / BIN)), size = [BIN * across, BIN * up] as const;
+    const { view, target, dispatch } = context;
+    const { Starts, Records } = this.#buffers;
+    const { area, entries } = this.#bins;
+    const [across, up] = view.tile.size.map((side) => Math.ceil(side / BIN));
+    const size = [BIN * across, BIN * up] as const;
     checkMost(`overlaps of a splat with ${BIN}x${BIN} pixels`, entries, MOST_ENTRIES + MOST_PER_BIN * across * up);
     const uLimits = drawLimits(context);
     const layers = Array.from({ length: uLimits ? 2 : 1 }, (): Layer => ({
@@ -148,7 +156,8 @@ export class Painter {
     for (const batch of this.#bins.batches()) {
       Starts.write(batch.starts);
       Records.write(batch.records);
-      const [front, behind] = layers, invocations = [4 * area[2], area[3]];
+      const [front, behind] = layers;
+      const invocations = [4 * area[2], area[3]];
       dispatch(BLEND, invocations, { ...shared, ...front }, { keywords });
       if (behind) {
         const values = { ...shared, ...behind, uFrontLayer: front.uLayer };

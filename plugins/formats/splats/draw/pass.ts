@@ -1,11 +1,6 @@
-import type { Drawable, Gpu, Pass, SceneSelection } from "../../../../plugin.ts";
-import { SPLAT_SHADER } from "../shader.ts";
-import type { Painter } from "./painter.ts";
-
-export const isCloud = ({ shader }: Drawable): boolean => shader === SPLAT_SHADER;
-export const isSolid = (each: Drawable): boolean =>
-  (each.mode === "Opaque" || each.mode === "Cutout") && !isCloud(each);
-export const SOLIDS: SceneSelection = { output: "data", passes: ["depth"], filter: isSolid };
+import type { Gpu, Pass } from "../../../../plugin.ts";
+import { Painter } from "./painter.ts";
+import { isCloud, SOLIDS } from "./selections.ts";
 
 const WRITES = [
   ...["uSplatFront", "uSplatBehind", "uSplatFrontSurfaces", "uSplatBehindSurfaces", "uSplatLayers", "uSplatsLinear"],
@@ -15,7 +10,7 @@ const WRITES = [
 
 /** Blends all of a view's splats into pictures, which the clouds' own shader then lays into the scene. */
 export function splatsPass(gpu: Gpu): Pass {
-  let painter: Painter | undefined;
+  const painter = new Painter(gpu);
   return {
     name: "splats",
     when: ({ drawables }) => drawables.some(isCloud),
@@ -23,7 +18,6 @@ export function splatsPass(gpu: Gpu): Pass {
     writes: WRITES,
     reach: 1,
     async run(context) {
-      painter ??= new (await import("./painter.ts")).Painter(gpu);
       for (const [name, value] of Object.entries(await painter.paint(context))) context.write(name, value);
     },
   };

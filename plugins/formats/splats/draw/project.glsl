@@ -1,4 +1,5 @@
-// Projects splats to Gaussians on the picture, as Kerbl and others do in "3D Gaussian Splatting" (2023).
+// Projects splats to Gaussians on the picture, as in Kerbl, Kopanas, Leimkühler and Drettakis 2023, "3D Gaussian
+// Splatting for Real-Time Radiance Field Rendering".
 #include "records.glsl"
 layout(local_size_x = 64) in;
 

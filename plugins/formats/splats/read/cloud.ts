@@ -9,7 +9,8 @@ export const HARMONIC_0 = 0.5 / Math.sqrt(Math.PI);
 export const HIGHEST_DEGREE = 3;
 
 /** A volume may be 2048 texels along each side, and a splat takes up to eight. These two are also in the GLSL. */
-const ROW = 256, ROWS = 64;
+const ROW = 256;
+const ROWS = 64;
 const MOST_SPLATS = ROW * ROWS * 2048;
 const MOST_SAMPLES = 8192;
 /** Its square is still a float. */
@@ -79,11 +80,15 @@ export class Cloud {
 
   /** Training leaves a few splats that are not finite. They stay clear. */
   set(index: number, { position, scale, rotation: q, color, opacity }: Splat): void {
-    const data = this.#data, at = index * this.#stride;
+    const data = this.#data;
+    const at = index * this.#stride;
     const length = Math.sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
     let total = length + Math.abs(opacity);
     for (let i = 0; i < 3; i++) total += Math.abs(position[i]) + Math.abs(scale[i]) + Math.abs(color[i]);
-    if (!(total < LARGEST)) return void this.#damaged++;
+    if (!(total < LARGEST)) {
+      this.#damaged++;
+      return;
+    }
     for (let i = 0; i < 3; i++) {
       data[at + AT.position + i] = position[i];
       data[at + AT.rotation + i] = length > 0 ? q[i + 1] / length : 0;
@@ -96,7 +101,9 @@ export class Cloud {
 
   /** Takes red, green and blue for each harmonic. They become three bytes in a float, in steps of the splat's own. */
   setHarmonics(index: number, weights: Float64Array): void {
-    const data = this.#data, at = index * this.#stride, count = harmonicsIn(this.degree);
+    const data = this.#data;
+    const at = index * this.#stride;
+    const count = harmonicsIn(this.degree);
     let largest = 0;
     for (let i = 0; i < 3 * count; i++) largest = Math.max(largest, Math.abs(weights[i]));
     if (!(largest > 1 / LARGEST && largest < LARGEST)) return;
@@ -110,10 +117,11 @@ export class Cloud {
 
   /** Some of the splats that show, spread evenly through the file, and the box around all of them. */
   #survey(): { samples: Sample[]; min: number[]; max: number[] } {
-    const data = this.#data, stride = this.#stride;
-    const min = [Infinity, Infinity, Infinity],
-      max = [-Infinity, -Infinity, -Infinity],
-      shown = new Uint32Array(this.count);
+    const data = this.#data;
+    const stride = this.#stride;
+    const min = [Infinity, Infinity, Infinity];
+    const max = [-Infinity, -Infinity, -Infinity];
+    const shown = new Uint32Array(this.count);
     let count = 0;
     for (let index = 0, at = 0; index < this.count; index++, at += stride) {
       if (!(data[at + AT.opacity] >= 1 / 255)) continue;
@@ -141,7 +149,8 @@ export class Cloud {
     const { samples, min, max } = this.#survey();
     if (samples.length === 0) invalid("none of its splats is both finite and opaque enough to show");
     if (this.#damaged > 0) this.#context.warn(`leaving out ${this.#damaged} splats whose numbers are not finite`);
-    const name = "splats", voxels = { ...this.#size, data: this.#data };
+    const name = "splats";
+    const voxels = { ...this.#size, data: this.#data };
     return {
       up,
       nodes: [{ ...placing, name, parts: [{ mesh: 0, material: 0 }] }],

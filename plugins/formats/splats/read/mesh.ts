@@ -12,9 +12,12 @@ export interface Sample {
 /** With fewer splats than this, none can be called a stray. */
 const CROWD = 100;
 /** The body holds at least this part of the opacity, and ends at the first shell round it that holds next to none. */
-const CORE = 0.8, SHELL = 1.25, SPARSE_SHELL = 0.015;
+const CORE = 0.8;
+const SHELL = 1.25;
+const SPARSE_SHELL = 0.015;
 /** A splat floats if the cells round its own hold less than this part of the body. */
-const CELLS = 12, SPARSE_CELLS = 0.002;
+const CELLS = 12;
+const SPARSE_CELLS = 0.002;
 /** In the body's radii. The near plane is set by the bounds, so they must not follow a stray to any distance. */
 const FURTHEST = 30;
 
@@ -30,7 +33,8 @@ function quantile(samples: Sample[], part: number, measure: (sample: Sample) => 
 }
 
 function withoutLoners(samples: Sample[], middle: number[], radius: number): Sample[] {
-  const side = 2 * CELLS + 3, weights = new Float64Array(side ** 3);
+  const side = 2 * CELLS + 3;
+  const weights = new Float64Array(side ** 3);
   const cells = samples.map(({ position }) =>
     position.reduce((cell, value, i) => side * cell + Math.round(CELLS * (value - middle[i]) / radius) + CELLS + 1, 0)
   );
@@ -69,15 +73,19 @@ function outlineOf(body: Sample[]): Float32Array {
 
 /** `min` and `max` hold all `count` splats, of which the samples are some. */
 export function meshFor(samples: Sample[], min: number[], max: number[], count: number): MeshData {
-  const body = bodyOf(samples), outline = outlineOf(body);
-  const { center, size } = Box.around(outline), radius = Math.hypot(...size) / 2;
+  const body = bodyOf(samples);
+  const outline = outlineOf(body);
+  const { center, size } = Box.around(outline);
+  const radius = Math.hypot(...size) / 2;
   // Blended meshes are sorted by the middle of their bounds, so that is kept at the body's.
   const reach = center.map((at, i) => Math.min(Math.max(max[i] - at, at - min[i]), FURTHEST * radius));
   const vertices = CANVAS_VERTICES + 3 * body.length;
-  const positions = new Float32Array(3 * vertices), discRadius = new Float32Array(vertices);
+  const positions = new Float32Array(3 * vertices);
+  const discRadius = new Float32Array(vertices);
   for (let i = 0; i < 3 * CANVAS_VERTICES; i++) positions[i] = center[i % 3] + (i % 6 < 3 ? -1 : 1) * reach[i % 3];
   // Each disc hides as much light as the splats that it was drawn from, but is not much wider than the gaps.
-  const share = count / samples.length, widest = 4 * radius / Math.sqrt(body.length);
+  const share = count / samples.length;
+  const widest = 4 * radius / Math.sqrt(body.length);
   body.forEach(({ position, opacity, scales }, index) => {
     for (let vertex = CANVAS_VERTICES + 3 * index, corner = 0; corner < 3; corner++, vertex++) {
       positions.set(position, 3 * vertex);

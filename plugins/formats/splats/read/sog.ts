@@ -64,7 +64,8 @@ function degreeOf({ width }: Pixels): number {
 }
 
 function fillHarmonics(cloud: Cloud, table: Float64Array, palette: Pixels, { data: labels }: Pixels): void {
-  const stride = 4 * palette.width / PALETTE_ROW, weights = new Float64Array(3 * harmonicsIn(cloud.degree));
+  const stride = 4 * palette.width / PALETTE_ROW;
+  const weights = new Float64Array(3 * harmonicsIn(cloud.degree));
   for (let index = 0; index < cloud.count; index++) {
     const start = stride * (labels[4 * index] | labels[4 * index + 1] << 8);
     if (start >= palette.data.length) invalid(`splat ${index} names harmonics that its palette lacks`);
@@ -95,7 +96,8 @@ function fill(cloud: Cloud, meta: Meta, pictures: Pixels[]): void {
 }
 
 export async function parseMeta(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
-  const meta = readMeta(bytes, context), { version = 1 } = meta;
+  const meta = readMeta(bytes, context);
+  const { version = 1 } = meta;
   if (version !== 1 && version !== 2) {
     throw new BacklotError(
       "UNSUPPORTED",

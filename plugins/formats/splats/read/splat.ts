@@ -7,7 +7,8 @@ const ROW_BYTES = 32;
 export function parseSplat(bytes: Uint8Array, context: LoadContext): AssetData {
   if (bytes.length % ROW_BYTES) invalid(`its ${bytes.length} bytes are not a whole number of ${ROW_BYTES}-byte splats`);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const cloud = new Cloud(bytes.length / ROW_BYTES, 0, context), splat = new Splat();
+  const cloud = new Cloud(bytes.length / ROW_BYTES, 0, context);
+  const splat = new Splat();
   for (let index = 0, at = 0; index < cloud.count; index++, at += ROW_BYTES) {
     for (let i = 0; i < 3; i++) {
       splat.position[i] = view.getFloat32(at + 4 * i, true);

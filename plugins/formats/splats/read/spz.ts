@@ -1,14 +1,16 @@
 // Niantic's .spz: an array for each property, all in one gzip or, from version 4, each in a Zstandard stream.
 import { constants, gunzipSync, zstdDecompressSync } from "node:zlib";
-import { type AssetData, type AssetNode, BacklotError, invalid, type LoadContext } from "../../../../plugin.ts";
+import { type AssetData, type AssetNode, BacklotError, invalid, type LoadContext, toVec3 } from "../../../../plugin.ts";
 import { checkPacking, Cloud, HARMONIC_0, harmonicsIn, Splat } from "./cloud.ts";
 
 const MAGIC = 0x5053474e;
-const [OLD_HEADER_BYTES, HEADER_BYTES] = [16, 32];
+const OLD_HEADER_BYTES = 16;
+const HEADER_BYTES = 32;
 /** Deflate expands this many bytes to 4 MB at most, and they are sure to hold the header. */
 const PEEK_BYTES = 4096;
 const MOST_EXTENSION_BYTES = 1 << 20;
-const [ANTIALIASED, HAS_EXTENSIONS] = [1, 2];
+const ANTIALIASED = 1;
+const HAS_EXTENSIONS = 2;
 const AXES_EXTENSION = 0xadbe0003;
 const COLOR_SCALE = 0.15;
 
@@ -40,8 +42,9 @@ function inflated(inflate: () => Uint8Array): Uint8Array {
 function readHeader(bytes: Uint8Array): Header {
   const view = viewOf(bytes);
   if (bytes.length < OLD_HEADER_BYTES || view.getUint32(0, true) !== MAGIC) invalid("it does not start as an SPZ does");
-  const [version, count] = [view.getUint32(4, true), view.getUint32(8, true)],
-    [degree, fractionBits, flags] = bytes.subarray(12);
+  const version = view.getUint32(4, true);
+  const count = view.getUint32(8, true);
+  const [degree, fractionBits, flags] = bytes.subarray(12);
   if (version < 1 || version > 4) throw new BacklotError("UNSUPPORTED", `SPZ version ${version} cannot be read`);
   if (degree > 4) invalid(`its harmonics cannot be of degree ${degree}`);
   const sizes = [version === 1 ? 6 : 9, 1, 3, 3, version < 3 ? 3 : 4, 3 * harmonicsIn(degree)];
@@ -55,7 +58,8 @@ function splitWhole(bytes: Uint8Array, { lengths }: Header): Contents {
 }
 
 function splitStreams(bytes: Uint8Array, { lengths }: Header): Contents {
-  const view = viewOf(bytes), streams = bytes[15];
+  const view = viewOf(bytes);
+  const streams = bytes[15];
   const table = bytes.length < HEADER_BYTES ? Infinity : view.getUint32(16, true);
   let at = table + 16 * streams;
   if (at > bytes.length) invalid("the file ends within its header");
@@ -75,7 +79,7 @@ function axesIn(extensions: Uint8Array): { up: AssetData["up"]; placing?: AssetN
     if (view.getUint32(at, true) !== AXES_EXTENSION || code < 0 || code > 15) continue;
     const [right, up, reversed, zUp] = [1, 2, 4, 8].map((bit) => (code & bit) > 0);
     const signs = zUp ? [right, !reversed, up] : [right, up, !reversed];
-    return { up: zUp ? "z" : "y", placing: { scale: signs.map((kept) => kept ? 1 : -1) as never } };
+    return { up: zUp ? "z" : "y", placing: { scale: toVec3(signs.map((kept) => kept ? 1 : -1)) } };
   }
   return { up: "y" };
 }
@@ -85,8 +89,11 @@ const turn = (bits: number): number => (bits & 512 ? -1 : 1) * Math.SQRT1_2 * (b
 
 function fill(cloud: Cloud, { version, degree, fractionBits }: Header, arrays: Uint8Array[]): void {
   const [positions, opacities, colors, scales, rotations, harmonics] = arrays;
-  const [places, turns] = [viewOf(positions), viewOf(rotations)], unit = 2 ** -fractionBits;
-  const splat = new Splat(), weights = new Float64Array(3 * harmonicsIn(degree));
+  const places = viewOf(positions);
+  const turns = viewOf(rotations);
+  const unit = 2 ** -fractionBits;
+  const splat = new Splat();
+  const weights = new Float64Array(3 * harmonicsIn(degree));
   for (let index = 0; index < cloud.count; index++) {
     for (let i = 0, at = 3 * index; i < 3; i++, at++) {
       splat.position[i] = version === 1
@@ -101,7 +108,10 @@ function fill(cloud: Cloud, { version, degree, fractionBits }: Header, arrays: U
       splat.setRotation(0, rotations[at] / 127.5 - 1, rotations[at + 1] / 127.5 - 1, rotations[at + 2] / 127.5 - 1);
     } else {
       // These come as x, y, z and w.
-      const bits = turns.getUint32(4 * index, true), a = turn(bits >>> 20), b = turn(bits >>> 10), c = turn(bits);
+      const bits = turns.getUint32(4 * index, true);
+      const a = turn(bits >>> 20);
+      const b = turn(bits >>> 10);
+      const c = turn(bits);
       if (bits >>> 30 === 3) splat.setRotation(0, a, b, c);
       else splat.setRotation((bits >>> 30) + 1, c, a, b);
     }
@@ -114,7 +124,8 @@ function fill(cloud: Cloud, { version, degree, fractionBits }: Header, arrays: U
 export function parseSpz(bytes: Uint8Array, context: LoadContext): AssetData {
   const gzipped = bytes[0] === 0x1f && bytes[1] === 0x8b;
   const peek = (): Uint8Array => gunzipSync(bytes.subarray(0, PEEK_BYTES), { finishFlush: constants.Z_SYNC_FLUSH });
-  const header = readHeader(gzipped ? inflated(peek) : bytes), { count, lengths } = header;
+  const header = readHeader(gzipped ? inflated(peek) : bytes);
+  const { count, lengths } = header;
   checkPacking(count, bytes.length);
   const total = lengths.reduce((sum, length) => sum + length, OLD_HEADER_BYTES);
   context.reserve(total);

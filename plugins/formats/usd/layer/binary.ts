@@ -18,7 +18,8 @@ const MAGIC = "PXR-USDC";
 const OLDEST_VERSION = 4;
 const END_OF_FIELDS = -1;
 /** The jumps that say a path has children alone, and that it has neither children nor a later sibling. */
-const [ONLY_CHILDREN, LAST_LEAF] = [-1, -2];
+const ONLY_CHILDREN = -1;
+const LAST_LEAF = -2;
 const ARC_FIELDS = new Map<string, Arc>([
   ["inheritPaths", "inherits"],
   ["references", "references"],
@@ -42,7 +43,8 @@ export const isBinary = (bytes: Uint8Array): boolean => decode(bytes.subarray(0,
 
 /** Fills in the text of each path, and gives what each names. The tree is stored depth first. */
 function readPaths(cursor: Cursor, values: BinaryValues, root: PrimSpec, { limits, spend }: Context): Owner[] {
-  const [total, count] = [cursor.int64(), cursor.int64()];
+  const total = cursor.int64();
+  const count = cursor.int64();
   if (total < count) damaged("it has more paths than it says");
   if (count < 0) damaged("a size is negative");
   spend(SPEC_BYTES.property * total);
@@ -51,11 +53,13 @@ function readPaths(cursor: Cursor, values: BinaryValues, root: PrimSpec, { limit
   /** The parent of the next path is last. One with no later sibling ends with its last child. */
   const open: { path: string; owner: Owner; hasSibling: boolean }[] = [];
   for (let i = 0; i < count; i++) {
-    let path = "/", owner: Owner = root;
+    let path = "/";
+    let owner: Owner = root;
     if (i > 0) {
       const parent = open.at(-1) ?? damaged("its paths do not make a tree");
       const name = entry(values.tokens, Math.abs(elements[i]));
-      const [isProperty, isVariant] = [elements[i] < 0, name.startsWith("{")];
+      const isProperty = elements[i] < 0;
+      const isVariant = name.startsWith("{");
       path = parent.path + (isProperty ? "." : isVariant || parent.path === "/" ? "" : "/") + name;
       if (!(parent.owner instanceof PrimSpec)) owner = undefined;
       else if (isProperty) owner = parent.owner.property(name);
@@ -63,7 +67,8 @@ function readPaths(cursor: Cursor, values: BinaryValues, root: PrimSpec, { limit
       if (!isProperty) spend(SPEC_BYTES.prim);
     }
     if (indices[i] < 0 || indices[i] >= total) damaged("a path has no place");
-    [values.paths[indices[i]], owners[indices[i]]] = [path, owner];
+    values.paths[indices[i]] = path;
+    owners[indices[i]] = owner;
     if (jumps[i] > 0 || jumps[i] === ONLY_CHILDREN) {
       checkLimit(limits, "depth", open.push({ path, owner, hasSibling: jumps[i] > 0 }) - 1);
     } else if (jumps[i] === LAST_LEAF) { while (open.pop()?.hasSibling === false); }
@@ -94,7 +99,8 @@ function setPropertyField(property: PropertySpec, name: string, handle: Handle, 
 }
 
 function sublayersOf({ metadata }: PrimSpec): LayerData["sublayers"] {
-  const [assets, timing] = [metadata.get("subLayers"), metadata.get("subLayerOffsets")];
+  const assets = metadata.get("subLayers");
+  const timing = metadata.get("subLayerOffsets");
   return (Array.isArray(assets) ? assets : []).map((asset, i) => {
     const [offset = 0, scale = 1] = isNumbers(timing) ? timing.subarray(2 * i, 2 * i + 2) : [];
     return { asset, path: "", offset, scale };
@@ -115,10 +121,12 @@ export function readBinary(bytes: Uint8Array, context: Context): LayerData {
   }));
   const section = (name: string): Cursor => file.from(starts.get(name) ?? damaged(`it has no ${name} section`));
   const values = new BinaryValues(file, minor, context);
-  const [root, unread] = [new PrimSpec(), new Set<string>()];
+  const root = new PrimSpec();
+  const unread = new Set<string>();
 
   let cursor = section("TOKENS");
-  const [tokenCount, size] = [cursor.int64(), cursor.int64()];
+  const tokenCount = cursor.int64();
+  const size = cursor.int64();
   if (size < tokenCount || tokenCount < 0) damaged("it has more tokens than room for them");
   context.spend(2 * size + SPEC_BYTES.item * tokenCount);
   values.tokens = decode(cursor.inflate(size)).split("\0", tokenCount);
@@ -134,7 +142,8 @@ export function readBinary(bytes: Uint8Array, context: Context): LayerData {
   cursor = section("SPECS");
   const count = cursor.int64();
   if (count > owners.length) damaged("it has more specs than paths");
-  const [paths, firstFields] = [cursor.packedIntegers(count), cursor.packedIntegers(count)];
+  const paths = cursor.packedIntegers(count);
+  const firstFields = cursor.packedIntegers(count);
   firstFields.forEach((first: number, spec: number) => {
     const owner = owners[paths[spec]];
     for (let at = first; owner && entry(fieldSets, at) !== END_OF_FIELDS; at++) {

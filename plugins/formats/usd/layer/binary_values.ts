@@ -35,7 +35,10 @@ const TYPE = {
   payloadEdit: 55,
   animationBlock: 60,
 };
-const [IS_ARRAY, IS_INLINE, IS_PACKED, IS_ARRAY_EDIT] = [0x80, 0x40, 0x20, 0x10];
+const IS_ARRAY = 0x80;
+const IS_INLINE = 0x40;
+const IS_PACKED = 0x20;
+const IS_ARRAY_EDIT = 0x10;
 const SHORTEST_PACKED = 16;
 const SPECIFIERS = ["def", "over", "class"];
 /** In the order of the file, with the bit that says whether each is there. */
@@ -53,7 +56,8 @@ const NUMERIC = new Map<number, [ArrayType<Stored>, number, number?]>([
 ] as never);
 
 export function readHandle(cursor: Cursor): Handle {
-  const [low, high] = [cursor.uint32(), cursor.uint32()];
+  const low = cursor.uint32();
+  const high = cursor.uint32();
   return { type: high >> 16 & 255, flags: high >>> 24, payload: low + 2 ** 32 * (high & 0xffff) };
 }
 
@@ -108,7 +112,12 @@ export class BinaryValues {
       const timed = type === TYPE.referenceEdit || type !== TYPE.pathEdit && this.version >= 8;
       const [offset, scale] = timed ? [cursor.double(), cursor.double()] : [0, 1];
       // A reference ends with a dictionary of the user's own.
-      if (type === TYPE.referenceEdit) this.#list(cursor, () => (cursor.uint32(), readHandle(this.#jump(cursor))));
+      if (type === TYPE.referenceEdit) {
+        this.#list(cursor, () => {
+          cursor.uint32();
+          return readHandle(this.#jump(cursor));
+        });
+      }
       return { asset, path, offset, scale };
     };
     if (type === TYPE.payload) {
@@ -126,7 +135,10 @@ export class BinaryValues {
 
   /** Many handles may name one list, so its items count each time that it is read. */
   #list<Item>(cursor: Cursor, read: () => Item, count?: number): Item[] {
-    return cursor.list(() => (this.context.spend(SPEC_BYTES.item), read()), count);
+    return cursor.list(() => {
+      this.context.spend(SPEC_BYTES.item);
+      return read();
+    }, count);
   }
 
   #once<Result>(kind: string, { type, flags, payload }: Handle, read: () => Result): Result {
@@ -199,7 +211,7 @@ export class BinaryValues {
     if (!(flags & IS_PACKED) || width > 1 || length < SHORTEST_PACKED) {
       return this.#plain(cursor, stored, width * length);
     }
-    if (!VECTORS.slice(0, 3).includes(stored as never)) {
+    if (!VECTORS.slice(0, 3).some((vector) => vector === stored)) {
       return cursor.packedIntegers(length, stored === BigInt64Array ? 8 : 4);
     }
     // Floats are packed as whole numbers, or as places in a table.

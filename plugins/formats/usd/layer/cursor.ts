@@ -10,13 +10,15 @@ const SHORTEST_MATCH = 4;
 
 /** Inflates one block of LZ4 into `output` from `start`, and gives where it ended. */
 function inflateBlock(input: Uint8Array, output: Uint8Array, start: number): number {
-  let from = 0, to = start;
+  let from = 0;
+  let to = start;
   const lengthOf = (nibble: number): number => {
     for (let more = nibble === 15 ? 255 : 0; more === 255;) nibble += more = input[from++] ?? 0;
     return nibble;
   };
   while (from < input.length) {
-    const token = input[from++], literals = lengthOf(token >> 4);
+    const token = input[from++];
+    const literals = lengthOf(token >> 4);
     if (from + literals > input.length || to + literals > output.length) damaged("a packed block is too long");
     for (const end = to + literals; to < end;) output[to++] = input[from++];
     if (from === input.length) break;
@@ -59,7 +61,8 @@ export class Cursor {
 
   /** A signed integer of this many bytes. */
   integer(size: number): number {
-    const view = this.#view, at = this.#advance(size);
+    const view = this.#view;
+    const at = this.#advance(size);
     if (size === 8) return view.getUint32(at, true) + 2 ** 32 * view.getInt32(at + 4, true);
     return size === 4 ? view.getInt32(at, true) : size === 2 ? view.getInt16(at, true) : view.getInt8(at);
   }
@@ -102,7 +105,8 @@ export class Cursor {
     if (count < 0) damaged("a size is negative");
     const steps = new Cursor(this.inflate(size + Math.ceil(count / 4) + size * count), this.budget);
     if (count === 0) return new Int32Array();
-    const usual = steps.integer(size), codes = steps.bytes(Math.ceil(count / 4));
+    const usual = steps.integer(size);
+    const codes = steps.bytes(Math.ceil(count / 4));
     const integers = size === 4 ? allocate(Int32Array, count, this.budget) : allocate(Float64Array, count, this.budget);
     for (let i = 0, last = 0; i < count; last = integers[i++]) {
       const code = codes[i >> 2] >> 2 * (i & 3) & 3;

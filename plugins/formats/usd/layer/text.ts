@@ -125,8 +125,12 @@ class TextReader {
     const { tokens } = this;
     if (!tokens.take("(")) return;
     this.#until(")", () => {
-      if (tokens.atString) return void tokens.string();
-      const [edit, key] = [this.#edit(), tokens.word()];
+      if (tokens.atString) {
+        tokens.string();
+        return undefined;
+      }
+      const edit = this.#edit();
+      const key = tokens.word();
       tokens.expect("=");
       if (UNREAD_FIELDS.has(key)) this.layer.unread.add(UNREAD_FIELDS.get(key)!);
       if (tokens.peek() !== ")") read(key, edit);
@@ -183,7 +187,10 @@ class TextReader {
     this.context.spend(SPEC_BYTES.property);
     const edit = this.#edit();
     let type = tokens.word();
-    if (edit === "reorder" && tokens.take("=")) return void this.#loose();
+    if (edit === "reorder" && tokens.take("=")) {
+      this.#loose();
+      return;
+    }
     while (QUALIFIERS.includes(type)) type = tokens.word();
     const isArray = tokens.take("[");
     if (isArray) tokens.expect("]");

@@ -133,7 +133,8 @@ export class Tokens {
 
   /** An `escape` and the character after it close nothing. */
   #between(opening: string, closing: string, escape?: string): string {
-    const text = this.#text, start = this.#at + opening.length;
+    const text = this.#text;
+    const start = this.#at + opening.length;
     let end = start;
     while (end < text.length && !text.startsWith(closing, end)) {
       end += escape && text.startsWith(escape, end) ? escape.length + 1 : 1;

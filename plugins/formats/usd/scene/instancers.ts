@@ -1,10 +1,20 @@
 // A PointInstancer draws other prims many times over.
-import { mat4 } from "../../../gl_matrix.ts";
-import { type AssetNode, checkLimit, identity, invalid, type Matrix, multiply, quote } from "../../../../plugin.ts";
+import {
+  type AssetNode,
+  checkLimit,
+  compose,
+  identity,
+  invalid,
+  mat4,
+  type Matrix,
+  multiply,
+  quote,
+  toQuaternion,
+  toVec3,
+} from "../../../../plugin.ts";
 import { allocate } from "../../mesh_tools/mod.ts";
 import { applyEdits } from "../layer/specs.ts";
 import type { Prim } from "../stage/prim.ts";
-import { matrixOf } from "./matrices.ts";
 import { elementCurves, type Motion } from "./operations.ts";
 import type { Tree } from "./tree.ts";
 
@@ -36,7 +46,8 @@ function instancesOf(prim: Prim, prototypes: number, tree: Tree): Map<number, nu
 
 /** Each node below one that draws something, with its place relative to that one. */
 function* drawnBelow(nodes: AssetNode[], index: number, parent: Matrix): Generator<[AssetNode, Matrix]> {
-  const node = nodes[index], matrix = multiply(parent, matrixOf(node));
+  const node = nodes[index];
+  const matrix = multiply(parent, compose(node));
   if (node.visible === false) return;
   if (node.parts?.length) yield [node, matrix];
   for (const child of node.children ?? []) yield* drawnBelow(nodes, child, matrix);
@@ -44,7 +55,8 @@ function* drawnBelow(nodes: AssetNode[], index: number, parent: Matrix): Generat
 
 /** Still copies of still prims are drawn as instances. Where anything moves, each copy has nodes of its own. */
 export function addInstances(prim: Prim, parent: number, tree: Tree, addPrototype: AddPrototype): void {
-  const { nodes, timeline } = tree, { context, start } = timeline;
+  const { nodes, timeline } = tree;
+  const { context, start } = timeline;
   const prototypes = prim.targets("prototypes") ?? [];
   const attributes = [
     prim.attribute("positions"),
@@ -66,18 +78,25 @@ export function addInstances(prim: Prim, parent: number, tree: Tree, addPrototyp
       continue;
     }
     // One copy is made on trial, to see what it draws, and taken back.
-    const [trackCount, instanceCount, trial] = [timeline.trackCount, tree.instanceCount, tree.add(undefined, "")];
+    const trackCount = timeline.trackCount;
+    const instanceCount = tree.instanceCount;
+    const trial = tree.add(undefined, "");
     const isStill = !moves && addPrototype(prototype, trial) && timeline.trackCount === trackCount;
     const drawn = [...drawnBelow(nodes, trial, identity())];
     timeline.truncate(trackCount);
-    [nodes.length, tree.instanceCount] = [trial, instanceCount];
+    nodes.length = trial;
+    tree.instanceCount = instanceCount;
     if (!isStill) {
       for (const i of members) addPrototype(prototype, tree.add(parent, `${prim.name} ${i}`, [motionOf(i)]));
       continue;
     }
     const places = members.map((i) => {
       const { position, rotation, scale } = motionOf(i);
-      return matrixOf({ position: position.at(start), rotation: rotation.at(start), scale: scale.at(start) } as never);
+      return compose({
+        position: toVec3(position.at(start)),
+        rotation: toQuaternion(rotation.at(start)),
+        scale: toVec3(scale.at(start)),
+      });
     });
     for (const [{ name, parts, morphWeights, instances: inner = Float64Array.from(identity()) }, matrix] of drawn) {
       checkLimit(context.limits, "instances", tree.instanceCount += places.length * inner.length / 16);

@@ -1,6 +1,5 @@
 // Blend shapes, and points that have time samples, as morph targets.
-import { vec3 } from "../../../gl_matrix.ts";
-import type { MeshData, MorphTarget } from "../../../../plugin.ts";
+import { type MeshData, type MorphTarget, vec3 } from "../../../../plugin.ts";
 import { allocate } from "../../mesh_tools/mod.ts";
 import type { Context } from "../context.ts";
 import { isNumbers, type Numbers } from "../layer/specs.ts";
@@ -34,7 +33,8 @@ function shareOf(stops: number[], stop: number, value: number): number {
 /** A curve's times, and those at which it passes any of some values. */
 function withCrossings({ times, at }: Curve, stops: number[]): number[] {
   const crossings = times.slice(1).map((time, key) => {
-    const [from, to] = [at(times[key])[0], at(time)[0]];
+    const from = at(times[key])[0];
+    const to = at(time)[0];
     return stops.map((stop) => (stop - from) / (to - from)).filter((along) => along > 0 && along < 1)
       .map((along) => times[key] + along * (time - times[key]));
   });
@@ -77,9 +77,11 @@ export function blendShapesOf(prim: Prim, timeline: Timeline): Morph[] {
 
 /** A target for each later sample of a mesh's points, which shows from the sample before it to the one after. */
 export function samplesOf(prim: Prim, timeline: Timeline): Morph[] {
-  const points = prim.attribute("points"), times = timeline.within(points?.times ?? []);
+  const points = prim.attribute("points");
+  const times = timeline.within(points?.times ?? []);
   if (!points || times.length < 2) return [];
-  const base = points.numbersAt(timeline.start), faces = prim.attribute("faceVertexIndices");
+  const base = points.numbersAt(timeline.start);
+  const faces = prim.attribute("faceVertexIndices");
   const corners = faces?.numbersAt(timeline.start) ?? [];
   const keepsFaces = (time: number): boolean => {
     const later = faces?.numbersAt(time);
@@ -101,7 +103,8 @@ export function samplesOf(prim: Prim, timeline: Timeline): Morph[] {
 /** Each vertex's normal as its own triangles give it. */
 function facing({ positions, indices }: MeshData, offsets: Float32Array | undefined, context: Context): Float32Array {
   const normals = allocate(Float32Array, positions.length, context);
-  const [u, v] = [[0, 0, 0], [0, 0, 0]];
+  const u = [0, 0, 0];
+  const v = [0, 0, 0];
   const at = (corner: number, axis: number): number =>
     positions[3 * indices![corner] + axis] + (offsets ? offsets[3 * indices![corner] + axis] : 0);
   for (let first = 0; first < indices!.length; first += 3) {
@@ -124,11 +127,13 @@ export function addTargets(patches: Patch[], morphs: Morph[], pointCount: number
   for (const { offsets, base, normals, indices } of morphs) {
     const places = indices?.length ? allocate(Int32Array, pointCount, context).fill(-1) : undefined;
     if (places) indices!.forEach((point: number, place: number) => places[point] = place);
-    const [moves, turns] = [offsets(), normals?.some(Boolean) ? normals : undefined];
+    const moves = offsets();
+    const turns = normals?.some(Boolean) ? normals : undefined;
     patches.forEach(({ mesh, points }, patch) => {
       const gather = (values: Numbers | undefined, from?: Numbers): Float32Array =>
         allocate(Float32Array, mesh.positions.length, context).map((_, i) => {
-          const point = points![i / 3 | 0], at = 3 * (places ? places[point] : point) + i % 3;
+          const point = points![i / 3 | 0];
+          const at = 3 * (places ? places[point] : point) + i % 3;
           return (at >= 0 && values ? values[at] - (from ? from[at] : 0) : 0) || 0;
         });
       const target: MorphTarget = { positions: gather(moves, base) };

@@ -1,13 +1,24 @@
 // Reads the operations that place a prim, each as curves of a position, a rotation or a scale.
-import { quat } from "../../../gl_matrix.ts";
-import { identity, invalid, invert, type Matrix, multiply, quote } from "../../../../plugin.ts";
+import {
+  compose,
+  decompose,
+  identity,
+  invalid,
+  invert,
+  isSheared,
+  type Matrix,
+  multiply,
+  quat,
+  quote,
+  type Transform,
+} from "../../../../plugin.ts";
 import type { Attribute } from "../stage/attribute.ts";
 import type { Prim } from "../stage/prim.ts";
-import { isSheared, matrixOf, type Pose, poseOf, posesOf } from "./matrices.ts";
+import { LEAST_SHEAR, posesOf } from "./matrices.ts";
 import { constant, type Curve, type Timeline } from "./timeline.ts";
 
 /** What one node does. */
-export type Motion = Partial<Record<keyof Pose, Curve>>;
+export type Motion = Partial<Record<keyof Transform, Curve>>;
 
 /** From the outermost to the innermost, as a node applies them. */
 export const POSE_PARTS = ["position", "rotation", "scale"] as const;
@@ -40,7 +51,9 @@ function eulerRotation(degrees: ArrayLike<number>, axes: string): number[] {
 function eulerTimes({ times, at }: Curve, timeline: Timeline): number[] {
   return times.flatMap((time, key) => {
     if (key === 0) return time;
-    const [last, from, to] = [times[key - 1], at(times[key - 1]), at(time)];
+    const last = times[key - 1];
+    const from = at(times[key - 1]);
+    const to = at(time);
     const turns = Array.from(to, (angle, i) => Math.abs(angle - from[i])).filter(Boolean);
     const step = turns.length > 1 ? DEGREES_PER_KEY.several : DEGREES_PER_KEY.oneAxis;
     const length = Math.min(Math.ceil(Math.max(step, ...turns) / step), MOST_KEYS_PER_SAMPLE);
@@ -51,8 +64,10 @@ function eulerTimes({ times, at }: Curve, timeline: Timeline): number[] {
 
 function matrixMotions(prim: Prim, { times, at }: Curve, timeline: Timeline): Motion[] {
   if (times.length === 0) return stillMotions(Array.from(at(timeline.start)));
-  if (times.some((time) => isSheared(at(time)))) timeline.context.warn(`${quote(prim.path)} moves without its shear`);
-  const part = (name: keyof Pose): Curve => ({ times, at: (time) => poseOf(at(time))[name] });
+  if (times.some((time) => isSheared(at(time), LEAST_SHEAR))) {
+    timeline.context.warn(`${quote(prim.path)} moves without its shear`);
+  }
+  const part = (name: keyof Transform): Curve => ({ times, at: (time) => decompose(at(time))[name] });
   return [{ position: part("position"), rotation: part("rotation"), scale: part("scale") }];
 }
 
@@ -102,7 +117,8 @@ function fitTogether(outer: Motion, inner: Motion): boolean {
  * `isReset` says that it ignores its parents.
  */
 export function placementOf(prim: Prim, timeline: Timeline): { motions: Motion[]; isReset: boolean } {
-  const order = prim.texts("xformOpOrder") ?? [], first = order.lastIndexOf(RESET) + 1;
+  const order = prim.texts("xformOpOrder") ?? [];
+  const first = order.lastIndexOf(RESET) + 1;
   let motions: Motion[] = [];
   timeline.context.spend(100 * order.length);
   for (const motion of order.slice(first).flatMap((operation) => motionsOfOperation(prim, operation, timeline))) {
@@ -111,7 +127,7 @@ export function placementOf(prim: Prim, timeline: Timeline): { motions: Motion[]
   }
   if (motions.length > 1 && motions.every(isStill)) {
     const matrices = motions.map((motion) =>
-      matrixOf(Object.fromEntries(Object.entries(motion).map(([part, { at }]) => [part, at(timeline.start)])))
+      compose(Object.fromEntries(Object.entries(motion).map(([part, { at }]) => [part, at(timeline.start)])))
     );
     motions = stillMotions(matrices.reduce(multiply, identity()));
   }
@@ -134,7 +150,8 @@ export function elementCurves(
   return (index, fallback) => ({
     times,
     at(time) {
-      const array = arrays.getOrInsertComputed(time, arrayAt) ?? [], start = index * fallback.length;
+      const array = arrays.getOrInsertComputed(time, arrayAt) ?? [];
+      const start = index * fallback.length;
       if (start + fallback.length > array.length) return fallback;
       const value = fallback.map((_, i) => array[start + i]);
       return value.length === 4 ? unitRotation(value) : value;

@@ -41,7 +41,8 @@ export interface Dressing {
 /** A piece, with the point that each of its vertices came from if it deforms. */
 export type Patch = Piece & { points?: Float32Array };
 
-const [FLAT, SMOOTH] = [0, 1];
+const FLAT = 0;
+const SMOOTH = 1;
 const UV_NAMES = ["uvs", "uvs1", "uvs2", "uvs3"];
 
 export function polygonsOf(prim: Prim, context: Context): Polygons | undefined {
@@ -50,7 +51,8 @@ export function polygonsOf(prim: Prim, context: Context): Polygons | undefined {
   );
   if (!points?.length || !counts?.length || !indices?.length) return undefined;
   const normals = readPrimvar(prim, "primvars:normals") ?? readPrimvar(prim, "normals");
-  const scheme = prim.text("subdivisionScheme"), isFaceted = scheme === "none" || scheme === "bilinear";
+  const scheme = prim.text("subdivisionScheme");
+  const isFaceted = scheme === "none" || scheme === "bilinear";
   if (scheme && !isFaceted && !normals) context.warn("its subdivision surfaces are drawn as their control meshes");
   return {
     points,
@@ -73,10 +75,12 @@ function listFaces(
   const pointCount = Math.floor(points.length / 3);
   const list = (length: number): Uint32Array => allocate(Uint32Array, length, context);
   const [uniform, vertex, faceVarying] = [0, 1, 2].map(() => list(indices.length));
-  const [faces, isHole] = [list(counts.length), list(counts.length)];
+  const faces = list(counts.length);
+  const isHole = list(counts.length);
   context.reserve(holes?.byteLength ?? 0);
   for (const hole of holes ?? []) isHole[hole] = 1;
-  let drawn = 0, corner = 0;
+  let drawn = 0;
+  let corner = 0;
   for (let face = 0, start = 0; face < counts.length; start += counts[face++]) {
     const size = counts[face];
     if (!Number.isInteger(size) || size < 0 || start + size > indices.length) {
@@ -85,7 +89,8 @@ function listFaces(
     if (size < 3 || isHole[face]) continue;
     faces[drawn++] = face;
     for (let i = 0; i < size; i++, corner++) {
-      const place = start + (leftHanded ? (size - i) % size : i), point = indices[place];
+      const place = start + (leftHanded ? (size - i) % size : i);
+      const point = indices[place];
       if (!(point >= 0 && point < pointCount)) invalid(`${quote(path)} names point ${point}, but has ${pointCount}`);
       uniform[corner] = face;
       vertex[corner] = point;
@@ -118,7 +123,8 @@ export function buildPatches(polygons: Polygons, dressing: Dressing, prim: Prim,
   if (!points.every(Number.isFinite)) invalid(`${quote(prim.path)} has a point that is not finite`);
   const read = (primvar: Primvar | undefined, size: number): Attribute | undefined =>
     atCorners(primvar, size, places, prim, context);
-  const [colors, opacities] = [read(dressing.colors, 3), read(dressing.opacities, 1)];
+  const colors = read(dressing.colors, 3);
+  const opacities = read(dressing.opacities, 1);
   const corners: Corners = {
     positions: { values: floatsOf({ values: points, size: 3 }, 3, context), size: 3, indices: places.vertex },
     normals: read(normals, 3),

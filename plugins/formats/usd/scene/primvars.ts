@@ -38,7 +38,8 @@ export function* ancestry(lineage: Lineage | undefined): Generator<Lineage> {
 export function readPrimvar(prim: Prim, name: string): Primvar | undefined {
   const values = prim.numbers(name);
   if (!values?.length) return undefined;
-  const [interpolation, elements] = [prim.about(name, "interpolation"), prim.about(name, "elementSize")];
+  const interpolation = prim.about(name, "interpolation");
+  const elements = prim.about(name, "elementSize");
   const width = Number(prim.attribute(name)!.type.match(/[2-4](?=[dfh]?$)(?<!64)/)?.[0] ?? 1);
   const size = name.includes(":skel:") && isNumbers(elements) ? elements[0] : width;
   const indices = prim.numbers(`${name}:indices`);
@@ -97,20 +98,25 @@ export function atCorners(
   context: Context,
 ): Attribute | undefined {
   if (!primvar) return undefined;
-  const count = countOf(primvar), { counts } = places;
+  const count = countOf(primvar);
+  const { counts } = places;
   const said = (primvar.interpolation === "varying" ? "vertex" : primvar.interpolation) as keyof typeof counts;
   const fitting = [said, "vertex", "faceVarying", "uniform"] as const;
   const kind = fitting.find((kind) => counts[kind] === count) ?? (counts[said] < count ? said : undefined);
   const varies = count > 1 && !isConstant(primvar);
   if (varies && !kind) {
-    return void context.warn(
+    context.warn(
       `${quote(primvar.name)} of ${quote(path)} is ignored, since its ${count} values do not fit`,
     );
+    return undefined;
   }
-  const values = floatsOf(primvar, size, context), indices = allocate(Uint32Array, places.vertex.length, context);
-  const list = varies ? places[kind!] : undefined, known = values.length / size;
+  const values = floatsOf(primvar, size, context);
+  const indices = allocate(Uint32Array, places.vertex.length, context);
+  const list = varies ? places[kind!] : undefined;
+  const known = values.length / size;
   for (let corner = 0; corner < indices.length; corner++) {
-    const place = list ? list[corner] : 0, index = primvar.indices ? primvar.indices[place] : place;
+    const place = list ? list[corner] : 0;
+    const index = primvar.indices ? primvar.indices[place] : place;
     indices[corner] = index >= 0 && index < known ? index : NO_INDEX;
   }
   return { values, size, indices };

@@ -86,9 +86,11 @@ export class Scene {
 
   #add(prim: Prim, parent: Visit, parentNode: number): void {
     if (NOT_PLACES.test(prim.type)) return;
-    const { timeline, nodes } = this, { scope } = parent;
+    const { timeline, nodes } = this;
+    const { scope } = parent;
     const hidden = parent.hidden || this.#isHidden(prim);
-    const [depth, opinions] = [parent.depth + 1, parent.opinions + prim.opinions.length];
+    const depth = parent.depth + 1;
+    const opinions = parent.opinions + prim.opinions.length;
     const visit = { prim, path: childPath(parent.path, prim.name), parent, hidden, depth, opinions, scope };
     checkLimit(this.context.limits, "depth", depth);
     this.context.spend(OPINION_BYTES * opinions);
@@ -130,12 +132,14 @@ export class Scene {
   /** Ties the meshes of a scope to their skeletons. Those whose skeleton is not in it are left to `outer`. */
   #deform({ rigs, deformed }: Scope, outer?: Scope): void {
     for (const { lineage, node: index, shape } of deformed) {
-      const skeleton = inheritedTarget(lineage, "skel:skeleton"), rig = skeleton && rigs.get(skeleton);
+      const skeleton = inheritedTarget(lineage, "skel:skeleton");
+      const rig = skeleton && rigs.get(skeleton);
       if (!rig && outer) {
         outer.deformed.push({ lineage, node: index, shape });
         continue;
       }
-      const node = this.nodes[index], animation = rig?.animation ?? inheritedTarget(lineage, "skel:animationSource");
+      const node = this.nodes[index];
+      const animation = rig?.animation ?? inheritedTarget(lineage, "skel:animationSource");
       if (rig && shape.joints > 0) node.skin = skinOf(lineage, rig, shape.joints, this.context);
       else if (shape.joints > 0) this.context.warn(`${quote(lineage.prim.path)} goes without its skeleton`);
       if (shape.morphs.length === 0) continue;

@@ -22,7 +22,8 @@ export interface Shape {
 }
 
 const MORPH_BYTES = 200;
-const [MOST_UV_SETS, USUAL_UVS] = [4, ["st", "st0", "UVMap", "uv"]];
+const MOST_UV_SETS = 4;
+const USUAL_UVS = ["st", "st0", "UVMap", "uv"];
 
 /** For a texture whose coordinates have no name, or one that the mesh lacks. */
 function usualUvs(lineage: Lineage): Primvar | undefined {
@@ -51,7 +52,8 @@ export class Shapes {
   }
 
   read(lineage: Lineage): Shape {
-    const { prim } = lineage, context = this.#context;
+    const { prim } = lineage;
+    const context = this.#context;
     const subsets = [...prim.children.values()].filter((child) =>
       child.type === "GeomSubset" && (child.text("elementType") ?? "face") === "face" && child.numbers("indices") &&
       child.propertyNames("material:binding").length > 0
@@ -71,7 +73,8 @@ export class Shapes {
         context.warn(`the animation of ${quote(primvar.name)} is ignored`);
       }
     }
-    const [color, opacity] = [constantOf(colors), constantOf(opacities)?.[0]];
+    const color = constantOf(colors);
+    const opacity = constantOf(opacities)?.[0];
     const dressing = {
       subsets: subsets.map((subset) => subset.numbers("indices")!),
       uvs,
@@ -85,7 +88,8 @@ export class Shapes {
     checkLimit(context.limits, "parts", this.#partCount += patches.length);
     const doubleSided = Boolean(prim.number("doubleSided") ?? prim.type === "Plane");
     const parts = patches.map((patch) => {
-      const surface: Surface | undefined = surfaces[patch.part], read = reads[patch.part];
+      const surface: Surface | undefined = surfaces[patch.part];
+      const read = reads[patch.part];
       const keepsColors = !patch.mesh.colors || read.color || read.opacity && dressing.opacities;
       const mesh = keepsColors
         ? patch.mesh
@@ -105,7 +109,8 @@ export class Shapes {
 
   /** The sets of coordinates that some textures read, and the place among them of each name. */
   #uvsOf(lineage: Lineage, names: string[]): { uvs: (Primvar | undefined)[]; slots: [string, number][] } {
-    const usual = usualUvs(lineage), uvs: (Primvar | undefined)[] = [];
+    const usual = usualUvs(lineage);
+    const uvs: (Primvar | undefined)[] = [];
     const slots = [...new Set(names)].map((name): [string, number] => {
       const primvar = findPrimvar(lineage, name) ?? usual;
       const known = uvs.findIndex((other) => other?.name === primvar?.name);
@@ -117,7 +122,8 @@ export class Shapes {
   }
 
   #surfaces(lineage: Lineage, given: Omit<Dressing, "deforms">): { patches: Patch[]; joints: number; morphs: Morph[] } {
-    const { prim } = lineage, context = this.#context;
+    const { prim } = lineage;
+    const context = this.#context;
     const polygons = isSolid(prim) ? solidOf(prim, this.#solids) : polygonsOf(prim, context);
     if (!polygons) return { patches: [], joints: 0, morphs: [] };
     const influences = influencesOf(lineage);
@@ -140,11 +146,14 @@ export class Shapes {
   }
 
   #cloud(prim: Prim, colors: Primvar | undefined): Patch[] {
-    const points = prim.numbers("points"), context = this.#context;
+    const points = prim.numbers("points");
+    const context = this.#context;
     if (!points || points.length < 3) return [];
     return this.#patches.getOrInsertComputed(this.#ids.keyOf([points, colors]), () => {
-      const positions = floatsOf({ values: points, size: 3 }, 3, context), count = positions.length / 3;
-      const each = sequence(count, context), counts = { uniform: count, vertex: count, faceVarying: count };
+      const positions = floatsOf({ values: points, size: 3 }, 3, context);
+      const count = positions.length / 3;
+      const each = sequence(count, context);
+      const counts = { uniform: count, vertex: count, faceVarying: count };
       const given = atCorners(colors, 3, { uniform: each, vertex: each, faceVarying: each, counts }, prim, context);
       const values = given && positions.map((_, i) => given.values[3 * given.indices[i / 3 | 0] + i % 3] ?? 1);
       return { patches: [buildCloud({ positions, colors: values }, context)], joints: 0 };

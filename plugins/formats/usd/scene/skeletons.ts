@@ -1,10 +1,9 @@
 // UsdSkel: a node for each joint, and skins that follow them.
-import { type AssetNode, identity, invalid, invert, multiply, quote } from "../../../../plugin.ts";
+import { type AssetNode, decompose, identity, invalid, invert, multiply, quote } from "../../../../plugin.ts";
 import { allocate } from "../../mesh_tools/mod.ts";
 import type { Context } from "../context.ts";
 import type { Numbers } from "../layer/specs.ts";
 import type { Prim } from "../stage/prim.ts";
-import { poseOf } from "./matrices.ts";
 import { elementCurves, type Motion, stillMotions } from "./operations.ts";
 import type { Patch } from "./polygons.ts";
 import { ancestry, findPrimvar, isConstant, type Lineage, type Primvar } from "./primvars.ts";
@@ -41,15 +40,18 @@ export function addJoints(lineage: Lineage, node: number, tree: Tree): Rig {
   const animated = placesOf(animation?.texts("joints"));
   const [positions, rotations, scales] = ["translations", "rotations", "scales"]
     .map((name) => elementCurves(animation?.attribute(name), tree.timeline));
-  const [binds, rests] = [prim.numbers("bindTransforms"), prim.numbers("restTransforms")];
+  const binds = prim.numbers("bindTransforms");
+  const rests = prim.numbers("restTransforms");
   const joints: Rig["joints"] = new Map();
   prim.texts("joints")?.forEach((path, index) => {
     // A joint's parent is the nearest of the paths above its own that is a joint too.
     let above = path;
     do above = above.slice(0, Math.max(0, above.lastIndexOf("/"))); while (above && !joints.has(above));
-    const parent = joints.get(above), bind = matrixAt(binds, index) ?? identity();
+    const parent = joints.get(above);
+    const bind = matrixAt(binds, index) ?? identity();
     const rest = matrixAt(rests, index) ?? multiply(invert(parent?.bind ?? identity()), bind);
-    const { position, rotation, scale } = poseOf(rest), place = animated.get(path);
+    const { position, rotation, scale } = decompose(rest);
+    const place = animated.get(path);
     const motions: Motion[] = place === undefined
       ? stillMotions(rest)
       : [{ position: positions(place, position), rotation: rotations(place, rotation), scale: scales(place, scale) }];
@@ -74,9 +76,11 @@ export function addInfluences(
     invalid(`the joint indices of ${quote(prim.path)} have an elementSize of ${size}`);
   }
   const gather = <Items extends Uint16Array | Float32Array>(primvar: Primvar, items: Items): Items => {
-    const { values, indices } = primvar, isShared = isConstant(primvar) || values.length === size && !indices;
+    const { values, indices } = primvar;
+    const isShared = isConstant(primvar) || values.length === size && !indices;
     points!.forEach((point, vertex) => {
-      const place = isShared ? 0 : point, start = size * (indices ? indices[place] : place);
+      const place = isShared ? 0 : point;
+      const start = size * (indices ? indices[place] : place);
       if (!(start >= 0 && start + size <= values.length)) {
         invalid(`${quote(primvar.name)} of ${quote(prim.path)} is too short`);
       }

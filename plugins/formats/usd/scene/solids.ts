@@ -9,7 +9,8 @@ type Solid = { points: number[][]; faces: number[][] };
 type Ring = [number, number];
 type Measure = (name: string, usual: number) => number;
 
-const [SEGMENTS, ARC_STEPS] = [64, 16];
+const SEGMENTS = 64;
+const ARC_STEPS = 16;
 
 /** Turns an outline, from the bottom of the axis to its top, about the axis. */
 function revolve(outline: Ring[]): Solid {

@@ -41,7 +41,9 @@ export class Timeline {
 
   /** Gives a curve's value at the start, and adds a track if that changes. */
   play(target: TrackTarget, curve: Curve, interpolation: Track["interpolation"] = "linear"): number[] {
-    const first = Array.from(curve.at(this.start)), times = this.within(curve.times), width = first.length;
+    const first = Array.from(curve.at(this.start));
+    const times = this.within(curve.times);
+    const width = first.length;
     if (times.length === 0) return first;
 
     const values = allocate(Float32Array, width * times.length, this.context);

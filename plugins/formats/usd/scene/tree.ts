@@ -16,12 +16,13 @@ export class Tree {
   add(parent: number | undefined, name: string, motions: Motion[] = []): number {
     const { nodes, timeline } = this;
     for (const motion of motions.length > 0 ? motions : [{}]) {
-      const index = nodes.length, node: AssetNode = {};
+      const index = nodes.length;
+      const node: AssetNode = {};
       checkLimit(timeline.context.limits, "nodes", nodes.push(node));
       timeline.context.spend(NODE_BYTES);
       for (const property of POSE_PARTS) {
         const curve = motion[property];
-        if (curve) node[property] = timeline.play({ kind: "node", index, property }, curve) as never;
+        if (curve) Object.assign(node, { [property]: timeline.play({ kind: "node", index, property }, curve) });
       }
       if (parent !== undefined) (nodes[parent].children ??= []).push(index);
       parent = index;

@@ -9,7 +9,8 @@ const PURPOSES = [":preview", "", ":full"];
 
 /** The nearest of a prim's ancestors that a collection includes or excludes decides. */
 function isMember(lineage: Lineage, collection: string, context: Context): boolean {
-  const [path, name] = splitPath(collection), owner = lineage.prim.find(path);
+  const [path, name] = splitPath(collection);
+  const owner = lineage.prim.find(path);
   if (!owner) return false;
   const [includes, excludes] = ["includes", "excludes"].map((list) => owner.targets(`${name}:${list}`) ?? []);
 

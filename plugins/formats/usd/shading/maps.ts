@@ -1,8 +1,14 @@
 // Binds USD's textures to Standard's maps.
 import { type AssetMaterial, quote, type Wrap } from "../../../../plugin.ts";
-import type { Images, Picture } from "./images.ts";
+import { ALPHA, type Picture, type Pictures } from "../../mesh_tools/kit.ts";
+import type { Files } from "../stage/files.ts";
 import type { TextureInput } from "./network.ts";
-import { ALPHA, type Recipe } from "./pixels.ts";
+
+/** What reads a model's textures. */
+export interface Images {
+  pictures: Pictures;
+  files: Files;
+}
 
 export type Draft = AssetMaterial & Required<Pick<AssetMaterial, "values" | "textures">>;
 
@@ -37,7 +43,9 @@ const WRAPS = new Map<string, Wrap>([["clamp", "clamp"], ["black", "clamp"], ["m
  * go by the picture's own channels, but exporters go by its use, as phones do.
  */
 export async function feedsOf(texture: TextureInput | undefined, isColor: boolean, images: Images): Promise<Feed[]> {
-  const picture = texture && await images.open(texture.file);
+  if (!texture) return [];
+  const { store: { archive }, path } = await images.files.enter(texture.file);
+  const picture = await images.pictures.open({ paths: [path], archive, tiled: true });
   return !picture ? [] : texture.channels.map((channel) => ({
     texture,
     picture,
@@ -58,9 +66,12 @@ export function factored(feed: Feed): [Feed, number] {
 
 /** As tiling, offset and degrees. USD measures t from the bottom, and Standard v from the top. */
 function placementOf({ texture, picture: { columns, rows } }: Feed, margins: number[]): [number[], number] {
-  const [across, up] = [(1 - 2 * margins[0]) / columns, (1 - 2 * margins[1]) / rows];
+  const across = (1 - 2 * margins[0]) / columns;
+  const up = (1 - 2 * margins[1]) / rows;
   const [a, b, c, d, e, f] = texture.transform.map((value, i) => value * (i % 2 ? up : across));
-  const angle = b === 0 && c === 0 ? 0 : Math.atan2(b, a), [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const angle = b === 0 && c === 0 ? 0 : Math.atan2(b, a);
+  const cos = Math.cos(angle);
+  const sin = Math.sin(angle);
   return [[cos * a + sin * b, cos * d - sin * c, c + e + margins[0], 1 - d - f - margins[1]], angle * 180 / Math.PI];
 }
 
@@ -69,7 +80,8 @@ export class Binder {
 
   /** Binds a map whose red, green, blue and alpha have these feeds. Those in `ignored` have no effect here. */
   async bind(map: keyof typeof MAPS, feeds: (Feed | undefined)[], ignored: number[] = []): Promise<void> {
-    const given = feeds.filter((feed) => feed !== undefined), [first] = given;
+    const given = feeds.filter((feed) => feed !== undefined);
+    const [first] = given;
     if (!first) return;
     const { name, values, textures } = this.material;
     const placeOf = ({ texture, picture }: Feed): string =>
@@ -78,20 +90,14 @@ export class Binder {
       const problem = `places ${quote(given.at(-1)!.picture.name)} as it does ${quote(first.picture.name)}`;
       this.images.files.context.warn(`material ${quote(name)} ${problem}`);
     }
-    const pictures = [...new Set(given.map(({ picture }) => picture))];
-    const recipes = feeds.map((feed): Recipe | undefined =>
-      feed &&
-      {
-        picture: pictures.indexOf(feed.picture),
-        channel: feed.channel,
-        srgb: feed.srgb,
-        scale: feed.scale,
-        bias: feed.bias,
-      }
-    );
-    const { wraps, primvar } = first.texture, { srgb, unread } = MAPS[map];
+    const { wraps, primvar } = first.texture;
+    const { srgb, unread } = MAPS[map];
     const borders = wraps.map((wrap) => Number(wrap === "black"));
-    const { image, margins } = await this.images.make(pictures, recipes, [...unread, ...ignored], srgb, borders);
+    const { image, margins } = await this.images.pictures.combine(feeds, {
+      srgb,
+      unread: [...unread, ...ignored],
+      borders,
+    });
     const [wrapU, wrapV] = wraps.map((wrap) => WRAPS.get(wrap) ?? "repeat");
     textures[map] = { image, sampling: { wrapU, wrapV } };
     const [tiling, degrees] = placementOf(first, margins);

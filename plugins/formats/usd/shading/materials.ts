@@ -3,7 +3,7 @@ import { CLAY, materialFor, type Piece } from "../../mesh_tools/mod.ts";
 import type { Context } from "../context.ts";
 import { Ids } from "../ids.ts";
 import type { Prim } from "../stage/prim.ts";
-import type { Images } from "./images.ts";
+import type { Images } from "./maps.ts";
 import { type Input, readSurface, type Surface } from "./network.ts";
 import { threeOf, toStandard, type Wearing } from "./standard.ts";
 
@@ -47,7 +47,8 @@ export class Materials {
   }
 
   indexOf(surface: Surface | undefined, piece: Piece, given: Wearing): number {
-    const { uvs, color, opacity } = primvarsRead(surface), { mesh, oneSided } = piece;
+    const { uvs, color, opacity } = primvarsRead(surface);
+    const { mesh, oneSided } = piece;
     // What a surface does not read must not make a copy of it.
     const wearing: Wearing = {
       slots: given.slots.filter(([name]) => uvs.includes(name)).sort(),

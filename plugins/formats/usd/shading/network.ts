@@ -1,6 +1,5 @@
 // Follows a material's connections to what feeds each input of its UsdPreviewSurface.
-import { mat2d } from "../../../gl_matrix.ts";
-import { quote } from "../../../../plugin.ts";
+import { mat2d, quote } from "../../../../plugin.ts";
 import type { Context } from "../context.ts";
 import { isNumbers } from "../layer/specs.ts";
 import { beside, type Place } from "../stage/files.ts";
@@ -64,9 +63,11 @@ function trace(prim: Prim, name: string): { output?: [Prim, string]; input?: [Pr
     if (step > 0 && prim.type === "Shader" && !name.startsWith("inputs:")) return { output: [prim, name], input };
     if (prim.attribute(name)) input = [prim, name];
     const [target] = prim.targets(name) ?? [];
-    const [path, property] = splitPath(target ?? ""), next = target && prim.find(path);
+    const [path, property] = splitPath(target ?? "");
+    const next = target && prim.find(path);
     if (!next) break;
-    [prim, name] = [next, property];
+    prim = next;
+    name = property;
   }
   return { input };
 }
@@ -80,7 +81,8 @@ class Network {
 
   numbers(shader: Prim, name: string): number[] | undefined {
     const [prim, property] = trace(shader, `inputs:${name}`).input ?? [];
-    const attribute = prim?.attribute(property!), value = attribute?.at(shader.stage.start);
+    const attribute = prim?.attribute(property!);
+    const value = attribute?.at(shader.stage.start);
     if (attribute?.isAnimated) this.warn("keeps the values that it has at the start");
     return isNumbers(value) && value.length > 0 && value.length <= 4 && value.every(Number.isFinite)
       ? [...value]
@@ -102,7 +104,8 @@ class Network {
     const value = this.numbers(surface, name);
     const [shader, output] = trace(surface, `inputs:${name}`).output ?? [];
     if (!shader) return { value };
-    const kind = kindOf(shader), fallback = this.numbers(shader, "fallback");
+    const kind = kindOf(shader);
+    const fallback = this.numbers(shader, "fallback");
     if (kind === "UsdPrimvarReader") {
       if (name !== "diffuseColor" && name !== "opacity") this.warn(`does not read its ${name} from a primvar`);
       return { value: fallback ?? value, primvar: this.text(shader, "varname") };
@@ -118,7 +121,8 @@ class Network {
   }
 
   #texture(shader: Prim, channels: number[]): TextureInput | undefined {
-    const [owner, name] = trace(shader, "inputs:file").input ?? [], asset = owner?.text(name!);
+    const [owner, name] = trace(shader, "inputs:file").input ?? [];
+    const asset = owner?.text(name!);
     if (!owner || !asset) return undefined;
     const spaces = [this.text(shader, "sourceColorSpace"), owner.about(name!, "colorSpace")];
     const space = spaces.map(String).find((space) => /^(raw|lin|data|srgb)/i.test(space));
@@ -134,11 +138,14 @@ class Network {
   }
 
   #coordinates(texture: Prim): Pick<TextureInput, "primvar" | "transform"> {
-    let transform = UNMOVED, [shader] = trace(texture, "inputs:st").output ?? [];
+    let transform = UNMOVED;
+    let [shader] = trace(texture, "inputs:st").output ?? [];
     for (let step = 0; shader && kindOf(shader) === "UsdTransform2d" && step < LONGEST_CHAIN; step++) {
       const angle = this.vector(shader, "rotation", [0])[0] * Math.PI / 180;
-      const [width, height] = this.vector(shader, "scale", [1, 1]), [s, t] = this.vector(shader, "translation", [0, 0]);
-      const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+      const [width, height] = this.vector(shader, "scale", [1, 1]);
+      const [s, t] = this.vector(shader, "translation", [0, 0]);
+      const cos = Math.cos(angle);
+      const sin = Math.sin(angle);
       const inner = [cos * width, sin * width, -sin * height, cos * height, s, t];
       transform = mat2d.multiply([...UNMOVED], transform, inner) as never;
       [shader] = trace(shader, "inputs:in").output ?? [];
@@ -159,7 +166,10 @@ export function readSurface(material: Prim, context: Context): Surface | undefin
     .find((shader) => kindOf(shader) === "UsdPreviewSurface");
   // Reality Composer binds materials that hold only friction and the like.
   if (material.children.size === 0 && !shader) return undefined;
-  if (!shader) return void network.warn("has no UsdPreviewSurface, so its meshes show their display colours");
+  if (!shader) {
+    network.warn("has no UsdPreviewSurface, so its meshes show their display colours");
+    return undefined;
+  }
   if (trace(shader, "inputs:displacement").output) network.warn("goes without its displacement");
   const inputs = Object.fromEntries(INPUTS.map((name) => [name, network.input(shader, name)]));
   return { ...inputs, name: material.name, opacityMode: network.text(shader, "opacityMode") } as Surface;

@@ -1,10 +1,9 @@
 // What UsdPreviewSurface's inputs mean in terms of Standard.
 import type { AssetMaterial } from "../../../../plugin.ts";
+import { ALPHA, saturate } from "../../mesh_tools/kit.ts";
 import { CLAY } from "../../mesh_tools/mod.ts";
-import type { Images } from "./images.ts";
-import { Binder, type Draft, factored, type Feed, feedsOf } from "./maps.ts";
+import { Binder, type Draft, factored, type Feed, feedsOf, type Images } from "./maps.ts";
 import type { Input, Surface } from "./network.ts";
-import { ALPHA } from "./pixels.ts";
 
 /** What a mesh brings to its material. */
 export interface Wearing {
@@ -21,9 +20,8 @@ export interface Wearing {
 /** Feeds, and the factor on each. Without a texture, the factors are the values. */
 type Reading = { feeds: (Feed | undefined)[]; factors: number[] };
 
-const GREY = [0.18, 0.18, 0.18], BLACK = [0, 0, 0];
-
-const unit = (value: number): number => Math.min(Math.max(value, 0), 1);
+const GREY = [0.18, 0.18, 0.18];
+const BLACK = [0, 0, 0];
 
 export const threeOf = (value: number[]): number[] => [0, 1, 2].map((i) => Math.max(value[i] ?? value[0], 0));
 
@@ -36,25 +34,30 @@ async function read({ value, texture }: Input, usual: readonly number[], images:
 }
 
 async function addBase(binder: Binder, surface: Surface, { color, opacity, varies }: Wearing): Promise<void> {
-  const { material, images } = binder, { diffuseColor, opacityMode } = surface;
+  const { material, images } = binder;
+  const { diffuseColor, opacityMode } = surface;
   const colors = await read(diffuseColor, diffuseColor.texture ? CLAY : GREY, images);
   if (diffuseColor.primvar && (color || varies.color)) colors.factors = threeOf(color ?? [1]);
   let { feeds: [mask], factors: [alpha] } = await read(surface.opacity, [1], images);
   if (surface.opacity.primvar) alpha = varies.opacity ? 1 : opacity ?? alpha;
   // Exporters connect alpha whether or not there is any, and a surface that blends does not hide what is behind it.
-  if (mask?.channel === ALPHA && !mask.texture.wraps.includes("black") && await images.isOpaque(mask.picture)) {
+  if (
+    mask?.channel === ALPHA && !mask.texture.wraps.includes("black") && await images.pictures.isOpaque(mask.picture)
+  ) {
     [mask, alpha] = [undefined, alpha * (mask.scale + mask.bias)];
   }
   const isShaped = mask !== undefined || surface.opacity.primvar !== undefined && varies.opacity;
   const threshold = surface.opacityThreshold.value?.[0] ?? 0;
-  material.values._Color = [...colors.factors.map(unit), unit(alpha)];
+  material.values._Color = [...colors.factors.map(saturate), saturate(alpha)];
   if (threshold > 0 && (isShaped || alpha < threshold)) {
-    [material.mode, material.values._Cutoff] = ["Cutout", threshold];
+    material.mode = "Cutout";
+    material.values._Cutoff = threshold;
   } else if (threshold <= 0 && (isShaped || alpha < 1)) {
     // Glass keeps its reflections. What a map cuts away, such as the gaps between leaves, must not shine.
     material.mode = (opacityMode ?? (isShaped ? "presence" : "")) === "presence" ? "Fade" : "Transparent";
   }
-  const [red] = colors.feeds, hasNoAlpha = !material.mode || !mask && red && await images.isOpaque(red.picture);
+  const [red] = colors.feeds;
+  const hasNoAlpha = !material.mode || !mask && red && await images.pictures.isOpaque(red.picture);
   await binder.bind("_MainTex", [...colors.feeds, mask], hasNoAlpha ? [ALPHA] : []);
 }
 
@@ -64,12 +67,12 @@ async function addGloss(binder: Binder, surface: Surface): Promise<void> {
   if (surface.useSpecularWorkflow.value?.[0]) {
     const { feeds, factors } = await read(surface.specularColor, BLACK, images);
     material.keywords = ["SPECULAR_SETUP"];
-    Object.assign(values, { _SpecColor: factors.map(unit), _Smoothness: rough ? 1 : 1 - unit(roughness) });
+    Object.assign(values, { _SpecColor: factors.map(saturate), _Smoothness: rough ? 1 : 1 - saturate(roughness) });
     const gloss = rough && { ...rough, scale: -roughness * rough.scale, bias: 1 - roughness * rough.bias };
     return await binder.bind("_SpecGlossMap", [...feeds, gloss]);
   }
   const { feeds: [metal], factors: [metallic] } = await read(surface.metallic, [0], images);
-  Object.assign(values, { _Metallic: unit(metallic), _Smoothness: 1 - unit(roughness) });
+  Object.assign(values, { _Metallic: saturate(metallic), _Smoothness: 1 - saturate(roughness) });
   if (surface.ior.value) values._Ior = Math.max(1, surface.ior.value[0]);
   const ignored = [...roughness ? [] : [1], ...metallic ? [] : [2]];
   await binder.bind(
@@ -108,7 +111,7 @@ async function addClearcoat(binder: Binder, surface: Surface): Promise<void> {
   const { feeds, factors: [amount] } = await read(surface.clearcoat, [0], binder.images);
   if (amount === 0) return;
   const { feeds: [rough], factors: [roughness] } = await read(surface.clearcoatRoughness, [0.01], binder.images);
-  Object.assign(binder.material.values, { _Clearcoat: unit(amount), _ClearcoatRoughness: unit(roughness) });
+  Object.assign(binder.material.values, { _Clearcoat: saturate(amount), _ClearcoatRoughness: saturate(roughness) });
   await binder.bind("_ClearcoatMap", feeds);
   await binder.bind("_ClearcoatRoughnessMap", [undefined, rough]);
   await addNormals(binder, surface, "_ClearcoatBumpMap");

@@ -1,4 +1,4 @@
-import { quat } from "../../../gl_matrix.ts";
+import { quat } from "../../../../plugin.ts";
 import { isNumbers, type Numbers, type PropertySpec, type Samples, type Value } from "../layer/specs.ts";
 import type { Layer, Timing } from "./layers.ts";
 
@@ -39,13 +39,15 @@ export class Attribute {
   at(time: number): Value | undefined {
     const samples = this.#samples;
     if (!samples) return this.#spec.value?.();
-    let [low, high] = [0, samples.times.length - 1];
+    let low = 0;
+    let high = samples.times.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if (this.#timeOf(middle) <= time) low = middle;
       else high = middle - 1;
     }
-    const from = samples.at(low), start = this.#timeOf(low);
+    const from = samples.at(low);
+    const start = this.#timeOf(low);
     if (time <= start || low === samples.times.length - 1 || !isNumbers(from) || !isBlended(this.type)) return from;
     const to = samples.at(low + 1);
     if (!isNumbers(to) || to.length !== from.length) return from;

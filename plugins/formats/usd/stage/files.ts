@@ -1,6 +1,6 @@
 // Finds the files that layers name: beside the model, or in a USDZ package, which may lie in another.
 import { posix } from "node:path";
-import { BacklotError, checkLimit, invalid, quote } from "../../../../plugin.ts";
+import { type Archive, BacklotError, checkLimit, invalid } from "../../../../plugin.ts";
 import { readZip, type ZipEntry } from "../../mesh_tools/mod.ts";
 import type { Context } from "../context.ts";
 
@@ -8,7 +8,8 @@ import type { Context } from "../context.ts";
 export interface Store {
   /** Tells stores apart. */
   readonly id: string;
-  read(path: string): Promise<Uint8Array>;
+  /** Undefined for the model's own folder. */
+  readonly archive?: Archive;
 }
 
 /** A file, whether or not it exists. */
@@ -21,12 +22,7 @@ const DEEPEST_PACKAGE = 8;
 const LAYER = /\.usd[acz]?$/i;
 const ROOTED = /^([/\\]|[a-z][a-z\d+.-]*:)/i;
 
-const folded = (path: string): string => path.normalize("NFC").toLowerCase();
-
 export const keyOf = ({ store, path }: Place): string => `${store.id}[${path}]`;
-
-export const isMissing = (error: unknown): error is BacklotError =>
-  error instanceof BacklotError && ["NOT_FOUND", "OUTSIDE_ROOT"].includes(error.code);
 
 /** Where a path leads from the file that names it. */
 export function beside({ store, path }: Place, asset: string): Place {
@@ -36,11 +32,15 @@ export function beside({ store, path }: Place, asset: string): Place {
 
 class Package implements Store {
   readonly #entries: Map<string, ZipEntry>;
-  readonly #byFileName: Map<string, ZipEntry[]>;
+  readonly #archive: Archive;
 
   constructor(readonly id: string, bytes: Uint8Array, context: Context) {
     this.#entries = readZip(bytes, context.limits);
-    this.#byFileName = Map.groupBy(this.#entries.values(), ({ name }) => folded(posix.basename(name)));
+    this.#archive = Object.fromEntries(this.#entries);
+  }
+
+  get archive(): Archive {
+    return this.#archive;
   }
 
   /** The first file should be the layer to show, but an ordinary zip program puts files in any order. */
@@ -52,21 +52,6 @@ class Package implements Store {
       : names.filter((name) => LAYER.test(name)).sort((a, b) => depthOf(a) - depthOf(b));
     if (!layer) throw new BacklotError("INVALID_INPUT", "the package holds no .usdc, .usda or .usd file");
     return layer;
-  }
-
-  read(path: string): Promise<Uint8Array> {
-    return Promise.try(() => (this.#entries.get(path) ?? this.#findLoosely(path)).read());
-  }
-
-  /** Exporters leave in the case or the folders that a file had on their own machine. */
-  #findLoosely(path: string): ZipEntry {
-    const named = this.#byFileName.get(folded(posix.basename(path))) ?? [];
-    const placed = named.filter(({ name }) => `/${folded(path)}`.endsWith(`/${folded(name)}`));
-    const found = placed.length > 0 ? placed : named;
-    if (found.length === 1) return found[0];
-    if (found.length === 0) throw new BacklotError("NOT_FOUND", `${quote(path)} was not found in the package.`);
-    const choices = found.slice(0, 5).map(({ name }) => quote(name)).join(", ");
-    throw new BacklotError("INVALID_INPUT", `${quote(path)} could be any of ${choices}`);
   }
 }
 
@@ -80,7 +65,7 @@ export class Files {
 
   /** The model's own file. */
   get model(): Place {
-    return { store: { id: "", read: (path) => this.context.read(path) }, path: this.context.name };
+    return { store: { id: "" }, path: this.context.name };
   }
 
   /** Follows a path such as `chair.usdz[0/wood.png]` into its package. */
@@ -88,13 +73,14 @@ export class Files {
     const [, outer, inner] = place.path.match(/^(.+?\.usdz)\[(.+)\]$/i) ?? [];
     if (!outer) return place;
     const file = { store: place.store, path: outer };
-    const store = this.#packages.get(keyOf(file)) ?? this.#open(file, await file.store.read(outer));
+    const store = this.#packages.get(keyOf(file)) ??
+      this.#open(file, await this.context.read(outer, file.store.archive));
     return await this.enter({ store, path: inner });
   }
 
   async read(place: Place): Promise<Uint8Array> {
     const { store, path } = await this.enter(place);
-    return await store.read(path);
+    return await this.context.read(path, store.archive);
   }
 
   /** The layer that a package shows. */

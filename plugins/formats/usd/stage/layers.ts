@@ -54,7 +54,8 @@ export class Layers {
   async #follow(from: Layer, asset: string): Promise<Layer | undefined> {
     const [path] = asset.split(":SDF_FORMAT_ARGS:");
     if (!/\.usd[acz]?\]*$/i.test(path)) {
-      return void this.files.context.warn(`${quote(path)} is left out, since it is not USD`);
+      this.files.context.warn(`${quote(path)} is left out, since it is not USD`);
+      return undefined;
     }
     try {
       return await this.#open(await this.files.enter(beside(from.place, path)));

@@ -73,7 +73,8 @@ export function topOf(stack: LayerStack, arc: Source["arc"], timing: Timing, map
 
 /** Strongest first. What is specialised comes after all else, nearer files first. */
 export function inOrder(root: Source): Source[] {
-  const order: Source[] = [], waiting = [{ source: root, depth: 0 }];
+  const order: Source[] = [];
+  const waiting = [{ source: root, depth: 0 }];
   const add = (source: Source, depth: number): void => {
     order.push(source);
     for (const other of source.below) {
@@ -129,7 +130,8 @@ export class Composer {
   }
 
   async #follow(chain: Source[], arc: Arc, link: Link, site: Site): Promise<void> {
-    const source = chain.at(-1)!, isClass = arc === "inherits" || arc === "specializes";
+    const source = chain.at(-1)!;
+    const isClass = arc === "inherits" || arc === "specializes";
     this.#spend(1);
     const stack = link.asset ? await this.layers.open(site.layer, link.asset) : source.stack;
     if (!stack) return;
@@ -148,7 +150,8 @@ export class Composer {
       stack: source.stack,
       outer: source.mapping,
     };
-    let length = 0, loops = stack === source.stack && isWithin(path, source.path);
+    let length = 0;
+    let loops = stack === source.stack && isWithin(path, source.path);
     for (let step: Mapping | undefined = mapping; step; step = step.outer, length++) {
       loops ||= step.stack === stack && isWithin(step.to, path);
     }
@@ -169,7 +172,8 @@ export class Composer {
   /** A class that a referenced prim has may be added to by each of the files that refer to it. */
   async #implyClass(chain: Source[], arc: Arc, path: string): Promise<void> {
     for (let i = chain.length - 1; i > 0; i--) {
-      const [inner, outer] = [chain[i], chain[i - 1]];
+      const inner = chain[i];
+      const outer = chain[i - 1];
       if (inner.arc === "specializes") arc = inner.arc;
       if (inner.mapping !== outer.mapping) path = mapOnce(path, inner.mapping!) ?? path;
       if (inner.stack === outer.stack || isWithin(outer.path, path) || isWithin(path, outer.path)) continue;
@@ -198,10 +202,12 @@ export class Composer {
     /** Those that nothing has chosen for yet. A weaker variant still may. */
     const open: [Source, string][] = [];
     for (let chain; (chain = findChain(root));) {
-      const source = chain.at(-1)!, set = waiting.get(source)!.shift()!;
+      const source = chain.at(-1)!;
+      const set = waiting.get(source)!.shift()!;
       const sites = inOrder(root).flatMap(({ sites }) => sites);
       this.#spend(1 + sites.length);
-      const path = mapToStage(source.path, source.mapping), key = `${path} ${set}`;
+      const path = mapToStage(source.path, source.mapping);
+      const key = `${path} ${set}`;
       const choice = this.#chosen.get(key) ??
         sites.map(({ spec }) => spec.selections?.get(set)).find((choice) => choice !== undefined);
       if (choice === undefined) {

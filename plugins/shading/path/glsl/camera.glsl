@@ -18,7 +18,7 @@ uniform int uParallel;
 // The depths of the near and far planes, the depth in focus, and the lens's radius.
 uniform vec4 uLens;
 
-// llvmpipe counts the turns of up to eight invocations together, and ends their loops at 65,535.
+// llvmpipe counts the loop iterations of up to eight invocations together, and ends their loops at 65,535.
 const int MOST_TURNS = 6000;
 
 struct Ray {
@@ -26,7 +26,7 @@ struct Ray {
   float reach;
 };
 
-// Runs of the sequence are evenly spread in themselves, so halves made of them differ about as the whole errs.
+// Each run of the sequence is stratified, so the difference between two halves made of runs estimates the error.
 bool inFirstHalf(int index) { return (index & (index < 8 ? 1 : index < 16 ? 4 : 8)) == 0; }
 
 bool findPixel(out ivec2 pixel, out uint seed) {

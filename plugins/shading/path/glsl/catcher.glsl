@@ -4,18 +4,18 @@ layout(rgba32f) uniform image2D uCaught;
 // Its middle and its side.
 uniform vec4 uGround;
 
-// Finds light in one of the two ways that a matte surface does, and gives what arrives.
+// The irradiance from one light sample or one diffuse bounce.
 float findLight(vec3 place, vec2 random, bool bounces, out Light light) {
   light = sampleLight(place, random);
   float cosine = max(light.direction.y, 0.0), share = 1.0;
 #ifdef SKY
-  share = light.distance == FAR ? shareOf(light.likelihood, cosine / PI) : 1.0;
+  share = light.distance == FAR ? misWeight(light.pdf, cosine / PI) : 1.0;
   if (bounces) {
     cosine = sqrt(1.0 - random.y);
     vec3 direction = vec3(sqrt(random.y) * onCircle(random.x), cosine).xzy;
     vec4 sky = skyAt(direction);
     light = Light(direction, FAR, sky.rgb * PI / cosine, 0.0);
-    share = shareOf(cosine / PI, sky.w);
+    share = misWeight(cosine / PI, sky.w);
   }
 #endif
   return bounces && uLightChances.x == 0.0 ? 0.0 : mean(light.radiance) * cosine * share;
@@ -26,7 +26,7 @@ void main() {
   uint seed;
   if (!findPixel(pixel, seed)) return;
   vec4 sums = imageLoad(uCaught, pixel);
-  // Each sample is two turns, one for each way.
+  // Each sample takes two iterations: the light sample and the bounce.
   int turn = int(sums.w);
   if (turn >= 2 * uGoal) return;
   do {
@@ -38,7 +38,7 @@ void main() {
     Light light;
     float arriving = findLight(place, sobol(index, seed + 4u + uint(turn & 1)), (turn & 1) == 1, light), taken = 0.0;
     // Counted as a punctual light, it goes straight through glass, which would otherwise cast a solid shadow.
-    light.likelihood = 0.0;
+    light.pdf = 0.0;
     if (fade * arriving > 0.0) taken = fade * arriving * (1.0 - mean(visibility(place, light)));
     sums.xyz += vec3(arriving, taken, inFirstHalf(int(index)) ? taken : -taken);
     // Most of a picture has no ground in it.

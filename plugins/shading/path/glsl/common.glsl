@@ -29,7 +29,7 @@ float mean(vec3 v) { return dot(v, vec3(1.0 / 3.0)); }
 // Where table.ts puts an entry.
 ivec2 cell(uint index) { return ivec2(index & 4095u, index >> 12); }
 
-// Axes whose Z is a unit vector.
+// An orthonormal basis whose Z is the given unit vector.
 mat3 frameAbout(vec3 z) {
   vec3 x = normalize(abs(z.y) < 0.9 ? vec3(z.z, 0.0, -z.x) : vec3(0.0, -z.z, z.y));
   return mat3(x, cross(z, x), z);
@@ -43,7 +43,7 @@ uint hash(uint x) {
   return x ^ x >> 16;
 }
 
-// Each bit is flipped by a function of those below it, which is Owen's scrambling of the number written backwards.
+// Each bit is flipped by a function of those below it, which is Owen scrambling of the bit-reversed number.
 uint scramble(uint x, uint seed) {
   x ^= x * 0x3d20adeau;
   x = (x + seed) * (seed >> 16 | 1u);
@@ -51,7 +51,8 @@ uint scramble(uint x, uint seed) {
   return x ^ x * 0x53a22864u;
 }
 
-// A point of Sobol's sequence in the unit square. Each seed shuffles and scrambles it in its own way, after Burley.
+// A point of the Sobol sequence in the unit square, shuffled and scrambled by the seed as in Burley 2020, "Practical
+// Hash-based Owen Scrambling".
 vec2 sobol(uint index, uint seed) {
   seed = hash(seed);
   uint x = bitfieldReverse(scramble(bitfieldReverse(index), seed)), y = x;

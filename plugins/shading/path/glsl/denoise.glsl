@@ -1,5 +1,6 @@
 // An à-trous filter that stops at edges in the normals, and at differences that noise cannot explain. It works on light
-// over albedo, so that maps stay sharp.
+// over albedo, so that maps stay sharp. See Dammertz, Sewtz, Hanika and Lensch 2010, "Edge-Avoiding À-Trous Wavelet
+// Transform for Fast Global Illumination Filtering".
 uniform sampler2D uAlbedos;
 uniform sampler2D uNormals;
 uniform sampler2D uCaught;
@@ -47,7 +48,7 @@ void prepareGround(ivec2 pixel) {
   imageStore(uNextVariance, pixel, vec4(6.0 * shares.y * shares.y));
 }
 
-// One pixel's two halves say little, so its neighbours' are asked too. A lone bright sample keeps its own variance.
+// One pixel's variance is a poor estimate, so its neighbours' count too. A lone bright sample keeps its own variance.
 void steady(ivec2 pixel) {
   vec4 guide = texelFetch(uGuide, pixel, 0);
   vec2 sum = vec2(0.0);

@@ -8,8 +8,8 @@ void main() {
   uint record = recordOf(fetch(uEmitters, cell(emitter))), index = 0u;
   float sum = 0.0;
   do {
-    Matter m = matterAt(pointAt(record, triangleWeights(sobol(index, emitter))));
-    sum += m.cover * mean(m.emission);
+    Material m = materialAt(pointAt(record, triangleWeights(sobol(index, emitter))));
+    sum += m.cover * mean(m.pbr.emission);
   } while (++index < 16u);
   glows[emitter] = sum / 16.0;
 }

@@ -1,41 +1,41 @@
-// Chooses where to look for light: in the environment, on a glowing triangle or at a punctual light.
+// Light sampling: of the environment, an emissive triangle or a punctual light.
 #include <environment>
 
-// The chances of each of the three.
+// The probability of each of the three.
 uniform vec3 uLightChances;
 
 struct Light {
   vec3 direction;
   float distance;
-  // What arrives, over the likelihood.
+  // The radiance divided by the PDF.
   vec3 radiance;
-  // For each steradian. It is 0 for a punctual light, which no bounce can find.
-  float likelihood;
+  // Per steradian. It is 0 for a punctual light, which no bounce can find.
+  float pdf;
 };
 
-// Veach's power heuristic: the share of the light that falls to the way in which it was found.
-float shareOf(float likelihood, float other) {
-  float ratio = other / likelihood;
-  return likelihood > 0.0 ? 1.0 / (1.0 + ratio * ratio) : 1.0;
+// The power heuristic of Veach and Guibas 1995, "Optimally Combining Sampling Techniques for Monte Carlo Rendering".
+float misWeight(float pdf, float other) {
+  float ratio = other / pdf;
+  return pdf > 0.0 ? 1.0 / (1.0 + ratio * ratio) : 1.0;
 }
 
 #ifdef SKY
 uniform sampler2D uSky;
-// From sky.ts: where each texel's share of its row starts and its size, then the same for the row's share of all.
+// From sky.ts: each texel's CDF and probability within its row, then the same for the row.
 FLOAT_TABLE uSkyShares;
 const ivec2 SKY_SIZE = ivec2(1024, 512);
 
-float skyLikelihood(vec4 shares, float sine) {
+float skyPdf(vec4 shares, float sine) {
   return uLightChances.x * shares.y * shares.w * float(SKY_SIZE.x * SKY_SIZE.y) / (2.0 * PI * PI * max(sine, 1e-6));
 }
 
-// The light from a direction, and in W the likelihood that `sampleSky` has for it.
+// The light from a direction, and in W the pdf that `sampleSky` has for it.
 vec4 skyAt(vec3 direction) {
   vec3 d = toEnvironment(direction);
   float sine = length(d.xz);
   vec2 uv = vec2(atan(d.z, sine > 0.0 ? d.x : 1.0) / (2.0 * PI) + 0.5, atan(sine, d.y) / PI);
   vec4 shares = fetch(uSkyShares, clamp(ivec2(uv * vec2(SKY_SIZE)), ivec2(0), SKY_SIZE - 1));
-  return vec4(uEnvironmentSettings.z * clamp(textureLod(uSky, uv, 0.0).rgb, 0.0, 1e9), skyLikelihood(shares, sine));
+  return vec4(uEnvironmentSettings.z * clamp(textureLod(uSky, uv, 0.0).rgb, 0.0, 1e9), skyPdf(shares, sine));
 }
 
 Light sampleSky(vec2 random) {
@@ -46,21 +46,21 @@ Light sampleSky(vec2 random) {
   vec2 uv = (vec2(at) + clamp((random - shares.xz) / max(shares.yw, 1e-30), 0.0, 1.0)) / vec2(SKY_SIZE);
   vec2 down = onCircle(0.5 * uv.y), around = down.y * onCircle(uv.x - 0.5), turn = uEnvironmentSettings.xy;
   vec3 direction = vec3(dot(turn, around), down.x, turn.x * around.y - turn.y * around.x);
-  float likelihood = max(skyLikelihood(shares, down.y), 1e-20);
-  return Light(direction, FAR, uEnvironmentSettings.z * clamp(textureLod(uSky, uv, 0.0).rgb, 0.0, 1e9) / likelihood, likelihood);
+  float pdf = max(skyPdf(shares, down.y), 1e-20);
+  return Light(direction, FAR, uEnvironmentSettings.z * clamp(textureLod(uSky, uv, 0.0).rgb, 0.0, 1e9) / pdf, pdf);
 }
 #endif
 
 // Spreads the unit square evenly over a triangle.
 vec2 triangleWeights(vec2 random) { return sqrt(random.x) * vec2(1.0 - random.y, random.y); }
 
-// For each glowing triangle: where its share starts and its size, and its record in two halves.
+// For each emissive triangle: its CDF and probability, and its record in two halves.
 FLOAT_TABLE uEmitters;
 uniform int uEmitterCount;
 
 uint recordOf(vec4 emitter) { return uint(emitter.z) << 12 | uint(emitter.w); }
 
-float emitterLikelihood(Point p, vec3 direction, float distance) {
+float emitterPdf(Point p, vec3 direction, float distance) {
   return uLightChances.y * p.density * distance * distance / max(abs(dot(p.faceNormal, direction)), 1e-9);
 }
 
@@ -74,14 +74,14 @@ Light sampleEmitters(vec3 from, vec2 random) {
   } while (stride > 0);
   vec4 emitter = fetch(uEmitters, cell(uint(at)));
   Point p = pointAt(recordOf(emitter), triangleWeights(vec2(saturate((random.x - emitter.x) / emitter.y), random.y)));
-  Matter m = matterAt(p);
+  Material m = materialAt(p);
   // The ray ends just short of the triangle, on the side that it comes from.
   vec3 way = p.position - from;
   way -= sign(dot(way, p.faceNormal)) * p.clearance * p.faceNormal;
-  float distance = max(length(way), 1e-18), likelihood = max(emitterLikelihood(p, way / distance, distance), 1e-20);
+  float distance = max(length(way), 1e-18), pdf = max(emitterPdf(p, way / distance, distance), 1e-20);
   // A bounce passes through what casts no shadow, and so leaves all of its light to be found here.
   bool bouncesMeetIt = (p.flags & CASTS_NO_SHADOW) == 0u;
-  return Light(way / distance, 0.9999 * distance, m.cover * m.emission / likelihood, bouncesMeetIt ? likelihood : FAR);
+  return Light(way / distance, 0.9999 * distance, m.cover * m.pbr.emission / pdf, bouncesMeetIt ? pdf : FAR);
 }
 
 #ifdef LIGHTS
@@ -89,7 +89,7 @@ Light sampleEmitters(vec3 from, vec2 random) {
 layout(std430) readonly buffer Lights { mat3x4 lights[]; };
 uniform int uLightCount;
 
-// Keeps one of up to 16 candidates, by how much light each sends here.
+// Reservoir sampling of up to 16 candidates, by how much light each sends here.
 Light samplePunctual(vec3 from, vec2 random) {
   Light kept = Light(vec3(0.0, 1.0, 0.0), 0.0, vec3(0.0), 0.0);
   int stride = (uLightCount + 15) / 16, index = int(random.y * float(stride));
@@ -137,13 +137,13 @@ vec3 visibility(vec3 from, Light light) {
   do {
     Hit hit = trace(from, light.direction, light.distance, CASTS_NO_SHADOW, true);
     Point p = pointAt(hit.record, hit.weights);
-    Matter m = matterAt(p);
+    Material m = materialAt(p);
     float side = dot(p.faceNormal, light.direction) < 0.0 ? 1.0 : -1.0;
-    Lobes l = lobesOf(m, -light.direction, side, m.ior);
-    vec3 through = l.sheetAlpha == 0.0 || light.likelihood == 0.0 ? l.sheet : vec3(0.0);
+    Bsdf bsdf = bsdfOf(m, -light.direction, side, m.pbr.ior);
+    vec3 through = bsdf.sheetAlpha == 0.0 || light.pdf == 0.0 ? bsdf.sheet : vec3(0.0);
 #ifdef SOLIDS
-    if (light.likelihood == 0.0 && m.solid) {
-      through = l.glass * l.tint * (1.0 - glassReflectance(l, dot(l.frame[2], l.toEye)));
+    if (light.pdf == 0.0 && m.solid) {
+      through = bsdf.glass * bsdf.tint * (1.0 - glassReflectance(bsdf, dot(bsdf.frame[2], bsdf.toEye)));
       if (side < 0.0) through *= exp(-field(p.material, ABSORPTION).rgb * hit.distance);
     }
 #endif

@@ -15,9 +15,9 @@ vec3 hueColor(float hue) {
 
 float indexOf(int medium, float hue) {
   int material = max(medium - 1, 0);
-  float ior = field(material, FINISH).z;
+  float ior = field(material, MEDIUM).x;
 #ifdef DISPERSION
-  ior = dispersed(ior, field(material, GLASS).z, hue);
+  ior = dispersed(ior, field(material, MEDIUM).y, hue);
 #endif
   return medium > 0 ? ior : 1.0;
 }

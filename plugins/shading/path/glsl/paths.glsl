@@ -28,10 +28,10 @@ struct Path {
   vec3 weight;
   vec4 light;
   // Of the last bounce, and how far the ray has come since.
-  float likelihood, travelled;
+  float pdf, travelled;
   int steps, bounces;
   ivec4 media;
-  // Whether it has only gone through things, has met a matte lobe, has met any rough one, and has been narrowed to one hue.
+  // Whether it has only been transmitted, has met a diffuse lobe, has met any rough one, and has one wavelength.
   bool seesThrough, scattered, spread, split;
 };
 
@@ -39,7 +39,7 @@ Path startPath(Ray ray) { return Path(ray, vec3(1.0), vec4(0.0, 0.0, 0.0, 1.0), 
 
 void gather(inout Path path, vec3 radiance) {
   vec3 light = uExposure * path.weight * radiance;
-  bool caustic = path.scattered && path.likelihood == 0.0;
+  bool caustic = path.scattered && path.pdf == 0.0;
   path.light.rgb += caustic ? light * min(1.0, uCausticLimit / max(largest(light), 1e-20)) : light;
 }
 
@@ -52,32 +52,32 @@ void escape(inout Path path) {
     // Alpha lets the background through as far as every channel passes.
     float neutral = min(path.weight.r, min(path.weight.g, path.weight.b));
     path.light += vec4(uBackdrop * (path.weight - neutral), -neutral);
-  } else gather(path, sky.rgb * shareOf(path.likelihood, sky.w));
+  } else gather(path, sky.rgb * misWeight(path.pdf, sky.w));
 }
 
-void lightDirectly(inout Path path, Point p, Lobes l, vec3 aside, vec2 random) {
+void lightDirectly(inout Path path, Point p, Bsdf bsdf, vec3 aside, vec2 random) {
   Light light = sampleLight(p.position + aside, random);
-  vec4 reflected = response(l, light.direction, light.likelihood == 0.0);
-  vec3 radiance = reflected.rgb * light.radiance * shareOf(light.likelihood, reflected.w);
+  vec4 reflected = evaluateBsdf(bsdf, light.direction, light.pdf == 0.0);
+  vec3 radiance = reflected.rgb * light.radiance * misWeight(light.pdf, reflected.w);
   if (largest(radiance) > 0.0) {
-    radiance *= visibility(p.position + (dot(light.direction, l.frame[2]) > 0.0 ? aside : -aside), light);
+    radiance *= visibility(p.position + (dot(light.direction, bsdf.frame[2]) > 0.0 ? aside : -aside), light);
     path.light.rgb += uExposure * path.weight * radiance;
   }
 }
 
 // Takes a path to its next surface and turns it there. Gives whether it goes on.
 bool advance(inout Path path, uint index, uint seed, inout vec4 albedos, inout vec4 normals) {
-  uint ignored = path.bounces == 0 ? HIDDEN_BACK | HIDDEN_FRONT : path.likelihood > 0.0 ? CASTS_NO_SHADOW : 0u;
+  uint ignored = path.bounces == 0 ? HIDDEN_BACK | HIDDEN_FRONT : path.pdf > 0.0 ? CASTS_NO_SHADOW : 0u;
   Hit hit = trace(path.ray.origin, path.ray.direction, path.ray.reach, ignored, false);
   if (hit.record == 0u) {
     escape(path);
     if (path.bounces == 0) albedos += path.light.a;
     return false;
   }
-  // Shading takes as long as several turns, and they also bound how long a dispatch lasts.
+  // Shading takes as long as several traversal steps, and they also bound how long a dispatch lasts.
   turns += 8;
   Point p = pointAt(hit.record, hit.weights);
-  Matter m = matterAt(p);
+  Material m = materialAt(p);
   uint stepSeed = seed + 4u * uint(++path.steps);
   vec2 choices = sobol(index, stepSeed);
   float side = dot(p.faceNormal, path.ray.direction) < 0.0 ? 1.0 : -1.0, eta = 1.0;
@@ -97,10 +97,10 @@ bool advance(inout Path path, uint index, uint seed, inout vec4 albedos, inout v
   float hue = 0.5;
 #ifdef DISPERSION
   hue = sobol(index, seed + 2u).x;
-  if (m.solid && m.dispersion > 0.0 && !path.split) {
+  if (m.solid && m.pbr.dispersion > 0.0 && !path.split) {
     path.weight *= hueColor(hue);
     path.split = true;
-    // The background has no colours to part, and one hue alone would hide it.
+    // The background is not dispersed, since a single wavelength would hide it.
     path.seesThrough = path.seesThrough && uSkyShown.y != 0;
   }
 #endif
@@ -108,22 +108,22 @@ bool advance(inout Path path, uint index, uint seed, inout vec4 albedos, inout v
   absent = absent || overlapped;
 #endif
 
-  Bounce b = Bounce(path.ray.direction, vec3(1.0), 0.0, true, true, false);
+  BsdfSample b = BsdfSample(path.ray.direction, vec3(1.0), 0.0, true, true, false);
   if (!absent) {
-    Lobes l = lobesOf(m, -path.ray.direction, side, eta);
+    Bsdf bsdf = bsdfOf(m, -path.ray.direction, side, eta);
     float share = 1.0;
 #ifdef EMITTERS
-    share = shareOf(path.likelihood, emitterLikelihood(p, path.ray.direction, path.travelled));
+    share = misWeight(path.pdf, emitterPdf(p, path.ray.direction, path.travelled));
 #endif
-    gather(path, (1.0 - l.coat) * share * m.emission);
+    gather(path, (1.0 - bsdf.coat) * share * m.pbr.emission);
     if (path.bounces == 0) {
-      albedos += vec4((m.unlit ? vec3(0.0) : albedoOf(l)) + uExposure * m.emission, 1.0);
-      normals += vec4(l.frame[2], dot(uEye - p.position, uCameraAxes[2]));
+      albedos += vec4((m.unlit ? vec3(0.0) : albedoOf(bsdf)) + uExposure * m.pbr.emission, 1.0);
+      normals += vec4(bsdf.frame[2], dot(uEye - p.position, uCameraAxes[2]));
     }
     if (m.unlit || path.bounces > uBounces) return false;
-    lightDirectly(path, p, l, aside, sobol(index, stepSeed + 1u));
-    b = scatter(l, choices.x, sobol(index, stepSeed + 2u));
-    path.spread = path.spread || b.likelihood > 0.0 || l.alpha.x > 0.0;
+    lightDirectly(path, p, bsdf, aside, sobol(index, stepSeed + 1u));
+    b = sampleBsdf(bsdf, choices.x, sobol(index, stepSeed + 2u));
+    path.spread = path.spread || b.pdf > 0.0 || bsdf.alpha.x > 0.0;
     path.bounces++;
   }
 
@@ -135,7 +135,7 @@ bool advance(inout Path path, uint index, uint seed, inout vec4 albedos, inout v
   path.seesThrough = path.seesThrough && b.crosses && !b.matte;
   path.scattered = path.scattered || b.matte;
   if (!b.straight) {
-    path.likelihood = b.likelihood;
+    path.pdf = b.pdf;
     path.travelled = 0.0;
   }
   // Russian roulette ends dim paths, and costly ones, and makes up for them in those that are left.

@@ -14,7 +14,7 @@ struct Point {
   vec4 color;
   // How far a ray must start from it to be clear of rounding.
   float clearance;
-  // How likely light sampling is to choose it, for each unit of area.
+  // The PDF of light sampling here, per unit of area.
   float density;
   int material;
   uint flags;

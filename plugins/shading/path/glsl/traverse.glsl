@@ -1,5 +1,5 @@
 // Finds where a ray meets the triangles, in the tree that tree.ts lays out. Nodes and triangles are records of one
-// size, and each turn tests its record as both: on a CPU, lanes that took different branches would pay for both anyway.
+// size, and each step tests its record as both: on a CPU, lanes that took different branches would pay for both anyway.
 WORD_TABLE uTree;
 
 // A triangle's flags. A ray names those that it ignores.
@@ -12,7 +12,7 @@ struct Hit {
   vec2 weights;
 };
 
-// How often this invocation has gone round, which llvmpipe limits.
+// This invocation's loop iterations, which llvmpipe limits.
 int turns = 0;
 
 ivec2 recordCell(uint record) { return ivec2((record & 2047u) * 3u, record >> 11); }
@@ -23,10 +23,10 @@ ivec4 crossings(uint sides, float step, float start) {
 }
 
 // The children whose boxes the ray crosses, two bits each with the nearest lowest, under a leading 1.
-uint crossedChildren(uvec4 a, uvec4 b, uvec4 c, vec3 origin, vec3 slowness, float reach) {
-  vec3 step = uintBitsToFloat((uvec3(a.w << 23, a.w << 15, a.w << 7)) & 0x7f800000u) * slowness;
-  vec3 start = (uintBitsToFloat(a.xyz) - origin) * slowness;
-  bvec3 backwards = lessThan(slowness, vec3(0.0));
+uint crossedChildren(uvec4 a, uvec4 b, uvec4 c, vec3 origin, vec3 inverseDirection, float reach) {
+  vec3 step = uintBitsToFloat((uvec3(a.w << 23, a.w << 15, a.w << 7)) & 0x7f800000u) * inverseDirection;
+  vec3 start = (uintBitsToFloat(a.xyz) - origin) * inverseDirection;
+  bvec3 backwards = lessThan(inverseDirection, vec3(0.0));
   uvec3 first = mix(b.xyz, c.xyz, backwards), last = mix(c.xyz, b.xyz, backwards);
   // Distances from 0 up are in the order of their bits, and llvmpipe compares integers much faster.
   ivec4 enters = max(
@@ -52,7 +52,7 @@ uint crossedChildren(uvec4 a, uvec4 b, uvec4 c, vec3 origin, vec3 slowness, floa
 // The nearest hit within reach or, for a shadow, any that stops all light.
 Hit trace(vec3 origin, vec3 direction, float reach, uint ignored, bool shadow) {
   Hit hit = Hit(0u, reach, vec2(0.0));
-  vec3 slowness = 1.0 / mix(direction, vec3(1e-15), lessThan(abs(direction), vec3(1e-15)));
+  vec3 inverseDirection = 1.0 / mix(direction, vec3(1e-15), lessThan(abs(direction), vec3(1e-15)));
   uint stack[32], record = 0u, siblings = 0u, waiting = 1u;
   int depth = 0;
   do {
@@ -71,7 +71,7 @@ Hit trace(vec3 origin, vec3 direction, float reach, uint ignored, bool shadow) {
     hit.distance = met ? found.z : hit.distance;
     hit.weights = met ? found.xy : hit.weights;
 
-    uint crossed = crossedChildren(a, b, c, origin, slowness, hit.distance);
+    uint crossed = crossedChildren(a, b, c, origin, inverseDirection, hit.distance);
     bool descends = !isTriangle && crossed > 1u, returns = !descends && waiting == 1u;
     stack[depth & 31] = siblings << 7 | waiting;
     depth += descends && waiting > 1u ? 1 : returns ? -1 : 0;

@@ -1,28 +1,35 @@
 // All the materials' maps in one texture, since a shader cannot choose among many.
 import { type Drawable, type Gpu, type GpuTexture, type PassContext, quote } from "../../../../plugin.ts";
 import { TO_BYTES } from "../shaders.ts";
-import { mapsOf } from "./materials.ts";
+import { type MapPlace, mapsOf } from "./materials.ts";
 
 /** Layers are at least this large where there is enough to fill them, so that there are few. */
 const USUAL_SIDE = 4096;
 
-interface Place {
-  layer: number;
-  /** Its corner and its size. */
-  area: [number, number, number, number];
-}
-
 /** Lays pictures in rows, tallest first. Gives the size and number of layers that hold them. */
-function pack(sources: GpuTexture[], places: Map<GpuTexture, Place>): { size: [number, number]; layers: number } {
+function pack(sources: GpuTexture[], places: Map<GpuTexture, MapPlace>): { size: [number, number]; layers: number } {
   const side = sources.reduce((most, { descriptor }) => Math.max(most, ...descriptor.size), USUAL_SIDE);
   const size: [number, number] = [1, 1];
-  let [x, y, rowHeight, layer] = [0, 0, 0, 0];
+  let x = 0;
+  let y = 0;
+  let rowHeight = 0;
+  let layer = 0;
   for (const source of sources.toSorted((a, b) => b.descriptor.size[1] - a.descriptor.size[1])) {
     const [width, height] = source.descriptor.size;
-    if (x + width > side) [x, y, rowHeight] = [0, y + rowHeight, 0];
-    if (y + height > side) [x, y, rowHeight, layer] = [0, 0, 0, layer + 1];
+    if (x + width > side) {
+      x = 0;
+      y = y + rowHeight;
+      rowHeight = 0;
+    }
+    if (y + height > side) {
+      x = 0;
+      y = 0;
+      rowHeight = 0;
+      layer = layer + 1;
+    }
     places.set(source, { layer, area: [x, y, width, height] });
-    [x, rowHeight] = [x + width, Math.max(rowHeight, height)];
+    x = x + width;
+    rowHeight = Math.max(rowHeight, height);
     [size[0], size[1]] = [Math.max(size[0], x), Math.max(size[1], y + height)];
   }
   return { size, layers: layer + 1 };
@@ -32,16 +39,17 @@ function pack(sources: GpuTexture[], places: Map<GpuTexture, Place>): { size: [n
 export class Atlas {
   texture: GpuTexture | undefined;
   #sources = new Map<string, GpuTexture>();
-  #places = new Map<GpuTexture, Place>();
+  #places = new Map<GpuTexture, MapPlace>();
 
   constructor(readonly gpu: Gpu) {}
 
-  placeOf(handle: number, srgb: boolean): Place {
+  placeOf(handle: number, srgb: boolean): MapPlace {
     return this.#places.get(this.#sources.get(`${handle} ${srgb}`)!)!;
   }
 
   async update({ texture, target, blit, view }: PassContext, drawables: readonly Drawable[]): Promise<void> {
-    const sources = new Map<string, GpuTexture>(), colors = new Set<GpuTexture>();
+    const sources = new Map<string, GpuTexture>();
+    const colors = new Set<GpuTexture>();
     for (const { handle, srgb } of drawables.flatMap((d) => mapsOf(d).map((name) => d.material.map(name)!))) {
       const source = await texture(handle, srgb);
       sources.set(`${handle} ${srgb}`, source);
@@ -51,7 +59,9 @@ export class Atlas {
       [...sources].every(([key, map]) => this.#sources.get(key) === map);
     if (same && this.texture) return;
     this.texture?.dispose();
-    [this.texture, this.#sources, this.#places] = [undefined, sources, new Map()];
+    this.texture = undefined;
+    this.#sources = sources;
+    this.#places = new Map();
     const layout = pack([...new Set(sources.values())], this.#places);
     const atlas = this.texture = this.gpu.texture({ label: "path maps", format: "rgba8", ...layout });
     for (const [source, { layer, area: [x, y] }] of this.#places) {

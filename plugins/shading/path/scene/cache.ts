@@ -1,5 +1,13 @@
 // The scene as the tracer's shaders read it. It is built again only when something in it has changed.
-import { Box, type Drawable, type Gpu, type PassContext, type UniformValue, type Vec3 } from "../../../../plugin.ts";
+import {
+  Box,
+  catchesShadows,
+  type Drawable,
+  type Gpu,
+  type PassContext,
+  type UniformValue,
+  type Vec3,
+} from "../../../../plugin.ts";
 import { GLOW } from "../shaders.ts";
 import { Atlas } from "./atlas.ts";
 import { type Emitters, findEmitters } from "./emitters.ts";
@@ -19,8 +27,6 @@ export interface TracedScene {
   /** Of its glowing triangles: radiance times area. */
   power: number;
 }
-
-export const isGround = ({ shader }: Drawable): boolean => shader === "Ground shadow";
 
 export class SceneCache {
   readonly #tables: Tables;
@@ -43,7 +49,8 @@ export class SceneCache {
   }
 
   async #build(context: PassContext): Promise<TracedScene> {
-    const tables = this.#tables, drawables = context.view.drawables.filter((drawable) => !isGround(drawable));
+    const tables = this.#tables;
+    const drawables = context.view.drawables.filter((drawable) => !catchesShadows(drawable));
     // They come in the order of their showing, which depends on earlier frames and would steer the sampling of glows.
     drawables.sort((a, b) => a.id - b.id);
     const materials = [...new Map(drawables.map((drawable) => [drawable.material, drawable])).values()];
@@ -59,13 +66,17 @@ export class SceneCache {
       uCorners: tables.add("path corners", geometry.corners),
       uVertices: tables.add("path vertices", geometry.vertices),
       uInstances: tables.add("path instances", geometry.instances),
-      uMaterials: tables.add("path materials", materialRows(materials, this.#atlas)),
+      uMaterials: tables.add(
+        "path materials",
+        materialRows(materials, (handle, srgb) => this.#atlas.placeOf(handle, srgb)),
+      ),
       uAtlas: this.#atlas.texture!,
     };
     const keywords = geometry.colored ? ["COLORS"] : [];
 
     const measure = (emitters: Emitters): Float32Array => {
-      const radiances = new Float32Array(emitters.uEmitterCount), buffer = this.gpu.buffer();
+      const radiances = new Float32Array(emitters.uEmitterCount);
+      const buffer = this.gpu.buffer();
       buffer.write(radiances);
       const maps = materials.flatMap((drawable) => materialKeywords(drawable, false));
       const choice = {
@@ -80,7 +91,10 @@ export class SceneCache {
     const emitters = findEmitters(tree, tables, (instance) => glowing[geometry.instances[16 * instance + 3]], measure);
     if (emitters) values.uTree.upload(tree);
     return {
-      ...{ materials, bounds, centre, power: emitters?.power ?? 0 },
+      materials,
+      bounds,
+      centre,
+      power: emitters?.power ?? 0,
       values: { ...values, ...emitters?.values },
       keywords: [...keywords, ...emitters ? ["EMITTERS"] : []],
     };

@@ -26,7 +26,8 @@ export function findEmitters(
   instanceGlows: (instance: number) => boolean,
   measure: (emitters: Emitters) => Float32Array,
 ): { values: Emitters; power: number } | undefined {
-  const floats = new Float32Array(tree.buffer), records: number[] = [];
+  const floats = new Float32Array(tree.buffer);
+  const records: number[] = [];
   for (let at = 0; at < tree.length; at += RECORD_WORDS) {
     if (tree[at + 3] >>> 31 && instanceGlows(tree[at + 11])) records.push(at / RECORD_WORDS);
   }
@@ -37,7 +38,8 @@ export function findEmitters(
   const power = writeShares(measure(values).map((radiance, index) => radiance * areas[index]), list, 0, 4);
   if (!(power > 0)) return undefined;
   for (const [index, record] of records.entries()) {
-    const at = RECORD_WORDS * record + 3, flags = tree[at];
+    const at = RECORD_WORDS * record + 3;
+    const flags = tree[at];
     floats[at] = list[4 * index + 1] / areas[index];
     tree[at] = tree[at] & ~15 | flags;
   }

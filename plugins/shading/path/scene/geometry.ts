@@ -6,7 +6,11 @@ import { RECORD_WORDS } from "./tree.ts";
 
 /** Building takes about 300 bytes for each, and a few instances can make a small file into this many. */
 const MOST_TRIANGLES = 10_000_000;
-const [HIDDEN_BACK, HIDDEN_FRONT, CASTS_NO_SHADOW, SHEER, TRIANGLE] = [1, 2, 4, 8, 1 << 31];
+const HIDDEN_BACK = 1;
+const HIDDEN_FRONT = 2;
+const CASTS_NO_SHADOW = 4;
+const SHEER = 8;
+const TRIANGLE = 1 << 31;
 const SHAPE_FLOATS = 18;
 /** Where each float of a vertex's four texels is in a Shape's vertex: normal, coordinates, tangent and colour. */
 const VERTEX_FIELDS = [3, 4, 5, 5, 10, 11, 12, 13, 6, 7, 8, 9, 14, 15, 16, 17];
@@ -95,14 +99,21 @@ export function gatherGeometry(
   const shapes = shapesOf(context, drawables);
   const total = (count: (shape: Shape) => number): number => shapes.reduce((sum, shape) => sum + count(shape), 0);
   const most = total(({ indices, matrices }) => Math.floor(indices.length / 3) * matrices.length / 16);
-  const triangles = new Uint32Array(RECORD_WORDS * Math.max(1, most)), floats = new Float32Array(triangles.buffer);
+  const triangles = new Uint32Array(RECORD_WORDS * Math.max(1, most));
+  const floats = new Float32Array(triangles.buffer);
   const corners = new Uint32Array(4 * roomFor(total(({ indices }) => indices.length / 3)));
   const vertices = new Float32Array(4 * roomFor(total(({ vertices }) => 4 * vertices.length / SHAPE_FLOATS)));
   const instances = new Float32Array(4 * roomFor(total(({ matrices }) => matrices.length / 4)));
-  let [at, firstTriangle, vertex, instance, colored] = [0, 0, 0, 0, false];
+  let at = 0;
+  let firstTriangle = 0;
+  let vertex = 0;
+  let instance = 0;
+  let colored = false;
 
   for (const [index, shape] of shapes.entries()) {
-    const drawable = drawables[index], { indices } = shape, count = Math.floor(indices.length / 3);
+    const drawable = drawables[index];
+    const { indices } = shape;
+    const count = Math.floor(indices.length / 3);
     for (let corner = 0; corner < 3 * count; corner++) {
       corners[4 * firstTriangle + corner + Math.floor(corner / 3)] = vertex + indices[corner];
     }
@@ -114,14 +125,17 @@ export function gatherGeometry(
     }
     colored ||= drawable.colors !== undefined;
     for (let copy = 0; copy < shape.matrices.length / 16; copy++, instance++) {
-      const matrix = shape.matrices.subarray(16 * copy, 16 * copy + 16), handedness = handednessOf(matrix);
+      const matrix = shape.matrices.subarray(16 * copy, 16 * copy + 16);
+      const handedness = handednessOf(matrix);
       // Only directions are turned by it, so its scale is taken out before it can underflow.
-      const axes = matrix.subarray(0, 12), scale = Math.hypot(...axes) || 1;
+      const axes = matrix.subarray(0, 12);
+      const scale = Math.hypot(...axes) || 1;
       instances.set(axes.map((value) => value / scale), 16 * instance);
       instances.set(drawable.colors?.subarray(4 * copy, 4 * copy + 4) ?? [1, 1, 1, 1], 16 * instance + 12);
       instances[16 * instance + 3] = materialOf(drawable);
       instances[16 * instance + 7] = handedness;
-      const positions = placed(shape, matrix, centre), flags = flagsOf(drawable, handedness);
+      const positions = placed(shape, matrix, centre);
+      const flags = flagsOf(drawable, handedness);
       for (let face = 0; face < count; face++) {
         if (!writeTriangle(floats, at, positions, indices[3 * face], indices[3 * face + 1], indices[3 * face + 2])) {
           continue;

@@ -1,146 +1,180 @@
-// Standard and Unlit materials as the rows that material.glsl reads.
-import { BacklotError, type Drawable, quote, type Sampling } from "../../../../plugin.ts";
-import type { Atlas } from "./atlas.ts";
+// Standard and Unlit materials as rows of a table, with the GLSL that reads them. Both follow from Standard's properties.
+import { BacklotError, type Drawable, quote, RADIANS_PER_DEGREE, type Sampling } from "../../../../plugin.ts";
+import { Standard } from "../../standard/shaders.ts";
 import { roomFor } from "./table.ts";
 
-export const MAPS = [
-  ...["_MainTex", "_MetallicGlossMap", "_BumpMap", "_EmissionMap", "_SpecularMap", "_SpecularTintMap", "_SpecGlossMap"],
-  ...["_ClearcoatMap", "_ClearcoatRoughnessMap", "_ClearcoatBumpMap", "_SheenColorMap", "_SheenRoughnessMap"],
-  ...["_AnisotropyMap", "_IridescenceMap", "_IridescenceThicknessMap", "_TransmissionMap", "_DiffuseTransmissionMap"],
-  "_DiffuseTransmissionColorMap",
-];
+/** Where a map lies in the atlas. */
+export interface MapPlace {
+  layer: number;
+  /** Its corner and its size. */
+  area: [number, number, number, number];
+}
+
+type PlaceOf = (handle: number, srgb: boolean) => MapPlace;
+
+const { properties: PROPERTIES } = Standard;
+const namesOf = (type: string): string[] => Object.keys(PROPERTIES).filter((name) => PROPERTIES[name].type === type);
+
+/** They stand in for what the tracer works out from the shapes themselves. */
+const BAKED_MAPS = ["_OcclusionMap", "_ThicknessMap"];
+const MAPS = namesOf("texture").filter((name) => !BAKED_MAPS.includes(name));
 /** Those that the specular setup does not read. */
 const METAL_MAPS = ["_MetallicGlossMap", "_SpecularMap", "_SpecularTintMap"];
-const LAYERS = ["CLEARCOAT", "SHEEN", "ANISOTROPY", "IRIDESCENCE", "DISPERSION", "DIFFUSE_TRANSMISSION"];
+const COLORS = namesOf("color");
+/** A map's own numbers are in its texels. */
+const FLOATS = namesOf("float").filter((name) => !name.endsWith("_Rotation"));
+const LAYERS = Object.values(PROPERTIES).flatMap(({ keyword }) => keyword ?? []).filter((word) =>
+  !word.startsWith("_")
+);
 const MODES = ["Opaque", "Cutout", "Fade", "Transparent"];
 const WRAPS: Record<Sampling["wrapU"], number> = { repeat: 0, clamp: 1, mirror: 2 };
+/** glTF writes an infinite index of refraction as 0. */
+const INFINITE_IOR = 1e4;
 
 const number = ({ material }: Drawable, name: string): number => material.value(name)?.[0] ?? 0;
 const rgb = ({ material }: Drawable, name: string): number[] =>
   Array.from(material.value(name) ?? [0, 0, 0]).slice(0, 3);
 const isUnlit = ({ shader }: Drawable): boolean => shader === "Unlit";
 const usesSpecular = ({ keywords }: Drawable): boolean => keywords.has("SPECULAR_SETUP");
-const transmits = (d: Drawable): boolean => number(d, "_Transmission") > 0;
-const emissionOf = (d: Drawable): number[] => rgb(d, "_EmissionColor").map((c) => c * number(d, "_EmissionStrength"));
+const transmits = (drawable: Drawable): boolean => number(drawable, "_Transmission") > 0;
 
 /** Whether it bounds a volume, which bends and absorbs light. Other glass is a thin sheet. */
-export const isSolid = (d: Drawable): boolean => transmits(d) && number(d, "_Thickness") > 0;
+export const isSolid = (drawable: Drawable): boolean => transmits(drawable) && number(drawable, "_Thickness") > 0;
 /** Whether any light may go straight through it. */
-export const isSheer = (d: Drawable): boolean => d.mode !== "Opaque" || transmits(d);
-export const glows = (d: Drawable): boolean => emissionOf(d).some((value) => value > 0);
+export const isSheer = (drawable: Drawable): boolean => drawable.mode !== "Opaque" || transmits(drawable);
+export const glows = (drawable: Drawable): boolean =>
+  rgb(drawable, "_EmissionColor").some((value) => value * number(drawable, "_EmissionStrength") > 0);
 
-/** Beer's law: what each unit of length takes. */
-function absorptionOf(d: Drawable): number[] {
-  const distance = number(d, "_AttenuationDistance");
-  return rgb(d, "_AttenuationColor").map((color) => distance > 0 ? -Math.log(Math.max(color, 1e-30)) / distance : 0);
-}
-
-function reflectanceOf(d: Drawable): number[] {
-  const ior = number(d, "_Ior");
-  return usesSpecular(d) ? rgb(d, "_SpecColor") : rgb(d, "_SpecularTint").map((c) => c * ((ior - 1) / (ior + 1)) ** 2);
-}
-
-/** Light that is scattered through a body is dimmed by its thickness, as in the rasteriser. */
-function translucencyOf(d: Drawable): number[] {
-  const { matrix: m } = d, scale = [0, 4, 8].reduce((sum, at) => sum + Math.hypot(m[at], m[at + 1], m[at + 2]), 0) / 3;
-  const passed = absorptionOf(d).map((rate) => Math.exp(-rate * number(d, "_Thickness") * scale));
-  return rgb(d, "_DiffuseTransmissionColor").map((color, channel) => color * passed[channel]);
-}
-
-const numbers = (...names: string[]) => (d: Drawable): number[] => names.map((name) => number(d, name));
-
-/** Each is one texel. */
-const FIELDS: Record<string, (d: Drawable) => ArrayLike<number>> = {
-  COLOR: ({ material }) => material.value("_Color")!,
-  KIND: (
-    d,
-  ) => [MODES.indexOf(isUnlit(d) && d.mode === "Transparent" ? "Fade" : d.mode), number(d, "_Cutoff"), +isUnlit(d)],
-  FINISH(d) {
-    const [metallic, smoothness, ior, specular] = numbers("_Metallic", "_Smoothness", "_Ior", "_Specular")(d);
-    // glTF writes an infinite index as 0.
-    return usesSpecular(d) ? [0, smoothness, 1.5, 1] : [metallic, smoothness, ior || 1e4, specular];
+/** The texels that begin a row, with what holds for a whole material. */
+const HEAD: Record<string, (drawable: Drawable) => number[]> = {
+  KIND(drawable) {
+    const mode = isUnlit(drawable) && drawable.mode === "Transparent" ? "Fade" : drawable.mode;
+    return [
+      MODES.indexOf(mode),
+      number(drawable, "_Cutoff"),
+      Number(isUnlit(drawable)),
+      Number(usesSpecular(drawable)),
+    ];
   },
-  REFLECTANCE: (d) => [...reflectanceOf(d), number(d, "_BumpScale")],
-  EMISSION: emissionOf,
-  GLASS: (d) => [number(d, "_Transmission"), +isSolid(d), number(d, "_Dispersion")],
-  ABSORPTION: absorptionOf,
-  COAT: numbers("_Clearcoat", "_ClearcoatRoughness", "_ClearcoatBumpScale"),
-  FUZZ: (d) => [...rgb(d, "_SheenColor"), number(d, "_SheenRoughness")],
-  GRAIN: (d) => [number(d, "_Anisotropy"), ...turnOf(number(d, "_AnisotropyRotation"))],
-  FILM: numbers("_Iridescence", "_IridescenceIor", "_IridescenceThicknessMin", "_IridescenceThicknessMax"),
-  TRANSLUCENCY: (d) => [...translucencyOf(d), number(d, "_DiffuseTransmission")],
+  MEDIUM(drawable) {
+    const ior = usesSpecular(drawable) ? PROPERTIES._Ior.default![0] : number(drawable, "_Ior") || INFINITE_IOR;
+    return [ior, number(drawable, "_Dispersion"), Number(isSolid(drawable))];
+  },
+  /** Beer's law: what each unit of length takes. Then its thickness in the world. */
+  ABSORPTION(drawable) {
+    const { matrix } = drawable;
+    const scale = [0, 4, 8].reduce((sum, at) => sum + Math.hypot(matrix[at], matrix[at + 1], matrix[at + 2]), 0) / 3;
+    const distance = number(drawable, "_AttenuationDistance");
+    const rateOf = (color: number): number => distance > 0 ? -Math.log(Math.max(color, 1e-30)) / distance : 0;
+    return [...rgb(drawable, "_AttenuationColor").map(rateOf), number(drawable, "_Thickness") * scale];
+  },
 };
-const FIELD_COUNT = Object.keys(FIELDS).length;
-const MATERIAL_TEXELS = FIELD_COUNT + 3 * MAPS.length;
 
-/** Tells the shader where things are in a row. A map is -1 unless its keyword is set. */
-export const MATERIAL_LAYOUT: string = [
+/** After the head come a texel for each colour, one for each four floats, and three for each map. */
+const FIRST_COLOR = Object.keys(HEAD).length;
+const FIRST_FLOAT = FIRST_COLOR + COLORS.length;
+const FIRST_MAP = FIRST_FLOAT + Math.ceil(FLOATS.length / 4);
+const MATERIAL_TEXELS = FIRST_MAP + 3 * MAPS.length;
+
+/** A map that no material has is at -1. */
+function mapFunctions(name: string): string[] {
+  const { srgb = false, default: usual } = PROPERTIES[name];
+  const absent = `#define uv${name}(s) -1`;
+  const place = `#define uv${name}(s) ${FIRST_MAP + 3 * MAPS.indexOf(name)}`;
+  return [
+    ...MAPS.includes(name) ? [`#ifdef ${name}_SET`, place, "#else", absent, "#endif"] : [absent],
+    `#define sample${name}(s) readMap(s.point, uv${name}(s), ${srgb}, vec4(${usual}))`,
+  ];
+}
+
+/** Where the head's texels are. */
+export const ROW_LAYOUT: string = [
   `#define MATERIAL_TEXELS ${MATERIAL_TEXELS}`,
-  ...Object.keys(FIELDS).map((name, index) => `#define ${name} ${index}`),
-  ...MAPS.map((name, index) =>
-    `#ifdef ${name}_SET\n#define ${name} ${FIELD_COUNT + 3 * index}\n#else\n#define ${name} -1\n#endif`
-  ),
+  ...Object.keys(HEAD).map((name, index) => `#define ${name} ${index}`),
+].join("\n");
+
+/** Standard's properties as variables, `loadProperties` to fill them from a row, and its own surface function. */
+export const STANDARD_SURFACE: string = [
+  `vec4 ${COLORS.join(", ")};`,
+  `float ${FLOATS.join(", ")};`,
+  "void loadProperties(int material) {",
+  ...COLORS.map((name, index) => `${name} = field(material, ${FIRST_COLOR + index});`),
+  "vec4 four;",
+  ...FLOATS.flatMap((name, index) => [
+    ...index % 4 === 0 ? [`four = field(material, ${FIRST_FLOAT + index / 4});`] : [],
+    `${name} = four[${index % 4}];`,
+  ]),
+  "}",
+  ...[...namesOf("texture"), ...namesOf("textureArray")].flatMap(mapFunctions),
+  Standard.data.files[Standard.data.fragment],
 ].join("\n");
 
 export function turnOf(degrees: number): number[] {
-  return [Math.cos(degrees * Math.PI / 180), Math.sin(degrees * Math.PI / 180)];
+  return [Math.cos(degrees * RADIANS_PER_DEGREE), Math.sin(degrees * RADIANS_PER_DEGREE)];
 }
 
 /** The names of the maps that it reads. */
-export function mapsOf(d: Drawable): string[] {
-  const unread = usesSpecular(d) ? METAL_MAPS : ["_SpecGlossMap"];
-  return MAPS.filter((name) => d.material.map(name) && !unread.includes(name));
+export function mapsOf(drawable: Drawable): string[] {
+  const unread = usesSpecular(drawable) ? METAL_MAPS : ["_SpecGlossMap"];
+  return MAPS.filter((name) => drawable.material.map(name) && !unread.includes(name));
 }
 
-export function checkTraceable(d: Drawable): void {
+export function checkTraceable(drawable: Drawable): void {
   const refuse = (what: string): never => {
-    const problem = `the path tracer cannot trace ${what} of material ${quote(d.material.name)}`;
+    const problem = `the path tracer cannot trace ${what} of material ${quote(drawable.material.name)}`;
     throw new BacklotError("INVALID_INPUT", `${problem}. The rasteriser can draw it.`);
   };
-  if (!d.surface || d.shader !== "Standard" && !isUnlit(d)) refuse(`the shader ${quote(d.shader)}`);
-  if (d.material.map("_MainTexArray")) refuse("the texture array");
-  const unplaced = mapsOf(d).find((name) => number(d, `${name}_UV`) > 1);
+  if (!drawable.surface || drawable.shader !== "Standard" && !isUnlit(drawable)) {
+    refuse(`the shader ${quote(drawable.shader)}`);
+  }
+  if (drawable.material.map("_MainTexArray")) refuse("the texture array");
+  const unplaced = mapsOf(drawable).find((name) => number(drawable, `${name}_UV`) > 1);
   if (unplaced) refuse(`${quote(unplaced)}, which is not on the first two sets of coordinates,`);
 }
 
-function mapTexels(d: Drawable, name: string, atlas: Atlas): number[] {
-  const [across, down, ...offset] = Array.from(d.material.value(`${name}_ST`) ?? [1, 1, 0, 0]);
-  const [cosine, sine] = turnOf(number(d, `${name}_Rotation`));
-  const { handle, srgb, sampling } = d.material.map(name)!, { layer, area } = atlas.placeOf(handle, srgb);
+function mapTexels(drawable: Drawable, name: string, placeOf: PlaceOf): number[] {
+  const [across, down, ...offset] = Array.from(drawable.material.value(`${name}_ST`) ?? [1, 1, 0, 0]);
+  const [cosine, sine] = turnOf(number(drawable, `${name}_Rotation`));
+  const { handle, srgb, sampling } = drawable.material.map(name)!;
+  const { layer, area } = placeOf(handle, srgb);
   const settings = WRAPS[sampling.wrapU] | WRAPS[sampling.wrapV] << 2 | +(sampling.magnify === "nearest") << 4 |
     layer << 5;
   const matrix = [cosine * across, -sine * across, sine * down, cosine * down];
-  return [...matrix, ...offset, number(d, `${name}_UV`), settings, ...area];
+  return [...matrix, ...offset, number(drawable, `${name}_UV`), settings, ...area];
 }
 
 /** Takes one drawable for each material. */
-export function materialRows(drawables: readonly Drawable[], atlas: Atlas): Float32Array {
+export function materialRows(drawables: readonly Drawable[], placeOf: PlaceOf): Float32Array {
   const rows = new Float32Array(4 * roomFor(MATERIAL_TEXELS * drawables.length));
-  for (const [index, d] of drawables.entries()) {
+  for (const [index, drawable] of drawables.entries()) {
     const put = (texel: number, values: ArrayLike<number>): void =>
       rows.set(values, 4 * (MATERIAL_TEXELS * index + texel));
-    Object.values(FIELDS).forEach((field, texel) => put(texel, field(d)));
+    // Unlit has only some of the properties.
+    const valueOf = (name: string): ArrayLike<number> => drawable.material.value(name) ?? PROPERTIES[name].default!;
+    Object.values(HEAD).forEach((field, texel) => put(texel, field(drawable)));
+    COLORS.forEach((name, place) => put(FIRST_COLOR + place, valueOf(name)));
+    put(FIRST_FLOAT, FLOATS.map((name) => valueOf(name)[0]));
     // An anisotropy with no map still runs along the first coordinates.
-    MAPS.forEach((_, slot) => put(FIELD_COUNT + 3 * slot, [1, 0, 0, 1]));
-    for (const name of mapsOf(d)) put(FIELD_COUNT + 3 * MAPS.indexOf(name), mapTexels(d, name, atlas));
+    MAPS.forEach((_, place) => put(FIRST_MAP + 3 * place, [1, 0, 0, 1]));
+    for (const name of mapsOf(drawable)) put(FIRST_MAP + 3 * MAPS.indexOf(name), mapTexels(drawable, name, placeOf));
   }
   return rows;
 }
 
 /** On a CPU every path pays for all the code, so the shader holds only what some material needs. */
-export function materialKeywords(d: Drawable, punctual: boolean): string[] {
-  const layers = LAYERS.filter((layer) => d.keywords.has(layer));
-  const sheet = !isSolid(d) && (transmits(d) || d.mode === "Transparent");
+export function materialKeywords(drawable: Drawable, punctual: boolean): string[] {
+  const layers = LAYERS.filter((layer) => drawable.keywords.has(layer));
+  const sheet = !isSolid(drawable) && (transmits(drawable) || drawable.mode === "Transparent");
   const needs = {
-    GLOSS: layers.length > 0 || sheet || isSolid(d) || usesSpecular(d) ||
-      number(d, "_Metallic") + number(d, "_Specular") > 0,
-    SOLIDS: isSolid(d),
+    GLOSS: layers.length > 0 || sheet || isSolid(drawable) || usesSpecular(drawable) ||
+      number(drawable, "_Metallic") + number(drawable, "_Specular") > 0,
+    SOLIDS: isSolid(drawable),
     SHEETS: sheet,
-    SHEER_SURFACES: sheet || d.mode !== "Opaque" || isSolid(d) && punctual,
+    SHEER_SURFACES: sheet || drawable.mode !== "Opaque" || isSolid(drawable) && punctual,
   };
   return [
     ...layers,
-    ...mapsOf(d).map((name) => `${name}_SET`),
+    ...mapsOf(drawable).map((name) => `${name}_SET`),
     ...Object.entries(needs).flatMap(([keyword, needed]) => needed ? keyword : []),
   ];
 }

@@ -5,7 +5,8 @@ import { turnOf } from "./materials.ts";
 import { Tables } from "./table.ts";
 
 /** lights.glsl searches a table of this size. */
-const [WIDTH, HEIGHT] = [1024, 512];
+const WIDTH = 1024;
+const HEIGHT = 512;
 
 const sineOf = (row: number): number => Math.sin(Math.PI * (row + 0.5) / HEIGHT);
 
@@ -68,7 +69,8 @@ export class Sky {
     const panorama = await context.texture(environment.source!);
     const uSky = { texture: panorama, sampling: { wrapU: "repeat", mipmaps: "none" } } as const;
     if (this.#known?.panorama !== panorama) this.#survey(context, panorama);
-    const { shares, mean } = this.#known!, { rotation, intensity } = environment;
+    const { shares, mean } = this.#known!;
+    const { rotation, intensity } = environment;
     const values = { uSky, uSkyShares: shares, uEnvironmentSettings: [...turnOf(rotation), intensity, 0] };
     return mean * intensity > 0 ? { values, mean: mean * intensity } : undefined;
   }
@@ -76,7 +78,8 @@ export class Sky {
   #survey({ dispatch }: PassContext, panorama: GpuTexture): void {
     this.#known = undefined;
     this.#tables[Symbol.dispose]();
-    const brightness = new Float32Array(WIDTH * HEIGHT), buffer = this.#tables.gpu.buffer();
+    const brightness = new Float32Array(WIDTH * HEIGHT);
+    const buffer = this.#tables.gpu.buffer();
     buffer.write(brightness);
     const uSky = { texture: panorama, sampling: { wrapU: "repeat", mipmaps: "nearest" } } as const;
     dispatch(SKY_SURVEY, [WIDTH, HEIGHT], { uSky, uSize: [WIDTH, HEIGHT], Brightness: buffer });

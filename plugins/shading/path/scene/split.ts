@@ -22,7 +22,9 @@ function grow(boxes: Float32Array, at: number, others: Float32Array, from: numbe
 }
 
 export function areaOf(box: Float32Array): number {
-  const x = box[3] - box[0], y = box[4] - box[1], z = box[5] - box[2];
+  const x = box[3] - box[0];
+  const y = box[4] - box[1];
+  const z = box[5] - box[2];
   return x * y + y * z + z * x;
 }
 
@@ -56,10 +58,16 @@ export class Splitter {
 
   /** Gives where the second part starts, or 0 if all have one centre. */
   #partition(start: number, end: number): number {
-    const boxes = this.#boxes, bins = Math.min(BINS, end - start);
-    let least = Infinity, bestAxis = -1, bestBin = 0, bestLow = 0, bestScale = 0;
+    const boxes = this.#boxes;
+    const bins = Math.min(BINS, end - start);
+    let least = Infinity;
+    let bestAxis = -1;
+    let bestBin = 0;
+    let bestLow = 0;
+    let bestScale = 0;
     for (let axis = 0; axis < 3; axis++) {
-      let low = Infinity, high = -Infinity;
+      let low = Infinity;
+      let high = -Infinity;
       for (let at = 6 * start + axis; at < 6 * end; at += 6) {
         const centre = boxes[at] + boxes[at + 3];
         if (centre < low) low = centre;
@@ -70,7 +78,11 @@ export class Splitter {
       this.#weigh(start, end, axis, low, scale, bins);
       for (let bin = 1; bin < bins; bin++) {
         if (!(this.#costs[bin] < least)) continue;
-        least = this.#costs[bin], bestAxis = axis, bestBin = bin, bestLow = low, bestScale = scale;
+        least = this.#costs[bin];
+        bestAxis = axis;
+        bestBin = bin;
+        bestLow = low;
+        bestScale = scale;
       }
     }
     if (bestAxis < 0) return 0;
@@ -84,8 +96,14 @@ export class Splitter {
 
   /** Works out the cost of splitting before each bin. The first and last bins are never empty. */
   #weigh(start: number, end: number, axis: number, low: number, scale: number, count: number): void {
-    const boxes = this.#boxes, bins = this.#bins, counts = this.#counts, running = this.#running;
-    for (let bin = 0; bin < count; bin++) clear(bins, 6 * bin), counts[bin] = 0;
+    const boxes = this.#boxes;
+    const bins = this.#bins;
+    const counts = this.#counts;
+    const running = this.#running;
+    for (let bin = 0; bin < count; bin++) {
+      clear(bins, 6 * bin);
+      counts[bin] = 0;
+    }
     for (let at = 6 * start; at < 6 * end; at += 6) {
       const bin = (boxes[at + axis] + boxes[at + axis + 3] - low) * scale | 0;
       grow(bins, 6 * bin, boxes, at);
@@ -104,7 +122,9 @@ export class Splitter {
   }
 
   #swap(one: number, other: number): void {
-    const boxes = this.#boxes, order = this.order, number = order[one];
+    const boxes = this.#boxes;
+    const order = this.order;
+    const number = order[one];
     order[one] = order[other];
     order[other] = number;
     for (let a = 6 * one, b = 6 * other; a < 6 * one + 6; a++, b++) {

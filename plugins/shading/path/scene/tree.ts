@@ -47,7 +47,8 @@ function childrenOf(splitter: Splitter, group: Group, evenly: boolean): Group[] 
 
 function writeNode(words: Uint32Array, floats: Float32Array, at: number, { box }: Group, children: Group[]): void {
   for (let axis = 0; axis < 3; axis++) {
-    const exponent = Math.max(-100, Math.ceil(Math.log2((box[axis + 3] - box[axis]) / 255))), scale = 2 ** -exponent;
+    const exponent = Math.max(-100, Math.ceil(Math.log2((box[axis + 3] - box[axis]) / 255)));
+    const scale = 2 ** -exponent;
     floats[at + axis] = box[axis];
     words[at + 3] |= exponent + 127 << 8 * axis;
     for (let child = 0; child < children.length; child++) {
@@ -63,9 +64,11 @@ function writeNode(words: Uint32Array, floats: Float32Array, at: number, { box }
 export async function buildTree(triangles: Uint32Array, pause: () => Promise<void>): Promise<Uint32Array> {
   const count = triangles.length / RECORD_WORDS;
   const splitter = new Splitter(boxesOf(new Float32Array(triangles.buffer), count), count);
-  const words = new Uint32Array(4 * roomFor(3 * 2 * count, TREE_WIDTH)), floats = new Float32Array(words.buffer);
+  const words = new Uint32Array(4 * roomFor(3 * 2 * count, TREE_WIDTH));
+  const floats = new Float32Array(words.buffer);
   const waiting = [{ group: splitter.group(0, count), record: 0, depth: 0 }];
-  let used = 1, work = 0;
+  let used = 1;
+  let work = 0;
   while (waiting.length > 0) {
     const { group, record, depth } = waiting.pop()!;
     const children = childrenOf(splitter, group, depth > DEEPEST_HEURISTIC);

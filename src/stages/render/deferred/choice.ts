@@ -7,13 +7,16 @@ import type { ScenePart } from "../objects/scene.ts";
 /** A record has five bits for its material. */
 const MOST_MATERIALS = 31;
 /** The records take 64 bytes a pixel, and the list of edges has 13 bits for a place, less the sign. */
-const [MOST_PIXELS, MOST_SIDE] = [2560 * 1600, 4096];
+const MOST_PIXELS = 2560 * 1600;
+const MOST_SIDE = 4096;
 /** Measured on llvmpipe, in nanoseconds for a pixel: lighting, reading one map, and all that deferring adds. */
 const COSTS = { lighting: 65, map: 35, deferring: 150 };
 /** What deferring costs a picture of any size, and each material in it, in nanoseconds. */
-const [FIXED_COST, MATERIAL_COST] = [20e6, 4e6];
+const FIXED_COST = 20e6;
+const MATERIAL_COST = 4e6;
 /** Drawing forward shades this many pixels too many for each triangle, and this part of those that show. */
-const [WASTE_PER_TRIANGLE, OVERDRAW] = [19, 0.2];
+const WASTE_PER_TRIANGLE = 19;
+const OVERDRAW = 0.2;
 /** The part of its rectangle that a model usually fills. */
 const FILLED = 0.6;
 
@@ -43,13 +46,15 @@ export function deferredParts(view: SceneView): Map<MaterialRecord, ScenePart[]>
   const [width, height] = view.size;
   const groups = new Map<MaterialRecord, ScenePart[]>();
   if (width * height > MOST_PIXELS || Math.max(width, height) > MOST_SIDE) return groups;
-  let [triangles, shading] = [0, 0];
+  const lighting = view.passes.reduce((sum, { shadingCost = 0 }) => sum + shadingCost, COSTS.lighting);
+  let triangles = 0;
+  let shading = 0;
   for (const [material, all] of Map.groupBy(view.drawables, ({ material }) => material)) {
     const parts = isDeferrable(material) ? all.filter(hasPlainMesh) : [];
     const own = parts.reduce((sum, part) => sum + trianglesOf(part), 0);
     if (own > 0) groups.set(material, parts);
     triangles += own;
-    shading += own * (COSTS.lighting + view.shadingCost + COSTS.map * material.textures.size);
+    shading += own * (lighting + COSTS.map * material.textures.size);
   }
   if (groups.size > MOST_MATERIALS || WASTE_PER_TRIANGLE * shading < FIXED_COST) return new Map();
   const region = view.regionOf([...groups.values()].flat()) ?? { width, height };

@@ -4,7 +4,8 @@
 
 export const EXTRAS_WIDTH = 64;
 /** A kind has five bits of material above five of levels. */
-const [KINDS, LEVELS] = [1024, 32];
+const KINDS = 1024;
+const LEVELS = 32;
 const SQUARE = 4;
 const BAND = 2 * EXTRAS_WIDTH;
 
@@ -40,7 +41,8 @@ export function layOut(edges: Uint32Array, materials: number): EdgeLayout {
     if (kind % LEVELS === LEVELS - 1) rows.push((end = roundUp(end, BAND)) / EXTRAS_WIDTH);
   }
 
-  const [samples, mends] = [new Uint32Array(end), new Uint32Array(2 * edges.length)];
+  const samples = new Uint32Array(end);
+  const mends = new Uint32Array(2 * edges.length);
   for (let at = 0; at < edges.length; at += 2) {
     mends[2 * at] = edges[at];
     for (let sample = 1; sample < 4; sample++) {

@@ -60,7 +60,8 @@ class DeferredFrame {
   }
 
   async draw(forward: SceneSelection | undefined): Promise<GlTexture> {
-    const [{ view, target, blit, drawScene, dispatch }, { painter, context }] = [this.#pass, this.#state];
+    const { view, target, blit, drawScene, dispatch } = this.#pass;
+    const { painter, context } = this.#state;
     const { format, clear, groups, finished } = this.#drawing;
     const { Edges, Mends } = lists.getOrInsertComputed(this.#state, () => ({
       Edges: new GlBuffer(context, "storage"),
@@ -100,7 +101,8 @@ class DeferredFrame {
   }
 
   #gather(): Gathered {
-    const [{ view, target }, state] = [this.#pass, this.#state];
+    const { view, target } = this.#pass;
+    const state = this.#state;
     const [uRecords, uDepths] = (["rgba32ui", "depth"] as const).map((format) =>
       target({ format, samples: SAMPLES }) as GlTexture
     );
@@ -127,7 +129,8 @@ class DeferredFrame {
 
   /** Lists the edges, and gives a depth target that holds each pixel's material. */
   #sort(gathered: Gathered, Edges: GlBuffer): GlTexture {
-    const [{ view, target }, { painter }] = [this.#pass, this.#state];
+    const { view, target } = this.#pass;
+    const { painter } = this.#state;
     Edges.reserve(EDGE_BYTES * (1 + view.size[0] * view.size[1]));
     gl.glNamedBufferSubData(Edges.name, 0n, 4n, new Uint32Array(1));
     const marks = target({ format: "depth" }) as GlTexture;
@@ -177,7 +180,9 @@ class DeferredFrame {
     regions: (Region | undefined)[],
     marks: GlTexture,
   ): void {
-    const [{ view }, { painter }, { output }] = [this.#pass, this.#state, this.#drawing];
+    const { view } = this.#pass;
+    const { painter } = this.#state;
+    const { output } = this.#drawing;
     const size = painter.aim({ colors: [picture], depth: marks });
     const shared = this.#pass.lookup(view.camera, size, picture, { ...values, uViewSize: view.size });
     this.#materials.forEach((material, index) => {

@@ -105,13 +105,15 @@ export function buildDrawList(
   camera: RelativeCamera,
   programOf: (part: ScenePart) => Program,
 ): DrawList {
-  const [opaqueCopies, blendedCopies]: Copy[][] = [[], []];
+  const opaqueCopies: Copy[] = [];
+  const blendedCopies: Copy[] = [];
   let total = 0;
   for (const part of parts) {
     const { bounds, count, bounded } = part;
     total += count;
     if (bounded && !camera.sees(bounds)) continue;
-    const list = part.material.blended ? blendedCopies : opaqueCopies, program = programOf(part);
+    const list = part.material.blended ? blendedCopies : opaqueCopies;
+    const program = programOf(part);
     if (count !== 1) addInstances(list, part, program, camera, bounded && !camera.sees(bounds, "all"));
     else {
       const mirrored = isMirrored(part.skinned ? part.object.joints : part.matrices);

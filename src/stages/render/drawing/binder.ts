@@ -112,7 +112,8 @@ export class Binder {
     const binding = values.textures?.get(name);
     const given = binding ? undefined : lookup(name);
     for (let element = 0; element < length; element++) {
-      let texture: GlTexture, sampling: Partial<Sampling> | undefined;
+      let texture: GlTexture;
+      let sampling: Partial<Sampling> | undefined;
       if (binding && element < binding.textures.length) {
         const handles = layered ? binding.textures : [binding.textures[element]];
         const form = {

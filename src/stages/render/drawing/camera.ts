@@ -16,7 +16,9 @@ const TO_FORWARD_DEPTH = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -2, 0, 0, 0, 1, 1];
 /** Fills in the near and far planes that the user left out, so that they cut nothing off. */
 export function viewpointFor({ cameraMatrix, lens, size }: ViewRequest, parts: ScenePart[]): Viewpoint {
   const [x, y, z] = translationOf(cameraMatrix);
-  let [nearest, furthest, ratio] = [Infinity, 0, NEAR_OVER_FAR.surface];
+  let nearest = Infinity;
+  let furthest = 0;
+  let ratio = NEAR_OVER_FAR.surface;
   for (const { bounds: { min, max }, material: { shader } } of parts) {
     if (shader.kind === "screen") continue;
     if (shader.kind === "plain") ratio = NEAR_OVER_FAR.plain;
@@ -59,7 +61,8 @@ export class RelativeCamera {
 
   sees({ min, max }: Box, how: "some" | "all" = "some"): boolean {
     const { position } = this.viewpoint;
-    const inner = how === "some" ? max : min, outer = how === "some" ? min : max;
+    const inner = how === "some" ? max : min;
+    const outer = how === "some" ? min : max;
     for (const plane of this.#planes) {
       let reach = plane[3];
       for (let axis = 0; axis < 3; axis++) {
@@ -76,22 +79,31 @@ export class RelativeCamera {
    */
   regionOf(boxes: Iterable<[Box, ArrayLike<number>?]>, [width, height]: Size): Region | undefined {
     const [x, y, z] = this.viewpoint.position;
-    let left = 1, right = -1, bottom = 1, top = -1;
+    let left = 1;
+    let right = -1;
+    let bottom = 1;
+    let top = -1;
     for (const [{ min, max }, model = identity()] of boxes) {
       const m = multiply(this.toClip, Array.from(model, (value, i) => value - ([x, y, z][i - 12] ?? 0)));
       for (let corner = 0; corner < 8; corner++) {
-        const a = (corner & 1 ? max : min)[0], b = (corner & 2 ? max : min)[1], c = (corner & 4 ? max : min)[2];
+        const a = (corner & 1 ? max : min)[0];
+        const b = (corner & 2 ? max : min)[1];
+        const c = (corner & 4 ? max : min)[2];
         const w = m[3] * a + m[7] * b + m[11] * c + m[15];
         if (!(w > 0)) return undefined;
-        const across = (m[0] * a + m[4] * b + m[8] * c + m[12]) / w, up = (m[1] * a + m[5] * b + m[9] * c + m[13]) / w;
-        [left, right] = [Math.min(left, across), Math.max(right, across)];
-        [bottom, top] = [Math.min(bottom, up), Math.max(top, up)];
+        const across = (m[0] * a + m[4] * b + m[8] * c + m[12]) / w;
+        const up = (m[1] * a + m[5] * b + m[9] * c + m[13]) / w;
+        left = Math.min(left, across);
+        right = Math.max(right, across);
+        bottom = Math.min(bottom, up);
+        top = Math.max(top, up);
       }
     }
     const pixel = (place: number, side: number, margin: number): number =>
       Math.round(Math.max(0, Math.min(side, side * (0.5 + 0.5 * place) + margin)));
     const corner = { x: pixel(left, width, -REGION_MARGIN), y: pixel(bottom, height, -REGION_MARGIN) };
-    const [across, up] = [pixel(right, width, REGION_MARGIN) - corner.x, pixel(top, height, REGION_MARGIN) - corner.y];
+    const across = pixel(right, width, REGION_MARGIN) - corner.x;
+    const up = pixel(top, height, REGION_MARGIN) - corner.y;
     return { ...corner, width: Math.max(0, across), height: Math.max(0, up) };
   }
 

@@ -9,7 +9,8 @@ const MIPMAP = new Shader({ name: "mipmap", fragment: mipmap });
 
 /** A texture for a pass. Only those get their mipmaps this way, since a pass asks for them between its drawings. */
 export function createPassTexture(state: RenderState, descriptor: TextureDescriptor): GlTexture {
-  const texture = GlTexture.create(state.context, descriptor), { format, layers } = descriptor;
+  const texture = GlTexture.create(state.context, descriptor);
+  const { format, layers } = descriptor;
   if (state.context.software && format.endsWith("f") && !layers) {
     texture.drawMipmaps = () => drawMipmaps(state, texture);
   }

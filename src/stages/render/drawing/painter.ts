@@ -160,7 +160,8 @@ export class Painter {
     const { instanceColor, instanceLayerAndId } = INSTANCE_LAYOUT;
     let at = 0;
     for (const { part: { matrices, object }, instances } of copies) {
-      const colors = object.instances?.colors, layers = object.instances?.layers;
+      const colors = object.instances?.colors;
+      const layers = object.instances?.layers;
       for (const instance of instances) {
         for (let row = 0, to = at, from = 16 * instance; row < 3; row++, to += 4, from++) {
           records[to] = matrices[from];

@@ -10,7 +10,8 @@ const listedOnly = (pass: Pass): Pass => typeof pass.reads === "function" ? { ..
 
 /** A technique that can write both light and colour writes the one that the view calls for. */
 function forView(technique: Pass, { linear }: SceneView): Pass {
-  const { writes } = technique, unused = linear ? "color" : "light";
+  const { writes } = technique;
+  const unused = linear ? "color" : "light";
   return writes.includes("light") ? { ...technique, writes: writes.filter((name) => name !== unused) } : technique;
 }
 
@@ -18,14 +19,12 @@ function forView(technique: Pass, { linear }: SceneView): Pass {
 export type Ending = Publication[] | Pass & { reads: string[] };
 
 export function choosePasses(state: RenderState, view: SceneView, ending: Ending): Step[] {
-  const [{ copier, context: { software } }, { deep }] = [state, view.frameRequest];
+  const { copier, context: { software } } = state;
+  const { deep } = view.frameRequest;
   const pictures = Array.isArray(ending) ? ending : [];
-  const plugins = state.passes.filter((pass) => !pass.when || pass.when(view));
-  const technique = state.techniques.get(view.request.technique ?? DEFAULT_TECHNIQUE);
-  view.passKeywords = [...plugins, ...technique ? [technique] : []].flatMap(({ keywords = [], keywordsNeed: need }) =>
-    (typeof keywords === "function" ? keywords(view) : keywords).map((keyword) => ({ keyword, need }))
-  );
-  view.shadingCost = plugins.reduce((sum, { shadingCost = 0 }) => sum + shadingCost, 0);
+  const plugins = state.plugins.passes.filter((pass) => !pass.when || pass.when(view));
+  const technique = state.plugins.techniques.get(view.request.technique ?? DEFAULT_TECHNIQUE);
+  view.passes = technique ? [...plugins, technique] : plugins;
   const exact = (Array.isArray(ending) ? ending.map(({ output }) => output) : ending.reads).includes("light");
 
   function passesFor(data: readonly string[], resolved: boolean): Pass[] {

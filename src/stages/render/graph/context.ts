@@ -4,7 +4,7 @@ import { mat3, type Size } from "../../../base/math.ts";
 import { quote, suggest } from "../../../base/names.ts";
 import type { Region } from "../../../data/output.ts";
 import type { NormalSpace, Viewpoint } from "../../../data/view.ts";
-import { reachesAnySample, within } from "../../../gpu/framebuffer.ts";
+import { countSamples, within } from "../../../gpu/framebuffer.ts";
 import { GlTexture } from "../../../gpu/texture.ts";
 import type { Program } from "../../../gpu/program.ts";
 import type { Shader } from "../../../material/shader.ts";
@@ -30,7 +30,8 @@ const SHADER_KINDS = {
   plain: ["draws with", "a vertex and a fragment shader"],
   compute: ["dispatches", "a compute shader"],
 };
-const [NO_CORNER, NO_ZOOM] = [[0, 0, 0, 0], [1, 1, 0, 0]];
+const NO_CORNER = [0, 0, 0, 0];
+const NO_ZOOM = [1, 1, 0, 0];
 const LARGEST_HALF_FLOAT = 65504;
 const LARGEST_LIGHT = 1e30;
 
@@ -140,7 +141,9 @@ export class RunningPass implements PassContext {
 
   progress: PassContext["progress"] = (part) => this.#state.progress.report(part);
 
-  drawAgain: PassContext["drawAgain"] = () => void (this.#state.progress.unfinished = true);
+  drawAgain: PassContext["drawAgain"] = () => {
+    this.#state.progress.unfinished = true;
+  };
 
   shapeOf: PassContext["shapeOf"] = (drawable) =>
     shapeOf(
@@ -185,16 +188,19 @@ export class RunningPass implements PassContext {
     within(region, () => this.#state.painter.paint(painting));
   };
 
-  drawsAnything: PassContext["drawsAnything"] = (drawing) =>
-    reachesAnySample(this.#state.context, () => this.drawScene(drawing));
+  countSamples: PassContext["countSamples"] = (draw) => countSamples(this.#state.context, draw);
 
   /** A target may be a multiple of the tile's size. Gives the size of the picture at that scale, and what shaders are told. */
   #aimAtTile([width, height]: Size): [Size, Record<string, number[]>] {
-    const { tile, size } = this.view, [across, up] = [width / tile.width, height / tile.height];
-    const [x, y, ...picture] = [tile.x, tile.y, ...size].map((pixels, i) => Math.round(pixels * (i % 2 ? up : across)));
-    const { viewport, zoom } = viewportFor(picture as never, { x, y, width, height }, this.#state.deviceSide);
+    const { tile, size } = this.view;
+    const across = width / tile.width;
+    const up = height / tile.height;
+    const x = Math.round(tile.x * across);
+    const y = Math.round(tile.y * up);
+    const picture: Size = [Math.round(size[0] * across), Math.round(size[1] * up)];
+    const { viewport, zoom } = viewportFor(picture, { x, y, width, height }, this.#state.deviceSide);
     this.#state.painter.moveViewport(viewport);
-    return [picture as never, { uTile: [x, y, width, height], uTileCorner: [x, y, 0, 0], uTileZoom: zoom }];
+    return [picture, { uTile: [x, y, width, height], uTileCorner: [x, y, 0, 0], uTileZoom: zoom }];
   }
 
   #check(condition: unknown, problem: string): asserts condition {

@@ -24,12 +24,15 @@ export class Drawing {
   #shared: Results | undefined;
 
   private constructor(state: RenderState, readonly view: SceneView, steps: Step[], cuts: Cut[] | undefined) {
-    [this.#state, this.#steps, this.cuts] = [state, steps, cuts ?? [undefined]];
+    this.#state = state;
+    this.#steps = steps;
+    this.cuts = cuts ?? [undefined];
   }
 
   /** Planning links the programs, while loaders may still be decoding the textures. */
   static async plan(state: RenderState, view: SceneView, ending: Ending, inTiles = true): Promise<Drawing> {
-    const [{ store, deviceSide }, { tile, live }] = [state, view.frameRequest];
+    const { store, deviceSide } = state;
+    const { tile, live } = view.frameRequest;
     view.tiled = inTiles && !live && (tile !== undefined || isLarge(view.size, deviceSide));
     const steps = choosePasses(state, view, ending);
     const cuts = view.tiled ? cutsFor(view, steps.map(({ pass }) => pass), deviceSide, tile) : undefined;
@@ -57,8 +60,13 @@ export class Drawing {
   }
 
   async draw(cut: Cut | undefined): Promise<void> {
-    const [state, { view, cuts }, steps] = [this.#state, this, this.#steps];
-    if (!cut) return void await runSteps(state, view, steps);
+    const state = this.#state;
+    const { view, cuts } = this;
+    const steps = this.#steps;
+    if (!cut) {
+      await runSteps(state, view, steps);
+      return;
+    }
     const once = steps.filter(({ pass }) => pass.once);
     const earlier = this.#shared ??= await this.#runOnce(once);
     await state.progress.share(cuts.indexOf(cut), cuts.length, () => {
@@ -78,7 +86,9 @@ export class Drawing {
 
   /** The steps that these read are drawn for them as a picture of the overview's size. */
   #runOnce(once: Step[]): Promise<Results> {
-    const [state, { view }] = [this.#state, this], overview = overviewOf(view.request.size, state.deviceSide);
+    const state = this.#state;
+    const { view } = this;
+    const overview = overviewOf(view.request.size, state.deviceSide);
     return runSteps(state, view, leadingTo(once, this.#steps), {
       kept: once,
       before: ({ pass }) => view.shrink(overview, pass.once ? view.request.size : overview),

@@ -58,7 +58,9 @@ export function publishPass(
     { read, blit, drawScene }: PassContext,
     { output: name, display, ...place }: Publication,
   ): Promise<void> {
-    const [uSource, destination, { height }] = [read(name) as GlTexture, place.destination!, view.tile];
+    const uSource = read(name) as GlTexture;
+    const destination = place.destination!;
+    const { height } = view.tile;
     if (uSource === destination) return;
     if (view.outputs[name].kind !== "color") return copier.copy(uSource, destination, { flip: true });
     const plain = name === "color" && untouched && Number.isInteger(view.backgroundColor[3]);

@@ -28,7 +28,8 @@ export async function sum(
   const targets = new Map<string, GpuTexture>();
   for (let y = 0; y < size[1]; y += tile[1]) {
     for (let x = 0; x < size[0]; x += tile[0]) {
-      const [width, height] = [Math.min(tile[0], size[0] - x), Math.min(tile[1], size[1] - y)];
+      const width = Math.min(tile[0], size[0] - x);
+      const height = Math.min(tile[1], size[1] - y);
       const region = { x, y, width, height };
       const uPiece = targets.getOrInsertComputed(
         `${width} ${height}`,

@@ -37,7 +37,8 @@ export function narrowed(
   { x, y, width, height }: Region,
   [dx, dy] = [0, 0],
 ): Viewpoint {
-  const [across, up] = [(size[0] - 2 * (x + dx)) / width - 1, (size[1] - 2 * (y + dy)) / height - 1];
+  const across = (size[0] - 2 * (x + dx)) / width - 1;
+  const up = (size[1] - 2 * (y + dy)) / height - 1;
   const zoom = [size[0] / width, 0, 0, 0, 0, size[1] / height, 0, 0, 0, 0, 1, 0, across, up, 0, 1];
   return { ...viewpoint, projection: multiply(zoom, viewpoint.projection) };
 }
@@ -50,7 +51,8 @@ export function tileOf({ viewpoint, size }: Pick<View, "viewpoint" | "size">, re
 /** Undefined if some pass needs the picture whole. `side` is the longest that is kept of a tile. */
 export function cutsFor(view: View, passes: Pass[], deviceSide: number, side = USUAL_SIDE): Cut[] | undefined {
   const reaches = passes.map(({ reach, once }) => once ? 0 : typeof reach === "function" ? reach(view) : reach);
-  const [width, height] = view.size, unable = passes[reaches.indexOf(undefined)];
+  const [width, height] = view.size;
+  const unable = passes[reaches.indexOf(undefined)];
   if (unable) {
     if (Math.max(width, height) <= deviceSide) return undefined;
     const problem = `the picture is ${width}x${height}; this device's limit is ${deviceSide} a side`;
@@ -62,8 +64,10 @@ export function cutsFor(view: View, passes: Pass[], deviceSide: number, side = U
   for (let y = 0; y < height; y += step) {
     for (let x = 0; x < width; x += step) {
       const around = (margin: number): Region => {
-        const [left, bottom] = [Math.max(0, x - margin), Math.max(0, y - margin)];
-        const [right, top] = [Math.min(width, x + step + margin), Math.min(height, y + step + margin)];
+        const left = Math.max(0, x - margin);
+        const bottom = Math.max(0, y - margin);
+        const right = Math.min(width, x + step + margin);
+        const top = Math.min(height, y + step + margin);
         return { x: left, y: bottom, width: right - left, height: top - bottom };
       };
       cuts.push({ tile: around(margin), own: around(0) });
@@ -78,7 +82,8 @@ export function cutsFor(view: View, passes: Pass[], deviceSide: number, side = U
  */
 export function viewportFor(picture: Size, tile: Region, largest: number): { viewport: Region; zoom: number[] } {
   const [across, up] = [[tile.x, tile.width], [tile.y, tile.height]].map(([start, length], axis) => {
-    const [whole, side] = [picture[axis], Math.min(picture[axis], largest)];
+    const whole = picture[axis];
+    const side = Math.min(picture[axis], largest);
     const first = Math.max(0, Math.min(whole - side, start - (side - length >> 1)));
     return { from: first - start, side, scale: whole / side, shift: (whole - 2 * first) / side - 1 };
   });

@@ -6,7 +6,7 @@ import type { OutputDefinition, Region } from "../../../data/output.ts";
 import type { EnvironmentState, FrameRequest, LightState, Pose, Viewpoint, ViewRequest } from "../../../data/view.ts";
 import type { Program } from "../../../gpu/program.ts";
 import type { Drawable } from "../../../plugin/drawable.ts";
-import type { DrawableValue, SceneSelection, Tile, UniformValue, View } from "../../../plugin/graph.ts";
+import type { DrawableValue, Pass, SceneSelection, Tile, UniformValue, View } from "../../../plugin/graph.ts";
 import { RelativeCamera, viewpointFor } from "../drawing/camera.ts";
 import { hullOf } from "../objects/hull.ts";
 import type { MaterialRecord } from "../objects/material.ts";
@@ -56,11 +56,10 @@ export class SceneView implements View {
   narrowed = false;
   /** What the data passes are told besides: of the neighbouring frames, and of the lens that this view is a face of. */
   dataValues: Record<string, UniformValue | DrawableValue> = {};
-  /** From the passes that are in play. It is set once, before any program is asked for. */
-  passKeywords: { keyword: string; need?: string }[] = [];
-  /** The sum of their `shadingCost`. */
-  shadingCost = 0;
-  readonly #keys = new Map<string, string>();
+  /** The plugins' passes that are in play. It is set once, before any program is asked for. */
+  passes: readonly Pass[] = [];
+  /** For each purpose, the key of each material's programs in this view. */
+  readonly #keys = new Map<string, Map<MaterialRecord, string>>();
 
   constructor(
     readonly request: ViewRequest,
@@ -114,12 +113,14 @@ export class SceneView implements View {
   narrow(region: Region): void {
     this.size = this.request.size;
     this.tile = tileOf(this, region);
-    [this.tileCamera, this.narrowed] = [new RelativeCamera(this.tile.viewpoint), true];
+    this.tileCamera = new RelativeCamera(this.tile.viewpoint);
+    this.narrowed = true;
   }
 
   /** Has passes draw the whole picture at a smaller size, while they take it to be of `size`. */
   shrink(drawn: Size, size: Size): void {
-    [this.size, this.tile] = [size, tileOf({ viewpoint: this.viewpoint, size: drawn })];
+    this.size = size;
+    this.tile = tileOf({ viewpoint: this.viewpoint, size: drawn });
   }
 
   select({ output, filter }: SceneSelection): { parts: ScenePart[]; screens: MaterialRecord[] } {
@@ -160,7 +161,7 @@ export class SceneView implements View {
   /** It runs for every part of every frame, so the usual case joins no strings once it knows the answer. */
   program({ output, finish, passes, deferred }: Purpose, material: MaterialRecord, part?: ScenePart): Program {
     const purpose = finish || passes || deferred ? `${output} ${finish} ${passes} ${deferred}` : output;
-    const known = material.programs.get(this.#keys.get(purpose)!)?.get(part?.geometryKey);
+    const known = material.programs.get(this.#keys.get(purpose)?.get(material)!)?.get(part?.geometryKey);
     if (known) return known;
     const { toneMapping } = this.request;
     const keywords = [
@@ -171,8 +172,9 @@ export class SceneView implements View {
       ...passes?.some((name) => this.outputs[name]?.motion) ? ["HAS_MOTION"] : [],
     ];
     // Only colour depends on lighting, so the other outputs need fewer variants.
-    const offered = output === "color" || output === "light" ? this.passKeywords : [];
-    const viewKey = this.#keys.getOrInsert(purpose, JSON.stringify([toneMapping, finish, passes, keywords, offered]));
+    const offered = output === "color" || output === "light" ? this.#passKeywordsFor(material) : [];
+    const viewKey = `${toneMapping} ${purpose} ${keywords} ${offered}`;
+    this.#keys.getOrInsertComputed(purpose, () => new Map()).set(material, viewKey);
     return material.programs.getOrInsert(viewKey, new Map()).getOrInsertComputed(part?.geometryKey, () => {
       const unplaced = part && !material.warned && material.unplacedMap(part.mesh.shared.attributes);
       if (unplaced) {
@@ -187,11 +189,14 @@ export class SceneView implements View {
         ? [...readsAll ? part.mesh.keywords : material.keywordsOf(part.mesh), ...part.geometryKeywords]
         : [];
       const targets = output === "data" ? targetsFor(this.outputs, passes ?? USUAL_DATA) : undefined;
-      const taken = offered.filter(({ need }) => !need || material.keywords.has(need)).map(({ keyword }) => keyword);
-      return material.variants.program([...keywords, ...taken, ...material.keywords, ...geometry], toneMapping, {
+      return material.variants.program([...keywords, ...offered, ...material.keywords, ...geometry], toneMapping, {
         finish,
         targets,
       });
     });
+  }
+
+  #passKeywordsFor({ keywords: own }: MaterialRecord): string[] {
+    return this.passes.flatMap(({ keywords = [] }) => typeof keywords === "function" ? keywords(this, own) : keywords);
   }
 }

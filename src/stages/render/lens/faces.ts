@@ -53,21 +53,30 @@ function directionsOf(optics: Optics, [width, height]: Size): Float32Array {
 
 /** Undefined if no ray meets it. */
 function faceOf(rows: number[], directions: Float32Array, width: number, reach: number): Face | undefined {
-  const plane = new Float32Array(directions.length / 2).fill(NaN), bounds = [Infinity, Infinity, -Infinity, -Infinity];
+  const plane = new Float32Array(directions.length / 2).fill(NaN);
+  const bounds = [Infinity, Infinity, -Infinity, -Infinity];
   for (let at = 0; at < plane.length; at += 2) {
-    const a = directions[2 * at], b = directions[2 * at + 1], c = directions[2 * at + 2];
+    const a = directions[2 * at];
+    const b = directions[2 * at + 1];
+    const c = directions[2 * at + 2];
     const z = rows[6] * a + rows[7] * b + rows[8] * c;
-    const x = (rows[0] * a + rows[1] * b + rows[2] * c) / z, y = (rows[3] * a + rows[4] * b + rows[5] * c) / z;
+    const x = (rows[0] * a + rows[1] * b + rows[2] * c) / z;
+    const y = (rows[3] * a + rows[4] * b + rows[5] * c) / z;
     if (!(z > 0 && Math.abs(x) <= reach && Math.abs(y) <= reach)) continue;
-    plane[at] = x, plane[at + 1] = y;
-    bounds[0] = Math.min(bounds[0], x), bounds[1] = Math.min(bounds[1], y);
-    bounds[2] = Math.max(bounds[2], x), bounds[3] = Math.max(bounds[3], y);
+    plane[at] = x;
+    plane[at + 1] = y;
+    bounds[0] = Math.min(bounds[0], x);
+    bounds[1] = Math.min(bounds[1], y);
+    bounds[2] = Math.max(bounds[2], x);
+    bounds[3] = Math.max(bounds[3], y);
   }
   // The least that a step of one pixel, in any direction, moves on the plane: the smaller singular value of the slopes.
   let least = Infinity;
   for (let at = 0, up = 2 * width; at + up < plane.length; at += 2) {
-    const a = plane[at + 2] - plane[at], c = plane[at + 3] - plane[at + 1];
-    const b = plane[at + up] - plane[at], d = plane[at + up + 1] - plane[at + 1];
+    const a = plane[at + 2] - plane[at];
+    const c = plane[at + 3] - plane[at + 1];
+    const b = plane[at + up] - plane[at];
+    const d = plane[at + up + 1] - plane[at + 1];
     const step = Math.abs(Math.sqrt((a + d) ** 2 + (b - c) ** 2) - Math.sqrt((a - d) ** 2 + (b + c) ** 2)) / 2;
     if (step < least && (at + 2) % up !== 0) least = step;
   }
@@ -75,7 +84,8 @@ function faceOf(rows: number[], directions: Float32Array, width: number, reach: 
 }
 
 export function raysOf(lens: Lens, size: Size): Rays {
-  const optics = new Optics(lens, size), directions = directionsOf(optics, size);
+  const optics = new Optics(lens, size);
+  const directions = directionsOf(optics, size);
   const widest = lens.type === "pinhole" ? ONE_FACE.pinhole : ONE_FACE.other;
   const cube = directions.some((z, at) => at % 4 === 2 && z < widest && directions[at + 1] > 0);
   const focal = Math.max(optics.intrinsics.fx, optics.intrinsics.fy);
@@ -95,7 +105,8 @@ export function cameraOf(
   toWorld: Matrix,
   spare: number,
 ): { cameraMatrix: Matrix; lens: Lens & { type: "pinhole" }; size: Size } {
-  const focal = fineness * density, side = (span: number): number => Math.ceil(focal * span) + 2 * spare + 1;
+  const focal = fineness * density;
+  const side = (span: number): number => Math.ceil(focal * span) + 2 * spare + 1;
   // A node's y and z are the opposite of OpenCV's, before the turn and after it.
   const turn = [0, 1, 2].flatMap((
     own,

@@ -42,7 +42,8 @@ type Known = Omit<Rays, "directions"> & { key: string; uRays: GlTexture };
 const known = new WeakMap<RenderState, Known>();
 
 function raysFor(state: RenderState, { request: { lens, size } }: SceneView): Known {
-  const [key, last] = [JSON.stringify([lens, size]), known.get(state)];
+  const key = JSON.stringify([lens, size]);
+  const last = known.get(state);
   if (last?.key === key) return last;
   const uRays = GlTexture.create(state.context, { label: "a curved lens's picture", size, format: "rgba32f" });
   const { directions, ...rays } = raysOf(lens, size);
@@ -57,10 +58,12 @@ async function drawFace(
   face: Face,
   { pictures, filtered }: Group,
 ): Promise<string[]> {
-  const [{ uRays, cube }, { request, frameRequest }] = [raysFor(state, whole), whole];
+  const { uRays, cube } = raysFor(state, whole);
+  const { request, frameRequest } = whole;
   const toWorld = invert(viewMatrixOf(request.cameraMatrix));
   const camera = cameraOf(face, filtered ? FINENESS.filtered : FINENESS.nearest, toWorld, filtered ? 4 : 1);
-  const { fx, cx, cy } = camera.lens, { near, far } = request.lens;
+  const { fx, cx, cy } = camera.lens;
+  const { near, far } = request.lens;
   const view = whole.from({ ...camera, lens: { ...camera.lens, near, far } }, filtered ? frameRequest.tile : DATA_TILE);
   view.dataValues = {
     ...whole.dataValues,

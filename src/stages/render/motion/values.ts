@@ -15,7 +15,8 @@ import vertex from "./vertex.glsl" with { type: "text" };
 type Kept = (KeptFrame | undefined)[];
 
 /** These are in the GLSL too. */
-const [ROW, PLACES_A_MATRIX] = [4096, 6];
+const ROW = 4096;
+const PLACES_A_MATRIX = 6;
 const KINDS: Record<Lens["type"], number> = {
   pinhole: 0,
   perspective: 0,
@@ -28,10 +29,8 @@ const KINDS: Record<Lens["type"], number> = {
 function tableOf(parts: readonly ScenePart[], kept: Kept): { texels: Float32Array; places: Map<Drawable, number[]> } {
   let length = PLACES_A_MATRIX * parts.reduce((end, { id, count }) => Math.max(end, id + count), 1);
   const places = new Map(parts.map((part) => {
-    const [joints, targets] = [
-      part.skinned ? part.object.joints.length / 16 : 0,
-      part.mesh.shared.morph?.offsetBounds.length ?? 0,
-    ];
+    const joints = part.skinned ? part.object.joints.length / 16 : 0;
+    const targets = part.mesh.shared.morph?.offsetBounds.length ?? 0;
     const first = length;
     length += PLACES_A_MATRIX * joints + targets;
     return [part, [first, length - targets, targets]];
@@ -45,7 +44,8 @@ function tableOf(parts: readonly ScenePart[], kept: Kept): { texels: Float32Arra
         ? [object.joints, then.joints, firstJoint]
         : [matrices, then.matrices, PLACES_A_MATRIX * id];
       for (let i = 0; i < Math.min(from.length, until.length); i++) {
-        const row = i & 3, column = i >> 2 & 3;
+        const row = i & 3;
+        const column = i >> 2 & 3;
         if (row < 3) texels[4 * (first + PLACES_A_MATRIX * (i >> 4) + 3 * to + row) + column] = until[i] - from[i];
       }
       for (let target = 0; target < targets; target++) {
@@ -78,7 +78,11 @@ export function motionValues(
     [0, 1].map((index) => frame?.surfaces[index] ?? forms.solid([0, 0, 0, 0], "flat"))
   );
   return {
-    ...{ uMotionTable, uNextPoints, uNextNormals, uPreviousPoints, uPreviousNormals },
+    uMotionTable,
+    uNextPoints,
+    uNextNormals,
+    uPreviousPoints,
+    uPreviousNormals,
     uMotionPlaces: (drawable) => places.get(drawable)!,
     uNeighbourTimes: kept.map((frame) => frame?.time ?? time),
     uMomentViews: requests.flatMap(({ cameraMatrix }) => multiply(openCvViewOf(cameraMatrix), toWorld)),

@@ -118,9 +118,8 @@ export class TextureForms {
     if (records[0].texture?.descriptor.volume || (!flipped && !layered)) return this.#inColorSpace(records[0], srgb);
     return this.#derive(records, `${srgb} ${flipped} ${layered}`, () => {
       const sources = records.map((record) => this.#inColorSpace(record, srgb));
-      const size = [0, 1].map((axis) =>
-        Math.max(...sources.map(({ descriptor }) => descriptor.size[axis]))
-      ) as unknown as Size;
+      const largest = (axis: number): number => Math.max(...sources.map(({ descriptor }) => descriptor.size[axis]));
+      const size: Size = [largest(0), largest(1)];
       const formats = new Set(sources.map(({ descriptor }) => descriptor.format));
       const format: TextureFormat = formats.size === 1 ? [...formats][0] : "rgba32f";
       const layers = layered ? sources.length : undefined;

@@ -65,7 +65,8 @@ function mapFunctions(
   keywords: readonly string[],
   twin?: string,
 ): string[][] {
-  const [property, { uvSet, tilingOffset, rotation }] = [properties[name], PLACEMENT_SUFFIXES];
+  const property = properties[name];
+  const { uvSet, tilingOffset, rotation } = PLACEMENT_SUFFIXES;
   const moved = keywords.includes(`${name}_PLACED`) || !sameNumbers(properties[name + tilingOffset].default!, UNTILED);
   const placed = `placeUv(s, ${name}${uvSet}, ${name}${tilingOffset}, ${name}${rotation})`;
   const at = property.type === "texture" ? `uv${name}(s)` : `vec3(uv${name}(s), s.layer)`;
@@ -146,7 +147,8 @@ function wrapFragment(shader: ShaderData, source: Source, keywords: readonly str
 
 /** Mesa may link a fragment input that nothing writes, and it then reads as black. */
 function checkVaryings(shader: ShaderData, stages: Stages): Stages {
-  const [written, text] = [new Set(stages.vertex!.text.match(/\w+/g)), stages.fragment!.text];
+  const written = new Set(stages.vertex!.text.match(/\w+/g));
+  const text = stages.fragment!.text;
   for (const [, name] of text.matchAll(UNPLACED_INPUT)) {
     if (written.has(name) || text.match(new RegExp(`\\b${name}\\b`, "g"))!.length === 1) continue;
     const problem = shader.vertex ? "its vertex shader does not write" : 'is neither "vUv" nor "vDirection"';

@@ -24,8 +24,16 @@ export class Compiler {
   ]);
   readonly toneMappings = new Map([["none", NO_TONE_MAPPING]]);
   compiles = 0;
+  /** Changes whenever a plugin adds libraries. */
+  revision = 0;
 
   constructor(readonly context: Context) {}
+
+  add(includes: ReadonlyMap<string, string>, toneMappings: ReadonlyMap<string, string>): void {
+    for (const [name, glsl] of includes) this.includes.set(name, glsl);
+    for (const [name, glsl] of toneMappings) this.toneMappings.set(name, glsl);
+    this.revision++;
+  }
 
   librariesFor(toneMapping: string, targets = ""): Map<string, string> {
     const glsl = this.toneMappings.get(toneMapping);
@@ -48,7 +56,7 @@ export class Variants {
   readonly #compiler: Compiler;
   readonly #inScene: boolean;
   readonly #programs = new Map<string, Program>();
-  readonly #words = new Map<string | undefined, Set<string>>();
+  readonly #words = new Map<string, Set<string>>();
 
   constructor(compiler: Compiler, readonly shader: ShaderData, inScene: boolean) {
     this.#compiler = compiler;
@@ -76,7 +84,7 @@ export class Variants {
   }
 
   #wordsWith(finish: string | undefined): Set<string> {
-    return this.#words.getOrInsertComputed(finish, () => this.#findWords(finish));
+    return this.#words.getOrInsertComputed(`${this.#compiler.revision} ${finish}`, () => this.#findWords(finish));
   }
 
   /** They include those that choose what is generated for a texture. */

@@ -1,5 +1,4 @@
 // Joins GLSL files into one text for the driver, and remembers where each line came from.
-import { BacklotError } from "../../../base/errors.ts";
 import { quote, suggest } from "../../../base/names.ts";
 import { codeLines, type Include, parseInclude, splitLines } from "../../../material/glsl.ts";
 
@@ -45,6 +44,8 @@ export class Source {
   readonly #libraries: ReadonlyMap<string, string>;
   readonly #lines: string[] = [];
   readonly #origins: (Origin | undefined)[] = [];
+  /** What is wrong with each line that includes nothing. */
+  readonly #missing = new Map<Origin, string>();
   readonly #guards = new Map<string, string>();
 
   constructor(files: Record<string, string>, libraries: ReadonlyMap<string, string>) {
@@ -65,8 +66,10 @@ export class Source {
       const name = "file" in include ? include.file : `<${include.library}>`;
       const included = "file" in include ? this.#files[name] : this.#libraries.get(include.library);
       if (included === undefined) {
+        // Only the driver knows whether it lies in a branch that is taken.
         const hint = "library" in include ? suggest(include.library, this.#libraries.keys()) : "";
-        throw new BacklotError("SHADER_FAILED", describe(origin, `there is no ${quote(name)} to include. ${hint}`));
+        this.#missing.set(origin, `there is no ${quote(name)} to include. ${hint}`);
+        return this.#push("#error", origin);
       }
       if (name === file || enclosing.includes(name)) return;
       // A guard, since only the driver knows whether an earlier include lay in a branch that was taken.
@@ -104,7 +107,7 @@ export class Source {
       const [, mesaLine, nvidiaLine, message] = entry.match(LOG_LINE) ?? [];
       if (!message || /^(preprocessor )?warning/.test(message)) return [];
       const origin = this.#origins[Number(mesaLine ?? nvidiaLine) - 1];
-      return origin ? describe(origin, message) : message;
+      return origin ? describe(origin, this.#missing.get(origin) ?? message) : message;
     });
     return errors.length > 0 ? errors.slice(0, MOST_ERRORS).join("\n") : log.trim();
   }

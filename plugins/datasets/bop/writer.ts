@@ -1,0 +1,13 @@
+import type { DatasetWriter } from "../../../plugin.ts";
+import { whitenBackground } from "../objects/tools.ts";
+import type { BopJob } from "./mod.ts";
+import { type BopObserved, observe, record } from "./records.ts";
+import { write } from "./write.ts";
+
+export const writer: DatasetWriter<BopJob, BopObserved> = {
+  dress: whitenBackground,
+  observe,
+  head: ({ observed }) => observed.head,
+  record,
+  write,
+};

@@ -1,0 +1,47 @@
+import { catchesShadows, type Gpu, type GpuTexture, type Graph, type Pass } from "../../../plugin.ts";
+import { drawShadow } from "./draw.ts";
+import opacity from "./opacity.glsl" with { type: "text" };
+import { CASTERS, mayBeSheer, SHEER, SOLID } from "./selections.ts";
+import sheer from "./sheer.glsl" with { type: "text" };
+import solid from "./solid.glsl" with { type: "text" };
+
+/** The shadow's side in texels follows the picture, between these limits. */
+const LEAST_SIDE = 384;
+const MOST_SIDE = 2048;
+
+function groundShadowPass(gpu: Gpu): Pass {
+  let shadow: GpuTexture | undefined;
+  let drawnFor: string | undefined;
+
+  return {
+    name: "ground shadow",
+    reads: (view) =>
+      (view.drawables.some(mayBeSheer) ? [SOLID, SHEER] : [CASTERS]).flatMap((each) => view.inputs(each)),
+    writes: ["uGroundShadow", "uGroundArea"],
+    once: true,
+    when: ({ drawables }) => drawables.some(catchesShadows),
+    run(context) {
+      const { view, write } = context;
+      const ground = view.drawables.find(catchesShadows)!;
+      const side = Math.min(MOST_SIDE, Math.max(LEAST_SIDE, 64 * Math.ceil(Math.max(...view.size) / 96)));
+      // It does not depend on the camera, so a turntable draws it once.
+      if (drawnFor !== `${view.revision} ${side}`) {
+        drawnFor = undefined;
+        shadow?.dispose();
+        shadow = gpu.texture({ label: "ground shadow", size: [side, side], format: "r32f" });
+        drawShadow(context, ground, shadow);
+        drawnFor = `${view.revision} ${side}`;
+      }
+      const { min, size } = ground.bounds;
+      write("uGroundShadow", shadow!);
+      write("uGroundArea", [min[0] - view.viewpoint.position[0], min[2] - view.viewpoint.position[2], size[0]]);
+    },
+  };
+}
+
+export function addPasses(graph: Graph): void {
+  graph.include("ground_shadow/opacity", opacity);
+  graph.include("ground_shadow/sheer", sheer);
+  graph.include("ground_shadow/solid", solid);
+  graph.add(groundShadowPass(graph.gpu));
+}

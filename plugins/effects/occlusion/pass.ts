@@ -1,0 +1,31 @@
+import { type Graph, refuse, type View } from "../../../plugin.ts";
+import { Baker } from "./baker.ts";
+import occlusionGlsl from "./occlusion.glsl" with { type: "text" };
+import { isSurveyed, SUN_CASTERS, SURVEY, UNIFORMS } from "./selections.ts";
+import surveyGlsl from "./survey.glsl" with { type: "text" };
+
+function isWanted({ settings: { occlusion = false }, environment, drawables }: View): boolean {
+  if (typeof occlusion !== "boolean") refuse("settings.occlusion is true or false");
+  return occlusion && environment !== undefined && drawables.some(isSurveyed);
+}
+
+export function addPasses(graph: Graph): void {
+  let baker: Baker | undefined;
+  graph.include("occlusion", occlusionGlsl);
+  graph.include("occlusion/survey", surveyGlsl);
+  graph.add({
+    name: "occlusion",
+    reads: (
+      view,
+    ) => ["uEnvironment", "uEnvironmentSettings", ...[SURVEY, SUN_CASTERS].flatMap((each) => view.inputs(each))],
+    writes: UNIFORMS,
+    once: true,
+    when: isWanted,
+    keywords: ["OCCLUSION"],
+    shadingCost: 200,
+    run(context) {
+      baker ??= new Baker(graph.gpu);
+      baker.run(context);
+    },
+  });
+}

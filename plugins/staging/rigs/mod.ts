@@ -1,0 +1,133 @@
+/** The built-in rigs: named angles, turntables, views from all around, and cameras that the job gives. */
+import {
+  definePlugin,
+  type GivenCamera,
+  type JobFeature,
+  type JobValues,
+  type Options,
+  type Plugin,
+} from "../../../plugin.ts";
+
+/** @internal */
+export const ANGLES = ["front", "back", "left", "right", "top", "bottom", "hero"] as const;
+const ANGLE = { type: "choice", choices: ANGLES } as const;
+const NUMBERS = { type: "list", of: { type: "number" } } as const;
+const MATRIX = { type: "list", of: NUMBERS } as const;
+const CAMERA_FILES = {
+  type: "path",
+  holds: ["cameras.bin", "images.bin", "cameras.txt", "images.txt", "transforms.json"],
+} as const;
+const TURNTABLE_FRAMES = 120;
+
+/** @internal */
+export const RIG_OPTIONS = {
+  angle: {
+    group: "Camera",
+    type: "either",
+    of: [{ type: "list", of: ANGLE, least: 1, commas: true }, ANGLE],
+    value: "name,...",
+    excludes: ["eye", "target", "camera", "cameras", "views", "turntable"],
+    fills: "angle",
+    every: ANGLES,
+    help: "front, back, left, right, top, bottom or hero; all at one scale, filling {angle}",
+  },
+  turntable: { group: "Motion", type: "boolean", help: "turn the camera once about the model" },
+  views: {
+    group: "Data",
+    type: "integer",
+    min: 1,
+    value: "count",
+    excludes: ["eye", "azimuth", "turntable"],
+    fills: "view",
+    help: "spread cameras around the model; with `frames`, each sees every frame, filling {view}",
+  },
+  cameras: {
+    group: "Data",
+    type: "either",
+    value: "file|folder",
+    of: [CAMERA_FILES, {
+      type: "list",
+      least: 1,
+      of: { type: "object", fields: { K: MATRIX, R: MATRIX, t: NUMBERS }, open: true },
+    }],
+    excludes: [
+      "camera",
+      "eye",
+      "target",
+      "fov",
+      "azimuth",
+      "elevation",
+      "margin",
+      "orthographic",
+      "turntable",
+      "views",
+      "frames",
+      "lens",
+      "distortion",
+    ],
+    help: "a frame for each camera: OpenCV's { K, R, t }, a transforms.json, or a COLMAP model",
+  },
+} as const satisfies Options;
+
+export type RigJob = JobValues<typeof RIG_OPTIONS>;
+type Feature<Prepared = undefined> = JobFeature<typeof RIG_OPTIONS, Prepared>;
+
+const ON_FIXED_ANGLES = 'on any `angle` but "hero"';
+const ON_GIVEN_CAMERAS = "on a camera that is given";
+
+const angle: Feature = {
+  overrules: ({ angle = "hero" }) =>
+    angle === "hero" ? undefined : { azimuth: ON_FIXED_ANGLES, elevation: ON_FIXED_ANGLES },
+  rig: {
+    layout: ({ angle }, earlier) => angle && earlier,
+    place: async (context, job) => (await import("./angles.ts")).anglePath(context, job),
+  },
+};
+
+const turntable: Feature = {
+  rig: {
+    layout: ({ turntable }, { moments = TURNTABLE_FRAMES, ...earlier }) =>
+      turntable ? { ...earlier, moments, clock: "optional", cameras: "moving" } : undefined,
+    place: async (context, job) => (await import("./turntable.ts")).turntablePath(context, job),
+  },
+};
+
+const views: Feature = {
+  rig: {
+    layout({ views }, earlier) {
+      if (views === undefined) return undefined;
+      const clock = earlier.moments === undefined ? "stopped" : earlier.clock;
+      const { moments = 1 } = earlier;
+      return { ...earlier, views: { ...earlier.views, view: views }, moments, clock, cameras: "several" };
+    },
+    place: async (context, job) => (await import("./views.ts")).viewsPath(context, job),
+  },
+};
+
+const given: Feature<GivenCamera[] | undefined> = {
+  phase: "model",
+  overrules: ({ cameras }) => cameras ? { frameBox: ON_GIVEN_CAMERAS, sameScale: ON_GIVEN_CAMERAS } : undefined,
+  prepare: ({ cameras }, { readCameras }) => cameras === undefined ? undefined : readCameras(cameras),
+  dress(shot, job, cameras) {
+    if (cameras && job.size === undefined) shot.size = cameras.find(({ size }) => size)?.size ?? shot.size;
+  },
+  rig: {
+    layout({ cameras }, earlier) {
+      if (cameras === undefined) return undefined;
+      const moments = typeof cameras === "string" ? undefined : cameras.length;
+      return { ...earlier, moments, clock: "stopped", cameras: "several", coordinates: true };
+    },
+    place: async (_, job, cameras) => (await import("./given.ts")).givenPath(cameras!, job),
+  },
+};
+
+const rigs: () => Plugin = definePlugin(import.meta, () => ({
+  name: "rigs",
+  job(jobs) {
+    jobs.add({ options: RIG_OPTIONS });
+    jobs.add(given);
+    for (const feature of [angle, turntable, views]) jobs.add(feature);
+  },
+}));
+
+export default rigs;

@@ -1,0 +1,42 @@
+// A scatter's random lights.
+import { type Box, euler, Light, type Node, vec3 } from "../../../../plugin.ts";
+import { colorIn, directionOf, endsOf, numberIn, type Random, wholeIn } from "./ranges.ts";
+import type { LightRanges } from "./schema.ts";
+
+const USUAL = {
+  count: [1, 2],
+  kind: "directional",
+  azimuth: [0, 360],
+  elevation: [30, 70],
+  intensity: [2, 4],
+  color: ["#ffe3c4", "#e4edff"],
+} satisfies LightRanges;
+
+/** Adds lights to a scatter's node, and gives what sets them around a box. `factor` scales their strength. */
+export function addLights(parent: Node, given: LightRanges, factor: number): (box: Box, random: Random) => void {
+  const ranges = { ...USUAL, ...given };
+  const { kind } = ranges;
+  const lights = Array.from(
+    { length: factor > 0 ? endsOf(ranges.count)[1] : 0 },
+    () => parent.add(new Light(kind, { shadow: true, innerAngle: 30 })),
+  );
+  // Light fades with distance in the world, which a group or `normalize` may have scaled.
+  const scale = vec3.length(parent.worldMatrix);
+  return ({ center, size }, random) => {
+    const count = wholeIn(ranges.count, random);
+    const total = numberIn(ranges.intensity, random);
+    const extent = vec3.length(size);
+    lights.forEach((light, index) => {
+      const azimuth = numberIn(ranges.azimuth, random);
+      const elevation = numberIn(ranges.elevation, random);
+      const distance = numberIn(ranges.distance ?? [1.5 * extent, 3 * extent], random);
+      Object.assign(light, {
+        visible: index < count,
+        position: vec3.scaleAndAdd([0, 0, 0], center, directionOf(azimuth, elevation), distance),
+        rotation: euler(-elevation, azimuth, 0),
+        color: colorIn(ranges.color, random),
+        intensity: factor * total / (count || 1) * (kind === "directional" ? 1 : (scale * distance) ** 2),
+      });
+    });
+  };
+}

@@ -1,0 +1,63 @@
+/** Stands each of a job's inputs in one scene, so that a folder of products is shot on the same set. */
+import {
+  BacklotError,
+  definePlugin,
+  isWithin,
+  type Model,
+  Node,
+  type Options,
+  type Plugin,
+  quote,
+  type Shot,
+  uprightRotation,
+} from "../../../../plugin.ts";
+import { FITTED_SLOT, SLOT } from "./slots.ts";
+
+/** @internal */
+export const STAGE_OPTIONS = {
+  stage: { group: "Look", type: "path", value: "file", help: "stand the model in this scene file or model" },
+} as const satisfies Options;
+
+const slotsOf = (stage: Model): Node[] => [...stage.walk()].filter(({ name }) => [SLOT, FITTED_SLOT].includes(name));
+
+function standUpright(model: Model): void {
+  if (model.up !== "y") model.rotation = uprightRotation(model.up);
+}
+
+/** Puts the middle of the input's underside on the slot, or else on the origin. */
+function place(shot: Shot, stage: Model): void {
+  const { center, min, size, isEmpty } = shot.bounds();
+  const [slot] = slotsOf(stage);
+  const scale = slot?.name === FITTED_SLOT && !isEmpty ? 1 / (Math.max(...size) || 1) : 1;
+  const position = isEmpty ? undefined : [-scale * center[0], -scale * min[1], -scale * center[2]] as const;
+  standUpright(shot.stage = shot.scene.add(stage));
+  // A stage is its own ground, and another would jut out of it.
+  if (stage.walk().some(({ parts }) => parts.length > 0)) shot.ground = null;
+  (slot ?? shot.scene).add(new Node({ position, scale })).add(shot.model);
+}
+
+const stage: () => Plugin = definePlugin(import.meta, () => ({
+  name: "stage",
+  job: (jobs) =>
+    jobs.add({
+      options: STAGE_OPTIONS,
+      phase: "stage",
+      async prepare({ stage, root }, { load }) {
+        if (stage === undefined) return undefined;
+        // Whoever checked the path did so where it really leads. A missing file is left for the loader to name.
+        const path = await Deno.realPath(stage).catch(() => stage);
+        const isRooted = typeof root === "string" && isWithin(await Deno.realPath(root), path);
+        const model = await load(path, { root: isRooted ? root : undefined });
+        if (slotsOf(model).length <= 1) return model;
+        throw new BacklotError("INVALID_INPUT", `${quote(stage)} has several places for the input, and may have one`);
+      },
+      dress(shot, { up }, stage) {
+        if (!stage) return;
+        // The job's coordinates are the stage's, so they are no reason to leave the input lying as its file has it.
+        if (up === undefined) standUpright(shot.model);
+        place(shot, shot.use(stage.clone()));
+      },
+    }),
+}));
+
+export default stage;

@@ -1,2 +1,0 @@
-/** The names of the node on which a job's input stands: at its own size, or with a longest side of 1. */
-export const [SLOT, FITTED_SLOT] = ["{input}", "{input:fit}"];

@@ -1,0 +1,82 @@
+// What a job's features dress. It lives on the caller's thread.
+import type { Box } from "../base/box.ts";
+import type { Size, Vec3 } from "../base/math.ts";
+import type { FramePlace } from "../data/frames.ts";
+import type { Material } from "../material/material.ts";
+import type { Camera, FramingOptions } from "../scene/camera.ts";
+import type { Model } from "../scene/model.ts";
+import type { Scene } from "../scene/scene.ts";
+
+/** One frame of a plan. */
+export interface PlannedFrame extends FramePlace {
+  /** The time in seconds that its pose is taken from. */
+  time: number;
+  /** As its rig placed it, before the job's `lens` and `distortion`. It is good until the next frame is asked for. */
+  camera: Camera;
+  /** Of its picture. */
+  size: Size;
+}
+
+/** A shot's frames, once its cameras are placed. */
+export interface FramePlan {
+  /** How many frames it has, whichever of them this run draws. */
+  readonly count: number;
+  /** Whether the user placed the cameras. */
+  readonly isGiven: boolean;
+  /** The times of the first moment and the last, if an animation plays between them. */
+  readonly span: readonly [number, number] | undefined;
+  /** Tells of a frame, and leaves the scene as it is. */
+  at(frame: number): PlannedFrame;
+}
+
+/** A level square under the subject. */
+export interface Ground {
+  /** In the world. */
+  center: Vec3;
+  /** Its length along X and along Z. */
+  side: number;
+}
+
+/** One input as a job shows it: a scene, and a camera for each frame. */
+export interface Shot {
+  /** It holds the model. */
+  readonly scene: Scene;
+  /** The input, upright and with the job's variant and material. */
+  readonly model: Model;
+  /** The materials that it is drawn with. */
+  readonly materials: readonly Material[];
+  /** Of the picture, or of the first where they differ. */
+  size: Size;
+  /** Which of the model's animations poses it, if any. */
+  readonly animation: number | string | null;
+  /** Its frames. It can be read from the phase `"finish"` on. */
+  readonly plan: FramePlan;
+  /** Set it to the seconds that a video should last, where something other than an animation moves. */
+  duration?: number;
+  /** Set it to the part of a frame's time for which the shutter is open, if the technique blurs motion. */
+  shutter?: number;
+  /** Set these to steer the automatic camera of a still. What the job itself says comes first. */
+  view: Pick<FramingOptions, "azimuth" | "elevation" | "orthographic" | "margin">;
+  /** Set it to what surrounds the input. The camera then frames the input alone, and `camera` names one of the stage's. */
+  stage?: Model;
+  /** Set it to where the phase `"ground"` is to lay its shadow, or to null if the scene has a floor of its own. */
+  ground?: Ground | null;
+  /** Set it to take the automatic camera's place. The job's `camera`, `cameras`, `eye` and `angle` come first. */
+  camera?(frame: number, place: FramePlace): Camera;
+  /** JSON that datasets record, under names of the plugins' own, such as how the model was scaled. */
+  readonly notes: Record<string, unknown>;
+  /** Has the scene changed for each frame, after the model is posed. Frames come in any order, and some come twice. */
+  eachFrame(change: (frame: number, place: FramePlace) => void): void;
+  /** Numbers from 0 up to 1 that depend on the job's seed, the input's name and these keys alone. */
+  random(...keys: (string | number)[]): () => number;
+  /** The box around what the automatic camera holds of the scene, over its whole motion. */
+  bounds(): Box;
+  /** The distance from a point to the furthest vertex that the automatic camera holds. */
+  reach(from: Vec3): number;
+  /** Loads another model, which goes with the shot. Whatever is added to the scene is framed too. */
+  load(path: string): Promise<Model>;
+  /** Has something disposed with the shot. Gives it back. */
+  use<Held extends Disposable>(held: Held): Held;
+  /** Adds a warning to the input's result. */
+  warn(message: string): void;
+}

@@ -1,0 +1,38 @@
+// Loads a task's input as its job asks.
+import { DEFAULT_SIZE } from "../data/view.ts";
+import { catalogOf } from "../job/catalog.ts";
+import type { CheckedJob } from "../job/job.ts";
+import { OutputNames, type Task } from "../job/task.ts";
+import type { LoadOptions } from "../renderer/load.ts";
+import type { Model } from "../scene/model.ts";
+import type { Loader } from "./look.ts";
+
+export interface ShotContext extends Required<Pick<LoadOptions, "onWarning">>, Pick<LoadOptions, "signal"> {
+  loader: Loader;
+  job: CheckedJob;
+  task: Task;
+}
+
+export async function loadOptionsOf({ job, task }: Pick<ShotContext, "job" | "task">): Promise<LoadOptions> {
+  const { root, scene, missingTextures, limit: limits } = job;
+  const added = (await catalogOf(job)).features.map((feature) => feature.loadOptions?.(job));
+  const resolution = task.set?.resolution ?? Math.max(...job.size ?? DEFAULT_SIZE);
+  return Object.assign({ resolution, keepAxes: job.up !== undefined, scene, missingTextures }, ...added, {
+    root,
+    followLink: !task.found,
+    limits,
+  });
+}
+
+/** Its textures go on decoding while the shot is set up. */
+export async function loadInput(context: ShotContext, textureSides?: LoadOptions["textureSides"]): Promise<Model> {
+  const { loader, job, task, signal, onWarning } = context;
+  return await loader.load(task.input, {
+    ...await loadOptionsOf(context),
+    outputs: new OutputNames(job, task, []).pictures(0),
+    signal,
+    onWarning,
+    textureSides,
+    stream: true,
+  });
+}

@@ -1,0 +1,57 @@
+// The pictures on disk that one which is missing could be. Only a few folders are looked at, each once for a load.
+import { hash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join, parse } from "node:path";
+import { isFile, namesIn } from "../../base/files.ts";
+import { keysOf, Namesakes } from "./namesakes.ts";
+
+const LIKELY_FORMATS = [".png", ".jpg", ".jpeg"];
+
+/** Where exporters and archives put pictures, relative to the model. */
+export function usualFolders(model: string): string[] {
+  return [".", "textures", `${parse(model).name}.fbm`, "../textures", "../materials/textures"];
+}
+
+async function indexByKey(folder: string): Promise<Map<string, string[]>> {
+  const index = new Map<string, string[]>();
+  for (const name of (await namesIn(folder)).sort()) {
+    for (const key of keysOf(name)) index.getOrInsert(key, []).push(join(folder, name));
+  }
+  return index;
+}
+
+export class NearbyPictures {
+  /** The outputs that were passed over. They are guarded, in case one is the user's own picture. */
+  readonly spared = new Set<string>();
+  readonly #outputs: readonly string[];
+  readonly #folders = new Map<string, Promise<Map<string, string[]>>>();
+
+  /** A job's `outputs` are never taken: the last run's picture of chair.obj would stand in for a missing chair.jpg. */
+  constructor(outputs: readonly string[]) {
+    this.#outputs = outputs;
+  }
+
+  /** Where in a folder a picture of one of these paths would most likely be put. */
+  likelyIn(folder: string, paths: string[]): string[] {
+    const names = paths.map(parse).flatMap(({ base, name }) => [base, ...LIKELY_FORMATS.map((type) => name + type)]);
+    return names.map((name) => join(folder, name)).filter((path) => !this.#outputs.includes(path));
+  }
+
+  /** The files in some folders that have the name of one of these paths, and that the model may read. */
+  async among(
+    folders: Iterable<string>,
+    paths: string[],
+    mayRead: (path: string) => Promise<boolean>,
+  ): Promise<Namesakes> {
+    const keys = paths.flatMap(keysOf);
+    for (const output of this.#outputs) if (keysOf(output).some((key) => keys.includes(key))) this.spared.add(output);
+    const found = new Set<string>();
+    for (const folder of folders) {
+      const index = await this.#folders.getOrInsertComputed(folder, indexByKey);
+      for (const path of keys.flatMap((key) => index.get(key) ?? [])) found.add(path);
+    }
+    const files: string[] = [];
+    for (const path of found.difference(this.spared)) if (await mayRead(path) && isFile(path)) files.push(path);
+    return new Namesakes(files.map((path) => ({ path, fingerprint: () => hash("sha256", readFileSync(path)) })));
+  }
+}

@@ -1,0 +1,46 @@
+// The one rule by which a model's pictures are found, in any format, on disk or in an archive.
+import { win32 } from "node:path";
+import { BacklotError } from "../../base/errors.ts";
+import { quote } from "../../base/names.ts";
+import type { LoadContext } from "../../plugin/assets.ts";
+import type { Source } from "./source.ts";
+
+const isMissing = (error: unknown): error is BacklotError =>
+  error instanceof BacklotError && ["NOT_FOUND", "OUTSIDE_ROOT"].includes(error.code);
+
+/**
+ * It is looked for at each of its paths, then by its name nearby, and then as a picture of the same name in another
+ * format, with a warning. If it is nowhere, that is an error unless it is optional or the user allows it.
+ */
+export async function findPicture(
+  source: Source,
+  paths: readonly string[],
+  { options, warn }: Pick<LoadContext, "options" | "warn">,
+  optional = false,
+): Promise<Uint8Array | undefined> {
+  let missing: BacklotError | undefined;
+  for (const path of new Set(paths)) {
+    try {
+      return await source.read(path);
+    } catch (error) {
+      if (!isMissing(error)) throw error;
+      missing ??= error;
+    }
+  }
+  const found = await source.findNamesake(paths);
+  if (found) {
+    const file = await source.readFound(found.path);
+    if (!found.isSameName) {
+      warn(`using ${quote(win32.basename(found.path))} for texture ${quote(paths[0])}, which was not found`);
+    }
+    return file;
+  }
+  if (optional) return undefined;
+  if (options.missingTextures !== "skip") {
+    throw new BacklotError(
+      missing!.code,
+      `texture ${missing!.message} \`missingTextures: "skip"\` goes on without it.`,
+    );
+  }
+  warn(`going on without texture ${quote(paths[0])}`);
+}
