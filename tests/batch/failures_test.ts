@@ -95,7 +95,7 @@ test("a batch that is killed at random points and resumed equals an unbroken one
   assert.deepEqual(contents(folder.path("broken")), whole);
 });
 
-test("a full disk fails an output whole, and spares one that fits", async () => {
+test("a full disk fails an output whole, and spares an earlier one", async () => {
   using folder = tempFolder();
   const shader = (color) => `void mainImage(out vec4 color, in vec2 p) { color = vec4(${color}, 1); }`;
   folder.write("in/flat.frag", shader("0, 1, 0"));
@@ -105,8 +105,9 @@ test("a full disk fails an output whole, and spares one that fits", async () => 
   const mount = "mount -t tmpfs -o size=1m tmpfs disk";
   const cwd = folder.path();
   const mounts = (await run(["sh", "-c", `unshare -rm ${mount}`], { cwd })).code === 0;
-  const script = `${mounts ? mount : "trap '' XFSZ; ulimit -f 2048"}; "$@"; status=$?; cp -r disk kept; exit $status`;
-  const command = [...COMMAND, "in", "-o", "disk/{name}.png", ...QUICK_FLAGS, "--size", "800"];
+  const limit = mounts ? mount : "trap '' XFSZ; ulimit -f 2048";
+  const script = `${limit}; "$@" in/flat.frag; "$@" in; status=$?; cp -r disk kept; exit $status`;
+  const command = [...COMMAND, "-o", "disk/{name}.png", ...QUICK_FLAGS, "--size", "800"];
   const shell = [...mounts ? ["unshare", "-rm"] : [], "sh", "-c", script, "sh"];
   const { code, stderr } = await run([...shell, ...command], { cwd });
   assert.equal(code, 1);

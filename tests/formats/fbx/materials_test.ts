@@ -89,9 +89,9 @@ test("FBX maps are packed as Standard reads them", async () => {
   }
   file.texture(file.material, "3dsMax|main|ao_map", "switched off.png");
   const { materials: [{ textures, values, mode }], images } = await read(file);
-  const firstTexel = async (name) => [...(await images[textures[name].image].make()).data.subarray(0, 4)];
-  assert.deepEqual(await firstTexel("_MainTex"), [...RED, 100]);
-  assert.deepEqual((await firstTexel("_MetallicGlossMap")).slice(1, 3), [200, 30]);
+  const firstTexel = (name) => [...images[textures[name].image].pixels.data.subarray(0, 4)];
+  assert.deepEqual(firstTexel("_MainTex"), [...RED, 100]);
+  assert.deepEqual((firstTexel("_MetallicGlossMap")).slice(1, 3), [200, 30]);
   assert.deepEqual([values._Color, values._Smoothness, values._Metallic, mode], [[1, 1, 1, 1], 0, 1, "Fade"]);
 });
 
