@@ -62,14 +62,24 @@ test("the table of input formats has every extension that is read, and no other"
   assert.deepEqual(listed.sort(), [...renderer.formats.inputs].sort());
 });
 
-test("the gallery's script draws each of its pictures, and they stay small", async () => {
-  using folder = tempFolder();
-  const { code, stderr } = await runDeno([join(ROOT, "examples/gallery.ts"), folder.path(), "48"]);
-  assert.equal(code, 0, stderr);
-  const [drawn, kept] = [folder.path(), join(ROOT, "docs/gallery")].map((cwd) => globSync("*.webp", { cwd }).sort());
-  assert.deepEqual(drawn, kept);
-  for (const name of drawn) assert.ok(new Set((await readPicture(folder.path(name))).color).size > 100, name);
-  assert.ok(kept.reduce((sum, name) => sum + Deno.statSync(join(ROOT, "docs/gallery", name)).size, 0) < 300_000);
+for (const [set, side] of [["gallery", "48"], ["figures", "16"]]) {
+  test(`examples/${set}.ts draws each picture in docs/${set}, and they are small and all shown`, async () => {
+    using folder = tempFolder();
+    const { code, stderr } = await runDeno([join(ROOT, `examples/${set}.ts`), folder.path(), side]);
+    assert.equal(code, 0, stderr);
+    const [drawn, kept] = [folder.path(), join(ROOT, "docs", set)].map((cwd) => globSync("*.webp", { cwd }).sort());
+    assert.deepEqual(drawn, kept);
+    for (const name of drawn) assert.ok(new Set((await readPicture(folder.path(name))).color).size > 100, name);
+    assert.ok(kept.reduce((sum, name) => sum + Deno.statSync(join(ROOT, "docs", set, name)).size, 0) < 300_000);
+    const manual = PAGES.map(read).join("\n");
+    assert.deepEqual(kept.filter((name) => !manual.includes(`${set}/${name})`)), []);
+  });
+}
+
+test("the manual's index links to every page", () => {
+  const index = read("docs/README.md");
+  const pages = globSync("*.md", { cwd: join(ROOT, "docs") });
+  assert.deepEqual(pages.filter((page) => !index.includes(`](${page})`)), ["README.md"]);
 });
 
 test("the scripts that the manual runs from a checkout exist", () => {
