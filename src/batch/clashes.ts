@@ -9,7 +9,7 @@ import { datasetsOf } from "../job/datasets.ts";
 import type { CheckedJob } from "../job/job.ts";
 import { labelsOf } from "../job/shots.ts";
 import { filesOfJob } from "../job/sources.ts";
-import { isNumbered, OutputNames, templateOf } from "../job/task.ts";
+import { isNumbered, OutputNames, templateOf, unnamedViews } from "../job/task.ts";
 import { checkNames, type Formats } from "../renderer/formats.ts";
 import type { FileTask } from "./inputs.ts";
 
@@ -22,8 +22,9 @@ export function asFrames(path: string, standIn: string): { path: string; frame: 
 
 function checkTemplate(job: CheckedJob, task: FileTask, formats: Formats): void {
   const names = new OutputNames(job, task, []);
-  const frames = statedFrames(job.frameLayout) ?? viewCount(job.frameLayout.views);
-  checkNames(formats, (frame, pass) => names.picture(frame, pass), job.pass, 0, frames);
+  const views = names.takesTurns ? unnamedViews(job) : job.frameLayout.views;
+  const frames = statedFrames({ ...job.frameLayout, views }) ?? viewCount(views);
+  checkNames(formats, (frame, pass) => names.picture(frame, pass), job.pass, names.takesTurns ? [0] : [0, 1], frames);
 }
 
 /** Says what would tell two writers of one path apart. */

@@ -37,7 +37,7 @@ export function namingFiles(shots: CheckedJob[], formats: Formats, catalog: Cata
     const own = templateOf({ ...job, output: name() }).fill(labelsOf(job));
     const output = taken.has(own) ? name(`shot${index}`) : name();
     taken.add(own);
-    checkNames(formats, (frame, pass) => new PathTemplate(output).fill({ frame, pass }), pass, 0, 1);
+    checkNames(formats, (frame, pass) => new PathTemplate(output).fill({ frame, pass }), pass, [0, 1], 1);
     return { ...job, output };
   });
 }

@@ -86,8 +86,12 @@ async function run(args: string[], options: Options): Promise<number | Commander
 
 /** Gives the exit status. */
 export async function runProgram(args: string[]): Promise<number> {
-  const { options } = await findPlugins(args);
+  const { options, unavailable } = await findPlugins(args);
   let outcome = await run(args, options);
+  // The job then says which plugin a flag needs.
+  if (unavailable.length > 0 && typeof outcome === "object" && outcome.code === "commander.unknownOption") {
+    outcome = await run(args, { ...(await catalogOf()).options, ...options });
+  }
   // A submitter has no plugins, but the workers' may have flags.
   if (args[1] === "submit" && typeof outcome === "object" && outcome.code === "commander.unknownOption") {
     const theirs = await (await import("./farm.ts")).optionsOfWorkers(args).catch(() => undefined);

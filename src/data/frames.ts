@@ -63,6 +63,15 @@ export function splitFrame(views: Views, frame: number): Pick<FramePlace, "momen
   return { moment, view, views: indices };
 }
 
+/** What a frame's views are called, under the placeholders that give names. */
+export function namesOfViews(views: Views, place: Pick<FramePlace, "views">): Record<string, string> {
+  const names: Record<string, string> = {};
+  for (const [placeholder, each] of Object.entries(views)) {
+    if (typeof each !== "number") names[placeholder] = each[place.views[placeholder]];
+  }
+  return names;
+}
+
 /** The number that a frame has where only some of its layout's views count. */
 export function joinFrame(views: Views, place: Pick<FramePlace, "moment" | "views">): number {
   let frame = Math.round(place.moment);

@@ -109,7 +109,8 @@ export class Parts {
     for (const pass of job.pass) {
       shared.confine(this.#names.picture(0, pass));
       const { extension, format } = formOf(formats, this.#names.picture(0, pass), pass);
-      if (isVideo(format, !this.#names.numbered)) this.#videos.set(pass, extension);
+      // Several videos of one pass are made in one part, and need no joining.
+      if (isVideo(format, !this.#names.numbered) && !this.#names.takesTurns) this.#videos.set(pass, extension);
     }
     for (const path of this.#names.datasets()) shared.confine(path);
   }

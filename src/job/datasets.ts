@@ -9,7 +9,7 @@ import { assignedValues, listAssignments } from "../plugin/assignments.ts";
 import type { Dataset } from "../plugin/datasets.ts";
 import type { Catalog } from "./catalog.ts";
 import type { CheckedJob } from "./job.ts";
-import { isNumbered, templateOf } from "./task.ts";
+import { namesViews, templateOf } from "./task.ts";
 
 export function datasetsOf(job: CheckedJob, { datasets }: Catalog): Dataset[] {
   return datasets.filter(({ format, when }) => format ? job.dataset?.includes(format) : when?.(job));
@@ -52,7 +52,7 @@ export function withDatasets(
 /** The output, if it names a folder and no files in it. */
 export function folderOf(job: CheckedJob): string | undefined {
   const { output } = job;
-  const named = isNumbered(job) || templateOf(job).has("pass") ||
+  const named = namesViews(job) || templateOf(job).has("frame", "pass") ||
     (extname(output) && !output.endsWith("/") && !isFolder(output));
   return named ? undefined : output;
 }

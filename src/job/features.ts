@@ -9,11 +9,14 @@ import { type CameraReader, type JobFeature, PHASES, type VideoJoiner } from "..
 import type { Option } from "../plugin/options.ts";
 import { CORE_OPTIONS } from "./options.ts";
 
+/** A feature, with the name of the plugin that added it. */
+export type AddedFeature = JobFeature & { plugin: string };
+
 /** What some plugins add to jobs. */
 export interface Features {
   options: Record<string, Option>;
   /** In the order of their phases, and within one in that of their adding. */
-  features: JobFeature[];
+  features: AddedFeature[];
   datasets: Dataset[];
   joiners: Map<string, VideoJoiner>;
   /** The latest first. */
@@ -61,7 +64,7 @@ export function featuresOf(plugins: readonly PluginHooks[]): Features {
       checkOptionName(plugin, name, isTaken);
       all.options[name] = { group, ...option };
     }
-    all.features.push(blamingAll(plugin, { ...feature, rig: feature.rig && blamingAll(plugin, feature.rig) }));
+    all.features.push(blamingAll(plugin, { ...feature, plugin, rig: feature.rig && blamingAll(plugin, feature.rig) }));
     for (const dataset of feature.datasets ?? []) {
       all.datasets = [...all.datasets.filter(({ file }) => file !== dataset.file), blamingDataset(plugin, dataset)];
     }

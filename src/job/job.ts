@@ -5,7 +5,7 @@ import { isFolder } from "../base/files.ts";
 import type { Size } from "../base/math.ts";
 import { quote } from "../base/names.ts";
 import { PathTemplate } from "../base/template.ts";
-import { type FrameLayout, viewCount } from "../data/frames.ts";
+import type { FrameLayout } from "../data/frames.ts";
 import { COEFFICIENTS } from "../data/optics.ts";
 import type { DefaultOptions } from "../defaults.ts";
 import type { FilledValues, Option, OptionValues } from "../plugin/options.ts";
@@ -19,7 +19,6 @@ import { checkAvailable } from "./left_out.ts";
 import { isStrayJson } from "./model_json.ts";
 import { CORE_OPTIONS, type CoreOptions } from "./options.ts";
 import { type Labelled, optionLabelsOf, splitIntoShots } from "./shots.ts";
-import { templateOf, unnamedViews } from "./task.ts";
 
 /** What to render and how. Each field is also a flag of `backlot render`, whose `--help` describes it. */
 export type Job = Omit<AllOptions, "output"> & {
@@ -113,12 +112,6 @@ function checkPlaceholders(job: CheckedJob, { options }: Catalog): void {
   for (const [name, { fills }] of filling) {
     checkArgument(!template.has(fills!) || isOn(job[name]), `{${fills}} in the output needs ${spell(name)}`);
   }
-  const { views, moments = 1 } = job.frameLayout;
-  const named = Object.keys(views).find((placeholder) => templateOf(job).has(placeholder));
-  checkArgument(
-    !named || template.has("frame") || moments * viewCount(unnamedViews(job)) === 1,
-    `each view has several frames, so the output needs {frame} beside {${named}}`,
-  );
 }
 
 function checkLens({ fov, lens, distortion = [] }: CheckedJob): void {

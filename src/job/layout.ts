@@ -2,15 +2,15 @@
 import { checkArgument } from "../base/errors.ts";
 import { checkChoice, checkKeys } from "../base/names.ts";
 import { type FrameLayout, viewCount } from "../data/frames.ts";
-import type { JobFeature } from "../plugin/jobs.ts";
 import type { JobValues } from "../plugin/options.ts";
 import type { Rig } from "../plugin/rigs.ts";
 import type { Catalog } from "./catalog.ts";
+import type { AddedFeature } from "./features.ts";
 
 /** A rig that takes part, with the layout as it left it. */
 export interface ActiveRig {
   rig: Rig;
-  feature: JobFeature;
+  feature: AddedFeature;
   layout: FrameLayout;
 }
 

@@ -2,7 +2,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { type Fillings, PathTemplate } from "../base/template.ts";
 import type { ModelBytes } from "../data/asset.ts";
-import { type FrameLayout, joinFrame, splitFrame } from "../data/frames.ts";
+import { type FrameLayout, joinFrame, splitFrame, viewCount } from "../data/frames.ts";
 import { assignedValues } from "../plugin/assignments.ts";
 import type { Dataset } from "../plugin/datasets.ts";
 import type { CheckedJob } from "./job.ts";
@@ -57,9 +57,15 @@ export function templateOf({ output, frameLayout, outputLabels }: Named): PathTe
   return new PathTemplate(output, [...Object.keys(frameLayout.views), ...Object.keys(outputLabels)]);
 }
 
-/** Whether each frame has a name of its own. */
+/** Whether the output tells views apart. */
+export function namesViews(job: Named): boolean {
+  return templateOf(job).has(...Object.keys(job.frameLayout.views));
+}
+
+/** Whether each frame has a name of its own, however many there turn out to be. */
 export function isNumbered(job: Named): boolean {
-  return templateOf(job).has("frame", ...Object.keys(job.frameLayout.views));
+  const isOneForEachName = job.frameLayout.moments === 1 && viewCount(unnamedViews(job)) === 1;
+  return templateOf(job).has("frame") || (namesViews(job) && isOneForEachName);
 }
 
 /** The views that the output has no placeholder for, which `{frame}` then counts through. */
@@ -73,6 +79,8 @@ export class OutputNames {
   readonly template: PathTemplate;
   /** Whether each frame has files of its own. */
   readonly numbered: boolean;
+  /** Whether frames take turns among several files, as those of a stereo pair's two videos do. */
+  readonly takesTurns: boolean;
   /** The template with the shot's own labels filled in. */
   readonly #own: PathTemplate;
   readonly #job: Naming;
@@ -88,6 +96,7 @@ export class OutputNames {
     this.template = templateOf(job);
     this.#own = this.template.with(labelsOf(job));
     this.numbered = isNumbered(job);
+    this.takesTurns = !this.numbered && namesViews(job);
     this.#job = job;
     this.#passNames = new Map(Object.entries(assignedValues(job.passName)));
     this.#passFormats = new Map(Object.entries(assignedValues(job.passFormat)));
@@ -149,9 +158,15 @@ export class OutputNames {
   /** Every file for some of a shot's `count` frames, in the order of their writing. A dataset may add others. */
   *files(range: Range, count: number): Generator<PlannedFile> {
     if (lengthOf(range) <= 0) return;
-    for (let frame = range[0]; frame <= (this.numbered ? range[1] : range[0]); frame++) {
+    const turns = this.takesTurns ? viewCount(this.#job.frameLayout.views) : 1;
+    const last = this.numbered ? range[1] : Math.min(range[1], range[0] + turns - 1);
+    const shared = new Set<string>();
+    for (let frame = range[0]; frame <= last; frame++) {
       for (const pass of this.#job.pass) {
-        yield { path: this.picture(frame, pass), pass, frame: this.numbered ? frame : undefined };
+        const path = this.picture(frame, pass);
+        if (this.numbered) yield { path, pass, frame };
+        else if (!shared.has(path)) yield { path, pass, frame: undefined };
+        if (!this.numbered) shared.add(path);
       }
     }
     for (const path of this.datasets(range, count)) yield { path };

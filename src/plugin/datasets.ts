@@ -17,6 +17,8 @@ export interface PosedFrame {
   readonly count: number;
   /** Which view of its moment it is, if the job has several. */
   readonly view?: number;
+  /** The name of its view under each placeholder that has names, as in `{ eye: "left" }`. */
+  readonly viewNames: Readonly<Record<string, string>>;
   /** The time in seconds that its pose is taken from. */
   readonly time: number;
   /** In pixels. */

@@ -61,7 +61,7 @@ export interface RigContext {
   shot: Shot;
   /** Finds the subject. */
   framing(): Framing;
-  /** The cameras that the shot would have without this rig, to build on or to give way to. */
+  /** The cameras that the shot would have without this rig, to build on or to give way to. Each is a copy, which may be moved. A rig that follows another and does not call this is refused. */
   earlier(): Promise<CameraPath>;
 }
 

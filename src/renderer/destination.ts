@@ -22,6 +22,8 @@ export interface FinishedFile {
 export interface Destination {
   /** Names a file. The extension picks its format. */
   name(frame: number, pass: string): string;
+  /** Says that frames which share a name need not follow one another, as in a video for each eye. */
+  takesTurns?: boolean;
   /** Gives a path for a file to be written at. Without it, files come as bytes. */
   draft?(name: string): string;
   /** Takes each frame's files together and in order, and videos last. */

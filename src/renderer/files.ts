@@ -13,6 +13,8 @@ import type { Workers } from "./workers.ts";
 
 export interface OpenFile extends FinishedFile {
   read: Read & { file: number };
+  /** Of a video's frames. */
+  size?: Size;
 }
 
 type FileOptions = SaveOptions<PassName> & { sizeOf(frame: number): Size; onWarning(message: string): void };
@@ -46,7 +48,17 @@ export class FileSet {
     checkArgument(count >= 1 && count < Infinity, `the number of frames to save cannot be ${count}`);
     checkArgument(quality >= 1 && quality <= 100, `quality runs from 1 to 100, not ${quality}`);
     checkArgument(depthScale > 0 && depthScale < Infinity, `the depth scale must be above 0, not ${depthScale}`);
-    checkNames(formats, (frame, pass) => destination.name(frame, pass), passesOf(options), frame, count);
+    const name = (frame: number, pass: string): string => destination.name(frame, pass);
+    const [pass] = passesOf(options);
+    const own = destination.takesTurns ? this.#framesOf(name(frame, pass), pass) : undefined;
+    checkNames(formats, name, passesOf(options), own?.slice(0, 2) ?? [frame, frame + 1], own?.length ?? count);
+  }
+
+  /** Those of the run that go to one file. */
+  #framesOf(name: string, pass: string): number[] {
+    const { count = 1, frame: first = 0 } = this.#options;
+    const frames = Array.from({ length: count }, (_, index) => first + index);
+    return frames.filter((frame) => this.#destination.name(frame, pass) === name);
   }
 
   get videos(): OpenFile[] {
@@ -58,7 +70,7 @@ export class FileSet {
     const name = this.#destination.name(frame, pass);
     const size = this.#options.sizeOf(frame);
     if (this.#videos.has(name)) {
-      const first = this.#options.sizeOf(this.#options.frame ?? 0);
+      const first = this.#videos.get(name)!.size!;
       checkArgument(
         sameNumbers(size, first),
         `a video has one size, and frame ${frame} is ${size.join("x")} after ${first.join("x")}`,
@@ -70,14 +82,15 @@ export class FileSet {
     const { count = 1, frame: first = 0, fps = DEFAULT_FPS, quality, depthScale = DEFAULT_DEPTH_SCALE } = this.#options;
     const { kind, range } = definitionOf(this.#formats, pass);
     const other = frame === first ? first + 1 : first;
-    const video = isVideo(format, count > 1 && this.#destination.name(other, pass) === name);
+    const shares = this.#destination.takesTurns ? this.#framesOf(name, pass).length : undefined;
+    const video = isVideo(format, shares ? shares > 1 : count > 1 && this.#destination.name(other, pass) === name);
     checkHolds(form, size, video ? fps : undefined);
     const file = nextFile++;
     const draft = this.#destination.draft?.(name);
     if (draft) this.#drafts.add(draft);
     const { depthClip } = this.#options;
     const limits = changeLimits(this.#workers.limits, this.#options.limits);
-    const frames = video ? count : 1;
+    const frames = video ? shares ?? count : 1;
     const settings = { size, pass: picture.output, kind, range, frames, fps, quality, depthScale, depthClip, limits };
     const halt = video ? this.#halt : undefined;
     // If opening fails, so does every write, with the same error.
@@ -85,13 +98,13 @@ export class FileSet {
       () => {},
     );
     const read = { ...layout, ...picture, file, opaque: !format.alpha };
-    return video ? this.#videos.getOrInsert(name, { name, draft, read }) : { name, draft, read, frame };
+    return video ? this.#videos.getOrInsert(name, { name, draft, read, size }) : { name, draft, read, frame };
   }
 
   /** Commands run in order, so closing a frame's files need not wait for the frame. */
   async close(files: OpenFile[], keep: boolean): Promise<FinishedFile[]> {
     if (this.#workers.stoppedBy) throw this.#workers.stoppedBy;
-    const closings = files.map(async ({ read: { file }, ...described }) => {
+    const closings = files.map(async ({ read: { file }, size: _, ...described }) => {
       this.#videos.delete(described.name);
       const closed = await this.#workers.timed(
         this.#workers.readback.request<"closeFile", ClosedFile | undefined>("closeFile", { file, keep: Number(keep) }),

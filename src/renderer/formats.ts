@@ -70,12 +70,12 @@ export function checkHolds({ extension, format }: FileForm, size: Size, fps: num
   );
 }
 
-/** Refuses names under which one picture would replace another. */
+/** Refuses names under which one picture would replace another. It tries the first two of `count` frames. */
 export function checkNames(
   formats: Formats,
   name: (frame: number, pass: string) => string,
   passes: readonly string[],
-  first: number,
+  [first, second = first]: readonly number[],
   count: number,
 ): void {
   const paths = passes.map((pass) => name(first, pass));
@@ -87,7 +87,7 @@ export function checkNames(
   passes.forEach((pass, index) => {
     const path = quote(paths[index]);
     const video = videos[index];
-    const numbered = name(first + 1, pass) !== paths[index];
+    const numbered = name(second, pass) !== paths[index];
     checkArgument(!(video === true && numbered), `${path} is a video, so its name takes no {frame}`);
     checkArgument(
       count === 1 || Boolean(video) || numbered,

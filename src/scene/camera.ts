@@ -1,9 +1,10 @@
 import { checkArgument } from "../base/errors.ts";
-import { finiteNumbers, invert, type Size, transformPoint, type Vec3 } from "../base/math.ts";
+import { addScaled, finiteNumbers, invert, type Size, toVec3, transformPoint, type Vec3, vec3 } from "../base/math.ts";
 import { checkChoice, checkKeys } from "../base/names.ts";
+import { decompose } from "../base/transform.ts";
 import { COEFFICIENTS, Optics } from "../data/optics.ts";
 import type { Lens } from "../data/view.ts";
-import { openCvViewOf } from "../data/viewpoint.ts";
+import { openCvViewOf, viewMatrixOf } from "../data/viewpoint.ts";
 import { fit, type ViewAngles } from "./framing.ts";
 import { Node, type NodeOptions, PLACEMENT_OPTIONS } from "./node.ts";
 import { fromOpenCv, type OpenCvCamera, toOpenCv } from "./opencv.ts";
@@ -99,6 +100,18 @@ export class Camera extends Node {
   /** A camera from OpenCV's K, R and t. K is in pixels, so it goes with one size of picture. */
   static fromOpenCV(parameters: OpenCvCamera): Camera {
     return Object.assign(new Camera(), fromOpenCv(parameters));
+  }
+
+  /** A camera with no parent that sees just what this one now does. */
+  clone(): Camera {
+    const { rotation } = decompose(invert(viewMatrixOf(this.worldMatrix)));
+    return Object.assign(new Camera({ position: this.worldPosition, rotation }), { lens: this.#lens });
+  }
+
+  /** Moves it along its own axes: +X is to its right, +Y up and +Z backwards. */
+  moveBy(offset: Vec3): this {
+    this.position = addScaled(this.position, toVec3(vec3.transformQuat([0, 0, 0], offset, this.rotation)), 1);
+    return this;
   }
 
   /** Its K, R and t for a size of picture. An orthographic camera's K gives pixels per unit, with no division by z. */

@@ -1,7 +1,9 @@
 // Has a job's rigs place a shot's cameras, each on top of the last and the first on top of the job's own camera.
+import { about, checkArgument } from "../base/errors.ts";
+import { quote } from "../base/names.ts";
 import { type FrameLayout, type FramePlace, joinFrame, viewCount } from "../data/frames.ts";
 import type { CheckedJob } from "../job/job.ts";
-import { baseLayoutOf, rigsOf } from "../job/layout.ts";
+import { type ActiveRig, baseLayoutOf, rigsOf } from "../job/layout.ts";
 import type { CameraPath } from "../plugin/rigs.ts";
 import type { Shot } from "../plugin/shot.ts";
 import type { Camera } from "../scene/camera.ts";
@@ -21,6 +23,24 @@ function inLayout(path: CameraPath, { views }: FrameLayout): CameraPath {
     size: path.size && ((place) => path.size!(own(place))),
     take: path.take && ((place) => path.take!(own(place))),
   };
+}
+
+/** Has a camera that cannot be made name its plugin and its moment. */
+function blamed(path: CameraPath, plugin: string): CameraPath {
+  function camera(place: FramePlace): Camera {
+    try {
+      return path.camera(place);
+    } catch (error) {
+      throw about(`the camera of plugin ${quote(plugin)} at moment ${place.moment}`, error, "PLUGIN_FAILED");
+    }
+  }
+  return { ...path, camera };
+}
+
+function describeOverride({ feature: later }: ActiveRig, { feature: earlier }: ActiveRig): string {
+  const [own, lost] = [later.plugin, earlier.plugin].map(quote);
+  return `a rig of plugin ${own} places its own cameras, so the one of ${lost} before it would have no effect. ` +
+    "Ask for one of them, or add the plugin that builds on the other last.";
 }
 
 /** `find` is called only where something is left to be chosen. */
@@ -52,12 +72,19 @@ export function placeCameras(shot: Shot, job: CheckedJob, look: Look, find: () =
   async function pathOf(count: number): Promise<CameraPath> {
     if (count === 0) return inLayout(ownPath(), baseLayoutOf(job));
     const { rig, feature, layout } = rigs[count - 1];
+    let buildsOnEarlier = false;
     const context = {
       shot,
       framing: () => framingWith({ margin: shot.view.margin }),
-      earlier: () => pathOf(count - 1),
+      async earlier(): Promise<CameraPath> {
+        buildsOnEarlier = true;
+        const path = await pathOf(count - 1);
+        return { ...path, camera: (place) => path.camera(place).clone() };
+      },
     };
-    return inLayout(await rig.place(context, job, look.prepared.get(feature)), layout);
+    const path = await rig.place(context, job, look.prepared.get(feature));
+    checkArgument(count === 1 || buildsOnEarlier, count > 1 ? describeOverride(rigs[count - 1], rigs[count - 2]) : "");
+    return inLayout(blamed(path, feature.plugin), layout);
   }
   return pathOf(rigs.length);
 }

@@ -46,7 +46,12 @@ export async function drawShot(
   const names = new OutputNames(job, task, datasets);
   const recorder = datasets.length > 0 ? await Recorder.open(context, ready, names, datasets) : undefined;
   const draft = owner === undefined ? undefined : (name: string): string => draftPath(name, owner);
-  const destination: Destination = { name: (frame, pass) => names.picture(frame, pass), draft, take: onFiles };
+  const destination: Destination = {
+    name: (frame, pass) => names.picture(frame, pass),
+    draft,
+    take: onFiles,
+    takesTurns: names.takesTurns,
+  };
   const { time, fps, quality, antialias, tile, normalSpace, depthClip, pass: passes, limit: limits } = job;
   const meant = (frame: number, beside?: number): number =>
     beside === undefined ? frame : plan.beside(beside, frame - beside);

@@ -1,10 +1,7 @@
 // Has a job's datasets each make their record of a frame.
 import { basename, relative } from "node:path";
-import { invert } from "../base/math.ts";
-import { decompose } from "../base/transform.ts";
-import { hasViews } from "../data/frames.ts";
+import { hasViews, namesOfViews } from "../data/frames.ts";
 import type { Samples } from "../data/output.ts";
-import { viewMatrixOf } from "../data/viewpoint.ts";
 import { inputName, type OutputNames } from "../job/task.ts";
 import {
   type Dataset,
@@ -15,7 +12,7 @@ import {
   writerOf,
 } from "../plugin/datasets.ts";
 import type { FrameInfo } from "../renderer/frame.ts";
-import { Camera } from "../scene/camera.ts";
+import type { Camera } from "../scene/camera.ts";
 import type { DrawContext } from "./draw.ts";
 import type { ReadyShot } from "./shot.ts";
 
@@ -31,12 +28,6 @@ type Arrays = Record<string, Samples>;
 /** JSON leaves Unicode's two separators as they are, and a reader of lines would break at them. */
 const toLine = (value: unknown): string =>
   JSON.stringify(value ?? null).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
-
-/** A camera that stays as another is now. */
-function frozen({ worldMatrix, worldPosition: position, lens }: Camera): Camera {
-  const { rotation } = decompose(invert(viewMatrixOf(worldMatrix)));
-  return Object.assign(new Camera({ position, rotation }), { lens });
-}
 
 export class Recorder {
   /** The outputs whose pixels the datasets need. */
@@ -79,16 +70,19 @@ export class Recorder {
     const names = this.#names;
     const size = plan.sizeOf(frame);
     const time = plan.timeOf(frame);
-    const view = hasViews(job.frameLayout) ? plan.placeOf(frame).view : undefined;
+    const place = plan.placeOf(frame);
+    const view = hasViews(job.frameLayout) ? place.view : undefined;
+    const viewNames = namesOfViews(job.frameLayout.views, place);
     const common = {
       frame,
       count: plan.count,
       view,
+      viewNames,
       size,
       time,
       depthScale,
       shot,
-      camera: frozen(camera),
+      camera: camera.clone(),
       input: basename(inputName(task)),
     };
     const options = { frame, time, size, signal, onWarning, normalSpace: job.normalSpace, limits: job.limit };

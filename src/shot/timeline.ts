@@ -1,9 +1,9 @@
 // How many moments a shot has, and how its model is posed at each.
-import { BacklotError } from "../base/errors.ts";
+import { BacklotError, checkArgument } from "../base/errors.ts";
 import { viewCount } from "../data/frames.ts";
 import { changeLimits, checkLimit, DEFAULT_LIMITS } from "../data/limits.ts";
 import type { CheckedJob } from "../job/job.ts";
-import { OutputNames, type Task } from "../job/task.ts";
+import { namesViews, OutputNames, type Task, unnamedViews } from "../job/task.ts";
 import { type Formats, formOf, isVideo } from "../renderer/formats.ts";
 import { Light } from "../scene/light.ts";
 import type { Model } from "../scene/model.ts";
@@ -11,11 +11,21 @@ import type { Model } from "../scene/model.ts";
 /** What the output can hold: one moment, a numbered sequence, or a video. */
 export type Run = "still" | "sequence" | "video";
 
+/** Views that have names, as eyes do, would flicker in one video. */
+function checkOneViewToAVideo(job: CheckedJob): void {
+  const [mixed] = Object.entries(unnamedViews(job)).find(([, each]) => typeof each !== "number" && each.length > 1) ??
+    [];
+  checkArgument(!mixed, `a video shows one view, so the output needs {${mixed}}`);
+}
+
 export function runOf(formats: Formats, job: CheckedJob, task: Task): Run {
   const names = new OutputNames(job, task, []);
   const { format } = formOf(formats, names.pictures(0)[0], job.pass[0]);
-  if (isVideo(format, !names.numbered && (job.frames ?? 1) > 1)) return "video";
-  return names.template.has("frame") || (names.numbered && job.frames !== undefined) ? "sequence" : "still";
+  if (isVideo(format, !names.numbered && (job.frames ?? 1) > 1)) {
+    checkOneViewToAVideo(job);
+    return "video";
+  }
+  return names.template.has("frame") || (namesViews(job) && job.frames !== undefined) ? "sequence" : "still";
 }
 
 /** A longer run is framed by this many poses, spread over it. */

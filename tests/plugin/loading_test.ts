@@ -29,6 +29,11 @@ test("a job opens the declarations of all plugins, and the rest only of those th
   assert.ok(opened.size <= 140, `it opened ${opened.size} files`);
 });
 
+test("the flag of a plugin that is left out names it", async () => {
+  const { stderr } = await backlot(["render", EXAMPLE_MODEL, "-o", "a.png", "--without", "bloom", "--bloom"]);
+  assert.match(stderr, /--bloom needs the plugin "bloom"/);
+});
+
 test("without any one default plugin a model is drawn, or the error names that plugin", async () => {
   for (const name of Object.keys(DEFAULT_PLUGINS)) {
     const job = { input: EXAMPLE_MODEL, size: 16, format: "png", shadow: true, without: [name] };

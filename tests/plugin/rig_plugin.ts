@@ -1,5 +1,5 @@
 // A stranger's rigs: a stereo pair on top of any camera, and cuts between sides.
-import { Camera, definePlugin, Material, Node, plane } from "../../plugin.ts";
+import { definePlugin, Material, Node, plane } from "../../plugin.ts";
 import { Unlit } from "../../plugins/shading/standard/shaders.ts";
 
 export default definePlugin(import.meta, () => ({
@@ -22,14 +22,10 @@ export default definePlugin(import.meta, () => ({
         layout: ({ apart }, earlier) => apart && { ...earlier, views: { ...earlier.views, side: ["left", "right"] } },
         async place({ earlier }, { apart }) {
           const middle = await earlier();
-          const eye = new Camera();
-          function camera(place) {
-            const between = middle.camera(place);
-            eye.lens = between.lens;
-            between.add(eye).position = [(place.views.side - 0.5) * apart, 0, 0];
-            return eye;
-          }
-          return { ...middle, camera };
+          return {
+            ...middle,
+            camera: (place) => middle.camera(place).moveBy([(place.views.side - 0.5) * apart, 0, 0]),
+          };
         },
       },
     });

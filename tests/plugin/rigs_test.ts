@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import sharp from "sharp";
 import { batch, contents, triangle } from "../batch/support.ts";
 import { assert, assertNear, tempFolder, test } from "../support/mod.ts";
 
@@ -21,14 +22,40 @@ async function shoot(fields) {
 
 test("a plugin's rig doubles a turntable into stereo pairs, which its placeholder names", async () => {
   const plain = await shoot({ turntable: true, frames: 3 });
-  const { files, eyes } = await shoot({ turntable: true, frames: 3, apart: 0.2, output: "{side}/{frame}.png" });
+  const { files, eyes, metadata } = await shoot({
+    turntable: true,
+    frames: 3,
+    apart: 0.2,
+    output: "{side}/{frame}.png",
+  });
   const names = ["left", "right"].flatMap((side) => [0, 1, 2].map((frame) => `${side}/000${frame}.png`));
   assert.deepEqual(Object.keys(files).sort(), names);
+  assert.deepEqual(metadata.frames.slice(0, 3).map(({ side }) => side), ["left", "right", "left"]);
   for (const [moment, middle] of plain.eyes.entries()) {
     const [left, right] = eyes.slice(2 * moment);
     assertNear(left.map((value, axis) => (value + right[axis]) / 2), middle, 1e-5);
     assertNear([Math.hypot(...left.map((value, axis) => value - right[axis]))], [0.2], 1e-5);
   }
+});
+
+test("each view has a video or a still of its own, and views never share one", async () => {
+  const spin = { turntable: true, frames: 3, apart: 0.2 };
+  const { files: stills } = await shoot({ ...spin, output: "{side}{frame}.webp", quality: 100 });
+  const { files: videos } = await shoot({ ...spin, output: "{side}.webp", quality: 100 });
+  const pixelsOf = (file, page) => sharp(Uint8Array.fromBase64(file), { page }).flatten().raw().toBuffer();
+  for (const side of ["left", "right"]) {
+    assert.deepEqual(await pixelsOf(videos[`${side}.webp`], 2), await pixelsOf(stills[`${side}0002.webp`], 0));
+  }
+  for (const [fields, ending] of [[spin, "mp4"], [{ apart: 0.2 }, "png"]]) {
+    const { files } = await shoot({ ...fields, output: `{side}.${ending}` });
+    assert.deepEqual(Object.keys(files).sort(), [`left.${ending}`, `right.${ending}`]);
+  }
+  await assert.rejects(shoot({ ...spin, output: "both.mp4" }), /needs \{side\}/);
+  await assert.rejects(shoot({ ...spin, output: "{side}.png" }), /Put \{frame\}/);
+});
+
+test("a rig that would override another is refused", async () => {
+  await assert.rejects(shoot({ turntable: true, sides: [0] }), /"rigs of a stranger" places its own .* "rigs"/);
 });
 
 test("flow does not cross a rig's cuts", async () => {

@@ -77,6 +77,7 @@ export const writer: DatasetWriter<FramesJob, Observed | undefined> = {
   }),
   record: (frame) => ({
     frame: frame.frame,
+    ...frame.viewNames,
     view: frame.view,
     files: frame.files,
     size: frame.size,

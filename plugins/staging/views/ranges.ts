@@ -25,7 +25,8 @@ function targetOf(shot: Shot, frame: Framing, { target, normalize, frameBox }: V
 }
 
 export async function rangesPath({ shot, framing, earlier }: RigContext, job: ViewsJob): Promise<CameraPath> {
-  if (shot.camera) return await earlier();
+  const evenlySpread = await earlier();
+  if (shot.camera) return evenlySpread;
   const frame = framing();
   const target = targetOf(shot, frame, job);
   const { radius } = job;

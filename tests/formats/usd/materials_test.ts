@@ -101,9 +101,9 @@ test("maps that Standard can read as they are stay as they are, with their scale
 test("other channels, biases and colour spaces are repacked", async () => {
   const files = { "a.png": await png([[[51, 102, 188, 204]]]), "b.png": await png([[[10, 0, 0], [20, 0, 0]]]) };
   const texels = async (name, inputs, settings) =>
-    await (await materialOf(inputs, map("A", "a.png", settings) + map("B", "b.png"), files)).texels(name);
+    (await materialOf(inputs, map("A", "a.png", settings) + map("B", "b.png"), files)).texels(name);
   const inverted = "float4 inputs:scale = (-1, -1, -1, -1)\nfloat4 inputs:bias = (1, 1, 1, 1)";
-  assert.deepEqual(texels("_MetallicGlossMap", from("roughness", "A.a") + from("metallic", "B.r"), inverted), [
+  assert.deepEqual(await texels("_MetallicGlossMap", from("roughness", "A.a") + from("metallic", "B.r"), inverted), [
     255,
     51,
     10,
@@ -113,17 +113,17 @@ test("other channels, biases and colour spaces are repacked", async () => {
     20,
     255,
   ]);
-  assert.deepEqual(texels("_OcclusionMap", from("occlusion", "A.b"), 'token inputs:sourceColorSpace = "sRGB"'), [
+  assert.deepEqual(await texels("_OcclusionMap", from("occlusion", "A.b"), 'token inputs:sourceColorSpace = "sRGB"'), [
     128,
     255,
     255,
     255,
   ]);
-  assertNear(texels("_MainTex", from("diffuseColor", "A.rgb"), 'token inputs:sourceColorSpace = "raw"'), [
+  assertNear(await texels("_MainTex", from("diffuseColor", "A.rgb"), 'token inputs:sourceColorSpace = "raw"'), [
     srgb(0.2),
     srgb(0.4),
   ], 0.5);
-  assert.deepEqual(texels("_MainTex", from("diffuseColor", "A.rgb") + from("opacity", "B.r")), [
+  assert.deepEqual(await texels("_MainTex", from("diffuseColor", "A.rgb") + from("opacity", "B.r")), [
     51,
     102,
     188,
@@ -133,15 +133,15 @@ test("other channels, biases and colour spaces are repacked", async () => {
     188,
     20,
   ]);
-  assert.deepEqual(texels("_MainTex", `${from("diffuseColor", "A.rgb")}float inputs:opacity = 0.5`), [
+  assert.deepEqual(await texels("_MainTex", `${from("diffuseColor", "A.rgb")}float inputs:opacity = 0.5`), [
     51,
     102,
     188,
     255,
   ]);
   const directX = "float4 inputs:scale = (2, -2, 2, 1)\nfloat4 inputs:bias = (-1, 1, -1, 0)";
-  assert.deepEqual(texels("_BumpMap", from("normal", "A.rgb"), directX), [51, 153, 188, 255]);
-  assert.deepEqual(texels("_SpecGlossMap", `int inputs:useSpecularWorkflow = 1\n${from("roughness", "A.r")}`), [
+  assert.deepEqual(await texels("_BumpMap", from("normal", "A.rgb"), directX), [51, 153, 188, 255]);
+  assert.deepEqual(await texels("_SpecGlossMap", `int inputs:useSpecularWorkflow = 1\n${from("roughness", "A.r")}`), [
     255,
     255,
     255,

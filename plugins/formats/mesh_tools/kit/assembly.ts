@@ -20,8 +20,8 @@ export interface Wearing {
   piece: Piece;
   /** Its material; a plain one by default. */
   surface?: Surface;
-  /** Which of the mesh's sets of coordinates has a name, or -1. */
-  slotOf(uvSet: string): number;
+  /** Which of the mesh's sets of coordinates has a name, or -1. It is needed only where a map names its `uvSet`. */
+  slotOf?(uvSet: string): number;
 }
 
 /** Tangents are made for coordinates that run from the top. */
@@ -94,7 +94,7 @@ export class Assembly {
 
   #part({ piece, slotOf }: Wearing, finish: ConvertedSurface | undefined): AssetPart {
     const slots = new Map([...finish?.uvSets ?? []].map(([property, name]) => {
-      const slot = name === undefined ? 0 : slotOf(name);
+      const slot = name === undefined ? 0 : slotOf?.(name) ?? -1;
       return [property, piece.mesh[UV_SLOTS[slot]] ? slot : 0];
     }));
     // Beside a colour map, vertex colours are mostly masks for a game's shaders.

@@ -20,9 +20,9 @@ const BAKED_MAPS = ["_OcclusionMap", "_ThicknessMap"];
 const MAPS = namesOf("texture").filter((name) => !BAKED_MAPS.includes(name));
 /** Those that the specular setup does not read. */
 const METAL_MAPS = ["_MetallicGlossMap", "_SpecularMap", "_SpecularTintMap"];
-const COLORS = namesOf("color");
+const VECTORS = [...namesOf("color"), ...namesOf("vector").filter((name) => !name.endsWith("_ST"))];
 /** A map's own numbers are in its texels. */
-const FLOATS = namesOf("float").filter((name) => !name.endsWith("_Rotation"));
+const SCALARS = [...namesOf("float"), ...namesOf("int")].filter((name) => !/_(Rotation|UV)$/.test(name));
 const LAYERS = Object.values(PROPERTIES).flatMap(({ keyword }) => keyword ?? []).filter((word) =>
   !word.startsWith("_")
 );
@@ -70,10 +70,10 @@ const HEAD: Record<string, (drawable: Drawable) => number[]> = {
   },
 };
 
-/** After the head come a texel for each colour, one for each four floats, and three for each map. */
-const FIRST_COLOR = Object.keys(HEAD).length;
-const FIRST_FLOAT = FIRST_COLOR + COLORS.length;
-const FIRST_MAP = FIRST_FLOAT + Math.ceil(FLOATS.length / 4);
+/** After the head come a texel for each colour or vector, one for each four numbers, and three for each map. */
+const FIRST_VECTOR = Object.keys(HEAD).length;
+const FIRST_SCALAR = FIRST_VECTOR + VECTORS.length;
+const FIRST_MAP = FIRST_SCALAR + Math.ceil(SCALARS.length / 4);
 const MATERIAL_TEXELS = FIRST_MAP + 3 * MAPS.length;
 
 /** A map that no material has is at -1. */
@@ -95,14 +95,14 @@ export const ROW_LAYOUT: string = [
 
 /** Standard's properties as variables, `loadProperties` to fill them from a row, and its own surface function. */
 export const STANDARD_SURFACE: string = [
-  `vec4 ${COLORS.join(", ")};`,
-  `float ${FLOATS.join(", ")};`,
+  `vec4 ${VECTORS.join(", ")};`,
+  ...SCALARS.map((name) => `${PROPERTIES[name].type} ${name};`),
   "void loadProperties(int material) {",
-  ...COLORS.map((name, index) => `${name} = field(material, ${FIRST_COLOR + index});`),
+  ...VECTORS.map((name, index) => `${name} = field(material, ${FIRST_VECTOR + index});`),
   "vec4 four;",
-  ...FLOATS.flatMap((name, index) => [
-    ...index % 4 === 0 ? [`four = field(material, ${FIRST_FLOAT + index / 4});`] : [],
-    `${name} = four[${index % 4}];`,
+  ...SCALARS.flatMap((name, index) => [
+    ...index % 4 === 0 ? [`four = field(material, ${FIRST_SCALAR + index / 4});`] : [],
+    `${name} = ${PROPERTIES[name].type}(four[${index % 4}]);`,
   ]),
   "}",
   ...[...namesOf("texture"), ...namesOf("textureArray")].flatMap(mapFunctions),
@@ -152,8 +152,8 @@ export function materialRows(drawables: readonly Drawable[], placeOf: PlaceOf): 
     // Unlit has only some of the properties.
     const valueOf = (name: string): ArrayLike<number> => drawable.material.value(name) ?? PROPERTIES[name].default!;
     Object.values(HEAD).forEach((field, texel) => put(texel, field(drawable)));
-    COLORS.forEach((name, place) => put(FIRST_COLOR + place, valueOf(name)));
-    put(FIRST_FLOAT, FLOATS.map((name) => valueOf(name)[0]));
+    VECTORS.forEach((name, place) => put(FIRST_VECTOR + place, valueOf(name)));
+    put(FIRST_SCALAR, SCALARS.map((name) => valueOf(name)[0]));
     // An anisotropy with no map still runs along the first coordinates.
     MAPS.forEach((_, place) => put(FIRST_MAP + 3 * place, [1, 0, 0, 1]));
     for (const name of mapsOf(drawable)) put(FIRST_MAP + 3 * MAPS.indexOf(name), mapTexels(drawable, name, placeOf));
