@@ -37,7 +37,8 @@ function padded(glb: Uint8Array, bytes: number): Uint8Array<ArrayBuffer> {
 }
 
 /** For each size: the times of an upload, and of the same file from the disk on a renderer that is as warm. */
-async function uploads({ runs, path }: Inputs): Promise<number[][][]> {
+async function uploads(inputs: Inputs): Promise<number[][][]> {
+  const { runs } = inputs;
   await using service = await startService({ port: 0, fields: { jobs: 1 } });
   await using runner = new SupervisedRunner();
   const lamp = await Deno.readFile(inCheckout("examples/lamp.glb"));
@@ -48,8 +49,8 @@ async function uploads({ runs, path }: Inputs): Promise<number[][][]> {
   };
   return await Array.fromAsync(UPLOAD_MEBIBYTES, async (size) => {
     const body = padded(lamp, size * 2 ** 20);
-    await Deno.writeFile(path("padded.glb"), body);
-    const shots = checkShots({ input: path("padded.glb"), size: 512, format: "png" }, await catalogOf());
+    await Deno.writeFile(inputs.path("padded.glb"), body);
+    const shots = checkShots({ input: inputs.path("padded.glb"), size: 512, format: "png" }, await catalogOf());
     const fromDisk = timed(() => runJob(shots, {}, { runner }).then(settle));
     const posted = timed(async () => {
       const response = await fetch(`${service.url}/render?size=512`, { method: "POST", body });
