@@ -17,13 +17,15 @@ static long next_number(FILE *file) {
   return number;
 }
 
-static double resident_bytes(long pid) {
+// Children share their libraries, which would otherwise count once for each.
+static double resident_bytes(long pid, int with_shared) {
   char path[64];
   snprintf(path, sizeof path, "/proc/%ld/statm", pid);
   FILE *file = fopen(path, "re");
   if (!file) return 0;
   next_number(file);
   long pages = next_number(file);
+  if (!with_shared) pages -= next_number(file);
   fclose(file);
   return (double)pages * sysconf(_SC_PAGESIZE);
 }
@@ -44,7 +46,7 @@ static double resident_bytes_of_children(void) {
   for (size_t i = 0; i < lists.gl_pathc; i++) {
     FILE *list = fopen(lists.gl_pathv[i], "re");
     if (!list) continue;
-    for (long pid; (pid = next_number(list)) > 0;) bytes += runs_another_program(pid) ? resident_bytes(pid) : 0;
+    for (long pid; (pid = next_number(list)) > 0;) bytes += runs_another_program(pid) ? resident_bytes(pid, 0) : 0;
     fclose(list);
   }
   globfree(&lists);
@@ -53,7 +55,7 @@ static double resident_bytes_of_children(void) {
 
 static void *watch_memory(void *unused) {
   (void)unused;
-  while (resident_bytes(getpid()) + resident_bytes_of_children() <= memory_mark) usleep(MEMORY_CHECK_MICROSECONDS);
+  while (resident_bytes(getpid(), 1) + resident_bytes_of_children() <= memory_mark) usleep(MEMORY_CHECK_MICROSECONDS);
   _exit(OUT_OF_MEMORY_STATUS);
 }
 

@@ -15,7 +15,7 @@ export interface TaskStore<Result> {
   /** Files come as drafts of this owner, beside their names. Without one, they come as bytes. */
   readonly owner?: string;
   /** The input is loaded. After a crash this comes again, and the task starts over. */
-  begin(shot: ShotInfo): void | Promise<void>;
+  begin(shot: ShotInfo, warn: (message: string) => void): void | Promise<void>;
   add(files: FinishedFile[]): void | Promise<void>;
   note(records: FrameRecords): void | Promise<void>;
   finish(shot: ShotInfo, warnings: string[]): Result | Promise<Result>;
@@ -60,7 +60,7 @@ export async function driveTask<Result>(
       case "warning":
         return warn(event.message);
       case "loaded":
-        await store.begin(event.shot);
+        await store.begin(event.shot, warn);
         total = lengthOf(framesOf(task, event.shot.frames));
         return onProgress(0, total);
       case "files":

@@ -12,8 +12,9 @@ function folderStore(folder: OutputFolder, task: FileTask): TaskStore<string[]> 
   let publication: Publication;
   return {
     owner: folder.claim!.owner,
-    async begin(shot) {
+    async begin(shot, warn) {
       publication = await Publication.begin(folder, task, shot);
+      for (const warning of publication.warnings) warn(warning);
     },
     add: (files) => publication.add(files as Move[]),
     note: (records) => publication.note(records),

@@ -24,6 +24,8 @@ export interface Move {
 const ENTRIES_AT_ONCE = 10_000;
 
 export class Publication {
+  /** What its user must be told of the files that it replaces. */
+  readonly warnings: string[] = [];
   readonly #folder: OutputFolder;
   readonly #names: OutputNames;
   readonly #range: Range;
@@ -113,7 +115,12 @@ export class Publication {
       this.#checkNotOthers(path, entries);
       await this.#checkNotShrunk(path, entries, this.#logs[index]);
       // Its further files must go with it, even where no picture of theirs is left to be replaced.
-      if (!entries.some(({ set }) => set === this.#entry.set)) { for (const { set } of entries) this.#broken.add(set); }
+      if (entries.some(({ set }) => set === this.#entry.set)) continue;
+      for (const { set } of entries) this.#broken.add(set);
+      if (entries.length > 0 && this.#folder.job.range && lengthOf(this.#range) < this.#entry.frames) {
+        const cause = "was made with other settings or by an earlier version";
+        this.warnings.push(`${quote(path)} ${cause}, so it now labels only this \`range\`. Draw the other frames too.`);
+      }
     }
   }
 
@@ -227,6 +234,8 @@ export class Publication {
   #isStale(path: string, { frame, pass }: FileEntry): boolean {
     if (pass === undefined) return true;
     const [first, last] = this.#range;
+    // A whole run leaves nothing of the earlier one under its names, which may have had more views.
+    if (lengthOf(this.#range) === this.#entry.frames && this.#names.couldName(path, pass)) return true;
     const at = frame ?? this.#range[0];
     return placeOf(this.#names.picture(at, pass)) === path && (at >= this.#entry.frames || (at >= first && at <= last));
   }

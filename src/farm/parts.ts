@@ -213,6 +213,7 @@ export class Parts {
     const publication = await Publication.begin(folder, this.#task, { ...shot, frames });
     const left = moves.filter(({ draft, name }) => existsSync(draft) || !existsSync(name));
     for (const parent of new Set(left.map(({ name }) => dirname(name)))) await Deno.mkdir(parent, { recursive: true });
+    warnings.push(...publication.warnings);
     await publication.add(left);
     await publication.finish(warnings);
     return { outputs: moves.map(({ name }) => relative(shared.path, name)), ...warnings.length > 0 && { warnings } };

@@ -1,5 +1,6 @@
 // One input of a job, and the names of what it writes.
 import { basename, dirname, join, resolve } from "node:path";
+import { realPath } from "../base/files.ts";
 import { type Fillings, PathTemplate } from "../base/template.ts";
 import type { ModelBytes } from "../data/asset.ts";
 import { type FrameLayout, joinFrame, splitFrame, viewCount } from "../data/frames.ts";
@@ -117,6 +118,14 @@ export class OutputNames {
     const path = this.#own.fill({ ...this.#input, ...numbers, pass: this.#passNames.get(pass) ?? pass });
     const format = this.#passFormats.get(pass)?.replace(/^\.?/, ".");
     return resolve(format ? path.replace(/\.\w+$/, format) : path);
+  }
+
+  /** Whether a real path is what some frame of a pass would be called, if there were enough frames and views. */
+  couldName(path: string, pass: string): boolean {
+    const [start, ...pieces] = this.picture("\0", pass).split("\0");
+    const folder = start.slice(0, start.lastIndexOf("/") + 1);
+    const real = join(realPath(folder), "/") + start.slice(folder.length);
+    return new RegExp(`^${[real, ...pieces].map(RegExp.escape).join("\\d+")}$`).test(path);
   }
 
   /** One for each pass. */

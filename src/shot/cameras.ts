@@ -1,5 +1,5 @@
 // Has a job's rigs place a shot's cameras, each on top of the last and the first on top of the job's own camera.
-import { about, checkArgument } from "../base/errors.ts";
+import { about, refuse } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
 import { type FrameLayout, type FramePlace, joinFrame, viewCount } from "../data/frames.ts";
 import type { CheckedJob } from "../job/job.ts";
@@ -72,19 +72,19 @@ export function placeCameras(shot: Shot, job: CheckedJob, look: Look, find: () =
   async function pathOf(count: number): Promise<CameraPath> {
     if (count === 0) return inLayout(ownPath(), baseLayoutOf(job));
     const { rig, feature, layout } = rigs[count - 1];
-    let buildsOnEarlier = false;
+    let base: CameraPath | undefined;
     const context = {
       shot,
       framing: () => framingWith({ margin: shot.view.margin }),
       async earlier(): Promise<CameraPath> {
-        buildsOnEarlier = true;
-        const path = await pathOf(count - 1);
+        const path = base = await pathOf(count - 1);
         return { ...path, camera: (place) => path.camera(place).clone() };
       },
     };
     const path = await rig.place(context, job, look.prepared.get(feature));
-    checkArgument(count === 1 || buildsOnEarlier, count > 1 ? describeOverride(rigs[count - 1], rigs[count - 2]) : "");
-    return inLayout(blamed(path, feature.plugin), layout);
+    if (count > 1 && !base) refuse(describeOverride(rigs[count - 1], rigs[count - 2]));
+    // A rig that builds on other cameras keeps their number, their sizes and their cuts, unless it says otherwise.
+    return inLayout(blamed({ ...base, isSteady: false, ...path }, feature.plugin), layout);
   }
   return pathOf(rigs.length);
 }

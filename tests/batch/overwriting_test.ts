@@ -105,6 +105,14 @@ test("a finished run leaves one set, and removes only what Backlot wrote", async
   assert.deepEqual(Object.keys(contents(folder.path("passes"))), ["color/0000.png"]);
 });
 
+test("views that a later run lacks are removed", async () => {
+  using folder = tempFolder();
+  const job = { input: folder.write("a.obj", triangle()), output: folder.path("out/{view}_{frame}.png"), frames: 2 };
+  await batch({ ...job, views: 3, metadata: false });
+  await batch({ ...job, views: 1, metadata: false });
+  assert.deepEqual(Object.keys(contents(folder.path("out"))).sort(), ["0000_0000.png", "0000_0001.png"]);
+});
+
 test("runs of some frames, and shards, replace a longer set between them", async () => {
   using folder = tempFolder();
   const job = { input: folder.write("a.obj", triangle()), turntable: true };

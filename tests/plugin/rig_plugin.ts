@@ -23,7 +23,6 @@ export default definePlugin(import.meta, () => ({
         async place({ earlier }, { apart }) {
           const middle = await earlier();
           return {
-            ...middle,
             camera: (place) => middle.camera(place).moveBy([(place.views.side - 0.5) * apart, 0, 0]),
           };
         },

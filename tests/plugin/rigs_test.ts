@@ -54,6 +54,18 @@ test("each view has a video or a still of its own, and views never share one", a
   await assert.rejects(shoot({ ...spin, output: "{side}.png" }), /Put \{frame\}/);
 });
 
+test("a rig that builds on the cameras of a file keeps them all", async () => {
+  using folder = tempFolder();
+  const camera = (z) => ({
+    K: [[9, 0, 8], [0, 9, 8], [0, 0, 1]],
+    R: [[1, 0, 0], [0, -1, 0], [0, 0, -1]],
+    t: [0, 0, z],
+  });
+  const cameras = folder.write("cameras.json", JSON.stringify([camera(2), camera(3)]));
+  const { eyes } = await shoot({ cameras, apart: 2 });
+  assertNear(eyes.flat(), [-1, 0, 2, 1, 0, 2, -1, 0, 3, 1, 0, 3], 1e-6);
+});
+
 test("a rig that would override another is refused", async () => {
   await assert.rejects(shoot({ turntable: true, sides: [0] }), /"rigs of a stranger" places its own .* "rigs"/);
 });

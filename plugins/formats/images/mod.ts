@@ -1,5 +1,12 @@
 /** Reads and writes ordinary image files, through sharp. */
-import { type Dataset, definePlugin, type ImageDecoder, type OutputFormat, type Plugin } from "../../../plugin.ts";
+import {
+  type Dataset,
+  definePlugin,
+  type ImageDecoder,
+  type OutputFormat,
+  type Plugin,
+  refuse,
+} from "../../../plugin.ts";
 
 /** PNG, JPEG, WebP, GIF, TIFF and AVIF. sharp also reads SVG, which can refer to other files and so is kept from it. */
 const SIGNATURES = /^(89504e47|ffd8ff|52494646.{8}57454250|47494638|49492a00|4d4d002a|.{8}66747970617669)/;
@@ -53,7 +60,16 @@ const frameMap: Dataset = {
 const images: () => Plugin = definePlugin(import.meta, () => ({
   name: "images",
   lazy: true,
-  job: (jobs) => jobs.add({ datasets: [frameMap] }),
+  job: (jobs) =>
+    jobs.add({
+      datasets: [frameMap],
+      check(job) {
+        const view = Object.keys(job.frameLayout.views).find((name) => `${job.output}`.includes(`{${name}}`));
+        if (view && frameMap.when!(job)) {
+          refuse(`a frame map describes one sheet, so {${view}} needs \`metadata: false\``);
+        }
+      },
+    }),
   load: (assets) => assets.image(decoder),
   output(sinks) {
     sinks.format(".png", png);
