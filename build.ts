@@ -30,13 +30,13 @@ const tasks: Record<string, (argument?: string) => Promise<string[]>> = {
   async schemas() {
     const { presetJsonSchema } = await import("./src/material/preset_schema.ts");
     const { jobJsonSchema } = await import("./src/job/schema.ts");
-    const { sceneJsonSchema } = await import("./plugins/staging/scene/file/schema.ts");
+    const { sceneFiles } = await import("./build/scene_types.ts");
     const { withFlagTables } = await import("./build/flag_tables.ts");
     const { options } = await (await import("./src/job/catalog.ts")).catalogOf();
     return write({
       "schemas/material.schema.json": json(presetJsonSchema()),
       "schemas/job.schema.json": json(jobJsonSchema(options)),
-      "schemas/scene.schema.json": json(sceneJsonSchema()),
+      ...sceneFiles(options),
       "docs/command.md": await withFlagTables(await Deno.readTextFile(new URL("docs/command.md", import.meta.url))),
     });
   },

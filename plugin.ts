@@ -9,7 +9,16 @@ export type { OutputDefinition, OutputKind } from "./src/data/output.ts";
 export type { Plugin, Triggers } from "./src/data/plugin.ts";
 export type { Neighbour } from "./src/data/view.ts";
 export { definePlugin, type PluginHooks } from "./src/plugin/define.ts";
-export type { Background, Host, LazyShader, Requirement } from "./src/plugin/host.ts";
+export {
+  type Change,
+  changed,
+  type DescribedFiles,
+  type Description,
+  valueIn,
+  type ValuePath,
+} from "./src/data/description.ts";
+export type { Blended, Clip, ModelBody, ModelRecipe, PoseLayer } from "./src/scene/model.ts";
+export type { Background, ComposeContext, Composer, Host, LazyShader, Requirement } from "./src/plugin/host.ts";
 
 // The `job` hook: options.
 export {
@@ -56,9 +65,11 @@ export {
   type AssetOptions,
   type AssetPart,
   CLAY,
+  type Composition,
   type Track,
   type TrackTarget,
 } from "./src/data/asset.ts";
+export { isNpy, listsOf, npyHeader, type NumberArray, readNpy, type Tensor } from "./src/base/npy.ts";
 export type { Filter, Pixels, PixelStrips, Sampling, Voxels, Wrap } from "./src/data/image.ts";
 export { checkLimit, type Limits } from "./src/data/limits.ts";
 export type { MeshData, MorphTarget, Topology } from "./src/data/mesh.ts";
@@ -120,8 +131,10 @@ export { includedFiles } from "./src/material/glsl.ts";
 export { Material } from "./src/material/material.ts";
 export type { PropertyOptions } from "./src/material/properties.ts";
 export { Shader } from "./src/material/shader.ts";
-export { Texture } from "./src/material/texture.ts";
-export { sample as sampleTrack } from "./src/scene/animation.ts";
+export { materialOfPreset, parsePreset, type Preset, type PresetSources } from "./src/material/preset.ts";
+export type { TextureOptions } from "./src/material/sampling.ts";
+export { copyAsRgba, Texture } from "./src/material/texture.ts";
+export { Instances } from "./src/scene/instances.ts";
 export { Camera } from "./src/scene/camera.ts";
 export { Environment, STUDIOS } from "./src/scene/environment.ts";
 export { Light } from "./src/scene/light.ts";
@@ -166,12 +179,13 @@ export {
 } from "./src/base/math.ts";
 export { noise } from "./src/base/random.ts";
 export { compose, decompose, isSheared, type Transform } from "./src/base/transform.ts";
-export { euler } from "./src/scene/rotation.ts";
+export { euler, lookRotation } from "./src/scene/rotation.ts";
 
 // Errors, names and files.
 export { decodeText } from "./src/base/decode.ts";
 export { about, BacklotError, invalid, refuse } from "./src/base/errors.ts";
 export { filesBelow, isWithin } from "./src/base/files.ts";
 export { parseJson, readJson } from "./src/base/json.ts";
+export { validate } from "./src/base/validate.ts";
 export { checkChoice, checkKeys, quote, suggest } from "./src/base/names.ts";
 export { matching } from "./src/base/patterns.ts";

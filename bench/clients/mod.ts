@@ -1,4 +1,8 @@
-// What a warm service saves, and what a loop costs from Python.
+// What a warm service saves, and what a loop costs from Python and Node.
+import { NodeIO } from "@gltf-transform/core";
+import { buildPackages } from "../../build/packages.ts";
+import { bytesIn } from "../../src/base/npy.ts";
+import { modelOfParts, modelOfTriangles } from "../support/models.ts";
 import { settle } from "../../src/batch/calls.ts";
 import { runJob } from "../../src/batch/run.ts";
 import { catalogOf } from "../../src/job/catalog.ts";
@@ -7,7 +11,7 @@ import { SupervisedRunner } from "../../src/runner/supervised.ts";
 import { startService } from "../../src/serve/service.ts";
 import { median, medianRatio, milliseconds, printTable, times, turnAbout } from "../support/figures.ts";
 import type { Inputs } from "../support/inputs.ts";
-import { backlotRender, inCheckout, reportOf, script, wallTime } from "../support/processes.ts";
+import { backlotRender, inCheckout, reportOf, run, script, wallTime } from "../support/processes.ts";
 
 const UPLOAD_MEBIBYTES = [12, 120];
 
@@ -62,21 +66,56 @@ async function uploads(inputs: Inputs): Promise<number[][][]> {
   });
 }
 
-async function loops({ model, runs, quick }: Inputs): Promise<number[][]> {
-  const count = quick ? 5 : 60;
-  const args = [inCheckout("bench/clients/loop.py"), model, String(count)];
-  const python = { command: "/usr/bin/python3", args, env: { PYTHONPATH: inCheckout("clients/python") } };
-  const sides = [python, script("bench/clients/loop.ts", model, count)];
-  const reports = await turnAbout(runs, ...sides.map((side) => () => reportOf<{ ms: number; covered: number }>(side)));
-  if (reports[0][0].covered !== reports[1][0].covered || !reports[0][0].covered) throw new Error("the loops differ");
-  return reports.map((side) => side.map(({ ms }) => ms / count));
+interface LoopReport {
+  step: number;
+  covered: number;
+  arrays: number;
+  file: number;
+}
+
+/** Writes a mesh of a million triangles as a .glb, and each of its arrays as bare bytes. */
+async function writeSheet(stem: string): Promise<void> {
+  const glb = await modelOfTriangles(1e6);
+  await Deno.writeFile(`${stem}.glb`, glb);
+  const [primitive] = (await new NodeIO().readBinary(glb)).getRoot().listMeshes()[0].listPrimitives();
+  const [positions, normals, uvs] = primitive.listAttributes();
+  for (const [name, accessor] of Object.entries({ positions, normals, uvs, indices: primitive.getIndices()! })) {
+    await Deno.writeFile(`${stem}.${name}`, bytesIn(accessor.getArray()!));
+  }
+}
+
+/** The reports of Python, of Node and of Deno. */
+async function loops(inputs: Inputs): Promise<LoopReport[][]> {
+  const given = [inputs.path("parts.glb"), inputs.quick ? "5" : "100", inputs.path("sheet")];
+  await Deno.writeFile(given[0], await modelOfParts(50));
+  await writeSheet(given[2]);
+  const [, tarball] = await buildPackages(inputs.path("packages"));
+  await run({ command: "npm", args: ["install", "--prefix", inputs.path("user"), tarball] });
+  await Deno.copyFile(inCheckout("bench/clients/loop.mjs"), inputs.path("user/loop.mjs"));
+  const env = { PYTHONPATH: inCheckout("clients/python") };
+  const sides = [
+    { command: "/usr/bin/python3", args: [inCheckout("bench/clients/loop.py"), ...given], env },
+    { command: "node", args: [inputs.path("user/loop.mjs"), ...given] },
+    script("bench/clients/loop.ts", ...given),
+  ];
+  const reports = await turnAbout(inputs.runs, ...sides.map((side) => () => reportOf<LoopReport>(side)));
+  const covered = new Set(reports.map(([report]) => report.covered));
+  if (covered.size > 1 || covered.has(0)) throw new Error("the loops differ");
+  return reports;
 }
 
 export async function clients(inputs: Inputs): Promise<void> {
   const [request, command] = await requestAgainstCommand(inputs, inputs.path("command.png"));
   const uploaded = await uploads(inputs);
-  const [python, deno] = await loops(inputs);
+  const [python, node, deno] = await loops(inputs);
+  const column = (reports: LoopReport[], name: keyof LoopReport): number[] => reports.map((report) => report[name]);
   const shown = (values: number[]): string => milliseconds(median(values));
+  const row = (work: string, own: number[], other: number[], how: string): string[] => [
+    work,
+    shown(own),
+    `${shown(other)} ${how}`,
+    `${times(medianRatio(own, other))} as long`,
+  ];
   printTable(
     "From elsewhere",
     [
@@ -87,19 +126,14 @@ export async function clients(inputs: Inputs): Promise<void> {
         `${shown(command)} for the command`,
         `${times(medianRatio(command, request))} as fast`,
       ],
-      ...uploaded.map(([posted, fromDisk], index) => [
-        `An upload of ${UPLOAD_MEBIBYTES[index]} MiB`,
-        shown(posted),
-        `${shown(fromDisk)} from the disk`,
-        `${times(medianRatio(posted, fromDisk))} as long`,
+      ...uploaded.map(([posted, fromDisk], index) =>
+        row(`An upload of ${UPLOAD_MEBIBYTES[index]} MiB`, posted, fromDisk, "from the disk")
+      ),
+      ...Object.entries({ Python: python, Node: node }).flatMap(([language, reports]) => [
+        row(`A step in ${language}`, column(reports, "step"), column(deno, "step"), "in Deno"),
+        row(`A million triangles from ${language}`, column(reports, "arrays"), column(reports, "file"), "from a file"),
       ]),
-      [
-        "A step of a loop in Python",
-        shown(python),
-        `${shown(deno)} in Deno`,
-        `${times(medianRatio(python, deno))} as long`,
-      ],
     ],
-    "The request and the command give the same bytes. An upload is the lamp, padded. A step sets a pose and gets colour and depth at 640×480.",
+    "The request and the command give the same bytes. An upload is the lamp, padded. A step moves 50 nodes and gets colour and depth at 640×480. A mesh is timed to its first frame.",
   );
 }

@@ -83,6 +83,14 @@ export function modelOfTriangles(triangles: number): Promise<Uint8Array> {
   return encode(document);
 }
 
+/** Nodes called `part0` and so on, all at the origin, each a sheet of its own. */
+export function modelOfParts(parts: number): Promise<Uint8Array> {
+  const document = newDocument();
+  for (let i = 0; i < parts; i++) place(document, document.createMesh().addPrimitive(sheet(document, 8, [0, 0], 0.9)));
+  document.getRoot().listNodes().forEach((node, index) => node.setName(`part${index}`));
+  return encode(document);
+}
+
 /** This many nodes, which share one quad. */
 export function modelOfNodes(nodes: number): Promise<Uint8Array> {
   const document = newDocument();

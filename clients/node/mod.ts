@@ -5,9 +5,19 @@ import { callOf, checkHooks, type InfoOptions, type JobFields, settle } from "..
 import type { InputResult, JobHooks, JobResult } from "../../src/batch/results.ts";
 import type { Bytes } from "../../src/data/bytes.ts";
 import type { Info } from "../../src/info/info.ts";
+import { LiveClient } from "../../src/live/client.ts";
 import { Child } from "./child.ts";
 
 export { BacklotError } from "../../src/base/errors.ts";
+
+export { LiveNode, LiveObject } from "../../src/live/objects.ts";
+
+/** Each has a process of its own. */
+export class LiveRenderer extends LiveClient {
+  protected connect(): Child {
+    return new Child();
+  }
+}
 
 let child: Child | undefined;
 

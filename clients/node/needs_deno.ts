@@ -3,7 +3,7 @@ import { BacklotError } from "../../src/base/errors.ts";
 /** Stands in Node for an export that draws in this process. Importing it works, and any use says why it does not. */
 export function needsDeno(name: string): unknown {
   const refuse = (): never => {
-    const remedy = "Run the script with `npx deno run -A`; Node has `render` and `info`.";
+    const remedy = "Run the script with `npx deno run -A`; Node has `render`, `info` and `LiveRenderer`.";
     throw new BacklotError("UNSUPPORTED", `${name} needs Deno. ${remedy}`);
   };
   // What tools look at in any export stays harmless.

@@ -10,11 +10,17 @@ export function shown(value: unknown): string {
   return Deno.inspect(value, { iterableLimit: 16, breakLength: Infinity }).replace(/\s*\n\s*/g, " ");
 }
 
+/** Two letters that have changed places count as one slip. */
 function editDistance(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, j) => j);
+  let earlier = row;
   for (let i = 0; i < a.length; i++) {
     const next = [i + 1];
-    for (let j = 0; j < b.length; j++) next.push(Math.min(row[j] + Number(a[i] !== b[j]), row[j + 1] + 1, next[j] + 1));
+    for (let j = 0; j < b.length; j++) {
+      const swapped = a[i] === b[j - 1] && a[i - 1] === b[j] ? earlier[j - 1] + 1 : Infinity;
+      next.push(Math.min(row[j] + Number(a[i] !== b[j]), row[j + 1] + 1, next[j] + 1, swapped));
+    }
+    earlier = row;
     row = next;
   }
   return row[b.length];

@@ -3,7 +3,7 @@ import { BacklotError } from "./errors.ts";
 import { quote, suggest } from "./names.ts";
 
 /** Not a regular expression, which a pattern of many stars could keep busy for ever. */
-function fits(name: string, pattern: string): boolean {
+export function fits(name: string, pattern: string): boolean {
   const [head, ...pieces] = pattern.split("*");
   const tail = pieces.pop();
   if (tail === undefined) return name === pattern;

@@ -1,7 +1,9 @@
 // What the library's `render` and `info` take and give, whichever runtime calls them. Node loads this file too.
 import { checkKeys } from "../base/names.ts";
 import type { ModelBytes } from "../data/asset.ts";
-import { type Bytes, isBytes, modelOf } from "../data/bytes.ts";
+import process from "node:process";
+import { type Bytes, isInMemory, isPacked, isPlainObject, modelOf } from "../data/bytes.ts";
+import type { SceneDescription } from "../data/scene_description.ts";
 import type { Job } from "../job/job.ts";
 import type { BytesResult, JobHooks, JobResult } from "./results.ts";
 
@@ -10,7 +12,8 @@ export type WithPlugins<Fields> = Fields | Fields & Required<Pick<Job, "plugin">
 
 /** A job as `render` takes it. */
 export type JobFields = WithPlugins<
-  Partial<Omit<Job, "input">> & ({ input: Job["input"] | Bytes } | { input?: undefined; job: string })
+  & Partial<Omit<Job, "input">>
+  & ({ input: Job["input"] | Bytes | SceneDescription } | { input?: undefined; job: string })
 >;
 
 /** The fields of a job that bear on reading a model, and a way to stop. */
@@ -25,10 +28,21 @@ export interface Call {
   model?: ModelBytes;
 }
 
-export async function callOf({ input, ...fields }: { input?: unknown }): Promise<Call> {
-  return isBytes(input)
-    ? { fields: { ...fields, input: "-" }, model: await modelOf(input) }
-    : { fields: { ...fields, input } };
+/** Turns all that some fields hold in memory into files. A scene's paths are relative to `folder`. */
+async function withFiles(value: unknown, folder: string, depth = 0): Promise<unknown> {
+  if (depth > 0 && isInMemory(value)) return isPacked(value) ? value : await modelOf(value, folder);
+  if (depth > 4) return value;
+  if (Array.isArray(value)) return await Promise.all(value.map((item) => withFiles(item, folder, depth + 1)));
+  if (!isPlainObject(value)) return value;
+  const entries = Object.entries(value).map(async ([key, field]) => [key, await withFiles(field, folder, depth + 1)]);
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+export async function callOf({ plugin, ...given }: Record<string, unknown>): Promise<Call> {
+  const fields: Record<string, unknown> = { ...await withFiles(given, process.cwd()) as object, plugin };
+  return isInMemory(given.input)
+    ? { fields: { ...fields, input: "-" }, model: fields.input as ModelBytes }
+    : { fields };
 }
 
 export function checkHooks(hooks: JobHooks): void {

@@ -4,7 +4,7 @@ import { basename, dirname, relative, resolve } from "node:path";
 import { isFolder } from "../base/files.ts";
 import { VERSION } from "../base/version.ts";
 import type { CheckedJob } from "../job/job.ts";
-import { fieldsOf, mapPaths } from "../job/paths.ts";
+import { fieldsOf, mapPaths, textOf } from "../job/paths.ts";
 import { filesAt, filesHeldBy, stampOf, withPluginPaths } from "../job/sources.ts";
 import type { OutputNames } from "../job/task.ts";
 import type { Dataset } from "../plugin/datasets.ts";
@@ -14,7 +14,7 @@ import type { FileTask } from "./inputs.ts";
 import type { RunEntry } from "./journal.ts";
 
 const digest = (...parts: unknown[]): string =>
-  createHash("sha256").update(JSON.stringify(parts)).digest("base64url").slice(0, 22);
+  createHash("sha256").update(textOf(parts)).digest("base64url").slice(0, 22);
 const climbs = (path: string): number => path.split("/").filter((name) => name === "..").length;
 
 /** A job's settings, with the stamps of its files in place of their paths. */
@@ -39,7 +39,10 @@ export class JobIdentity {
         if (!isFolder(path)) this.#folders.push(dirname(resolve(path)));
         return digest(files.map((file) => [basename(file), stampOf(file)]));
       });
-      return digest(VERSION, stamped);
+      // A default that is given outright overrules a scene.
+      return changes === "picture" && job.insisted.some((name) => options[name].inScene)
+        ? digest(VERSION, stamped, job.insisted)
+        : digest(VERSION, stamped);
     };
     this.#picture = settings("picture");
     this.#files = settings("files");

@@ -1,5 +1,6 @@
 import { checkArgument } from "../base/errors.ts";
 import type { Bytes } from "../data/bytes.ts";
+import type { SceneDescription } from "../data/scene_description.ts";
 import type { Info } from "../info/info.ts";
 import { type CheckedJob, checkJob, pluginsOf, STREAM } from "../job/job.ts";
 import { startRunner } from "../runner/start.ts";
@@ -26,7 +27,7 @@ export async function describeCall({ fields, model }: Call, signal?: AbortSignal
  * const { triangles, bounds, variants } = await info("chair.glb");
  * ```
  */
-export async function info(input: string | Bytes, options: InfoOptions = {}): Promise<Info> {
+export async function info(input: string | Bytes | SceneDescription, options: InfoOptions = {}): Promise<Info> {
   const { signal, ...fields } = options;
   return await describeCall(await callOf({ ...fields, input }), signal);
 }

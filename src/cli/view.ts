@@ -12,7 +12,7 @@ import { interruption } from "./signals.ts";
 import { say, sayError } from "./terminal.ts";
 
 const KEYS =
-  "Drag to orbit, right-drag to pan, scroll to zoom. Space plays or pauses, S saves a picture, C prints its command, R resets the view, Q quits.";
+  "Drag to orbit, right-drag to pan, scroll to zoom. Space plays or pauses, the arrows scrub, S saves a picture, C prints its command, R resets the view, Q quits.";
 /** What the present view replaces. */
 const CAMERA_FIELDS = ["input", "azimuth", "elevation", "margin", "camera"];
 
@@ -57,6 +57,14 @@ export async function viewCommand(
     }).catch((error) => sayError(messageOf(error)));
   }
 
+  const steps: Record<string, number> = {
+    arrowleft: -1 / job.fps,
+    arrowright: 1 / job.fps,
+    arrowdown: -1,
+    arrowup: 1,
+    home: -Infinity,
+    end: Infinity,
+  };
   const signal = interruption();
   await new Viewer(job, {
     onOpen: ({ device }) => inform(`device: ${device.name}${device.software ? ", in software" : ""}\n${KEYS}`),
@@ -68,7 +76,8 @@ export async function viewCommand(
       else if (key === "s") save(viewer);
       else if (key === "c") {
         console.log("%s", printable(renderCommandFor(job, catalog.options, viewer.view, freshPath(job))));
-      } else if (key === "r") viewer.resetCamera();
+      } else if (Object.hasOwn(steps, key)) viewer.scrub(steps[key]);
+      else if (key === "r") viewer.resetCamera();
       else if (key === "q" || key === "escape") viewer.close();
     },
   }).run(signal);

@@ -142,6 +142,16 @@ export interface Track {
   values: Float32Array;
 }
 
+/** A model that is put together on the caller's thread, by the composer that `host.composer` gave a name. */
+export interface Composition<Asset = AssetData> {
+  /** That name. */
+  composer: string;
+  /** Plain data for it. The loader takes over any arrays. */
+  data: unknown;
+  /** Each becomes a model, for it to copy. */
+  models: Asset[];
+}
+
 /** Everything that a format plugin finds in a file, as plain data. */
 export interface AssetData {
   /** Every node, in any order. */
@@ -162,6 +172,8 @@ export interface AssetData {
   space?: FileSpace;
   /** Where it states none: the axis that is usually up in files of its kind. Only a job stands it upright by that. */
   up?: UpAxis;
+  /** Takes the place of its own nodes, as in a scene file. */
+  composition?: Composition;
 }
 
 /** A model in memory. */
@@ -172,6 +184,10 @@ export interface ModelBytes {
   bytes: Uint8Array;
   /** The other files that it may read, by path. */
   files?: Readonly<Record<string, Uint8Array>>;
+  /** Only for a scene that a program gave: the folder on disk that its other paths are relative to. */
+  folder?: string;
+  /** Likewise: names that stand for paths which the program vouches for, wherever those lie. */
+  links?: Readonly<Record<string, string>>;
 }
 
 /** How to read one model. */
@@ -195,7 +211,8 @@ export interface AssetOptions {
 }
 
 /** An asset whose bulk a loader has taken on, under handles from its own range. */
-export interface LoadedAsset extends Omit<AssetData, "images" | "roots"> {
+export interface LoadedAsset extends Omit<AssetData, "images" | "roots" | "composition"> {
+  composition?: Composition<LoadedAsset>;
   roots: number[];
   meshHandles: number[];
   files: string[];

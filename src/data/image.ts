@@ -61,6 +61,7 @@ export const DEFAULT_SAMPLING: Sampling = {
 /** How a loader comes by a picture. A `generator` is registered by a plugin, and may work from another picture. */
 export type ImageRecipe =
   | { file: string }
+  | { name: string; bytes: Uint8Array }
   | { pixels: Pixels }
   | { generator: string; input?: ImageRecipe }
   | VideoRecipe;

@@ -3,22 +3,20 @@ import { loadShim } from "../../ffi/compile.ts";
 import { about, printWarning } from "../base/errors.ts";
 import { absolutePath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
-import type { AssetData, ModelBytes } from "../data/asset.ts";
+import type { ModelBytes } from "../data/asset.ts";
 import { changeLimits, DEFAULT_LIMITS } from "../data/limits.ts";
 import type { Catalog } from "../job/catalog.ts";
 import type { Shader } from "../material/shader.ts";
-import type { NamedShaders } from "../plugin/named_shaders.ts";
-import { buildModel } from "../renderer/build_model.ts";
+import { type Builders, buildModel } from "../renderer/build_model.ts";
 import type { LoadOptions } from "../renderer/load.ts";
 import type { Model } from "../scene/model.ts";
 import { Decoders } from "../stages/loader/decoders.ts";
-import { beginLoad, type FetchedImage, readAsset } from "../stages/loader/read.ts";
+import { beginLoad, type FetchedImage, loadedFrom, readAsset, withModels } from "../stages/loader/read.ts";
 import { Registry } from "../stages/loader/registry.ts";
 
 /** A model, with what it was built from. */
 export interface Contents {
   model: Model;
-  asset: AssetData;
   format: string;
   images: FetchedImage[];
   warn(message: string): void;
@@ -26,18 +24,18 @@ export interface Contents {
 
 export class DevicelessLoader {
   readonly shaders: readonly Shader[];
-  readonly #namedShaders: NamedShaders;
+  readonly #builders: Builders;
   readonly #registry: Registry;
 
-  private constructor(shaders: NamedShaders, registry: Registry, readonly decoders: Decoders) {
-    this.shaders = shaders.ready;
-    this.#namedShaders = shaders;
+  private constructor(builders: Builders, registry: Registry, readonly decoders: Decoders) {
+    this.shaders = builders.shaders.ready;
+    this.#builders = builders;
     this.#registry = registry;
   }
 
-  static async open({ plugins, shaders }: Catalog): Promise<DevicelessLoader> {
+  static async open({ plugins, shaders, composers }: Catalog): Promise<DevicelessLoader> {
     const registry = Registry.of(plugins);
-    return new DevicelessLoader(shaders, registry, new Decoders(registry, (await loadShim()).shim));
+    return new DevicelessLoader({ shaders, composers }, registry, new Decoders(registry, (await loadShim()).shim));
   }
 
   async read(input: string | ModelBytes, { limits, root, onWarning, ...options }: LoadOptions): Promise<Contents> {
@@ -47,15 +45,12 @@ export class DevicelessLoader {
       limits: changeLimits(DEFAULT_LIMITS, limits),
     };
     const { source, context } = await beginLoad(request, this.decoders, onWarning ?? printWarning);
-    const { asset, format, roots, images } = await readAsset(this.#registry, source, context)
+    const { format, ...read } = await readAsset(this.#registry, source, context)
       .catch((error) => Promise.reject(about(quote(source.name), error, "INVALID_INPUT")));
-    const listed = images.map(({ name, contents }) => ({ name, handle: contents && 0 }));
-    const loaded = { ...asset, roots, meshHandles: [], images: listed, files: [], mentionedFiles: [] };
-    const model = await buildModel(source.name, loaded, this.#namedShaders, {
-      register() {},
-      tieToMaterials: (shader) => shader,
-    });
-    return { model, asset, format, images, warn: context.warn };
+    const keeper = { register() {}, tieToMaterials: (shader: Shader) => shader };
+    const loaded = loadedFrom(read, () => [], () => 0);
+    const model = await buildModel(source.name, loaded, this.#builders, keeper, onWarning ?? printWarning);
+    return { model, format, images: withModels(read).flatMap(({ images }) => images), warn: context.warn };
   }
 
   async load(input: string | ModelBytes, options: LoadOptions = {}): Promise<Model> {

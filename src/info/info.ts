@@ -3,6 +3,29 @@ import type { Vec3 } from "../base/math.ts";
 import type { RenderMode } from "../data/material.ts";
 import type { Lens, LightType } from "../data/view.ts";
 
+/** A box's corners and sides, or null where there is nothing. */
+export type Bounds = { min: Vec3; max: Vec3; size: Vec3 } | null;
+
+/** One of a model's nodes, in the terms that a scene edits it by. */
+export interface NodeInfo {
+  /** It may be empty. */
+  name: string;
+  /** Around what it and the nodes below it show, in the model's coordinates. */
+  bounds: Bounds;
+  /** Relative to its parent. */
+  position: Vec3;
+  /** In degrees about X, Y and Z. */
+  rotation: Vec3;
+  /** Relative to its parent. */
+  scale: Vec3;
+  /** The names of those that it wears. */
+  materials: string[];
+  /** The weight of each morph target, by its name or else its index. */
+  morphs: Record<string, number>;
+  /** The nodes below it. */
+  children: NodeInfo[];
+}
+
 /** What a model holds. Counts and bounds are of its scene at rest, with every copy of a mesh. */
 export interface Info {
   /** Its file's name. */
@@ -16,13 +39,22 @@ export interface Info {
   /** How many are drawn. */
   points: number;
   /** In the file's own axes and units; null if it has no extent, as a shader has none. */
-  bounds: { min: Vec3; max: Vec3; size: Vec3 } | null;
+  bounds: Bounds;
   /** The axis that points up in files of its kind. */
   up: "y" | "-y" | "z";
   /** The names of its nodes that draw something. */
   nodes: string[];
-  /** With the name of the texture of each property that has one. */
-  materials: { name: string; shader: string; mode: RenderMode; textures: Record<string, string> }[];
+  /** Its top nodes, with all below them. */
+  tree: NodeInfo[];
+  /** With their values, whose colours are linear, and the name of the texture of each property that has one. */
+  materials: {
+    name: string;
+    shader: string;
+    mode: RenderMode;
+    doubleSided: boolean;
+    values: Record<string, number | number[]>;
+    textures: Record<string, string>;
+  }[];
   /** Those that its materials use and that could be read. */
   textures: { name: string; width: number; height: number }[];
   /** The names of its material variants. */

@@ -1,12 +1,20 @@
 // Sums up what a model holds.
+import { Box } from "../base/box.ts";
 import { messageOf } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
+import type { Property, TextureBinding } from "../data/material.ts";
+import type { Material } from "../material/material.ts";
+import type { Texture } from "../material/texture.ts";
 import { Light } from "../scene/light.ts";
-import { countPrimitives, drawnParts } from "../scene/vertices.ts";
+import type { Node } from "../scene/node.ts";
+import { anglesOf } from "../scene/rotation.ts";
+import { countPrimitives, drawnParts, visitVertices } from "../scene/vertices.ts";
 import type { Decoders } from "../stages/loader/decoders.ts";
 import { type FetchedImage, filesOf } from "../stages/loader/read.ts";
 import type { Contents } from "./deviceless.ts";
-import type { Info } from "./info.ts";
+import type { Bounds, Info, NodeInfo } from "./info.ts";
+
+const USUAL_VALUES = ["_Color", "_Metallic", "_Smoothness"];
 
 /** A picture that is made from several files is as large as the largest. */
 async function sizeOf(image: FetchedImage, decoders: Decoders): Promise<Size> {
@@ -20,12 +28,65 @@ async function sizeOf(image: FetchedImage, decoders: Decoders): Promise<Size> {
   return [width, height];
 }
 
+const boundsOf = ({ min, max, size, isEmpty }: Box): Bounds => isEmpty ? null : { min, max, size };
+
+function describeNode(node: Node): [NodeInfo, Box] {
+  const { name, position, rotation, scale, visible, parts, morphWeights, extras } = node;
+  const box = new Box();
+  for (const part of visible ? parts : []) visitVertices({ ...part, node }, (x, y, z) => box.addPoint(x, y, z), false);
+  const below = node.children.map(describeNode);
+  for (const [, inner] of below) if (visible && !inner.isEmpty) box.addBox(inner);
+  const names = extras?.morphs as string[] | undefined;
+  return [{
+    name,
+    bounds: boundsOf(box),
+    position,
+    rotation: anglesOf(rotation),
+    scale,
+    materials: [...new Set(parts.map(({ material }) => material.name))],
+    morphs: Object.fromEntries(morphWeights.map((weight, index) => [names?.[index] ?? index, weight])),
+    children: below.map(([info]) => info),
+  }, box];
+}
+
+function texturesOf(material: Material): Record<string, Texture> {
+  const bound = [...material.snapshot().values].filter(([, value]) => "textures" in value && value.textures.length > 0);
+  return Object.fromEntries(
+    bound.map(([property, value]) => [property, (value as TextureBinding<Texture>).textures[0]]),
+  );
+}
+
+function describeMaterial(material: Material): Info["materials"][number] {
+  const { name, shader, mode, doubleSided } = material;
+  const given = material.snapshot().values;
+  // Those that decide the look of any material, and whatever else this one does not leave as it is.
+  const isTold = ([property, { type, default: usual }]: [string, Property]): boolean =>
+    ["float", "int", "color", "vector"].includes(type) &&
+    (USUAL_VALUES.includes(property) || given.has(property) && String(given.get(property)) !== String(usual));
+  const values = Object.entries(shader.properties).filter(isTold).map(([property, { default: usual }]) => {
+    const numbers = given.get(property) as number[] | undefined ?? usual ?? [0];
+    return [property, numbers.length === 1 ? numbers[0] : [...numbers]];
+  });
+  const textures = Object.entries(texturesOf(material)).map(([property, texture]) => [property, texture.name]);
+  return {
+    name,
+    shader: shader.name,
+    mode,
+    doubleSided,
+    values: Object.fromEntries(values),
+    textures: Object.fromEntries(textures),
+  };
+}
+
 export async function summarize(
-  { model, asset, format, images, warn }: Contents,
+  { model, format, images, warn }: Contents,
   decoders: Decoders,
 ): Promise<Omit<Info, "warnings">> {
   const textures: Info["textures"] = [];
-  for (const image of images.filter(({ contents }) => contents)) {
+  // A scene's own pictures come to its materials as their files.
+  const given = new Set(model.materials.flatMap((material) => Object.values(texturesOf(material))));
+  const own = [...given].flatMap(({ source }) => "bytes" in source ? { ...source, contents: source.bytes } : []);
+  for (const image of [...images, ...own].filter(({ contents }) => contents)) {
     await sizeOf(image, decoders).then(
       ([width, height]) => textures.push({ name: image.name, width, height }),
       (error) => warn(messageOf(error)),
@@ -38,19 +99,15 @@ export async function summarize(
     if (!outline && part.material.shader.data.kind !== "screen") counts[topology] += countPrimitives(part);
   }
   const nodes = [...model.walk()];
-  const { min, max, size, isEmpty } = model.bounds();
   return {
     name: model.name,
     format,
     ...counts,
-    bounds: isEmpty ? null : { min, max, size },
+    bounds: boundsOf(model.bounds()),
     up: model.up,
     nodes: nodes.filter(({ parts }) => parts.length > 0).map(({ name }) => name),
-    materials: model.materials.map(({ name, shader, mode }, index) => {
-      const maps = Object.entries(asset.materials[index].textures ?? {});
-      const textures = Object.fromEntries(maps.map(([property, { image }]) => [property, images[image].name]));
-      return { name, shader: shader.name, mode, textures };
-    }),
+    tree: model.children.map((node) => describeNode(node)[0]),
+    materials: model.materials.map(describeMaterial),
     textures,
     variants: [...model.variants],
     animations: [...model.clips],

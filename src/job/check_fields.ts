@@ -3,7 +3,7 @@
 import { checkArgument } from "../base/errors.ts";
 import { quote, suggest } from "../base/names.ts";
 import type { Options, OptionType } from "../plugin/options.ts";
-import { hasExtension, isOfType } from "./paths.ts";
+import { hasExtension, isFileInMemory, isOfType } from "./paths.ts";
 
 /** What is wrong, and where. `unlike` says that the value is of another kind altogether. */
 interface Problem {
@@ -27,7 +27,10 @@ const KINDS: Record<Exclude<OptionType["type"], "choice" | "either">, string> = 
 };
 const ASSIGNED: OptionType = {
   type: "either",
-  of: [{ type: "text" }, { type: "number" }, { type: "boolean" }, { type: "list", of: { type: "number" } }],
+  of: [{ type: "text" }, { type: "number" }, { type: "boolean" }, { type: "list", of: { type: "number" } }, {
+    type: "path",
+    inline: true,
+  }],
 };
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
@@ -87,6 +90,7 @@ function problemWith(value: unknown, type: OptionType): Problem | undefined {
         ? { path: [], message: `${quote(value)} is no choice. ${suggest(value, type.choices)}` }
         : unlike();
     case "path":
+      if (isFileInMemory(value)) return unless(type.inline, "it takes a path, and nothing in memory");
       if (typeof value !== "string") return unlike();
       return unless(value, "it cannot be empty") ??
         unless(hasExtension(value, type.extensions), `it must end in ${type.extensions?.[0]}`);

@@ -23,11 +23,22 @@ export interface Features {
   cameraReaders: CameraReader[];
 }
 
-const FIELDS = ["options", "phase", "check", "overrules", "loadOptions", "prepare", "dress", "rig", "datasets"];
+const FIELDS = [
+  "options",
+  "phase",
+  "check",
+  "overrules",
+  "loadOptions",
+  "prepare",
+  "dress",
+  "update",
+  "rig",
+  "datasets",
+];
 
 /** The command has flags of these names, and job files have keys. */
 const RESERVED = [
-  ...["shots", "help", "version", "json", "quiet", "stats", "name", "frameLayout", "outputLabels"],
+  ...["shots", "help", "version", "json", "quiet", "stats", "name", "frameLayout", "outputLabels", "insisted"],
   ...["redis", "shared", "chunk", "wait", "lease"],
   ...["port", "host", "queue", "shaders"],
 ];

@@ -38,6 +38,8 @@ export type CheckedJob =
   & Omit<FilledValues<CoreOptions>, "output" | "size">
   & Pick<Job, "input">
   & { output: string; size?: Size; frameLayout: FrameLayout; outputLabels: Labelled["outputLabels"] }
+  /** The options that were given with just their default value. */
+  & { insisted: string[] }
   & Record<string, unknown>;
 
 /** In place of a path: bytes that the caller gives, or gets back. */
@@ -124,7 +126,8 @@ export function withDefaults(fields: Fields, catalog: Catalog): CheckedJob {
   const { options } = catalog;
   const defaults = given(Object.fromEntries(Object.entries(options).map(([name, option]) => [name, option.default])));
   const job = { ...defaults, ...given(fields) } as CheckedJob;
-  return { ...job, frameLayout: layoutOf(job, catalog), outputLabels: optionLabelsOf(job, options) };
+  const insisted = Object.keys(defaults).filter((name) => fields[name] === defaults[name]);
+  return { ...job, insisted, frameLayout: layoutOf(job, catalog), outputLabels: optionLabelsOf(job, options) };
 }
 
 /** Refuses a job of one shot that is wrong in itself, and fills in its defaults. */

@@ -1,17 +1,20 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { type Readers, readersOf, startOf } from "../plugin/readers.ts";
 import type { Catalog } from "./catalog.ts";
 
-/** What describes other files is small, and a folder may hold large JSON that is no model. */
-const LARGEST = 1 << 20;
+/** A folder may hold large JSON that is no model, so only this much of a file is looked at. */
+const START = 1 << 20;
 
-/** The contents of a small `.json` file. */
+/** The start of a `.json` file. */
 function jsonAt(path: string): Uint8Array | undefined {
   if (!/\.json$/i.test(path)) return undefined;
   try {
     const stats = statSync(path);
-    return stats.isFile() && stats.size <= LARGEST ? readFileSync(path) : undefined;
+    if (!stats.isFile()) return undefined;
+    using file = Deno.openSync(path);
+    const start = new Uint8Array(Math.min(stats.size, START));
+    return start.subarray(0, file.readSync(start) ?? 0);
   } catch {
     return undefined;
   }

@@ -1,9 +1,25 @@
 // Finds the paths in a job, by the types of its options.
+import { hash } from "node:crypto";
+import type { ModelBytes } from "../data/asset.ts";
 import { type Assignments, listAssignments } from "../plugin/assignments.ts";
 import type { Options, OptionType } from "../plugin/options.ts";
 
 export type PathType = OptionType & { type: "path" };
-type Convert = (path: string, type: PathType, option: string) => string;
+type Convert = (path: string, type: PathType, option: string) => string | ModelBytes;
+
+/** Once a call has been through `callOf`, all that it holds in memory has this form. */
+export const isFileInMemory = (value: unknown): value is ModelBytes => Object(value).bytes instanceof Uint8Array;
+
+/** Some fields as text that differs whenever they do. */
+export function textOf(fields: unknown): string {
+  const digestOf = (bytes: Uint8Array): string => hash("sha256", bytes);
+  const shorten = ({ bytes, files = {}, ...rest }: ModelBytes): unknown[] => [
+    rest,
+    digestOf(bytes),
+    Object.entries(files).map(([name, file]) => [name, digestOf(file)]),
+  ];
+  return JSON.stringify(fields, (_, value) => isFileInMemory(value) ? shorten(value) : value);
+}
 
 /** Whether a module is named by a URL or a package, and not by a path. */
 export const isSpecifier = (module: string): boolean => /^[a-z]{2,}:/i.test(module);
@@ -25,7 +41,7 @@ export function isOfType(value: unknown, type: OptionType): boolean {
     case "choice":
       return type.choices.includes(value as string);
     case "path":
-      return typeof value === "string" && hasExtension(value, type.extensions);
+      return typeof value === "string" ? hasExtension(value, type.extensions) : isFileInMemory(value);
     case "data":
       return true;
     case "tuple":
@@ -45,9 +61,9 @@ export function isOfType(value: unknown, type: OptionType): boolean {
 function mapValue(
   value: unknown,
   type: OptionType | undefined,
-  convert: (path: string, type: PathType) => string,
+  convert: (path: string, type: PathType) => string | ModelBytes,
 ): unknown {
-  if (value === undefined) return value;
+  if (value === undefined || isFileInMemory(value)) return value;
   switch (type?.type) {
     case "path":
       return type.module && isSpecifier(value as string) ? value : convert(value as string, type);
@@ -65,8 +81,10 @@ function mapValue(
     case "assignments": {
       const pairs = listAssignments(value as Assignments, type.files).map((
         { key, value, isPath },
-      ) => [key, isPath ? convert(value as string, { type: "path", extensions: type.files }) : value]);
-      return Array.isArray(value) ? pairs.map((pair) => pair.join("=")) : Object.fromEntries(pairs);
+      ) => [key, isPath ? mapValue(value, { type: "path", extensions: type.files, inline: true }, convert) : value]);
+      return Array.isArray(value) && !pairs.some(([, each]) => isFileInMemory(each))
+        ? pairs.map((pair) => pair.join("="))
+        : Object.fromEntries(pairs);
     }
     case "either":
       return mapValue(value, type.of.find((choice) => isOfType(value, choice)), convert);

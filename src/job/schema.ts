@@ -12,7 +12,7 @@ function numberSchema({ type, min, max, above, below }: OptionType & { type: "nu
   return schema;
 }
 
-function schemaOf(type: OptionType): z.ZodType {
+function schemaOf(type: OptionType, path: z.ZodType = z.string().min(1)): z.ZodType {
   switch (type.type) {
     case "boolean":
       return z.boolean();
@@ -24,7 +24,7 @@ function schemaOf(type: OptionType): z.ZodType {
     case "choice":
       return z.enum(type.choices);
     case "path":
-      return z.string().min(1);
+      return path;
     case "data":
       return z.unknown();
     case "tuple": {
@@ -49,7 +49,7 @@ function schemaOf(type: OptionType): z.ZodType {
       return (type.open ? z.looseObject : z.strictObject)(Object.fromEntries(entries));
     }
     case "either":
-      return z.union(type.of.map(schemaOf));
+      return z.union(type.of.map((choice) => schemaOf(choice, path)));
   }
 }
 
@@ -60,6 +60,16 @@ export function jobSchema({ job: _, ...options }: Options): z.ZodType {
     ) => [name, schemaOf(option).meta({ description: option.help, default: option.default }).optional()]);
   const head = { $schema: z.string().optional(), version: z.literal(JOB_VERSION).optional() };
   return z.strictObject({ ...head, ...Object.fromEntries(fields) }).meta({ title: "Backlot job" });
+}
+
+/** The JSON Schema of each option that a scene may give. It has one size. */
+export function lookJsonSchemas(options: Options): Record<string, object> {
+  const entries = Object.entries(options).filter(([, { inScene }]) => inScene).map(([name, option]) => {
+    const type = name === "size" && option.type === "either" ? option.of[1] : option;
+    const { $schema: _, ...schema } = z.toJSONSchema(schemaOf(type, z.string().meta({ $ref: "#/$defs/File" })));
+    return [name, { description: option.help, ...schema }];
+  });
+  return Object.fromEntries(entries);
 }
 
 export const jobJsonSchema = (options: Options): object => z.toJSONSchema(jobSchema(options));

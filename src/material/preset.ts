@@ -5,11 +5,30 @@ import { quote, suggest } from "../base/names.ts";
 import { parseJson } from "../base/json.ts";
 import { validate } from "../base/validate.ts";
 import { DEFAULT_SAMPLING, type Sampling } from "../data/image.ts";
-import { isTextureProperty, type TextureBinding } from "../data/material.ts";
+import { isTextureProperty, type RenderMode, type TextureBinding } from "../data/material.ts";
 import { Material, type PropertyValue } from "./material.ts";
-import type { Preset } from "./preset_schema.ts";
+import type { TextureOptions } from "./sampling.ts";
 import { originOf, Shader, SHADER_STAGES, type ShaderOptions } from "./shader.ts";
 import { Texture } from "./texture.ts";
+
+/** A material as its file has it. */
+export interface Preset {
+  /** The file's name by default. */
+  name?: string;
+  /** A name, or the paths of GLSL files. */
+  shader: string | ShaderOptions;
+  /** `"Opaque"` by default. */
+  mode?: RenderMode;
+  /** False by default. */
+  doubleSided?: boolean;
+  /** Those to switch on. */
+  keywords?: string[];
+  /** Values by name. Text is a colour or a picture's path. */
+  properties?: Record<
+    string,
+    null | number | boolean | string | unknown[] | TextureOptions & { file: string | string[] }
+  >;
+}
 
 type PresetValue = NonNullable<Preset["properties"]>[string];
 
@@ -21,14 +40,26 @@ function withPaths(options: ShaderOptions, convert: (path: string) => string): S
   return { ...options, ...Object.fromEntries(paths) };
 }
 
-function findShader(named: Preset["shader"], folder: string, shaders: readonly Shader[]): Shader {
-  if (typeof named !== "string") return Shader.fromFiles(withPaths(named, (path) => locate(folder, path)));
+/** Where a preset's shader and pictures come from. */
+export interface PresetSources {
+  /** Those that it may name. */
+  shaders: readonly Shader[];
+  /** Makes one from the files that it names. */
+  shader(files: ShaderOptions): Shader;
+  /** Gives the picture at a path, or null to leave it out. */
+  texture(path: string): Texture | null;
+  /** Tells the user of something that does not stop it. */
+  warn(message: string): void;
+}
+
+function findShader(named: Preset["shader"], { shaders, ...sources }: PresetSources): Shader {
+  if (typeof named !== "string") return sources.shader(named);
   const shader = shaders.findLast(({ name }) => name === named);
   checkArgument(shader, `there is no shader ${quote(named)}. ${suggest(named, shaders.map(({ name }) => name))}`);
   return shader;
 }
 
-function apply(material: Material, name: string, value: PresetValue, open: (path: string) => Texture): void {
+function apply(material: Material, name: string, value: PresetValue, open: PresetSources["texture"]): void {
   const property = material.hasProperty(name) ? material.shader.properties[name] : undefined;
   if (!property || !isTextureProperty(property) || value === null) {
     material.set(name, value as PropertyValue);
@@ -42,7 +73,7 @@ function apply(material: Material, name: string, value: PresetValue, open: (path
     `${quote(name)} is a ${property.type}, so it takes ${property.type === "texture" ? "a path" : "paths"}`,
   );
   if (property.type === "texture") material.setTexture(name, open(paths[0] as string), options);
-  else material.setTextureArray(name, (paths as string[]).map(open), options);
+  else material.setTextureArray(name, (paths as string[]).flatMap((path) => open(path) ?? []), options);
 }
 
 /** Reads a preset whose `shader` may name any of `shaders`. */
@@ -53,17 +84,36 @@ export async function readPreset(
 ): Promise<Material> {
   const file = absolutePath(path);
   const folder = dirname(file);
-  const text = readText(file);
-  const { presetSchema } = await import("./preset_schema.ts");
   const textures = new Map<string, Texture>();
-  const open = (path: string): Texture => textures.getOrInsertComputed(locate(folder, path), Texture.fromFile);
+  return materialOfPreset(file, await parsePreset(file, readText(file)), {
+    shaders,
+    shader: (files) => Shader.fromFiles(withPaths(files, (path) => locate(folder, path))),
+    texture: (path) => textures.getOrInsertComputed(locate(folder, path), Texture.fromFile),
+    warn,
+  });
+}
+
+function blamed(file: string, error: unknown): BacklotError {
+  const { message, code, cause } = about(`preset ${quote(file)}`, error, "INVALID_INPUT");
+  return new BacklotError(code === "INVALID_ARGUMENT" ? "INVALID_INPUT" : code, message, { cause });
+}
+
+/** Checks a preset's text. `file` names it. */
+export async function parsePreset(file: string, text: string): Promise<Preset> {
+  const { presetSchema } = await import("./preset_schema.ts");
   try {
-    const { name = parse(file).name, shader, mode, doubleSided, keywords, properties = {} } = validate(
-      presetSchema,
-      parseJson(text),
-      "INVALID_INPUT",
-    );
-    const material = new Material(findShader(shader, folder, shaders), { name, mode, doubleSided, keywords });
+    return validate(presetSchema, parseJson(text), "INVALID_INPUT");
+  } catch (error) {
+    throw blamed(file, error);
+  }
+}
+
+/** Makes the material that a preset describes. */
+export function materialOfPreset(file: string, preset: Preset, sources: PresetSources): Material {
+  const { name = parse(file).name, shader, mode, doubleSided, keywords, properties = {} } = preset;
+  const { texture: open, warn } = sources;
+  try {
+    const material = new Material(findShader(shader, sources), { name, mode, doubleSided, keywords });
     for (const [property, value] of Object.entries(properties)) {
       apply(material, property, value, open);
       // JSON has no NaN, so a null for a number may well be a sum that went wrong in the program that wrote it.
@@ -72,8 +122,7 @@ export async function readPreset(
     }
     return material;
   } catch (error) {
-    const { message, code, cause } = about(`preset ${quote(file)}`, error, "INVALID_INPUT");
-    throw new BacklotError(code === "INVALID_ARGUMENT" ? "INVALID_INPUT" : code, message, { cause });
+    throw blamed(file, error);
   }
 }
 

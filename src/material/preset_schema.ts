@@ -61,8 +61,6 @@ export const presetSchema = z.strictObject({
   ).optional().describe("Values by property name. A string is an sRGB colour or a texture's path."),
 }).meta({ title: "Backlot material preset" });
 
-export type Preset = z.output<typeof presetSchema>;
-
 export function presetJsonSchema(): object {
   return z.toJSONSchema(presetSchema);
 }

@@ -51,7 +51,8 @@ export function pictureSize(given: Size | number): Size {
   return size;
 }
 
-function copyAsRgba({ width, height, data }: PixelSource): Pixels {
+/** Copies pixels of one to four channels into four. */
+export function copyAsRgba({ width, height, data }: PixelSource): Pixels {
   checkSize("a texture", [width, height]);
   const float = data instanceof Float32Array;
   const bytes = data instanceof Uint8Array || data instanceof Uint8ClampedArray;
@@ -93,6 +94,13 @@ export class Texture extends Resource {
   static fromFile(path: string | URL): Texture {
     const file = absolutePath(path);
     return new Texture(basename(file), { file });
+  }
+
+  /** The same for a picture's file in memory, which must then stay as it is. */
+  static fromBytes(bytes: Uint8Array, name = "picture"): Texture {
+    checkArgument(bytes instanceof Uint8Array, "a picture's file comes in a Uint8Array");
+    // A view would take all of its buffer to the loader.
+    return new Texture(name, { name, bytes: bytes.length === bytes.buffer.byteLength ? bytes : copyOf(bytes) });
   }
 
   /** Shows the frame of a video that belongs to each rendered frame's time. It repeats unless `loop` is false. */

@@ -1,7 +1,8 @@
 // The value of an option of the type "assignments", which the job and its plugin must read alike.
+import { type InMemory, isInMemory } from "../data/bytes.ts";
 
 /** What a key can be given. */
-export type Assigned = string | number | boolean | readonly number[];
+export type Assigned = string | number | boolean | readonly number[] | InMemory;
 
 /** Values by their keys, or each as a flag has it: `KEY=VALUE`. */
 export type Assignments = readonly string[] | Readonly<Record<string, Assigned>>;
@@ -29,6 +30,8 @@ export function listAssignments(given: Assignments, files: readonly string[]): A
   return pairs.map(([key, value]) => ({
     key,
     value,
-    isPath: typeof value === "string" && files.some((extension) => value.toLowerCase().endsWith(extension)),
+    isPath: typeof value === "string"
+      ? files.some((extension) => value.toLowerCase().endsWith(extension))
+      : files.length > 0 && isInMemory(value),
   }));
 }

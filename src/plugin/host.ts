@@ -1,6 +1,7 @@
 // What a plugin's `setup` hook works with. All of it runs on the caller's thread.
 import type { OutputDefinition } from "../data/output.ts";
 import type { Shader } from "../material/shader.ts";
+import type { Model, ModelRecipe } from "../scene/model.ts";
 import type { Scene } from "../scene/scene.ts";
 
 /** Something that `scene.background` and `--background` can name. */
@@ -27,10 +28,25 @@ export interface Requirement {
   check(): Promise<string>;
 }
 
+/** What a composer has besides its data. */
+export interface ComposeContext {
+  /** One for each of the composition's `models`. They are disposed with the recipe. */
+  models: readonly Model[];
+  /** Those that presets may name. */
+  shaders: readonly Shader[];
+  /** Tells the user of something that does not stop the load. */
+  warn(message: string): void;
+}
+
+/** Makes a model out of others, from what a format plugin left in an asset's `composition`. */
+export type Composer = (data: unknown, context: ComposeContext) => ModelRecipe | Promise<ModelRecipe>;
+
 /** Where a plugin registers what users can name. A later plugin takes precedence over an earlier one. */
 export interface Host {
   /** Lets presets and format plugins ask for a shader by its name. */
   shader(shader: Shader | LazyShader): void;
+  /** Lets a format plugin's `composition` ask for it by this name. */
+  composer(name: string, compose: Composer): void;
   /** Adds a picture that frames can give, and that any format which accepts its kind can hold. */
   output(name: string, output: OutputDefinition): void;
   /** Adds a background. */

@@ -1,6 +1,9 @@
 // What a plugin's `job` hook works with. All of it runs on the caller's thread.
 import type { Size } from "../base/math.ts";
 import type { AssetOptions } from "../data/asset.ts";
+import type { InMemory } from "../data/bytes.ts";
+import type { Material } from "../material/material.ts";
+import type { Texture } from "../material/texture.ts";
 import type { Camera } from "../scene/camera.ts";
 import type { Environment } from "../scene/environment.ts";
 import type { Model } from "../scene/model.ts";
@@ -29,8 +32,15 @@ export interface JobContext {
   use<Held extends Disposable>(held: Held): Held;
   /** Reads and filters an environment now, so that a bad file fails the job once, and not each input. */
   preload(environment: Environment): Promise<void>;
-  /** Loads a model once, for each shot to `clone()`. Resuming watches its files. `root` is its own folder by default. */
-  load(path: string, options?: Pick<AssetOptions, "root">): Promise<Model>;
+  /**
+   * Loads a model once, for each shot to `clone()`. Resuming watches its files. `root` is its own folder by default.
+   * With `givesLook`, the options that a scene gives apply to the job's shots.
+   */
+  load(file: string | InMemory, options?: Pick<AssetOptions, "root"> & { givesLook?: boolean }): Promise<Model>;
+  /** Opens the picture that an option names or holds. */
+  texture(file: string | InMemory): Texture;
+  /** Reads the preset that an option names or holds. */
+  preset(file: string | InMemory): Promise<Material>;
   /** Reads cameras as `cameras` takes them: a list of OpenCV's K, R and t, or a file or folder that a plugin knows. */
   readCameras(source: string | readonly object[]): Promise<GivenCamera[]>;
 }
@@ -77,6 +87,8 @@ export interface JobFeature<Table extends Options = Options, Prepared = unknown>
   prepare?(job: JobValues<Table>, context: JobContext): Prepared | Promise<Prepared>;
   /** Changes an input's scene, once for each shot. */
   dress?(shot: Shot, job: JobValues<Table>, prepared: Prepared): void | Promise<void>;
+  /** Applies the options that a scene may give keys to. It is called after `dress`, and then for each pose if it does. */
+  update?(shot: Shot, job: JobValues<Table>): void;
   /** Makes or multiplies a shot's cameras. */
   rig?: Rig<JobValues<Table>, Prepared>;
   /** Files to write beside the pictures. */

@@ -1,4 +1,5 @@
 // How a job's option is declared. Flags, help, schemas, the handling of paths, resuming and the farm derive from it.
+import type { InMemory } from "../data/bytes.ts";
 import type { FrameLayout } from "../data/frames.ts";
 import type { Assignments } from "./assignments.ts";
 
@@ -21,6 +22,8 @@ export type OptionType =
     module?: boolean;
     template?: boolean;
     holds?: readonly string[];
+    /** Lets a program give bytes, pixels or a scene in its place. Open it with the `JobContext` alone. */
+    inline?: boolean;
   }
   /** Any JSON, which the plugin checks itself. */
   | { type: "data" }
@@ -30,7 +33,7 @@ export type OptionType =
   | { type: "list"; of: OptionType; least?: number; most?: number; commas?: boolean }
   /** Its flag is KEY=VALUE and may be repeated. `bare` is the value of a key that is given alone. */
   | { type: "record"; keys: readonly string[]; of: OptionType; bare?: number }
-  /** Like a record with any keys. A value that ends in one of the extensions in `files` is a path. */
+  /** Like a record with any keys. A value that ends in one of the extensions in `files` is a path, which may be `inline`. */
   | { type: "assignments"; files: readonly string[] }
   | { type: "object"; fields: Readonly<Record<string, OptionType>>; optional?: readonly string[]; open?: boolean }
   /** The first that fits. */
@@ -61,6 +64,11 @@ export type Option = OptionType & {
    * where the output has the placeholder and the job gives none.
    */
   every?: readonly string[];
+  /**
+   * Lets a scene give it too, where the job does not. A picture's path then comes as a `Texture`. It must be used in
+   * `dress` and not in `prepare`; or if it is `"keyed"`, and so may vary with time, in `update`.
+   */
+  inScene?: "fixed" | "keyed";
   /** What depends on it: the `"picture"` (the default), only which `"files"` are written, or `"nothing"`. */
   changes?: "picture" | "files" | "nothing";
   /**
@@ -78,6 +86,7 @@ export type ValueOf<Type> = OptionType extends Type ? unknown
   : Option extends Type ? unknown
   : Type extends { type: "boolean" } ? boolean
   : Type extends { type: "number" | "integer" } ? number
+  : Type extends { type: "path"; inline: true } ? string | InMemory
   : Type extends { type: "text" | "path" } ? string
   : Type extends { type: "choice"; choices: readonly (infer Choice)[] } ? Choice
   : Type extends { type: "tuple"; of: infer Item; square: true } ? readonly [ValueOf<Item>, ValueOf<Item>] | number

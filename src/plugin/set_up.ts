@@ -5,12 +5,13 @@ import { CORE_OUTPUTS, type OutputDefinition } from "../data/output.ts";
 import { NEIGHBOURS } from "../data/view.ts";
 import { blaming } from "./blame.ts";
 import type { PluginHooks } from "./define.ts";
-import type { Background, Host, Requirement } from "./host.ts";
+import type { Background, Composer, Host, Requirement } from "./host.ts";
 import { NamedShaders } from "./named_shaders.ts";
 
 /** What some plugins' `setup` hooks registered. */
 export interface Setup {
   shaders: NamedShaders;
+  composers: Map<string, Composer>;
   outputs: Record<string, OutputDefinition>;
   backgrounds: Map<string, Background>;
   settings: Map<string, Parameters<Host["setting"]>[1]>;
@@ -33,6 +34,7 @@ export function setUp(plugins: readonly PluginHooks[], leftOut: readonly PluginH
     leftOut.find((plugin) => setUp([plugin]).shaders.names.includes(shader))?.name;
   const setup: Setup = {
     shaders: new NamedShaders(ownerOf),
+    composers: new Map(),
     outputs: { ...CORE_OUTPUTS },
     backgrounds: new Map(),
     settings: new Map(),
@@ -41,6 +43,9 @@ export function setUp(plugins: readonly PluginHooks[], leftOut: readonly PluginH
   const host: Host = {
     shader(shader) {
       setup.shaders.add(shader);
+    },
+    composer(name, compose) {
+      setup.composers.set(name, compose);
     },
     output(name, output) {
       checkOutput(name, output);

@@ -1,14 +1,15 @@
 // Builds the caller's side of a model from what a loader found in its file.
-import { about } from "../base/errors.ts";
+import { about, invalid } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
-import type { AssetMaterial, LoadedAsset } from "../data/asset.ts";
+import type { AssetMaterial, Composition, LoadedAsset } from "../data/asset.ts";
 import { Material } from "../material/material.ts";
 import { Shader } from "../material/shader.ts";
 import { StorageBuffer } from "../material/storage_buffer.ts";
 import { Texture } from "../material/texture.ts";
-import type { NamedShaders } from "../plugin/named_shaders.ts";
+import type { Setup } from "../plugin/set_up.ts";
+import { AssetBody } from "../scene/asset_body.ts";
 import { Mesh, trustedMeshData } from "../scene/mesh.ts";
-import { Model } from "../scene/model.ts";
+import { Model, type ModelRecipe } from "../scene/model.ts";
 import type { ResourceMirror } from "./resource_mirror.ts";
 
 /** What ties a model's parts to their copies on the device. */
@@ -36,13 +37,18 @@ function buildMaterial(
   return material;
 }
 
-/** Takes charge of the asset's handles, even if it then fails. */
-export async function buildModel(
-  name: string,
-  asset: LoadedAsset,
-  shaders: NamedShaders,
-  resources: Keeper,
-): Promise<Model> {
+/** What plugins have registered for assets to name. */
+export type Builders = Pick<Setup, "shaders" | "composers">;
+
+/** An asset whose meshes and pictures are tied to their handles. */
+interface Adopted {
+  asset: LoadedAsset;
+  meshes: Mesh[];
+  images: (Texture | undefined)[];
+  models: Adopted[];
+}
+
+function adopt(asset: LoadedAsset, resources: Keeper): Adopted {
   const meshes = asset.meshes.map((data, index) => {
     trustedMeshData.add(data);
     const mesh = new Mesh(data);
@@ -55,18 +61,63 @@ export async function buildModel(
     resources.register(texture, { handle, sent: texture.source });
     return texture;
   });
-  const textures = images.filter((texture) => texture !== undefined);
-  const buffers: StorageBuffer[] = [];
-  try {
+  return { asset, meshes, images, models: asset.composition?.models.map((each) => adopt(each, resources)) ?? [] };
+}
+
+function release({ meshes, images }: Adopted): void {
+  for (const resource of [...meshes, ...images]) resource?.dispose();
+}
+
+const withModels = (adopted: Adopted): Adopted[] => [adopted, ...adopted.models.flatMap(withModels)];
+
+/** Takes charge of the asset's handles, even if it then fails. */
+export async function buildModel(
+  name: string,
+  loaded: LoadedAsset,
+  { shaders, composers }: Builders,
+  resources: Keeper,
+  warn: (message: string) => void,
+): Promise<Model> {
+  async function recipeOf(adopted: Adopted): Promise<ModelRecipe> {
+    const { asset, meshes, images } = adopted;
+    const buffers: StorageBuffer[] = [];
     const materials: Material[] = [];
     for (const material of asset.materials) {
       const { shader: named } = material;
       const shader = typeof named === "string" ? await shaders.get(named) : resources.tieToMaterials(new Shader(named));
       materials.push(buildMaterial(material, shader, images, buffers));
     }
-    return new Model({ name, asset, meshes, materials, resources: [...textures, ...buffers], users: 0 });
-  } catch (error) {
-    for (const resource of [...meshes, ...textures, ...buffers]) resource.dispose();
-    throw Object.assign(about(quote(name), error, "INVALID_INPUT"), { code: "INVALID_INPUT" });
+    return {
+      build: (root, ownMaterials) => new AssetBody({ asset, meshes, materials }, root, ownMaterials),
+      [Symbol.dispose]() {
+        for (const resource of [...materials, ...buffers]) resource.dispose();
+        release(adopted);
+      },
+    };
+  }
+
+  async function composed({ composer, data }: Composition<LoadedAsset>, parts: Adopted[]): Promise<ModelRecipe> {
+    const compose = composers.get(composer) ?? invalid(`no plugin composes ${quote(composer)}`);
+    using stack = new DisposableStack();
+    const models = await Array.fromAsync(parts, async (part) => stack.use(await modelOf(part)));
+    const context = { models, shaders: shaders.ready, warn: (message: string) => warn(`${quote(name)}: ${message}`) };
+    const recipe = stack.use(await compose(data, context));
+    const kept = stack.move();
+    return { build: (root, ownMaterials) => recipe.build(root, ownMaterials), [Symbol.dispose]: () => kept.dispose() };
+  }
+
+  async function modelOf(adopted: Adopted): Promise<Model> {
+    const { composition, files, mentionedFiles, up } = adopted.asset;
+    const recipe = composition ? await composed(composition, adopted.models) : await recipeOf(adopted);
+    return new Model({ name, recipe, files, mentionedFiles, up, users: 0 });
+  }
+
+  const adopted = adopt(loaded, resources);
+  try {
+    return await modelOf(adopted);
+  } catch (thrown) {
+    withModels(adopted).forEach(release);
+    const error = about(quote(name), thrown, "INVALID_INPUT");
+    throw error.code === "INVALID_ARGUMENT" ? Object.assign(error, { code: "INVALID_INPUT" }) : error;
   }
 }

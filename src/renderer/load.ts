@@ -7,9 +7,8 @@ import type { AssetOptions, ModelBytes } from "../data/asset.ts";
 import { changeLimits, type Limits } from "../data/limits.ts";
 import { buffersIn, copyOf } from "../data/transfer.ts";
 import type { Texture } from "../material/texture.ts";
-import type { NamedShaders } from "../plugin/named_shaders.ts";
 import type { Model } from "../scene/model.ts";
-import { buildModel } from "./build_model.ts";
+import { type Builders, buildModel } from "./build_model.ts";
 import type { Workers } from "./workers.ts";
 import type { ResourceMirror } from "./resource_mirror.ts";
 
@@ -62,14 +61,14 @@ const LOADS_PER_LOADER = 2;
 export class Loads {
   readonly #workers: Workers;
   readonly #resources: ResourceMirror;
-  readonly #shaders: NamedShaders;
+  readonly #builders: Builders;
   readonly #waiting: { priority: number; start(): Promise<unknown> }[] = [];
   #running = 0;
 
-  constructor(workers: Workers, resources: ResourceMirror, shaders: NamedShaders) {
+  constructor(workers: Workers, resources: ResourceMirror, builders: Builders) {
     this.#workers = workers;
     this.#resources = resources;
-    this.#shaders = shaders;
+    this.#builders = builders;
   }
 
   async load(model: string | ModelBytes, options: LoadOptions): Promise<Model> {
@@ -134,7 +133,7 @@ export class Loads {
       const name = basename(typeof input === "string" ? input : input.name);
       const receive = (progress: LoadProgress): void => {
         if ("asset" in progress) {
-          building = buildModel(name, progress.asset, this.#shaders, this.#resources);
+          building = buildModel(name, progress.asset, this.#builders, this.#resources, onWarning!);
           // Without a model the caller would never say which sides it needs, and the loader would wait for them.
           building.then(stream ? hand : undefined, cancel);
           if (progress.held) Promise.try(textureSides!).catch(() => new Map()).then(release);

@@ -3,8 +3,9 @@ import { absolutePath } from "../base/files.ts";
 import type { Size } from "../base/math.ts";
 import { checkKeys } from "../base/names.ts";
 import type { StageCounters } from "../channel/protocol.ts";
-import { type Bytes, isBytes, modelOf } from "../data/bytes.ts";
+import { type Bytes, isInMemory, isPacked, modelOf } from "../data/bytes.ts";
 import { changeLimits } from "../data/limits.ts";
+import type { SceneDescription } from "../data/scene_description.ts";
 import type { Device } from "../gpu/devices.ts";
 import { Material } from "../material/material.ts";
 import type { Shader } from "../material/shader.ts";
@@ -95,7 +96,7 @@ export class Renderer implements AsyncDisposable {
 
   private constructor(
     workers: Workers,
-    { shaders, backgrounds, settings, outputs }: Setup,
+    { shaders, composers, backgrounds, settings, outputs }: Setup,
     size: Size,
     onWarning: (message: string) => void,
   ) {
@@ -104,7 +105,7 @@ export class Renderer implements AsyncDisposable {
     this.#onWarning = onWarning;
     this.#resources = new ResourceMirror(workers);
     this.#views = new Views(workers, this.#resources, { backgrounds, settings });
-    this.#loads = new Loads(workers, this.#resources, shaders);
+    this.#loads = new Loads(workers, this.#resources, { shaders, composers });
     this.#submitter = new Submitter(workers, this.#views);
     this.device = workers.device;
     this.shaders = shaders.ready;
@@ -169,11 +170,12 @@ export class Renderer implements AsyncDisposable {
   }
 
   /** Reads a model, from a file or from memory. Add the result to a scene, and dispose of it when it is no longer needed. */
-  load(model: string | URL | Bytes, options: LoadOptions = {}): Promise<Model> {
+  load(model: string | URL | Bytes | SceneDescription, options: LoadOptions = {}): Promise<Model> {
     return this.#call(async () => {
-      if (typeof model === "string" || model instanceof URL) return this.#loads.load(absolutePath(model), options);
-      checkArgument(isBytes(model), "`load` takes a path, bytes, a Blob or { name, bytes }");
-      return this.#loads.load(await modelOf(model), options);
+      const told = { ...options, onWarning: options.onWarning ?? this.#onWarning };
+      if (typeof model === "string" || model instanceof URL) return this.#loads.load(absolutePath(model), told);
+      checkArgument(isInMemory(model), "`load` takes a path, bytes, a Blob, { name, bytes } or a scene");
+      return this.#loads.load(isPacked(model) ? model : await modelOf(model, Deno.cwd()), told);
     });
   }
 

@@ -1,5 +1,7 @@
 // What can be found out about a task with no device. It runs on the examiner's Worker.
+import { about } from "../base/errors.ts";
 import type { Vec3 } from "../base/math.ts";
+import { quote } from "../base/names.ts";
 import { DevicelessLoader } from "../info/deviceless.ts";
 import type { Info } from "../info/info.ts";
 import { summarize } from "../info/summary.ts";
@@ -7,6 +9,7 @@ import { catalogOf } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
 import type { Task } from "../job/task.ts";
 import { outputFormatsOf } from "../plugin/writers.ts";
+import { checkLook } from "../shot/direction.ts";
 import { loadInput, loadOptionsOf } from "../shot/input.ts";
 import { prepareLook } from "../shot/look.ts";
 import { setUpShot } from "../shot/shot.ts";
@@ -19,6 +22,12 @@ export async function describe(job: CheckedJob, task: Task): Promise<Info> {
     warnings.push(warning);
   };
   const contents = await loader.read(task.input, { ...await loadOptionsOf({ job, task }), onWarning });
+  const { description } = contents.model;
+  try {
+    if (description) checkLook(description, await catalogOf(job));
+  } catch (error) {
+    throw about(quote(contents.model.name), error, "INVALID_INPUT");
+  }
   return { ...await summarize(contents, loader.decoders), warnings };
 }
 

@@ -4,7 +4,7 @@ import { Watchdog } from "../base/waiting.ts";
 import type { Info } from "../info/info.ts";
 import { addedPlugins, catalogOf } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
-import { fieldsOf } from "../job/paths.ts";
+import { fieldsOf, textOf } from "../job/paths.ts";
 import { sharedFields } from "../job/shots.ts";
 import type { Task } from "../job/task.ts";
 import { createRenderer } from "../library.ts";
@@ -183,7 +183,7 @@ export class LocalRunner implements Runner {
     const catalog = await catalogOf(job);
     const shared = sharedFields(job, catalog.options);
     const bearing = { ...fieldsOf(shared, catalog.options, ({ changes }) => changes !== "nothing"), limit: job.limit };
-    return await looks.take(JSON.stringify([Deno.cwd(), bearing]), () => prepareLook(job, catalog, renderer));
+    return await looks.take(textOf([Deno.cwd(), bearing]), () => prepareLook(job, catalog, renderer));
   }
 }
 

@@ -4,6 +4,7 @@ import type { Lens } from "../data/view.ts";
 import type { Material } from "../material/material.ts";
 import type { Camera } from "./camera.ts";
 import type { Light } from "./light.ts";
+import type { PoseLayer } from "./model.ts";
 import type { Node } from "./node.ts";
 
 /** The objects of one model, by the indices that its tracks use. */
@@ -15,18 +16,102 @@ export interface Animated {
 }
 
 /** A track's way to its target. */
-export interface Binding {
+interface Binding {
   read(): readonly number[];
   /** A lens is left in `lenses`, since its planes are valid only once all of its tracks are written. */
   write(values: readonly number[], lenses: Map<Camera, Lens>): void;
 }
 
 /** Writes the values of some tracks as one change. */
-export function writeAll(changes: [Binding | undefined, readonly number[]][]): void {
+function writeAll(changes: [Binding | undefined, readonly number[]][]): void {
   const lenses = new Map<Camera, Lens>();
   for (const [binding, values] of changes) binding?.write(values, lenses);
   for (const [camera, lens] of lenses) camera.lens = lens;
 }
+
+/** One value that any number of a model's animations may set. */
+interface Channel {
+  binding: Binding;
+  isRotation: boolean;
+  isSwitch: boolean;
+  /** What it was before an animation first set it. */
+  rest: readonly number[];
+}
+
+/** Blends a share of a further value into a mean. */
+function blendInto(
+  mean: readonly number[],
+  value: readonly number[],
+  share: number,
+  channel: Channel,
+): readonly number[] {
+  if (channel.isSwitch) return share < 0.5 ? mean : value;
+  if (channel.isRotation) {
+    return quat.slerp(
+      [0, 0, 0, 1],
+      quat.normalize([0, 0, 0, 1], mean),
+      quat.normalize([0, 0, 0, 1], value),
+      share,
+    ) as number[];
+  }
+  return mean.map((start, at) => start + share * ((value[at] ?? start) - start));
+}
+
+/** Poses one copy of a model by its animations. */
+export class Animator {
+  readonly #clips: Track[][];
+  readonly #model: Animated;
+  /** Of the animations in the present pose: their indices, and for each the channel of each track. */
+  #posed: { key: string; channels: Channel[]; tracks: (Channel | undefined)[][] } = {
+    key: "",
+    channels: [],
+    tracks: [],
+  };
+
+  constructor(clips: Track[][], model: Animated) {
+    this.#clips = clips;
+    this.#model = model;
+  }
+
+  pose(layers: readonly PoseLayer[]): void {
+    this.#choose(layers.map(({ clip }) => clip));
+    const { channels, tracks } = this.#posed;
+    const samplesOf = ({ clip, time }: PoseLayer): number[][] => this.#clips[clip].map((track) => sample(track, time));
+    if (layers.length === 1 && layers[0].weight === 1) {
+      return writeAll(samplesOf(layers[0]).map((values, index) => [tracks[0][index]?.binding, values]));
+    }
+    const means = new Map(channels.map((channel) => [channel, channel.rest]));
+    let total = Math.max(0, layers.reduce((left, { weight }) => left - weight, 1));
+    for (const [index, layer] of layers.entries()) {
+      total += layer.weight;
+      const own = new Map(samplesOf(layer).map((values, track) => [tracks[index][track], values]));
+      for (const [channel, mean] of layer.weight > 0 ? means : []) {
+        means.set(channel, blendInto(mean, own.get(channel) ?? channel.rest, layer.weight / total, channel));
+      }
+    }
+    writeAll([...means].map(([{ binding }, values]) => [binding, values]));
+  }
+
+  /** Puts back what other animations changed. */
+  #choose(clips: number[]): void {
+    const key = String(clips);
+    if (key === this.#posed.key) return;
+    writeAll(this.#posed.channels.map(({ binding, rest }) => [binding, rest]));
+    const channels = new Map<string, Channel | undefined>();
+    const channelOf = (track: Track): Channel | undefined =>
+      channels.getOrInsertComputed(JSON.stringify([track.target, widthOf(track)]), () => {
+        const binding = bind(track, this.#model);
+        const property = track.target.kind === "node" && track.target.property;
+        return binding &&
+          { binding, rest: binding.read(), isRotation: property === "rotation", isSwitch: property === "visible" };
+      });
+    const tracks = clips.map((clip) => this.#clips[clip].map(channelOf));
+    this.#posed = { key, tracks, channels: [...channels.values()].filter((channel) => channel !== undefined) };
+  }
+}
+
+const widthOf = ({ times, values, interpolation }: Track): number =>
+  values.length / times.length / (interpolation === "cubic" ? 3 : 1);
 
 /** The last keyframe at or before a time, or 0. */
 function keyframeAt(times: Float32Array, time: number): number {
@@ -99,8 +184,9 @@ function bindMaterial(material: Material, property: string): Binding {
 }
 
 /** Undefined where the target is not part of the model's scene. */
-export function bind({ target, times, values, interpolation }: Track, model: Animated): Binding | undefined {
-  const width = values.length / times.length / (interpolation === "cubic" ? 3 : 1);
+function bind(track: Track, model: Animated): Binding | undefined {
+  const { target } = track;
+  const width = widthOf(track);
   const node = model.nodes[target.index];
   switch (target.kind) {
     case "node":

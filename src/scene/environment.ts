@@ -1,6 +1,6 @@
 import { checkArgument } from "../base/errors.ts";
 import { checkKeys } from "../base/names.ts";
-import { Resource } from "../base/resource.ts";
+import { Resource, watchDisposal } from "../base/resource.ts";
 import type { ImageRecipe } from "../data/image.ts";
 import { Texture } from "../material/texture.ts";
 
@@ -10,14 +10,19 @@ export type EnvironmentOptions = Partial<Pick<Environment, "intensity" | "rotati
 /** The built-in lightings. The default plugins register a generator under each name. */
 export const STUDIOS = ["studio", "bright", "soft", "dramatic", "jewellery"] as const;
 
-const lightingOf = (input: ImageRecipe): Texture => new Texture("environment", { generator: "environment", input });
-
 /** Every scene starts with a studio, so all share its textures. */
-const studios = new Map<unknown, { panorama: Texture; lighting: Texture }>(
-  STUDIOS.map((
-    name,
-  ) => [name, { panorama: new Texture(name, { generator: name }), lighting: lightingOf({ generator: name }) }]),
-);
+const studios = new Map<unknown, Texture>(STUDIOS.map((name) => [name, new Texture(name, { generator: name })]));
+
+/** Filtering is slow, so the environments of one picture share the result. */
+const lightings = new WeakMap<ImageRecipe, Texture>();
+
+function lightingFor(panorama: Texture, input: ImageRecipe): Texture {
+  return lightings.getOrInsertComputed(input, () => {
+    const lighting = new Texture("environment", { generator: "environment", input });
+    watchDisposal(panorama, () => lighting.dispose());
+    return lighting;
+  });
+}
 
 /**
  * The surroundings that light a scene: an equirectangular panorama whose top row is +Y and whose middle is +X.
@@ -39,7 +44,8 @@ export class Environment extends Resource {
   rotation: number;
   /** How blurred it is when it is the background, from 0 (the default) to 1. */
   blur: number;
-  readonly #owned: Texture[] = [];
+  /** Its panorama, if it read that itself. */
+  readonly #owned: Texture | undefined;
 
   /** Takes the name of one of the `STUDIOS`, or an `.hdr`, an `.exr` or an ordinary image by path or as a texture. */
   constructor(panorama?: string | URL | Texture, options: EnvironmentOptions = {}) {
@@ -50,22 +56,20 @@ export class Environment extends Resource {
     this.rotation = rotation;
     this.blur = blur;
     const studio = studios.get(panorama || "studio");
-    this.panorama = studio?.panorama ?? (panorama instanceof Texture ? panorama : Texture.fromFile(panorama!));
+    this.panorama = studio ?? (panorama instanceof Texture ? panorama : Texture.fromFile(panorama!));
     this.name = this.panorama.name;
     const { source } = this.panorama;
     checkArgument(
-      "file" in source || "pixels" in source || "generator" in source,
+      "file" in source || "bytes" in source || "pixels" in source || "generator" in source,
       "an environment needs a texture from a file or from pixels",
     );
-    this.lighting = studio?.lighting ?? lightingOf(source);
-    if (studio) return;
-    this.#owned.push(this.lighting);
-    if (panorama !== this.panorama) this.#owned.push(this.panorama);
+    this.lighting = lightingFor(this.panorama, source);
+    this.#owned = studio || panorama === this.panorama ? undefined : this.panorama;
   }
 
-  /** Frees the textures that it made. */
+  /** Frees the textures that it made. Those of a texture that it was given go with that. */
   override dispose(): void {
-    for (const texture of this.#owned) texture.dispose();
+    this.#owned?.dispose();
     super.dispose();
   }
 }

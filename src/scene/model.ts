@@ -1,13 +1,9 @@
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import { quote, suggest } from "../base/names.ts";
-import type { Resource } from "../base/resource.ts";
-import type { AssetNode, LoadedAsset } from "../data/asset.ts";
+import type { Description } from "../data/description.ts";
+import type { UpAxis } from "../data/space.ts";
 import type { Material } from "../material/material.ts";
-import { type Animated, bind, type Binding, sample, writeAll } from "./animation.ts";
-import { Camera } from "./camera.ts";
-import { Instances } from "./instances.ts";
-import { Light } from "./light.ts";
-import type { Mesh } from "./mesh.ts";
+import type { Camera } from "./camera.ts";
 import { Node } from "./node.ts";
 
 /** One of a model's animations. */
@@ -18,18 +14,64 @@ export interface Clip {
   readonly duration: number;
 }
 
-/** What every copy of one loaded file shares. The last copy to be disposed frees it. */
+/** One animation's part in a pose. */
+export interface PoseLayer {
+  /** The animation's index. */
+  clip: number;
+  /** In seconds from its start. */
+  time: number;
+  /** From 0 to 1. What a pose's weights leave over goes to the model at rest. */
+  weight: number;
+}
+
+/** One animation, to be blended with others. */
+export interface Blended {
+  /** By index or name. */
+  animation: number | string;
+  /** In seconds. */
+  time: number;
+  /** From 0 to 1. */
+  weight: number;
+  /** True by default. */
+  loop?: boolean;
+}
+
+/** The nodes and materials of one copy of a model, and what moves them. */
+export interface ModelBody extends Disposable {
+  /** Its animations. */
+  readonly clips: readonly Clip[];
+  /** The names of its material variants. */
+  readonly variants: readonly string[];
+  /** Its cameras. */
+  readonly cameras: readonly Camera[];
+  /** Its materials. */
+  readonly materials: readonly Material[];
+  /** Present if it was built from a scene's description. */
+  readonly description?: Description;
+  /** The result does not depend on the pose before. No layers mean the rest pose. */
+  pose(layers: readonly PoseLayer[]): void;
+  /** Undefined stands for the default. */
+  setVariant(name: string | undefined): void;
+}
+
+/** What all copies of a model share. It is disposed with the last of them. */
+export interface ModelRecipe extends Disposable {
+  /** Makes a copy below `root`. With `ownMaterials`, it shares no material with another. */
+  build(root: Node, ownMaterials: boolean): ModelBody;
+}
+
+/** A recipe, with where it came from. */
 export interface ModelSource {
   /** The file's name. */
   name: string;
-  /** Its structure. */
-  asset: Pick<LoadedAsset, "nodes" | "roots" | "clips" | "variants" | "files" | "mentionedFiles" | "up">;
-  /** By index. */
-  meshes: Mesh[];
-  /** By index. */
-  materials: Material[];
-  /** The textures and buffers that its materials came with. */
-  resources: Resource[];
+  /** Makes its copies. */
+  recipe: ModelRecipe;
+  /** As on `Model`. */
+  files?: readonly string[];
+  /** As on `Model`. */
+  mentionedFiles?: readonly string[];
+  /** As on `Model`. */
+  up?: UpAxis;
   /** How many copies are not yet disposed. */
   users: number;
 }
@@ -48,58 +90,50 @@ export function pick<Item>(what: string, items: readonly Item[], names: string[]
  * `dispose()` or `using` frees its meshes and textures once every clone is disposed too.
  */
 export class Model extends Node implements Disposable {
-  /** Its animations, for `pose`. */
-  readonly clips: readonly Clip[];
-  /** The names of its material variants, for `setVariant`. */
-  readonly variants: readonly string[];
   /** The other files that it was read from, such as textures. */
   readonly files: readonly string[];
   /** The files that it names and did not need, such as the texture of a material that nothing uses. */
   readonly mentionedFiles: readonly string[];
   /** The axis that points up in files of its kind. It is loaded as it is stored, whichever that is. */
   readonly up: "y" | "-y" | "z";
-  /** The file's own cameras. */
-  readonly cameras: readonly Camera[];
-  /** Its materials, in the file's order. Clones share all but those that are animated. */
-  readonly materials: readonly Material[];
   readonly #source: ModelSource;
-  readonly #objects: Animated;
-  /** What the present pose changed, with the values from before it. */
-  #posed: { clip: Clip; tracks: { binding?: Binding; rest?: readonly number[] }[] } | undefined;
+  readonly #body: ModelBody;
   #disposed = false;
 
   /** `renderer.load` makes models. */
   constructor(source: ModelSource, ownMaterials = false) {
     super({ name: source.name });
-    const { nodes, roots, clips = [], variants = [] } = source.asset;
     this.#source = source;
+    this.#body = source.recipe.build(this, ownMaterials);
     source.users++;
-    const animated = new Set(
-      clips.flatMap(({ tracks }) => tracks.flatMap(({ target }) => target.kind === "material" ? target.index : [])),
-    );
-    const materials = source.materials.map((material, index) =>
-      ownMaterials || animated.has(index) ? material.clone() : material
-    );
-    this.#objects = {
-      nodes: nodes.map((node) => new Node(transformOf(node))),
-      materials,
-      lights: new Map(),
-      cameras: new Map(),
-    };
-    nodes.forEach((node, index) => this.#furnish(node, index));
-    for (const root of roots) this.add(this.#objects.nodes[root]);
+    this.files = source.files ?? [];
+    this.mentionedFiles = source.mentionedFiles ?? [];
+    this.up = source.up ?? "y";
+  }
 
-    const shown = new Set(this.walk());
-    this.cameras = [...this.#objects.cameras.values()].filter((camera) => shown.has(camera));
-    this.materials = materials;
-    this.variants = variants;
-    this.files = source.asset.files;
-    this.mentionedFiles = source.asset.mentionedFiles;
-    this.up = source.asset.up ?? "y";
-    this.clips = clips.map(({ name, tracks }) => ({
-      name,
-      duration: tracks.reduce((end, { times }) => Math.max(end, times.at(-1)!), 0),
-    }));
+  /** Its animations, for `pose`. */
+  get clips(): readonly Clip[] {
+    return this.#body.clips;
+  }
+
+  /** The names of its material variants, for `setVariant`. */
+  get variants(): readonly string[] {
+    return this.#body.variants;
+  }
+
+  /** The file's own cameras. */
+  get cameras(): readonly Camera[] {
+    return this.#body.cameras;
+  }
+
+  /** Its materials, in the file's order. Clones share all but those that are animated. */
+  get materials(): readonly Material[] {
+    return this.#body.materials;
+  }
+
+  /** What a scene file says beyond its objects, and a way to change those. Other models have none. */
+  get description(): Description | undefined {
+    return this.#body.description;
   }
 
   /** One of its animations, by index or name. */
@@ -109,8 +143,9 @@ export class Model extends Node implements Disposable {
 
   /** One of the file's cameras, by index, by its name or by that of its node. */
   camera(key: number | string): Camera {
-    const byNode = this.cameras.find((camera) => camera.parent?.name === key);
-    return byNode ?? pick("camera", this.cameras, this.cameras.map(({ name }) => name), key);
+    const { cameras } = this;
+    const named = cameras.find(({ name }) => name === key) ?? cameras.find(({ parent }) => parent?.name === key);
+    return named ?? pick("camera", cameras, cameras.map(({ name }) => name), key);
   }
 
   /**
@@ -119,28 +154,23 @@ export class Model extends Node implements Disposable {
    */
   pose(animation: number | string | null, seconds = 0, { loop = true }: { loop?: boolean } = {}): this {
     checkArgument(Number.isFinite(seconds), `a pose's time cannot be ${seconds}`);
-    const clip = animation === null ? undefined : this.clip(animation);
-    if (this.#posed?.clip !== clip) {
-      writeAll(this.#posed?.tracks.map(({ binding, rest }) => [binding, rest!]) ?? []);
-      this.#posed = undefined;
-    }
-    if (!clip) return this;
-    const { tracks } = this.#source.asset.clips![this.clips.indexOf(clip)];
-    this.#posed ??= {
-      clip,
-      tracks: tracks.map((track) => bind(track, this.#objects)).map((binding) => ({ binding, rest: binding?.read() })),
-    };
-    const time = loop && clip.duration > 0 && Math.fround(seconds) > clip.duration ? seconds % clip.duration : seconds;
-    writeAll(this.#posed.tracks.map(({ binding }, index) => [binding, sample(tracks[index], time)]));
+    return this.blend(animation === null ? [] : [{ animation, time: seconds, weight: 1, loop }]);
+  }
+
+  /** Poses it between several animations, as in a cross-fade. What their weights leave of 1 goes to the rest pose. */
+  blend(animations: readonly Blended[]): this {
+    this.#body.pose(animations.map(({ animation, time, weight, loop = true }) => {
+      checkArgument(Number.isFinite(time) && weight >= 0, "a blend needs a time, and a weight of 0 or more");
+      const clip = this.clip(animation);
+      const repeats = loop && clip.duration > 0 && Math.fround(time) > Math.fround(clip.duration);
+      return { clip: this.clips.indexOf(clip), time: repeats ? time % clip.duration : time, weight };
+    }));
     return this;
   }
 
   /** Switches to one of its material variants, or back to the default with null. */
   setVariant(variant: number | string | null): this {
-    const name = variant === null ? undefined : pick("variant", this.variants, [...this.variants], variant);
-    this.#source.asset.nodes.forEach(({ parts }, index) => {
-      if (parts?.some(({ variants }) => variants)) this.#dress(index, name);
-    });
+    this.#body.setVariant(variant === null ? undefined : pick("variant", this.variants, [...this.variants], variant));
     return this;
   }
 
@@ -155,54 +185,12 @@ export class Model extends Node implements Disposable {
     if (this.#disposed) return;
     this.#disposed = true;
     this.remove();
-    const { meshes, materials, resources } = this.#source;
-    this.materials.forEach((material, index) => material !== materials[index] && material.dispose());
-    if (--this.#source.users > 0) return;
-    for (const resource of [...materials, ...meshes, ...resources]) resource.dispose();
+    this.#body[Symbol.dispose]();
+    if (--this.#source.users === 0) this.#source.recipe[Symbol.dispose]();
   }
 
   /** Calls `dispose()`. */
   [Symbol.dispose](): void {
     this.dispose();
   }
-
-  #dress(index: number, variant?: string): void {
-    this.#objects.nodes[index].parts = this.#source.asset.nodes[index].parts!.map((
-      { mesh, material, variants = {} },
-    ) => ({
-      mesh: this.#source.meshes[mesh],
-      material: this.#objects
-        .materials[variant !== undefined && Object.hasOwn(variants, variant) ? variants[variant] : material],
-    }));
-  }
-
-  #furnish(
-    { children = [], parts, morphWeights, skin, instances, camera, light, extras }: AssetNode,
-    index: number,
-  ): void {
-    const { nodes, cameras, lights } = this.#objects;
-    const node = nodes[index];
-    const matrixAt = (
-      matrices: Float32Array | Float64Array,
-      i: number,
-    ): number[] => [...matrices.subarray(16 * i, 16 * i + 16)];
-    for (const child of children) node.add(nodes[child]);
-    if (parts) this.#dress(index);
-    if (extras) node.extras = extras;
-    if (morphWeights) node.morphWeights = morphWeights;
-    if (instances) node.instances = new Instances(instances.length / 16, (i) => ({ matrix: matrixAt(instances, i) }));
-    if (light) {
-      const { type, ...options } = light;
-      lights.set(index, node.add(new Light(type, options)));
-    }
-    if (camera) cameras.set(index, node.add(Object.assign(new Camera({ name: camera.name }), { lens: camera.lens })));
-    node.skin = skin && {
-      joints: skin.joints.map((joint) => nodes[joint]),
-      inverseBindMatrices: skin.joints.map((_, i) => matrixAt(skin.inverseBindMatrices, i)),
-    };
-  }
-}
-
-function transformOf({ name, position, rotation, scale, visible }: AssetNode): ConstructorParameters<typeof Node>[0] {
-  return { name, position, rotation, scale, visible };
 }

@@ -62,7 +62,16 @@ const MODEL = {
   required: true,
   content: {
     "application/octet-stream": { schema: BINARY },
-    "multipart/form-data": { schema: { type: "object", properties: { file: { type: "array", items: BINARY } } } },
+    "multipart/form-data": {
+      schema: {
+        type: "object",
+        properties: {
+          file: { type: "array", items: BINARY },
+          scene: { type: "string", description: "A scene as JSON, whose paths name the form's files." },
+          stage: { type: "string", description: "A scene as JSON, on which the model stands." },
+        },
+      },
+    },
   },
 };
 const TEXT = { type: "string" };

@@ -27,6 +27,7 @@ export function fieldsIn(
   query: URLSearchParams,
   options: Options,
   files: ServiceSettings["files"] = {},
+  isForm = false,
 ): Record<string, unknown> {
   const open = openOptions(options);
   const fields: Record<string, unknown> = {};
@@ -39,7 +40,9 @@ export function fieldsIn(
     if (path) chosen.add(`${name} ${path}`);
     fields[name] = valueOf(name, open[name], path ?? text, fields[name]);
   }
-  return mapPaths(checkFields(fields, open), open, (path, _, name) => {
+  return mapPaths(checkFields(fields, open), open, (path, { inline }, name) => {
+    // It stands for the form's file of that name, which only a renderer's process can look for.
+    if (isForm && inline && !chosen.has(`${name} ${path}`)) return { name: path, bytes: new Uint8Array() };
     const known = Object.keys(files[name] ?? {});
     const hint = known.length > 0 ? suggest(path, known) : "It has no files for that.";
     checkArgument(chosen.has(`${name} ${path}`), `this service has no \`${name}\` called ${quote(path)}. ${hint}`);

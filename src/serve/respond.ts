@@ -13,7 +13,7 @@ import type { Delegate } from "../runner/child.ts";
 import type { Runner } from "../runner/runner.ts";
 import { type Answer, fileAnswer, jsonAnswer } from "./answers.ts";
 import { MOST_ANSWER_BYTES } from "./settings.ts";
-import { modelIn, type Upload } from "./upload.ts";
+import { readUpload, type Upload } from "./upload.ts";
 
 export const RESPOND_URL: string = import.meta.url;
 
@@ -50,10 +50,10 @@ async function render(shots: CheckedJob[], model: ModelBytes, runner: Runner, si
   return fileAnswer(bundle(files, files[0].name.split(/[./]/)[0]), warnings);
 }
 
-const respond: Delegate<Order, Answer> = async ({ route, fields, upload }, runner, { signal }) => {
+const respond: Delegate<Order, Answer> = async ({ route, fields: given, upload }, runner, { signal }) => {
+  const { model, fields } = await readUpload(upload, given);
   const shots = checkShots({ ...fields, input: STREAM, output: STREAM }, await pluginsOf(fields));
   for (const { size, limit } of shots) checkLimit(limit as Limits, "outputPixels", size ? size[0] * size[1] : 1);
-  const model = await modelIn(upload);
   if (route === "render") return await render(shots, model, runner, signal);
   const job = { ...shots[0], missingTextures: "skip" } as const;
   return jsonAnswer(await runner.describe(job, { input: model, name: "", ext: "" }, { signal }));

@@ -20,6 +20,8 @@ export const SERVICE_LIMITS: Limits = {
   outputPixels: 4096 ** 2,
 };
 
+export const isForm = (contentType: string): boolean => /^multipart\/form-data/i.test(contentType);
+
 export const MOST_ANSWER_BYTES = 256 * MIB;
 
 export interface ServiceSettings {

@@ -3,12 +3,15 @@ import { Buffer } from "node:buffer";
 import { once } from "node:events";
 import { buffer } from "node:stream/consumers";
 import { Busboy } from "@fastify/busboy";
+import { decodeText } from "../base/decode.ts";
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
 import { bundle } from "../batch/bundle.ts";
 import type { OutputFile } from "../batch/results.ts";
 import type { ModelBytes } from "../data/asset.ts";
-import { checkNameLength, UNNAMED } from "../data/bytes.ts";
+import { checkNameLength, isPlainObject, UNNAMED } from "../data/bytes.ts";
+import { isFileInMemory } from "../job/paths.ts";
+import { isForm } from "./settings.ts";
 
 /** A request's body, with its Content-Type and the name that its query gives it. */
 export interface Upload {
@@ -19,17 +22,30 @@ export interface Upload {
 
 const MOST_FILES = 1000;
 
+/** The fields of a form that may hold a scene, as text or as a file. */
+const SCENE_FIELDS = ["scene", "stage"];
+
+type FormFile = ModelBytes & { field: string };
+
 /** `Response.formData` would cut a file's name short at a `=` or a `;`. */
-async function filesIn(form: Uint8Array, type: string): Promise<ModelBytes[]> {
-  const files: Promise<ModelBytes>[] = [];
+async function filesIn(form: Uint8Array, type: string): Promise<FormFile[]> {
+  const files: Promise<FormFile>[] = [];
   const fields: string[] = [];
   let tooMany = false;
   try {
-    const parser = new Busboy({ headers: { "content-type": type }, preservePath: true, limits: { parts: MOST_FILES } });
+    const parser = new Busboy({
+      headers: { "content-type": type },
+      preservePath: true,
+      limits: { parts: MOST_FILES },
+      isPartAFile: (field, contentType, name) =>
+        name !== undefined || contentType === "application/octet-stream" || SCENE_FIELDS.includes(field!),
+    });
     parser.on("partsLimit", () => tooMany = true);
     parser.on("field", (name) => fields.push(name));
-    parser.on("file", (_, stream, name) => {
-      files.push(buffer(stream).then((bytes) => ({ name: name || UNNAMED, bytes })));
+    parser.on("file", (field, stream, given) => {
+      // A Blob in a form is called "blob".
+      const name = SCENE_FIELDS.includes(field) && (!given || given === "blob") ? `${field}.json` : given || UNNAMED;
+      files.push(buffer(stream).then((bytes) => ({ field, name, bytes })));
       files.at(-1)!.catch(() => {}); // The parser fails too.
     });
     await once(parser.end(Buffer.from(form.buffer, form.byteOffset, form.length)), "finish");
@@ -41,17 +57,70 @@ async function filesIn(form: Uint8Array, type: string): Promise<ModelBytes[]> {
   return await Promise.all(files);
 }
 
+type Fields = Record<string, unknown>;
+
+/** Fills in the options that name a file of the form, and gives the files that are left for the input. */
+function attach(fields: Fields, files: FormFile[]): { fields: Fields; left: FormFile[] } {
+  const all = Object.fromEntries(files.map(({ name, bytes }) => [name, bytes]));
+  const taken = new Set<FormFile>();
+  function take(file: FormFile): ModelBytes {
+    taken.add(file);
+    // A stage or a preset may read the others.
+    return { name: file.name, bytes: file.bytes, files: /\.(json|gltf|obj)$/i.test(file.name) ? all : undefined };
+  }
+  function visit(value: unknown): unknown {
+    if (!isFileInMemory(value)) {
+      if (Array.isArray(value)) return value.map(visit);
+      return isPlainObject(value)
+        ? Object.fromEntries(Object.entries(value).map(([key, each]) => [key, visit(each)]))
+        : value;
+    }
+    const file = files.find(({ name }) => name === value.name);
+    checkArgument(file, `neither this service nor the form has a file called ${quote(value.name)}`);
+    return take(file);
+  }
+  const stage = files.find(({ field }) => field === "stage");
+  return {
+    fields: { ...visit(fields) as Fields, ...stage && { stage: take(stage) } },
+    left: files.filter((file) => !taken.has(file)),
+  };
+}
+
+function inputAmong(files: FormFile[], left: FormFile[], name: string | undefined, entry: unknown): ModelBytes {
+  checkArgument(left.length > 0, "the form holds no model");
+  const isScene = ({ name, bytes }: FormFile): boolean =>
+    /\.json$/i.test(name) && /"backlot"\s*:\s*"scene"/.test(decodeText(bytes.subarray(0, 2 ** 20)));
+  const scenes = entry === undefined ? left.filter(isScene) : [];
+  const chosen = left.find(({ field }) => field === "scene") ?? (scenes.length === 1 ? scenes[0] : undefined);
+  if (chosen) {
+    return {
+      name: chosen.name,
+      bytes: chosen.bytes,
+      files: Object.fromEntries(files.map(({ name, bytes }) => [name, bytes])),
+    };
+  }
+  // What a stage is made of is no candidate.
+  const stages = files.filter((file) => !left.includes(file) && isScene(file)).map(({ bytes }) => decodeText(bytes));
+  const own = left.filter(({ name }) => !stages.some((text) => text.includes(JSON.stringify(name))));
+  const [first, second] = own.length > 0 ? own : left;
+  return second
+    ? bundle((own.length > 0 ? own : left) as unknown as OutputFile[], name || UNNAMED)
+    : { name: name || first.name, bytes: first.bytes };
+}
+
 /** Several files are read as a zip of them would be, which finds the model among them and its textures. */
-export async function modelIn({ bytes, type, name }: Upload): Promise<ModelBytes> {
+export async function readUpload(
+  { bytes, type, name }: Upload,
+  given: Fields,
+): Promise<{ model: ModelBytes; fields: Fields }> {
   checkNameLength(name ?? "");
-  if (!/^multipart\/form-data/i.test(type)) return { name: name || UNNAMED, bytes };
+  if (!isForm(type)) return { model: { name: name || UNNAMED, bytes }, fields: given };
 
   const files = await filesIn(bytes, type);
   checkArgument(files.length > 0, "the form holds no file");
   for (const file of files) checkNameLength(file.name);
   const [twice] = [...Map.groupBy(files, ({ name }) => name)].find(([, { length }]) => length > 1) ?? [];
   checkArgument(twice === undefined, `the form holds two files called ${quote(twice)}`);
-  return files.length === 1
-    ? { ...files[0], name: name || files[0].name }
-    : bundle(files as OutputFile[], name || UNNAMED);
+  const { fields, left } = attach(given, files);
+  return { model: inputAmong(files, left, name, fields.entry), fields };
 }

@@ -17,7 +17,7 @@ import type { Exchange } from "./exchange.ts";
 import type { Metrics } from "./metrics.ts";
 import { fieldsIn } from "./query.ts";
 import { type Order, RESPOND_URL } from "./respond.ts";
-import { DEFAULTS, SERVICE_LIMITS, type ServiceSettings } from "./settings.ts";
+import { DEFAULTS, isForm, SERVICE_LIMITS, type ServiceSettings } from "./settings.ts";
 
 export class Work implements AsyncDisposable {
   readonly catalog: Catalog;
@@ -90,7 +90,8 @@ export class Work implements AsyncDisposable {
     const query = new URLSearchParams(exchange.query);
     const name = query.get("name") ?? undefined;
     query.delete("name");
-    const fields = fieldsIn(query, this.catalog.options, this.#files);
+    const type = exchange.request.headers["content-type"] ?? "";
+    const fields = fieldsIn(query, this.catalog.options, this.#files, isForm(type));
     const { timeout, limit } = this.#own;
     const late = new AbortController();
     const signal = AbortSignal.any([late.signal, exchange.left]);
@@ -102,7 +103,7 @@ export class Work implements AsyncDisposable {
     try {
       const bytes = await exchange.body(limit, signal);
       checkArgument(bytes.length > 0, "the request has no body. Send the model as it is, or a form of its files.");
-      const upload = { bytes, name, type: exchange.request.headers["content-type"] ?? "" };
+      const upload = { bytes, name, type };
       return await this.#pool.use(signal, (runner) => this.#delegate({ route, fields, upload }, runner, signal));
     } catch (error) {
       throw signal.reason ?? error;

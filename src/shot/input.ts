@@ -5,12 +5,15 @@ import type { CheckedJob } from "../job/job.ts";
 import { OutputNames, type Task } from "../job/task.ts";
 import type { LoadOptions } from "../renderer/load.ts";
 import type { Model } from "../scene/model.ts";
+import type { Scene } from "../scene/scene.ts";
 import type { Loader } from "./look.ts";
 
 export interface ShotContext extends Required<Pick<LoadOptions, "onWarning">>, Pick<LoadOptions, "signal"> {
   loader: Loader;
   job: CheckedJob;
   task: Task;
+  /** One to set up again, so that the device keeps its copy. It may be left empty. */
+  scene?: Scene;
 }
 
 export async function loadOptionsOf({ job, task }: Pick<ShotContext, "job" | "task">): Promise<LoadOptions> {

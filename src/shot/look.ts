@@ -1,13 +1,17 @@
 // What every input of a job shares. It is made once, and its files are watched.
-import { absolutePath } from "../base/files.ts";
-import { checkChoice } from "../base/names.ts";
+import { decodeText } from "../base/decode.ts";
+import { BacklotError, invalid } from "../base/errors.ts";
+import { absolutePath, isFile } from "../base/files.ts";
+import { checkChoice, quote } from "../base/names.ts";
 import type { ModelBytes } from "../data/asset.ts";
 import type { Catalog } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
+import { isFileInMemory } from "../job/paths.ts";
 import { filesOfJob, stampOf } from "../job/sources.ts";
 import type { Material } from "../material/material.ts";
-import { readPreset } from "../material/preset.ts";
-import type { Texture } from "../material/texture.ts";
+import { materialOfPreset, parsePreset, readPreset } from "../material/preset.ts";
+import type { Shader } from "../material/shader.ts";
+import { Texture } from "../material/texture.ts";
 import type { JobContext, JobFeature } from "../plugin/jobs.ts";
 import type { LoadOptions } from "../renderer/load.ts";
 import type { Renderer } from "../renderer/renderer.ts";
@@ -24,6 +28,8 @@ export interface Look extends Disposable {
   material?: Material;
   /** What each of the catalog's features prepared. */
   prepared: Map<JobFeature, unknown>;
+  /** The models, such as a stage, whose own options apply to each shot. */
+  directors: Model[];
   /** For the result of each input. */
   warnings: string[];
   /** The files that it was made from. */
@@ -45,6 +51,23 @@ function filesOfMaterial(material: Material): string[] {
   ];
 }
 
+/** It may read only the files that came with it. */
+async function presetInMemory(
+  { name, bytes, files = {} }: ModelBytes,
+  shaders: readonly Shader[],
+  warn: (message: string) => void,
+): Promise<Material> {
+  return materialOfPreset(name, await parsePreset(name, decodeText(bytes)), {
+    shaders,
+    shader: () => invalid("a preset in memory can bring no GLSL"),
+    texture: (path) =>
+      Object.hasOwn(files, path)
+        ? Texture.fromBytes(files[path], path)
+        : invalid(`${quote(path)} did not come with it`),
+    warn,
+  });
+}
+
 /** Refuses a job that names a way of drawing that a renderer lacks. */
 export function checkDrawable({ tonemap, engine }: CheckedJob, renderer: Renderer): void {
   checkChoice("a tone mapping", tonemap, renderer.toneMappings);
@@ -55,20 +78,30 @@ export async function prepareLook(job: CheckedJob, catalog: Catalog, loader: Loa
   using stack = new DisposableStack();
   const stamps = new Map(filesOfJob(job, catalog.options).map((path) => [path, stampOf(path)]));
   const warnings: string[] = [];
-  const material = job.material === undefined
-    ? undefined
-    : stack.use(await readPreset(job.material, loader.shaders, (warning) => warnings.push(warning)));
-  for (const path of material ? filesOfMaterial(material) : []) stamps.set(path, stampOf(path));
+  const directors: Model[] = [];
+  const warn = (warning: string): void => {
+    warnings.push(warning);
+  };
   const context: JobContext = {
+    texture(file) {
+      if (isFileInMemory(file)) return stack.use(Texture.fromBytes(file.bytes, file.name));
+      if (!isFile(file as string)) throw new BacklotError("NOT_FOUND", `there is no file ${quote(file)}`);
+      return stack.use(Texture.fromFile(file as string));
+    },
+    async preset(file) {
+      if (isFileInMemory(file)) return stack.use(await presetInMemory(file, loader.shaders, warn));
+      const material = stack.use(await readPreset(file as string, loader.shaders, warn));
+      for (const path of filesOfMaterial(material)) stamps.set(path, stampOf(path));
+      return material;
+    },
     use: (held) => stack.use(held),
     preload: (environment) => loader.preload(environment, { limits: job.limit }),
-    async load(path, { root } = {}) {
+    async load(file, { root, givesLook } = {}) {
       const { limit: limits, missingTextures } = job;
-      const onWarning = (warning: string): void => {
-        warnings.push(warning);
-      };
-      const model = stack.use(await loader.load(path, { root, limits, missingTextures, onWarning }));
-      for (const file of [path, ...model.files]) stamps.getOrInsertComputed(absolutePath(file), stampOf);
+      const model = stack.use(await loader.load(file as string, { root, limits, missingTextures, onWarning: warn }));
+      const paths = [...typeof file === "string" ? [file] : [], ...model.files];
+      for (const path of paths) stamps.getOrInsertComputed(absolutePath(path), stampOf);
+      if (givesLook) directors.push(model);
       return model;
     },
     async readCameras(source) {
@@ -77,6 +110,7 @@ export async function prepareLook(job: CheckedJob, catalog: Catalog, loader: Loa
       return cameras;
     },
   };
+  const material = job.material === undefined ? undefined : await context.preset(job.material);
   const prepared = new Map<JobFeature, unknown>();
   for (const feature of catalog.features) prepared.set(feature, await feature.prepare?.(job, context));
   const kept = stack.move();
@@ -84,6 +118,7 @@ export async function prepareLook(job: CheckedJob, catalog: Catalog, loader: Loa
     catalog,
     material,
     prepared,
+    directors,
     warnings,
     sources: [...stamps.keys()],
     isCurrent: () => stamps.entries().every(([path, stamp]) => stampOf(path) === stamp),

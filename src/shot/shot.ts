@@ -22,6 +22,7 @@ import { Scene } from "../scene/scene.ts";
 import { findSubject, type Subject } from "../scene/subject.ts";
 import { placeCameras } from "./cameras.ts";
 import { depthScaleFor } from "./depth_scale.ts";
+import { Direction } from "./direction.ts";
 import type { ShotContext } from "./input.ts";
 import { lensFor } from "./lens.ts";
 import type { Look } from "./look.ts";
@@ -40,10 +41,15 @@ export interface ReadyShot extends Disposable {
   sources: string[];
   /** The longest side that its pictures can show of each texture that need not be whole. */
   textureSides(): Map<Texture, number>;
-  /** Poses the model for a time in seconds. */
-  pose(time: number): void;
-  /** Poses the scene for a frame, whatever frame came before, and gives its camera, which is the same object for all. */
-  cameraFor(frame: number): Camera;
+  /** Whether its cameras or its ground were fitted to where things are. */
+  readonly isMeasured: boolean;
+  /** Whether its pose depends on the time. */
+  moves: boolean;
+  /**
+   * Poses the scene for a frame, whatever frame came before, and gives its camera, which is the same object for all.
+   * `time` is the frame's own by default.
+   */
+  cameraFor(frame: number, time?: number): Camera;
 }
 
 /** A job that gives or writes coordinates means the file's own, unless it says otherwise. */
@@ -69,7 +75,6 @@ function applyModelOptions(model: Model, job: CheckedJob, look: Look): Material[
       if (job.doubleSided && !isCanvas(part)) part.material.doubleSided = true;
     }
   }
-  if (materials.size === 0) throw new BacklotError("INVALID_INPUT", "it has no mesh to draw");
   return [...materials];
 }
 
@@ -87,14 +92,28 @@ function chooseDepthScale(shot: Shot, job: CheckedJob, { catalog }: Look, timeli
 
 async function setUp(context: ShotContext, model: Model, look: Look, run: Run): Promise<ReadyShot> {
   const { loader, task, signal, onWarning } = context;
-  const job = { ...context.job, seed: task.seed ?? context.job.seed };
+  const direction = new Direction({ ...context.job, seed: task.seed ?? context.job.seed }, model, look);
+  const job = direction.jobAt(context.job.time ?? 0);
   using stack = new DisposableStack();
   for (const warning of look.warnings) onWarning(warning);
   const { background, tonemap: toneMapping, exposure, engine: technique } = job;
-  const scene = new Scene({ environment: null, background, toneMapping, exposure, technique });
+  const scene = Object.assign(context.scene ?? new Scene(), {
+    environment: null,
+    background: background ?? "transparent",
+    toneMapping,
+    exposure,
+    technique,
+    settings: {},
+  });
+  for (const child of scene.children) child.remove();
   const materials = applyModelOptions(scene.add(model), job, look);
-  const timeline = new Timeline(model, job, run);
-  const subject = (): Subject => findSubject(shot.stage ? model : scene, timeline.poses());
+  if (materials.length === 0 && !context.scene) throw new BacklotError("INVALID_INPUT", "it has no mesh to draw");
+  const timeline = new Timeline(model, () => shot.stage, job, run);
+  let isMeasured = false;
+  function subject(): Subject {
+    isMeasured = true;
+    return findSubject(shot.stage ? model : scene, timeline.poses());
+  }
   const sources = [...typeof task.input === "string" ? [resolve(task.input)] : [], ...model.files, ...look.sources];
   const changes: ((frame: number, place: FramePlace) => void)[] = [];
   let planned: Plan | undefined = undefined;
@@ -107,6 +126,7 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
     view: {},
     notes: {},
     animation: timeline.animation,
+    duration: direction.duration,
     get plan(): Plan {
       checkArgument(planned, '`shot.plan` can be read from the phase "finish" on');
       return planned;
@@ -129,7 +149,14 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
   Object.defineProperty(shot, "plan", { enumerable: false });
 
   async function dress(features: JobFeature[]): Promise<void> {
-    for (const feature of features) await feature.dress?.(shot, job, look.prepared.get(feature));
+    for (const feature of features) {
+      await feature.dress?.(shot, job, look.prepared.get(feature));
+      feature.update?.(shot, job);
+    }
+  }
+  function pose(time: number): void {
+    timeline.pose(time);
+    if (direction.isKeyed) direction.update(shot, time);
   }
   await dress(look.catalog.features.filter(({ phase }) => phase !== "finish"));
   const path = await placeCameras(shot, job, look, subject);
@@ -141,12 +168,13 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
   }
   await dress(look.catalog.features.filter(({ phase }) => phase === "finish"));
   for (const dataset of datasetsOf(job, look.catalog)) (await writerOf(dataset)).dress?.(shot, job);
+  Object.assign(scene.settings, direction.settingsAt(job.time ?? 0));
 
   // One camera follows that of each frame, so that a run may jump between any.
   const follower = stack.adopt(new Camera(), (camera) => camera.remove());
 
-  function cameraFor(frame: number): Camera {
-    timeline.pose(plan.timeOf(frame));
+  function cameraFor(frame: number, time: number = plan.timeOf(frame)): Camera {
+    pose(time);
     const place = plan.placeOf(frame);
     for (const change of changes) change(place.frame, place);
     const { camera, size } = plan.at(frame);
@@ -162,12 +190,17 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
     sources,
     up: upOf(model, job, look),
     depthScale,
-    pose: (time) => timeline.pose(time),
+    get isMeasured(): boolean {
+      return isMeasured;
+    },
+    moves: timeline.hasAnimation,
     cameraFor,
     textureSides() {
       // In an animation, any part may come close.
-      const isSteady = path.isSteady && !job.lens && (timeline.animation === null || plan.count === 1);
-      return isSteady ? textureSides(model, plan.at(0).camera, shot.size, plan.count > 1) : new Map();
+      const isSteady = path.isSteady && !job.lens && (!timeline.hasAnimation || plan.count === 1);
+      if (!isSteady) return new Map();
+      timeline.pose(plan.timeOf(0));
+      return textureSides(model, plan.at(0).camera, shot.size, plan.count > 1);
     },
     [Symbol.dispose]: () => kept.dispose(),
   };

@@ -32,33 +32,58 @@ export function runOf(formats: Formats, job: CheckedJob, task: Task): Run {
 const MOST_POSES = 600;
 
 export class Timeline {
+  /** The input's. */
   readonly animation: number | string | null;
-  /** Whether every moment is at the job's `time`. */
-  readonly isStopped: boolean;
   readonly #model: Model;
+  readonly #stage: () => Model | undefined;
   readonly #job: CheckedJob;
   readonly #run: Run;
   /** Each of the file's lights that the job scales, with its own intensity in the present pose. */
   readonly #lights = new Map<Light, number>();
 
-  constructor(model: Model, job: CheckedJob, run: Run) {
+  /** `stage` gives the shot's, once it has one. */
+  constructor(model: Model, stage: () => Model | undefined, job: CheckedJob, run: Run) {
     this.#model = model;
+    this.#stage = stage;
     this.#job = job;
     this.#run = run;
-    const { clock } = job.frameLayout;
-    // A time, or a run in which nothing else moves, means the first animation.
-    const isImplied = job.time !== undefined || (run !== "still" && clock === "running");
-    this.animation = job.animation ?? (isImplied && model.clips.length > 0 ? 0 : null);
-    const onlyPoses = clock === "optional" && job.animation === undefined && this.animation !== null;
-    this.isStopped = clock === "stopped" || onlyPoses;
+    this.animation = job.animation ?? this.#impliedFor(model);
     for (const node of job.lights === undefined ? [] : model.walk()) {
       if (node instanceof Light) this.#lights.set(node, node.intensity);
     }
   }
 
-  /** Whether the model's pose differs from moment to moment. */
+  /** Whether the input or its stage is posed by an animation. */
+  get hasAnimation(): boolean {
+    return this.animation !== null || this.#impliedFor(this.#stage()) !== null;
+  }
+
+  /** Whether every moment is at the job's `time`. */
+  get isStopped(): boolean {
+    const { frameLayout: { clock }, animation } = this.#job;
+    const isTimed = [this.#model, this.#stage()].some((model) => model?.description?.isTimed);
+    const onlyPoses = clock === "optional" && animation === undefined && !isTimed && this.hasAnimation;
+    return clock === "stopped" || onlyPoses;
+  }
+
+  /** Whether the pose differs from moment to moment. */
   get plays(): boolean {
-    return this.animation !== null && !this.isStopped;
+    return this.hasAnimation && !this.isStopped;
+  }
+
+  /** A time, or a run in which nothing else moves, means the first animation. A scene's keys play in any run. */
+  #impliedFor(model: Model | undefined): 0 | null {
+    const { time, frameLayout: { clock } } = this.#job;
+    const runs = clock === "running" || (clock === "optional" && model?.description?.isTimed === true);
+    return (time !== undefined || (this.#run !== "still" && runs)) && model?.clips.length ? 0 : null;
+  }
+
+  /** A stage with keys directs the film. Otherwise it lasts as long as the input's animation. */
+  #seconds(): number | undefined {
+    const stage = this.#stage();
+    const ofStage = this.#impliedFor(stage) === null ? undefined : stage!.clip(0).duration;
+    if (this.animation === null || (stage?.description?.isTimed && ofStage !== undefined)) return ofStage;
+    return this.#model.clip(this.animation).duration;
   }
 
   /** `duration` is that of whatever moves where no animation does. */
@@ -66,7 +91,7 @@ export class Timeline {
     const { frameLayout: { moments: stated, views }, fps, limit } = this.#job;
     if (stated !== undefined) return stated;
     if (this.#run === "still") return 1;
-    const seconds = this.animation === null ? duration : this.#model.clip(this.animation).duration;
+    const seconds = this.#seconds() ?? duration;
     if (seconds === undefined && this.#run === "video") {
       throw new BacklotError("INVALID_INPUT", "it has no animation to make a video of. Add `turntable`, or `frames`.");
     }
@@ -85,6 +110,8 @@ export class Timeline {
   pose(time: number): void {
     for (const [light, own] of this.#lights) light.intensity = own;
     this.#model.pose(this.animation, time);
+    // Its cameras and lights may follow the input.
+    this.#stage()?.pose(this.#impliedFor(this.#stage()), time);
     for (const light of this.#lights.keys()) {
       this.#lights.set(light, light.intensity);
       light.intensity *= this.#job.lights!;

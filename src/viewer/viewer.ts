@@ -1,6 +1,7 @@
 // A job's one input in a live window, with a camera that the user steers and a picture that follows its files.
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import type { Box } from "../base/box.ts";
 import { asBacklotError, type BacklotError } from "../base/errors.ts";
 import { addScaled, RADIANS_PER_DEGREE, type Size, toVec3, type Vec3, vec3 } from "../base/math.ts";
 import { catalogOf } from "../job/catalog.ts";
@@ -33,6 +34,10 @@ interface Loaded extends Disposable {
   ready: ReadyShot;
   /** Whether it has an animation, or a shader that reads the time. */
   moves: boolean;
+  /** Of its animation, in seconds. */
+  duration: number | undefined;
+  /** Around the model as it starts. */
+  box: Box;
 }
 
 const WINDOW_SIZE: Size = [1024, 768];
@@ -50,6 +55,8 @@ export class Viewer {
   #loaded: Loaded | undefined;
   #camera: Camera | undefined;
   #orbit: Orbit | undefined;
+  /** Where the shot's own camera was last seen to be. */
+  #taken: Vec3 | undefined;
   #time: number;
   #posed: ReadyShot | undefined;
   #losses = 0;
@@ -111,12 +118,27 @@ export class Viewer {
     await this.#renderer.save(path, this.#loaded!.ready.shot.scene, this.#camera!, { size, time, quality, antialias });
   }
 
+  /** Pauses, and goes some seconds on or back. It stays within an animation. */
+  scrub(seconds: number): void {
+    const { duration = Infinity } = this.#loaded!;
+    const within = this.#time > duration && duration > 0 ? this.#time % duration : this.#time;
+    const time = Math.max(0, Math.min(duration, within + seconds));
+    this.playing = false;
+    if (Number.isFinite(time)) this.#time = time;
+    this.#renderer.window.title = `${this.#input}: ${this.#time.toFixed(2)} s`;
+  }
+
   resetCamera(): void {
-    const { ready } = this.#loaded!;
-    const { worldPosition: eye, worldMatrix, lens } = ready.cameraFor(0);
-    this.#posed = undefined; // That has put the model in its first pose.
+    this.#takeView(this.#loaded!.ready.cameraFor(0, this.#time));
+  }
+
+  close(): void {
+    this.#renderer.close();
+  }
+
+  #takeView({ worldPosition: eye, worldMatrix, lens }: Camera): void {
     const forward = vec3.negate([0, 0, 0], vec3.normalize([0, 0, 0], worldMatrix.slice(8, 11)));
-    const { box } = findSubject(ready.shot.model);
+    const { box } = this.#loaded!;
     const depth = box.isEmpty ? 0 : vec3.dot(vec3.subtract([0, 0, 0], box.center, eye), forward);
     const distance = depth > 0 ? depth : 1;
     const target = this.#job.target ?? addScaled(eye, toVec3(forward), distance);
@@ -125,11 +147,8 @@ export class Viewer {
       orthographic: false,
     });
     if (lens.type === "orthographic") camera.lens = { type: lens.type, height: lens.height };
+    this.#taken = camera.position;
     this.#steer(camera, target);
-  }
-
-  close(): void {
-    this.#renderer.close();
   }
 
   #steer(camera: Camera, target: Vec3): void {
@@ -168,7 +187,13 @@ export class Viewer {
     if (this.#renderer.window.time === this.#time && this.#posed === ready) return;
     this.#renderer.window.time = this.#time;
     this.#posed = ready;
-    ready.pose(this.#time);
+    const camera = ready.cameraFor(0, this.#time);
+    if (this.#follows) this.#takeView(camera);
+  }
+
+  /** A camera that the scene moves is followed until the user steers. */
+  get #follows(): boolean {
+    return this.#loaded!.ready.plan.isGiven && this.#camera?.position === this.#taken;
   }
 
   #report(error?: BacklotError): void {
@@ -196,8 +221,11 @@ export class Viewer {
     const timed = ready.shot.model.walk().some(({ material }) =>
       Object.values(material?.shader.data.files ?? {}).some((text) => /\bu(Time|Frame)\b/.test(text))
     );
+    const { model, animation, duration = animation === null ? undefined : model.clip(animation).duration } = ready.shot;
+    ready.cameraFor(0);
+    const { box } = findSubject(model);
     const kept = stack.move();
-    return { ready, moves: timed || ready.shot.animation !== null, [Symbol.dispose]: () => kept.dispose() };
+    return { ready, duration, box, moves: timed || ready.moves, [Symbol.dispose]: () => kept.dispose() };
   }
 
   /** What was read again replaces what is shown only once a frame of it has been drawn. */
@@ -207,7 +235,9 @@ export class Viewer {
       loaded = await this.#load(signal);
       await this.#renderer.render(loaded.ready.shot.scene, this.#camera!, { size: [1, 1] });
       [loaded, this.#loaded] = [this.#loaded, loaded];
-      this.#steer(this.#camera!, this.#orbit!.target);
+      // An edit to the scene's camera shows, unless the user has steered.
+      if (this.#camera!.position === this.#taken && this.#loaded.ready.plan.isGiven) this.resetCamera();
+      else this.#steer(this.#camera!, this.#orbit!.target);
       this.#report();
     } catch (error) {
       if (!this.#renderer.closed) this.#report(asBacklotError(error));

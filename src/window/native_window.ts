@@ -20,6 +20,8 @@ const KEY_NAMES: Record<number, string> = {
   263: "ArrowLeft",
   264: "ArrowDown",
   265: "ArrowUp",
+  268: "Home",
+  269: "End",
 };
 /** A hand moves this many pixels in a click. */
 const CLICK_SLACK = 3;

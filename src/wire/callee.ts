@@ -3,6 +3,12 @@ import { asBacklotError, checkArgument } from "../base/errors.ts";
 import { settlesWithin } from "../base/waiting.ts";
 import { decode, encode, type Reply, type Request, type Tell } from "./messages.ts";
 
+/** In pieces far larger than a stream's, each of which costs a turn of the event loop. A piece lasts until the next. */
+async function* standardInput(): AsyncGenerator<Uint8Array> {
+  const buffer = new Uint8Array(2 ** 20);
+  for (let count; (count = await Deno.stdin.read(buffer)) !== null;) yield buffer.subarray(0, count);
+}
+
 /** Each method states the type of its own request, which its caller is trusted to keep to. */
 export type Methods = Record<string, { call(request: unknown, signal: AbortSignal, tell: Tell): unknown }["call"]>;
 
@@ -44,7 +50,7 @@ export async function serveCalls(methods: Methods): Promise<void> {
     }
   }
 
-  for await (const request of decode<Request>(Deno.stdin.readable)) {
+  for await (const request of decode<Request>(standardInput())) {
     const { id, method } = request;
     if (method === "cancel") {
       calls.get(id)?.stop.abort();

@@ -1,9 +1,11 @@
 // The messages between a Backlot process and whoever started it: a client, or a supervisor. Node loads this file too.
 //
-// Each is the length of some JSON, as a little-endian uint32, that JSON, and then the contents of its byte arrays.
-// In the JSON, an array is { "$bytes": [its place among them, its length] }, and an error is { "$error": record }.
-// Any other key that begins with "$" is sent with a second one, so that users' data cannot pass for either.
+// Each is the length of some JSON, as a little-endian uint32, that JSON, and then the contents of its typed arrays.
+// In the JSON, an array is { "$bytes": [its place among them, its bytes] }, with NumPy's code after those unless it is
+// a Uint8Array. A URL is { "$url": text }, and an error { "$error": record }. Any other key that begins with "$" is
+// sent with a second one, so that users' data cannot pass for any of them.
 import { BacklotError, fromRecord, toRecord } from "../base/errors.ts";
+import { arrayTypeOf, bytesIn, codeOf } from "../base/npy.ts";
 
 /** A caller numbers its calls. It gets any events of one, and then its result or its error. */
 export type Request = { id: number; method: string; [argument: string]: unknown };
@@ -18,11 +20,15 @@ export function encode(message: Request | Reply): Uint8Array[] {
   const arrays: Uint8Array[] = [];
   function lift(value: unknown): unknown {
     if (value instanceof Uint8Array) return { $bytes: [arrays.push(value) - 1, value.length] };
+    if (ArrayBuffer.isView(value)) {
+      return { $bytes: [arrays.push(bytesIn(value)) - 1, value.byteLength, codeOf(value)] };
+    }
+    if (value instanceof URL) return { $url: value.href };
     if (value instanceof BacklotError) return { $error: toRecord(value) };
     // JSON has no infinity, which is how a limit is lifted.
     if (value === Infinity) return Number.MAX_VALUE;
     if (Array.isArray(value)) return value.map(lift);
-    if (typeof value !== "object" || value === null || value instanceof URL) return value;
+    if (typeof value !== "object" || value === null) return value;
     const entries = Object.entries(value).map(([key, field]) => [isEscaped(key) ? `$${key}` : key, lift(field)]);
     return Object.fromEntries(entries);
   }
@@ -35,7 +41,12 @@ function parse<Message>(json: Uint8Array): { message: Message; arrays: Uint8Arra
   const arrays: Uint8Array[] = [];
   const message = JSON.parse(new TextDecoder().decode(json), (_, value) => {
     if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-    if (value.$bytes) return arrays[value.$bytes[0]] = new Uint8Array(value.$bytes[1]);
+    if (value.$bytes) {
+      const [place, length, code] = value.$bytes;
+      const bytes = arrays[place] = new Uint8Array(length);
+      return code ? new (arrayTypeOf(code))(bytes.buffer) : bytes;
+    }
+    if (value.$url) return new URL(value.$url);
     if (value.$error) return fromRecord(value.$error);
     if (!Object.keys(value).some(isEscaped)) return value;
     return Object.fromEntries(Object.entries(value).map(([key, field]) => [key.replace(/^\$/, ""), field]));

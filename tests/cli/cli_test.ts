@@ -66,7 +66,7 @@ test("bad input gives one clear line, the right status and no file", async () =>
     [[folder.path("absent.glb"), ...out], 1, /cannot read ".*absent\.glb": No such file/],
     [[cut, ...out], 1, /"cut\\u001b\[2J\.glb": the file is truncated/],
     [[EXAMPLE_MODEL, "-o", `${cut}/a.png`], 1, /cannot write ".*a\.png"/],
-    [[EXAMPLE_MODEL, ...out, "--env", folder.path("absent.hdr")], 1, /cannot read ".*absent\.hdr"/],
+    [[EXAMPLE_MODEL, ...out, "--env", folder.path("absent.hdr")], 1, /there is no file ".*absent\.hdr"/],
     [[EXAMPLE_MODEL, ...out, "--size", "99999x9"], 1, /the limit is \d+ a side/],
     [[EXAMPLE_MODEL, "-o", folder.path("a.bmp")], 2, /no format has the extension "\.bmp".*"\.png"/],
     [[EXAMPLE_MODEL, ...out, "--sise", "9"], 2, /unknown option '--sise'.*--size/],

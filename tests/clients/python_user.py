@@ -70,7 +70,7 @@ with backlot.Renderer((40, 30), env="none") as renderer:
 
     flow = renderer.render(CAMERA, ["flow"], poses={square: [at(0, 4), at(0.4, 4)]})["flow"]
     assert np.allclose(flow[:, 15, 20], [[2, 0], [0, 0]], atol=1e-3), flow[:, 15, 20]
-    for thing, name in [(square, "color"), (square, "visble"), (square, "bounds"), (CAMERA, "dist"), (renderer, "env")]:
+    for thing, name in [(square, "color"), (square, "visble"), (square, "bounds"), (CAMERA, "D"), (renderer, "env")]:
         try:
             setattr(thing, name, 1)
         except AttributeError as error:

@@ -33,8 +33,8 @@ test("any output gives a BOP tree in its folder, and a second check changes noth
   for (const [output, expected] of Object.entries(outputs)) {
     const job = await checked({ ...BOP, input: "a.obj", output, dataset: ["coco", "bop"], pass: ["normal"] });
     assert.equal(job.output, expected);
-    const { frameLayout: _, outputLabels: __, ...fields } = job;
-    assert.deepEqual(await checked(fields), job);
+    const { frameLayout: _, outputLabels: __, insisted: ___, ...fields } = job;
+    assert.deepEqual({ ...await checked(fields), insisted: job.insisted }, job);
   }
 });
 

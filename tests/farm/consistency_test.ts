@@ -1,3 +1,4 @@
+import { render } from "../../mod.ts";
 import { assert, eventually, pixel, readPicture, test } from "../support/mod.ts";
 import { startFarm } from "./support.ts";
 
@@ -43,4 +44,32 @@ test("a farm redraws parts whose model has changed, and tells of mixed devices a
     );
   });
   assert.match(mixed.warnings.join(), /drawn on "Another card" and ".*--chunk 2/);
+});
+
+test("a keyed video that is drawn in parts has the frames of a whole one", async () => {
+  await using farm = await startFarm();
+  const { folder } = farm;
+  farm.work();
+  const position = { keys: [[0, [0, 0, 0]], [0.4, [1, 0, 0]]], ease: "ease-in-out" };
+  const input = folder.write(
+    "shared/film.json",
+    JSON.stringify({ backlot: "scene", objects: [{ type: "box", position }] }),
+  );
+  const job = { size: [32, 32], quality: 100 };
+  assert.equal(
+    (await farm.order({ ...job, input: "film.json", output: "parts.mp4" }, { chunk: 5 })).failedReason,
+    undefined,
+  );
+  await render({ ...job, input, output: folder.path("shared/whole.mp4") });
+  const [parts, whole] = ["parts", "whole"].map((name) => {
+    const args = ["-v", "error", "-i", folder.path(`shared/${name}.mp4`), "-f", "rawvideo", "-pix_fmt", "gray", "-"];
+    return new Deno.Command("ffmpeg", { args }).outputSync().stdout;
+  });
+  assert.equal(whole.length, 12 * 32 * 32);
+  const frame = (video, index) => video.subarray(1024 * index, 1024 * (index + 1));
+  const distance = (a, b) => a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) / a.length;
+  for (let index = 0; index < 12; index++) {
+    assert.ok(distance(frame(parts, index), frame(whole, index)) < 1, `${index}`);
+  }
+  assert.ok(distance(frame(whole, 5), frame(whole, 6)) > 2);
 });

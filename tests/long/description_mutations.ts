@@ -23,7 +23,33 @@ const SCATTER = {
   lights: { count: 1, elevation: [20, 60], intensity: 2 },
   camera: { distance: [3, 4], fov: 40, roll: [0, 9], jitter: 0.1 },
 };
-const SCENES = [OBJECTS, [SCATTER]].map((objects) => ({ backlot: "scene", version: 1, objects }));
+const keyed = (...values: unknown[]): object => ({ keys: values.map((value, at) => [at, value]), ease: "smooth" });
+const DIRECTED = {
+  envRotation: keyed(0, 90),
+  materials: { paint: { color: keyed("red", "blue"), texture: { file: "skin.png", tiling: 2 } } },
+  objects: [
+    {
+      type: "mesh",
+      name: "sheet",
+      positions: [[0, 0, 0], [1, 0, 0], [0, 1, 0]],
+      indices: [0, 1, 2],
+      uvs: [0, 0, 1, 0, 0, 1],
+      targets: [[0, 0, 1, 0, 0, 0, 0, 0, 0]],
+      morphs: keyed([0], [1]),
+      instances: { positions: [[0, 0, 0], [2, 0, 0]], scales: [1, 2] },
+      material: "paint",
+    },
+    {
+      type: "model",
+      file: "plain.glb",
+      animation: [{ name: 0, speed: 2 }, { name: 0, start: 1, fade: 0.5 }],
+      nodes: { "*": { turn: keyed([0, 0, 0], [0, 400, 0]), visible: keyed(true, false) } },
+    },
+    { type: "camera", position: keyed([0, 0, 4], [1, 1, 4], [3, 0, 2]), target: "sheet", fov: keyed(30, 50) },
+  ],
+};
+const SCENES = [{ objects: OBJECTS }, { objects: [SCATTER] }, DIRECTED]
+  .map((scene) => ({ backlot: "scene", version: 1, ...scene }));
 
 const SHADERS = [
   '#iChannel0 "skin.png"\nvoid mainImage(out vec4 c, in vec2 p) {\n  c = texture(iChannel0, p / iResolution.xy);\n}\n',

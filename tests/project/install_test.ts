@@ -5,10 +5,12 @@ import config from "../../deno.json" with { type: "json" };
 import { shimKey } from "../../ffi/compile.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { VERSION } from "../../src/base/version.ts";
+import { sameScene } from "../clients/same_scene.ts";
 import { decoderModels } from "../support/decoder_models.ts";
 import { brokenLinks } from "../support/links.ts";
 import { assert, assertNear, eventually, pixel, readPicture, ROOT, tempFolder, test } from "../support/mod.ts";
 import { startRegistry } from "../support/registry.ts";
+import { startService } from "../support/service.ts";
 
 const DENO = Deno.execPath();
 /** The oldest that Deno itself runs on. */
@@ -199,6 +201,31 @@ test("Node renders through the npm package, and ends by itself", async () => {
   const { path, run } = await fromTarball();
   Deno.copyFileSync(join(ROOT, "tests/clients/node_user.mjs"), path("node_user.mjs"));
   assert.equal(await run(["node", "node_user.mjs"]), "");
+});
+
+test("one scene gives the same bytes from the command, Deno, Node, Python and the service", async () => {
+  const { path, env } = await fromTarball();
+  const files = await sameScene();
+  Deno.mkdirSync(path("same"));
+  for (const [name, bytes] of Object.entries(files)) Deno.writeFileSync(path("same", name), bytes);
+  Deno.copyFileSync(join(ROOT, "tests/clients/same_scene.mjs"), path("same/draw.mjs"));
+  const command = path("node_modules/.bin/backlot");
+  const within = (...words) =>
+    run(words, path("same"), { ...env, BACKLOT: command, PYTHONPATH: join(ROOT, "clients/python") });
+  await within(command, "render", "scene.json", "--time", "0.5", "-o", "expected.png");
+  assert.ok(new Set((await readPicture(path("same/expected.png"))).color).size > 100);
+  await within("node", "draw.mjs");
+  await within("npx", "--no", "deno", "run", "-A", "draw.mjs");
+  await within("/usr/bin/python3", "-B", join(ROOT, "tests/clients/same_scene.py"));
+
+  await using service = await startService(["--jobs", "1"]);
+  const form = new FormData();
+  form.append("scene", new TextDecoder().decode(files["scene.json"]));
+  for (const name of Object.keys(files).slice(1)) form.append("file", new File([files[name]], name));
+  assert.deepEqual(
+    await (await service.post("/render?time=0.5", form)).bytes(),
+    Deno.readFileSync(path("same/expected.png")),
+  );
 });
 
 test("Python renders through a package that pip installs from the checkout, or with the installed command", async () => {

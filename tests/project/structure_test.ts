@@ -27,6 +27,7 @@ const LAYERS = [
   "src/batch/",
   "src/farm/",
   "src/serve/",
+  "src/live/",
   "src/pipe/",
   "src/viewer/",
   "src/cli/",

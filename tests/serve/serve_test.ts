@@ -6,7 +6,7 @@ import { QUICK, triangle, TROUBLE } from "../batch/support.ts";
 import { openPage } from "../support/browser.ts";
 import { paddedGlb } from "../support/gltf.ts";
 import { bytesOf, png } from "../support/meshes.ts";
-import { assert, backlot, eventually, tempFolder, test } from "../support/mod.ts";
+import { assert, backlot, eventually, EXAMPLE_MODEL, pixel, readPicture, tempFolder, test } from "../support/mod.ts";
 import { startService } from "../support/service.ts";
 
 const RENDER = "/render?size=16&env=none&antialias=false";
@@ -265,4 +265,36 @@ test("a token guards it, a hang meets its deadline, and SIGTERM lets what is in 
   guarded.child.kill("SIGTERM");
   await assertRefused(hanging, 504, /2 s/);
   assert.equal((await guarded.child.status).code, 0);
+});
+
+test("a form may hold a scene, a stage and the files that options name, and a scene reads nothing else", async () => {
+  const scene = (objects, more) => JSON.stringify({ backlot: "scene", objects, ...more });
+  async function post(query, fields, files = {}) {
+    const form = new FormData();
+    for (const [name, text] of Object.entries(fields)) form.append(name, text);
+    for (const [name, bytes] of Object.entries(files)) form.append("file", new File([bytes], name));
+    return await service.post(`/render?size=8&tonemap=none&angle=front&${query}`, form);
+  }
+  const card = scene([{ type: "quad", shader: "Unlit", width: 0.5 }]);
+  const stage = scene([{ type: "input" }], { background: "blue" });
+  const response = await post("set=*.texture=fabric.png", { stage }, {
+    "card.json": card,
+    "fabric.png": await png([[[0, 255, 0]]]),
+  });
+  const picture = await readPicture(await response.bytes());
+  assert.deepEqual([pixel(picture), pixel(picture, 0, 0)], [[0, 255, 0, 255], [0, 0, 255, 255]]);
+
+  assert.equal(
+    (await post(`set=*.texture=${folder.write("own.png", await png([[[9, 9, 9]]]))}`, { scene: card })).status,
+    400,
+  );
+  for (
+    const named of [
+      scene([{ type: "model", file: EXAMPLE_MODEL }]),
+      scene([{ type: "box" }], { env: folder.path("own.png") }),
+    ]
+  ) {
+    const refusal = await post("", { scene: named });
+    assert.match((await refusal.json()).error.message, /did not come with/);
+  }
 });

@@ -1,8 +1,7 @@
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { createRenderer } from "../../mod.ts";
-import { readEdits } from "../../plugins/staging/scene/edits/assignments.ts";
-import { editMaterials } from "../../plugins/staging/scene/edits/shot.ts";
-import { sceneJsonSchema } from "../../plugins/staging/scene/file/schema.ts";
+import { sceneFiles } from "../../build/scene_types.ts";
 import { wordsFor } from "../../src/cli/flags.ts";
 import { catalogOf } from "../../src/job/catalog.ts";
 import { readJob } from "../../src/job/job.ts";
@@ -86,15 +85,14 @@ test("tiling reaches every map of a material", async () => {
   }
 });
 
-test("an edit reaches no other clone of its model", async () => {
+test("an edit reaches no other copy of its model", async () => {
   using folder = await shop();
-  using model = await renderer.load(folder.path("models/tile.gltf"));
-  using stack = new DisposableStack();
-  const edited = stack.use(model.clone());
-  editMaterials({ model: edited, use: (held) => stack.use(held) }, readEdits(["*.color=black"]), new Map());
+  const file = pathToFileURL(folder.path("models/tile.gltf"));
+  const objects = [{ type: "model", file, name: "edited", set: { "*.color": "black" } }, { type: "model", file }];
+  using model = await renderer.load({ backlot: "scene", objects });
   const colors = (copy) => ["body", "badge"].map((name) => copy.get(name).material.getColor("_Color"));
-  assert.deepEqual(colors(edited), [[0, 0, 0, 1], [0, 0, 0, 1]]);
-  assert.deepEqual(colors(stack.use(model.clone())), [[1, 0, 0, 1], [1, 1, 1, 1]]);
+  assert.deepEqual(colors(model.get("edited")), [[0, 0, 0, 1], [0, 0, 0, 1]]);
+  assert.deepEqual(colors(model.get("tile")), [[1, 0, 0, 1], [1, 1, 1, 1]]);
 });
 
 test("a wrong edit is named, with the nearest right one", async () => {
@@ -229,8 +227,10 @@ test("an input stands on a stage, and is framed alone", async () => {
   assertNear(above.at(0, -0.55), BLUE, 1, "no ground is added to a stage");
 });
 
-test("the published schema of scene files is current", () => {
-  assert.deepEqual(JSON.parse(Deno.readTextFileSync(join(ROOT, "schemas/scene.schema.json"))), sceneJsonSchema());
+test("the published schema and types of scenes are current", async () => {
+  for (const [path, text] of Object.entries(sceneFiles((await catalogOf()).options))) {
+    assert.equal(Deno.readTextFileSync(join(ROOT, path)), text, path);
+  }
 });
 
 test("a warning about a model that a scene file names says which", async () => {

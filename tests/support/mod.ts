@@ -97,11 +97,12 @@ export async function assertFails(work, code, message = /./) {
 }
 
 /** Decodes an image file into the shape of a frame. */
-export async function readPicture(path) {
+export async function readPicture(file) {
   const { default: sharp } = await import("sharp");
-  const { data, info } = await sharp(await Deno.readFile(path)).ensureAlpha().raw().toBuffer({
-    resolveWithObject: true,
-  });
+  const { data, info } = await sharp(typeof file === "string" ? await Deno.readFile(file) : file).ensureAlpha().raw()
+    .toBuffer({
+      resolveWithObject: true,
+    });
   return { width: info.width, height: info.height, color: new Uint8Array(data) };
 }
 

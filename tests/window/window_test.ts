@@ -185,3 +185,28 @@ test("the terrain example streams tiles in, and its window's close button ends i
   screen.close(window);
   assert.equal(await program.ended, 0, program.stderr);
 });
+
+test("view scrubs a scene's keys through its own camera, and shows what is saved", async () => {
+  await using screen = await startScreen();
+  using folder = tempFolder();
+  const scene = (color) =>
+    JSON.stringify({
+      backlot: "scene",
+      tonemap: "none",
+      objects: [
+        { type: "quad", material: { shader: "Unlit", color: "red" } },
+        { type: "quad", position: [5, 0, 0], material: { shader: "Unlit", color } },
+        { type: "camera", position: { keys: [[0, [0, 0, 1]], [1000, [5, 0, 1]]], ease: "step" } },
+      ],
+    });
+  screen.run([CLI, "view", folder.write("film.json", scene("lime")), "--size", "64"]);
+  await screen.window("film");
+  const shows = (color) => eventually(() => assert.deepEqual([...screen.capture([8, 8]).color.subarray(0, 3)], color));
+  await shows([255, 0, 0]);
+  await screen.xdotool("mousemove", 20, 20, "key", "End");
+  await shows([0, 255, 0]);
+  folder.write("film.json", scene("blue"));
+  await shows([0, 0, 255]);
+  await screen.xdotool("key", "Left");
+  await shows([255, 0, 0]);
+});

@@ -1,16 +1,23 @@
 """Jobs, as `backlot render` and `backlot info` do them."""
 
+import base64
 import builtins
+import mimetypes
 import os
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from ._pipe import Listeners, Pipe
+from ._values import camel_case, described
+from .scene import SceneDescription
 
 Path = str | os.PathLike[str]
 Data = bytes | bytearray | memoryview
+
+Scene = SceneDescription | Mapping[str, Any]
+
+SHOWN = ("png", "jpg", "jpeg", "webp", "avif", "gif", "mp4", "webm")
 
 _pipe = Pipe()
 
@@ -21,7 +28,7 @@ class Result:
 
     outputs: list[str]
     """The files that were written."""
-    files: dict[str, builtins.bytes]
+    files: dict[str, builtins.bytes] = field(repr=False)
     """The files themselves, by name, if the job has a `format` and no `output`."""
     warnings: list[str]
 
@@ -30,10 +37,27 @@ class Result:
         """The first of `files`."""
         return next(iter(self.files.values()))
 
+    def _repr_png_(self) -> builtins.bytes | None:
+        """A notebook shows its first picture or video."""
+        ending, data = self._first()
+        return data if ending == "png" else None
 
-def camel_case(options: dict[str, Any]) -> dict[str, Any]:
-    named = {re.sub("_(.)", lambda match: match[1].upper(), name): value for name, value in options.items()}
-    return {name: value for name, value in named.items() if value is not None}
+    def _repr_html_(self) -> str | None:
+        ending, data = self._first()
+        if ending in ("", "png"):
+            return None
+        kind = mimetypes.types_map.get(f".{ending}", f"image/{ending}")
+        source = f"data:{kind};base64,{base64.b64encode(data).decode()}"
+        return f'<video src="{source}" controls loop></video>' if kind.startswith("video") else f'<img src="{source}">'
+
+    def _first(self) -> tuple[str, builtins.bytes]:
+        for name in [*self.files, *self.outputs]:
+            if (ending := name.rpartition(".")[2].lower()) in SHOWN:
+                if name in self.files:
+                    return ending, self.files[name]
+                with open(name, "rb") as file:
+                    return ending, file.read()
+        return "", b""
 
 
 def in_memory(input: object, name: str | None) -> dict[str, object] | None:
@@ -42,7 +66,9 @@ def in_memory(input: object, name: str | None) -> dict[str, object] | None:
 
 def _call(method: str, input: object, name: str | None, options: dict[str, Any], listeners: Listeners = {}) -> Any:
     model = in_memory(input, name)
-    request = {"fields": camel_case({**options, "input": "-" if model else input}), **camel_case({"model": model})}
+    fields = camel_case({**options, "input": "-" if model else input})
+    scenes = {key: described(each) for key, each in fields.items() if isinstance(each, Mapping) and "backlot" in each}
+    request = {"fields": {**fields, **scenes}, **camel_case({"model": model})}
     with _pipe.lock:
         if not _pipe.running or _pipe.folder != os.getcwd():
             _pipe.start()
@@ -50,7 +76,7 @@ def _call(method: str, input: object, name: str | None, options: dict[str, Any],
 
 
 def render(
-    input: Path | Sequence[Path] | Data | None = None,
+    input: Path | Sequence[Path] | Data | Scene | None = None,
     output: Path | None = None,
     *,
     name: str | None = None,
@@ -77,6 +103,6 @@ def render(
     )
 
 
-def info(input: Path | Data, *, name: str | None = None, **options: Any) -> dict[str, Any]:
+def info(input: Path | Data | Scene, *, name: str | None = None, **options: Any) -> dict[str, Any]:
     """Tells what a model holds, as `backlot info --json` does."""
     return dict(_call("info", input, name, options))

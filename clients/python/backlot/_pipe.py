@@ -20,22 +20,13 @@ from urllib.parse import unquote, urlparse
 
 import numpy as np
 
+from ._errors import BacklotError, BacklotWarning
+from ._values import Link, is_array, is_small, sendable
+
 Listeners = Mapping[str, Callable[[Any], object]]
 
 PIPE_BYTES = 2**20
 TIDYING_SECONDS = 10
-
-
-class BacklotError(Exception):
-    """Every failure that Backlot reports. `code` tells the kinds apart, such as "NOT_FOUND"."""
-
-    def __init__(self, message: str, code: str = "INTERNAL") -> None:
-        super().__init__(message)
-        self.code = code
-
-
-class BacklotWarning(UserWarning):
-    """Something that did not stop the work, such as a texture that was skipped."""
 
 
 def find_command() -> str:
@@ -56,11 +47,20 @@ def encode(message: object) -> list[memoryview]:
     arrays: list[memoryview] = []
 
     def lift(value: Any) -> Any:
+        if isinstance(value, (str, int)):
+            return value
         if isinstance(value, (bytes, bytearray, memoryview)):
             arrays.append(memoryview(value).cast("B"))
             return {"$bytes": [len(arrays) - 1, len(arrays[-1])]}
-        if isinstance(value, (np.ndarray, np.generic)):
-            return lift(value.tolist())
+        if isinstance(value, Link):
+            return {"$url": value.url}
+        if is_array(value):
+            array = np.asarray(value)
+            if is_small(array) or array.size == 0:
+                return lift(array.tolist())
+            array = sendable(array)
+            data = lift(array.reshape(-1).data)
+            return {"data": {"$bytes": [*data["$bytes"], array.dtype.str[1:]]}, "shape": array.shape}
         if isinstance(value, Mapping):
             return {f"${key}" if str(key).startswith("$") else key: lift(field) for key, field in value.items()}
         if isinstance(value, (list, tuple)):
@@ -94,9 +94,9 @@ class Pipe:
         self._process = subprocess.Popen(
             [find_command(), "pipe"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, start_new_session=True
         )
-        assert self._process.stdout
-        with suppress(PermissionError):
-            fcntl.fcntl(self._process.stdout, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+        for stream in filter(None, (self._process.stdin, self._process.stdout)):
+            with suppress(PermissionError):
+                fcntl.fcntl(stream, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
         self._end = weakref.finalize(self, _end, self._process)
 
     def call(self, method: str, request: Mapping[str, object], listeners: Listeners = {}) -> Any:
@@ -157,7 +157,9 @@ class Pipe:
 
         def revive(value: dict[str, Any]) -> object:
             if "$bytes" in value:
-                return arrays.setdefault(value["$bytes"][0], bytearray(value["$bytes"][1]))
+                place, length, *code = value["$bytes"]
+                data = arrays[place] = bytearray(length)
+                return np.frombuffer(data, code[0]) if code else data
             if "$error" in value:
                 return BacklotError(value["$error"]["message"], value["$error"]["code"])
             return {key.removeprefix("$"): field for key, field in value.items()}

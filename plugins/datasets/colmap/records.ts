@@ -89,7 +89,7 @@ export function recordOf(drawn: DatasetFrame, { points }: ColmapJob): ColmapReco
     size,
     grid,
     camera: camera.toOpenCV(size),
-    moment: shot.animation === null ? 0 : time,
+    moment: shot.animation === null && !shot.plan.span ? 0 : time,
     name: files.color.replace(/^images\//, ""),
     depths: new Uint8Array(depths.buffer).toBase64(),
     colors: colors.toBase64(),

@@ -6,6 +6,7 @@ import { type BloomOptions, withDefaults } from "./look.ts";
 export const BLOOM_OPTIONS = {
   bloom: {
     group: "Look",
+    inScene: "keyed",
     type: "either",
     of: [{ type: "boolean" }, { type: "number", min: 0 }],
     value: "intensity",
@@ -26,7 +27,8 @@ const bloom: (options?: BloomOptions) => Plugin = definePlugin(import.meta, (opt
     job: (jobs) =>
       jobs.add({
         options: BLOOM_OPTIONS,
-        dress({ scene }, { bloom }) {
+        update({ scene }, { bloom }) {
+          if (bloom === 0) delete scene.settings.bloom;
           if (bloom) scene.settings.bloom = bloom === true ? {} : { intensity: bloom };
         },
       }),

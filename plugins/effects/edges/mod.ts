@@ -7,6 +7,7 @@ const WIDEST = 16;
 export const EDGES_OPTIONS = {
   edges: {
     group: "Look",
+    inScene: "keyed",
     type: "either",
     of: [{ type: "boolean" }, { type: "number", min: 0, max: WIDEST }],
     value: "pixels",
@@ -21,7 +22,8 @@ const edges: () => Plugin = definePlugin(import.meta, () => ({
   job: (jobs) =>
     jobs.add({
       options: EDGES_OPTIONS,
-      dress({ scene }, { edges }) {
+      update({ scene }, { edges }) {
+        if (edges === 0) delete scene.settings.edges;
         if (edges) scene.settings.edges = edges;
       },
     }),

@@ -3,7 +3,12 @@ import { definePlugin, type Options, type Plugin } from "../../../plugin.ts";
 
 /** @internal */
 export const SHADOW_OPTIONS = {
-  shadow: { group: "Look", type: "boolean", help: "add a soft shadow on the ground, and let the model shadow itself" },
+  shadow: {
+    group: "Look",
+    inScene: "fixed",
+    type: "boolean",
+    help: "add a soft shadow on the ground, and let the model shadow itself",
+  },
 } as const satisfies Options;
 
 const groundShadows: () => Plugin = definePlugin(import.meta, () => ({

@@ -15,6 +15,7 @@ import {
 export const OCCLUSION_OPTIONS = {
   occlusion: {
     group: "Look",
+    inScene: "fixed",
     type: "boolean",
     help: "let the model shadow itself (default: with --shadow, and for clay)",
     negation: "light every surface as if nothing were in the way",

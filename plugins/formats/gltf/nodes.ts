@@ -114,6 +114,8 @@ export function readNode(node: GLTF.INode, json: Gltf, accessors: Accessors, mes
   // Nodes may share a mesh or a skin, but each has its own weights and matrices.
   meshes.context.reserve(length * Float64Array.BYTES_PER_ELEMENT);
   if (length > 0) result.morphWeights = Array.from({ length }, (_, target) => (node.weights ?? weights)?.[target] ?? 0);
+  const morphs = at<unknown>(json.meshes![node.mesh], "extras/targetNames");
+  if (Array.isArray(morphs)) result.extras = { ...result.extras, morphs: morphs.slice(0, length).map(String) };
   if (node.skin !== undefined) {
     const skin = item(json.skins, node.skin, "skin");
     for (const { mesh } of result.parts) checkJoints(meshes.list[mesh], skin.joints.length);

@@ -1,18 +1,30 @@
-/** Writes any pass as a NumPy array, and flow as .flo, exactly as it was read back. */
-import { definePlugin, type OutputFormat, type Picture, type Plugin } from "../../../plugin.ts";
+/** Writes any pass as a NumPy array, and flow as .flo, exactly as it was read back. Reads an array as a texture. */
+import {
+  copyAsRgba,
+  definePlugin,
+  type ImageDecoder,
+  invalid,
+  isNpy,
+  npyHeader,
+  type OutputFormat,
+  type Plugin,
+  readNpy,
+} from "../../../plugin.ts";
 
-const DTYPES = { uint8: "|u1", uint16: "<u2", uint32: "<u4", float32: "<f4" };
-/** "\x93NUMPY", and version 1.0. */
-const MAGIC = [0x93, 0x4e, 0x55, 0x4d, 0x50, 0x59, 1, 0];
-/** The samples must start at a multiple of 64 bytes, and this is room for any shape. */
-const HEADER_BYTES = 128;
-
-function header({ width, height, channels, type }: Picture): Uint8Array {
-  const shape = channels.length === 1 ? [height, width] : [height, width, channels.length];
-  const fields = `{'descr': '${DTYPES[type]}', 'fortran_order': False, 'shape': (${shape.join(", ")}), }`;
-  const length = HEADER_BYTES - MAGIC.length - 2;
-  return Uint8Array.of(...MAGIC, length, 0, ...new TextEncoder().encode(`${fields.padEnd(length - 1)}\n`));
-}
+/** An array of height by width, with up to four channels: bytes as a picture's file has them, or linear floats. */
+const decoder: ImageDecoder = {
+  matches: isNpy,
+  decode(bytes, { reserve }) {
+    const { data, shape } = readNpy(bytes);
+    const [height, width, channels = 1] = shape;
+    const isFloat = data instanceof Float32Array || data instanceof Float64Array;
+    if (![2, 3].includes(shape.length) || channels > 4 || !(isFloat || data instanceof Uint8Array)) {
+      invalid("an array that is a picture has a height, a width and up to 4 channels, of uint8 or floats");
+    }
+    reserve(width, height, isFloat ? 16 : 4);
+    return copyAsRgba({ width, height, data: data instanceof Float64Array ? new Float32Array(data) : data });
+  },
+};
 
 const format: OutputFormat = {
   alpha: true,
@@ -25,9 +37,9 @@ const format: OutputFormat = {
     label: { channels: "r", type: "uint32" },
   },
   stream: (write) => ({
-    async write(picture) {
-      const { buffer, byteOffset, byteLength } = picture.data;
-      await write(header(picture));
+    async write({ width, height, channels, data }) {
+      const { buffer, byteOffset, byteLength } = data;
+      await write(npyHeader(data, channels.length === 1 ? [height, width] : [height, width, channels.length]));
       await write(new Uint8Array(buffer, byteOffset, byteLength));
     },
   }),
@@ -49,6 +61,7 @@ const flo: OutputFormat = {
 const npy: () => Plugin = definePlugin(import.meta, () => ({
   name: "npy",
   lazy: true,
+  load: (assets) => assets.image(decoder),
   output(sinks) {
     sinks.format(".npy", format);
     sinks.format(".flo", flo);

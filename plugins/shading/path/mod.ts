@@ -10,7 +10,7 @@ const path: () => Plugin = definePlugin(import.meta, () => ({
   job: (jobs) =>
     jobs.add({
       options: PATH_OPTIONS,
-      dress(shot, { engine, samples, noise, denoise, bounces, fStop, focus, shutter }) {
+      update(shot, { engine, samples, noise, denoise, bounces, fStop, focus, shutter }) {
         if (engine !== "path") return;
         shot.scene.settings.path = { samples, noise, denoise, bounces, fStop, focus };
         shot.shutter = shutter;

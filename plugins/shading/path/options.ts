@@ -35,8 +35,16 @@ export const PATH_OPTIONS = {
     value: "N",
     help: "how often light may bounce on its way to what is seen (default 32)",
   },
-  fStop: { ...traced, type: "number", min: 0.01, value: "N", help: "blur by depth, as a full-frame lens at f/N does" },
+  fStop: {
+    ...traced,
+    inScene: "keyed",
+    type: "number",
+    min: 0.01,
+    value: "N",
+    help: "blur by depth, as a full-frame lens at f/N does",
+  },
   focus: {
+    inScene: "keyed",
     ...traced,
     type: "number",
     min: 1e-9,
@@ -44,6 +52,7 @@ export const PATH_OPTIONS = {
     help: "the depth that is sharp (default: the middle of the scene)",
   },
   shutter: {
+    inScene: "fixed",
     ...traced,
     type: "number",
     min: 0,

@@ -46,6 +46,8 @@ export async function turntablePath({ shot, framing, earlier }: RigContext, job:
   const pivot = new Node({ position: frame.target });
   pivot.add(camera).position = addScaled(camera.position, frame.target, -1);
   return {
+    // A scene's keys last for one turn.
+    moments: job.frames === undefined && shot.duration ? Math.max(1, Math.round(shot.duration * job.fps)) : undefined,
     isGiven,
     isSteady: true,
     camera({ moment, moments }) {

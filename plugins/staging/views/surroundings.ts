@@ -59,7 +59,8 @@ export class Surroundings implements Disposable {
   dress(shot: Shot): void {
     const { frameLayout, randomPer, randomLight, randomBackground } = this.#job;
     // A view keeps its surroundings while an animation plays. Without one, each frame may be a scene of its own.
-    const isPerView = Object.keys(frameLayout.views).length > 0 && shot.animation !== null;
+    const isPerView = Object.keys(frameLayout.views).length > 0 &&
+      (shot.animation !== null || shot.plan.span !== undefined);
     const keyOf = ({ frame, view }: FramePlace): number => randomPer === "model" ? 0 : isPerView ? view : frame;
     const each = (name: string, change: Change): void =>
       shot.eachFrame((_, place) => change(shot.random(name, keyOf(place))));

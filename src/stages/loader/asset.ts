@@ -9,7 +9,7 @@ import type { GlTexture } from "../../gpu/texture.ts";
 import type { Replies, StageHost } from "../stage.ts";
 import type { Images } from "./images.ts";
 import type { SharedContext } from "./parse.ts";
-import { beginLoad, type FetchedImage, filesOf, readAsset } from "./read.ts";
+import { beginLoad, type FetchedImage, filesOf, loadedFrom, readAsset, withModels } from "./read.ts";
 import type { Registry } from "./registry.ts";
 import type { Source } from "./source.ts";
 import type { Uploader } from "./uploader.ts";
@@ -38,7 +38,8 @@ async function prepare(
   context: SharedContext,
   signal: AbortSignal,
 ): Promise<{ loaded: LoadedAsset; images: (FetchedImage & { handle?: number })[]; largest: number }> {
-  const { asset, roots, images: fetched, mentioned } = await readAsset(registry, source, context, signal);
+  const { mentioned, ...read } = await readAsset(registry, source, context, signal);
+  const fetched = withModels(read).flatMap(({ images }) => images);
   const sizes = await Promise.all(fetched.flatMap(filesOf).map((file) => decoders.decodedSize(file)));
   checkLimit(context.limits, "textureBytes", sizes.reduce((sum, size) => sum + size, 0));
   const mentionedFiles = await Array.fromAsync(
@@ -46,17 +47,16 @@ async function prepare(
     async (uri) => await source.find(uri).catch(() => undefined) ?? source.place(uri),
   );
   signal.throwIfAborted();
-  const meshHandles = uploader.deliverMeshes(asset.meshes);
-  const images = fetched.map((image) => ({ ...image, handle: image.contents && uploader.allocate() }));
-  const listed = images.map(({ name, handle }) => ({ name, handle }));
+  const images: (FetchedImage & { handle: number })[] = [];
+  const loaded = loadedFrom(read, (meshes) => uploader.deliverMeshes(meshes), (image) => {
+    images.push({ ...image, handle: uploader.allocate() });
+    return images.at(-1)!.handle;
+  });
   const largest = sizes.reduce((most, size) => Math.max(most, size), 1);
   return {
     images,
     loaded: {
-      ...asset,
-      roots,
-      meshHandles,
-      images: listed,
+      ...loaded,
       files: [...source.used],
       mentionedFiles: [...mentionedFiles, ...source.sparedOutputs],
     },
@@ -73,7 +73,7 @@ export async function loadAsset(
   wantedSides: Promise<Map<number, number>>,
 ): Promise<void> {
   const { host, uploader } = tools;
-  const onDisk = typeof model === "string";
+  const onDisk = typeof model === "string" || model.folder !== undefined;
   const { source, context, spend } = await beginLoad({ model, options, limits }, tools.images.decoders, warn);
   const rethrow = (error: unknown): never => {
     throw about(quote(source.name), error, "INVALID_INPUT");

@@ -78,8 +78,6 @@ export function checkAsset(asset: AssetData, limits: Limits): { roots: number[];
   const total = (count: (node: AssetNode) => number): number => nodes.reduce((sum, node) => sum + count(node), 0);
   checkLimit(limits, "parts", total(({ parts = [] }) => parts.length));
   checkLimit(limits, "instances", total(({ parts = [], instances = [] }) => parts.length * instances.length / 16));
-  checkLimit(limits, "geometryBytes", buffers.reduce((sum, { byteLength }) => sum + byteLength, 0));
-
   const label = (index: number): string => `node ${index}${nodes[index].name ? ` (${quote(nodes[index].name)})` : ""}`;
   const children = new Set<number>();
   nodes.forEach((node, index) => {

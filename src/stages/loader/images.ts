@@ -85,9 +85,9 @@ export class Images {
         make: () => Promise.resolve(pixels),
       };
     }
-    if ("file" in recipe) {
-      const name = basename(recipe.file);
-      const bytes = await DISK.read(recipe.file, limits);
+    if ("file" in recipe || "bytes" in recipe) {
+      const name = "file" in recipe ? basename(recipe.file) : recipe.name;
+      const bytes = "file" in recipe ? await DISK.read(recipe.file, limits) : recipe.bytes;
       return { name, key: [bytes], make: () => this.decoders.decode(name, bytes, { spend, standalone: true }) };
     }
     const generator = await this.#registry.generator(recipe.generator);

@@ -25,11 +25,9 @@ export type SharedContext =
 /** An archive may hold itself. */
 const MOST_NESTED = 4;
 
-function describeUnknown(name: string, bytes: Uint8Array, extensions: Iterable<string>): string {
+function describeUnknown(name: string, extensions: Iterable<string>): string {
   const extension = extname(name);
-  if (/^\.json$/i.test(extension)) {
-    return bytes.length > 2 ** 20 ? "it is no model, and a scene file may be at most 1 MiB" : STRAY_JSON;
-  }
+  if (/^\.json$/i.test(extension)) return STRAY_JSON;
   const problem = extension ? `no plugin reads ${quote(extension)}` : "no plugin knows it by its content";
   return `${problem}. ${suggest("", extensions)}`;
 }
@@ -81,7 +79,7 @@ export class Parsing {
     let parse = await this.#registry.parserOf(name, bytes);
     if (!parse) {
       const extension = await this.#registry.recognise(bytes);
-      if (!extension) throw new BacklotError("UNSUPPORTED", describeUnknown(name, bytes, extensions));
+      if (!extension) throw new BacklotError("UNSUPPORTED", describeUnknown(name, extensions));
       name += extension;
       parse = (await this.#registry.parserOf(name, bytes))!;
     }
@@ -93,7 +91,8 @@ export class Parsing {
       extensions,
       read: async (uri, archive) => {
         this.#signal.throwIfAborted();
-        return await (this.#within(archive) ?? source).read(uri);
+        const [own, name] = (this.#within(archive) ?? source).route(uri);
+        return await own.read(name);
       },
       picture: async (paths, { archive, optional } = {}) => {
         this.#signal.throwIfAborted();
@@ -103,13 +102,15 @@ export class Parsing {
       },
       list: async (uri) => {
         this.#signal.throwIfAborted();
-        return await source.list(uri);
+        const [own, name] = source.route(uri);
+        return (await own.list(name)).map((file) => uri.slice(0, uri.length - name.length) + file);
       },
       mention: (uri) => this.mention(uri, source),
       parse: (model) => this.#parseNested(model, source, shared, depth + 1),
       load: async (uri, { scene, entry, keepAxes } = {}) => {
         this.#signal.throwIfAborted();
-        const other = await source.open(uri);
+        const [own, name] = source.route(uri);
+        const other = await own.open(name);
         const options = { ...shared.options, scene, entry, keepAxes };
         const warn = (message: string): void => shared.warn(`${quote(other.name)}: ${message}`);
         const asset = await this.#parseNested(other, other, { ...shared, options, warn }, depth + 1);

@@ -13,11 +13,13 @@ const isMissing = (error: unknown): error is BacklotError =>
  * format, with a warning. If it is nowhere, that is an error unless it is optional or the user allows it.
  */
 export async function findPicture(
-  source: Source,
-  paths: readonly string[],
+  outer: Source,
+  given: readonly string[],
   { options, warn }: Pick<LoadContext, "options" | "warn">,
   optional = false,
 ): Promise<Uint8Array | undefined> {
+  const [source] = outer.route(given[0]);
+  const paths = given.map((path) => outer.route(path)[1]);
   let missing: BacklotError | undefined;
   for (const path of new Set(paths)) {
     try {

@@ -1,9 +1,10 @@
 // The part of loading that needs no device: from a file to checked data, with its pictures' files.
 import { quote } from "../../base/names.ts";
-import type { AssetData, AssetImage, AssetOptions, ModelBytes } from "../../data/asset.ts";
+import type { AssetData, AssetImage, AssetOptions, LoadedAsset, ModelBytes } from "../../data/asset.ts";
 import type { Pixels, Voxels } from "../../data/image.ts";
-import { budget, type Limits } from "../../data/limits.ts";
-import { copyOf } from "../../data/transfer.ts";
+import { budget, checkLimit, type Limits } from "../../data/limits.ts";
+import type { MeshData } from "../../data/mesh.ts";
+import { buffersIn, copyOf } from "../../data/transfer.ts";
 import { checkAsset } from "./check_asset.ts";
 import type { Decoders } from "./decoders.ts";
 import { Parsing, type SharedContext } from "./parse.ts";
@@ -52,7 +53,7 @@ export async function beginLoad(
 ): Promise<{ source: Source; context: SharedContext; spend(bytes: number): void }> {
   const source = typeof model === "string"
     ? await Source.onDisk(model, options, limits)
-    : Source.inMemory(model, limits);
+    : await Source.inline(model, options, limits);
   const spend = budget(limits, "textureBytes");
   const foresee = budget(limits, "textureBytes");
   const context: SharedContext = {
@@ -70,20 +71,55 @@ export async function beginLoad(
   return { source, context, spend };
 }
 
+/** A checked asset, with those that it is composed of. */
+export interface ReadAsset {
+  asset: AssetData;
+  roots: number[];
+  images: FetchedImage[];
+  models: ReadAsset[];
+}
+
+export const withModels = (read: ReadAsset): ReadAsset[] => [read, ...read.models.flatMap(withModels)];
+
 export async function readAsset(
   registry: Registry,
   source: Source,
   context: SharedContext,
   signal: AbortSignal = new AbortController().signal,
-): Promise<{ asset: AssetData; format: string; roots: number[]; images: FetchedImage[]; mentioned: Set<string> }> {
+): Promise<ReadAsset & { format: string; mentioned: Set<string> }> {
   const parsing = new Parsing(registry, source, context, signal);
-  const asset = await parsing.run();
-  const { roots, shown } = checkAsset(asset, context.limits);
-  const used = prune(asset, shown);
-  const images = await Promise.all((asset.images ?? []).map(async (image, index): Promise<FetchedImage> => {
-    if (used.has(index)) return { ...image, contents: await fetchImage(image, parsing.sourceOf(image), context) };
-    if ("uri" in image && !image.uri.startsWith("data:")) parsing.mention(image.uri, parsing.sourceOf(image));
-    return { ...image };
-  }));
-  return { asset, format: parsing.format!, roots, images, mentioned: parsing.mentioned };
+
+  async function finish(asset: AssetData): Promise<ReadAsset> {
+    const { roots, shown } = checkAsset(asset, context.limits);
+    const used = prune(asset, shown);
+    const images = await Promise.all((asset.images ?? []).map(async (image, index): Promise<FetchedImage> => {
+      if (used.has(index)) return { ...image, contents: await fetchImage(image, parsing.sourceOf(image), context) };
+      if ("uri" in image && !image.uri.startsWith("data:")) parsing.mention(image.uri, parsing.sourceOf(image));
+      return { ...image };
+    }));
+    return { asset, roots, images, models: await Array.fromAsync(asset.composition?.models ?? [], finish) };
+  }
+
+  const read = await finish(await parsing.run());
+  const buffers = buffersIn(withModels(read).map(({ asset: { meshes, clips } }) => [meshes, clips]));
+  checkLimit(context.limits, "geometryBytes", buffers.reduce((sum, { byteLength }) => sum + byteLength, 0));
+  return { ...read, format: parsing.format!, mentioned: parsing.mentioned };
+}
+
+/** An asset as the caller gets it. `deliver` gives the handles of its meshes, and `handleOf` that of a picture. */
+export function loadedFrom(
+  { asset, roots, images, models }: ReadAsset,
+  deliver: (meshes: MeshData[]) => number[],
+  handleOf: (image: FetchedImage) => number,
+): LoadedAsset {
+  return {
+    ...asset,
+    roots,
+    meshHandles: deliver(asset.meshes),
+    images: images.map((image) => ({ name: image.name, handle: image.contents && handleOf(image) })),
+    composition: asset.composition &&
+      { ...asset.composition, models: models.map((model) => loadedFrom(model, deliver, handleOf)) },
+    files: [],
+    mentionedFiles: [],
+  };
 }

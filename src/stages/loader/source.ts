@@ -4,7 +4,7 @@ import { unescape } from "node:querystring";
 import { BacklotError } from "../../base/errors.ts";
 import { isHidden, isWithin } from "../../base/files.ts";
 import { quote } from "../../base/names.ts";
-import type { AssetOptions } from "../../data/asset.ts";
+import type { AssetOptions, ModelBytes } from "../../data/asset.ts";
 import { checkLimit, type Limits } from "../../data/limits.ts";
 import type { NestedModel } from "../../plugin/assets.ts";
 import { folded, type Namesake, type Namesakes } from "./namesakes.ts";
@@ -43,6 +43,9 @@ async function findLoosely(tree: Tree, root: string, folder: string, names: stri
   return path;
 }
 
+/** The first two names of a path, under which a packed scene keeps one of its files. */
+const attachmentOf = (uri: string): string => uri.split("/", 2).join("/");
+
 function spellingsOf(uri: string): string[] {
   const written = uri.replace(/^file:(\/\/(?=\/))?/i, "");
   return [...new Set([unescape(written), written])].map((path) => path.replaceAll("\\", "/"));
@@ -59,6 +62,10 @@ export class Source {
   /** The real path of a root that the user did not choose. It may hold other people's files, so it is not listed. */
   #unlisted: string | undefined;
   #nearby: NearbyPictures | undefined;
+  /** What came with an inline scene, by its folder there. With `isRoot`, that folder stands for the source's own. */
+  readonly #attached = new Map<string, { source: Source; isRoot?: boolean }>();
+  /** A file in its folder that a program chose, and that may therefore be a link to anywhere. */
+  #vouchedFor: { path: string; options: AssetOptions } | undefined;
 
   private constructor(
     readonly name: string,
@@ -76,18 +83,30 @@ export class Source {
 
   /** Where a root is given, the model must lie within it, and a link must not lead out of it. */
   static async onDisk(path: string, options: AssetOptions, limits: Limits): Promise<Source> {
-    const { root: given, followLink = true, outputs = [] } = options;
-    let folder = dirname(path);
-    let root = given ?? folder;
+    const { root = dirname(path), followLink = true } = options;
     const real = await DISK.locate(path);
+    if ((options.root !== undefined || !followLink) && !isWithin(await DISK.locate(root), real)) {
+      throw outside(path, root);
+    }
+    return await Source.#inFolder(basename(path), await DISK.read(path, limits), dirname(path), options, limits);
+  }
+
+  static async #inFolder(
+    name: string,
+    bytes: Uint8Array,
+    folder: string,
+    options: AssetOptions,
+    limits: Limits,
+  ): Promise<Source> {
+    const { root: given, outputs = [] } = options;
+    let root = given ?? folder;
     const realRoot = await DISK.locate(root);
-    if ((given !== undefined || !followLink) && !isWithin(realRoot, real)) throw outside(path, root);
     // One of the two may have been named through a link, and the other not.
     if (!isWithin(root, folder)) {
       folder = await DISK.locate(folder);
       root = realRoot;
     }
-    const source = new Source(basename(path), await DISK.read(path, limits), DISK, folder, root, limits);
+    const source = new Source(name, bytes, DISK, folder, root, limits);
     if (given === undefined) source.#unlisted = realRoot;
     source.#nearby = new NearbyPictures(outputs);
     return source;
@@ -100,7 +119,31 @@ export class Source {
     return new Source(basename(path), bytes, memoryTree(model.files), dirname(path), "/", limits);
   }
 
+  /** A model in memory. One that has a `folder` reads from that too, as a file that lay there would. */
+  static async inline(model: ModelBytes, options: AssetOptions, limits: Limits): Promise<Source> {
+    const inMemory = Source.inMemory(model, limits);
+    const { name, bytes, folder, files = {}, links = {} } = model;
+    if (folder === undefined) return inMemory;
+    const source = await Source.#inFolder(name, bytes, folder, options, limits);
+    for (const path of Object.keys(files)) source.#attached.set(attachmentOf(path), { source: inMemory });
+    for (const [link, path] of Object.entries(links)) {
+      const root = options.root !== undefined && isWithin(options.root, path) ? options.root : undefined;
+      const own = await Source.#inFolder(link, bytes, dirname(path), { ...options, root }, limits);
+      own.used = source.used;
+      own.#vouchedFor = { path, options: { ...options, root } };
+      source.#attached.set(attachmentOf(link), { source: own, isRoot: true });
+    }
+    return source;
+  }
+
+  /** The source that a name belongs to, and what it is called there. */
+  route(uri: string): [Source, string] {
+    const { source, isRoot } = this.#attached.get(attachmentOf(uri)) ?? { source: this };
+    return [source, isRoot ? uri.slice(attachmentOf(uri).length + 1) : uri];
+  }
+
   async read(uri: string): Promise<Uint8Array> {
+    if (this.#isVouchedFor(uri)) return await DISK.read(this.#vouchedFor!.path, this.#limits);
     return await this.#tree.read(await this.#use(uri), this.#limits);
   }
 
@@ -172,6 +215,12 @@ export class Source {
     return real;
   }
 
+  #isVouchedFor(uri: string): boolean {
+    if (!this.#vouchedFor || uri !== basename(this.#vouchedFor.path)) return false;
+    this.used.add(this.#vouchedFor.path);
+    return true;
+  }
+
   get #path(): string {
     return join(this.#folder, this.name);
   }
@@ -197,6 +246,10 @@ export class Source {
 
   /** Another model among the same files, whose names are relative to its own folder. */
   async open(uri: string): Promise<Source> {
+    if (this.#isVouchedFor(uri)) {
+      const { path, options } = this.#vouchedFor!;
+      return Object.assign(await Source.onDisk(path, options, this.#limits), { used: this.used });
+    }
     const bytes = await this.read(uri);
     const path = (await this.find(uri))!;
     const other = new Source(basename(path), bytes, this.#tree, dirname(path), this.#root, this.#limits);

@@ -1,7 +1,8 @@
 /** Lets a job change materials and hide nodes, by their names. */
-import { BacklotError, definePlugin, type Options, type Plugin, quote, Texture } from "../../../../plugin.ts";
-import { PICTURES, readEdits } from "./assignments.ts";
+import { definePlugin, invalid, listAssignments, type Options, type Plugin } from "../../../../plugin.ts";
+import { PICTURES, readKey } from "./assignments.ts";
 
+const FILES: readonly string[] = [...PICTURES, ".json"];
 const NODES = { group: "Model", type: "list", of: { type: "text" }, value: "node" } as const;
 
 /** @internal */
@@ -9,18 +10,13 @@ export const EDIT_OPTIONS = {
   set: {
     group: "Model",
     type: "assignments",
-    files: PICTURES,
+    files: FILES,
     value: "material.property=value",
-    help: "change a value or a texture; * in a name matches anything; may be repeated",
+    help: "change a value or a texture, or with node: before it a node; * matches anything; may be repeated",
   },
   hide: { ...NODES, help: "leave out a node and all below it; * matches anything; may be repeated" },
   only: { ...NODES, help: "draw nothing but a node and all below it; * matches anything; may be repeated" },
 } as const satisfies Options;
-
-async function openTexture(path: string): Promise<Texture> {
-  if (await Deno.stat(path).then(({ isFile }) => isFile, () => false)) return Texture.fromFile(path);
-  throw new BacklotError("NOT_FOUND", `\`set\`: there is no file ${quote(path)}`);
-}
 
 const edits: () => Plugin = definePlugin(import.meta, () => ({
   name: "edits",
@@ -29,19 +25,25 @@ const edits: () => Plugin = definePlugin(import.meta, () => ({
       options: EDIT_OPTIONS,
       phase: "model",
       check({ set = [] }) {
-        readEdits(set);
+        for (const { key } of listAssignments(set, FILES)) readKey(key);
       },
-      async prepare({ set = [] }, { use }) {
-        const edits = readEdits(set);
-        const textures = new Map<string, Texture>();
-        for (const path of new Set(edits.flatMap(({ value, isPath }) => isPath ? value as string : []))) {
-          textures.set(path, use(await openTexture(path)));
+      prepare: ({ set = [] }, context) =>
+        Array.fromAsync(listAssignments(set, FILES), async ({ key, value, isPath }): Promise<[string, unknown]> => {
+          if (!isPath) return [key, value];
+          return [
+            key,
+            key.endsWith(".preset") ? await context.preset(value as string) : context.texture(value as string),
+          ];
+        }),
+      async dress({ model, use }, { hide, only }, values) {
+        if (values.length === 0 && !hide && !only) return;
+        const [{ Editor }, { Motion }] = await Promise.all([import("./editor.ts"), import("../keys/motion.ts")]);
+        const editor = new Editor(model, { use, motion: new Motion() });
+        editor.set(values);
+        editor.hide({ hide, only });
+        if (model.walk().every(({ parts }) => parts.length === 0)) {
+          invalid("`hide` and `only` leave nothing of it to draw");
         }
-        return { edits, textures };
-      },
-      async dress(shot, { hide, only }, { edits, textures }) {
-        if (edits.length > 0) (await import("./shot.ts")).editMaterials(shot, edits, textures);
-        if (hide || only) (await import("./shot.ts")).hideNodes(shot, { hide, only });
       },
     }),
 }));

@@ -1,121 +1,128 @@
-// From a scene file to one asset, in which the copies of a model share its meshes and textures.
+// Checks a scene and reads its files, on a loader. The caller's thread then builds it.
 import {
   about,
   type AssetData,
-  type AssetLight,
-  type AssetNode,
-  box,
-  checkChoice,
-  cone,
-  cylinder,
+  type AssetOptions,
+  checkLimit,
   decodeText,
-  euler,
-  invalid,
-  listAssignments,
+  type DescribedFiles,
   type LoadContext,
-  Node,
-  parseColor,
   parseJson,
-  plane,
-  quad,
   quote,
-  sphere,
-  torus,
+  validate,
 } from "../../../../plugin.ts";
-import { PICTURES } from "../edits/assignments.ts";
-import { FITTED_SLOT, SLOT } from "../stage/slots.ts";
-import { Assembly } from "./assembly.ts";
-import { labelled, shapeName } from "./labels.ts";
-import { placeModel } from "./models.ts";
-import { type LightObject, type Placement, type SceneObject, sceneSchema, type ShapeObject } from "./schema.ts";
+import { keysIn } from "../keys/keys.ts";
+import { Fetcher } from "./fetch.ts";
+import { plainPath } from "./names.ts";
+import { partOf, SCENE_FIELDS, type SceneObject, sceneSchema } from "./schema.ts";
+import { COMPOSER, type FetchedObject, type FetchedShape, type Script, type Values } from "./script.ts";
+import { addTo, BYTES, emptyTally, type Tally, tallyOf } from "./tally.ts";
+import { anyKeys } from "./values.ts";
 
-const SHAPES = { box, plane, quad, sphere, cylinder, cone, torus };
-/** Each takes a map of its own on the device. */
-const MOST_SHADOWS = 8;
+/** What a byte of text may take once it is parsed and checked. */
+const PARSED_BYTES = 64;
 
-function readObjects(bytes: Uint8Array): SceneObject[] {
-  const { data, error } = sceneSchema.safeParse(parseJson(decodeText(bytes)));
-  if (data) return data.objects;
-  // A misspelt key also shows as a missing one, and says more.
-  const { path, message } = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];
-  invalid(path.length > 0 ? `${quote(path.join("."))}: ${message}` : message);
-}
+/** Gathers the files of one scene. */
+export class Gathering {
+  readonly context: LoadContext;
+  readonly fetcher: Fetcher;
+  readonly models: AssetData[] = [];
+  readonly tally: Tally = emptyTally();
+  readonly #indices = new Map<string, number>();
+  readonly #tallies: Tally[] = [];
 
-function nodeAt({ name, position, rotation, target, scale }: Placement): AssetNode {
-  if (rotation && target) invalid('it has both a "rotation" and a "target"');
-  const node = new Node({ name, position, target, scale, rotation: rotation && euler(...rotation) });
-  return { name, position: node.position, rotation: node.rotation, scale: node.scale };
-}
+  constructor(context: LoadContext) {
+    this.context = context;
+    this.fetcher = new Fetcher(context);
+  }
 
-function lightOf({ kind, color = "white", shadow = true, ...object }: LightObject): AssetLight {
-  const { intensity, range, innerAngle, outerAngle } = object;
-  return { type: kind, color: parseColor(color).slice(0, 3), intensity, range, innerAngle, outerAngle, shadow };
-}
+  count(more: Partial<Tally>, times?: number): void {
+    addTo(this.tally, more, this.context.limits, times);
+  }
 
-/** Its material has its name, for a job's edits. */
-function placeShape(assembly: Assembly, object: ShapeObject, placed: AssetNode): AssetNode {
-  const { type, name = type, shader: usual = "Standard", material: given = {}, class: kind, ...rest } = object;
-  const { shader: named = usual, ...values } = given;
-  const shader = checkChoice("a shader", named, ["Standard", "Unlit"]);
-  const { position: _position, rotation: _rotation, target: _target, scale: _scale, ...measures } = rest;
-  const mesh = assembly.mesh(JSON.stringify([type, measures]), () => SHAPES[type](measures).data);
-  const material = assembly.asset.materials.push({ name, shader }) - 1;
-  const edits = listAssignments(values, PICTURES).map((each) => ({ ...each, material: "*", property: each.key }));
-  assembly.edit([material], edits);
-  const node = { ...placed, name, parts: [{ mesh, material }] };
-  return kind === undefined ? node : labelled(assembly, node, { class: kind, model: shapeName(type, measures) });
-}
-
-async function nodeOf(assembly: Assembly, object: SceneObject, path: string): Promise<AssetNode> {
-  const placed = nodeAt(object);
-  switch (object.type) {
-    case "group":
-      return { ...placed, children: await placeAll(assembly, object.objects, `${path}.objects`) };
-    case "model":
-      return await placeModel(assembly, object, placed);
-    case "scatter":
-      return await (await import("../scatter/place.ts")).placeScatter(assembly, object, placed);
-    case "light":
-      return { ...placed, light: lightOf(object) };
-    case "camera": {
-      const { name, fov, height } = object;
-      if (fov && height) invalid('it has both a "fov" and a "height"');
-      return {
-        ...placed,
-        camera: { name, lens: height ? { type: "orthographic", height } : { type: "perspective", fov: fov ?? 30 } },
-      };
+  /** Reads a model only the first time, and counts some copies of it. Gives its index. */
+  async model(file: string, choices: Pick<AssetOptions, "scene" | "entry" | "keepAxes">, copies = 1): Promise<number> {
+    const key = JSON.stringify([plainPath(file), choices]);
+    if (!this.#indices.has(key)) {
+      const asset = await this.context.load(file, choices);
+      this.#indices.set(key, this.models.push(asset) - 1);
+      this.#tallies.push(tallyOf(asset));
     }
-    case "input": {
-      const { fit } = object;
-      return {
-        ...placed,
-        children: [assembly.add(fit ? { name: FITTED_SLOT, scale: [fit, fit, fit] } : { name: SLOT })],
-      };
-    }
-    default:
-      return placeShape(assembly, object, placed);
+    const index = this.#indices.get(key)!;
+    this.count(this.#tallies[index], copies);
+    return index;
   }
 }
 
-function placeAll(assembly: Assembly, objects: SceneObject[], within: string): Promise<number[]> {
+export const keepsAxes = (up: string | undefined): boolean => up !== undefined && up !== "stated";
+
+async function fetchObject(gathering: Gathering, object: SceneObject, path: string): Promise<FetchedObject> {
+  gathering.count({ nodes: 1 });
+  if (object.type === "group") {
+    return { ...object, objects: await fetchAll(gathering, object.objects ?? [], `${path}.objects`) };
+  }
+  if (object.type === "scatter") return await (await import("../scatter/fetch.ts")).fetchScatter(gathering, object);
+  const fields = await gathering.fetcher.fields(object);
+  if (object.type === "model") {
+    const { file, scene, entry, up } = object;
+    fields.model = await gathering.model(file, { scene, entry, keepAxes: keepsAxes(up) });
+  } else if (object.type === "light") gathering.count({ shadows: Number(object.shadow !== false) });
+  else if (object.type !== "camera" && object.type !== "input") {
+    const { instances = {} } = fields as FetchedShape;
+    const copies = Math.max(
+      0,
+      ...Object.entries(instances).map(([name, { data }]) => data.length / (name === "poses" ? 16 : 3)),
+    );
+    gathering.count({ parts: 1, instances: copies, structureBytes: BYTES.material });
+  }
+  return fields as FetchedObject;
+}
+
+function fetchAll(gathering: Gathering, objects: SceneObject[], within: string): Promise<FetchedObject[]> {
   return Array.fromAsync(objects, async (object, index) => {
     const path = `${within}.${index}`;
     try {
-      return assembly.add(await nodeOf(assembly, object, path));
+      return await fetchObject(gathering, object, path);
     } catch (error) {
       throw object.type === "group" ? error : about(quote(path), error, "INVALID_INPUT");
     }
   });
 }
 
+/** The job checks the rest of a look, since it alone knows the options. */
+async function fetchLook(fetcher: Fetcher, look: Values): Promise<Values> {
+  for (const [name, value] of Object.entries(look)) {
+    const all = "keys" in Object(value) && !Array.isArray(value) ? [value] : keysIn(value);
+    for (const keys of all) validate(anyKeys, keys, "INVALID_INPUT", (path) => quote(`${name}.${path}`));
+  }
+  return await fetcher.withPictures(look, undefined) as Values;
+}
+
 export async function parseScene(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
-  const assembly = new Assembly(context);
-  const roots = await placeAll(assembly, readObjects(bytes), "objects");
-  if (assembly.asset.nodes.filter(({ light }) => light?.shadow).length > MOST_SHADOWS) {
-    invalid(`at most ${MOST_SHADOWS} lights can cast shadows. Give the others "shadow": false.`);
-  }
-  if (assembly.asset.nodes.filter(({ extras }) => extras?.scatter).length > 1) {
-    invalid('it may have one scatter, whose "from" can name several folders');
-  }
-  return { ...assembly.asset, roots };
+  checkLimit(context.limits, "structureBytes", PARSED_BYTES * bytes.length);
+  const gathering = new Gathering(context);
+  const { fetcher } = gathering;
+  const json = await fetcher.withLists(parseJson(decodeText(bytes)));
+  const { objects, materials = {}, duration, ...rest } = validate(sceneSchema, json, "INVALID_INPUT");
+  const look = Object.fromEntries(Object.entries(rest).filter(([name]) => !SCENE_FIELDS.includes(name)));
+  const shared = await Array.fromAsync(
+    Object.entries(materials),
+    async ([name, given]) => [name, await fetcher.material(given)],
+  );
+  const data: Script = {
+    objects: await fetchAll(gathering, objects, "objects"),
+    materials: Object.fromEntries(shared),
+    duration,
+    look: await fetchLook(fetcher, look),
+    tally: gathering.tally,
+  };
+  return { nodes: [], meshes: [], materials: [], composition: { composer: COMPOSER, data, models: gathering.models } };
+}
+
+/** Checks and reads some fields of an object of a type, or else of a scene. */
+export async function fetchFields(type: string | undefined, given: Values, files: DescribedFiles): Promise<Values> {
+  const fetcher = new Fetcher(files);
+  const fields = await fetcher.withLists(given) as Values;
+  if (type !== undefined) return await fetcher.fields(validate(partOf(type), fields, "INVALID_INPUT") as Values);
+  return await fetchLook(fetcher, validate(sceneSchema.partial(), fields, "INVALID_INPUT"));
 }

@@ -1,122 +1,211 @@
-// What a scene file may say.
+// What a scene may say.
 import { z } from "zod";
 import { suggest } from "../../../../plugin.ts";
 import { SCATTER } from "../scatter/schema.ts";
 import { strict } from "./strict.ts";
+import * as is from "./values.ts";
 
 /** The version that the docs describe. Every earlier one must keep loading. */
 const VERSION = 1;
 
-const vector = z.tuple([z.number(), z.number(), z.number()], "it takes 3 numbers");
-const length = z.number().positive().optional();
 const segments = z.int().min(1).max(256).optional();
-const key = z.union([z.string(), z.int().min(0)], "it takes a name or an index").optional();
 const names = z.array(z.string()).optional();
-const values = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.number())]));
-const angle = z.number().min(0).max(90).optional();
 
-const PLACED = {
-  name: z.string().optional(),
-  position: vector.optional(),
-  rotation: vector.optional().describe("Degrees about X, Y and Z, applied in the order Z, X, Y."),
-  target: vector.optional().describe("A point to aim its -Z at, in place of a rotation."),
-  scale: z.union([z.number(), vector], "it takes 1 or 3 numbers").optional(),
+const PLACEMENT = {
+  position: is.keyedVector,
+  rotation: is.keyedVector.describe("Degrees about X, Y and Z, applied in the order Z, X, Y."),
+  target: z.union([is.keyedVector.unwrap(), z.string()], "it takes a point or a name").optional()
+    .describe("A point, or the name of a node, to aim its -Z at in place of a rotation."),
+  scale: is.keyedScale,
+  move: is.keyedVector.describe("Is added to its position."),
+  turn: is.keyedVector.describe("Degrees about its own axes, after its rotation."),
+  pose: is.rows.optional().describe("A 4 by 4 matrix, row by row, which is applied after all the rest."),
+  visible: is.keyedSwitch,
 };
+export const PLACEMENT_FIELDS: readonly string[] = Object.keys(PLACEMENT);
+
+const PLACED = { name: z.string().optional(), ...PLACEMENT };
+const castShadow = z.boolean().optional().describe("True by default.");
+const morphs = z.union(
+  [is.keyedNumbers.unwrap(), z.record(z.string(), is.keyedNumber.unwrap())],
+  "it takes a list of weights, or weights by name",
+)
+  .optional().describe("The weights of its morph targets: all of them, or some by name or index.");
+
+const instances = strict({
+  positions: is.array.optional(),
+  rotations: is.array.optional().describe("Degrees about X, Y and Z."),
+  scales: is.array.optional().describe("One or three numbers each."),
+  poses: is.array.optional().describe("A 4 by 4 matrix each, row by row, in place of those."),
+  colors: is.array.optional(),
+}).meta({ id: "SceneInstances" });
+
 const SHAPE = {
   ...PLACED,
   class: z.string().min(1).optional().describe("Makes it an object of this class, for datasets."),
   shader: z.enum(["Standard", "Unlit"]).optional(),
-  material: values.optional().describe("Values and textures by property, such as color, roughness and texture."),
+  material: is.material.optional(),
+  instances: instances.optional().describe("Draws it many times."),
+  castShadow,
 };
-const ROUND = { ...SHAPE, radius: length, segments };
+const ROUND = { ...SHAPE, radius: is.length, segments };
 
-const model = strict({
-  type: z.literal("model"),
-  file: z.string("it takes a model's path").min(1).describe("A path, relative to this file."),
+const playing = strict({
+  name: is.choice,
+  start: z.number().optional().describe("When it begins, in the scene's seconds."),
+  from: z.number().optional().describe("The time within the animation at which it begins."),
+  speed: z.number().refine(Boolean, "it cannot be 0").optional(),
+  loop: z.boolean().optional().describe("True by default."),
+  fade: z.number().min(0).optional().describe("The seconds in which it takes over from the one before."),
+}).meta({ id: "Playing" });
+
+const nodeEdit = strict({ ...PLACEMENT, morphs, material: is.material.optional(), castShadow }).meta({
+  id: "NodeEdit",
+});
+
+function kind<const Type extends string, Fields extends z.ZodRawShape>(
+  type: Type,
+  fields: Fields,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Fields, z.core.$strict> {
+  return strict({ type: z.literal(type), ...fields }).meta({ id: `${type[0].toUpperCase()}${type.slice(1)}Object` });
+}
+
+const model = kind("model", {
+  file: is.file,
   ...PLACED,
   class: z.string().min(1).nullable().optional()
     .describe("Its class in datasets: its file's name by default. With null it gets no label."),
-  scene: key,
+  scene: is.choice.optional(),
   entry: z.string().optional().describe("Which model of a zip."),
-  up: z.enum(["y", "-y", "z"]).optional(),
-  variant: key,
-  animation: key.describe("It plays, unless a time is given."),
-  time: z.number().optional().describe("Holds the pose of this many seconds into the animation."),
-  set: z.union([values, z.array(z.string().regex(/=/, "it takes MATERIAL.PROPERTY=VALUE"))]).optional()
-    .describe("Values and textures by MATERIAL.PROPERTY."),
+  up: z.enum(["y", "-y", "z", "stated"]).optional()
+    .describe('Which of the file\'s axes is up. With "stated", it is turned only if the file itself says so.'),
+  variant: is.keyedChoice,
+  animation: z.union([is.choice, playing, z.array(playing).min(1)], "it takes a name, an index, or how to play some")
+    .optional().describe("It plays, unless a time is given."),
+  time: is.keyedNumber.describe("Holds the pose of this many seconds into the animation."),
+  set: z.union([z.record(z.string(), is.value), z.array(z.string().regex(/=/, "it takes MATERIAL.PROPERTY=VALUE"))])
+    .optional().describe("Values and textures by MATERIAL.PROPERTY."),
+  nodes: z.record(z.string(), nodeEdit).optional().describe("Changes to its nodes, by name."),
   hide: names,
   only: names,
+  castShadow,
 });
 const shapes = [
-  strict({ type: z.literal("box"), ...SHAPE, width: length, height: length, depth: length }),
-  strict({ type: z.literal("plane"), ...SHAPE, width: length, depth: length }),
-  strict({ type: z.literal("quad"), ...SHAPE, width: length, height: length }),
-  strict({ type: z.literal("sphere"), ...ROUND }),
-  strict({ type: z.literal("cylinder"), ...ROUND, height: length }),
-  strict({ type: z.literal("cone"), ...ROUND, height: length }),
-  strict({ type: z.literal("torus"), ...ROUND, tube: length }),
+  kind("box", { ...SHAPE, width: is.length, height: is.length, depth: is.length }),
+  kind("plane", { ...SHAPE, width: is.length, depth: is.length }),
+  kind("quad", { ...SHAPE, width: is.length, height: is.length }),
+  kind("sphere", ROUND),
+  kind("cylinder", { ...ROUND, height: is.length }),
+  kind("cone", { ...ROUND, height: is.length }),
+  kind("torus", { ...ROUND, tube: is.length }),
 ] as const;
-const light = strict({
-  type: z.literal("light"),
+const mesh = kind("mesh", {
+  ...SHAPE,
+  positions: is.array,
+  indices: is.array.optional().describe("Three for each triangle, or rows of four for quadrilaterals."),
+  normals: is.array.optional(),
+  tangents: is.array.optional(),
+  uvs: is.array.optional().describe("From a picture's bottom left."),
+  uvs1: is.array.optional(),
+  colors: is.array.optional().describe("Linear floats, or sRGB bytes."),
+  topology: z.enum(["triangles", "lines", "points"]).optional(),
+  smooth: z.boolean().optional().describe("Works out normals. Without any, it is shaded flat."),
+  targets: z.array(is.array).optional().describe("For each morph target, how far it moves each vertex."),
+  morphs,
+});
+const light = kind("light", {
   kind: z.enum(["directional", "point", "spot"]),
   ...PLACED,
-  color: z.union([z.string(), vector], "it takes a CSS colour or 3 linear numbers").optional(),
-  intensity: z.number().min(0).optional().describe("Lux for a directional light, otherwise candela."),
-  range: length,
-  innerAngle: angle,
-  outerAngle: angle,
-  shadow: z.boolean().optional().describe("True by default."),
+  color: is.keyedColor,
+  intensity: is.keyedAmount.describe("Lux for a directional light, otherwise candela."),
+  range: is.keyedLength,
+  innerAngle: is.keyedAngle,
+  outerAngle: is.keyedAngle,
+  shadow: z.union([
+    z.boolean(),
+    strict({ softness: z.number().min(0).max(64).optional(), resolution: z.int().min(16).max(4096).optional() })
+      .meta({ id: "SceneShadow" }),
+  ], "it takes true, false, or a softness and a resolution").optional().describe("True by default."),
 });
-const camera = strict({
-  type: z.literal("camera"),
+const camera = kind("camera", {
   ...PLACED,
-  fov: z.number().gt(0).lt(180).optional().describe("Vertical, in degrees; 30 by default."),
-  height: length.describe("Makes it orthographic: what the picture spans."),
+  fov: is.keyedFov.describe("Vertical, in degrees; 30 by default."),
+  height: is.keyedLength.describe("Makes it orthographic: what the picture spans."),
+  near: is.keyedLength,
+  far: is.keyedLength,
+  K: is.rows.optional().describe("OpenCV's intrinsics, in the pixels of the picture."),
+  R: is.rows.optional().describe("With t, in place of a position and a rotation: from its group to the camera."),
+  t: is.rows.optional(),
+  dist: is.rows.optional().describe("OpenCV's distortion."),
+  projection: z.enum(["pinhole", "fisheye", "equirectangular"]).optional(),
 });
-const input = strict({
-  type: z.literal("input"),
-  ...z.object(PLACED).omit({ name: true }).shape,
-  fit: length.describe("Scales the input so that its longest side is this long."),
+const input = kind("input", {
+  ...PLACEMENT,
+  fit: is.length.describe("Scales the input so that its longest side is this long."),
 });
-const scatter = strict({
-  type: z.literal("scatter"),
-  ...z.object(PLACED).pick({ name: true, position: true, rotation: true }).shape,
+const scatter = kind("scatter", {
+  name: PLACED.name,
+  position: is.vector.optional(),
+  rotation: is.vector.optional(),
   ...SCATTER,
 });
+const objects: z.ZodType<SceneObject[]> = z.lazy(() => z.array(anyObject)).meta({ id: "Objects" });
+const group = kind("group", { ...PLACED, objects: objects.optional() });
 
+export type Placement = z.output<z.ZodObject<typeof PLACEMENT>>;
+export type NodeEdit = z.output<typeof nodeEdit>;
+export type Playing = z.output<typeof playing>;
 export type ModelObject = z.output<typeof model>;
 export type ShapeObject = z.output<typeof shapes[number]>;
+export type MeshObject = z.output<typeof mesh>;
 export type LightObject = z.output<typeof light>;
-export type Placement = z.output<z.ZodObject<typeof PLACED>>;
+export type CameraObject = z.output<typeof camera>;
+export type ScatterObject = z.output<typeof scatter>;
 export type SceneObject =
-  | z.output<typeof model | typeof shapes[number] | typeof light | typeof camera | typeof input | typeof scatter>
-  | Placement & { type: "group"; objects: SceneObject[] };
+  | ModelObject
+  | ShapeObject
+  | MeshObject
+  | LightObject
+  | CameraObject
+  | ScatterObject
+  | z.output<typeof input>
+  | Placement & { type: "group"; name?: string; objects?: SceneObject[] };
 
-const objects: z.ZodType<SceneObject[]> = z.lazy(() => {
-  const kinds = [
-    model,
-    ...shapes,
-    light,
-    camera,
-    input,
-    scatter,
-    strict({ type: z.literal("group"), ...PLACED, objects }),
-  ] as const;
-  return z.array(z.discriminatedUnion("type", kinds, {
-    error: ({ code, input }) =>
-      code === "invalid_union"
-        ? `it needs one of the types. ${
-          suggest(String(Object(input).type), kinds.map(({ shape }) => shape.type.value))
-        }`
-        : undefined,
-  }));
-});
+const KINDS = [model, ...shapes, mesh, light, camera, input, scatter, group] as const;
+const TYPES = KINDS.map(({ shape }) => shape.type.value);
 
-export const sceneSchema: z.ZodType<{ objects: SceneObject[] }> = strict({
+export const anyObject: z.ZodType<SceneObject> = z.discriminatedUnion("type", KINDS, {
+  error: ({ code, input }) =>
+    code === "invalid_union" ? `it needs one of the types. ${suggest(String(Object(input).type), TYPES)}` : undefined,
+}).meta({ id: "SceneObject" });
+
+/** For some of the fields of an object of a type. */
+export const partOf = (type: string): z.ZodType =>
+  strict((KINDS[TYPES.indexOf(type as "box")] as z.ZodObject).partial().shape);
+
+const SCENE = {
   $schema: z.string().optional(),
   backlot: z.literal("scene"),
   version: z.literal(VERSION, `this Backlot reads scene files of version ${VERSION}`).optional(),
   objects,
-}).meta({ title: "Backlot scene" });
+  materials: z.record(z.string(), is.material).optional().describe("Materials that objects share, by name."),
+  duration: z.number().positive().optional().describe("In seconds; to the last key by default."),
+};
+export const SCENE_FIELDS: readonly string[] = Object.keys(SCENE);
 
-export const sceneJsonSchema = (): object => z.toJSONSchema(sceneSchema);
+/** Any other field is part of its look, which only a job can check. */
+export const sceneSchema = z.looseObject(SCENE).meta({ title: "Backlot scene" });
+export type SceneFile = z.output<typeof sceneSchema>;
+
+/** `look` is the JSON Schema of each option that a scene may give, and `keyed` the names of those that may have keys. */
+export function sceneJsonSchema(look: Record<string, object>, keyed: string[]): object {
+  const settings = z.record(z.string(), z.unknown()).optional().describe("Settings of effects, as in the scene API.");
+  const schema = z.toJSONSchema(strict({ ...SCENE, settings }).meta({ title: "Backlot scene" }));
+  const withKeys = ({ description, ...option }: { description?: string }): object => (
+    { description, anyOf: [option, { $ref: "#/$defs/ValueKeys" }] }
+  );
+  const options = Object.entries(look).map((
+    [name, option],
+  ) => [name, keyed.includes(name) ? withKeys(option) : option]);
+  return { ...schema, properties: { ...schema.properties, ...Object.fromEntries(options) } };
+}

@@ -1,5 +1,5 @@
 // Has a shot show another arrangement in each frame.
-import { Environment, invalid, type JobValues, Light, type Node, type Shot } from "../../../../plugin.ts";
+import { invalid, type JobValues, Light, type Node, type Shot } from "../../../../plugin.ts";
 import { Arranger } from "./arranger.ts";
 import { randomCamera } from "./camera.ts";
 import { checkJob, checkTraceable } from "./checks.ts";
@@ -14,14 +14,13 @@ const STUDIO_INTENSITY = 0.5;
 const USUAL_FLOOR: MaterialRanges = { color: { saturation: [0, 0.3], value: [0.3, 0.7] }, roughness: [0.5, 1] };
 
 /** The usual studio is meant to be the only light, and would wash the shadows out. */
-function dimStudio({ scene, use }: Shot, { env, envIntensity }: JobValues): void {
+function dimStudio({ scene }: Shot, { env, envIntensity }: JobValues): void {
   if (!scene.environment || env !== undefined || envIntensity !== undefined) return;
-  const { rotation, blur } = scene.environment;
-  scene.environment = use(new Environment(undefined, { intensity: STUDIO_INTENSITY, rotation, blur }));
+  scene.environment.intensity = STUDIO_INTENSITY;
 }
 
 /** Gives what paints the floor, unless the job's edits have done so. */
-function layFloor({ use }: Shot, floor: Node, plan: Plan, { ground }: Arranger, textures: Node): Painter | undefined {
+function layFloor({ use }: Shot, floor: Node, plan: Plan, { ground }: Arranger): Painter | undefined {
   floor.visible = ground.floor && plan.floor !== "hidden";
   const side = 2 * Math.max(...ground.area, 1);
   const span = Math.max(FLOOR_SPAN, 2 * Math.max(...ground.reach) / side);
@@ -30,7 +29,7 @@ function layFloor({ use }: Shot, floor: Node, plan: Plan, { ground }: Arranger, 
   const isPlain = material?.name === "floor" && !material.getTexture("_MainTex") &&
     String(material.getColor("_Color")) === String(FLOOR_COLOR);
   const ranges = plan.floorMaterial ?? (isPlain ? USUAL_FLOOR : undefined);
-  return ranges && use(new Painter(ranges, textures, span));
+  return ranges && use(new Painter(ranges, plan.textures.at(-1)!, span));
 }
 
 export async function dressScatter(shot: Shot, job: JobValues, [node, another]: Node[]): Promise<void> {
@@ -42,7 +41,7 @@ export async function dressScatter(shot: Shot, job: JobValues, [node, another]: 
   const plan = node.extras!.scatter as Plan;
   const { kinds } = plan;
   const { scene } = shot;
-  const [floor, holder] = node.children.slice(kinds.length);
+  const floor = node.children[kinds.length];
   const isClutter = !shot.model.walk().some((each) => each === node);
   const hasCamera = !isClutter || plan.camera !== undefined;
   checkJob(shot, job, hasCamera);
@@ -50,11 +49,8 @@ export async function dressScatter(shot: Shot, job: JobValues, [node, another]: 
   if (job.engine === "path") checkTraceable(arranger.copies.flat());
   await arranger.survey(isClutter ? shot.model : undefined);
 
-  holder.visible = false;
-  const painters = kinds.map(({ material }, kind) =>
-    material && shot.use(new Painter(material, holder.children[kind]))
-  );
-  const floorPainter = layFloor(shot, floor, plan, arranger, holder.children.at(-1)!);
+  const painters = kinds.map(({ material }, kind) => material && shot.use(new Painter(material, plan.textures[kind])));
+  const floorPainter = layFloor(shot, floor, plan, arranger);
   const hasFloor = floor.visible;
   const isLit = scene.walk().some((each) => each instanceof Light);
   const setLights = addLights(node, plan.lights ?? (isLit ? { count: 0 } : {}), job.lights as number ?? 1);

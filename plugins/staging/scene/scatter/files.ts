@@ -1,7 +1,7 @@
 // Finds a scatter's models and pictures, and the class of each model.
 import { posix } from "node:path";
 import { BacklotError, type LoadContext, quote } from "../../../../plugin.ts";
-import { plainPath, stemOf } from "../file/labels.ts";
+import { plainPath, stemOf } from "../file/names.ts";
 import type { ScatterSettings } from "./schema.ts";
 
 const MOST_FILES = 5000;

@@ -6,21 +6,16 @@ import type { MaterialRanges } from "./schema.ts";
 export class Painter implements Disposable {
   /** For each node that has been painted: its materials, which others share, and its own copies of them. */
   readonly #copies = new Map<Node, Map<Material, Material>>();
-  readonly #textures: Texture[];
 
-  /** `holder` has a part for each texture. `span` is how many times a tiling of 1 repeats. */
-  constructor(readonly ranges: MaterialRanges, holder: Node, readonly span = 1) {
-    this.#textures = holder.parts.flatMap(({ material }) =>
-      material.hasProperty("_MainTex") && material.getTexture("_MainTex") || []
-    );
-  }
+  /** `span` is how many times a tiling of 1 repeats. */
+  constructor(readonly ranges: MaterialRanges, readonly textures: Texture[], readonly span = 1) {}
 
   paint(node: Node, random: Random): void {
     const { color, roughness, metallic, textures, tiling = 1, chance = 1 } = this.ranges;
     const applies = random() < chance;
     const tint = color === undefined ? undefined : colorIn(color, random);
     const [rough, metal, repeats] = [roughness, metallic, tiling].map((range) => range && numberIn(range, random));
-    const texture = this.#textures[wholeIn([0, this.#textures.length - 1], random)] ?? null;
+    const texture = this.textures[wholeIn([0, this.textures.length - 1], random)] ?? null;
     for (const [own, copy] of this.#copies.getOrInsertComputed(node, () => this.#separate(node))) {
       copy.restore(own.snapshot());
       if (!applies) continue;

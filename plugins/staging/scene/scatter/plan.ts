@@ -1,10 +1,11 @@
 // What loading leaves in the `extras` of a scatter's nodes, for a job to arrange them by.
+import type { Texture } from "../../../../plugin.ts";
 import type { Range } from "./ranges.ts";
 import type { KindSettings, ScatterSettings } from "./schema.ts";
 
 /**
  * A scatter's node has this as `extras.scatter`. Its children are one node for each kind, which holds a node for each
- * copy, and then the floor and the holder of the textures.
+ * copy, and then the floor.
  */
 export interface Plan
   extends Pick<ScatterSettings, "area" | "height" | "floor" | "floorMaterial" | "lights" | "camera"> {
@@ -12,6 +13,8 @@ export interface Plan
   kinds: Kind[];
   /** The longest side of the middling object. Tolerances are parts of it. */
   unit: number;
+  /** To pick from, for the objects, the distractors and the floor. */
+  textures: Texture[][];
 }
 
 export interface Kind extends Pick<KindSettings, "orientation" | "material"> {

@@ -1,7 +1,6 @@
-// Measures a scatter's models while they load, and chooses their sizes.
+// Chooses the sizes of a scatter's models.
 import { hash } from "node:crypto";
-import { type AssetData, type Box, Material, Mesh, Model, quote, uprightRotation } from "../../../../plugin.ts";
-import { Unlit } from "../../../shading/standard/shaders.ts";
+import { quote } from "../../../../plugin.ts";
 import { numberIn } from "./ranges.ts";
 import type { KindSettings } from "./schema.ts";
 
@@ -10,21 +9,6 @@ const MOST_RATIO = 4;
 const MOST_NAMED = 5;
 
 export const medianOf = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-/** The box of what a file shows, with its skins and instances, when it stands upright. */
-export function measure(asset: AssetData, roots: number[], up = asset.up ?? "y"): Box {
-  const material = new Material(Unlit);
-  using model = new Model({
-    name: "",
-    asset: { nodes: asset.nodes, roots, files: [], mentionedFiles: [] },
-    meshes: asset.meshes.map((data) => new Mesh(data, { copy: false })),
-    materials: asset.materials.map(() => material),
-    resources: [],
-    users: 0,
-  });
-  model.rotation = uprightRotation(up);
-  return model.bounds();
-}
 
 /** The longest side of each model, from its `own`. `usual` is that of the objects, where these are the distractors. */
 export function chooseSizes(

@@ -15,7 +15,13 @@ import { FITTED_SLOT, SLOT } from "./slots.ts";
 
 /** @internal */
 export const STAGE_OPTIONS = {
-  stage: { group: "Look", type: "path", value: "file", help: "stand the model in this scene file or model" },
+  stage: {
+    group: "Look",
+    type: "path",
+    inline: true,
+    value: "file",
+    help: "stand the model in this scene file or model",
+  },
 } as const satisfies Options;
 
 const slotsOf = (stage: Model): Node[] => [...stage.walk()].filter(({ name }) => [SLOT, FITTED_SLOT].includes(name));
@@ -45,11 +51,15 @@ const stage: () => Plugin = definePlugin(import.meta, () => ({
       async prepare({ stage, root }, { load }) {
         if (stage === undefined) return undefined;
         // Whoever checked the path did so where it really leads. A missing file is left for the loader to name.
-        const path = await Deno.realPath(stage).catch(() => stage);
-        const isRooted = typeof root === "string" && isWithin(await Deno.realPath(root), path);
-        const model = await load(path, { root: isRooted ? root : undefined });
+        const file = typeof stage === "string" ? await Deno.realPath(stage).catch(() => stage) : stage;
+        const isRooted = typeof root === "string" &&
+          (typeof file !== "string" || isWithin(await Deno.realPath(root), file));
+        const model = await load(file, { root: isRooted ? root : undefined, givesLook: true });
         if (slotsOf(model).length <= 1) return model;
-        throw new BacklotError("INVALID_INPUT", `${quote(stage)} has several places for the input, and may have one`);
+        throw new BacklotError(
+          "INVALID_INPUT",
+          `${quote(model.name)} has several places for the input, and may have one`,
+        );
       },
       dress(shot, { up }, stage) {
         if (!stage) return;

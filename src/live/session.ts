@@ -1,0 +1,320 @@
+// A renderer and a scene that a client keeps open and changes. Its calls never overlap.
+import { resolve } from "node:path";
+import { checkArgument } from "../base/errors.ts";
+import type { Size } from "../base/math.ts";
+import type { NumberArray } from "../base/npy.ts";
+import { valueIn } from "../data/description.ts";
+import type { Device } from "../gpu/devices.ts";
+import { type Catalog, catalogOf } from "../job/catalog.ts";
+import { checkJob, STREAM } from "../job/job.ts";
+import { createRenderer } from "../library.ts";
+import { pictureSize } from "../material/texture.ts";
+import type { FinishedFile } from "../renderer/destination.ts";
+import type { DrawOptions } from "../renderer/frame.ts";
+import type { Renderer } from "../renderer/renderer.ts";
+import { rendererOptionsOf } from "../runner/local.ts";
+import { Camera } from "../scene/camera.ts";
+import { Model } from "../scene/model.ts";
+import type { Node } from "../scene/node.ts";
+import { Scene } from "../scene/scene.ts";
+import { checkLook } from "../shot/direction.ts";
+import { type Look, prepareLook } from "../shot/look.ts";
+import { type ReadyShot, setUpShot } from "../shot/shot.ts";
+import { Entry, type Fields, type Surroundings } from "./entry.ts";
+import type {
+  Adding,
+  CameraChoice,
+  Drawing,
+  Facts,
+  KeyedChange,
+  Opening,
+  Owner,
+  SentHit,
+  SentView,
+  Viewing,
+} from "./protocol.ts";
+import { saveScene } from "./save.ts";
+import { Whole } from "./whole.ts";
+
+const UNMOVED = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+
+export class Session implements AsyncDisposable {
+  /** Is told of the warnings of the call in hand. */
+  warn: (message: string) => void = () => {};
+  readonly #opening: Opening;
+  readonly #renderer: Renderer;
+  readonly #catalog: Catalog;
+  readonly #look: Look;
+  readonly #entries = new Map<number, Entry>();
+  readonly #whole = new Whole(this.#entries);
+  readonly #model: Model;
+  readonly #scene = new Scene();
+  /** The scene as a job's features last dressed it, with what that depended on. */
+  #dressed: { ready: ReadyShot; key: string; time: number | undefined } | undefined;
+
+  private constructor(opening: Opening, renderer: Renderer, catalog: Catalog, look: Look) {
+    this.#opening = opening;
+    this.#renderer = renderer;
+    this.#catalog = catalog;
+    this.#look = look;
+    this.#model = new Model({ name: "scene", recipe: { build: () => this.#whole, [Symbol.dispose]() {} }, users: 0 });
+  }
+
+  static async open(opening: Opening, warn: (message: string) => void): Promise<Session> {
+    const { size, device, plugin } = opening;
+    const catalog = await catalogOf({ plugin });
+    const job = checkJob({ input: STREAM, output: STREAM, size, device, plugin }, catalog);
+    await using stack = new AsyncDisposableStack();
+    const renderer = stack.use(await createRenderer({ ...rendererOptionsOf(job), size: job.size }));
+    const session = new Session(opening, renderer, catalog, await prepareLook(job, catalog, renderer));
+    session.warn = warn;
+    const look = new Entry(opening.look, session.#surroundings());
+    await look.load();
+    checkLook(look.model.description!, catalog);
+    session.#entries.set(0, look);
+    stack.move();
+    return session;
+  }
+
+  get device(): Device {
+    return this.#renderer.device;
+  }
+
+  async add({ key, parent: within, object, reading }: Adding): Promise<Facts> {
+    const parent = within ? this.#entry(within) : undefined;
+    checkArgument(!parent || parent.fields.type === "group", "only a group can hold other objects");
+    checkArgument("type" in object, 'an object needs a "type"');
+    const entry = new Entry(object, this.#surroundings(reading), parent);
+    await entry.load();
+    const facts = this.#factsOf(entry);
+    (parent?.node ?? this.#model).add(entry.model);
+    this.#entries.set(key, entry);
+    this.#undress();
+    return facts;
+  }
+
+  remove({ keys }: { keys: number[] }): void {
+    this.#undress();
+    for (const key of keys) {
+      this.#entry(key)[Symbol.dispose]();
+      this.#entries.delete(key);
+    }
+  }
+
+  /** Each object's changes are made all or none. Gives what there now is to know of those that were loaded anew. */
+  async change({ changes }: { changes: KeyedChange[] }): Promise<Record<number, Facts>> {
+    const facts: Record<number, Facts> = {};
+    const groups = [...Map.groupBy(changes, ({ key }) => key)];
+    // If one fails, the client keeps none of those that it was waiting on, which are the last.
+    for (
+      const [key, own] of groups.sort(([a], [b]) =>
+        Number(a === changes.at(-1)!.key) - Number(b === changes.at(-1)!.key)
+      )
+    ) {
+      const entry = this.#entry(key);
+      const { fields, model } = entry;
+      const hasOnlyMoved = await entry.change(own);
+      if (!hasOnlyMoved || this.#dressed?.ready.isMeasured) this.#undress();
+      if (key === 0) await this.#adoptLook(fields);
+      else if (entry.model !== model) facts[key] = this.#factsOf(entry);
+    }
+    return facts;
+  }
+
+  /** Tells of each view as it comes, while the next ones are drawn. */
+  async draw(drawing: Drawing, signal: AbortSignal, onView: (view: SentView) => void): Promise<void> {
+    const { views } = drawing;
+    const posed = (views[0].poses ?? []).map(({ key, path }) => ({ key, path: [...path, "pose"] }));
+    await this.change(drawing);
+    const restores = posed.map(({ key, path }) => ({
+      key,
+      path,
+      value: valueIn(this.#entry(key).fields, path) ?? null,
+    }));
+    // A pose can be set at once only where there is one already.
+    await this.change({ changes: restores.map((each) => ({ ...each, value: each.value ?? UNMOVED })) });
+    try {
+      const { camera, options, arrange } = await this.#prepare({ ...drawing, changes: [] });
+      const frames = this.#renderer.frames(this.#scene, camera, {
+        ...options,
+        signal,
+        count: views.length,
+        fps: Number.MAX_VALUE,
+        // Flow leads to the views before and after, and from the first and the last to themselves.
+        update: ({ frame }) => arrange(views[Math.max(0, Math.min(views.length - 1, frame))]),
+      });
+      const ownerOf = this.#owners();
+      for await (const { width, height, ids, frame: _, time: __, ...arrays } of frames) {
+        const owners = ids.map(({ id, count, node }) => ({ id, count, ...ownerOf(node) }));
+        onView({ width, height, arrays: arrays as Record<string, NumberArray>, owners });
+      }
+    } finally {
+      await this.change({ changes: restores });
+    }
+  }
+
+  async picture({ format, quality, ...drawing }: Drawing & { format: string; quality?: number }): Promise<Uint8Array> {
+    const { camera, options } = await this.#prepare(drawing);
+    const files: FinishedFile[] = [];
+    const take = (finished: FinishedFile[]): void => {
+      files.push(...finished);
+    };
+    await this.#renderer.save({ name: () => `picture.${format}`, take }, this.#scene, camera, { ...options, quality });
+    return files[0].bytes!;
+  }
+
+  async pick({ x, y, ...drawing }: Drawing & { x: number; y: number }): Promise<SentHit | null> {
+    const { camera, options: { size } } = await this.#prepare(drawing);
+    const { node, ...hit } = await this.#renderer.pick(this.#scene, camera, x, y, { size }) ?? {};
+    return node ? { ...this.#owners()(node), ...hit } as SentHit : null;
+  }
+
+  async save(
+    { path, changes, camera }: { path: string; changes: KeyedChange[]; camera?: CameraChoice },
+  ): Promise<void> {
+    await this.change({ changes });
+    const { folder, size } = this.#opening;
+    const entries = [...this.#entries.values()];
+    const given = typeof camera === "object" ? [{ type: "camera", ...camera }] : [];
+    // In a file, cameras are counted in the order of the tree.
+    const own = new Set(this.#whole.cameras);
+    const cameras = [...this.#model.walk().filter((node) => own.has(node as Camera)), this.#whole.given];
+    const chosen = camera === undefined ? {} : { camera: cameras.indexOf(this.#cameraOf(camera)) };
+    await saveScene(resolve(folder, path), entries, folder, {
+      size: entries[0].fields.size ?? size,
+      ...chosen,
+      objects: given,
+    });
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#renderer.close();
+  }
+
+  #surroundings(reading: Adding["reading"] = {}): Surroundings {
+    return {
+      renderer: this.#renderer,
+      folder: this.#opening.folder,
+      reading: { ...this.#opening.reading, ...reading },
+      materials: () => this.#entries.get(0)?.fields.materials,
+      warn: (message) => this.warn(message),
+    };
+  }
+
+  #entry(key: number): Entry {
+    const entry = this.#entries.get(key);
+    checkArgument(entry, "the object is not in this renderer's scene");
+    return entry;
+  }
+
+  #factsOf({ model }: Entry): Facts {
+    const inner = model.walk().drop(1).find((node) => node instanceof Model) as Model | undefined;
+    const { min, max, isEmpty } = model.bounds();
+    return {
+      bounds: isEmpty ? null : [min, max],
+      variants: inner?.variants ?? [],
+      animations: inner?.clips ?? [],
+      nodes: [...new Set(inner?.walk().drop(1).map(({ name }) => name).filter(Boolean))],
+      materials: [...new Set(model.materials.map(({ name }) => name))],
+    };
+  }
+
+  /** A look that a job would refuse is taken back. */
+  async #adoptLook(earlier: Fields): Promise<void> {
+    const [look, ...objects] = this.#entries.values();
+    const reloadObjects = async (): Promise<void> => {
+      for (const entry of objects) await entry.load();
+    };
+    const hasOtherMaterials = look.fields.materials !== earlier.materials;
+    try {
+      checkLook(look.model.description!, this.#catalog);
+      if (hasOtherMaterials) await reloadObjects();
+    } catch (error) {
+      await look.load(earlier);
+      if (hasOtherMaterials) await reloadObjects();
+      throw error;
+    }
+  }
+
+  #cameraOf(choice: CameraChoice): Camera {
+    if (typeof choice === "object") return this.#whole.given;
+    if (typeof choice === "string") return this.#model.camera(choice);
+    const [camera] = this.#entry(choice).model.cameras;
+    checkArgument(camera, "that object is no camera");
+    return camera;
+  }
+
+  #undress(): void {
+    this.#dressed?.ready[Symbol.dispose]();
+    this.#dressed = undefined;
+  }
+
+  /** Gives the camera that every view is drawn by, and what sets the scene for one. */
+  async #prepare(
+    { changes, views: [first], options: given }: Drawing,
+  ): Promise<{ camera: Camera; options: DrawOptions; arrange(view: Viewing): void }> {
+    await this.change({ changes });
+    const { plugin, device, size: usual } = this.#opening;
+    const { given: calibrated, cameras } = this.#whole;
+    const place = ({ camera, poses = [] }: Viewing): void => {
+      if (typeof camera === "object") {
+        const { position, rotation, lens } = Camera.fromOpenCV(camera);
+        Object.assign(calibrated, { position, rotation, lens });
+      }
+      for (const { key, path, pose } of poses) {
+        checkArgument(this.#entry(key).place({ path: [...path, "pose"], value: pose }), "a pose is 4 by 4 numbers");
+      }
+    };
+    place(first);
+    const size: Size = pictureSize(given.size ?? this.#entry(0).fields.size as Size ?? usual);
+    const index = first.camera === undefined ? undefined : cameras.indexOf(this.#cameraOf(first.camera));
+    const key = JSON.stringify([size, index, given.passes, first.time === undefined]);
+    if (this.#dressed?.key !== key || (this.#dressed.ready.isMeasured && this.#dressed.time !== first.time)) {
+      this.#undress();
+    }
+    if (!this.#dressed) {
+      const fields = {
+        input: STREAM,
+        output: STREAM,
+        plugin,
+        device,
+        size,
+        camera: index,
+        time: first.time,
+        pass: given.passes,
+        metadata: false,
+      };
+      const context = {
+        loader: this.#renderer,
+        job: checkJob(fields, this.#catalog),
+        task: { input: STREAM, name: "scene", ext: "json" },
+        scene: this.#scene,
+        onWarning: this.warn,
+      };
+      this.#dressed = { ready: await setUpShot(context, this.#model, this.#look, "still"), key, time: first.time };
+    }
+    const { ready } = this.#dressed;
+    const arrange = (view: Viewing): Camera => {
+      place(view);
+      return ready.cameraFor(0, view.time ?? 0);
+    };
+    return {
+      camera: arrange(first),
+      arrange,
+      options: { ...given, size, time: first.time, onWarning: this.warn } as DrawOptions,
+    };
+  }
+
+  #owners(): (node: Node) => Owner {
+    const keys = new Map<Node, number>(this.#entries.entries().map(([key, { model }]) => [model, key]));
+    return (node) => {
+      const line: Node[] = [];
+      for (let above: Node | undefined = node; above; above = above.parent) line.push(above);
+      return {
+        name: node.name,
+        keys: line.flatMap((each) => keys.get(each) ?? []),
+        names: line.map(({ name }) => name).filter(Boolean),
+      };
+    };
+  }
+}

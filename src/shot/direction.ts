@@ -1,0 +1,141 @@
+// Lets a scene give those of a job's options that the job leaves open, and vary them with time.
+import { about, invalid } from "../base/errors.ts";
+import { checkKeys, quote, suggest } from "../base/names.ts";
+import { checkFields } from "../job/check_fields.ts";
+import type { CheckedJob } from "../job/job.ts";
+import { checkAvailable } from "../job/left_out.ts";
+import { mapPaths } from "../job/paths.ts";
+import { pictureSize, Texture } from "../material/texture.ts";
+import type { Option } from "../plugin/options.ts";
+import type { Shot } from "../plugin/shot.ts";
+import type { Description } from "../data/description.ts";
+import type { Catalog } from "../job/catalog.ts";
+import type { Model } from "../scene/model.ts";
+import type { Look } from "./look.ts";
+
+type Fields = Record<string, unknown>;
+
+/** What the scene API and other programs call them. */
+const OTHER_NAMES: Record<string, string> = {
+  environment: "env",
+  toneMapping: "tonemap",
+  technique: "engine",
+  effects: "settings",
+};
+
+/** Refuses a scene's look that no job could take. A stranger may have written it, so it can name no path. */
+export function checkLook(description: Description, { options, unavailable, settings: declared }: Catalog): void {
+  const { settings = {}, ...look } = description.lookAt(0);
+  checkAvailable(look, unavailable);
+  const known = Object.keys(options).filter((name) => options[name].inScene);
+  for (const name of Object.keys(look).filter((name) => !known.includes(name))) {
+    const hint = Object.hasOwn(OTHER_NAMES, name)
+      ? `Did you mean ${quote(OTHER_NAMES[name])}?`
+      : Object.hasOwn(options, name)
+      ? "That is for the job to say."
+      : suggest(name, [...known, "objects", "materials", "duration", "settings"]);
+    invalid(`a scene has no ${quote(name)}. ${hint}`);
+  }
+  for (const name of description.keyed) {
+    if (name !== "settings" && options[name].inScene !== "keyed") invalid(`${quote(name)} cannot have keys`);
+  }
+  const standIn = { name: "picture", bytes: new Uint8Array() };
+  const plain = Object.fromEntries(
+    Object.entries(look).map(([name, value]) => [name, value instanceof Texture ? standIn : value]),
+  );
+  mapPaths(checkFields(plain, options, quote), options, (path, _, name) => {
+    const choices = options[name].type === "either"
+      ? options[name].of.flatMap((type) => "choices" in type ? type.choices : [])
+      : [];
+    return invalid(`${quote(name)}: ${quote(path)} is no picture's file. ${suggest(path, choices)}`);
+  });
+  checkKeys('"settings"', settings as object, [...declared.keys()]);
+}
+
+/** An ease may overshoot. */
+function within(option: Option, value: unknown): unknown {
+  const { min = -Infinity, max = Infinity } =
+    [option, ...option.type === "either" ? option.of : []].find(({ type }) => type === "number") as {
+      min?: number;
+      max?: number;
+    } ?? {};
+  return typeof value === "number" ? Math.max(min, Math.min(max, value)) : value;
+}
+
+export class Direction {
+  readonly isKeyed: boolean;
+  /** Of the scene whose keys lead, in seconds. */
+  readonly duration: number | undefined;
+  readonly #job: CheckedJob;
+  readonly #look: Look;
+  /** A later one overrules an earlier one. */
+  readonly #descriptions: Description[];
+  /** Cameras are a stage's, where there is one. */
+  readonly #hasCameras: Description | undefined;
+
+  constructor(job: CheckedJob, model: Model, look: Look) {
+    const models = [model, ...look.directors];
+    this.#job = job;
+    this.#look = look;
+    this.#descriptions = models.flatMap(({ description }) => description ?? []);
+    this.#hasCameras = models.at(-1)!.description;
+    this.isKeyed = this.#descriptions.some(({ keyed }) => keyed.length > 0);
+    this.duration = models.findLast(({ description }) => description?.isTimed)?.clips[0]?.duration;
+    for (const each of models.filter(({ description }) => description)) {
+      try {
+        checkLook(each.description!, look.catalog);
+        for (const feature of look.catalog.features) feature.check?.(this.jobAt(0));
+      } catch (thrown) {
+        const error = each === model
+          ? about("its look", thrown, "INVALID_INPUT")
+          : about(quote(each.name), thrown, "INVALID_INPUT");
+        throw Object.assign(error, { code: "INVALID_INPUT" });
+      }
+    }
+  }
+
+  jobAt(time: number): CheckedJob {
+    const { options } = this.#look.catalog;
+    const job: Fields = { ...this.#job };
+    for (const description of this.#descriptions) {
+      for (const [name, value] of Object.entries(description.lookAt(time))) {
+        if (!options[name]?.inScene || !this.#isOpen(name) || (name === "camera" && description !== this.#hasCameras)) {
+          continue;
+        }
+        job[name] = name === "size" ? pictureSize(value as number) : within(options[name], value);
+      }
+    }
+    return job as CheckedJob;
+  }
+
+  /** A flag such as `bloom` overrules the setting of its name. */
+  settingsAt(time: number): Fields {
+    const all: Fields = Object.assign(
+      {},
+      ...this.#descriptions.map((description) => description.lookAt(time).settings),
+    );
+    return Object.fromEntries(Object.entries(all).filter(([name]) => !this.#isGiven(name)));
+  }
+
+  update(shot: Shot, time: number): void {
+    const job = this.jobAt(time);
+    const keyed = new Set(this.#descriptions.flatMap(({ keyed }) => keyed));
+    if (keyed.has("background")) shot.scene.background = job.background as string;
+    shot.scene.exposure = job.exposure;
+    for (const feature of this.#look.catalog.features) feature.update?.(shot, job);
+    Object.assign(shot.scene.settings, this.settingsAt(time));
+  }
+
+  #isGiven(name: string): boolean {
+    const option = this.#look.catalog.options[name];
+    return option !== undefined && (this.#job[name] !== option.default || this.#job.insisted.includes(name));
+  }
+
+  /** Whether the job gives neither an option, nor another that does not go with it. */
+  #isOpen(name: string): boolean {
+    const { options } = this.#look.catalog;
+    const rivals = Object.keys(options).filter((other) => options[other].excludes?.includes(name));
+    const isOn = (other: string): boolean => this.#isGiven(other) && this.#job[other] !== false;
+    return !this.#isGiven(name) && ![...rivals, ...options[name].excludes ?? []].some(isOn);
+  }
+}
