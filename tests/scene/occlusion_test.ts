@@ -104,6 +104,101 @@ renderTest("occlusion is worked out once for any camera, and again when somethin
   await assertFails(() => draw(renderer, scene), "INVALID_ARGUMENT", /true or false/);
 });
 
+/** The red light of each pixel in a part of a frame. */
+function lightsIn(frame, [left, right] = [0, frame.width], [top, bottom] = [0, frame.height]) {
+  const lights = [];
+  for (let y = top; y < bottom; y++) {
+    for (let x = left; x < right; x++) lights.push(lightAt(frame, x, y)[0]);
+  }
+  return lights;
+}
+
+const meanOf = (values) => values.reduce((sum, value) => sum + value) / values.length;
+
+/** Balls and plates that run through each other, and fill the middle of `frontCamera`'s view. */
+function heap(material) {
+  let seed = 1;
+  const random = () => (seed = seed * 16807 % 2147483647) / 2147483647;
+  const meshes = [sphere(), box()];
+  return Array.from({ length: 120 }, (_, i) =>
+    new Node({
+      mesh: meshes[i % 2],
+      material,
+      position: [random() - 0.5, random() - 0.5, 0.6 * random() - 0.3],
+      rotation: euler(360 * random(), 360 * random(), 0),
+      scale: i % 2 ? [0.3, 0.2, 0.03] : 0.2,
+    }));
+}
+
+/** A room from -1 to 1 whose walls run on past its corners, with a window in the wall at +X if asked. */
+function room(hasWindow) {
+  const material = matte({ _Color: [0.7, 0.7, 0.7, 1] });
+  const slab = (position, scale) => new Node({ mesh: box(), material, position, scale });
+  const walls = [-1, 1].flatMap((side) => [
+    slab([0, side * 1.01, 0], [2.6, 0.02, 2.6]),
+    slab([0, 0, side * 1.01], [2.6, 2.6, 0.02]),
+    slab([1.01, side * 0.8, 0], [0.02, 1, 2.6]),
+    slab([1.01, 0, side * 0.8], [0.02, 0.6, 1]),
+  ]);
+  walls.push(slab([-1.01, 0, 0], [0.02, 2.6, 2.6]));
+  if (!hasWindow) walls.push(slab([1.01, 0, 0], [0.02, 0.6, 0.6]));
+  return walls;
+}
+
+renderTest("a heap keeps its light, and a room's walls are smooth and tight", async (renderer) => {
+  for (const doubleSided of [false, true]) {
+    const material = matte({ doubleSided });
+    const backing = new Node({ mesh: box(), material, position: [0, 0, -0.4], scale: [1, 1, 0.1] });
+    const furnace = await draw(renderer, shadowed([backing, ...heap(material)]), frontCamera());
+    const lights = lightsIn(furnace, [22, 42], [22, 42]);
+    assertNear([meanOf(lights)], [1], 0.04);
+    const dark = lights.filter((light) => light < 0.9).length;
+    assert.ok(dark < 0.08 * lights.length, `${dark} pixels of a white heap are dark`);
+  }
+
+  // The wall at -Z fills the picture.
+  const inside = new Camera({ height: 1.99 });
+  const closed = lightsIn(await draw(renderer, shadowed(room(false), sunny()), inside));
+  assert.ok(Math.max(...closed) < 0.002, `${Math.max(...closed)} leaks into a closed room`);
+
+  const lit = await draw(renderer, shadowed(room(true), sunny()), inside);
+  for (let y = 8; y < 56; y++) {
+    for (let x = 8; x < 56; x++) {
+      const around = meanOf(lightsIn(lit, [x - 3, x + 4], [y - 3, y + 4]));
+      assertNear([lightAt(lit, x, y)[0] / around], [1], 0.07);
+    }
+  }
+});
+
+renderTest("a turning environment is baked at a few rotations, and lights as a still one does", async (renderer) => {
+  // A soft box, 45 degrees up.
+  const data = Float32Array.from({ length: 64 * 32 }, (_, i) => Math.hypot(i % 64 - 20, (i >> 6) - 8) < 5 ? 10 : 0.1);
+  const environment = new Environment(Texture.fromPixels({ width: 64, height: 32, data }));
+  const scene = shadowed([floor(), roof(black({ _Color: [0.5, 0.5, 0.5, 1] }))], environment);
+  async function lightsAt(rotation) {
+    environment.rotation = rotation;
+    return lightsIn(await draw(renderer, scene));
+  }
+  const difference = (one, other) => meanOf(one.map((value, i) => Math.abs(value - other[i]))) / meanOf(one);
+
+  const still = await lightsAt(100);
+  scene.settings.environmentTurns = true;
+  const turning = await lightsAt(100);
+  assert.ok(difference(still, turning) < 0.06, `they differ by ${difference(still, turning)}`);
+  const before = await lightsAt(-0.01);
+  assert.equal(renderer.stats.lastFrame.draws, 1);
+  assert.ok(difference(still, before) > 0.2);
+  assert.ok(difference(before, await lightsAt(0.01)) < 1e-3);
+  assert.deepEqual(await lightsAt(100), turning);
+
+  // The sun's shadow is drawn for the true rotation.
+  scene.environment = sunny();
+  scene.environment.rotation = 22.5;
+  const turned = lightsIn(await draw(renderer, scene));
+  scene.settings.environmentTurns = false;
+  assert.ok(difference(turned, lightsIn(await draw(renderer, scene))) < 0.02);
+});
+
 renderTest("the ground's shadow is dark right up to a thin leg", async (renderer) => {
   const leg = new Node({ mesh: box(), material: unlit("red"), position: [0, 0.5, 0], scale: [0.04, 1, 0.04] });
   const scene = sceneOf([leg, groundShadow(floor(), { opacity: 1 })]);

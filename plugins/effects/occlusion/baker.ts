@@ -1,43 +1,35 @@
-// Makes what occlusion.glsl reads, and keeps it while only the camera moves.
-import {
-  Box,
-  createViewpoint,
-  type Gpu,
-  type GpuBuffer,
-  type GpuTexture,
-  identity,
-  type Matrix,
-  multiply,
-  type PassContext,
-  type Vec3,
-} from "../../../plugin.ts";
-import { fieldOf, LIFT } from "./field.ts";
+// Makes what occlusion.glsl reads, and keeps it while only the camera moves, or the environment turns with it.
+import { type Box, type Gpu, type GpuBuffer, type GpuTexture, multiply, type PassContext } from "../../../plugin.ts";
+import { fieldOf } from "./field.ts";
 import { type Grid, gridOver, regionOf } from "./grid.ts";
-import { lightPatches } from "./light.ts";
-import { joinSurfels } from "./patches.ts";
-import { isSurveyed, SUN_CASTERS } from "./selections.ts";
-import { readSky, type Sky } from "./sky.ts";
+import { type Geometry, geometryOf } from "./geometry.ts";
+import { Lighting } from "./light.ts";
+import { isSurveyed, isTurning } from "./selections.ts";
+import { levelOf, readSky, type Sky, sunInWorld, toWorld } from "./sky.ts";
+import { drawSunMap, type SunMap } from "./sun_map.ts";
 import { SURFEL_BYTES, survey } from "./survey.ts";
-import { Voxels } from "./voxels.ts";
 
 /** A scene with more, such as a tree, gets larger cells, which bounds time and memory. */
 const MOST_SURFELS = 900_000;
-/** From clip space to a map's coordinates. */
-const TO_MAP = [0.5, 0, 0, 0, 0, 0.5, 0, 0, 0, 0, 1, 0, 0.5, 0.5, 0, 1];
+/** A turning environment is baked at this many rotations, and a frame blends the two on either side of its own. */
+const STOPS = 8;
 
-interface SunMap {
-  depths: GpuTexture;
-  /** From the world. */
-  matrix: Matrix;
-  /** The side of a texel in the world. */
-  texel: number;
+interface Bake {
+  key: string;
+  region: Box;
+  grid: Grid;
+  /** By their stops. A still has only stop 0. */
+  fields: Map<number, GpuTexture>;
+  /** Kept only for a turn, whose other stops need it. */
+  source?: { geometry: Geometry; lighting: Lighting };
 }
 
 export class Baker {
   readonly #gpu: Gpu;
   readonly #buffer: GpuBuffer;
   #sky: { key: string; value: Sky } | undefined;
-  #baked: { key: string; grid: Grid; field: GpuTexture; sun: SunMap } | undefined;
+  #bake: Bake | undefined;
+  #sunMap: { key: string; value: SunMap } | undefined;
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
@@ -47,33 +39,72 @@ export class Baker {
   run(context: PassContext): void {
     const { view, view: { viewpoint: { position } }, write } = context;
     const { lighting, rotation, intensity } = view.environment!;
-    const skyKey = `${lighting} ${rotation} ${intensity}`;
+    const skyKey = `${lighting} ${intensity}`;
     if (this.#sky?.key !== skyKey) this.#sky = { key: skyKey, value: readSky(context, this.#buffer) };
     const sky = this.#sky.value;
+    const sun = sunInWorld(sky, rotation);
 
     const time = view.drawables.some(({ displaced }) => displaced) && `${view.time} ${view.frame}`;
-    const key = `${skyKey} ${view.revision} ${view.size} ${time}`;
-    if (this.#baked?.key !== key) {
-      this.#baked?.field.dispose();
-      this.#baked?.sun.depths.dispose();
-      this.#baked = undefined;
-      const region = regionOf(view.drawables.filter(isSurveyed));
-      this.#baked = { key, ...this.#bakeField(context, region, sky), sun: this.#drawSun(context, region, sky) };
-    }
+    const sceneKey = `${skyKey} ${view.revision} ${view.size} ${time}`;
+    const turning = isTurning(view);
+    const bake = this.#bakeFor(context, sceneKey, sky, turning ? "turning" : rotation);
+    const place = turning ? STOPS * (rotation / 360 - Math.floor(rotation / 360)) : 0;
+    const stops = [Math.floor(place) % STOPS, Math.ceil(place) % STOPS];
+    const [field, nextField] = this.#fieldsAt(bake, sky, stops);
+    if (!turning) bake.source = undefined;
 
-    const { grid: { corner, cell, size }, field, sun } = this.#baked;
+    const sunKey = `${sceneKey} ${sun?.direction}`;
+    if (this.#sunMap?.key !== sunKey) {
+      this.#sunMap?.value.depths.dispose();
+      this.#sunMap = undefined;
+      this.#sunMap = { key: sunKey, value: drawSunMap(this.#gpu, context, bake.region, sun) };
+    }
+    const sunMap = this.#sunMap.value;
+
+    const { corner, cell, size } = bake.grid;
     const scale = size.map((cells) => 1 / (cells * cell));
+    const fromCorner = corner.map((value, axis) => position[axis] - value);
     write("uOcclusion", field);
-    write("uOcclusionPlace", [...scale, LIFT * cell, ...corner.map((value, axis) => position[axis] - value), 0]);
+    write("uNextOcclusion", nextField);
+    write("uOcclusionBlend", place % 1);
+    write("uOcclusionPlace", [...scale, cell, ...fromCorner, levelOf(sky)]);
     write("uSkyLight", sky.mean);
-    write("uSkyShape", sky.shape);
-    write("uSun", [...sky.sun?.direction ?? [0, 1, 0], sun.texel]);
-    write("uSunLight", sky.sun?.light ?? [0, 0, 0]);
-    write("uSunDepths", sun.depths);
-    write("uToSunDepths", multiply(sun.matrix, [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...position, 1]));
+    write("uSkyShape", toWorld(sky.shape, rotation));
+    write("uSun", [...sun?.direction ?? [0, 1, 0], sunMap.texel]);
+    write("uSunLight", sun?.light ?? [0, 0, 0]);
+    write("uSunDepths", sunMap.depths);
+    write("uToSunDepths", multiply(sunMap.matrix, [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...position, 1]));
   }
 
-  #bakeField(context: PassContext, region: Box, sky: Sky): { grid: Grid; field: GpuTexture } {
+  #bakeFor(context: PassContext, sceneKey: string, sky: Sky, rotation: number | "turning"): Bake {
+    const key = `${sceneKey} ${rotation}`;
+    if (this.#bake?.key === key) return this.#bake;
+    for (const field of this.#bake?.fields.values() ?? []) field.dispose();
+    this.#bake = undefined;
+    const region = regionOf(context.view.drawables.filter(isSurveyed));
+    const { grid, surfels } = this.#survey(context, region);
+    const geometry = geometryOf(grid.size, surfels);
+    const source = { geometry, lighting: new Lighting(geometry, sky, rotation) };
+    this.#bake = { key, region, grid, fields: new Map(), source };
+    return this.#bake;
+  }
+
+  /** Fields are large, so only those in use are kept. */
+  #fieldsAt({ fields, source }: Bake, sky: Sky, stops: number[]): GpuTexture[] {
+    for (const [stop, field] of fields) {
+      if (stops.includes(stop)) continue;
+      field.dispose();
+      fields.delete(stop);
+    }
+    return stops.map((stop) =>
+      fields.getOrInsertComputed(stop, () => {
+        const { geometry, lighting } = source!;
+        return fieldOf(this.#gpu, geometry, lighting.turnedBy(360 * stop / STOPS), levelOf(sky));
+      })
+    );
+  }
+
+  #survey(context: PassContext, region: Box): { grid: Grid; surfels: Uint8Array } {
     let grid: Grid;
     let count: number;
     let coarseness = 1;
@@ -84,32 +115,6 @@ export class Baker {
     } while (count > MOST_SURFELS && Math.max(...grid.size) > 16);
     const bytes = new Uint8Array(SURFEL_BYTES * (1 + Math.min(count, MOST_SURFELS)));
     this.#buffer.read(bytes);
-    const surfels = bytes.subarray(SURFEL_BYTES);
-    const { size } = grid;
-    const patches = joinSurfels(size, surfels);
-    const texels = fieldOf(size, patches, lightPatches(size, patches, new Voxels(size, surfels), sky));
-    const shape = { size: [size[0], size[1]], layers: 3 * size[2], volume: true } as const;
-    const field = this.#gpu.texture({ label: "occlusion", format: "rgba32f", ...shape });
-    field.upload(texels);
-    return { grid, field };
-  }
-
-  #drawSun({ view, drawScene }: PassContext, region: Box, { sun }: Sky): SunMap {
-    const side = sun ? Math.min(4096, Math.max(1024, 2 * Math.max(...view.size))) : 1;
-    const depths = this.#gpu.texture({ label: "sun", size: [side, side], format: "depth" });
-    if (!sun) return { depths, matrix: identity(), texel: 0 };
-    const up = Math.abs(sun.direction[1]) < 0.9 ? [0, 1, 0] : [0, 0, 1];
-    const camera = [0, 0, 0, 0, ...up, 0, ...sun.direction, 0, ...region.center, 1];
-    const lens = { type: "orthographic", height: 1, near: 0, far: 1 } as const;
-    const turned = createViewpoint(camera, lens, [1, 1]).view;
-    const [x, y]: Vec3 = new Box().addBox(region, turned).size;
-    const height = 1.02 * Math.max(x, y) || 1;
-    const { min, max } = view.drawables.reduce((box, { bounds }) => box.addBox(bounds, turned), new Box());
-    const viewpoint = createViewpoint(camera, { ...lens, height, near: -max[2] - height, far: height - min[2] }, [
-      1,
-      1,
-    ]);
-    drawScene({ ...SUN_CASTERS, depth: depths, viewpoint });
-    return { depths, matrix: [TO_MAP, viewpoint.projection, viewpoint.view].reduce(multiply), texel: height / side };
+    return { grid, surfels: bytes.subarray(SURFEL_BYTES) };
   }
 }

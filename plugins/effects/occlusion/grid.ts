@@ -14,7 +14,9 @@ export interface Grid {
 const MARGIN = 4;
 const MOST_CELLS_A_SIDE = 384;
 /** How many cells would cover the scene's box, for a picture of 1024 pixels. */
-const CELLS_ON_BOX = 48_000;
+const CELLS_ON_BOX = 34_000;
+/** How far from its furniture the walls of a room may be. */
+const ROOM_HEIGHTS = 4;
 
 const boundsOf = (drawables: readonly Drawable[]): Box =>
   drawables.reduce((box, { bounds }) => box.addBox(bounds), new Box());
@@ -23,16 +25,18 @@ const boundsOf = (drawables: readonly Drawable[]): Box =>
 export function regionOf(drawables: readonly Drawable[]): Box {
   const all = boundsOf(drawables);
   const solid = boundsOf(drawables.filter(({ bounds: { size } }) => Math.min(...size) > 1e-3 * Math.max(...size)));
-  // The height keeps the walls of a room in.
-  const reach = Math.max(...solid.size, all.size[1]);
   if (solid.isEmpty) return all;
+  // Under a ceiling, a wall that was left out would let the sky in.
+  const hasCeiling = drawables.some(({ bounds }) => bounds.min[1] > solid.max[1]);
+  const reach = Math.max(...solid.size, (hasCeiling ? ROOM_HEIGHTS : 1) * all.size[1]);
   const low = all.min.map((value, axis) => Math.max(value, solid.min[axis] - reach));
   return Box.around([...low, ...all.max.map((value, axis) => Math.min(value, solid.max[axis] + reach))]);
 }
 
 export function gridOver({ min, max, size: [x, y, z] }: Box, picture: Size, coarseness: number): Grid {
   const scale = Math.max(...picture) / 1024;
-  const detail = Math.min(2, Math.max(0.25, scale, Math.sqrt(scale)));
+  // A small picture still needs cells that are smaller than the things in it.
+  const detail = Math.min(2, Math.max(0.35, scale, Math.min(Math.sqrt(2 * scale), scale ** 0.25)));
   const even = Math.sqrt(2 * (x * y + y * z + z * x) / (CELLS_ON_BOX * detail));
   const wanted = coarseness * Math.max(even, Math.max(x, y, z) / MOST_CELLS_A_SIDE) || 1;
   const cell = 2 ** (Math.round(4 * Math.log2(wanted)) / 4);

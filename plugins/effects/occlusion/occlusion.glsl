@@ -1,8 +1,14 @@
 // What the scene blocks of the environment's light. A shader includes it under the keyword OCCLUSION.
 
-// Light to add, and the part of the sky's light that is hidden, laid out by field.ts.
+// Light to add, and the part of the sky's light that arrives, laid out by field.ts.
 uniform sampler3D uOcclusion;
-// One over the volume's size, with how far it lies off a surface; and the camera's place from its corner.
+#ifdef OCCLUSION_TURNS
+// The same for the next rotation that is baked, and how far the environment has turned towards it.
+uniform sampler3D uNextOcclusion;
+uniform float uOcclusionBlend;
+#endif
+// One over the volume's size, with the side of a cell; and the camera's place from its corner, with the
+// unit of its light.
 uniform vec4 uOcclusionPlace[2];
 // The mean light of the sky without its sun, and roughly how it grows with a normal.
 uniform vec3 uSkyLight;
@@ -21,7 +27,14 @@ struct Occlusion {
 };
 
 float sunReaching(vec3 fromCamera, vec3 normal) {
-  vec3 place = vec3(uToSunDepths * vec4(fromCamera + 2.0 * uSun.w * normal + uSun.w * uSun.xyz, 1.0));
+  // The lookup moves off the surface by as much as the surface slopes within the texels that are read.
+#ifdef SOFTWARE
+  const float READ_RADIUS = 1.45;
+#else
+  const float READ_RADIUS = 2.1;
+#endif
+  vec3 lift = READ_RADIUS * length(cross(normal, uSun.xyz)) * normal + 0.5 * uSun.xyz;
+  vec3 place = vec3(uToSunDepths * vec4(fromCamera + uSun.w * lift, 1.0));
   place.z = max(place.z, 0.0);
 #ifdef SOFTWARE
   // Each further lookup would add a tenth to a frame.
@@ -38,12 +51,20 @@ float sunReaching(vec3 fromCamera, vec3 normal) {
 
 // For the side of a surface that has this normal.
 Occlusion occlusionAt(vec3 fromCamera, vec3 normal) {
+  // Light is kept a cell off its surface.
   vec3 place = (fromCamera + uOcclusionPlace[1].xyz + uOcclusionPlace[0].w * normal) * uOcclusionPlace[0].xyz;
   vec3 size = abs(normal);
   float axis = size.x > max(size.y, size.z) ? 0.0 : size.y >= size.z ? 1.0 : 2.0;
-  vec4 field = textureLod(uOcclusion, vec3(place.xy, (axis + place.z) / 3.0), 0.0);
-  if (any(greaterThan(abs(place - 0.5), vec3(0.5)))) field = vec4(0.0);
-  return Occlusion(1.0 - field.a, sunReaching(fromCamera, normal), field.rgb);
+  float along = axis == 0.0 ? normal.x : axis == 1.0 ? normal.y : normal.z;
+  vec3 inVolume = vec3((place.x + float(along < 0.0)) / 2.0, place.y, (axis + place.z) / 3.0);
+  vec4 field = textureLod(uOcclusion, inVolume, 0.0);
+#ifdef OCCLUSION_TURNS
+  field = mix(field, textureLod(uNextOcclusion, inVolume, 0.0), uOcclusionBlend);
+#endif
+  // A floor that is wider than the grid is open from where the survey stopped.
+  vec3 edge = 0.5 - 2.5 * uOcclusionPlace[0].w * uOcclusionPlace[0].xyz;
+  if (any(greaterThan(abs(place - 0.5), edge))) field = vec4(0.0, 0.0, 0.0, 1.0);
+  return Occlusion(field.a, sunReaching(fromCamera, normal), uOcclusionPlace[1].w * field.rgb);
 }
 
 // The sun's part of the light on a matte surface. The environment's filter softens its edge, so the cosine is soft too.

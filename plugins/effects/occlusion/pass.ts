@@ -1,7 +1,7 @@
 import { type Graph, refuse, type View } from "../../../plugin.ts";
 import { Baker } from "./baker.ts";
 import occlusionGlsl from "./occlusion.glsl" with { type: "text" };
-import { isSurveyed, SUN_CASTERS, SURVEY, UNIFORMS } from "./selections.ts";
+import { isSurveyed, isTurning, SUN_CASTERS, SURVEY, UNIFORMS } from "./selections.ts";
 import surveyGlsl from "./survey.glsl" with { type: "text" };
 
 function isWanted({ settings: { occlusion = false }, environment, drawables }: View): boolean {
@@ -21,7 +21,7 @@ export function addPasses(graph: Graph): void {
     writes: UNIFORMS,
     once: true,
     when: isWanted,
-    keywords: ["OCCLUSION"],
+    keywords: (view) => isTurning(view) ? ["OCCLUSION", "OCCLUSION_TURNS"] : ["OCCLUSION"],
     shadingCost: 200,
     run(context) {
       baker ??= new Baker(graph.gpu);

@@ -19,9 +19,20 @@ export interface Patches {
   fronts: Uint8Array;
   /** For each cell its first patch, and at the end their count. */
   first: Int32Array;
+  /** For each cell, a bit for each way that its patches face: +X, -X, +Y, -Y, +Z and -Z. */
+  facings: Uint8Array;
+  /** The patch that each surfel went into. */
+  owners: Int32Array;
 }
 
-const BITS_SET = Uint8Array.from({ length: 64 }, (_, bits) => bits.toString(2).replaceAll("0", "").length);
+export const BITS_SET = Uint8Array.from({ length: 256 }, (_, bits) => bits.toString(2).replaceAll("0", "").length);
+
+/** Of the angle between two patches' normals. */
+export function cosineBetween(values: Float32Array, one: number, other: number): number {
+  const a = PATCH_FLOATS * one + NORMAL;
+  const b = PATCH_FLOATS * other + NORMAL;
+  return values[a] * values[b] + values[a + 1] * values[b + 1] + values[a + 2] * values[b + 2];
+}
 
 /** Sums are of whole numbers, so the order of the surfels makes no difference. */
 export function joinSurfels([width, height, depth]: Vec3, surfels: Uint8Array): Patches {
@@ -49,13 +60,21 @@ export function joinSurfels([width, height, depth]: Vec3, surfels: Uint8Array): 
   const sums = new Float64Array(PATCH_FLOATS * count);
   const cells = new Int32Array(count);
   const axes = new Uint8Array(count);
+  const owners = new Int32Array(keys.length);
   for (let i = 0; i < keys.length; i++) {
     const cell = keys[i] >> 3;
     const facing = keys[i] & 7;
     const patch = first[cell] + BITS_SET[facings[cell] & (1 << facing) - 1];
+    owners[i] = patch;
     cells[patch] = cell;
-    fronts[patch] |= words[8 * i + 3] & FRONT;
     axes[patch] = facing >> 1;
+    // A back that shares a patch with a front is mostly the inside of the same thin solid, so the front alone counts.
+    const front = words[8 * i + 3] & FRONT;
+    if (front < fronts[patch]) continue;
+    if (front > fronts[patch]) {
+      for (let to = PATCH_FLOATS * patch; to < PATCH_FLOATS * (patch + 1); to++) sums[to] = 0;
+      fronts[patch] = front;
+    }
     for (let axis = 0, to = PATCH_FLOATS * patch; axis < 3; axis++, to++) {
       sums[to] += words[8 * i + axis];
       sums[to + NORMAL] += signed[SURFEL_BYTES * i + 8 + axis];
@@ -74,5 +93,5 @@ export function joinSurfels([width, height, depth]: Vec3, surfels: Uint8Array): 
       values[to + ALBEDO] = sums[to + ALBEDO] / area / 255;
     }
   }
-  return { count, values, cells, axes, fronts, first };
+  return { count, values, cells, axes, fronts, first, facings, owners };
 }

@@ -6,7 +6,7 @@ import { isSurveyed, SURVEY } from "./selections.ts";
 
 /** A surfel's place is counted in this many steps to a cell. */
 export const STEPS = 64;
-/** A cell is sampled, and blocks light, as this many voxels a side. */
+/** A cell is sampled as this many voxels a side. */
 export const VOXELS = 2;
 export const SURFEL_BYTES = 16;
 /** A surfel's flags: whether it blocks light, and whether it is on the front of a face. */
