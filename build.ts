@@ -11,6 +11,7 @@
  */
 import { resolve } from "node:path";
 import { buildPackages, currentManifest, prepareCheckout } from "./build/packages.ts";
+import { installWeights } from "./build/weights.ts";
 import { generateBindings } from "./ffi/generate.ts";
 import { messageOf } from "./src/base/errors.ts";
 
@@ -43,6 +44,7 @@ const tasks: Record<string, (argument?: string) => Promise<string[]>> = {
   manifest: async () => write({ "package.json": json(await currentManifest()) }),
   packages: (folder = `${import.meta.dirname}/dist`) => buildPackages(resolve(folder)),
   prepare: prepareCheckout,
+  weights: installWeights,
 };
 
 const [task, argument] = Deno.args;

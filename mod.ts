@@ -11,6 +11,7 @@
  */
 export { default as bloom } from "./plugins/effects/bloom/mod.ts";
 export { groundShadow } from "./plugins/effects/ground_shadow/ground.ts";
+export { floorReflection } from "./plugins/effects/ground_shadow/mirror.ts";
 export { Standard, Unlit } from "./plugins/shading/standard/shaders.ts";
 export type { TransferPoint, VolumeOptions } from "./plugins/formats/volume/options.ts";
 export { styleVolume } from "./plugins/formats/volume/style.ts";

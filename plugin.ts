@@ -38,6 +38,7 @@ export type { CameraFile, CameraReader, GivenCamera } from "./src/plugin/jobs.ts
 export type { CameraPath, Framing, OrbitOptions, Rig, RigContext } from "./src/plugin/rigs.ts";
 export type { FramePlan, Ground, PlannedFrame, Shot } from "./src/plugin/shot.ts";
 export type { Points, ViewAngles } from "./src/scene/framing.ts";
+export { USUAL_ANGLES } from "./src/scene/angles.ts";
 export type { Subject } from "./src/scene/subject.ts";
 
 // The `job` hook: datasets.
@@ -90,7 +91,7 @@ export type {
 // The `render` hook.
 export type { Region } from "./src/data/output.ts";
 export type { EnvironmentState, LightState, LightType, Pose, Viewpoint } from "./src/data/view.ts";
-export { createViewpoint } from "./src/data/viewpoint.ts";
+export { createViewpoint, thinLensOf } from "./src/data/viewpoint.ts";
 export type { GpuBuffer } from "./src/gpu/buffer.ts";
 export type { GpuTexture, TextureDescriptor, TextureFormat } from "./src/gpu/texture.ts";
 export {
@@ -98,6 +99,8 @@ export {
   type Drawable,
   type DrawableMaterial,
   type Geometry,
+  MIRROR_FLOOR,
+  mirrorsScene,
   SHADOW_CATCHER,
   type Shape,
 } from "./src/plugin/drawable.ts";

@@ -5,24 +5,15 @@ import { fileURLToPath } from "node:url";
 import config from "../deno.json" with { type: "json" };
 import manifest from "../package.json" with { type: "json" };
 import { NODE_EXPORTS, nodeEntries } from "./node_entries.ts";
+import { inScratch, run } from "./programs.ts";
 import { prebuiltShims } from "./shims.ts";
+import { PACKAGED_LICENCE, packWeights } from "./weights.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 /** Where package.json expects the JavaScript. */
 const LIBRARY = "dist/lib";
 /** Under the LGPL, so Backlot must work without it. */
 const OPTIONAL = ["occt-import-js"];
-
-async function run(command: string, args: string[], cwd: string): Promise<string> {
-  const { success, stdout, stderr } = await new Deno.Command(command, { args, cwd }).output();
-  if (!success) throw new Error(`${command} ${args[0]} failed:\n${new TextDecoder().decode(stderr)}`);
-  return new TextDecoder().decode(stdout).trim();
-}
-
-async function inScratch<Result>(work: (scratch: string) => Promise<Result>): Promise<Result> {
-  const scratch = await Deno.makeTempDir({ prefix: "backlot-build-" });
-  return await work(scratch).finally(() => rm(scratch, { recursive: true }));
-}
 
 async function replace(target: string, source: string): Promise<void> {
   await rm(target, { recursive: true, force: true });
@@ -33,12 +24,13 @@ async function copyFromRoot(names: string[], folder: string): Promise<void> {
   for (const name of names) await cp(join(ROOT, name), join(folder, name), { recursive: true });
 }
 
-/** Gives a folder with what is published, and the shims. */
+/** Gives a folder with what is published, the shims and the denoiser's weights. */
 async function stageSources(scratch: string, shims: Record<string, string>): Promise<string> {
   const folder = join(scratch, "sources");
   await copyFromRoot([...config.publish.include, "deno.lock"], folder);
   for (const name of config.publish.exclude) await rm(join(folder, name));
   await Deno.writeTextFile(join(folder, "native/prebuilt.json"), JSON.stringify(shims));
+  await packWeights(folder);
   return folder;
 }
 
@@ -60,6 +52,7 @@ async function transpile(scratch: string, sources: string): Promise<{ folder: st
   for (const name of ["package.json", "README.md", "LICENSE", ...manifest.files]) {
     await rm(join(folder, name), { recursive: true, force: true });
   }
+  await cp(join(sources, PACKAGED_LICENCE), join(folder, PACKAGED_LICENCE));
   for (const [path, text] of Object.entries(await nodeEntries())) await Deno.writeTextFile(join(folder, path), text);
   return { folder, imported: Object.keys(dependencies) };
 }

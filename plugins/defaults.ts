@@ -36,6 +36,8 @@ import type { ENVIRONMENT_OPTIONS } from "./shading/environment/job.ts";
 import environment from "./shading/environment/mod.ts";
 import path from "./shading/path/mod.ts";
 import type { PATH_OPTIONS } from "./shading/path/options.ts";
+import sampling, { type SAMPLING_OPTIONS } from "./shading/sampling/mod.ts";
+import backdrop from "./staging/backdrop/mod.ts";
 import shadows from "./shading/shadows/mod.ts";
 import standard from "./shading/standard/mod.ts";
 import toneMapping from "./shading/tone_mapping/mod.ts";
@@ -59,6 +61,8 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   scatter: scatter(),
   shadows: shadows(),
   path: path(),
+  sampling: sampling(),
+  backdrop: backdrop(),
   "tone-mapping": toneMapping(),
   surface: surface(),
   bitmaps: bitmaps(),
@@ -115,6 +119,7 @@ export type DefaultOptions =
   & typeof OCCLUSION_OPTIONS
   & typeof SHADOW_OPTIONS
   & typeof PATH_OPTIONS
+  & typeof SAMPLING_OPTIONS
   & typeof BLOOM_OPTIONS
   & typeof EDGES_OPTIONS
   & typeof VIEWS_OPTIONS

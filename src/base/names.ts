@@ -33,7 +33,7 @@ const LONGEST_COMPARED = 100;
 export function suggest(name: string, known: Iterable<string>): string {
   const choices = [...new Set(known)];
   if (choices.length === 0) return "There are none.";
-  const simple = (text: string): string => text.slice(0, LONGEST_COMPARED).toLowerCase();
+  const simple = (text: string): string => text.slice(0, LONGEST_COMPARED).toLowerCase().replace(/(?<=\w)-/g, "");
   const [nearest] = choices
     .map((choice) => ({ choice, distance: editDistance(simple(name), simple(choice)) }))
     .sort((a, b) => a.distance - b.distance);

@@ -15,15 +15,20 @@ export function fits(name: string, pattern: string): boolean {
   return at >= 0 && name.length - tail.length >= at && name.endsWith(tail);
 }
 
-/** The items whose names fit a pattern, in which `*` matches anything. With none, it throws and suggests a name. */
+/**
+ * The items whose names fit a pattern, in which `*` matches anything. One with no name goes by its index. With none,
+ * it throws and suggests a name.
+ */
 export function matching<Item extends { name?: string }>(
   what: string,
   items: readonly Item[],
   pattern: string,
 ): Item[] {
   const wanted = pattern.normalize();
-  const found = items.filter(({ name = "" }) => fits(name.normalize(), wanted));
+  const found = items.filter(({ name = "" }, index) =>
+    fits(name.normalize(), wanted) || (!name && wanted === `${index}`)
+  );
   if (found.length > 0) return found;
-  const hint = suggest(pattern, items.flatMap(({ name }) => name || []));
+  const hint = suggest(pattern, items.map(({ name }, index) => name || `${index}`));
   throw new BacklotError("NOT_FOUND", `there is no ${what} ${quote(pattern)}. ${hint}`);
 }

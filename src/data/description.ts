@@ -18,6 +18,8 @@ export interface DescribedFiles {
   readonly limits: Readonly<Limits>;
   /** Any file. */
   read(uri: string): Promise<Uint8Array>;
+  /** The paths of the files below a folder. */
+  list(folder: string): Promise<string[]>;
   /** A picture's file, or undefined for a missing one where the user allows that. */
   picture(path: string): Promise<Uint8Array | undefined>;
 }

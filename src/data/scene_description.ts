@@ -18,14 +18,16 @@ export type SceneDescription = {
   size?: ReadonlyArray<number> | number;
   /** use one of the file's cameras */
   camera?: string | number;
-  /** what lies behind (default: transparent, or white in formats without alpha) */
-  background?: string | ReadonlyArray<number> | SceneValueKeys;
+  /** what lies behind; also a CSS gradient (default: transparent, or white in formats without alpha) */
+  background?: SceneFile | string | ReadonlyArray<number> | SceneValueKeys;
   /** neutral, aces, agx or none */
   tonemap?: string;
   /** multiply all light */
   exposure?: number | SceneValueKeys;
   /** what draws the scene: raster (the default), or path for a photograph */
   engine?: string;
+  /** rasterise N times as large and scale down, for the cleanest edges and highlights */
+  supersample?: number;
   /** blur by depth, as a full-frame lens at f/N does */
   fStop?: number | SceneValueKeys;
   /** the depth that is sharp (default: the middle of the scene) */
@@ -36,6 +38,10 @@ export type SceneDescription = {
   env?: "studio" | "bright" | "soft" | "dramatic" | "jewellery" | "none" | SceneFile;
   /** turn the environment */
   envRotation?: number | SceneValueKeys;
+  /** turn the environment with the camera (default: a studio, in spins and at angles) */
+  envFollow?: boolean;
+  /** stand the model on a panorama's ground, which was photographed from this height (default 1.6) */
+  envGround?: boolean | number;
   /** scale the environment's light */
   envIntensity?: number | SceneValueKeys;
   /** blur the environment as a background */
@@ -44,6 +50,12 @@ export type SceneDescription = {
   occlusion?: boolean;
   /** add a soft shadow on the ground, and let the model shadow itself */
   shadow?: boolean;
+  /** how dark the ground's shadow is (default 0.8) */
+  shadowStrength?: number;
+  /** how far it spreads, from 0.1 to 3 (default 1) */
+  shadowSoftness?: number;
+  /** mirror the model in a glossy floor that fades out (default 0.35) */
+  reflection?: boolean | number;
   /** make bright things glow */
   bloom?: boolean | number | SceneValueKeys;
   /** ink creases and outlines */
@@ -90,6 +102,8 @@ export type ModelObject = {
   set?: Readonly<Record<string, SceneMaterialValue>> | ReadonlyArray<string>;
   /** Changes to its nodes, by name. */
   nodes?: Readonly<Record<string, SceneNodeEdit>>;
+  /** Labels and logos that are laid on it. */
+  decals?: ReadonlyArray<SceneDecal>;
   hide?: ReadonlyArray<string>;
   only?: ReadonlyArray<string>;
   /** True by default. */
@@ -178,6 +192,8 @@ export type ScenePlacedTexture = {
   file: SceneFile;
   tiling?: number | ReadonlyArray<number>;
   offset?: ReadonlyArray<number>;
+  /** The width of the picture in the world. It is then projected, and needs no coordinates. */
+  size?: number;
   /** In degrees. */
   rotation?: number;
   /** Which set of coordinates it follows. */
@@ -219,6 +235,21 @@ export type SceneNumbersKeys = {
 /** Values by property, such as color and texture; or one of `materials`; or a preset. */
 export type SceneMaterial = SceneFile | Readonly<Record<string, SceneMaterialValue>>;
 
+/** Scene decal. */
+export type SceneDecal = {
+  file: SceneFile;
+  /** The node that it lies on; any by default. */
+  on?: string;
+  from?: "front" | "back" | "left" | "right" | "top" | "bottom" | SceneVector;
+  /** A point in line with its middle, in the object's own coordinates. */
+  at?: SceneVector;
+  /** The length of its longer side. */
+  size?: number;
+  /** In degrees, anticlockwise. */
+  rotation?: number;
+  material?: Readonly<Record<string, SceneMaterialValue>>;
+};
+
 /** Box object. */
 export type BoxObject = {
   type: "box";
@@ -242,6 +273,8 @@ export type BoxObject = {
   material?: SceneMaterial;
   /** Draws it many times. */
   instances?: SceneInstances;
+  /** Labels and logos that are laid on it. */
+  decals?: ReadonlyArray<SceneDecal>;
   /** True by default. */
   castShadow?: boolean;
   width?: number;
@@ -287,6 +320,8 @@ export type PlaneObject = {
   material?: SceneMaterial;
   /** Draws it many times. */
   instances?: SceneInstances;
+  /** Labels and logos that are laid on it. */
+  decals?: ReadonlyArray<SceneDecal>;
   /** True by default. */
   castShadow?: boolean;
   width?: number;
@@ -316,6 +351,8 @@ export type QuadObject = {
   material?: SceneMaterial;
   /** Draws it many times. */
   instances?: SceneInstances;
+  /** Labels and logos that are laid on it. */
+  decals?: ReadonlyArray<SceneDecal>;
   /** True by default. */
   castShadow?: boolean;
   width?: number;
@@ -345,6 +382,8 @@ export type SphereObject = {
   material?: SceneMaterial;
   /** Draws it many times. */
   instances?: SceneInstances;
+  /** Labels and logos that are laid on it. */
+  decals?: ReadonlyArray<SceneDecal>;
   /** True by default. */
   castShadow?: boolean;
   radius?: number;
@@ -374,6 +413,8 @@ export type CylinderObject = {
   material?: SceneMaterial;
   /** Draws it many times. */
   instances?: SceneInstances;
+  /** Labels and logos that are laid on it. */
+  decals?: ReadonlyArray<SceneDecal>;
   /** True by default. */
   castShadow?: boolean;
   radius?: number;
@@ -404,6 +445,8 @@ export type ConeObject = {
   material?: SceneMaterial;
   /** Draws it many times. */
   instances?: SceneInstances;
+  /** Labels and logos that are laid on it. */
+  decals?: ReadonlyArray<SceneDecal>;
   /** True by default. */
   castShadow?: boolean;
   radius?: number;
@@ -434,6 +477,8 @@ export type TorusObject = {
   material?: SceneMaterial;
   /** Draws it many times. */
   instances?: SceneInstances;
+  /** Labels and logos that are laid on it. */
+  decals?: ReadonlyArray<SceneDecal>;
   /** True by default. */
   castShadow?: boolean;
   radius?: number;
@@ -464,6 +509,8 @@ export type MeshObject = {
   material?: SceneMaterial;
   /** Draws it many times. */
   instances?: SceneInstances;
+  /** Labels and logos that are laid on it. */
+  decals?: ReadonlyArray<SceneDecal>;
   /** True by default. */
   castShadow?: boolean;
   positions: SceneNumbers;
@@ -488,7 +535,7 @@ export type MeshObject = {
 /** Light object. */
 export type LightObject = {
   type: "light";
-  kind: "directional" | "point" | "spot";
+  kind: "directional" | "point" | "spot" | "area";
   name?: string;
   position?: SceneVector | SceneVectorKeys;
   /** Degrees about X, Y and Z, applied in the order Z, X, Y. */
@@ -504,8 +551,13 @@ export type LightObject = {
   pose?: SceneRows;
   visible?: boolean | SceneSwitchKeys;
   color?: string | ReadonlyArray<number> | SceneColorKeys;
-  /** Lux for a directional light, otherwise candela. */
+  /** Lux for a directional light, an area light's luminance, otherwise candela. */
   intensity?: number | SceneAmountKeys;
+  /** The diameter of a point or spot light, or the degrees that a directional one spans. */
+  size?: number | SceneAmountKeys;
+  /** Of an area light; 1 by default. */
+  width?: number | SceneLengthKeys;
+  height?: number | SceneLengthKeys;
   range?: number | SceneLengthKeys;
   innerAngle?: number | SceneAngleKeys;
   outerAngle?: number | SceneAngleKeys;

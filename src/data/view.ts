@@ -42,12 +42,12 @@ export interface Viewpoint {
 export interface ShadowSettings {
   /** The radius of its blur, in texels of the shadow map; 4 by default. */
   softness: number;
-  /** The side of the shadow map, in texels; 2048 by default, and 1024 for a point light. */
+  /** The side of the shadow map, in texels; 2048 by default, 1024 for a point light, and 512 for one with a size. */
   resolution: number;
 }
 
 /** The shape of a light. */
-export type LightType = "directional" | "point" | "spot";
+export type LightType = "directional" | "point" | "spot" | "area";
 
 /** A light as one frame sees it, in world space. */
 export interface LightState {
@@ -65,6 +65,10 @@ export interface LightState {
   innerAngle: number;
   /** From the axis to where a spot ends, in degrees. */
   outerAngle: number;
+  /** Of a point or spot light's bulb. For a directional one, the tangent of half the angle that it spans. */
+  radius: number;
+  /** Of an area light, in the world: half of its width and half of its height, whose cross product is its back. */
+  halfSides?: [Vec3, Vec3];
   /** Present if it casts shadows. */
   shadow?: ShadowSettings;
 }

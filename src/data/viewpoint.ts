@@ -1,5 +1,15 @@
 // From a camera's matrix and lens to the matrices that draw with it. No GL: any thread may use it.
-import { identity, mat4, type Matrix, RADIANS_PER_DEGREE, type Size, translationOf, vec3 } from "../base/math.ts";
+import {
+  identity,
+  mat4,
+  type Matrix,
+  RADIANS_PER_DEGREE,
+  type Size,
+  transformPoint,
+  translationOf,
+  type Vec3,
+  vec3,
+} from "../base/math.ts";
 import type { Lens, Viewpoint } from "./view.ts";
 
 /** A pinhole camera in pixels, with (0, 0) at the centre of the top left pixel, as in OpenCV. */
@@ -44,6 +54,21 @@ export function viewMatrixOf(camera: Matrix): Matrix {
 /** The same to a camera's axes as OpenCV has them, with y down and z forwards. */
 export function openCvViewOf(camera: Matrix): Matrix {
   return viewMatrixOf(camera).map((value, index) => index % 4 === 1 || index % 4 === 2 ? -value : value);
+}
+
+/** Half the height of a full-frame sensor, in metres. */
+const HALF_SENSOR = 0.012;
+
+/** The radius of a full-frame lens at an f-number, and the depth that is sharp: as given, or else that of `middle`. */
+export function thinLensOf(
+  { view, projection, orthographic }: Viewpoint,
+  middle: Vec3,
+  fStop?: number,
+  focus?: number,
+): { radius: number; focus: number } {
+  const depth = -transformPoint(middle, view)[2];
+  const radius = fStop && !orthographic ? HALF_SENSOR * projection[5] / (2 * fStop) : 0;
+  return { radius, focus: focus ?? (depth > 0 ? depth : 1e29) };
 }
 
 /** A camera with reversed depth. `near` is needed, and so is `far` unless it is a perspective one. */

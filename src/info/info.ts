@@ -10,6 +10,8 @@ export type Bounds = { min: Vec3; max: Vec3; size: Vec3 } | null;
 export interface NodeInfo {
   /** It may be empty. */
   name: string;
+  /** Edits know a node that has no name by this. */
+  index: number;
   /** Around what it and the nodes below it show, in the model's coordinates. */
   bounds: Bounds;
   /** Relative to its parent. */

@@ -30,15 +30,18 @@ async function sizeOf(image: FetchedImage, decoders: Decoders): Promise<Size> {
 
 const boundsOf = ({ min, max, size, isEmpty }: Box): Bounds => isEmpty ? null : { min, max, size };
 
-function describeNode(node: Node): [NodeInfo, Box] {
+/** `count` gives the next index. */
+function describeNode(node: Node, count: () => number): [NodeInfo, Box] {
+  const index = count();
   const { name, position, rotation, scale, visible, parts, morphWeights, extras } = node;
   const box = new Box();
   for (const part of visible ? parts : []) visitVertices({ ...part, node }, (x, y, z) => box.addPoint(x, y, z), false);
-  const below = node.children.map(describeNode);
+  const below = node.children.map((child) => describeNode(child, count));
   for (const [, inner] of below) if (visible && !inner.isEmpty) box.addBox(inner);
   const names = extras?.morphs as string[] | undefined;
   return [{
     name,
+    index,
     bounds: boundsOf(box),
     position,
     rotation: anglesOf(rotation),
@@ -47,6 +50,11 @@ function describeNode(node: Node): [NodeInfo, Box] {
     morphs: Object.fromEntries(morphWeights.map((weight, index) => [names?.[index] ?? index, weight])),
     children: below.map(([info]) => info),
   }, box];
+}
+
+function treeOf(model: Node): NodeInfo[] {
+  let counted = 0;
+  return model.children.map((node) => describeNode(node, () => counted++)[0]);
 }
 
 function texturesOf(material: Material): Record<string, Texture> {
@@ -106,7 +114,7 @@ export async function summarize(
     bounds: boundsOf(model.bounds()),
     up: model.up,
     nodes: nodes.filter(({ parts }) => parts.length > 0).map(({ name }) => name),
-    tree: model.children.map((node) => describeNode(node)[0]),
+    tree: treeOf(model),
     materials: model.materials.map(describeMaterial),
     textures,
     variants: [...model.variants],

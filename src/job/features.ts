@@ -32,6 +32,7 @@ const FIELDS = [
   "prepare",
   "dress",
   "update",
+  "takesBackground",
   "rig",
   "datasets",
 ];

@@ -86,7 +86,7 @@ export function pluginsOf({ plugin, without }: Fields, file?: JobFile): Promise<
 
 function checkCoreFields(
   { input, output, format, resume, report, eye, target, range, shard, background }: CheckedJob,
-  { backgrounds }: Catalog,
+  catalog: Catalog,
 ): void {
   const inputs = [input].flat();
   checkArgument(!inputs.includes(STREAM) || inputs.length === 1, "bytes cannot be one of several inputs");
@@ -99,8 +99,13 @@ function checkCoreFields(
   checkArgument(!eye || String(eye) !== String(target), "`eye` and `target` are the same point");
   checkArgument(!range || range[0] <= range[1], "`range`: it ends before it begins");
   checkArgument(!shard || shard[0] < shard[1], "`shard`: it takes I/N, with I from 0 to N - 1");
+  checkBackground(background, catalog);
+}
+
+export function checkBackground(background: unknown, { backgrounds, features }: Catalog): void {
+  if (background === undefined || backgrounds.has(background as string)) return;
   try {
-    if (background !== undefined && !backgrounds.has(background as string)) parseColor(background);
+    if (!features.some((feature) => feature.takesBackground?.(background))) parseColor(background as string);
   } catch (error) {
     throw about("`background`", error, "INVALID_ARGUMENT");
   }
@@ -183,7 +188,7 @@ function overruledOptions(job: CheckedJob, { features }: Catalog): Map<string, s
   for (const feature of features) {
     for (const [name, reason] of Object.entries(feature.overrules?.(job) ?? {})) overrule([name], reason);
   }
-  if (job.camera !== undefined || (job.eye && job.target)) {
+  if (job.camera !== undefined || (job.eye && Array.isArray(job.target))) {
     overrule(["frameBox", "sameScale"], "on a camera that is given");
   }
   return overruled;

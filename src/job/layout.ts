@@ -15,7 +15,7 @@ export interface ActiveRig {
 }
 
 export function baseLayoutOf({ frames, eye, target }: Record<string, unknown>): FrameLayout {
-  const coordinates = eye !== undefined || target !== undefined;
+  const coordinates = eye !== undefined || Array.isArray(target);
   return { views: {}, moments: frames as number | undefined, clock: "running", cameras: "one", coordinates };
 }
 

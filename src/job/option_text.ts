@@ -42,7 +42,14 @@ function parse(type: OptionType, text: string, earlier: unknown, refuse: () => n
       const [first, ...others] = type.of.filter(({ type }) => type !== "boolean");
       // A word comes before a path or a number only if it is one of the words.
       const isWord = first.type !== "choice" || isOfType(item(first, text), first);
-      return parse(isWord || others.length === 0 ? first : { type: "either", of: others }, text, earlier, refuse);
+      // Numbers come before a name only if there are several.
+      const isName = first.type === "tuple" && others[0]?.type === "text" && !/^[-+\d.e\s]*,[-+\d.e\s,]*$/i.test(text);
+      return parse(
+        (isWord && !isName) || others.length === 0 ? first : { type: "either", of: others },
+        text,
+        earlier,
+        refuse,
+      );
     }
     default:
       return text;

@@ -7,6 +7,7 @@ const INDEX = { type: "integer", min: 0 } as const;
 const PATH = { type: "path" } as const;
 const TEMPLATE = { type: "path", template: true } as const;
 const SIZE = { type: "tuple", of: { type: "integer", min: 1 }, length: 2, separator: "x", square: true } as const;
+const PHOTOGRAPHS = [".jpg", ".jpeg", ".png", ".webp", ".avif", ".tif", ".tiff", ".bmp", ".gif"];
 const NUMBERS = { type: "list", of: NUMBER } as const;
 /** A name that is all digits is tried as a name first, so a flag's value stays text. */
 const INDEX_OR_NAME = [{ type: "text" }, INDEX] as const;
@@ -89,11 +90,10 @@ const SHOT_OPTIONS = {
   },
   target: {
     group: "Camera",
-    type: "tuple",
-    of: NUMBER,
-    length: 3,
-    value: "X,Y,Z",
-    help: "what it looks at (default: the model's middle)",
+    type: "either",
+    of: [{ type: "tuple", of: NUMBER, length: 3 }, { type: "text" }],
+    value: "X,Y,Z|node",
+    help: "what it looks at, or a node to frame (default: the model's middle)",
   },
   fov: {
     group: "Camera",
@@ -157,10 +157,10 @@ const SHOT_OPTIONS = {
   background: {
     group: "Look",
     type: "either",
-    of: [{ type: "text" }, NUMBERS],
+    of: [{ type: "path", extensions: PHOTOGRAPHS, inline: true }, { type: "text" }, NUMBERS],
     inScene: "keyed",
-    value: "color|transparent|env",
-    help: "what lies behind (default: transparent, or white in formats without alpha)",
+    value: "color|file|env",
+    help: "what lies behind; also a CSS gradient (default: transparent, or white in formats without alpha)",
   },
   tonemap: {
     group: "Look",

@@ -79,9 +79,17 @@ function mapValue(
         ) => [key, mapValue(item, "fields" in type ? type.fields[key] : type.of, convert)]),
       );
     case "assignments": {
-      const pairs = listAssignments(value as Assignments, type.files).map((
-        { key, value, isPath },
-      ) => [key, isPath ? mapValue(value, { type: "path", extensions: type.files, inline: true }, convert) : value]);
+      const holds = type.files.filter((ending) => ending !== "/");
+      const mapPath = (path: unknown): unknown => {
+        if (typeof path !== "string" || !path.endsWith("/")) {
+          return mapValue(path, { type: "path", extensions: type.files, inline: true }, convert);
+        }
+        // Its slash is what tells that it is a path.
+        const folder = convert(path, { type: "path", holds });
+        return typeof folder === "string" ? folder.replace(/\/?$/, "/") : folder;
+      };
+      const pairs = listAssignments(value as Assignments, type.files)
+        .map(({ key, value, isPath }) => [key, isPath ? mapPath(value) : value]);
       return Array.isArray(value) && !pairs.some(([, each]) => isFileInMemory(each))
         ? pairs.map((pair) => pair.join("="))
         : Object.fromEntries(pairs);

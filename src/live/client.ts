@@ -186,6 +186,7 @@ export abstract class LiveClient implements AsyncDisposable {
       "limits",
     ]);
     const { size = [640, 480], device, plugin = [], scene = {}, onWarning = printWarning, root, ...reading } = options;
+    checkArgument(typeof scene === "object", "`scene` takes a scene itself. `load` takes a scene's file.");
     const located = { ...reading, root: root && resolve(root) };
     this.#opening = {
       size,

@@ -111,6 +111,7 @@ export class Entry implements Disposable {
         const [own, name] = source.route(uri);
         return own.read(name);
       },
+      list: (folder) => source.list(folder),
       picture: (path) => findPicture(source, [path], { options, warn }),
     };
     const packed = changes.map(({ path }, index) => ({

@@ -1,5 +1,5 @@
 // What a client holds of a live scene: each object's description, and handles to change it by. Node loads this file too.
-import { BacklotError, checkArgument } from "../base/errors.ts";
+import { BacklotError, checkArgument, refuse } from "../base/errors.ts";
 import type { Vec3 } from "../base/math.ts";
 import { quote, suggest } from "../base/names.ts";
 import { isPlainObject, withoutBlobs } from "../data/bytes.ts";
@@ -56,6 +56,8 @@ export function changesFor(whole: unknown, path: ValuePath, fields: object): Cha
 
 export function numbersOf(name: string, value: unknown, counts: number[]): number[] {
   const numbers = typeof value === "number" ? [value] : Array.from(Object(value) as ArrayLike<number>).flat();
+  const isTransposed = name === "pose" && numbers.slice(12, 15).some((value) => Math.abs(value) > 1e-5);
+  checkArgument(!isTransposed, "a pose goes row by row, with 0, 0, 0, 1 as its last. Transpose it.");
   if (counts.includes(numbers.length) && numbers.every(Number.isFinite)) return numbers;
   const wanted = name === "pose" ? "4 by 4" : counts.join(" or ");
   throw new BacklotError("INVALID_ARGUMENT", `\`${name}\` takes ${wanted} finite numbers. Keys are given by \`set\`.`);
@@ -188,8 +190,9 @@ export class LiveObject extends LiveNode<SceneObject> {
     return this.#facts.animations;
   }
 
-  /** A model's node of some name, in which `*` matches anything. */
-  node(name: string): LiveNode {
+  /** A model's node of some name, in which `*` matches anything; or the `index` of one that has none. */
+  node(nameOrIndex: string | number): LiveNode {
+    const name = String(nameOrIndex);
     checkName("node", name, this.#facts.nodes);
     return new LiveNode({ ...targets.get(this)!, path: ["nodes", name] });
   }
@@ -198,12 +201,15 @@ export class LiveObject extends LiveNode<SceneObject> {
   material(name = "*"): LiveMaterial {
     checkName("material", name, this.#facts.materials);
     const isModel = targets.get(this)!.held.object.type === "model";
-    return {
+    const material: LiveMaterial = {
       set: (values) => {
         const named = Object.entries(values).map(([property, value]) => [`${name}.${property}`, value]);
         return this.set(isModel ? { set: Object.fromEntries(named) } : { material: values } as Settings<SceneObject>);
       },
     };
+    return new Proxy(material, {
+      set: (_, key) => refuse(`a material's values are given by \`set\`, as in set({ ${String(key)}: … })`),
+    });
   }
 
   get #facts(): Facts {

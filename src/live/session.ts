@@ -8,7 +8,7 @@ import type { Device } from "../gpu/devices.ts";
 import { type Catalog, catalogOf } from "../job/catalog.ts";
 import { checkJob, STREAM } from "../job/job.ts";
 import { createRenderer } from "../library.ts";
-import { pictureSize } from "../material/texture.ts";
+import { pictureSize, type Texture } from "../material/texture.ts";
 import type { FinishedFile } from "../renderer/destination.ts";
 import type { DrawOptions } from "../renderer/frame.ts";
 import type { Renderer } from "../renderer/renderer.ts";
@@ -37,6 +37,29 @@ import { saveScene } from "./save.ts";
 import { Whole } from "./whole.ts";
 
 const UNMOVED = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+
+const TRIAL_SIZE = 4;
+const NEVER = new AbortController().signal;
+
+const innerModelOf = (model: Model): Model | undefined =>
+  model.walk().drop(1).find((node) => node instanceof Model) as Model | undefined;
+
+/** What each node of an entry's model is called: its name, or else its index. */
+function namesWithin(model: Model): Map<Node, string> {
+  return new Map(innerModelOf(model)?.walk().drop(1).map((node, index) => [node, node.name || `${index}`]));
+}
+
+/** The pictures that came with its description, with whether each holds colours. A model's own have been read. */
+function picturesOf({ model }: Entry): Map<Texture, boolean | undefined> {
+  const pictures = new Map<Texture, boolean | undefined>();
+  for (const material of new Set(model.walk().flatMap(({ parts }) => parts).map(({ material }) => material))) {
+    for (const [name, value] of material.snapshot().values) {
+      const given = "textures" in value ? value.textures.filter(({ source }) => "bytes" in source) : [];
+      for (const texture of given) pictures.getOrInsert(texture, material.shader.properties[name].srgb);
+    }
+  }
+  return pictures;
+}
 
 export class Session implements AsyncDisposable {
   /** Is told of the warnings of the call in hand. */
@@ -86,6 +109,10 @@ export class Session implements AsyncDisposable {
     checkArgument("type" in object, 'an object needs a "type"');
     const entry = new Entry(object, this.#surroundings(reading), parent);
     await entry.load();
+    await this.#readPictures(entry).catch((error) => {
+      entry[Symbol.dispose]();
+      throw error;
+    });
     const facts = this.#factsOf(entry);
     (parent?.node ?? this.#model).add(entry.model);
     this.#entries.set(key, entry);
@@ -115,8 +142,9 @@ export class Session implements AsyncDisposable {
       const { fields, model } = entry;
       const hasOnlyMoved = await entry.change(own);
       if (!hasOnlyMoved || this.#dressed?.ready.isMeasured) this.#undress();
-      if (key === 0) await this.#adoptLook(fields);
-      else if (entry.model !== model) facts[key] = this.#factsOf(entry);
+      if (key === 0) await this.#adoptLook(fields, own);
+      else await this.#adopt(entry, fields, own, hasOnlyMoved);
+      if (key !== 0 && entry.model !== model) facts[key] = this.#factsOf(entry);
     }
     return facts;
   }
@@ -208,19 +236,36 @@ export class Session implements AsyncDisposable {
   }
 
   #factsOf({ model }: Entry): Facts {
-    const inner = model.walk().drop(1).find((node) => node instanceof Model) as Model | undefined;
+    const inner = innerModelOf(model);
     const { min, max, isEmpty } = model.bounds();
     return {
       bounds: isEmpty ? null : [min, max],
       variants: inner?.variants ?? [],
       animations: inner?.clips ?? [],
-      nodes: [...new Set(inner?.walk().drop(1).map(({ name }) => name).filter(Boolean))],
+      nodes: [...new Set(namesWithin(model).values())],
       materials: [...new Set(model.materials.map(({ name }) => name))],
     };
   }
 
-  /** A look that a job would refuse is taken back. */
-  async #adoptLook(earlier: Fields): Promise<void> {
+  async #readPictures(entry: Entry): Promise<void> {
+    await Promise.all([...picturesOf(entry)].map(([texture, srgb]) => this.#renderer.preload(texture, { srgb })));
+  }
+
+  /** A change that would fail the next picture is taken back. */
+  async #adopt(entry: Entry, earlier: Fields, changes: KeyedChange[], hasOnlyMoved: boolean): Promise<void> {
+    try {
+      if (!hasOnlyMoved) await this.#readPictures(entry);
+      const aimsAnew = changes.some(({ path, value }) => path.at(-1) === "target" && typeof value === "string");
+      if (aimsAnew) this.#model.pose(null);
+    } catch (error) {
+      this.#undress();
+      await entry.load(earlier);
+      throw error;
+    }
+  }
+
+  /** The same of a look. Only drawing tells whether its names and its settings are right. */
+  async #adoptLook(earlier: Fields, changes: KeyedChange[]): Promise<void> {
     const [look, ...objects] = this.#entries.values();
     const reloadObjects = async (): Promise<void> => {
       for (const entry of objects) await entry.load();
@@ -229,7 +274,15 @@ export class Session implements AsyncDisposable {
     try {
       checkLook(look.model.description!, this.#catalog);
       if (hasOtherMaterials) await reloadObjects();
+      if (changes.some(({ path, value }) => path[0] === "settings" || !["number", "boolean"].includes(typeof value))) {
+        await this.draw(
+          { changes: [], views: [{}], options: { size: TRIAL_SIZE, passes: ["color"] } },
+          NEVER,
+          () => {},
+        );
+      }
     } catch (error) {
+      this.#undress();
       await look.load(earlier);
       if (hasOtherMaterials) await reloadObjects();
       throw error;
@@ -307,13 +360,14 @@ export class Session implements AsyncDisposable {
 
   #owners(): (node: Node) => Owner {
     const keys = new Map<Node, number>(this.#entries.entries().map(([key, { model }]) => [model, key]));
+    const names = new Map(this.#entries.values().flatMap(({ model }) => namesWithin(model)));
     return (node) => {
       const line: Node[] = [];
       for (let above: Node | undefined = node; above; above = above.parent) line.push(above);
       return {
-        name: node.name,
+        name: names.get(node) ?? node.name,
         keys: line.flatMap((each) => keys.get(each) ?? []),
-        names: line.map(({ name }) => name).filter(Boolean),
+        names: line.map((each) => names.get(each) ?? each.name).filter(Boolean),
       };
     };
   }

@@ -77,5 +77,14 @@ export interface Drawable {
  */
 export const SHADOW_CATCHER = "SHADOW_CATCHER";
 
+/**
+ * The keyword of a material that makes its level mesh a floor which shows only a reflection: as strong as its
+ * `_Opacity`, and fading out towards its `_Height`. Each technique draws that in its own way.
+ */
+export const MIRROR_FLOOR = "MIRROR_FLOOR";
+
+/** Whether its material has the keyword `MIRROR_FLOOR`. */
+export const mirrorsScene = ({ keywords }: Drawable): boolean => keywords.has(MIRROR_FLOOR);
+
 /** Whether its material has the keyword `SHADOW_CATCHER`. */
 export const catchesShadows = ({ keywords }: Drawable): boolean => keywords.has(SHADOW_CATCHER);

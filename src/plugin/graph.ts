@@ -119,6 +119,8 @@ export interface PassContext {
   blit(shader: Shader, target: GpuTexture, values?: Record<string, UniformValue>, options?: BlitOptions): void;
   /** Draws the scene's meshes, and for `"color"` and `"light"` its background material. */
   drawScene(drawing: SceneDrawing): void;
+  /** Borrows a target with the mean of the samples of one that has several. */
+  resolve(sampled: GpuTexture): GpuTexture;
   /** Runs any drawing, waits for the device, and tells how many samples that reached: an occlusion query. */
   countSamples(draw: () => void): Promise<number>;
   /** Draws the pass's own vertices with a vertex and a fragment shader. */

@@ -87,6 +87,8 @@ export interface JobFeature<Table extends Options = Options, Prepared = unknown>
   prepare?(job: JobValues<Table>, context: JobContext): Prepared | Promise<Prepared>;
   /** Changes an input's scene, once for each shot. */
   dress?(shot: Shot, job: JobValues<Table>, prepared: Prepared): void | Promise<void>;
+  /** Whether it sets `scene.background` itself for this value of the job's, which need then be no colour. */
+  takesBackground?(background: unknown): boolean;
   /** Applies the options that a scene may give keys to. It is called after `dress`, and then for each pose if it does. */
   update?(shot: Shot, job: JobValues<Table>): void;
   /** Makes or multiplies a shot's cameras. */

@@ -10,7 +10,7 @@ import type { Device } from "../gpu/devices.ts";
 import { Material } from "../material/material.ts";
 import type { Shader } from "../material/shader.ts";
 import type { StorageBuffer } from "../material/storage_buffer.ts";
-import { pictureSize } from "../material/texture.ts";
+import { pictureSize, Texture } from "../material/texture.ts";
 import type { PluginList } from "../plugin/manifest.ts";
 import type { Setup } from "../plugin/set_up.ts";
 import type { Camera } from "../scene/camera.ts";
@@ -179,12 +179,16 @@ export class Renderer implements AsyncDisposable {
     });
   }
 
-  /** Reads and filters an environment now, and not when a frame first needs it. */
-  preload(environment: Environment, { limits }: Pick<LoadOptions, "limits"> = {}): Promise<void> {
+  /** Reads and filters an environment, or reads a texture, now and not when a frame first needs it. */
+  preload(
+    resource: Environment | Texture,
+    { limits, srgb = true }: Pick<LoadOptions, "limits"> & { srgb?: boolean } = {},
+  ): Promise<void> {
     return this.#call(() => {
       this.#resources.beginFrame(changeLimits(this.#workers.limits, limits));
-      this.#views.environment(environment, false);
-      return this.#resources.loading(environment.lighting);
+      if (resource instanceof Texture) this.#resources.texture(resource, srgb);
+      else this.#views.environment(resource, false);
+      return this.#resources.loading(resource instanceof Texture ? resource : resource.lighting);
     });
   }
 

@@ -56,9 +56,10 @@ function groundsAmong(parts: DrawnPart[]): DrawnPart[] {
 }
 
 /** Each of `poses` sets the scene as it is at some moment, and the subject spans them all. */
-export function findSubject(root: Node, poses: (() => void)[] = [() => {}]): Subject {
+export function findSubject(roots: Node | Node[], poses: (() => void)[] = [() => {}]): Subject {
+  const drawn = (): DrawnPart[] => [roots].flat().flatMap((root) => [...drawnParts(root)]);
   poses[0]();
-  const first = [...drawnParts(root)];
+  const first = drawn();
   const grounds = groundsAmong(first);
   const standing = (parts: DrawnPart[]): DrawnPart[] =>
     grounds.length === 0
@@ -68,7 +69,7 @@ export function findSubject(root: Node, poses: (() => void)[] = [() => {}]): Sub
   const all: Points = poses.length === 1 ? pointsOf(parts) : (visit) => {
     for (const pose of poses) {
       pose();
-      pointsOf(standing([...drawnParts(root)]))(visit);
+      pointsOf(standing(drawn()))(visit);
     }
   };
   const whole = boundsOf(all);

@@ -8,7 +8,7 @@ import type { CameraPath } from "../plugin/rigs.ts";
 import type { Shot } from "../plugin/shot.ts";
 import type { Camera } from "../scene/camera.ts";
 import type { Subject } from "../scene/subject.ts";
-import { aimedCamera, boxedAs, cameraOptionsOf, SubjectFraming } from "./framing.ts";
+import { aimedCamera, boxedAs, cameraOptionsOf, SubjectFraming, targetPointOf } from "./framing.ts";
 import type { Look } from "./look.ts";
 
 /** A path sees frames numbered by its own layout, whatever views later rigs add. */
@@ -57,7 +57,8 @@ export function placeCameras(shot: Shot, job: CheckedJob, look: Look, find: () =
 
   function stillCamera(): Camera {
     if (job.camera !== undefined) return (shot.stage ?? shot.model).camera(job.camera);
-    if (job.eye && job.target) return aimedCamera(job.eye, job.target, cameraOptionsOf(job, {}));
+    const target = targetPointOf(job);
+    if (job.eye && target) return aimedCamera(job.eye, target, cameraOptionsOf(job, {}));
     return framingWith(shot.view).still();
   }
 

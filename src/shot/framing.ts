@@ -12,14 +12,18 @@ import { boundsOf, directionOf, type Points, reachOf, slopesOf, type ViewAngles 
 import { type Subject, USUAL_MARGIN } from "../scene/subject.ts";
 
 /** What a job says of its camera. */
-export type CameraOptions = Pick<
-  CheckedJob,
-  "eye" | "target" | "fov" | "azimuth" | "elevation" | "margin" | "orthographic"
->;
+export type CameraOptions =
+  & Pick<CheckedJob, "eye" | "fov" | "azimuth" | "elevation" | "margin" | "orthographic">
+  & { target?: Vec3 };
+
+/** A target that names a node is the subject, and no point. */
+export const targetPointOf = ({ target }: CheckedJob): Vec3 | undefined =>
+  typeof target === "string" ? undefined : target;
 
 /** `view` supplies what the job leaves open. */
 export function cameraOptionsOf(job: CheckedJob, view: Shot["view"]): CameraOptions {
-  const { eye, target, azimuth = view.azimuth, elevation = view.elevation } = job;
+  const target = targetPointOf(job);
+  const { eye, azimuth = view.azimuth, elevation = view.elevation } = job;
   const { margin = view.margin, orthographic = view.orthographic } = job;
   const fov = job.lens === "fisheye" ? Math.min(job.fov, WIDEST_FOV) : job.fov;
   return { eye, target, fov, azimuth, elevation, margin, orthographic };

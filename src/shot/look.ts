@@ -4,6 +4,7 @@ import { BacklotError, invalid } from "../base/errors.ts";
 import { absolutePath, isFile } from "../base/files.ts";
 import { checkChoice, quote } from "../base/names.ts";
 import type { ModelBytes } from "../data/asset.ts";
+import { isScene, sceneFileOf } from "../data/bytes.ts";
 import type { Catalog } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
 import { isFileInMemory } from "../job/paths.ts";
@@ -98,7 +99,14 @@ export async function prepareLook(job: CheckedJob, catalog: Catalog, loader: Loa
     preload: (environment) => loader.preload(environment, { limits: job.limit }),
     async load(file, { root, givesLook } = {}) {
       const { limit: limits, missingTextures } = job;
-      const model = stack.use(await loader.load(file as string, { root, limits, missingTextures, onWarning: warn }));
+      const model = stack.use(
+        await loader.load(isScene(file) ? sceneFileOf(file, Deno.cwd()) : file as string, {
+          root,
+          limits,
+          missingTextures,
+          onWarning: warn,
+        }),
+      );
       const paths = [...typeof file === "string" ? [file] : [], ...model.files];
       for (const path of paths) stamps.getOrInsertComputed(absolutePath(path), stampOf);
       if (givesLook) directors.push(model);

@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import { about, BacklotError, checkArgument } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
+import { matching } from "../base/patterns.ts";
 import { randomStream } from "../base/random.ts";
 import { type FramePlace, hasViews, viewCount } from "../data/frames.ts";
 import { uprightRotation } from "../data/space.ts";
@@ -114,6 +115,13 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
     isMeasured = true;
     return findSubject(shot.stage ? model : scene, timeline.poses());
   }
+  function framed(): Subject {
+    if (typeof job.target !== "string") return subject();
+    isMeasured = true;
+    const part = findSubject(matching("node", [...model.walk()].slice(1), job.target), timeline.poses());
+    if (part.box.isEmpty) throw new BacklotError("INVALID_INPUT", `the target ${quote(job.target)} draws nothing`);
+    return { ...part, angles: subject().angles };
+  }
   const sources = [...typeof task.input === "string" ? [resolve(task.input)] : [], ...model.files, ...look.sources];
   const changes: ((frame: number, place: FramePlace) => void)[] = [];
   let planned: Plan | undefined = undefined;
@@ -159,7 +167,7 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
     if (direction.isKeyed) direction.update(shot, time);
   }
   await dress(look.catalog.features.filter(({ phase }) => phase !== "finish"));
-  const path = await placeCameras(shot, job, look, subject);
+  const path = await placeCameras(shot, job, look, framed);
   const moments = path.moments ?? timeline.moments(shot.duration);
   const plan = planned = new Plan(job.frameLayout, timeline, path, moments, shot.size);
   if (job.range && job.range[0] >= plan.count) {

@@ -109,9 +109,12 @@ export class Timeline {
   /** It does not depend on the pose before. */
   pose(time: number): void {
     for (const [light, own] of this.#lights) light.intensity = own;
-    this.#model.pose(this.animation, time);
+    // A scene's keys say for themselves whether they loop.
+    const pose = (model: Model | undefined, animation: Timeline["animation"]): unknown =>
+      model?.pose(animation, time, { loop: !model.description?.isTimed });
+    pose(this.#model, this.animation);
     // Its cameras and lights may follow the input.
-    this.#stage()?.pose(this.#impliedFor(this.#stage()), time);
+    pose(this.#stage(), this.#impliedFor(this.#stage()));
     for (const light of this.#lights.keys()) {
       this.#lights.set(light, light.intensity);
       light.intensity *= this.#job.lights!;

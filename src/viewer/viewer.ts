@@ -11,7 +11,7 @@ import type { Renderer } from "../renderer/renderer.ts";
 import { rendererOptionsOf } from "../runner/local.ts";
 import { type Camera, DEFAULT_FOV } from "../scene/camera.ts";
 import { findSubject } from "../scene/subject.ts";
-import { aimedCamera } from "../shot/framing.ts";
+import { aimedCamera, targetPointOf } from "../shot/framing.ts";
 import { loadInput } from "../shot/input.ts";
 import { checkDrawable, prepareLook } from "../shot/look.ts";
 import { type ReadyShot, setUpShot } from "../shot/shot.ts";
@@ -141,7 +141,7 @@ export class Viewer {
     const { box } = this.#loaded!;
     const depth = box.isEmpty ? 0 : vec3.dot(vec3.subtract([0, 0, 0], box.center, eye), forward);
     const distance = depth > 0 ? depth : 1;
-    const target = this.#job.target ?? addScaled(eye, toVec3(forward), distance);
+    const target = targetPointOf(this.#job) ?? addScaled(eye, toVec3(forward), distance);
     const camera = aimedCamera(eye, target, {
       fov: lens.type === "perspective" ? lens.fov : DEFAULT_FOV,
       orthographic: false,
@@ -187,7 +187,9 @@ export class Viewer {
     if (this.#renderer.window.time === this.#time && this.#posed === ready) return;
     this.#renderer.window.time = this.#time;
     this.#posed = ready;
-    const camera = ready.cameraFor(0, this.#time);
+    // A scene's keys would hold their end.
+    const { duration } = this.#loaded!;
+    const camera = ready.cameraFor(0, duration && this.#time > duration ? this.#time % duration : this.#time);
     if (this.#follows) this.#takeView(camera);
   }
 

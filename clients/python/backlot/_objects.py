@@ -70,9 +70,13 @@ def placement(name: str, value: Any) -> Any:
         array = np.asarray(value, float)
     except (TypeError, ValueError):
         array = np.empty(0)
-    if array.shape not in SHAPES[name] or not np.isfinite(array).all():
+    if not np.isfinite(array).all():
+        raise BacklotError(f"{name} takes finite numbers", "INVALID_ARGUMENT")
+    if array.shape not in SHAPES[name]:
         wanted = {"pose": "4 by 4", "scale": "1 or 3"}.get(name, "3")
-        raise BacklotError(f"{name} takes {wanted} finite numbers, not the shape {array.shape}", "INVALID_ARGUMENT")
+        raise BacklotError(f"{name} takes {wanted} numbers, not the shape {array.shape}", "INVALID_ARGUMENT")
+    if name == "pose" and np.abs(array[3, :3]).max() > 1e-5:
+        raise BacklotError("a pose has 0, 0, 0, 1 as its last row. Transpose it.", "INVALID_ARGUMENT")
     return array.tolist()
 
 
@@ -163,8 +167,9 @@ class Object(Node):
         """Its least and greatest corners as it was added, 2 by 3."""
         return np.array(self._facts["bounds"], float) if self._facts["bounds"] else None
 
-    def node(self, name: str) -> Node:
-        """A model's node of some name, in which `*` matches anything."""
+    def node(self, name: str | int) -> Node:
+        """A model's node of some name, in which `*` matches anything; or the `index` of one that has none."""
+        name = str(name)
         self._check_name("node", name)
         return self._nodes.setdefault(name, Node(self._renderer, self, ("nodes", name)))
 

@@ -67,6 +67,8 @@ class Renderer(_Strict):
         """`size` is the width and the height. The rest, such as `env` and `background`, are the fields of a scene."""
         if isinstance(look.get("env"), str) and (os.path.splitext(look["env"])[1] or os.sep in look["env"]):
             look["env"] = link(look["env"])
+        if not isinstance(scene or {}, Mapping):
+            raise _refuse("`scene` takes a scene itself, as a dict. `load` takes a scene's file.")
         fields = fields_of(scene, {name: value for name, value in look.items() if value is not None})
         for name in ("backlot", "version", "$schema", *(["size"] if size else [])):
             fields.pop(name, None)

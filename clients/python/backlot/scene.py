@@ -20,19 +20,25 @@ _SceneDescriptionMay = TypedDict("_SceneDescriptionMay", {
     "settings": "Mapping[str, object]",
     "size": "Sequence[int] | int",
     "camera": "str | int",
-    "background": "str | Sequence[float] | NDArray[Any] | SceneValueKeys",
+    "background": "SceneFile | str | Sequence[float] | NDArray[Any] | SceneValueKeys",
     "tonemap": "str",
     "exposure": "float | SceneValueKeys",
     "engine": "str",
+    "supersample": "int",
     "fStop": "float | SceneValueKeys",
     "focus": "float | SceneValueKeys",
     "shutter": "float",
     "env": "Literal['studio', 'bright', 'soft', 'dramatic', 'jewellery', 'none'] | SceneFile",
     "envRotation": "float | SceneValueKeys",
+    "envFollow": "bool",
+    "envGround": "bool | float",
     "envIntensity": "float | SceneValueKeys",
     "envBlur": "float | SceneValueKeys",
     "occlusion": "bool",
     "shadow": "bool",
+    "shadowStrength": "float",
+    "shadowSoftness": "float",
+    "reflection": "bool | float",
     "bloom": "bool | float | SceneValueKeys",
     "edges": "bool | float | SceneValueKeys",
 }, total=False)
@@ -69,6 +75,7 @@ _ModelObjectMay = TypedDict("_ModelObjectMay", {
     "time": "float | SceneNumberKeys",
     "set": "Mapping[str, SceneMaterialValue] | Sequence[str]",
     "nodes": "Mapping[str, SceneNodeEdit]",
+    "decals": "Sequence[SceneDecal]",
     "hide": "Sequence[str]",
     "only": "Sequence[str]",
     "castShadow": "bool",
@@ -189,6 +196,7 @@ _ScenePlacedTextureNeeds = TypedDict("_ScenePlacedTextureNeeds", {
 _ScenePlacedTextureMay = TypedDict("_ScenePlacedTextureMay", {
     "tiling": "float | Sequence[float] | NDArray[Any]",
     "offset": "Sequence[float] | NDArray[Any]",
+    "size": "float",
     "rotation": "float",
     "uv": "int",
     "wrap": "Literal['repeat', 'clamp', 'mirror']",
@@ -229,6 +237,23 @@ class SceneNumbersKeys(_SceneNumbersKeysNeeds, _SceneNumbersKeysMay):
 
 SceneMaterial: TypeAlias = Annotated["SceneFile | Mapping[str, SceneMaterialValue]", None]
 
+_SceneDecalNeeds = TypedDict("_SceneDecalNeeds", {
+    "file": "SceneFile",
+})
+_SceneDecalMay = TypedDict("_SceneDecalMay", {
+    "on": "str",
+    "from": "Literal['front', 'back', 'left', 'right', 'top', 'bottom'] | SceneVector",
+    "at": "SceneVector",
+    "size": "float",
+    "rotation": "float",
+    "material": "Mapping[str, SceneMaterialValue]",
+}, total=False)
+
+
+class SceneDecal(_SceneDecalNeeds, _SceneDecalMay):
+    pass
+
+
 _BoxObjectNeeds = TypedDict("_BoxObjectNeeds", {
     "type": "Literal['box']",
 })
@@ -246,6 +271,7 @@ _BoxObjectMay = TypedDict("_BoxObjectMay", {
     "shader": "Literal['Standard', 'Unlit']",
     "material": "SceneMaterial",
     "instances": "SceneInstances",
+    "decals": "Sequence[SceneDecal]",
     "castShadow": "bool",
     "width": "float",
     "height": "float",
@@ -284,6 +310,7 @@ _PlaneObjectMay = TypedDict("_PlaneObjectMay", {
     "shader": "Literal['Standard', 'Unlit']",
     "material": "SceneMaterial",
     "instances": "SceneInstances",
+    "decals": "Sequence[SceneDecal]",
     "castShadow": "bool",
     "width": "float",
     "depth": "float",
@@ -311,6 +338,7 @@ _QuadObjectMay = TypedDict("_QuadObjectMay", {
     "shader": "Literal['Standard', 'Unlit']",
     "material": "SceneMaterial",
     "instances": "SceneInstances",
+    "decals": "Sequence[SceneDecal]",
     "castShadow": "bool",
     "width": "float",
     "height": "float",
@@ -338,6 +366,7 @@ _SphereObjectMay = TypedDict("_SphereObjectMay", {
     "shader": "Literal['Standard', 'Unlit']",
     "material": "SceneMaterial",
     "instances": "SceneInstances",
+    "decals": "Sequence[SceneDecal]",
     "castShadow": "bool",
     "radius": "float",
     "segments": "int",
@@ -365,6 +394,7 @@ _CylinderObjectMay = TypedDict("_CylinderObjectMay", {
     "shader": "Literal['Standard', 'Unlit']",
     "material": "SceneMaterial",
     "instances": "SceneInstances",
+    "decals": "Sequence[SceneDecal]",
     "castShadow": "bool",
     "radius": "float",
     "segments": "int",
@@ -393,6 +423,7 @@ _ConeObjectMay = TypedDict("_ConeObjectMay", {
     "shader": "Literal['Standard', 'Unlit']",
     "material": "SceneMaterial",
     "instances": "SceneInstances",
+    "decals": "Sequence[SceneDecal]",
     "castShadow": "bool",
     "radius": "float",
     "segments": "int",
@@ -421,6 +452,7 @@ _TorusObjectMay = TypedDict("_TorusObjectMay", {
     "shader": "Literal['Standard', 'Unlit']",
     "material": "SceneMaterial",
     "instances": "SceneInstances",
+    "decals": "Sequence[SceneDecal]",
     "castShadow": "bool",
     "radius": "float",
     "segments": "int",
@@ -450,6 +482,7 @@ _MeshObjectMay = TypedDict("_MeshObjectMay", {
     "shader": "Literal['Standard', 'Unlit']",
     "material": "SceneMaterial",
     "instances": "SceneInstances",
+    "decals": "Sequence[SceneDecal]",
     "castShadow": "bool",
     "indices": "SceneNumbers",
     "normals": "SceneNumbers",
@@ -470,7 +503,7 @@ class MeshObject(_MeshObjectNeeds, _MeshObjectMay):
 
 _LightObjectNeeds = TypedDict("_LightObjectNeeds", {
     "type": "Literal['light']",
-    "kind": "Literal['directional', 'point', 'spot']",
+    "kind": "Literal['directional', 'point', 'spot', 'area']",
 })
 _LightObjectMay = TypedDict("_LightObjectMay", {
     "name": "str",
@@ -484,6 +517,9 @@ _LightObjectMay = TypedDict("_LightObjectMay", {
     "visible": "bool | SceneSwitchKeys",
     "color": "str | Sequence[float] | NDArray[Any] | SceneColorKeys",
     "intensity": "float | SceneAmountKeys",
+    "size": "float | SceneAmountKeys",
+    "width": "float | SceneLengthKeys",
+    "height": "float | SceneLengthKeys",
     "range": "float | SceneLengthKeys",
     "innerAngle": "float | SceneAngleKeys",
     "outerAngle": "float | SceneAngleKeys",

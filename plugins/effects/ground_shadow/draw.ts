@@ -11,7 +11,7 @@ import {
 } from "../../../plugin.ts";
 import blur from "./blur.glsl" with { type: "text" };
 import contact from "./contact.glsl" with { type: "text" };
-import { REACH } from "./ground.ts";
+import { reachOf } from "./ground.ts";
 import occlusion from "./occlusion.glsl" with { type: "text" };
 import { CASTERS, mayBeSheer, SHEER, SOLID } from "./selections.ts";
 
@@ -56,18 +56,19 @@ export function drawShadow(context: PassContext, ground: Drawable, result: GpuTe
   const { view, target, blit } = context;
   const { size } = result.descriptor;
   const heights = drawHeights(context, ground, size);
+  const uSoftness = ground.material.value("_Softness")?.[0] ?? 1;
   const sheer = view.drawables.some(mayBeSheer) ? ["SHEER"] : [];
   /** How much of the sky is hidden by what is within a reach. The blur takes out the noise. */
   function hiddenWithin(uReach: number, side: number, keywords: string[]): GpuTexture {
     const [rough, half, smooth] = [false, false, true].map((mipmaps) =>
       target({ size: [side, side], format: "r32f", mipmaps })
     );
-    blit(OCCLUSION, rough, { ...heights, uReach }, { keywords: [...sheer, ...keywords] });
+    blit(OCCLUSION, rough, { ...heights, uReach, uSoftness }, { keywords: [...sheer, ...keywords] });
     blit(BLUR, half, { uSource: rough, uStep: [1 / side, 0] });
     blit(BLUR, smooth, { uSource: half, uStep: [0, 1 / side] });
     return smooth;
   }
-  const uBroad = hiddenWithin(REACH, BROAD_SIDE, []);
+  const uBroad = hiddenWithin(reachOf(uSoftness), BROAD_SIDE, []);
   const uFine = hiddenWithin(CONTACT_REACH, size[0], ["CONTACT"]);
   uFine.generateMipmaps();
   const values = { uBroad: { texture: uBroad, sampling: { mipmaps: "none" } }, uFine } as const;

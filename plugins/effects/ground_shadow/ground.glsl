@@ -2,12 +2,15 @@
 #include <occlusion>
 #endif
 
+#include <ground/fade>
+
 uniform sampler2D uGroundShadow;
+uniform vec2 uShadowedSize;
 // The corner with the least x and z, relative to the camera, and the side.
 uniform vec3 uGroundArea;
 
 void surface(inout Surface s) {
-#ifdef OUTPUT_DATA
+#if defined(OUTPUT_DATA) || defined(OUTPUT_RAW)
   discard;
 #else
   vec2 place = (s.fromCamera.xz - uGroundArea.xy) / uGroundArea.z;
@@ -21,6 +24,8 @@ void surface(inout Surface s) {
   hidden = mix(hidden, max(sunHidden, 0.5 * hidden), sunShare(UP).g);
 #endif
   vec2 inside = 1.0 - smoothstep(0.47, 0.5, abs(place - 0.5));
-  s.color = vec4(0.0, 0.0, 0.0, _Opacity * hidden * inside.x * inside.y);
+  vec4 inPicture = uCameraRelativeToPicture * vec4(s.fromCamera, 1.0);
+  float fade = frameFade((0.5 + 0.5 * inPicture.xy / inPicture.w) * uShadowedSize, uShadowedSize, _FrameFade);
+  s.color = vec4(0.0, 0.0, 0.0, _Opacity * hidden * inside.x * inside.y * fade);
 #endif
 }

@@ -5,19 +5,26 @@ import {
   Material,
   Node,
   plane,
+  refuse,
   Shader,
   SHADOW_CATCHER,
-  type Shot,
 } from "../../../plugin.ts";
 import surface from "./ground.glsl" with { type: "text" };
 
-/** How far the shadow spreads past what casts it, as a part of the ground's side. */
-export const REACH = 0.17;
+/** How far the shadow usually spreads past what casts it, as a part of that one's breadth. */
+const SPREAD = 0.17 / 0.66;
+
+/** The same as a part of the ground's side. */
+export const reachOf = (softness: number): number => SPREAD * softness / (1 + 2 * SPREAD * softness);
 
 /** How a ground shadow looks. */
 export interface GroundShadowOptions {
   /** How dark it is where the sky is wholly hidden; 0.8 by default. */
   opacity?: number;
+  /** Scales how far it spreads; 1 by default. */
+  softness?: number;
+  /** Whether it fades to nothing towards the picture's edges; false by default. */
+  withinFrame?: boolean;
 }
 
 /**
@@ -25,12 +32,16 @@ export interface GroundShadowOptions {
  * so it works on a transparent background. Add it to the scene; a scene can have one.
  */
 export function groundShadow(subject: Node | Box, options: GroundShadowOptions = {}): Node {
-  checkKeys("a ground shadow", options, ["opacity"]);
-  const { opacity = 0.8 } = options;
+  checkKeys("a ground shadow", options, ["opacity", "softness", "withinFrame"]);
+  const { opacity = 0.8, softness = 1, withinFrame = false } = options;
+  if (!(softness > 0)) refuse("a ground shadow's softness is a factor above 0");
   const bounds = subject instanceof Node ? subject.bounds() : subject;
   const keywords = [SHADOW_CATCHER];
-  const shader = new Shader({ name: "Ground shadow", surface, keywords, properties: { _Opacity: { type: "float" } } });
-  const material = new Material(shader, { mode: "Fade", keywords, _Opacity: opacity });
+  const float = { type: "float" } as const;
+  const properties = { _Opacity: float, _Softness: float, _FrameFade: float };
+  const shader = new Shader({ name: "Ground shadow", surface, keywords, properties });
+  const values = { _Opacity: opacity, _Softness: softness, _FrameFade: withinFrame };
+  const material = new Material(shader, { mode: "Fade", keywords, ...values });
   const ground = new Node({
     name: "ground shadow",
     mesh: plane(),
@@ -40,23 +51,15 @@ export function groundShadow(subject: Node | Box, options: GroundShadowOptions =
   });
   if (bounds.isEmpty) return ground;
   const { center, size, min } = bounds;
-  place(ground, {
+  placeGround(ground, {
     center: [center[0], min[1], center[2]],
-    side: Math.max(size[0], size[2], size[1] / 2) / (1 - 2 * REACH),
+    side: Math.max(size[0], size[2], size[1] / 2) / (1 - 2 * reachOf(softness)),
   });
   return ground;
 }
 
-function place(node: Node, { center: [x, y, z], side }: Ground): void {
+export function placeGround(node: Node, { center: [x, y, z], side }: Ground): void {
   // Just below, so that a flat underside does not fight with it.
   node.position = [x, y - side * 1e-4, z];
   node.scale = side;
-}
-
-/** Lays it where the shot says, or else under its subject. */
-export function layGround({ scene, bounds, ground, use }: Shot): void {
-  const node = scene.add(groundShadow(bounds()));
-  if (ground) place(node, ground);
-  use(node.mesh!);
-  use(node.material!);
 }

@@ -10,6 +10,8 @@ uniform sampler2D uSheerFromBelow;
 uniform float uSide;
 uniform float uTop;
 uniform float uReach;
+// How much more the sky's light slants than it does.
+uniform float uSoftness;
 in vec2 vUv;
 out float outHidden;
 
@@ -43,6 +45,7 @@ float sineSquared(float height, float away) { return height * height / (height *
 
 // Widens a band of the sky to hold some heights, which stand between the distances t.x and t.z.
 vec2 widened(vec2 band, vec2 heights, vec3 t) {
+  heights *= uSoftness;
   return vec2(min(band.x, sineSquared(heights.x, uReach * t.z)), max(band.y, sineSquared(heights.y, uReach * t.x)));
 }
 

@@ -1,5 +1,8 @@
 import { catchesShadows, type Gpu, type GpuTexture, type Graph, type Pass } from "../../../plugin.ts";
 import { drawShadow } from "./draw.ts";
+import fade from "./fade.glsl" with { type: "text" };
+import { mirrorPass } from "./mirror_pass.ts";
+import mirrored from "./mirrored.glsl" with { type: "text" };
 import opacity from "./opacity.glsl" with { type: "text" };
 import { CASTERS, mayBeSheer, SHEER, SOLID } from "./selections.ts";
 import sheer from "./sheer.glsl" with { type: "text" };
@@ -17,7 +20,7 @@ function groundShadowPass(gpu: Gpu): Pass {
     name: "ground shadow",
     reads: (view) =>
       (view.drawables.some(mayBeSheer) ? [SOLID, SHEER] : [CASTERS]).flatMap((each) => view.inputs(each)),
-    writes: ["uGroundShadow", "uGroundArea"],
+    writes: ["uGroundShadow", "uGroundArea", "uShadowedSize"],
     once: true,
     when: ({ drawables }) => drawables.some(catchesShadows),
     run(context) {
@@ -34,6 +37,7 @@ function groundShadowPass(gpu: Gpu): Pass {
       }
       const { min, size } = ground.bounds;
       write("uGroundShadow", shadow!);
+      write("uShadowedSize", view.size);
       write("uGroundArea", [min[0] - view.viewpoint.position[0], min[2] - view.viewpoint.position[2], size[0]]);
     },
   };
@@ -43,5 +47,8 @@ export function addPasses(graph: Graph): void {
   graph.include("ground_shadow/opacity", opacity);
   graph.include("ground_shadow/sheer", sheer);
   graph.include("ground_shadow/solid", solid);
+  graph.include("ground/fade", fade);
+  graph.include("ground/mirrored", mirrored);
   graph.add(groundShadowPass(graph.gpu));
+  graph.add(mirrorPass);
 }

@@ -24,11 +24,13 @@ const boundsOf = (drawables: readonly Drawable[]): Box =>
 /** A floor or a wall counts only near the rest, since a wide one would leave the model a handful of cells. */
 export function regionOf(drawables: readonly Drawable[]): Box {
   const all = boundsOf(drawables);
-  const solid = boundsOf(drawables.filter(({ bounds: { size } }) => Math.min(...size) > 1e-3 * Math.max(...size)));
+  // A backdrop that casts no shadow only receives them.
+  const casters = drawables.filter(({ castShadow }) => castShadow);
+  const solid = boundsOf(casters.filter(({ bounds: { size } }) => Math.min(...size) > 1e-3 * Math.max(...size)));
   if (solid.isEmpty) return all;
   // Under a ceiling, a wall that was left out would let the sky in.
-  const hasCeiling = drawables.some(({ bounds }) => bounds.min[1] > solid.max[1]);
-  const reach = Math.max(...solid.size, (hasCeiling ? ROOM_HEIGHTS : 1) * all.size[1]);
+  const hasCeiling = casters.some(({ bounds }) => bounds.min[1] > solid.max[1]);
+  const reach = Math.max(...solid.size, (hasCeiling ? ROOM_HEIGHTS : 1) * boundsOf(casters).size[1]);
   const low = all.min.map((value, axis) => Math.max(value, solid.min[axis] - reach));
   return Box.around([...low, ...all.max.map((value, axis) => Math.min(value, solid.max[axis] + reach))]);
 }

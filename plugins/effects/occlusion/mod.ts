@@ -51,7 +51,8 @@ const occlusion: () => Plugin = definePlugin(import.meta, () => ({
       dress(shot, job) {
         const { scene, materials } = shot;
         if (!scene.environment) return;
-        const isWanted = job.occlusion ?? ((job.shadow || materials.some(isClay)) && !mayBeInside(shot, job));
+        const isGrounded = job.shadow ?? job.envGround;
+        const isWanted = job.occlusion ?? ((isGrounded || materials.some(isClay)) && !mayBeInside(shot, job));
         if (isWanted) scene.settings.occlusion ??= true;
       },
     }),

@@ -8,6 +8,20 @@ vec3 toEnvironment(vec3 direction) {
   return vec3(turn.x * direction.x - turn.y * direction.z, direction.y, turn.y * direction.x + turn.x * direction.z);
 }
 
+#ifdef GROUNDED_SKY
+// Where the panorama was taken from, relative to the camera; then its height over the ground, and the dome's radius.
+uniform vec4 uEnvironmentGround[2];
+
+// The way from there to where a ray meets the ground or the dome.
+vec3 groundedDirection(vec3 fromCamera, vec3 direction) {
+  vec3 from = fromCamera - uEnvironmentGround[0].xyz;
+  float above = from.y + uEnvironmentGround[1].x, radius = uEnvironmentGround[1].y, nearest = -dot(from, direction);
+  float reach = nearest + sqrt(max(nearest * nearest + radius * radius - dot(from, from), 0.0));
+  if (direction.y < 0.0 && above > 0.0) reach = min(reach, -above / direction.y);
+  return normalize(from + reach * direction);
+}
+#endif
+
 vec2 environmentPlace(vec3 direction) {
   vec3 d = toEnvironment(direction);
   vec2 place = d.xz / (abs(d.x) + abs(d.y) + abs(d.z));

@@ -1,6 +1,6 @@
 /** Light from all around: HDR files, the built-in studios, their filtering, and the sky behind a scene. */
 import { definePlugin, type Pixels, type Plugin, Shader, STUDIOS } from "../../../plugin.ts";
-import { environmentFeature, SKY_NAMES } from "./job.ts";
+import { environmentFeature, followingFeature, groundingFeature, SKY_NAMES } from "./job.ts";
 import skyGlsl from "./sky.glsl" with { type: "text" };
 
 /** "#?", and OpenEXR's magic number. */
@@ -18,9 +18,16 @@ const environment: () => Plugin = definePlugin(import.meta, () => ({
   setup(host) {
     const shader = new Shader({ name: "Sky", fragment: skyGlsl });
     host.shader(shader);
+    host.setting("environmentGround");
+    // It tells what bakes light that the rotation changes from frame to frame.
+    host.setting("environmentTurns");
     for (const name of SKY_NAMES) host.background(name, { shader, showsEnvironment: true });
   },
-  job: (jobs) => jobs.add(environmentFeature),
+  job(jobs) {
+    jobs.add(environmentFeature);
+    jobs.add(groundingFeature);
+    jobs.add(followingFeature);
+  },
   load(assets) {
     assets.image({
       matches: (bytes) => bytes.subarray(0, 2).toHex() === HDR_SIGNATURE,

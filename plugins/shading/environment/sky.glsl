@@ -29,7 +29,11 @@ vec3 defocused(vec3 d, float radius, float pixel) {
 }
 
 void main() {
-  vec3 direction = normalize(vDirection), d = toEnvironment(direction);
+  vec3 direction = normalize(vDirection);
+#ifdef GROUNDED_SKY
+  direction = groundedDirection(vec3(0.0), direction);
+#endif
+  vec3 d = toEnvironment(direction);
   float pixel = length(dFdy(direction)), blur = uEnvironmentSettings.w;
 #ifdef BLURRED_SKY
   // A little blur comes from the panorama. From about the width of the first filtered map on, those take over.

@@ -1,9 +1,6 @@
 // The view's camera as camera.glsl reads it.
-import type { UniformValue, Vec3, View } from "../../../plugin.ts";
+import { thinLensOf, type UniformValue, type Vec3, type View } from "../../../plugin.ts";
 import type { PathSettings } from "./settings.ts";
-
-/** Half the height of a full-frame sensor, in metres. */
-const HALF_SENSOR = 0.012;
 
 export function cameraValues(
   { viewpoint, size, tile }: View,
@@ -19,8 +16,7 @@ export function cameraValues(
   const uPixelToCamera = [...undone(2 / size[0], 0), ...undone(0, 2 / size[1]), ...undone(shiftX - 1, shiftY - 1)];
   const near = orthographic ? (p[14] - 1) / p[10] : p[14] / (1 + p[10]);
   const far = Math.min(p[14] / p[10], 1e29);
-  const middle = uEye.reduce((sum, value, axis) => sum + value * uCameraAxes[6 + axis], 0);
-  const radius = fStop && !orthographic ? HALF_SENSOR * p[5] / (2 * fStop) : 0;
-  const uLens = [near, far, focus ?? (middle > near ? middle : far), radius];
+  const lens = thinLensOf(viewpoint, centre, fStop, focus);
+  const uLens = [near, far, lens.focus, lens.radius];
   return { uCorner: [tile.x, tile.y], uEye, uCameraAxes, uPixelToCamera, uParallel: +orthographic, uLens };
 }

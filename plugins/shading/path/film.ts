@@ -21,7 +21,9 @@ function allPixels([width, height]: Size): Uint32Array {
 }
 
 export class Film implements Disposable {
-  readonly sums: Record<"uSums" | "uHalves" | "uAlbedos" | "uNormals" | "uCounts", GpuTexture>;
+  readonly sums: Record<"uSums" | "uHalves" | "uCounts", GpuTexture>;
+  /** What the denoiser is told of the surfaces. */
+  readonly guides: Record<"uAlbedos" | "uNormals", GpuTexture>;
   /** What the ground has summed, if there is one. */
   readonly caught: GpuTexture | undefined;
   /** The pixels that are still being sampled, and how many samples each of them has. */
@@ -33,18 +35,13 @@ export class Film implements Disposable {
 
   constructor(gpu: Gpu, { drawScene }: PassContext, readonly size: Size, withGround: boolean) {
     const tables = this.#tables = new Tables(gpu);
-    const blank = (label: string, format: "rgba32f" | "rg32f" = "rgba32f"): GpuTexture => {
+    const blank = (label: string, format: "rgba32f" | "r32f" = "rgba32f"): GpuTexture => {
       const color = tables.keep(gpu.texture({ label, size, format }));
       drawScene({ output: "raw", color, filter: () => false });
       return color;
     };
-    this.sums = {
-      uSums: blank("sums"),
-      uHalves: blank("halves"),
-      uAlbedos: blank("albedos"),
-      uNormals: blank("normals"),
-      uCounts: blank("counts", "rg32f"),
-    };
+    this.sums = { uSums: blank("sums"), uHalves: blank("halves"), uCounts: blank("counts", "r32f") };
+    this.guides = { uAlbedos: blank("albedos"), uNormals: blank("normals") };
     this.caught = withGround ? blank("caught shadow") : undefined;
     this.pixels = allPixels(size);
     const rows = roomFor(this.pixels.length) / roomFor(1);
@@ -64,9 +61,8 @@ export class Film implements Disposable {
   keepNoisy(dispatch: PassContext["dispatch"], tolerated: number): void {
     const [width, height] = this.size;
     const noise = new Float32Array(width * height);
-    const { uSums, uHalves, uCounts } = this.sums;
     if (this.#noise.byteLength === 0) this.#noise.write(noise);
-    dispatch(NOISE, this.size, { uSums, uHalves, uCounts, Noise: this.#noise });
+    dispatch(NOISE, this.size, { ...this.sums, uAlbedos: this.guides.uAlbedos, Noise: this.#noise });
     this.#noise.read(noise);
     this.pixels = this.pixels.filter((pixel) => {
       const x = pixel & 0xffff;

@@ -1,4 +1,4 @@
-// How light sampling divides its rays among the environment, glowing triangles and punctual lights.
+// How light sampling divides its rays among the environment, glowing triangles and lamps.
 import type { View } from "../../../plugin.ts";
 import type { TracedScene } from "./scene/cache.ts";
 
@@ -8,12 +8,13 @@ const LEAST_CHANCE = 0.15;
 /** Goes by a guess at the light that each kind sheds on the scene. `sky` is the environment's mean radiance. */
 export function lightChances({ lights }: View, { bounds, centre, power }: TracedScene, sky: number): number[] {
   const radius = bounds.isEmpty ? 1 : Math.hypot(...bounds.size) / 2;
-  let punctual = 0;
-  for (const { type, radiance, position } of lights) {
+  let lamps = 0;
+  for (const { type, radiance, position, halfSides } of lights) {
+    const area = halfSides ? 4 * Math.hypot(...halfSides[0]) * Math.hypot(...halfSides[1]) : 1;
     const distance = Math.max(radius / 2, Math.hypot(...position.map((value, axis) => value - centre[axis])));
-    punctual += Math.max(...radiance) / (type === "directional" ? 1 : distance ** 2);
+    lamps += area * Math.max(...radiance) / (type === "directional" ? 1 : distance ** 2);
   }
-  const guesses = [Math.PI * sky, power / radius ** 2, punctual];
+  const guesses = [Math.PI * sky, power / radius ** 2, lamps];
   const scaled = (values: number[]): number[] =>
     values.map((value) => value / (values[0] + values[1] + values[2] || 1));
   return scaled(

@@ -10,10 +10,11 @@ const path: () => Plugin = definePlugin(import.meta, () => ({
   job: (jobs) =>
     jobs.add({
       options: PATH_OPTIONS,
-      update(shot, { engine, samples, noise, denoise, bounces, fStop, focus, shutter }) {
+      update(shot, job) {
+        const { engine, samples, noise, denoise, bounces } = job;
+        const { fStop, focus } = job as { fStop?: number; focus?: number };
         if (engine !== "path") return;
         shot.scene.settings.path = { samples, noise, denoise, bounces, fStop, focus };
-        shot.shutter = shutter;
       },
     }),
   render: async (graph) => graph.technique("path", (await import("./technique.ts")).pathTechnique(graph.gpu)),

@@ -54,7 +54,7 @@ export function* rounds(
     // With no fixed count, the pixels that are left are guessed to need four times as many again.
     const expected = adaptive ? spent + round + pixels.length * Math.min(4 * uGoal, total - uGoal) : area * total;
     const uPixels = film.list(pixels);
-    const values = { ...paths.values, ...film.sums, uPixels, uGoal };
+    const values = { ...paths.values, ...film.sums, ...film.guides, uPixels, uGoal };
     if (misses && pixels.length === area) {
       const values = { ...misses.values, uCounts: film.sums.uCounts, uPixels, uGoal };
       for (const _ of sampler.run(dispatch, { ...misses, values }, area)) yield { done, whole: false };

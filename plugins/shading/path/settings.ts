@@ -1,4 +1,4 @@
-import { BacklotError, checkKeys, type Option, type View } from "../../../plugin.ts";
+import { BacklotError, checkKeys, type OptionType, type View } from "../../../plugin.ts";
 import { PATH_OPTIONS } from "./options.ts";
 
 /** What `scene.settings.path` may hold. */
@@ -11,10 +11,11 @@ export interface PathSettings {
   focus?: number;
 }
 
+const LENS = { fStop: { type: "number", min: 0.01 }, focus: { type: "number", min: 1e-9 } } as const;
 const DEFAULTS = { noise: 1, denoise: true, bounces: 32 };
 
 /** A script sets them with no job to check them. */
-function check(name: string, value: unknown, option: Option): void {
+function check(name: string, value: unknown, option: OptionType): void {
   const { min = 0, max = Number.MAX_VALUE } = option as { min?: number; max?: number };
   const whole = option.type === "integer";
   const flag = option.type === "boolean";
@@ -25,7 +26,7 @@ function check(name: string, value: unknown, option: Option): void {
 }
 
 export function settingsOf({ settings: { path = {} } }: View): PathSettings {
-  const { shutter: _, ...options }: Record<string, Option> = PATH_OPTIONS;
+  const options: Record<string, OptionType> = { ...PATH_OPTIONS, ...LENS };
   checkKeys("scene.settings.path", path as object, Object.keys(options));
   const given = Object.entries(path as object).filter(([, value]) => value !== undefined);
   for (const [name, value] of given) check(name, value, options[name]);

@@ -3,10 +3,10 @@ import bsdf from "./glsl/bsdf.glsl" with { type: "text" };
 import camera from "./glsl/camera.glsl" with { type: "text" };
 import catcher from "./glsl/catcher.glsl" with { type: "text" };
 import common from "./glsl/common.glsl" with { type: "text" };
-import denoise from "./glsl/denoise.glsl" with { type: "text" };
 import develop from "./glsl/develop.glsl" with { type: "text" };
 import film from "./glsl/film.glsl" with { type: "text" };
 import glow from "./glsl/glow.glsl" with { type: "text" };
+import lamps from "./glsl/lamps.glsl" with { type: "text" };
 import lights from "./glsl/lights.glsl" with { type: "text" };
 import maps from "./glsl/maps.glsl" with { type: "text" };
 import material from "./glsl/material.glsl" with { type: "text" };
@@ -22,7 +22,7 @@ import traverse from "./glsl/traverse.glsl" with { type: "text" };
 import { ROW_LAYOUT, STANDARD_SURFACE } from "./scene/materials.ts";
 
 const compute = (name: string, ...parts: string[]): Shader => new Shader({ name, compute: parts.join("\n") });
-const SCENE = [ROW_LAYOUT, common, traverse, point, maps, surface, STANDARD_SURFACE, material, bsdf, lights];
+const SCENE = [ROW_LAYOUT, common, traverse, point, maps, surface, STANDARD_SURFACE, material, bsdf, lamps, lights];
 
 export const PATHS: Shader = compute("paths", ...SCENE, camera, media, paths);
 export const MISSES: Shader = compute("misses", common, traverse, camera, misses);
@@ -30,6 +30,5 @@ export const CATCHER: Shader = compute("shadow catcher", ...SCENE, camera, catch
 export const GLOW: Shader = compute("glow survey", ...SCENE, glow);
 export const SKY_SURVEY: Shader = compute("sky survey", skySurvey);
 export const NOISE: Shader = compute("noise survey", film, noise);
-export const DENOISE: Shader = compute("denoise", film, denoise);
 export const DEVELOP: Shader = new Shader({ name: "develop", fragment: film + develop });
 export const TO_BYTES: Shader = new Shader({ name: "map to bytes", fragment: toBytes });

@@ -7,6 +7,7 @@ import {
   type PassContext,
   type View,
 } from "../../../plugin.ts";
+import type { Denoiser } from "./denoise/denoiser.ts";
 import { develop } from "./develop.ts";
 import { Film } from "./film.ts";
 import { rounds, type Step } from "./rounds.ts";
@@ -38,6 +39,7 @@ export class Tracer {
   readonly #sampler: Sampler;
   /** That of the frame in hand. A window's rounds go on through many. */
   #context!: PassContext;
+  #denoiser: Denoiser | undefined;
   #refinement: Refinement | undefined;
   /** The film whose shutter is open, and which frame and pose it waits for. */
   #open: { film: Film; awaits: string } | undefined;
@@ -64,6 +66,12 @@ export class Tracer {
     return rounds(this.#sampler, (...call) => this.#context.dispatch(...call), film, work, { settings, pose, eager });
   }
 
+  async #develop(context: PassContext, film: Film): Promise<GpuTexture> {
+    if (!settingsOf(context.view).denoise) return await develop(context, film, undefined);
+    this.#denoiser ??= new (await import("./denoise/denoiser.ts")).Denoiser(this.gpu);
+    return await develop(context, film, this.#denoiser);
+  }
+
   async #expose(context: PassContext): Promise<GpuTexture> {
     const { pose, size, frame } = context.view;
     this.#forget(); // The tables that its rounds read may be replaced.
@@ -77,7 +85,7 @@ export class Tracer {
     }
     const film = stack.use(goesOn ? open.film : this.#newFilm(context));
     for (const { done } of await this.#roundsFor(context, film)) await context.progress(done);
-    if (!pose || pose.index === pose.count - 1) return develop(context, film);
+    if (!pose || pose.index === pose.count - 1) return await this.#develop(context, film);
     this.#open = { film, awaits: `${size} ${frame} ${pose.index + 1}` };
     stack.move();
     return context.target();
@@ -101,7 +109,7 @@ export class Tracer {
       const step = steps.next();
       if (step.done) return refinement.picture;
       if (!step.value.whole) continue;
-      refinement.picture.copy(develop(context, film));
+      refinement.picture.copy(await this.#develop(context, film));
       break;
     }
     context.drawAgain();

@@ -1,5 +1,5 @@
 // What the shaders need to know of a view.
-import { catchesShadows, type View } from "../../../plugin.ts";
+import { catchesShadows, mirrorsScene, type View } from "../../../plugin.ts";
 import { cameraValues } from "./camera.ts";
 import { lightChances } from "./lighting.ts";
 import type { Work } from "./sampler.ts";
@@ -21,7 +21,6 @@ export interface FrameWork {
 export function workFor(view: View, scene: TracedScene, sky: SkyLight | undefined, settings: PathSettings): FrameWork {
   const { environment, backgroundColor: [red, green, blue, alpha] } = view;
   const uLightChances = lightChances(view, scene, sky?.mean ?? 0);
-  const punctual = uLightChances[2] > 0;
   const camera = cameraValues(view, scene.centre, settings);
   const lens = settings.fStop ? ["DEPTH_OF_FIELD"] : [];
   const values = { ...scene.values, ...sky?.values, ...camera, uLightChances };
@@ -30,7 +29,8 @@ export function workFor(view: View, scene: TracedScene, sky: SkyLight | undefine
       ...new Set(scene.materials.flatMap((drawable) => materialKeywords(drawable, straightThroughGlass))),
       ...scene.keywords,
       ...sky ? ["SKY"] : [],
-      ...punctual ? ["LIGHTS"] : [],
+      ...uLightChances[2] > 0 ? ["LIGHTS"] : [],
+      ...view.lights.some(({ type }) => type === "area") ? ["AREA_LIGHTS"] : [],
       ...lens,
     ].sort();
   const shown = environment?.panorama !== undefined;
@@ -41,12 +41,22 @@ export function workFor(view: View, scene: TracedScene, sky: SkyLight | undefine
     uBounces: settings.bounces,
     uCausticLimit: settings.denoise ? CAUSTIC_LIMIT : 1e30,
   };
-  const paths = { shader: PATHS, keywords: keywordsFor(punctual), values: { ...values, ...look } };
-  const misses = look.uSkyShown[0]
+  const paths: Work = { shader: PATHS, keywords: keywordsFor(false), values: { ...values, ...look } };
+  if (shown && view.settings.environmentGround) paths.keywords.push("GROUNDED_SKY");
+  const mirror = view.drawables.find(mirrorsScene);
+  if (mirror) {
+    const looks = ["_Opacity", "_Height", "_FrameFade"].map((name) => mirror.material.value(name)![0]);
+    paths.keywords.push("MIRROR_FLOOR");
+    paths.values.uMirror = [mirror.bounds.center[1] - scene.centre[1], ...looks];
+    paths.values.uPictureSize = view.size;
+  }
+  const misses = look.uSkyShown[0] || mirror
     ? undefined
     : { shader: MISSES, keywords: lens, values: { ...camera, uTree: scene.values.uTree } };
   const ground = view.drawables.find(catchesShadows);
   if (!ground) return { paths, misses };
   const uGround = [...ground.bounds.center.map((value, axis) => value - scene.centre[axis]), ground.bounds.size[0]];
-  return { paths, misses, catcher: { shader: CATCHER, keywords: keywordsFor(true), values: { ...values, uGround } } };
+  const uSoftness = ground.material.value("_Softness") ?? 1;
+  const keywords = [...keywordsFor(true), "CATCHER"];
+  return { paths, misses, catcher: { shader: CATCHER, keywords, values: { ...values, uGround, uSoftness } } };
 }

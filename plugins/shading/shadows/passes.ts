@@ -1,15 +1,14 @@
-import { type Gpu, type GpuBuffer, type Graph, type LightState, multiply, type Pass } from "../../../plugin.ts";
+import type { Gpu, GpuBuffer, Graph, LightState, Pass } from "../../../plugin.ts";
+import penumbraGlsl from "./penumbra.glsl" with { type: "text" };
 import shadowsGlsl from "./shadows.glsl" with { type: "text" };
-import { castsFor, shadowViewpoints } from "./viewpoints.ts";
-
-/** From clip space to a map's coordinates. */
-const TO_MAP = [0.5, 0, 0, 0, 0, 0.5, 0, 0, 0, 0, 1, 0, 0.5, 0.5, 0, 1];
+import type { SoftMaps } from "./soft_maps.ts";
+import { castsFor, isSoft, shadowViewpoints, toMapOf } from "./viewpoints.ts";
 
 /** Point lights have maps of their own kind: six each, and smaller. */
 function shadowPass(gpu: Gpu, kind: "Beam" | "Point"): Pass {
   const names = { maps: `u${kind}ShadowMaps`, lights: `${kind}ShadowLights`, matrices: `${kind}ShadowMatrices` };
-  const casts = ({ shadow, type }: LightState): boolean =>
-    shadow !== undefined && (type === "point") === (kind === "Point");
+  const casts = (light: LightState): boolean =>
+    light.shadow !== undefined && !isSoft(light) && (light.type === "point") === (kind === "Point");
   const buffers = new Map<string, GpuBuffer>();
   return {
     name: `${kind.toLowerCase()} shadows`,
@@ -31,10 +30,7 @@ function shadowPass(gpu: Gpu, kind: "Beam" | "Point"): Pass {
         }
       });
 
-      const fromCamera = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...view.viewpoint.position, 1];
-      const matrices = all.flatMap(({ projection, view }) =>
-        [TO_MAP, projection, multiply(view, fromCamera)].reduce(multiply)
-      );
+      const matrices = all.flatMap((viewpoint) => toMapOf(viewpoint, view.viewpoint.position));
       // Per light: its first layer or -1, its blur's radius in the map, and the world's size of the map per unit of w.
       const lights = viewpoints.flatMap(([first], index) => {
         const { softness = 0, resolution = 1 } = view.lights[index].shadow ?? {};
@@ -50,7 +46,26 @@ function shadowPass(gpu: Gpu, kind: "Beam" | "Point"): Pass {
   };
 }
 
+function softShadowPass(gpu: Gpu): Pass {
+  let maps: SoftMaps | undefined;
+  return {
+    name: "soft shadows",
+    reads: (view) => view.inputs({ output: "shadow" }),
+    writes: ["uSoftShadowMaps", "SoftShadowLights", "SoftShadowFaces"],
+    once: true,
+    when: ({ lights }) => lights.some(isSoft),
+    keywords: ["SOFT_SHADOWS"],
+    shadingCost: 1000,
+    async run(context) {
+      maps ??= new (await import("./soft_maps.ts")).SoftMaps(gpu);
+      maps.run(context);
+    },
+  };
+}
+
 export function addPasses(graph: Graph): void {
+  graph.include("shadows/penumbra", penumbraGlsl);
+  graph.add(softShadowPass(graph.gpu));
   graph.include("shadows", shadowsGlsl);
   graph.add(shadowPass(graph.gpu, "Beam"));
   graph.add(shadowPass(graph.gpu, "Point"));

@@ -46,7 +46,20 @@ layout(std430) readonly buffer PointShadowLights { vec4 pointShadowLights[]; };
 layout(std430) readonly buffer PointShadowMatrices { mat4 pointShadowMatrices[]; };
 #endif
 
+float cubeFace(vec3 toLight) {
+  vec3 size = abs(toLight), faces = vec3(0.0, 2.0, 4.0) + step(0.0, toLight);
+  return size.x >= max(size.y, size.z) ? faces.x : size.y >= size.z ? faces.y : faces.z;
+}
+
+#ifdef SOFT_SHADOWS
+#include <shadows/penumbra>
+#endif
+
 float lightVisibility(int light, Surface s, vec3 toLight) {
+#ifdef SOFT_SHADOWS
+  vec2 faces = softShadowLights[light];
+  if (faces.x >= 0.0) return penumbra(faces, s, toLight);
+#endif
 #ifdef BEAM_SHADOWS
   vec4 beam = beamShadowLights[light];
   if (beam.x >= 0.0) return filteredShadow(uBeamShadowMaps, beam.x, beamShadowMatrices[int(beam.x)], beam, s, toLight);
@@ -54,8 +67,7 @@ float lightVisibility(int light, Surface s, vec3 toLight) {
 #ifdef POINT_SHADOWS
   vec4 point = pointShadowLights[light];
   if (point.x >= 0.0) {
-    vec3 size = abs(toLight), faces = vec3(0.0, 2.0, 4.0) + step(0.0, toLight);
-    float layer = point.x + (size.x >= max(size.y, size.z) ? faces.x : size.y >= size.z ? faces.y : faces.z);
+    float layer = point.x + cubeFace(toLight);
     return filteredShadow(uPointShadowMaps, layer, pointShadowMatrices[int(layer)], point, s, toLight);
   }
 #endif

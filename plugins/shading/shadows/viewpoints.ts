@@ -5,23 +5,24 @@ import {
   type Drawable,
   type LightState,
   type Matrix,
+  multiply,
   type Vec3,
   type Viewpoint,
 } from "../../../plugin.ts";
 
 const SQUARE = [1, 1] as const;
 /** In the order that shadows.glsl picks them. */
-const CUBE_FACES: Vec3[] = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
+export const CUBE_FACES: Vec3[] = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
 const WIDEST_SPOT = 80;
 const MOST_OVERHANG = 0.05;
 const NEAR_OVER_FAR = 1e-5;
 
 /** A camera's matrix. Its up need only be roughly right, and no X is needed. */
-function facing(position: readonly number[], [x, y, z]: Vec3): Matrix {
+export function facing(position: readonly number[], [x, y, z]: Vec3): Matrix {
   return [0, 0, 0, 0, ...Math.abs(y) < 0.9 ? [0, 1, 0] : [0, 0, 1], 0, -x, -y, -z, 0, ...position, 1];
 }
 
-function boundsOf(drawables: readonly Drawable[]): Box {
+export function boundsOf(drawables: readonly Drawable[]): Box {
   return drawables.reduce((box, { bounds }) => box.addBox(bounds), new Box());
 }
 
@@ -44,7 +45,23 @@ export function castsFor(light: LightState, drawables: readonly Drawable[]): (dr
   };
 }
 
-function directionalViewpoint(light: LightState, drawables: readonly Drawable[], margin: number): Viewpoint {
+/** Whether it casts shadows and has a size. */
+export const isSoft = ({ shadow, radius, halfSides }: LightState): boolean =>
+  shadow !== undefined && (radius > 0 || halfSides !== undefined);
+
+/** From a place relative to the camera to a map's coordinates. */
+export function toMapOf({ projection, view }: Viewpoint, camera: Vec3): Matrix {
+  const toMap = [0.5, 0, 0, 0, 0, 0.5, 0, 0, 0, 0, 1, 0, 0.5, 0.5, 0, 1];
+  return [toMap, projection, multiply(view, [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...camera, 1])].reduce(multiply);
+}
+
+/** What casts shadows is multiplied by `margin`, and then has `room` added. */
+export function directionalViewpoint(
+  light: LightState,
+  drawables: readonly Drawable[],
+  margin: number,
+  room = 0,
+): Viewpoint {
   const { direction } = light;
   const scene = boundsOf(drawables);
   const casters = drawables.filter(castsFor(light, drawables));
@@ -57,7 +74,7 @@ function directionalViewpoint(light: LightState, drawables: readonly Drawable[],
   if (seen.isEmpty) seen.addPoint(0, 0, 0);
   const [x, y, z] = seen.center;
   const position = [0, 4, 8].map((at) => x * view[at] + y * view[at + 1] + z * view[at + 2]);
-  const height = margin * Math.max(seen.size[0], seen.size[1]) || 1;
+  const height = margin * Math.max(seen.size[0], seen.size[1]) + room || 1;
   // The depth range holds every receiver too, so that none is taken to lie on a backdrop that was cut off.
   const { min, max } = new Box().addBox(scene, view).addBox(seen);
   return createViewpoint(facing(position, direction), {

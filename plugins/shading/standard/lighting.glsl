@@ -8,6 +8,12 @@
 #include <occlusion>
 #endif
 #include <lights>
+#ifdef AREA_LIGHTS
+#include <standard/area_light>
+#endif
+#ifdef GEMS
+#include <standard/gem>
+#endif
 
 // Light on its way to the eye, in the two parts that the Transparent mode treats differently.
 struct Shading {
@@ -148,6 +154,59 @@ void addLight(inout Shading sum, Surface s, Pbr m, Layers l, IncidentLight light
   sum.gloss += light.radiance * gloss;
 }
 
+// Stands for a lobe that is blurred further, by something whose own alpha has this square.
+float widened(float roughness, float square) {
+  float alpha = roughness * roughness;
+  return square > 0.0 ? sqrt(sqrt(min(alpha * alpha + square, 1.0))) : roughness;
+}
+
+Pbr widened(Pbr m, float square) {
+  m.roughness = widened(m.roughness, square);
+  m.clearcoatRoughness = widened(m.clearcoatRoughness, square);
+  return m;
+}
+
+#ifdef AREA_LIGHTS
+void addAreaLight(inout Shading sum, Surface s, Pbr m, Layers l, Shading weights, int index) {
+  mat3 rectangle = lightRectangle(index, s);
+  vec3 radiance = areaRadiance(index, s);
+  mat2x3 colors = diffuseColors(s, m);
+  float front = diffuseShare(rectangle, s.normal);
+  vec3 body = colors[0] * front;
+#ifdef DIFFUSE_TRANSMISSION
+  body += colors[1] * diffuseShare(rectangle, -s.normal);
+#endif
+  vec3 gloss = weights.gloss * glossyShare(rectangle, s.normal, s.toEye, m.roughness);
+#ifdef SHEEN
+  gloss += l.underCoat * m.sheenColor * lobeAlbedos(l.cosEye, m.sheenRoughness).z * front;
+#endif
+#ifdef CLEARCOAT
+  gloss += (1.0 - l.underCoat) * glossyShare(rectangle, m.clearcoatNormal, s.toEye, m.clearcoatRoughness);
+#endif
+  sum.body += radiance * weights.body * body;
+  sum.gloss += radiance * gloss;
+}
+#endif
+
+#ifdef LIGHTS
+void addLights(inout Shading sum, Surface s, Pbr m, Layers l, Shading weights) {
+  for (int i = 0; i < uLightCount; i++) {
+#ifdef AREA_LIGHTS
+    if (isAreaLight(i)) {
+      addAreaLight(sum, s, m, l, weights, i);
+      continue;
+    }
+#endif
+#ifdef SIZED_LIGHTS
+    float spread = lightSpread(i, s);
+    addLight(sum, s, widened(m, 0.125 * spread * spread), l, incidentLight(i, s));
+#else
+    addLight(sum, s, m, l, incidentLight(i, s));
+#endif
+  }
+}
+#endif
+
 // Even the clearest glass keeps this much alpha, so that it shows on a page of any colour.
 const float GLASS_PRESENCE = 0.2;
 
@@ -179,16 +238,29 @@ void illuminate(inout Surface s, Pbr m) {
   Layers l = layersOf(s, m);
   Shading weights = evenWeights(s, m, l);
   Shading sum = Shading(vec3(0.0), l.underCoat * m.emission);
+#ifdef GEMS
+  if (m.thickness == 0.0) m.thickness = uGem.z;
+#endif
+  // A highlight that is narrower than a pixel would break into dashes. See Tokuyoshi and Kaplanyan 2019, "Improved
+  // Geometric Specular Antialiasing".
+  Pbr filtered = widened(m, s.normalVariance);
 #ifdef ENVIRONMENT
-  addEnvironment(sum, s, m, l, weights);
+  addEnvironment(sum, s, filtered, l, weights);
 #endif
 #ifdef LIGHTS
-  for (int i = 0; i < uLightCount; i++) addLight(sum, s, m, l, incidentLight(i, s));
+  addLights(sum, s, filtered, l, weights);
 #endif
 
 #ifdef TRANSMISSION
   vec4 behind = refracted(s, m);
   vec3 passing = m.occlusion * weights.body * glassColor(s, m);
+#if defined(GEMS) && defined(ENVIRONMENT)
+  ivec2 facets = facetsHere();
+  if (facets.y > 0) {
+    behind = vec4(gemLight(s, filtered, facets), 1.0);
+    passing = m.occlusion * weights.body * m.transmission * s.color.rgb;
+  }
+#endif
   // Where nothing is behind, alpha lets the page through as far as every channel passes. The rest of the tint is
   // painted as it would look on white. A highlight needs alpha of its own, or it would be clipped.
   vec3 unseen = passing * (1.0 - behind.a);

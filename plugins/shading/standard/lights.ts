@@ -6,14 +6,15 @@ const MOST_SOFTWARE_LIGHTS = 60_000;
 const cosine = (degrees: number): number => Math.cos(degrees * Math.PI / 180);
 
 /** A LightRecord of lights.glsl. */
-function record(
-  { type, position, direction, radiance, range, innerAngle, outerAngle }: LightState,
-  camera: Vec3,
-): number[] {
-  if (type === "directional") return [...direction.map((value) => -value), 0, ...radiance, 0, 0, 0, 0, 1];
+function record(light: LightState, camera: Vec3): number[] {
+  const { type, position, direction, radiance, range, innerAngle, outerAngle, radius, halfSides } = light;
+  const shape = [0, 0, 0, radius];
+  if (type === "directional") return [...direction.map((value) => -value), 0, ...radiance, 0, 0, 0, 0, 1, ...shape];
+  const place = [...position.map((value, axis) => value - camera[axis]), 1];
+  if (halfSides) return [...place, ...radiance, 0, ...halfSides[1], 0, ...halfSides[0], -1];
   const steepness = 1 / Math.max(0.001, cosine(innerAngle) - cosine(outerAngle));
   const cone = type === "spot" ? [...direction, cosine(outerAngle)].map((value) => -steepness * value) : [0, 0, 0, 1];
-  return [...position.map((value, axis) => value - camera[axis]), 1, ...radiance, 1 / range, ...cone];
+  return [...place, ...radiance, 1 / range, ...cone, ...shape];
 }
 
 export function lightsPass(gpu: Gpu): Pass {
@@ -23,7 +24,11 @@ export function lightsPass(gpu: Gpu): Pass {
     writes: ["Lights", "uLightCount"],
     once: true,
     when: ({ lights }) => lights.length > 0,
-    keywords: ["LIGHTS"],
+    keywords: ({ lights }) => [
+      "LIGHTS",
+      ...lights.some(({ halfSides }) => halfSides) ? ["AREA_LIGHTS"] : [],
+      ...lights.some(({ radius }) => radius > 0) ? ["SIZED_LIGHTS"] : [],
+    ],
     run({ view: { lights, viewpoint }, write }) {
       if (gpu.software && lights.length > MOST_SOFTWARE_LIGHTS) {
         throw new BacklotError(

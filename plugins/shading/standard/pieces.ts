@@ -52,6 +52,13 @@ function weld(positions: Float32Array, groups: Groups): void {
   }
 }
 
+/** For each vertex, the one that stands for all at its place. */
+export function weldedVertices(positions: Float32Array): Int32Array {
+  const groups = new Groups(positions.length / 3);
+  weld(positions, groups);
+  return new Int32Array(positions.length / 3).map((_, vertex) => groups.rootOf(vertex));
+}
+
 function findPieces(mesh: Geometry): Pieces | undefined {
   const triangles = mesh.readTriangles();
   if (!triangles) return undefined;

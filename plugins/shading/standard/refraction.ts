@@ -6,6 +6,7 @@ import {
   type Gpu,
   type GpuBuffer,
   type GpuTexture,
+  mirrorsScene,
   type Pass,
   type PassContext,
   premultiplied,
@@ -28,12 +29,18 @@ const WRITES = ["uBehindGlass", "uBehindLayers", "uGlassLayers", "uGlassLayerCou
 
 const transmits = ({ keywords }: Drawable): boolean => keywords.has("TRANSMISSION");
 const isGlass = (drawable: Drawable): boolean => drawable.surface && transmits(drawable);
+/** A floor's reflection is drawn after this, since it may show glass. */
+const isSeen = (drawable: Drawable): boolean => !transmits(drawable) && !mirrorsScene(drawable);
 const isVeil = (drawable: Drawable): boolean =>
-  (drawable.mode === "Fade" || drawable.mode === "Transparent") && drawable.surface && !transmits(drawable);
+  (drawable.mode === "Fade" || drawable.mode === "Transparent") && drawable.surface && isSeen(drawable);
 
-const NOT_GLASS: SceneSelection = { output: "light", filter: (drawable) => !transmits(drawable) };
+const NOT_GLASS: SceneSelection = { output: "light", filter: isSeen };
 const PEEL: SceneSelection = { output: "raw", finish: "standard/glass_peel", filter: isGlass };
-const SLICE: SceneSelection = { output: "light", finish: "standard/glass_slice" };
+const SLICE: SceneSelection = {
+  output: "light",
+  finish: "standard/glass_slice",
+  filter: (each) => !mirrorsScene(each),
+};
 
 /** The pictures are square with a side that is a power of two, so their mipmaps blur evenly. */
 const sideOf = ({ size }: View): number =>

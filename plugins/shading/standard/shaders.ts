@@ -18,13 +18,17 @@ const COLOR_MAP: PropertyOptions = { type: "texture" };
 const DATA_MAP: PropertyOptions = { type: "texture", srgb: false };
 const NORMAL_MAP: PropertyOptions = { ...DATA_MAP, default: [0.5, 0.5, 1] };
 
+/** The set of coordinates, as in `_MainTex_UV`, of a map that is projected. Its material needs the keyword `PROJECTED`. */
+export const PROJECTED_UV = 4;
+
 const BASE_COLOR = { _Color: color(1), _MainTex: COLOR_MAP, _MainTexArray: { type: "textureArray" } } as const;
 
 /** Shows a colour and a texture whatever the light. */
 export const Unlit: Shader = new Shader({
   name: "Unlit",
   surface: unlit,
-  deferrable: { except: ["_MainTexArray_SET"], tangents: [] },
+  keywords: ["PROJECTED", "DISPLAY_COLORS"],
+  deferrable: { except: ["_MainTexArray_SET", "PROJECTED"], tangents: [] },
   properties: BASE_COLOR,
 });
 
@@ -32,9 +36,9 @@ export const Unlit: Shader = new Shader({
 export const Standard: Shader = new Shader({
   name: "Standard",
   surface: standard,
-  keywords: ["SPECULAR_SETUP"],
+  keywords: ["SPECULAR_SETUP", "PROJECTED", "FITTED", "DISPLAY_COLORS"],
   deferrable: {
-    except: ["_MainTexArray_SET", "TRANSMISSION", "DIFFUSE_TRANSMISSION"],
+    except: ["_MainTexArray_SET", "PROJECTED", "FITTED", "TRANSMISSION", "DIFFUSE_TRANSMISSION"],
     tangents: ["_BumpMap_SET", "_ClearcoatBumpMap_SET", "ANISOTROPY"],
   },
   properties: {
@@ -42,7 +46,12 @@ export const Standard: Shader = new Shader({
     _Metallic: float(0),
     _Smoothness: float(0.5),
     _MetallicGlossMap: DATA_MAP,
+    _MetallicMap: DATA_MAP,
+    _RoughnessMap: DATA_MAP,
+    _GlossMap: { ...DATA_MAP, default: [0, 0, 0] },
+    _OpacityMap: DATA_MAP,
     _BumpMap: NORMAL_MAP,
+    _BumpFlip: float(0, "BUMP_FLIP"),
     _BumpScale: float(1),
     _OcclusionMap: DATA_MAP,
     _OcclusionStrength: float(1),

@@ -1,6 +1,7 @@
 // Tells how much of the picture behind it glass can show, by transmission.glsl's way of reading that picture.
 import { Box, type Drawable, multiply, type PassContext } from "../../../plugin.ts";
 import { EVERYWHERE, joined, keepsToBox, NOWHERE, type Rectangle, rectangleOf } from "./rectangles.ts";
+import { isDenseGlass } from "./solids.ts";
 
 /** With more glass than this, it takes longer to find out than it is likely to save. */
 const MOST_DRAWABLES = 1000;
@@ -40,6 +41,8 @@ export async function sightOf(glass: Drawable[], context: PassContext, side: num
   const worldToClip = multiply(projection, view);
   let sight = NOWHERE;
   for (const each of glass) {
+    // Its thickness may be its mesh's.
+    if (isDenseGlass(each)) return EVERYWHERE;
     if (!isKnown(each) || !keepsToBox(each) || each.deformed || await hasFloatMap(each, context)) return EVERYWHERE;
     // A filter reads two texels to each side at the coarser level, and a pixel at an edge is shaded beside its triangle.
     const level = Math.ceil(10 * roughnessOf(each) + Math.log2(side / 1024));

@@ -1,3 +1,5 @@
+#include <standard/projection>
+
 void surface(inout Surface s) {
-  s.color *= _Color * sample_MainTex(s) * sample_MainTexArray(s);
+  s.color *= _Color * READ(sample_MainTex) * sample_MainTexArray(s);
 }

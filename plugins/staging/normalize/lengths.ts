@@ -7,9 +7,9 @@ type Scaling = (scale: number) => () => void;
 const ATTENUATION = "_AttenuationDistance";
 
 const ofLight = (light: Light): Scaling => (scale) => {
-  const { intensity, range } = light;
-  Object.assign(light, { intensity: intensity * scale ** 2, range: range * scale });
-  return () => Object.assign(light, { intensity, range });
+  const { intensity, range, size } = light;
+  Object.assign(light, { intensity: intensity * scale ** 2, range: range * scale, size: size * scale });
+  return () => Object.assign(light, { intensity, range, size });
 };
 
 const ofCamera = (camera: Camera): Scaling => (scale) => {
@@ -42,7 +42,9 @@ function glassOf({ model, use }: Shot): Material[] {
 
 export function scaleLengths(shot: Shot, scale: number): void {
   const { model } = shot;
-  const lights = model.walk().filter((node) => node instanceof Light).filter(({ type }) => type !== "directional");
+  const lights = model.walk().filter((node) => node instanceof Light).filter(({ type }) =>
+    type === "point" || type === "spot"
+  );
   const scalings = [...lights.map(ofLight), ...model.cameras.map(ofCamera), ...glassOf(shot).map(ofGlass)];
   const apply = (): (() => void)[] => scalings.map((scaling) => scaling(scale));
   let restores = apply();

@@ -1,5 +1,5 @@
-// The camera for a named angle. All of a model's angles have one scale, and those that stand have one baseline,
-// whichever of them a job asks for.
+// The camera for a named angle. In a set, all of a model's angles have one scale, and those that stand have one
+// baseline, whichever of them a job asks for.
 import {
   addScaled,
   Camera,
@@ -79,9 +79,10 @@ class SubjectView {
 }
 
 /** The subject has some size. `azimuth` and `elevation` move the hero's. */
-function angleCamera(name: Name, framing: Framing, aspect: number): Camera {
+function angleCamera(name: Name, framing: Framing, aspect: number, isInSet: boolean): Camera {
   const { subject, fov, orthographic, margin, angles } = framing;
   const all = Object.entries({ ...FIXED, hero: [angles.azimuth, angles.elevation] })
+    .filter(([other]) => isInSet || other === name)
     .map(([name, [azimuth, elevation]]) => ({ name, view: new SubjectView(subject, { azimuth, elevation }) }));
   const slopeY = Math.tan(fov / 2 * RADIANS_PER_DEGREE) * (1 - 2 * margin);
   const slopeX = slopeY * aspect;
@@ -97,7 +98,7 @@ function angleCamera(name: Name, framing: Framing, aspect: number): Camera {
 
   // The baseline is a plane through the camera. It lies where the tallest of the standing views is centred.
   let baseline = slopeY;
-  for (let step = 0; step < STEPS; step++) {
+  for (let step = 0; isInSet && step < STEPS; step++) {
     const standing = all.flatMap(({ name, view }, at) =>
       !stands(name) ? [] : step ? view.reach(0, lean * baseline) : reaches[at]
     );
@@ -106,7 +107,7 @@ function angleCamera(name: Name, framing: Framing, aspect: number): Camera {
   const at = all.findIndex((each) => each.name === name);
   const { view } = all[at];
   const { east, west, north, south } = reaches[at];
-  const y = stands(name) ? baseline * distance - view.reach(0, lean * baseline).south : (north - south) / 2;
+  const y = isInSet && stands(name) ? baseline * distance - view.reach(0, lean * baseline).south : (north - south) / 2;
   const position = view.toWorld((east - west) / 2, y, orthographic ? 4 * radius : distance);
   const lens = orthographic ? { height: 2 * distance * slopeY / (1 - 2 * margin) } : { fov };
   return new Camera({ position, rotation: view.rotation, ...lens });
@@ -117,6 +118,8 @@ export function anglePath({ shot, framing }: RigContext, job: RigJob): CameraPat
   const frame = framing();
   const { isEmpty, size } = frame.subject.box;
   const hasSize = !isEmpty && vec3.length(size) > 0;
-  const camera = hasSize ? angleCamera(job.angle as Name, frame, shot.size[0] / shot.size[1]) : frame.still();
+  const isInSet = String(job.output).includes("{angle}") || job.frameBox !== undefined;
+  const aspect = shot.size[0] / shot.size[1];
+  const camera = hasSize ? angleCamera(job.angle as Name, frame, aspect, isInSet) : frame.still();
   return { camera: () => camera };
 }

@@ -6,6 +6,7 @@ import {
   type JobValues,
   type Options,
   type Plugin,
+  refuse,
 } from "../../../plugin.ts";
 
 /** @internal */
@@ -26,10 +27,10 @@ export const RIG_OPTIONS = {
     type: "either",
     of: [{ type: "list", of: ANGLE, least: 1, commas: true }, ANGLE],
     value: "name,...",
-    excludes: ["eye", "target", "camera", "cameras", "views", "turntable"],
+    excludes: ["eye", "camera", "cameras", "views", "turntable"],
     fills: "angle",
     every: ANGLES,
-    help: "front, back, left, right, top, bottom or hero; all at one scale, filling {angle}",
+    help: "front, back, left, right, top, bottom or hero; those that fill {angle} have one scale",
   },
   turntable: { group: "Motion", type: "boolean", help: "turn the camera once about the model" },
   views: {
@@ -76,6 +77,9 @@ const ON_FIXED_ANGLES = 'on any `angle` but "hero"';
 const ON_GIVEN_CAMERAS = "on a camera that is given";
 
 const angle: Feature = {
+  check({ angle, target }) {
+    if (angle && Array.isArray(target)) refuse("`angle` cannot be used with a `target` that is a point");
+  },
   overrules: ({ angle = "hero" }) =>
     angle === "hero" ? undefined : { azimuth: ON_FIXED_ANGLES, elevation: ON_FIXED_ANGLES },
   rig: {

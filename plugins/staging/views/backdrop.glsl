@@ -1,5 +1,4 @@
 // Part of a picture, cut to the frame's shape and never stretched.
-#define DISPLAY_COLORS
 #include <output>
 
 uniform sampler2D uPicture;

@@ -17,7 +17,7 @@ import type { ViewsJob as Job } from "./options.ts";
 type Random = () => number;
 type Change = (random: Random) => void;
 
-const BACKDROP = new Shader({ name: "Backdrop", fragment: backdrop });
+const BACKDROP = new Shader({ name: "Backdrop", fragment: backdrop, keywords: ["DISPLAY_COLORS"] });
 /** Filtering a panorama is slow, while a picture is only decoded. */
 const KEPT_PANORAMAS = 8;
 const KEPT_PICTURES = 2;
@@ -104,7 +104,7 @@ export class Surroundings implements Disposable {
     if (!files) {
       return (random) => scene.background = `#${Math.floor(random() * 2 ** 24).toString(16).padStart(6, "0")}`;
     }
-    const material = use(new Material(BACKDROP));
+    const material = use(new Material(BACKDROP, { keywords: ["DISPLAY_COLORS"] }));
     material.setFloat("uAround", Number(isWide(shot, this.#job)));
     return (random) => {
       material.setTexture("uPicture", this.#pictures.get(oneOf(files, random)), { wrap: "clamp" });

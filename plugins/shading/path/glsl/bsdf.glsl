@@ -138,6 +138,9 @@ Bsdf bsdfOf(Material m, vec3 toEye, float side, float eta) {
 
 vec3 albedoOf(Bsdf bsdf) { return bsdf.diffuse + bsdf.translucent + bsdf.sheenAlbedo + bsdf.gloss + bsdf.sheet + bsdf.coat + bsdf.glass * bsdf.tint; }
 
+// Whether it is only a mirror or clear glass, and so shows a sharp image.
+bool isClear(Bsdf bsdf) { return bsdf.front.x + bsdf.back.x == 0.0 && bsdf.alpha.x + bsdf.sheetAlpha == 0.0; }
+
 // GGX between two directions in its frame: the lobe times the light's cosine, the PDF of `sampleVisibleNormal`, and
 // the cosine on the microfacet. A punctual light is given a small highlight even on a mirror.
 vec3 ggxTerms(vec3 eye, vec3 light, vec2 alpha, bool punctual) {

@@ -3,13 +3,16 @@
 layout(rgba32f) uniform image2D uCaught;
 // Its middle and its side.
 uniform vec4 uGround;
+// How much more the sky's light slants than it does.
+uniform float uSoftness;
 
 // The irradiance from one light sample or one diffuse bounce.
 float findLight(vec3 place, vec2 random, bool bounces, out Light light) {
   light = sampleLight(place, random);
   float cosine = max(light.direction.y, 0.0), share = 1.0;
 #ifdef SKY
-  share = light.distance == FAR ? misWeight(light.pdf, cosine / PI) : 1.0;
+  bool isSky = bounces || random.x < uLightChances.x;
+  share = isSky ? misWeight(light.pdf, cosine / PI) : 1.0;
   if (bounces) {
     cosine = sqrt(1.0 - random.y);
     vec3 direction = vec3(sqrt(random.y) * onCircle(random.x), cosine).xzy;
@@ -17,6 +20,7 @@ float findLight(vec3 place, vec2 random, bool bounces, out Light light) {
     light = Light(direction, FAR, sky.rgb * PI / cosine, 0.0);
     share = misWeight(cosine / PI, sky.w);
   }
+  if (isSky) light.direction = normalize(light.direction * vec3(uSoftness, 1.0, uSoftness));
 #endif
   return bounces && uLightChances.x == 0.0 ? 0.0 : mean(light.radiance) * cosine * share;
 }
@@ -37,8 +41,6 @@ void main() {
     float fade = ray.direction.y < 0.0 && uEye.y > uGround.y ? inside.x * inside.y : 0.0;
     Light light;
     float arriving = findLight(place, sobol(index, seed + 4u + uint(turn & 1)), (turn & 1) == 1, light), taken = 0.0;
-    // Counted as a punctual light, it goes straight through glass, which would otherwise cast a solid shadow.
-    light.pdf = 0.0;
     if (fade * arriving > 0.0) taken = fade * arriving * (1.0 - mean(visibility(place, light)));
     sums.xyz += vec3(arriving, taken, inFirstHalf(int(index)) ? taken : -taken);
     // Most of a picture has no ground in it.

@@ -1,23 +1,5 @@
-// Light sampling: of the environment, an emissive triangle or a punctual light.
+// Light sampling: of the environment, an emissive triangle or a lamp.
 #include <environment>
-
-// The probability of each of the three.
-uniform vec3 uLightChances;
-
-struct Light {
-  vec3 direction;
-  float distance;
-  // The radiance divided by the PDF.
-  vec3 radiance;
-  // Per steradian. It is 0 for a punctual light, which no bounce can find.
-  float pdf;
-};
-
-// The power heuristic of Veach and Guibas 1995, "Optimally Combining Sampling Techniques for Monte Carlo Rendering".
-float misWeight(float pdf, float other) {
-  float ratio = other / pdf;
-  return pdf > 0.0 ? 1.0 / (1.0 + ratio * ratio) : 1.0;
-}
 
 #ifdef SKY
 uniform sampler2D uSky;
@@ -84,34 +66,6 @@ Light sampleEmitters(vec3 from, vec2 random) {
   return Light(way / distance, 0.9999 * distance, m.cover * m.pbr.emission / pdf, bouncesMeetIt ? pdf : FAR);
 }
 
-#ifdef LIGHTS
-// As <lights> has them: a place from the camera, radiance with the inverse of the range, and a cone.
-layout(std430) readonly buffer Lights { mat3x4 lights[]; };
-uniform int uLightCount;
-
-// Reservoir sampling of up to 16 candidates, by how much light each sends here.
-Light samplePunctual(vec3 from, vec2 random) {
-  Light kept = Light(vec3(0.0, 1.0, 0.0), 0.0, vec3(0.0), 0.0);
-  int stride = (uLightCount + 15) / 16, index = int(random.y * float(stride));
-  float total = 0.0;
-  do {
-    mat3x4 light = lights[min(index, uLightCount - 1)];
-    vec3 way = light[0].xyz + light[0].w * (uEye - from);
-    float square = max(dot(way, way), 1e-20), distance = sqrt(square), reach = square * light[1].w * light[1].w;
-    float ramp = saturate(dot(light[2], vec4(way / distance, 1.0)));
-    vec3 radiance = index < uLightCount ? light[1].rgb * ramp * ramp * saturate(1.0 - reach * reach) / square : vec3(0.0);
-    total += mean(radiance);
-    float chance = mean(radiance) / max(total, 1e-30);
-    if (random.x < chance) kept = Light(way / distance, light[0].w > 0.0 ? distance : FAR, radiance / mean(radiance), 0.0);
-    random.x = min(random.x < chance ? random.x / chance : (random.x - chance) / (1.0 - chance), 0.999999);
-    index += stride;
-    turns++;
-  } while (index < uLightCount);
-  kept.radiance *= total * float(stride) / uLightChances.z;
-  return kept;
-}
-#endif
-
 Light sampleLight(vec3 from, vec2 random) {
   Light light = Light(vec3(0.0, 1.0, 0.0), 0.0, vec3(0.0), 0.0);
   vec3 within = (random.x - vec3(0.0, uLightChances.x, uLightChances.x + uLightChances.y)) / max(uLightChances, 1e-9);
@@ -122,13 +76,13 @@ Light sampleLight(vec3 from, vec2 random) {
   if (within.y >= 0.0) light = sampleEmitters(from, vec2(min(within.y, 0.9999999), random.y));
 #endif
 #ifdef LIGHTS
-  if (within.z >= 0.0) light = samplePunctual(from, vec2(min(within.z, 0.9999999), random.y));
+  if (within.z >= 0.0) light = sampleLamps(from, vec2(min(within.z, 0.9999999), random.y));
 #endif
   return light;
 }
 
 // How much of a light gets past cut-outs, blended surfaces and clear sheets. A bounce finds what comes through other
-// glass, but cannot find a punctual light, so that goes straight through all glass.
+// glass. The ground that catches shadows has no bounces, so for that it goes straight through all glass.
 vec3 visibility(vec3 from, Light light) {
 #ifdef SHEER_SURFACES
   vec3 passed = vec3(1.0);
@@ -140,9 +94,13 @@ vec3 visibility(vec3 from, Light light) {
     Material m = materialAt(p);
     float side = dot(p.faceNormal, light.direction) < 0.0 ? 1.0 : -1.0;
     Bsdf bsdf = bsdfOf(m, -light.direction, side, m.pbr.ior);
-    vec3 through = bsdf.sheetAlpha == 0.0 || light.pdf == 0.0 ? bsdf.sheet : vec3(0.0);
-#ifdef SOLIDS
-    if (light.pdf == 0.0 && m.solid) {
+#ifdef CATCHER
+    vec3 through = bsdf.sheet;
+#else
+    vec3 through = bsdf.sheetAlpha == 0.0 ? bsdf.sheet : vec3(0.0);
+#endif
+#if defined(SOLIDS) && defined(CATCHER)
+    if (m.solid) {
       through = bsdf.glass * bsdf.tint * (1.0 - glassReflectance(bsdf, dot(bsdf.frame[2], bsdf.toEye)));
       if (side < 0.0) through *= exp(-field(p.material, ABSORPTION).rgb * hit.distance);
     }

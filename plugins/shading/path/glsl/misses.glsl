@@ -1,6 +1,6 @@
 // Counts a pixel's samples for as long as they meet nothing. They add nothing to its sums, and on a CPU they would
 // cost paths.glsl as much shading as any other.
-layout(rg32f) uniform image2D uCounts;
+layout(r32f) uniform image2D uCounts;
 
 void main() {
   ivec2 pixel;

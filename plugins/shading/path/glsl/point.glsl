@@ -9,6 +9,9 @@ struct Point {
   vec3 faceNormal, normal;
   // 0 if the mesh has none.
   vec4 tangent;
+  // Where maps are projected: its place in the mesh, and the world's view of the mesh's axes.
+  vec3 localPosition;
+  mat3 axes;
   // Both sets of coordinates, and how they change along the edges.
   vec4 uvs, uvsAlong1, uvsAlong2;
   vec4 color;
@@ -40,7 +43,8 @@ Point pointAt(uint record, vec2 weights) {
 
   ivec2 instance = cell(4u * c.w);
   vec4 x = fetch(uInstances, instance), y = fetch(uInstances, instance + ivec2(1, 0));
-  vec3 z = fetch(uInstances, instance + ivec2(2, 0)).xyz;
+  vec4 zAndScale = fetch(uInstances, instance + ivec2(2, 0));
+  vec3 z = zAndScale.xyz;
   p.material = int(x.w);
   float handedness = y.w;
   p.faceNormal = handedness * safeNormalize(cross(normalize(p.edge1), p.edge2), vec3(0.0, 1.0, 0.0));
@@ -58,6 +62,8 @@ Point pointAt(uint record, vec2 weights) {
   p.uvsAlong2 = uvs[2] - uvs[0];
   vec4 tangent = cornerValues(corners, 2u) * shares;
   p.tangent = vec4(mat3(x.xyz, y.xyz, z) * tangent.xyz, handedness * tangent.w);
+  p.localPosition = tangent.xyz;
+  p.axes = zAndScale.w * mat3(x.xyz, y.xyz, z);
   p.color = vec4(1.0);
 #ifdef COLORS
   p.color = cornerValues(corners, 3u) * shares * fetch(uInstances, instance + ivec2(3, 0));

@@ -18,6 +18,23 @@ Pbr shaded;
 
 void shade(inout Surface s, Pbr m) { shaded = m; }
 
+#ifdef PROJECTED
+// What <standard/projection> asks of each engine.
+mat3 axesOf(Surface s) { return s.point.axes; }
+vec3 localPositionOf(Surface s) { return s.point.localPosition; }
+
+Surface withProjectedUv(Surface s, vec2 uv) {
+  s.point.uvs.zw = uv;
+  return s;
+}
+
+vec2 sizeOfMap(Surface s, int map) { return map < 0 ? vec2(0.0) : field(s.point.material, map + 2).zw; }
+#define PROJECTED_SIZE(s) (isProjected(s, uv_MainTex(s)) ? sizeOfMap(s, uv_MainTex(s)) : sizeOfMap(s, uv_BumpMap(s)))
+bool isProjected(Surface s, int map) { return map >= 0 && field(s.point.material, map + 1).z > 3.0; }
+#define BUMPS_ARE_PROJECTED(s) isProjected(s, uv_BumpMap(s))
+#define BUMP_UV(s) placedUv(s.point, max(uv_BumpMap(s), 0), s.point.uvs)
+#endif
+
 // A map's `uv` function gives its place in the row here, since there are no slopes across the screen to go by.
 mat3 tangentFrame(Surface s, int map) { return tangentFrame(s.point, map); }
 

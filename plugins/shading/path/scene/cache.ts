@@ -4,6 +4,7 @@ import {
   catchesShadows,
   type Drawable,
   type Gpu,
+  mirrorsScene,
   type PassContext,
   type UniformValue,
   type Vec3,
@@ -12,7 +13,7 @@ import { GLOW } from "../shaders.ts";
 import { Atlas } from "./atlas.ts";
 import { type Emitters, findEmitters } from "./emitters.ts";
 import { gatherGeometry } from "./geometry.ts";
-import { checkTraceable, glows, materialKeywords, materialRows } from "./materials.ts";
+import { checkTraceable, glows, isSolid, materialKeywords, materialRows } from "./materials.ts";
 import { Tables } from "./table.ts";
 import { buildTree, TREE_WIDTH } from "./tree.ts";
 
@@ -50,15 +51,18 @@ export class SceneCache {
 
   async #build(context: PassContext): Promise<TracedScene> {
     const tables = this.#tables;
-    const drawables = context.view.drawables.filter((drawable) => !catchesShadows(drawable));
+    const drawables = context.view.drawables.filter((drawable) => !catchesShadows(drawable) && !mirrorsScene(drawable));
     // They come in the order of their showing, which depends on earlier frames and would steer the sampling of glows.
     drawables.sort((a, b) => a.id - b.id);
-    const materials = [...new Map(drawables.map((drawable) => [drawable.material, drawable])).values()];
+    // One material may be a solid on a closed mesh, and a sheet on another.
+    const groups = [...Map.groupBy(drawables, ({ material }) => material).values()]
+      .flatMap((alike) => [...Map.groupBy(alike, isSolid).values()]);
+    const materials = groups.map((group) => group.at(-1)!);
     materials.forEach(checkTraceable);
-    const numbers = new Map(materials.map(({ material }, index) => [material, index]));
+    const numbers = new Map(groups.flatMap((group, index) => group.map((drawable) => [drawable, index])));
     const bounds = drawables.reduce((all, { bounds }) => all.addBox(bounds), new Box());
     const centre: Vec3 = bounds.isEmpty ? [0, 0, 0] : bounds.center;
-    const geometry = gatherGeometry(context, drawables, ({ material }) => numbers.get(material)!, centre);
+    const geometry = gatherGeometry(context, drawables, (drawable) => numbers.get(drawable)!, centre);
     const tree = await buildTree(geometry.triangles, () => context.progress(0));
     await this.#atlas.update(context, materials);
     const values = {
@@ -80,7 +84,10 @@ export class SceneCache {
       buffer.write(radiances);
       const maps = materials.flatMap((drawable) => materialKeywords(drawable, false));
       const choice = {
-        keywords: [...keywords, ...["_EmissionMap_SET", "_MainTex_SET"].filter((map) => maps.includes(map))],
+        keywords: [
+          ...keywords,
+          ...["_EmissionMap_SET", "_MainTex_SET", "PROJECTED"].filter((map) => maps.includes(map)),
+        ],
       };
       context.dispatch(GLOW, emitters.uEmitters.descriptor.size, { ...values, ...emitters, Glows: buffer }, choice);
       buffer.read(radiances);

@@ -14,6 +14,8 @@ const TRIANGLE = 1 << 31;
 const SHAPE_FLOATS = 18;
 /** Where each float of a vertex's four texels is in a Shape's vertex: normal, coordinates, tangent and colour. */
 const VERTEX_FIELDS = [3, 4, 5, 5, 10, 11, 12, 13, 6, 7, 8, 9, 14, 15, 16, 17];
+/** Where maps are projected, its position takes the place of its tangent. */
+const TANGENT_FIELD = 8;
 
 export interface Geometry {
   /** A record for each triangle of each instance. With none to show, it holds one that no ray can meet. */
@@ -113,6 +115,7 @@ export function gatherGeometry(
   for (const [index, shape] of shapes.entries()) {
     const drawable = drawables[index];
     const { indices } = shape;
+    const isProjected = drawable.keywords.has("PROJECTED");
     const count = Math.floor(indices.length / 3);
     for (let corner = 0; corner < 3 * count; corner++) {
       corners[4 * firstTriangle + corner + Math.floor(corner / 3)] = vertex + indices[corner];
@@ -121,6 +124,7 @@ export function gatherGeometry(
       for (let field = 0; field < 16; field++) {
         vertices[16 * vertex + field] = shape.vertices[from + VERTEX_FIELDS[field]];
       }
+      if (isProjected) vertices.set([...shape.vertices.subarray(from, from + 3), 0], 16 * vertex + TANGENT_FIELD);
       for (let field = 14; field < 18; field++) colored ||= shape.vertices[from + field] !== 1;
     }
     colored ||= drawable.colors !== undefined;
@@ -134,6 +138,7 @@ export function gatherGeometry(
       instances.set(drawable.colors?.subarray(4 * copy, 4 * copy + 4) ?? [1, 1, 1, 1], 16 * instance + 12);
       instances[16 * instance + 3] = materialOf(drawable);
       instances[16 * instance + 7] = handedness;
+      instances[16 * instance + 11] = scale;
       const positions = placed(shape, matrix, centre);
       const flags = flagsOf(drawable, handedness);
       for (let face = 0; face < count; face++) {

@@ -1,6 +1,7 @@
 // Standard and Unlit materials as rows of a table, with the GLSL that reads them. Both follow from Standard's properties.
 import { BacklotError, type Drawable, quote, RADIANS_PER_DEGREE, type Sampling } from "../../../../plugin.ts";
-import { Standard } from "../../standard/shaders.ts";
+import { PROJECTED_UV, Standard } from "../../standard/shaders.ts";
+import { isSolidGlass } from "../../standard/solids.ts";
 import { roomFor } from "./table.ts";
 
 /** Where a map lies in the atlas. */
@@ -19,7 +20,14 @@ const namesOf = (type: string): string[] => Object.keys(PROPERTIES).filter((name
 const BAKED_MAPS = ["_OcclusionMap", "_ThicknessMap"];
 const MAPS = namesOf("texture").filter((name) => !BAKED_MAPS.includes(name));
 /** Those that the specular setup does not read. */
-const METAL_MAPS = ["_MetallicGlossMap", "_SpecularMap", "_SpecularTintMap"];
+const METAL_MAPS = [
+  "_MetallicGlossMap",
+  "_MetallicMap",
+  "_RoughnessMap",
+  "_GlossMap",
+  "_SpecularMap",
+  "_SpecularTintMap",
+];
 const VECTORS = [...namesOf("color"), ...namesOf("vector").filter((name) => !name.endsWith("_ST"))];
 /** A map's own numbers are in its texels. */
 const SCALARS = [...namesOf("float"), ...namesOf("int")].filter((name) => !/_(Rotation|UV)$/.test(name));
@@ -39,7 +47,7 @@ const usesSpecular = ({ keywords }: Drawable): boolean => keywords.has("SPECULAR
 const transmits = (drawable: Drawable): boolean => number(drawable, "_Transmission") > 0;
 
 /** Whether it bounds a volume, which bends and absorbs light. Other glass is a thin sheet. */
-export const isSolid = (drawable: Drawable): boolean => transmits(drawable) && number(drawable, "_Thickness") > 0;
+export const isSolid: (drawable: Drawable) => boolean = isSolidGlass;
 /** Whether any light may go straight through it. */
 export const isSheer = (drawable: Drawable): boolean => drawable.mode !== "Opaque" || transmits(drawable);
 export const glows = (drawable: Drawable): boolean =>
@@ -58,7 +66,7 @@ const HEAD: Record<string, (drawable: Drawable) => number[]> = {
   },
   MEDIUM(drawable) {
     const ior = usesSpecular(drawable) ? PROPERTIES._Ior.default![0] : number(drawable, "_Ior") || INFINITE_IOR;
-    return [ior, number(drawable, "_Dispersion"), Number(isSolid(drawable))];
+    return [ior, number(drawable, "_Dispersion"), Number(isSolid(drawable)), Number(drawable.keywords.has("FITTED"))];
   },
   /** Beer's law: what each unit of length takes. Then its thickness in the world. */
   ABSORPTION(drawable) {
@@ -128,7 +136,8 @@ export function checkTraceable(drawable: Drawable): void {
     refuse(`the shader ${quote(drawable.shader)}`);
   }
   if (drawable.material.map("_MainTexArray")) refuse("the texture array");
-  const unplaced = mapsOf(drawable).find((name) => number(drawable, `${name}_UV`) > 1);
+  const sets = [0, drawable.keywords.has("PROJECTED") ? PROJECTED_UV : 1];
+  const unplaced = mapsOf(drawable).find((name) => !sets.includes(number(drawable, `${name}_UV`)));
   if (unplaced) refuse(`${quote(unplaced)}, which is not on the first two sets of coordinates,`);
 }
 
@@ -162,7 +171,7 @@ export function materialRows(drawables: readonly Drawable[], placeOf: PlaceOf): 
 }
 
 /** On a CPU every path pays for all the code, so the shader holds only what some material needs. */
-export function materialKeywords(drawable: Drawable, punctual: boolean): string[] {
+export function materialKeywords(drawable: Drawable, throughGlass: boolean): string[] {
   const layers = LAYERS.filter((layer) => drawable.keywords.has(layer));
   const sheet = !isSolid(drawable) && (transmits(drawable) || drawable.mode === "Transparent");
   const needs = {
@@ -170,7 +179,9 @@ export function materialKeywords(drawable: Drawable, punctual: boolean): string[
       number(drawable, "_Metallic") + number(drawable, "_Specular") > 0,
     SOLIDS: isSolid(drawable),
     SHEETS: sheet,
-    SHEER_SURFACES: sheet || drawable.mode !== "Opaque" || isSolid(drawable) && punctual,
+    SHEER_SURFACES: sheet || drawable.mode !== "Opaque" || isSolid(drawable) && throughGlass,
+    PROJECTED: drawable.keywords.has("PROJECTED"),
+    FITTED: drawable.keywords.has("FITTED"),
   };
   return [
     ...layers,

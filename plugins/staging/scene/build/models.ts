@@ -8,7 +8,7 @@ import { valueAt } from "../keys/keys.ts";
 import { Motion } from "../keys/motion.ts";
 import type { Actor } from "./actor.ts";
 import { isEven, place } from "./labels.ts";
-import { editOf } from "./materials.ts";
+import { addDecals, editOf } from "./materials.ts";
 import { play } from "./playing.ts";
 
 /** A file that has objects of its own keeps them, unless it is given a class or denied one. Gives whether it has any. */
@@ -65,6 +65,9 @@ export function buildModel(actor: Actor, object: FetchedModel): Model {
   // An edit starts from the rest pose, and one with keys overrules an animation.
   actor.motion.play((now, isAtRest) => actor.playing.move(now, isAtRest), undefined, false);
   edit(actor, copy, object);
+  const { rotation } = copy;
+  addDecals(actor, Object.assign(copy, { rotation: uprightRotation(up) }), object.decals);
+  copy.rotation = rotation;
   replay(actor, copy, object);
   actor.cameras.push(...copy.cameras);
 

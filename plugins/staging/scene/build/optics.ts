@@ -18,12 +18,18 @@ export function buildLight(actor: Actor, object: LightObject): void {
     range = Infinity,
     innerAngle = 0,
     outerAngle = 45,
+    size = 0,
+    width = 1,
+    height = 1,
   } = object;
   const light = new Light(kind, { name, shadow });
   // An ease may overshoot.
   const within = (value: typeof intensity, time: number, least: number, most = Infinity): number =>
     Math.max(least, Math.min(most, valueAt(value, time)));
-  actor.motion.follow([color, intensity, range, innerAngle, outerAngle], (time) => {
+  actor.motion.follow([color, intensity, range, innerAngle, outerAngle, size, width, height], (time) => {
+    light.size = within(size, time, 0);
+    light.width = within(width, time, Number.MIN_VALUE);
+    light.height = within(height, time, Number.MIN_VALUE);
     light.color = parseColor(valueAt(color, time, "color")).slice(0, 3);
     light.intensity = within(intensity, time, 0);
     light.range = within(range, time, Number.MIN_VALUE);

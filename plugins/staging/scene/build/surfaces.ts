@@ -17,12 +17,13 @@ import {
   toVec3,
 } from "../../../../plugin.ts";
 import { setMorphs } from "../edits/editor.ts";
+import { projectWhereNeeded } from "../edits/projection.ts";
 import type { Rows } from "../file/arrays.ts";
 import { shapeName } from "../file/names.ts";
 import type { FetchedMesh, FetchedShape } from "../file/script.ts";
 import type { Actor } from "./actor.ts";
 import { place } from "./labels.ts";
-import { makeMaterial } from "./materials.ts";
+import { addDecals, makeMaterial } from "./materials.ts";
 
 const SHAPES = { box, plane, quad, sphere, cylinder, cone, torus };
 const MEASURES = ["width", "height", "depth", "radius", "segments", "tube"];
@@ -132,6 +133,8 @@ export function buildSurface(actor: Actor, object: FetchedShape | FetchedMesh): 
     node.morphWeights = (object.targets ?? []).map(() => 0);
     if (object.morphs) setMorphs([node], object.morphs, actor.motion);
   }
+  projectWhereNeeded(node, [material]);
+  addDecals(actor, node, object.decals);
   const model = type === "mesh" ? name : shapeName(type, measures);
   place(actor, node, object, object.class === undefined ? undefined : { class: object.class, model });
 }

@@ -10,6 +10,12 @@ export const PICTURES = [
   ...[".bmp", ".tga", ".ktx2", ".dds", ".hdr", ".exr", ".npy", ".bin"],
 ] as readonly string[];
 
+/**
+ * Those that a decal may be laid on from.
+ * @internal
+ */
+export const SIDES = ["front", "back", "left", "right", "top", "bottom"] as const;
+
 /** What a key of `set` means: `MATERIAL.PROPERTY`, or `node:NODE.PROPERTY`. */
 export function readKey(key: string): { isNode: boolean; name: string; property: string } {
   const [, node, name, property] = key.match(/^(node:)?(.+)\.([^.]+)$/s) ??

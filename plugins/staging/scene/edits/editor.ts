@@ -10,6 +10,7 @@ import {
   pick,
   quote,
   refuse,
+  suggest,
 } from "../../../../plugin.ts";
 import type { NodeEdit } from "../file/schema.ts";
 import type { FetchedEdit, Values } from "../file/script.ts";
@@ -18,7 +19,9 @@ import type { Motion } from "../keys/motion.ts";
 import { numbersIn, readKey } from "./assignments.ts";
 import { select, type Selection } from "./names.ts";
 import { Placer } from "./placer.ts";
+import { projectWhereNeeded } from "./projection.ts";
 import { isOn, setProperty } from "./properties.ts";
+import { READY_MATERIALS, readyMaterial } from "./ready_materials.ts";
 
 /** Pictures come as textures, and a `preset` as a material. */
 export interface EditContext {
@@ -32,10 +35,10 @@ const VECTORS = ["position", "rotation", "target", "scale", "move", "turn", "mor
 const editableParts = (nodes: Iterable<Node>): Node["parts"] =>
   [...nodes].flatMap(({ parts }) => parts).filter(({ mesh }) => !mesh.data.outline);
 
-function presetIn(value: unknown): Material {
-  return value instanceof Material
-    ? value
-    : refuse(`a preset is a .json file or one of "materials", not ${quote(value)}`);
+function presetIn(value: unknown, { use }: EditContext): Material {
+  if (value instanceof Material) return value;
+  const kinds = 'a .json file, a folder of maps that ends in "/", or a name';
+  return use(readyMaterial(value) ?? refuse(`a preset is ${kinds}. ${suggest(String(value), READY_MATERIALS)}`));
 }
 
 /** Gives materials some values, but for a `preset`, which is what they are made from. */
@@ -87,6 +90,7 @@ export class Editor {
   readonly #context: EditContext;
   /** The materials that serve nothing else, and that have not been replaced. */
   readonly #own: Set<Material>;
+  #isSetting = false;
 
   constructor(model: Model, context: EditContext) {
     this.#model = model;
@@ -101,10 +105,15 @@ export class Editor {
 
   /** Takes values by `MATERIAL.PROPERTY` or `node:NODE.PROPERTY`. */
   set(values: Iterable<[string, unknown]>): void {
+    const before = new Map(this.#own.values().map((material) => [material, material.snapshot()]));
+    this.#isSetting = true;
     for (const [key, value] of values) {
       const { isNode, name, property } = readKey(key);
       naming(key, () => isNode ? this.#setOnNode(name, property, value) : this.#setOnMaterial(name, property, value));
     }
+    this.#isSetting = false;
+    // It comes last, so that `tiling` means the same before a texture and after it.
+    projectWhereNeeded(this.#model, this.materials.filter((material) => material.snapshot() !== before.get(material)));
   }
 
   editNodes(name: string, { material, morphs, castShadow, ...placement }: FetchedEdit): void {
@@ -121,8 +130,10 @@ export class Editor {
     if (!material) return;
     const worn = new Set(editableParts(below).map((part) => part.material));
     if (worn.size === 0) invalid("it draws nothing, and so has no material");
-    const preset = material.preset === undefined ? undefined : presetIn(material.preset);
-    setValues([...worn].map((old) => this.#replace(below, old, preset ?? old)), material, motion);
+    const preset = material.preset === undefined ? undefined : presetIn(material.preset, this.#context);
+    const replaced = [...worn].map((old) => this.#replace(below, old, preset ?? old));
+    setValues(replaced, material, motion);
+    if (!this.#isSetting) projectWhereNeeded(this.#model, replaced);
   }
 
   /** Parts are taken off, since an animation could make a node visible again. */
@@ -145,7 +156,7 @@ export class Editor {
     const found = matching("material", [...all], name)
       .map((material) => this.#own.has(material) ? material : this.#replace(nodes, material, material));
     if (property !== "preset") return setProperty(found, property, value, this.#context.motion);
-    const preset = presetIn(value);
+    const preset = presetIn(value, this.#context);
     for (const material of found) {
       if (material.shader === preset.shader) material.restore(preset.snapshot());
       else if (this.#own.delete(material)) this.#replace(nodes, material, preset);

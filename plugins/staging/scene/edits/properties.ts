@@ -13,6 +13,7 @@ import {
 import { hasKeys, valueAt } from "../keys/keys.ts";
 import type { Motion } from "../keys/motion.ts";
 import { numbersIn, PICTURES } from "./assignments.ts";
+import { projectMap, projectMaps } from "./projection.ts";
 
 const MODES = ["Opaque", "Cutout", "Fade", "Transparent"] as const;
 /** Other names for properties, glTF's among them. */
@@ -29,6 +30,8 @@ const ALIASES: Record<string, string[]> = {
 };
 /** What is no property itself, with the one that it sets. */
 const DERIVED = { roughness: "_Smoothness", opacity: "_Color", tiling: "_MainTex_ST", offset: "_MainTex_ST" };
+/** What is no property itself, with the keyword that it needs. */
+const KEYWORDS = { textureSize: "PROJECTED", toneMapped: "DISPLAY_COLORS" };
 const FRACTIONS = ["roughness", "opacity", "_Metallic", "_Smoothness"];
 
 const simple = (name: string): string => name.toLowerCase().replace(/[_-]|factor$/g, "");
@@ -41,11 +44,12 @@ function namesOf({ shader: { properties, data } }: Material): [string, string][]
   const switches = data.keywords.filter((keyword) =>
     !Object.values(properties).some((each) => each.keyword === keyword)
   );
+  const named = Object.entries(KEYWORDS).flatMap(([name, keyword]) => data.keywords.includes(keyword) ? name : []);
   const plain = (name: string): string => name.replace(/^_(.)/, (_, first) => first.toLowerCase());
   return [
     ...own.map((name): [string, string] => [plain(name), name]),
     ...own.flatMap((name) => (ALIASES[name] ?? []).map((alias): [string, string] => [alias, name])),
-    ...[...derived, "mode", "doubleSided", ...switches].map((name): [string, string] => [name, name]),
+    ...[...derived, ...named, "mode", "doubleSided", ...switches].map((name): [string, string] => [name, name]),
   ];
 }
 
@@ -70,6 +74,11 @@ function numbers(value: unknown, count: number): number[] {
 function fraction(value: unknown): number {
   const [number] = numbers(value, 1);
   return number >= 0 && number <= 1 ? number : refuse(`it takes a number from 0 to 1, not ${quote(value)}`);
+}
+
+function length(value: unknown): number {
+  const [number] = numbers(value, 1);
+  return number > 0 ? number : refuse(`it takes a length above 0, not ${quote(value)}`);
 }
 
 function pair(value: unknown): [number, number] {
@@ -97,12 +106,13 @@ function setColor(material: Material, name: string, value: unknown): void {
 }
 
 function setTexture(material: Material, name: string, value: unknown): void {
-  const { file, tiling, ...others } = Object.hasOwn(Object(value), "file") ? Object(value) : { file: value };
+  const { file, tiling, size, ...others } = Object.hasOwn(Object(value), "file") ? Object(value) : { file: value };
   if (!(file instanceof Texture) && file !== "none") {
     refuse(`it takes "none" or a picture's file (${PICTURES.slice(0, -1).join(" ")}), not ${quote(value)}`);
   }
   const options: TextureOptions = { ...others, ...tiling !== undefined && { tiling: pair(tiling) } };
   material.setTexture(name, file === "none" ? null : file, options);
+  if (size !== undefined) projectMap(material, name, length(size));
 }
 
 /** Sets the tiling, from 0, or the offset, from 2, of all its maps. */
@@ -118,6 +128,8 @@ function setDerived(material: Material, name: string, value: unknown): void {
   else if (name === "roughness") material.set("_Smoothness", 1 - fraction(value));
   else if (name === "opacity") setWithAlpha(material, material.getColor("_Color"), fraction(value));
   else if (name === "tiling" || name === "offset") placeMaps(material, name === "tiling" ? 0 : 2, value);
+  else if (name === "textureSize") projectMaps(material, length(value));
+  else if (name === "toneMapped") setDerived(material, KEYWORDS.toneMapped, !isOn(value));
   else if (isOn(value)) material.enableKeyword(name);
   else material.disableKeyword(name);
 }

@@ -39,8 +39,13 @@ function indicesOf(data: Tensor["data"]): Uint32Array {
   return indices;
 }
 
+/** Lists and NumPy's usual integers hold bytes too, and no light is meant to be many times white. */
+const holdsBytes = (data: Tensor["data"]): boolean =>
+  data instanceof Uint8Array ||
+  (data.every((value) => value === (value & 255)) && data.some((value) => value > 1));
+
 /** Bytes are sRGB, as a picture's are, but for their alpha. */
-function colorsOf(data: Uint8Array, width = 3): Float32Array {
+function colorsOf(data: Tensor["data"], width = 3): Float32Array {
   const linear = Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
   return new Float32Array(data).map((byte, at) => at % width === 3 ? byte / 255 : linear[byte]);
 }
@@ -55,7 +60,7 @@ export function rowsOf(field: string, { data, shape }: Tensor, isPrecise: boolea
     );
   }
   if (field === "indices") return { data: indicesOf(data), width };
-  if (field === "colors" && data instanceof Uint8Array) return { data: colorsOf(data, width), width };
+  if (field === "colors" && holdsBytes(data)) return { data: colorsOf(data, width), width };
   if (isPrecise) return { data: new Float64Array(data), width };
   return { data: data instanceof Float32Array ? data : new Float32Array(data), width };
 }

@@ -16,6 +16,7 @@ import {
   readNpy,
 } from "../../../../plugin.ts";
 import { PICTURES } from "../edits/assignments.ts";
+import { presetOfFolder } from "../edits/map_folder.ts";
 import { ARRAY_FIELDS, type Rows, rowsOf, tensorOfLists } from "./arrays.ts";
 import { plainPath } from "./names.ts";
 
@@ -87,7 +88,7 @@ export class Fetcher {
   /** A value with each picture in it read. One that is skipped becomes `missing`. */
   async withPictures(value: unknown, missing: unknown, key = ""): Promise<unknown> {
     if (typeof value === "string") {
-      if (/(^|\.)preset$/.test(key) && /\.(json|bin)$/i.test(value)) return await this.#preset(value);
+      if (/(^|\.)preset$/.test(key) && /(\.json|\.bin|\/)$/i.test(value)) return await this.#preset(value);
       return isPicture(value) || key === "file" ? await this.picture(value) ?? missing : value;
     }
     if (Array.isArray(value)) return await Array.fromAsync(value, (item) => this.withPictures(item, missing));
@@ -103,6 +104,7 @@ export class Fetcher {
   fields(object: Fields): Promise<Fields> {
     return mapFields(object, (value, key) => {
       if (key === "material") return this.material(value);
+      if (key === "decals") return this.withPictures(value, "none");
       if (key === "set") return this.withPictures(asRecord(value), "none");
       if (key === "nodes") return mapFields(value as Fields, (edit) => this.fields(edit as Fields));
       if (key === "instances") return mapFields(value as Fields, (rows, field) => this.#rows(field, rows, true));
@@ -139,13 +141,17 @@ export class Fetcher {
 
   #preset(path: string): Promise<FetchedPreset> {
     return this.#presets.getOrInsertComputed(plainPath(path), async () => {
-      const bytes = await this.#files.read(path);
-      const preset = await parsePreset(path, decodeText(bytes));
+      const isFolder = path.endsWith("/");
+      const folder = isFolder ? plainPath(path) : posix.dirname(plainPath(path));
+      const bytes = isFolder ? new Uint8Array() : await this.#files.read(path);
+      const preset = isFolder
+        ? presetOfFolder(path, (await this.#files.list(folder)).map((file) => posix.relative(folder, file)))
+        : await parsePreset(path, decodeText(bytes));
       const texts = (value: unknown): string[] =>
         typeof value === "string" ? [value] : Object.values(Object(value)).flatMap(texts);
       const pictures = await Array.fromAsync(
         new Set(texts(preset.properties).filter(isPicture)),
-        async (name) => [name, await this.picture(posix.join(posix.dirname(plainPath(path)), plainPath(name)))],
+        async (name) => [name, await this.picture(posix.join(folder, plainPath(name)))],
       );
       return { name: path, bytes, preset, pictures: Object.fromEntries(pictures) };
     });

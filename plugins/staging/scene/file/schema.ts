@@ -1,12 +1,15 @@
 // What a scene may say.
 import { z } from "zod";
 import { suggest } from "../../../../plugin.ts";
+import { SIDES } from "../edits/assignments.ts";
 import { SCATTER } from "../scatter/schema.ts";
 import { strict } from "./strict.ts";
 import * as is from "./values.ts";
 
 /** The version that the docs describe. Every earlier one must keep loading. */
 const VERSION = 1;
+/** Each may copy all of an object's triangles. */
+const MOST_DECALS = 16;
 
 const segments = z.int().min(1).max(256).optional();
 const names = z.array(z.string()).optional();
@@ -40,12 +43,24 @@ const instances = strict({
   colors: is.array.optional(),
 }).meta({ id: "SceneInstances" });
 
+const decal = strict({
+  file: is.file,
+  on: z.string().optional().describe("The node that it lies on; any by default."),
+  from: z.union([z.enum(SIDES), is.vector], "it takes a side, such as front, or a direction").optional(),
+  at: is.vector.optional().describe("A point in line with its middle, in the object's own coordinates."),
+  size: is.length.describe("The length of its longer side."),
+  rotation: z.number().optional().describe("In degrees, anticlockwise."),
+  material: z.record(z.string(), is.value).optional(),
+}).meta({ id: "SceneDecal" });
+const decals = z.array(decal).max(MOST_DECALS).optional().describe("Labels and logos that are laid on it.");
+
 const SHAPE = {
   ...PLACED,
   class: z.string().min(1).optional().describe("Makes it an object of this class, for datasets."),
   shader: z.enum(["Standard", "Unlit"]).optional(),
   material: is.material.optional(),
   instances: instances.optional().describe("Draws it many times."),
+  decals,
   castShadow,
 };
 const ROUND = { ...SHAPE, radius: is.length, segments };
@@ -86,6 +101,7 @@ const model = kind("model", {
   set: z.union([z.record(z.string(), is.value), z.array(z.string().regex(/=/, "it takes MATERIAL.PROPERTY=VALUE"))])
     .optional().describe("Values and textures by MATERIAL.PROPERTY."),
   nodes: z.record(z.string(), nodeEdit).optional().describe("Changes to its nodes, by name."),
+  decals,
   hide: names,
   only: names,
   castShadow,
@@ -114,10 +130,13 @@ const mesh = kind("mesh", {
   morphs,
 });
 const light = kind("light", {
-  kind: z.enum(["directional", "point", "spot"]),
+  kind: z.enum(["directional", "point", "spot", "area"]),
   ...PLACED,
   color: is.keyedColor,
-  intensity: is.keyedAmount.describe("Lux for a directional light, otherwise candela."),
+  intensity: is.keyedAmount.describe("Lux for a directional light, an area light's luminance, otherwise candela."),
+  size: is.keyedAmount.describe("The diameter of a point or spot light, or the degrees that a directional one spans."),
+  width: is.keyedLength.describe("Of an area light; 1 by default."),
+  height: is.keyedLength,
   range: is.keyedLength,
   innerAngle: is.keyedAngle,
   outerAngle: is.keyedAngle,
@@ -154,6 +173,7 @@ const group = kind("group", { ...PLACED, objects: objects.optional() });
 
 export type Placement = z.output<z.ZodObject<typeof PLACEMENT>>;
 export type NodeEdit = z.output<typeof nodeEdit>;
+export type SceneDecal = z.output<typeof decal>;
 export type Playing = z.output<typeof playing>;
 export type ModelObject = z.output<typeof model>;
 export type ShapeObject = z.output<typeof shapes[number]>;

@@ -66,6 +66,7 @@ const texture = strict({
   file,
   tiling: z.union([z.number(), pair], "it takes 1 or 2 numbers").optional(),
   offset: pair.optional(),
+  size: length.describe("The width of the picture in the world. It is then projected, and needs no coordinates."),
   rotation: z.number().optional().describe("In degrees."),
   uv: z.int().min(0).max(3).optional().describe("Which set of coordinates it follows."),
   wrap: z.enum(["repeat", "clamp", "mirror"]).optional(),

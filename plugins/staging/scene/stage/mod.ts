@@ -14,15 +14,43 @@ import {
 import { FITTED_SLOT, SLOT } from "./slots.ts";
 
 /** @internal */
+export const READY_STAGES = ["backdrop", "plinth", "block"] as const;
+
+/** @internal */
 export const STAGE_OPTIONS = {
   stage: {
     group: "Look",
-    type: "path",
-    inline: true,
-    value: "file",
-    help: "stand the model in this scene file or model",
+    type: "either",
+    of: [{ type: "choice", choices: READY_STAGES }, { type: "path", inline: true }],
+    value: "name|file",
+    help: "stand the model on a backdrop, a plinth or a block, or in this scene file or model",
+  },
+  stageColor: {
+    group: "Look",
+    type: "text",
+    value: "color",
+    needs: { stage: READY_STAGES },
+    help: "the colour of a stage that is named",
   },
 } as const satisfies Options;
+
+const USUAL_COLOR = "#e6e3de";
+/** It shows some of a plinth. */
+const MARGIN_ON_READY_STAGE = 0.17;
+
+const readyNameOf = (stage: unknown): (typeof READY_STAGES)[number] | undefined =>
+  READY_STAGES.find((name) => name === stage);
+
+/** A ready stage is fitted to the input, which keeps its size and its place. */
+function placeReady(shot: Shot, stage: Model): void {
+  const { center, min, size, isEmpty } = shot.bounds();
+  if (isEmpty) return;
+  const scale = Math.max(...size) || 1;
+  // Just below, so that a flat underside does not fight with it.
+  shot.stage = shot.scene.add(Object.assign(stage, { position: [center[0], min[1] - 1e-4 * scale, center[2]], scale }));
+  shot.ground = null;
+  shot.view.margin ??= MARGIN_ON_READY_STAGE;
+}
 
 const slotsOf = (stage: Model): Node[] => [...stage.walk()].filter(({ name }) => [SLOT, FITTED_SLOT].includes(name));
 
@@ -48,8 +76,10 @@ const stage: () => Plugin = definePlugin(import.meta, () => ({
     jobs.add({
       options: STAGE_OPTIONS,
       phase: "stage",
-      async prepare({ stage, root }, { load }) {
+      async prepare({ stage, stageColor = USUAL_COLOR, root }, { load }) {
         if (stage === undefined) return undefined;
+        const name = readyNameOf(stage);
+        if (name) return await load((await import("./ready.ts")).readyStage(name, stageColor) as never);
         // Whoever checked the path did so where it really leads. A missing file is left for the loader to name.
         const file = typeof stage === "string" ? await Deno.realPath(stage).catch(() => stage) : stage;
         const isRooted = typeof root === "string" &&
@@ -61,8 +91,9 @@ const stage: () => Plugin = definePlugin(import.meta, () => ({
           `${quote(model.name)} has several places for the input, and may have one`,
         );
       },
-      dress(shot, { up }, stage) {
+      dress(shot, { up, stage: given }, stage) {
         if (!stage) return;
+        if (readyNameOf(given)) return placeReady(shot, shot.use(stage.clone()));
         // The job's coordinates are the stage's, so they are no reason to leave the input lying as its file has it.
         if (up === undefined) standUpright(shot.model);
         place(shot, shot.use(stage.clone()));

@@ -89,7 +89,7 @@ class DeferredFrame {
     const uForward = forward && target({ format, samples: SAMPLES }) as GlTexture;
     if (uForward) {
       painter.aim({ colors: [uForward] }, [0, 0, 0, 0]);
-      drawScene({ ...forward, color: uForward, depth: gathered.uDepths, clear: false }, true);
+      drawScene({ ...forward, color: uForward, depth: gathered.uDepths, clear: false }, view.select(forward).screens);
     }
     if (count > 0) {
       Mends.write(mends);

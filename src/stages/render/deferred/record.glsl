@@ -1,4 +1,5 @@
 // What is kept of a surface at each sample, in four words: u; v; the normal; and the tangent, mipmap level and material.
+// The lowest bits of u and v hold its slant and its normal's variance.
 const uint MATERIAL_BITS = 31u;
 // The level is that of a texture one texel wide, in eighths.
 const float FINEST_LEVEL = -24.0;
@@ -11,6 +12,8 @@ struct Record {
   float level;
   // How many levels sharper a slanted colour map is read, from 0 to 1.
   float slant;
+  // The fourth root of the normal's variance over the most that it can be.
+  float bend;
   uint material;
 };
 
@@ -20,7 +23,7 @@ uvec4 packRecord(Record r) {
   uint level = uint(clamp(8.0 * (r.level - FINEST_LEVEL), 0.0, 255.0));
   uvec2 uv = floatBitsToUint(r.uv);
   return uvec4(
-    uv.x & ~3u | uint(3.0 * r.slant + 0.5), uv.y, normal.x << 21 | normal.y << 10 | normal.z,
+    uv.x & ~3u | uint(3.0 * r.slant + 0.5), uv.y & ~15u | uint(15.0 * r.bend + 0.5), normal.x << 21 | normal.y << 10 | normal.z,
     tangent.x << 26 | tangent.y << 20 | tangent.z << 14 | uint(r.handedness < 0.0) << 13 | level << 5 | r.material
   );
 }
@@ -34,6 +37,7 @@ Record unpackRecord(uvec4 words) {
     (words.w & 8192u) == 0u ? 1.0 : -1.0,
     (float(int(words.w >> 5 & 255u)) + 0.5) / 8.0 + FINEST_LEVEL,
     float(int(words.x & 3u)) / 3.0,
+    float(int(words.y & 15u)) / 15.0,
     words.w & MATERIAL_BITS
   );
 }

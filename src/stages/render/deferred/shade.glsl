@@ -43,6 +43,7 @@ void main() {
   s.normal = s.meshNormal = quickNormalize(r.normal, s.toEye);
   s.tangent = quickNormalize(r.tangent - s.normal * dot(s.normal, r.tangent), s.normal.yzx);
   s.bitangent = r.handedness * cross(s.normal, s.tangent);
+  s.normalVariance = MOST_NORMAL_VARIANCE * (r.bend * r.bend) * (r.bend * r.bend);
   s.uv = r.uv;
   surface(s);
   outColor = outputColor(vec4(s.color.rgb, 1.0));

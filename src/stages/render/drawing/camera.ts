@@ -10,6 +10,7 @@ const NEAR_OVER_FAR = { surface: 1e-6, plain: 1e-4 };
 /** In pixels: room for the width of a line, and for rounding. */
 const REGION_MARGIN = 2;
 const ORTHOGRAPHIC_SKY_ZOOM = 3;
+const AT_CAMERA = [0, 0, 0];
 /** Takes reversed clip depth, from w down to 0, to the usual -w up to w. */
 const TO_FORWARD_DEPTH = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -2, 0, 0, 0, 1, 1];
 
@@ -121,6 +122,7 @@ export class RelativeCamera {
     return {
       uCameraPosition: position,
       uCameraBack: this.back,
+      uEyeFromCamera: AT_CAMERA,
       uOrthographic: Number(orthographic),
       uCameraRelativeToClip: this.toClip,
       uResolution: [...size, 1],

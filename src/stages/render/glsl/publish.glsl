@@ -8,6 +8,7 @@ uniform sampler2D uSource;
 #endif
 uniform int uLastRow;
 uniform vec4 uBackground;
+uniform sampler2D uBackdrop;
 out vec4 outColor;
 
 void main() {
@@ -16,6 +17,9 @@ void main() {
 #ifdef MULTISAMPLED
   color += texelFetch(uSource, pixel, 1) + texelFetch(uSource, pixel, 2) + texelFetch(uSource, pixel, 3);
   color /= 4.0;
+#endif
+#ifdef BACKDROP
+  color += (1.0 - min(color.a, 1.0)) * texelFetch(uBackdrop, pixel, 0);
 #endif
   color += (1.0 - min(color.a, 1.0)) * uBackground;
   outColor = color.a > 0.0 ? vec4(color.rgb / color.a, color.a) : vec4(0.0);

@@ -1,6 +1,8 @@
 // What both stages of a surface shader see. Positions reach the GPU relative to the camera, to keep their precision.
 uniform vec3 uCameraPosition;
 uniform vec3 uCameraBack;
+// Where the eye is, for a pass that sees the scene in a mirror or from the side of a lens.
+uniform vec3 uEyeFromCamera;
 uniform bool uOrthographic;
 uniform mat4 uCameraRelativeToClip;
 // The same for the whole picture, when a pass draws only a tile of it.
@@ -31,6 +33,8 @@ struct Surface {
   // On the side that is seen. A shader may change `normal`; `meshNormal` keeps what the mesh gave.
   vec3 normal;
   vec3 meshNormal;
+  // How much the mesh's normal varies within the pixel, as the square of a GGX alpha.
+  float normalVariance;
   // 1 on a front face and -1 on a back one.
   float side;
   // The mesh's own, if it has them, for its front; `tangentFrame` works with any mesh.
@@ -65,7 +69,7 @@ struct Surface {
 Surface blankSurface() {
   Surface s;
   s.side = s.roughness = 1.0;
-  s.clearness = s.metallic = s.layer = 0.0;
+  s.normalVariance = s.clearness = s.metallic = s.layer = 0.0;
   s.uv = s.uv1 = s.uv2 = s.uv3 = vec2(0.0);
   s.tangent = s.bitangent = s.across = s.up = s.albedo = s.emission = s.localPosition = vec3(0.0);
   s.color = vec4(1.0);

@@ -17,12 +17,13 @@ Surface readSurface() {
   s.pixel = gl_FragCoord.xy;
   s.fromCamera = vFromCamera;
   s.position = vFromCamera + uCameraPosition;
-  s.toEye = uOrthographic ? uCameraBack : quickNormalize(-vFromCamera, uCameraBack);
+  s.toEye = uOrthographic ? uCameraBack : quickNormalize(uEyeFromCamera - vFromCamera, uCameraBack);
   s.side = gl_FrontFacing ? 1.0 : -1.0;
   s.across = dFdx(vFromCamera);
   s.up = dFdy(vFromCamera);
 #if defined(IS_TRIANGLES) && defined(HAS_NORMALS)
   s.normal = quickNormalize(gl_FrontFacing ? vNormal : -vNormal, s.toEye);
+  s.normalVariance = normalVarianceOf(vNormal);
 #elif defined(IS_TRIANGLES)
   s.normal = faceNormalOf(s);
 #elif defined(HAS_NORMALS)

@@ -30,6 +30,14 @@ vec3 mappedNormal(mat3 frame, vec4 texel, float strength) {
   return quickNormalize(frame * ((2.0 * texel.xyz - 1.0) * vec3(strength, strength, 1.0)), frame[2]);
 }
 
+const float MOST_NORMAL_VARIANCE = 0.18;
+
+// From a normal's slopes across the screen. A gentle curve gets none, so that a mirror stays sharp.
+float normalVarianceOf(vec3 normal) {
+  vec3 across = dFdx(normal), up = dFdy(normal);
+  return clamp(0.3 * (dot(across, across) + dot(up, up)) / max(dot(normal, normal), 1e-12) - 0.001, 0.0, MOST_NORMAL_VARIANCE);
+}
+
 // A float's bits hold its logarithm: the whole part exactly, and the rest within 0.008 once a parabola bends it.
 float quickLog2(float value) {
   int bits = floatBitsToInt(value) - floatBitsToInt(1.0);

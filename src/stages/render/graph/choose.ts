@@ -1,7 +1,7 @@
 // Chooses the passes of one view: the plugins', a technique, and what the core must add to reach the outputs.
 import type { Pass } from "../../../plugin/graph.ts";
 import type { RenderState } from "../state.ts";
-import { dataPasses, DEFAULT_TECHNIQUE, rasterPass, tonemapPass } from "./core_passes.ts";
+import { dataPasses, DEFAULT_TECHNIQUE, rasterPass, tonemapPasses } from "./core_passes.ts";
 import { modifies, plan, type Step } from "./plan.ts";
 import { isOpaque, type Publication, publishPass } from "./publish.ts";
 import type { SceneView } from "./view.ts";
@@ -37,7 +37,7 @@ export function choosePasses(state: RenderState, view: SceneView, ending: Ending
     return [
       ...plugins,
       scene,
-      ...view.linear ? [tonemapPass(deep)] : [],
+      ...view.linear ? tonemapPasses(view, deep) : [],
       ...dataPasses(view, data),
       Array.isArray(ending) ? publishPass(view, ending, { untouched, software, copier }) : ending,
     ];

@@ -1,11 +1,13 @@
 // What a pass draws with while it runs.
+import { linearToSrgb, premultiplied } from "../../../base/color.ts";
+import type { MaterialRecord } from "../objects/material.ts";
 import { BacklotError, checkArgument } from "../../../base/errors.ts";
 import { mat3, type Size } from "../../../base/math.ts";
 import { quote, suggest } from "../../../base/names.ts";
 import type { Region } from "../../../data/output.ts";
 import type { NormalSpace, Viewpoint } from "../../../data/view.ts";
 import { countSamples, within } from "../../../gpu/framebuffer.ts";
-import { GlTexture } from "../../../gpu/texture.ts";
+import { GlTexture, type GpuTexture } from "../../../gpu/texture.ts";
 import type { Program } from "../../../gpu/program.ts";
 import type { Shader } from "../../../material/shader.ts";
 import type { DrawableValue, PassContext, SceneDrawing, UniformValue } from "../../../plugin/graph.ts";
@@ -30,6 +32,7 @@ const SHADER_KINDS = {
   plain: ["draws with", "a vertex and a fragment shader"],
   compute: ["dispatches", "a compute shader"],
 };
+const NO_SCREENS: MaterialRecord[] = [];
 const NO_CORNER = [0, 0, 0, 0];
 const NO_ZOOM = [1, 1, 0, 0];
 const LARGEST_HALF_FLOAT = 65504;
@@ -153,7 +156,18 @@ export class RunningPass implements PassContext {
       (camera) => this.lookup(camera, this.view.size, undefined, {}),
     );
 
-  drawScene = (drawing: SceneDrawing, withScreens = drawing.clear !== false): void => {
+  /** Gives a picture of the view's `backdrop` over its background colour, if it has one. */
+  drawBackdrop(output: "color" | "light"): GpuTexture | undefined {
+    const { backdrop, backgroundColor } = this.view;
+    if (!backdrop) return undefined;
+    const color = this.target({ label: "backdrop" });
+    const clear = premultiplied(backgroundColor, output === "color" ? linearToSrgb : undefined);
+    this.drawScene({ output, color, clear, filter: () => false, values: { uExposure: 1 } }, [backdrop]);
+    return color;
+  }
+
+  /** `covering` is drawn in place of the selection's own screens. */
+  drawScene = (drawing: SceneDrawing, covering = drawing.clear === false ? NO_SCREENS : undefined): void => {
     const { view } = this;
     const { output, finish, layer, region, viewpoint = view.viewpoint, clear = [0, 0, 0, 0], values = {} } = drawing;
     const colors = [drawing.color ?? []].flat() as GlTexture[];
@@ -178,7 +192,7 @@ export class RunningPass implements PassContext {
         region ? new RelativeCamera(narrowed(seen.viewpoint, drawn, region)) : seen,
         (part) => view.program(drawing, part.material, part),
       ),
-      screens: withScreens ? screens.map((material) => ({ material, program: view.program(drawing, material) })) : [],
+      screens: (covering ?? screens).map((material) => ({ material, program: view.program(drawing, material) })),
       hasDepth: depth !== undefined,
       blend,
       solidProgram: output === "color" || output === "light"
@@ -186,6 +200,12 @@ export class RunningPass implements PassContext {
         : undefined,
     };
     within(region, () => this.#state.painter.paint(painting));
+  };
+
+  resolve: PassContext["resolve"] = (sampled) => {
+    const result = this.target({ ...sampled.descriptor, samples: undefined }) as GlTexture;
+    this.#state.copier.copy(sampled as GlTexture, result);
+    return result;
   };
 
   countSamples: PassContext["countSamples"] = (draw) => countSamples(this.#state.context, draw);

@@ -9,7 +9,9 @@ import tonemapGlsl from "../glsl/tonemap.glsl" with { type: "text" };
 import { KINDS, MOST_TARGETS } from "../shading/outputs.ts";
 import type { RenderState } from "../state.ts";
 import { displayFormat, type Publication } from "./publish.ts";
-import type { SceneView } from "./view.ts";
+import type { Drawable } from "../../../plugin/drawable.ts";
+import type { RunningPass } from "./context.ts";
+import { DISPLAY_COLORS, type SceneView } from "./view.ts";
 
 export const DEFAULT_TECHNIQUE = "raster";
 
@@ -58,15 +60,41 @@ export function rasterPass(
   };
 }
 
-export function tonemapPass(deep: boolean): Pass {
+const keepsColors = ({ surface, keywords }: Drawable): boolean => surface && keywords.has(DISPLAY_COLORS);
+
+const KEPT: SceneSelection = { output: "raw", finish: "kept_colors", filter: ({ surface }) => surface };
+
+const keptColorsPass: Pass = {
+  name: "kept colours",
+  reads: (view) => view.inputs(KEPT),
+  writes: ["uKept"],
+  reach: 0,
+  run({ target, drawScene, write }) {
+    const color = target();
+    drawScene({ ...KEPT, color });
+    write("uKept", color);
+  },
+};
+
+export function tonemapPasses({ drawables }: SceneView, deep: boolean): Pass[] {
+  const keepsAny = drawables.some(keepsColors);
+  return [...keepsAny ? [keptColorsPass] : [], tonemapPass(deep, keepsAny)];
+}
+
+function tonemapPass(deep: boolean, keepsAny: boolean): Pass {
   return {
     name: "tonemap",
-    reads: ["light"],
+    reads: keepsAny ? ["light", "uKept"] : ["light"],
     writes: ["color"],
     reach: 0,
-    run({ view, target, read, blit, write }) {
+    run(context) {
+      const { view, target, read, blit, write } = context;
       const color = target({ label: "color", format: displayFormat(deep) });
-      blit(TONEMAP, color, { uSource: read("light"), uBackground: premultiplied(view.backgroundColor, linearToSrgb) });
+      const uBackdrop = (context as RunningPass).drawBackdrop("color");
+      const uKept = keepsAny ? read("uKept") : undefined;
+      const uBackground = premultiplied(view.backgroundColor, linearToSrgb);
+      const values = { uSource: read("light"), uBackground, ...uBackdrop && { uBackdrop }, ...uKept && { uKept } };
+      blit(TONEMAP, color, values, { keywords: [...uBackdrop ? ["BACKDROP"] : [], ...uKept ? ["KEPT_COLORS"] : []] });
       write("color", color);
     },
   };

@@ -9,6 +9,7 @@ import type { Pass, PassContext } from "../../../plugin/graph.ts";
 import publishGlsl from "../glsl/publish.glsl" with { type: "text" };
 import type { Copier } from "../objects/textures.ts";
 import { KINDS } from "../shading/outputs.ts";
+import type { RunningPass } from "./context.ts";
 import type { SceneView } from "./view.ts";
 
 const PUBLISH = new Shader({ name: "publish", fragment: publishGlsl });
@@ -55,9 +56,10 @@ export function publishPass(
   { untouched, software, copier }: PublishSettings,
 ): Pass {
   async function publish(
-    { read, blit, drawScene }: PassContext,
+    context: PassContext,
     { output: name, display, ...place }: Publication,
   ): Promise<void> {
+    const { read, blit, drawScene } = context;
     const uSource = read(name) as GlTexture;
     const destination = place.destination!;
     const { height } = view.tile;
@@ -74,13 +76,18 @@ export function publishPass(
       drawScene({ output: "color", color: destination, clear, filter: () => false });
     }
     const uBackground = name === "light" ? premultiplied(view.backgroundColor) : TRANSPARENT;
+    const uBackdrop = name === "light" ? (context as RunningPass).drawBackdrop("light") : undefined;
     const keywords = [
+      ...uBackdrop ? ["BACKDROP"] : [],
       ...(uSource.descriptor.samples ?? 1) > 1 ? ["MULTISAMPLED"] : [],
       ...display ? ["FOR_DISPLAY"] : [],
     ];
     within(
       region,
-      () => blit(PUBLISH, destination, { uSource, uBackground, uLastRow: height - 1 }, { keywords }),
+      () =>
+        blit(PUBLISH, destination, { uSource, uBackground, ...uBackdrop && { uBackdrop }, uLastRow: height - 1 }, {
+          keywords,
+        }),
     );
   }
   return {

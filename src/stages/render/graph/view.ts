@@ -16,6 +16,8 @@ import { tileOf } from "./tiles.ts";
 
 /** With more parts than this, projecting their hulls would take longer than it saves. */
 const MOST_HULLS = 16;
+/** The keyword by which output.glsl leaves out exposure and tone mapping. */
+export const DISPLAY_COLORS = "DISPLAY_COLORS";
 const USUAL_DATA = ["depth", "normal", "id"];
 
 /** What a program writes, and the library that it ends with. */
@@ -123,11 +125,17 @@ export class SceneView implements View {
     this.tile = tileOf({ viewpoint: this.viewpoint, size: drawn });
   }
 
+  /** A background whose colours must reach the picture as they are. In a linear frame it is laid under the rest last. */
+  get backdrop(): MaterialRecord | undefined {
+    return this.linear && this.background?.keywords.has(DISPLAY_COLORS) ? this.background : undefined;
+  }
+
   select({ output, filter }: SceneSelection): { parts: ScenePart[]; screens: MaterialRecord[] } {
     const parts = this.drawables.filter((part: Drawable) =>
       (output !== "shadow" || part.castShadow) && (filter?.(part) ?? true)
     );
-    return { parts, screens: output === "color" || output === "light" ? this.screens : [] };
+    const screens = output === "color" || output === "light" ? this.screens : [];
+    return { parts, screens: screens.filter((screen) => screen !== this.backdrop) };
   }
 
   /** The pixels that some parts can reach, from the tile's bottom left corner, if that is known. */

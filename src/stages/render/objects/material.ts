@@ -96,11 +96,12 @@ export class MaterialRecord implements DrawableMaterial {
     if (this.shader.kind !== "surface") return undefined;
     const lacking = [...this.textures.keys()]
       .map((map) => ({ map, attribute: `uvs${this.numbers.get(map + PLACEMENT_SUFFIXES.uvSet)?.[0] || ""}` }))
-      .filter(({ attribute }) => !(attribute in attributes));
+      // A mesh has four sets, and any further one is the shader's own.
+      .filter(({ attribute }) => /^uvs[123]?$/.test(attribute) && !(attribute in attributes));
     if (lacking.length === 0) return undefined;
     const text = Object.values(this.shader.files).join();
     if (/\.uv\d?(\.\w+)?\s*[-+*/]?=[^=]/.test(text)) return undefined;
-    return lacking.find(({ map }) => text.includes(`sample${map}(`));
+    return lacking.find(({ map }) => new RegExp(`\\bsample${map}\\b`).test(text));
   }
 
   updateRank(fingerprintOf: (texture: number) => number): void {

@@ -6,6 +6,7 @@ import { Program, type StageSource } from "../../../gpu/program.ts";
 import { DEFERRED_LIBRARIES } from "../deferred/libraries.ts";
 import data from "../glsl/data.glsl" with { type: "text" };
 import output from "../glsl/output.glsl" with { type: "text" };
+import keptColors from "../glsl/kept_colors.glsl" with { type: "text" };
 import srgb from "../glsl/srgb.glsl" with { type: "text" };
 import { assemble, mapsOf, SHAPE_OUTPUTS } from "./assemble.ts";
 
@@ -17,6 +18,7 @@ export class Compiler {
     ["output", output],
     ["data", data],
     ["srgb", srgb],
+    ["kept_colors", keptColors],
     // Shaders name these, and the first frame with flow fills them in.
     ["motion/flow", ""],
     ["motion/vertex", ""],
