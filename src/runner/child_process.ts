@@ -86,6 +86,9 @@ export class Child {
       const result = await this.#caller.call<Result>(method, { ...work, memoryBytes }, { signal, onEvent: receive });
       this.started ||= method === "open";
       return result;
+    } catch (error) {
+      // A child that is being killed may first see its input close, and answer that it was aborted.
+      throw signal?.aborted ? error : this.#cause ?? error;
     } finally {
       signal?.removeEventListener("abort", startGrace);
     }

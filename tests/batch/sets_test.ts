@@ -53,8 +53,12 @@ test("a set comes from one load, each picture is as it is alone, and resuming re
   assert.equal(Deno.readTextFileSync(folder.path("loads")).length, 2);
   assertNear(pixel(await readPicture(folder.path("set/__green/front-16.png"))), [0, 255, 0, 255]);
 
-  const alone = await render({ ...look, input, format: "png", variant: "../green", angle: "hero", size: [24, 12] });
-  assert.deepEqual(alone.bytes, Deno.readFileSync(folder.path("set/__green/hero-24x12.png")));
+  const alone = { output: folder.path("{angle}.png"), variant: "../green", angle: "hero", size: [24, 12] };
+  await render({ ...look, input, ...alone });
+  assert.deepEqual(
+    Deno.readFileSync(folder.path("hero.png")),
+    Deno.readFileSync(folder.path("set/__green/hero-24x12.png")),
+  );
 
   const before = contents(folder.path("set"));
   const nodes = outputs.map((path) => Deno.statSync(path).ino);

@@ -122,3 +122,21 @@ test("a saved scene gives the same picture, wherever its folder is moved", async
     assert.deepEqual(await own.picture({ camera: given, time: 1 }), bytes, name);
   }
 });
+
+test("a bad picture, name or pose fails the call that gives it, and the scene stays as it was", async () => {
+  await using renderer = new LiveRenderer({ size: 16 });
+  const box = await renderer.add({ type: "box" });
+  const before = await renderer.picture();
+  const junk = new TextEncoder().encode("this is no picture");
+  await assert.rejects(box.material().set({ texture: junk }), /image format/);
+  await assert.rejects(renderer.add({ type: "sphere", material: { texture: junk } }), /image format/);
+  await assert.rejects(box.set({ target: "nowhere" }), /"nowhere"/);
+  for (
+    const look of [{ tonemap: "acse" }, { background: "whte" }, { camera: "none" }, { settings: { bloom: { a: 1 } } }]
+  ) {
+    await assert.rejects(renderer.set(look));
+  }
+  assert.throws(() => box.pose = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [1, 2, 3, 1]], /Transpose/);
+  assert.throws(() => box.material().color = "red", /`set`/);
+  assert.deepEqual(await renderer.picture(), before);
+});

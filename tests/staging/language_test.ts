@@ -1,26 +1,14 @@
 import { pathToFileURL } from "node:url";
 import { info, render } from "../../mod.ts";
-import { callOf, settle } from "../../src/batch/calls.ts";
-import { runJob } from "../../src/batch/run.ts";
 import { readNpy, writeNpy } from "../../src/base/npy.ts";
-import { checkShots, readJob } from "../../src/job/job.ts";
-import { LocalRunner } from "../../src/runner/local.ts";
 import { contents } from "../batch/support.ts";
 import { GltfBuilder, png, unlit } from "../support/gltf.ts";
 import { assert, assertFails, assertNear, pixel, readPicture, tempFolder, test } from "../support/mod.ts";
+import { run, scene } from "./support.ts";
 
-const runner = new LocalRunner();
 const FRONT = { size: 16, eye: [0, 0, 4], target: [0, 0, 0], fov: 53.13, tonemap: "none", antialias: false };
 const [RED, GREEN, BLUE, CLEAR] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [0, 0, 0, 0]];
-const scene = (objects, more) => ({ backlot: "scene", objects, ...more });
 const flat = (color) => ({ shader: "Unlit", color });
-
-/** As `render` does it, on one warm renderer. */
-async function run(job) {
-  const { fields: given, model } = await callOf(job);
-  const { fields, catalog } = await readJob(given);
-  return settle(await runJob(checkShots(fields, catalog), { onWarning() {} }, { model, runner }));
-}
 
 const draw = async (input, fields = FRONT) => await readPicture((await run({ input, format: "png", ...fields })).bytes);
 /** The pixel at a place on the plane z = 0. */
@@ -267,4 +255,23 @@ test("render takes a scene, and copies what it holds", async () => {
     env: "none",
   });
   assert.deepEqual([at(await readPicture(bytes), 0, 0), positions.length], [RED, 9]);
+});
+
+test("keys hold past their end, whole numbers are bytes, and a node with no name goes by its index", async () => {
+  const slides = scene([{
+    type: "quad",
+    material: flat("red"),
+    position: { keys: [[0, [-1, 0, 0]], [2, [1, 0, 0]]] },
+  }]);
+  assert.deepEqual(at(await draw(slides, { ...FRONT, time: 2.5 }), 1, 0), RED);
+
+  const colors = Array(3).fill([200, 30, 30]);
+  const painted = scene([{ type: "mesh", positions: [-2, -2, 0, 2, -2, 0, 0, 2, 0], colors, shader: "Unlit" }]);
+  assert.deepEqual(at(await draw(painted), 0, 0), [200, 30, 30, 255]);
+
+  const file = new GltfBuilder();
+  file.quad(unlit([1, 0, 0, 1]), { scale: [0.5, 0.5, 1] });
+  const [{ name, index }] = (await info(file.glb())).tree;
+  assert.equal(name, "");
+  assert.deepEqual(at(await draw(file.glb(), { ...FRONT, set: [`node:${index}.move=1,0,0`] }), 1, 0), RED);
 });

@@ -20,7 +20,7 @@ export class Sampler {
 
   constructor(gpu: Gpu) {
     this.#unfinished = gpu.buffer();
-    this.#most = gpu.software ? 256 * navigator.hardwareConcurrency + 512 : MOST_PIXELS;
+    this.#most = gpu.software ? 1024 * navigator.hardwareConcurrency : MOST_PIXELS;
   }
 
   /** Brings the first `count` of `uPixels` to `uGoal` samples. After each dispatch it yields the part that is done. */

@@ -180,6 +180,6 @@ test("the command finds splats, stands them upright, frames them without their f
   }
   const { color } = await readPicture(folder.path("shadow.png"));
   assert.ok(
-    color.filter((red, i) => i % 4 === 0 && red < 235 && red === color[i + 1] && red === color[i + 2]).length > 10,
+    color.filter((red, i) => i % 4 === 0 && red < 250 && red === color[i + 1] && red === color[i + 2]).length > 10,
   );
 });

@@ -17,6 +17,10 @@ const FACTORS = [
   ["_EmissionMap", "rgb", { _Color: "black", _EmissionColor: grey(0.8) }, { _EmissionStrength: LOW }],
   ["_SpecularMap", "a", { ...GLOSSY, _Ior: 3 }, { _Specular: LOW }],
   ["_SpecularTintMap", "rgb", { ...GLOSSY, _Ior: 3 }, { _SpecularTint: grey(LOW) }],
+  ["_MetallicMap", "r", { _Metallic: 1, _Smoothness: 1 }, { _Metallic: LOW }],
+  ["_RoughnessMap", "r", { _Metallic: 1, _Smoothness: 0.3 }, { _Smoothness: 1 - 0.7 * LOW }],
+  ["_GlossMap", "r", { _Metallic: 1, _Smoothness: 0.3 }, { _Smoothness: 1 - 0.7 * (1 - LOW) }],
+  ["_OpacityMap", "r", { mode: "Fade" }, { _Color: [1, 1, 1, LOW] }],
   ["_SpecGlossMap", "rgb", SPECULAR, { _SpecColor: grey(LOW) }],
   ["_SpecGlossMap", "a", SPECULAR, { _Smoothness: 0.4 * LOW }],
   ["_ClearcoatMap", "r", { _Color: "black", _Specular: 0, _Clearcoat: 1, _ClearcoatRoughness: 0.5 }, {

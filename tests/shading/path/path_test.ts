@@ -190,6 +190,47 @@ renderTest("blending, cut-outs, instances, a lens and a shutter cover what they 
   assertNear(meanOf(await lightOf(renderer, scene)), [0.25, 0, 0.25, 0.5], 0.005);
 });
 
+renderTest("a lamp's light is bent by a solid, and not lost", async (renderer) => {
+  const scene = traced({ samples: 1024 });
+  scene.add(new Light("directional", { intensity: 1, rotation: euler(-90, 0, 0) }));
+  scene.add(new Node({ mesh: plane(), material: matte(0.5), scale: 40 }));
+  scene.add(ball(glass({ _Ior: 1.5 }), { position: [0, 1.5, 0] }));
+  const at = async (x) => {
+    const camera = new Camera({ height: 0.02, position: [x, 1, 20], target: [x, 0, 0] });
+    return meanOf(await lightOf(renderer, scene, camera))[0] / (0.5 / Math.PI);
+  };
+  const [focus, rim, open] = [await at(0), await at(0.8), await at(5)];
+  assertNear(open, 1, 0.05);
+  assert.ok(focus > 3 && rim < 0.7, `${focus} and ${rim}`);
+});
+
+renderTest(
+  "the denoiser comes nearer to the truth, keeps what is exact, and gives the same bytes again",
+  async (renderer) => {
+    const scene = traced({ samples: 512 }, { environment: new Environment("dramatic"), background: "black" });
+    scene.add(ball(matte(0.8), { position: [0, 1, 0] }));
+    scene.add(new Node({ mesh: plane(), material: matte(0.8), scale: 4 }));
+    const camera = new Camera({ position: [0, 4, 9], target: [0, 0.6, 0] });
+    const truth = await renderer.render(scene, camera);
+    const errorOf = ({ color }) => color.reduce((sum, value, at) => sum + (value - truth.color[at]) ** 2, 0);
+    scene.settings.path = { samples: 8, denoise: false };
+    const noisy = await renderer.render(scene, camera);
+    scene.settings.path = { samples: 8 };
+    const clean = await renderer.render(scene, camera);
+    assert.ok(errorOf(clean) < 0.4 * errorOf(noisy), `${errorOf(clean)} against ${errorOf(noisy)}`);
+    assert.deepEqual(pixel(clean, 0, 0), [0, 0, 0, 255]);
+    assert.deepEqual((await renderer.render(scene, camera)).color, clean.color);
+    // Each tile is denoised from a part of the picture.
+    const [whole, tiled] = await Array.fromAsync([undefined, 256], (tile) => {
+      return renderer.render(scene, new Camera({ height: 0.2, position: [0, 4, 9], target: [0, 0, 0.5] }), {
+        size: [760, 12],
+        tile,
+      });
+    });
+    assert.deepEqual(tiled.color, whole.color);
+  },
+);
+
 renderTest("what it cannot trace is refused by name, and a long frame reports and stops", async (renderer) => {
   const scene = traced({ samples: 65536 }, { environment: evenLight() });
   const shader = new Shader({ name: "Stripes", surface: "void surface(inout Surface s) {}" });

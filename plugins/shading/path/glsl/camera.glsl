@@ -30,7 +30,9 @@ struct Ray {
 bool inFirstHalf(int index) { return (index & (index < 8 ? 1 : index < 16 ? 4 : 8)) == 0; }
 
 bool findPixel(out ivec2 pixel, out uint seed) {
-  int entry = uSpan.x + int(gl_GlobalInvocationID.x);
+  // llvmpipe gives each core a run of the groups, so they are shuffled, lest one get all the glass.
+  uint group = gl_WorkGroupID.x * 7919u % gl_NumWorkGroups.x;
+  int entry = uSpan.x + int(group * gl_WorkGroupSize.x + gl_LocalInvocationID.x);
   uint both = texelFetch(uPixels, cell(uint(min(entry, uSpan.y - 1))), 0).x;
   pixel = ivec2(both & 0xffffu, both >> 16);
   seed = hash(both + (uint(uCorner.y) << 16) + uint(uCorner.x));
