@@ -87,6 +87,22 @@ export const FIGURES: Record<string, Figure> = {
       "--f-stop 2 --focus 0.38": { engine: "path", fStop: 2, focus: 0.38 },
     },
   },
+  surroundings: {
+    input: LAMP,
+    options: { shadow: true },
+    tiles: {
+      "--reflection": { reflection: true, background: "white" },
+      "--background radial-…": { reflection: true, background: "radial-gradient(#667, #112)" },
+      "--stage plinth": { stage: "plinth" },
+    },
+  },
+  materials: {
+    input: new TextEncoder().encode(JSON.stringify({ backlot: "scene", objects: [{ type: "sphere", radius: 0.03 }] })),
+    options: { shadow: true, occlusion: false },
+    tiles: Object.fromEntries(
+      ["gold", "steel", "glass", "rubber", "fabric"].map((name) => [name, { set: [`*.preset=${name}`] }]),
+    ),
+  },
   edits: {
     input: LAMP,
     options: { margin: 0.12 },

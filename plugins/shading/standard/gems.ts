@@ -3,9 +3,10 @@ import { Box, type Drawable, type Geometry, type GpuBuffer, type PassContext, ve
 import { piecesOf } from "./pieces.ts";
 import { isDenseGlass, LEAST_DENSE_IOR, thicknessOf } from "./solids.ts";
 
-/** A brilliant has 57, and its girdle may add a hundred. A prism has fewer, and a ball has more. */
-const FEWEST_FACETS = 12;
+/** A brilliant has 57, and its girdle may add a hundred. A ball has more. */
 const MOST_FACETS = 256;
+/** Of its area. A block or a prism has more there, however it is bevelled, and one sees through it. */
+const MOST_IN_SIX_FACETS = 0.65;
 const MOST_TRIANGLES = 2000;
 /** As a part of a stone's size: how far a corner may lie off the plane of its facet, and outside that of another. */
 const FLATNESS = 5e-4;
@@ -24,17 +25,23 @@ function planesOf(triangles: number[][][]): number[][] {
   const size = Math.max(...Box.around(triangles.flat(2)).size);
   const heightOver = (plane: number[], point: number[]): number => (vec3.dot(plane, point) - plane[3]) / size;
   const planes: number[][] = [];
+  const areas: number[] = [];
   for (const [a, b, c] of triangles) {
     const face = vec3.cross([], vec3.subtract([], b, a), vec3.subtract([], c, a)) as number[];
     const isOn = (plane: number[]): boolean =>
       [a, b, c].every((point) => Math.abs(heightOver(plane, point)) < FLATNESS);
-    if (vec3.length(face) < (FLATNESS * size) ** 2 || planes.some(isOn)) continue;
+    if (vec3.length(face) < (FLATNESS * size) ** 2) continue;
     const normal = vec3.normalize([], face) as number[];
-    if (planes.push([...normal, vec3.dot(normal, a)]) > MOST_FACETS) return [];
+    const known = planes.findIndex(isOn);
+    const facet = known >= 0 ? known : planes.push([...normal, vec3.dot(normal, a)]) - 1;
+    if (facet === MOST_FACETS) return [];
+    areas[facet] = (areas[facet] ?? 0) + vec3.length(face);
   }
   const corners = triangles.flat();
   const isConvex = planes.every((plane) => corners.every((point) => heightOver(plane, point) < DENT));
-  return isConvex && planes.length >= FEWEST_FACETS ? planes : [];
+  const sumOf = (some: number[]): number => some.reduce((sum, area) => sum + area, 0);
+  const isBlock = sumOf(areas.toSorted((a, b) => b - a).slice(0, 6)) > MOST_IN_SIX_FACETS * sumOf(areas);
+  return isConvex && !isBlock ? planes : [];
 }
 
 function stonesOf(mesh: Geometry): Stones {

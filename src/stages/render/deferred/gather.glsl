@@ -11,9 +11,9 @@ void main() {
   float side = gl_FrontFacing ? 1.0 : -1.0;
   vec3 across = dFdx(vFromCamera), up = dFdy(vFromCamera);
 #ifdef HAS_NORMALS
-  // Where a pixel's centre lies outside its triangle, the normal may be longer than 1.
-  r.normal = side * vNormal / max(1.0, max(abs(vNormal.x), max(abs(vNormal.y), abs(vNormal.z))));
-  r.bend = sqrt(sqrt(normalVarianceOf(vNormal) / MOST_NORMAL_VARIANCE));
+  r.normal = side * clamp(interpolateAtCentroid(vNormal), -1.0, 1.0);
+  vec3 toEye = uOrthographic ? uCameraBack : quickNormalize(-vFromCamera, uCameraBack);
+  r.bend = sqrt(sqrt(normalVarianceOf(vNormal, across, up, toEye) / MOST_NORMAL_VARIANCE));
 #else
   r.normal = safeNormalize(cross(safeNormalize(across, vec3(0.0)), safeNormalize(up, vec3(0.0))), uCameraBack);
 #endif

@@ -22,8 +22,8 @@ Surface readSurface() {
   s.across = dFdx(vFromCamera);
   s.up = dFdy(vFromCamera);
 #if defined(IS_TRIANGLES) && defined(HAS_NORMALS)
-  s.normal = quickNormalize(gl_FrontFacing ? vNormal : -vNormal, s.toEye);
-  s.normalVariance = normalVarianceOf(vNormal);
+  s.normal = quickNormalize(s.side * COVERED_NORMAL, s.toEye);
+  s.normalVariance = normalVarianceOf(vNormal, s.across, s.up, s.toEye);
 #elif defined(IS_TRIANGLES)
   s.normal = faceNormalOf(s);
 #elif defined(HAS_NORMALS)

@@ -30,12 +30,26 @@ vec3 mappedNormal(mat3 frame, vec4 texel, float strength) {
   return quickNormalize(frame * ((2.0 * texel.xyz - 1.0) * vec3(strength, strength, 1.0)), frame[2]);
 }
 
-const float MOST_NORMAL_VARIANCE = 0.18;
+const float MOST_NORMAL_VARIANCE = 0.05;
 
-// From a normal's slopes across the screen. A gentle curve gets none, so that a mirror stays sharp.
-float normalVarianceOf(vec3 normal) {
-  vec3 across = dFdx(normal), up = dFdy(normal);
-  return clamp(0.3 * (dot(across, across) + dot(up, up)) / max(dot(normal, normal), 1e-12) - 0.001, 0.0, MOST_NORMAL_VARIANCE);
+// A pixel's centre may lie far outside a thin triangle, where its normal would point anywhere.
+#if defined(HAS_NORMALS) && defined(MULTISAMPLED)
+#define COVERED_NORMAL interpolateAtCentroid(vNormal)
+#else
+#define COVERED_NORMAL vNormal
+#endif
+
+// How far a normal turns, squared, over a step that would be one pixel long if it faced the eye. The step itself grows
+// without bound at an outline, and would blur every rim.
+float turnOver(vec3 turn, vec3 step, vec3 toEye) {
+  float slant = dot(safeNormalize(step, vec3(0.0)), toEye);
+  return dot(turn, turn) * (1.0 - slant * slant);
+}
+
+// A curve whose radius is over some seven pixels gets none, so that a mirror stays sharp.
+float normalVarianceOf(vec3 normal, vec3 across, vec3 up, vec3 toEye) {
+  float square = turnOver(dFdx(normal), across, toEye) + turnOver(dFdy(normal), up, toEye);
+  return clamp(0.1 * square / max(dot(normal, normal), 1e-12) - 0.003, 0.0, MOST_NORMAL_VARIANCE);
 }
 
 // A float's bits hold its logarithm: the whole part exactly, and the rest within 0.008 once a parabola bends it.
