@@ -190,5 +190,6 @@ export { about, BacklotError, invalid, refuse } from "./src/base/errors.ts";
 export { filesBelow, isWithin } from "./src/base/files.ts";
 export { parseJson, readJson } from "./src/base/json.ts";
 export { validate } from "./src/base/validate.ts";
+export { checkNameOrFile } from "./src/plugin/name_or_file.ts";
 export { checkChoice, checkKeys, quote, suggest } from "./src/base/names.ts";
 export { matching } from "./src/base/patterns.ts";

@@ -30,7 +30,7 @@ export type SceneDescription = {
   supersample?: number;
   /** blur by depth, as a full-frame lens at f/N does */
   fStop?: number | SceneValueKeys;
-  /** the depth that is sharp (default: the middle of the scene) */
+  /** the depth that is sharp (default: that of the target, or of the model's middle) */
   focus?: number | SceneValueKeys;
   /** blur motion over this part of a frame's time; 0.5 is usual in films */
   shutter?: number;
@@ -40,7 +40,7 @@ export type SceneDescription = {
   envRotation?: number | SceneValueKeys;
   /** turn the environment with the camera (default: a studio, in spins and at angles) */
   envFollow?: boolean;
-  /** stand the model on a panorama's ground, which was photographed from this height (default 1.6) */
+  /** stand the model on a panorama's ground, which was photographed from this height (default 1.6, or more for a large model) */
   envGround?: boolean | number;
   /** scale the environment's light */
   envIntensity?: number | SceneValueKeys;

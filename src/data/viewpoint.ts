@@ -59,16 +59,15 @@ export function openCvViewOf(camera: Matrix): Matrix {
 /** Half the height of a full-frame sensor, in metres. */
 const HALF_SENSOR = 0.012;
 
-/** The radius of a full-frame lens at an f-number, and the depth that is sharp: as given, or else that of `middle`. */
+/** The radius of a full-frame lens at an f-number, and the depth that is sharp. `focus` is a depth, or a point. */
 export function thinLensOf(
   { view, projection, orthographic }: Viewpoint,
-  middle: Vec3,
-  fStop?: number,
-  focus?: number,
+  fStop: number | undefined,
+  focus: number | Vec3,
 ): { radius: number; focus: number } {
-  const depth = -transformPoint(middle, view)[2];
+  const depth = typeof focus === "number" ? focus : -transformPoint(focus, view)[2];
   const radius = fStop && !orthographic ? HALF_SENSOR * projection[5] / (2 * fStop) : 0;
-  return { radius, focus: focus ?? (depth > 0 ? depth : 1e29) };
+  return { radius, focus: depth > 0 ? depth : 1e29 };
 }
 
 /** A camera with reversed depth. `near` is needed, and so is `far` unless it is a perspective one. */

@@ -71,6 +71,8 @@ export interface Shot {
   random(...keys: (string | number)[]): () => number;
   /** The box around what the automatic camera holds of the scene, over its whole motion. */
   bounds(): Box;
+  /** The job's target, or the input's middle on a stage. It is undefined where the whole scene is the subject. */
+  focus(): Vec3 | undefined;
   /** The distance from a point to the furthest vertex that the automatic camera holds. */
   reach(from: Vec3): number;
   /** Loads another model, which goes with the shot. Whatever is added to the scene is framed too. */

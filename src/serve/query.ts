@@ -41,6 +41,11 @@ export function fieldsIn(
     fields[name] = valueOf(name, open[name], path ?? text, fields[name]);
   }
   return mapPaths(checkFields(fields, open), open, (path, { inline }, name) => {
+    const isFolder = path.endsWith("/") && !chosen.has(`${name} ${path}`);
+    checkArgument(
+      !isFolder,
+      `a request cannot name a folder, as ${quote(path)}. Name each file, or send a scene file.`,
+    );
     // It stands for the form's file of that name, which only a renderer's process can look for.
     if (isForm && inline && !chosen.has(`${name} ${path}`)) return { name: path, bytes: new Uint8Array() };
     const known = Object.keys(files[name] ?? {});

@@ -1,6 +1,7 @@
 // Sets up one input: its scene, which the job's features dress, and the plan of its frames.
 import { resolve } from "node:path";
 import { about, BacklotError, checkArgument } from "../base/errors.ts";
+import type { Vec3 } from "../base/math.ts";
 import { quote } from "../base/names.ts";
 import { matching } from "../base/patterns.ts";
 import { randomStream } from "../base/random.ts";
@@ -24,6 +25,7 @@ import { findSubject, type Subject } from "../scene/subject.ts";
 import { placeCameras } from "./cameras.ts";
 import { depthScaleFor } from "./depth_scale.ts";
 import { Direction } from "./direction.ts";
+import { targetPointOf } from "./framing.ts";
 import type { ShotContext } from "./input.ts";
 import { lensFor } from "./lens.ts";
 import type { Look } from "./look.ts";
@@ -125,6 +127,7 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
   const sources = [...typeof task.input === "string" ? [resolve(task.input)] : [], ...model.files, ...look.sources];
   const changes: ((frame: number, place: FramePlace) => void)[] = [];
   let planned: Plan | undefined = undefined;
+  let focus: Vec3 | undefined;
 
   const shot: Shot = {
     scene,
@@ -144,6 +147,7 @@ async function setUp(context: ShotContext, model: Model, look: Look, run: Run): 
     },
     random: (...keys) => randomStream([job.seed, task.name, ...keys]),
     bounds: () => subject().box,
+    focus: () => focus ??= targetPointOf(job) ?? (shot.stage || job.target ? framed().box.center : undefined),
     reach: (from) => reachOf(subject().points, from),
     use: (held) => stack.use(held),
     warn: (message) => onWarning(`${quote(model.name)}: ${message}`),

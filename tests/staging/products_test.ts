@@ -55,6 +55,13 @@ test("a folder of maps is one material, by flag and in a scene", async () => {
   assertNear((await draw(ball({}), { set: { "ball.preset": folder.path("maps/") } })).color, expected.color, 2);
   assertNear((await draw(folder.write("a.json", JSON.stringify(ball("maps/"))))).color, expected.color, 2);
 
+  // The material's own name may hold a map's word.
+  for (const [kind, color] of [["diff", RED], ["anisotropy_strength", WHITE], ["anisotropy_rotation", WHITE]]) {
+    folder.write(`linen/rough_linen_${kind}_1k.png`, await one(color));
+  }
+  const linen = await draw(ball({}), { set: { "ball.preset": folder.path("linen/") } });
+  assertNear(linen.color, (await draw(ball({ color: "red", roughness: 0.5 }))).color, 2);
+
   folder.write("maps/oak_diff.png", await one(RED));
   await assertFails(draw(folder.path("a.json")), "INVALID_INPUT", /two color maps/);
   await assertFails(draw(ball("../")), "OUTSIDE_ROOT");

@@ -175,3 +175,38 @@ test("a highlight on a thin wire does not break into dashes", async () => {
   const columns = Array.from({ length: 64 }, (_, x) => sumOf(channel(picture, 0).filter((_, at) => at % 64 === x)));
   assert.ok(Math.min(...columns) > 20, `${columns}`);
 });
+
+test("a gradient takes CSS's corners, angles, circles and places", async () => {
+  const speck = scene([{ type: "box", material: { opacity: 0 } }]);
+  // Each gives the part of the way from black to white at pixel 15, 7 of 64 by 32.
+  const [x, y] = [15.5, 7.5];
+  const parts = {
+    "linear-gradient(to top right": (x / 64 + 1 - y / 32) / 2,
+    "linear-gradient(0.5turn": y / 32,
+    "radial-gradient(at center": Math.hypot(x / 32 - 1, y / 16 - 1) / Math.SQRT2,
+    "radial-gradient(circle at 25% bottom": Math.hypot(x - 16, y - 32) / Math.hypot(48, 32),
+  };
+  for (const [opening, part] of Object.entries(parts)) {
+    const picture = await draw(speck, { size: [64, 32], background: `${opening}, black, white)` });
+    assertNear(pixel(picture, 15, 7)[0], 255 * part, 1, opening);
+  }
+  await assertFails(draw(speck, { background: "radial-gradient(at 3px, red, blue)" }), "INVALID_ARGUMENT", /no way/);
+});
+
+test("a stage neither takes the focus nor hides the model from below, and a close-up's shadow has no border", async () => {
+  const ring = scene([{ type: "box", scale: 0.02, material: { shader: "Unlit", color: "red" } }]);
+  const job = { stage: "plinth", tonemap: "none", size: 32, angle: "front", margin: 0.25 };
+  for (const engine of ENGINES) {
+    assertNear(pixel(await draw(ring, { ...engine, ...job, fStop: 11 }), 11, 16), [255, 0, 0, 255], 2);
+  }
+  const below = await draw(ring, { ...job, angle: "bottom", stageColor: "lime" });
+  assert.deepEqual([pixel(below), pixel(below, 0, 0)], [[255, 0, 0, 255], [0, 255, 0, 255]]);
+  await assertFails(draw(ring, { stage: "plint" }), "INVALID_ARGUMENT", /Did you mean "plinth"/);
+
+  const table = scene([
+    { type: "box", width: 4, height: 0.1, depth: 4, position: [0, 1, 0] },
+    { type: "box", name: "foot", scale: 0.1 },
+  ]);
+  const close = await draw(table, { target: "foot", shadow: true, background: "white" });
+  assert.ok(pixel(close, 0, 63)[0] < 200);
+});

@@ -1,5 +1,5 @@
 // Lays a job's ground.
-import { type JobValues, MIRROR_FLOOR, type Node, SHADOW_CATCHER, type Shot } from "../../../plugin.ts";
+import { type JobValues, MIRROR_FLOOR, type Node, SHADOW_CATCHER, type Shot, toVec3 } from "../../../plugin.ts";
 import { groundShadow, placeGround } from "./ground.ts";
 import { floorReflection } from "./mirror.ts";
 import type { SHADOW_OPTIONS } from "./mod.ts";
@@ -27,12 +27,23 @@ export function layGround(shot: Shot, { shadowStrength, shadowSoftness, reflecti
   shot.view.margin ??= MARGIN_ON_MIRROR;
 }
 
-/** A picture of a product ends cleanly. One of a place does not, nor do views that must agree with each other. */
-export function fadeWithinFrame({ scene, ground, plan }: Shot, job: Job): void {
+/** Whether the middle of a side of the subject's box lies outside the frame. */
+function isCloseUp({ plan, bounds }: Shot, job: Job): boolean {
+  if (!plan.isGiven && !job.target && !job.frameBox) return false;
+  const { camera, size } = plan.at(0);
+  const { toPixel } = camera.projector(size);
+  const { center, min, max } = bounds();
+  const middles = [min, max].flatMap((corner) => corner.map((value, axis) => toVec3(center.with(axis, value))));
+  return middles.some((point) => !toPixel(point)?.every((place, axis) => place >= 0 && place <= size[axis]));
+}
+
+/** A picture of a whole product ends cleanly. One of a place does not, nor do views that must agree with each other. */
+export function fadeWithinFrame(shot: Shot, job: Job): void {
+  const { scene, ground, plan } = shot;
   const { lens } = plan.at(0).camera;
   const isCurved = job.lens || job.distortion || !["perspective", "orthographic"].includes(lens.type);
   const isPlace = ground || scene.background === "env" || scene.background === "environment";
-  if (isCurved || isPlace || job.frameLayout.cameras === "several" || job.dataset) return;
+  if (isCurved || isPlace || job.frameLayout.cameras === "several" || job.dataset || isCloseUp(shot, job)) return;
   for (const { material } of scene.children.flatMap(({ parts }) => parts)) {
     const { keywords } = material.snapshot().state;
     if (keywords.includes(SHADOW_CATCHER) || keywords.includes(MIRROR_FLOOR)) material.setFloat("_FrameFade", 1);

@@ -1,16 +1,13 @@
-import { existsSync } from "node:fs";
-import { basename, extname } from "node:path";
 import {
   BacklotError,
   Box,
+  checkNameOrFile,
   Environment,
   type JobFeature,
   type JobValues,
   type Options,
-  quote,
   type Shot,
   STUDIOS,
-  suggest,
   type Texture,
 } from "../../../plugin.ts";
 
@@ -38,7 +35,8 @@ export const ENVIRONMENT_OPTIONS = {
     of: [{ type: "boolean" }, { type: "number", min: 1e-6 }],
     inScene: "fixed",
     value: "height",
-    help: "stand the model on a panorama's ground, which was photographed from this height (default 1.6)",
+    help:
+      "stand the model on a panorama's ground, which was photographed from this height (default 1.6, or more for a large model)",
   },
   envIntensity: {
     group: "Look",
@@ -81,7 +79,8 @@ export const groundingFeature: JobFeature<typeof ENVIRONMENT_OPTIONS> = {
   dress({ scene, bounds }, { envGround }) {
     const { center, min, size, isEmpty } = envGround ? bounds() : new Box();
     if (isEmpty) return;
-    const height = envGround === true ? USUAL_HEIGHT : envGround as number;
+    // From a tripod's height, the ground under a larger model would be mere streaks.
+    const height = envGround === true ? Math.max(USUAL_HEIGHT, Math.max(...size) / 3) : envGround as number;
     const radius = Math.max(DOME_RADIUS * height, 4 * Math.hypot(...size));
     scene.background = "environment";
     scene.settings.environmentGround = { center: [center[0], min[1], center[2]], height, radius };
@@ -114,10 +113,7 @@ export const environmentFeature: JobFeature<typeof ENVIRONMENT_OPTIONS, Texture 
   async prepare({ env }, { texture, preload }) {
     if (env === "none") return undefined;
     const isFile = env !== undefined && !STUDIOS.some((name) => name === env);
-    if (isFile && typeof env === "string" && !extname(env) && !existsSync(env)) {
-      const name = basename(env);
-      throw new BacklotError("INVALID_ARGUMENT", `${quote(name)} is no studio and no file. ${suggest(name, STUDIOS)}`);
-    }
+    if (isFile) checkNameOrFile("studio", env, STUDIOS);
     const panorama = isFile ? texture(env) : undefined;
     const loading = preload(new Environment(panorama ?? env as string));
     // A studio cannot fail, so nothing waits for it here.

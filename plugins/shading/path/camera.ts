@@ -16,7 +16,7 @@ export function cameraValues(
   const uPixelToCamera = [...undone(2 / size[0], 0), ...undone(0, 2 / size[1]), ...undone(shiftX - 1, shiftY - 1)];
   const near = orthographic ? (p[14] - 1) / p[10] : p[14] / (1 + p[10]);
   const far = Math.min(p[14] / p[10], 1e29);
-  const lens = thinLensOf(viewpoint, centre, fStop, focus);
+  const lens = thinLensOf(viewpoint, fStop, focus ?? centre);
   const uLens = [near, far, lens.focus, lens.radius];
   return { uCorner: [tile.x, tile.y], uEye, uCameraAxes, uPixelToCamera, uParallel: +orthographic, uLens };
 }

@@ -12,7 +12,7 @@ const path: () => Plugin = definePlugin(import.meta, () => ({
       options: PATH_OPTIONS,
       update(shot, job) {
         const { engine, samples, noise, denoise, bounces } = job;
-        const { fStop, focus } = job as { fStop?: number; focus?: number };
+        const { fStop, focus = fStop && shot.focus() } = job as { fStop?: number; focus?: number };
         if (engine !== "path") return;
         shot.scene.settings.path = { samples, noise, denoise, bounces, fStop, focus };
       },

@@ -1,4 +1,4 @@
-import { BacklotError, checkKeys, type OptionType, type View } from "../../../plugin.ts";
+import { BacklotError, checkKeys, type OptionType, type Vec3, type View } from "../../../plugin.ts";
 import { PATH_OPTIONS } from "./options.ts";
 
 /** What `scene.settings.path` may hold. */
@@ -8,7 +8,8 @@ export interface PathSettings {
   denoise: boolean;
   bounces: number;
   fStop?: number;
-  focus?: number;
+  /** A depth, or a point. */
+  focus?: number | Vec3;
 }
 
 const LENS = { fStop: { type: "number", min: 0.01 }, focus: { type: "number", min: 1e-9 } } as const;
@@ -16,6 +17,7 @@ const DEFAULTS = { noise: 1, denoise: true, bounces: 32 };
 
 /** A script sets them with no job to check them. */
 function check(name: string, value: unknown, option: OptionType): void {
+  if (name === "focus" && Array.isArray(value) && value.length === 3 && value.every(Number.isFinite)) return;
   const { min = 0, max = Number.MAX_VALUE } = option as { min?: number; max?: number };
   const whole = option.type === "integer";
   const flag = option.type === "boolean";

@@ -33,7 +33,7 @@ function drawPose({ view, sum, drawScene, progress }: PassContext): Promise<GpuT
   const samples = view.live ? 1 : Math.ceil(SAMPLES * supersample ** 2 / poses);
   const solid = view.drawables.filter((drawable) => !catchesShadows(drawable) && !mirrorsScene(drawable));
   const { center, isEmpty } = solid.reduce((all, { bounds }) => all.addBox(bounds), new Box());
-  const { radius, focus } = thinLensOf(view.viewpoint, isEmpty ? [0, 0, 0] : center, fStop, given);
+  const { radius, focus } = thinLensOf(view.viewpoint, fStop, given ?? (isEmpty ? [0, 0, 0] : center));
   return sum({ samples }, async ({ target, viewpoint, sample }) => {
     // A spiral covers the lens evenly, and each pose has some of its middle and some of its rim.
     const turn = sample * poses + pose;

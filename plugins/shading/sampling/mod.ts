@@ -27,7 +27,7 @@ export const SAMPLING_OPTIONS = {
     min: 1e-9,
     value: "distance",
     needs: { fStop: true },
-    help: "the depth that is sharp (default: the middle of the scene)",
+    help: "the depth that is sharp (default: that of the target, or of the model's middle)",
   },
   shutter: {
     group: "Motion",
@@ -49,7 +49,7 @@ const sampling: () => Plugin = definePlugin(import.meta, () => ({
       options: SAMPLING_OPTIONS,
       overrules: ({ engine = "raster" }) =>
         engine === "raster" ? undefined : { supersample: "on any engine but the rasteriser" },
-      update(shot, { engine = "raster", supersample = 1, fStop, focus, shutter }) {
+      update(shot, { engine = "raster", supersample = 1, fStop, focus = fStop && shot.focus(), shutter }) {
         shot.shutter = shutter;
         if (engine !== "raster" || !(supersample > 1 || fStop || shutter)) return;
         shot.scene.technique = fStop || shutter ? "blurred" : "supersampled";

@@ -2,8 +2,10 @@
 #include <output>
 
 uniform sampler2D uPicture;
-// The way that a gradient runs, or 0 for one that spreads from the middle.
-uniform vec2 uWay;
+uniform int uRadial;
+// Where a gradient starts, and the way to its end or its two radii. In pixels, from the top left corner.
+uniform vec2 uOrigin;
+uniform vec2 uReach;
 uniform vec4 uColors[8];
 uniform float uPlaces[8];
 uniform int uStops;
@@ -18,7 +20,8 @@ vec4 shownAt(vec2 frame) {
   vec2 span = frame / vec2(textureSize(uPicture, 0));
   return texture(uPicture, 0.5 + (vUv - 0.5) * span / max(span.x, span.y));
 #else
-  float place = uWay == vec2(0.0) ? sqrt(2.0) * length(vUv - 0.5) : 0.5 + dot((vUv - 0.5) * frame, uWay) / dot(frame, abs(uWay));
+  vec2 away = vec2(vUv.x, 1.0 - vUv.y) * frame - uOrigin;
+  float place = uRadial == 1 ? length(away / uReach) : dot(away, uReach) / dot(uReach, uReach);
   vec4 color = uColors[0];
   for (int stop = 1; stop < uStops; stop++) {
     color = mix(color, uColors[stop], clamp((place - uPlaces[stop - 1]) / max(uPlaces[stop] - uPlaces[stop - 1], 1e-6), 0.0, 1.0));

@@ -1,4 +1,4 @@
-import { Material, RADIANS_PER_DEGREE, Shader, type Shot, Texture } from "../../../plugin.ts";
+import { Material, Shader, type Shot, Texture } from "../../../plugin.ts";
 import fragment from "./backdrop.glsl" with { type: "text" };
 import { readGradient } from "./gradient.ts";
 
@@ -15,9 +15,9 @@ export function painterFor({ scene, size, use }: Shot): (background: string | Te
       material.enableKeyword("PICTURE").setTexture("uPicture", background, { wrap: "clamp" });
       return;
     }
-    const { angle, colors, places } = readGradient(background);
-    const way = angle === undefined ? [0, 0] : [Math.sin, Math.cos].map((part) => part(angle * RADIANS_PER_DEGREE));
-    material.disableKeyword("PICTURE").setVector("uWay", way).setInt("uStops", places.length);
+    const { isRadial, origin, reach, colors, places } = readGradient(background, size);
+    material.disableKeyword("PICTURE").setInt("uRadial", Number(isRadial)).setInt("uStops", places.length);
+    material.setVector("uOrigin", origin).setVector("uReach", reach);
     material.setVectorArray("uColors", colors).setFloatArray("uPlaces", places);
   };
 }

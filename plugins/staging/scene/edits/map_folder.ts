@@ -20,15 +20,25 @@ type Kind = keyof typeof KINDS;
 const wordsOf = (path: string): string[] =>
   posix.parse(path).name.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase().split(/[^a-z]+/);
 
-/** The last word that tells decides, since the first may be the material's own name, as in `metal_plate_diff`. */
-function kindOf(path: string): Kind | undefined {
-  const words = wordsOf(path).join(" ").replace("occlusion roughness metallic", "orm").replace(
-    "metallic roughness",
-    "orm",
-  );
-  const kindOfWord = (word: string): Kind | undefined =>
-    (Object.keys(KINDS) as Kind[]).find((kind) => KINDS[kind].split(" ").includes(word));
-  return words.split(" ").map(kindOfWord).findLast(Boolean);
+const kindOfWord = (word: string): Kind | undefined =>
+  (Object.keys(KINDS) as Kind[]).find((kind) => KINDS[kind].split(" ").includes(word));
+
+/** How many of its first words are the material's own name, as in `rough_linen_diff`: those that a sure map shares. */
+function nameLength(words: string[], pictures: string[]): number {
+  const lengths = pictures.map(wordsOf).map((other) => {
+    const shared = other.findIndex((word, at) => word !== words[at]);
+    const isSure = other.slice(shared).some((word) => ["color", "normal"].includes(kindOfWord(word)!));
+    return shared > 0 && isSure ? shared : 0;
+  });
+  return Math.max(...lengths);
+}
+
+/** The last word that tells decides. */
+function kindOf(path: string, pictures: string[]): Kind | undefined {
+  const words = wordsOf(path);
+  const ending = words.slice(nameLength(words, pictures)).join(" ");
+  const packed = ending.replace(/occlusion roughness metallic|metallic roughness/, "orm");
+  return packed.split(" ").map(kindOfWord).findLast(Boolean);
 }
 
 const isDirectX = (path: string): boolean => /\b(normaldx|dx|direct ?x)\b/.test(wordsOf(path).join(" "));
@@ -36,7 +46,7 @@ const isDirectX = (path: string): boolean => /\b(normaldx|dx|direct ?x)\b/.test(
 /** `names` are the files in the folder, which the preset names in turn. */
 export function presetOfFolder(folder: string, names: string[]): Preset {
   const pictures = names.filter((name) => PICTURES.includes(posix.extname(name).toLowerCase()) && !name.includes("/"));
-  const byKind = Map.groupBy(pictures.toSorted(), kindOf);
+  const byKind = Map.groupBy(pictures.toSorted(), (name) => kindOf(name, pictures));
   // A library's preview is called after the material alone, which may be `Metal032`.
   const isPreview = (name: string): boolean => pictures.some((other) => other.startsWith(`${posix.parse(name).name}_`));
   function only(kind: Kind): string | undefined {

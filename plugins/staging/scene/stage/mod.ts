@@ -1,6 +1,7 @@
 /** Stands each of a job's inputs in one scene, so that a folder of products is shot on the same set. */
 import {
   BacklotError,
+  checkNameOrFile,
   definePlugin,
   isWithin,
   type Model,
@@ -52,6 +53,11 @@ function placeReady(shot: Shot, stage: Model): void {
   shot.view.margin ??= MARGIN_ON_READY_STAGE;
 }
 
+/** A plinth would hide the input from a camera under it. */
+function hideFromBelow({ stage, plan, eachFrame }: Shot): void {
+  if (stage) eachFrame((frame) => stage.visible = plan.at(frame).camera.worldPosition[1] >= stage.position[1]);
+}
+
 const slotsOf = (stage: Model): Node[] => [...stage.walk()].filter(({ name }) => [SLOT, FITTED_SLOT].includes(name));
 
 function standUpright(model: Model): void {
@@ -72,7 +78,13 @@ function place(shot: Shot, stage: Model): void {
 
 const stage: () => Plugin = definePlugin(import.meta, () => ({
   name: "stage",
-  job: (jobs) =>
+  job(jobs) {
+    jobs.add<typeof STAGE_OPTIONS>({
+      phase: "finish",
+      dress(shot, { stage }) {
+        if (readyNameOf(stage)) hideFromBelow(shot);
+      },
+    });
     jobs.add({
       options: STAGE_OPTIONS,
       phase: "stage",
@@ -80,6 +92,7 @@ const stage: () => Plugin = definePlugin(import.meta, () => ({
         if (stage === undefined) return undefined;
         const name = readyNameOf(stage);
         if (name) return await load((await import("./ready.ts")).readyStage(name, stageColor) as never);
+        checkNameOrFile("stage", stage, READY_STAGES);
         // Whoever checked the path did so where it really leads. A missing file is left for the loader to name.
         const file = typeof stage === "string" ? await Deno.realPath(stage).catch(() => stage) : stage;
         const isRooted = typeof root === "string" &&
@@ -91,14 +104,17 @@ const stage: () => Plugin = definePlugin(import.meta, () => ({
           `${quote(model.name)} has several places for the input, and may have one`,
         );
       },
-      dress(shot, { up, stage: given }, stage) {
+      dress(shot, { up, stage: given, stageColor = USUAL_COLOR, background }, stage) {
         if (!stage) return;
+        // It shows where the stage does not: from below, and under the floor's edge in a level view.
+        if (readyNameOf(given) && background === undefined) shot.scene.background = stageColor;
         if (readyNameOf(given)) return placeReady(shot, shot.use(stage.clone()));
         // The job's coordinates are the stage's, so they are no reason to leave the input lying as its file has it.
         if (up === undefined) standUpright(shot.model);
         place(shot, shot.use(stage.clone()));
       },
-    }),
+    });
+  },
 }));
 
 export default stage;
