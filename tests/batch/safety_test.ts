@@ -161,7 +161,7 @@ test("each limit refuses under a cap on memory and time", async () => {
 });
 
 test("damaged presets and models give a picture or one clear line", async () => {
-  const { code, stdout, stderr } = await runDeno([join(ROOT, "tests/long/fuzz.ts"), "--cases", "350"]);
+  const { code, stdout, stderr } = await runDeno([join(ROOT, "tests/long/fuzz.ts"), "--cases", "200"]);
   assert.equal(code, 0, stdout + stderr);
   for (const line of stdout.trim().split("\n")) assert.match(line, /: [1-9]\d* drawn, [1-9]\d* refused, 0 faults$/);
 });

@@ -15,15 +15,10 @@ export function readValues(bytes: Uint8Array, { size, type, offset, littleEndian
   return { width, height, depth, data };
 }
 
-/**
- * For each cube of `side` voxels, with `overlap` more around it: its greatest value, its greatest magnitude, and two
- * zeros that fill a texel.
- */
-export function peaksOf({ width, height, depth, data }: Values, side: number, overlap: number): Values {
-  const [across, along, up] = [width, height, depth].map((length) => Math.ceil(length / side));
+function fillPeaks(grid: Values, { width, height, depth, data }: Values, side: number, overlap: number): void {
+  const { width: across, height: along, data: peaks } = grid;
   const first = (cube: number): number => Math.max(0, cube * side - overlap);
   const end = (cube: number, length: number): number => Math.min(length, (cube + 1) * side + overlap);
-  const peaks = new Float32Array(4 * across * along * up);
   for (let index = 0; index < peaks.length / 4; index++) {
     const i = index % across;
     const j = Math.floor(index / across) % along;
@@ -42,7 +37,18 @@ export function peaksOf({ width, height, depth, data }: Values, side: number, ov
     peaks[4 * index] = greatest;
     peaks[4 * index + 1] = Math.max(greatest, -least);
   }
-  return { width: across, height: along, depth: up, data: peaks };
+}
+
+/**
+ * For each cube of `side` voxels, with `overlap` more around it: its greatest value, its greatest magnitude, and two
+ * zeros that fill a texel.
+ */
+export function peaksOf(values: Values, side: number, overlap: number): Values {
+  const [width, height, depth] = [values.width, values.height, values.depth].map((length) => Math.ceil(length / side));
+  // It is made apart from the hot loop: compiled with that by Maglev in V8 15.0, two results at times shared their size.
+  const peaks = { width, height, depth, data: new Float32Array(4 * width * height * depth) };
+  fillPeaks(peaks, values, side, overlap);
+  return peaks;
 }
 
 /** Zeroes values that are not finite, since filtering would spread them. If there are any, gives a mask of the rest. */
