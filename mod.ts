@@ -65,6 +65,7 @@ export { Scene } from "./src/scene/scene.ts";
 
 // The types that those mention.
 export type { BloomOptions } from "./plugins/effects/bloom/look.ts";
+export type { FloorReflectionOptions } from "./plugins/effects/ground_shadow/mirror.ts";
 export type { GroundShadowOptions } from "./plugins/effects/ground_shadow/ground.ts";
 export type {
   OverlayOptions,

@@ -133,7 +133,7 @@ export type { Lens } from "./src/data/view.ts";
 export { includedFiles } from "./src/material/glsl.ts";
 export { Material } from "./src/material/material.ts";
 export type { PropertyOptions } from "./src/material/properties.ts";
-export { Shader } from "./src/material/shader.ts";
+export { Shader, type ShaderOptions } from "./src/material/shader.ts";
 export { materialOfPreset, parsePreset, type Preset, type PresetSources } from "./src/material/preset.ts";
 export type { TextureOptions } from "./src/material/sampling.ts";
 export { copyAsRgba, Texture } from "./src/material/texture.ts";

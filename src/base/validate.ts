@@ -26,15 +26,17 @@ function explain(issue: z.core.$ZodIssue, path: PropertyKey[] = []): { path: Pro
   return meant ? explain(firstOf(meant), here) : { path: here, message: issue.message };
 }
 
-/** Parses by a schema, or throws one line that names the first wrong field. */
-export function validate<Schema extends z.ZodType>(
-  schema: Schema,
+/** Parses by a zod schema, or throws one line that names the first wrong field. */
+export function validate<Output>(
+  schema: {
+    safeParse(value: unknown): { success: true; data: Output } | { success: false; error: { issues: object[] } };
+  },
   value: unknown,
   code: ErrorCode,
   fieldName: (path: string) => string = quote,
-): z.output<Schema> {
+): Output {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const { path, message } = explain(firstOf(result.error.issues));
+  const { path, message } = explain(firstOf(result.error.issues as z.core.$ZodIssue[]));
   throw new BacklotError(code, path.length > 0 ? `${fieldName(path.join("."))}: ${message}` : message);
 }

@@ -4,6 +4,7 @@ import { RADIANS_PER_DEGREE, toVec3, type Vec3, vec3 } from "../base/math.ts";
 import { directionOf, type ViewAngles } from "./framing.ts";
 import { areaVector, countPrimitives, type DrawnPart, isOneSided, isPlain, primitivesOf } from "./vertices.ts";
 
+/** The three-quarter view that the automatic camera takes of most things. */
 export const USUAL_ANGLES: ViewAngles = { azimuth: 35, elevation: 20 };
 /** Ratios of thickness to breadth: below the first a subject is a sheet, and below the second a slab or a rod. */
 const FLAT = 0.02;
