@@ -12,7 +12,9 @@ async function assertSeamless(renderer, scene, camera, options = {}) {
     [undefined, 48].map((tile) => renderer.render(scene, camera, { size: SIZE, tile, ...options })),
   );
   assert.ok(new Set(whole.color).size > 20);
-  assertNear(tiled.color, whole.color, 1);
+  // A moved viewport rounds otherwise, which straight alpha magnifies at the odd edge pixel. A seam is a whole row.
+  assertNear(tiled.color, whole.color, 2);
+  assert.ok(whole.color.filter((value, at) => Math.abs(value - tiled.color[at]) > 1).length <= 4);
   return [whole, tiled];
 }
 
