@@ -95,6 +95,7 @@ export { createViewpoint, thinLensOf } from "./src/data/viewpoint.ts";
 export type { GpuBuffer } from "./src/gpu/buffer.ts";
 export type { GpuTexture, TextureDescriptor, TextureFormat } from "./src/gpu/texture.ts";
 export {
+  boundsOf,
   catchesShadows,
   type Drawable,
   type DrawableMaterial,

@@ -36,9 +36,12 @@ export function isBytes(input: unknown): input is Bytes {
 
 export const isScene = (input: unknown): input is { backlot: unknown } => "backlot" in Object(input);
 
+/** Once a call has been through `callOf`, all that it holds in memory has this form. */
+export const isFileInMemory = (value: unknown): value is ModelBytes => Object(value).bytes instanceof Uint8Array;
+
 /** Whether it is what `sceneFileOf` made. JSON cannot pass for that, since it has no bytes. */
 export const isPacked = (input: unknown): input is ModelBytes =>
-  Object(input).bytes instanceof Uint8Array && typeof Object(input).folder === "string";
+  isFileInMemory(input) && typeof input.folder === "string";
 
 export const isPlainObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && [Object.prototype, null].includes(Object.getPrototypeOf(value));
@@ -125,7 +128,7 @@ export function pack(value: unknown, folder = "inline"): Packed {
       return name;
     }
     if (held instanceof Uint8Array) return attachFile({ bytes: held });
-    if (isPlainObject(held) && held.bytes instanceof Uint8Array) return attachFile(held);
+    if (isPlainObject(held) && isFileInMemory(held)) return attachFile(held);
     const shape = Array.isArray(held) ? shapeOf(held) : undefined;
     const isLong = shape && shape.reduce((count, side) => count * side) > LONGEST_LIST;
     const tensor = isLong ? { data: Float64Array.from((held as number[]).flat(Infinity)), shape } : tensorOf(held);

@@ -2,8 +2,9 @@
 // take a twentieth of a short job's time. `schema.ts` says the same as a JSON Schema.
 import { checkArgument } from "../base/errors.ts";
 import { quote, suggest } from "../base/names.ts";
+import { isFileInMemory } from "../data/bytes.ts";
 import type { Options, OptionType } from "../plugin/options.ts";
-import { hasExtension, isFileInMemory, isOfType } from "./paths.ts";
+import { hasExtension, isOfType } from "./paths.ts";
 
 /** What is wrong, and where. `unlike` says that the value is of another kind altogether. */
 interface Problem {

@@ -1,14 +1,12 @@
 // Finds the paths in a job, by the types of its options.
 import { hash } from "node:crypto";
 import type { ModelBytes } from "../data/asset.ts";
+import { isFileInMemory } from "../data/bytes.ts";
 import { type Assignments, listAssignments } from "../plugin/assignments.ts";
 import type { Options, OptionType } from "../plugin/options.ts";
 
 export type PathType = OptionType & { type: "path" };
 type Convert = (path: string, type: PathType, option: string) => string | ModelBytes;
-
-/** Once a call has been through `callOf`, all that it holds in memory has this form. */
-export const isFileInMemory = (value: unknown): value is ModelBytes => Object(value).bytes instanceof Uint8Array;
 
 /** Some fields as text that differs whenever they do. */
 export function textOf(fields: unknown): string {

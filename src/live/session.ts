@@ -1,7 +1,7 @@
 // A renderer and a scene that a client keeps open and changes. Its calls never overlap.
 import { resolve } from "node:path";
 import { checkArgument } from "../base/errors.ts";
-import type { Size } from "../base/math.ts";
+import { identity, type Size } from "../base/math.ts";
 import type { NumberArray } from "../base/npy.ts";
 import { valueIn } from "../data/description.ts";
 import type { Device } from "../gpu/devices.ts";
@@ -35,8 +35,6 @@ import type {
 } from "./protocol.ts";
 import { saveScene } from "./save.ts";
 import { Whole } from "./whole.ts";
-
-const UNMOVED = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 const TRIAL_SIZE = 4;
 const NEVER = new AbortController().signal;
@@ -160,7 +158,7 @@ export class Session implements AsyncDisposable {
       value: valueIn(this.#entry(key).fields, path) ?? null,
     }));
     // A pose can be set at once only where there is one already.
-    await this.change({ changes: restores.map((each) => ({ ...each, value: each.value ?? UNMOVED })) });
+    await this.change({ changes: restores.map((each) => ({ ...each, value: each.value ?? identity() })) });
     try {
       const { camera, options, arrange } = await this.#prepare({ ...drawing, changes: [] });
       const frames = this.#renderer.frames(this.#scene, camera, {

@@ -1,11 +1,11 @@
 import { checkArgument } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
+import { bytesIn } from "../base/npy.ts";
 import { Resource } from "../base/resource.ts";
 
 const WORD_BYTES = 4;
 
-const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
-  new Uint8Array(buffer, byteOffset, byteLength).slice();
+const bytesOf = (data: ArrayBufferView): Uint8Array => bytesIn(data).slice();
 
 /**
  * Memory on the device, which shaders read and write and meshes can be drawn from. Each renderer has its own copy,

@@ -1,5 +1,6 @@
 // What a pass sees of the scene's meshes and materials. All of it lives on the render Worker.
-import type { Box } from "../base/box.ts";
+import { Box } from "../base/box.ts";
+import type { Matrix } from "../base/math.ts";
 import type { Sampling } from "../data/image.ts";
 import type { RenderMode } from "../data/material.ts";
 import type { Topology } from "../data/mesh.ts";
@@ -82,6 +83,11 @@ export const SHADOW_CATCHER = "SHADOW_CATCHER";
  * `_Opacity`, and fading out towards its `_Height`. Each technique draws that in its own way.
  */
 export const MIRROR_FLOOR = "MIRROR_FLOOR";
+
+/** The box around some drawables: in the world, or after a matrix such as a view's. */
+export function boundsOf(drawables: readonly Pick<Drawable, "bounds">[], matrix?: Matrix): Box {
+  return drawables.reduce((box, { bounds }) => box.addBox(bounds, matrix), new Box());
+}
 
 /** Whether its material has the keyword `MIRROR_FLOOR`. */
 export const mirrorsScene = ({ keywords }: Drawable): boolean => keywords.has(MIRROR_FLOOR);

@@ -9,8 +9,7 @@ import { quote } from "../base/names.ts";
 import { bundle } from "../batch/bundle.ts";
 import type { OutputFile } from "../batch/results.ts";
 import type { ModelBytes } from "../data/asset.ts";
-import { checkNameLength, isPlainObject, UNNAMED } from "../data/bytes.ts";
-import { isFileInMemory } from "../job/paths.ts";
+import { checkNameLength, isFileInMemory, isPlainObject, UNNAMED } from "../data/bytes.ts";
 import { isForm } from "./settings.ts";
 
 /** A request's body, with its Content-Type and the name that its query gives it. */
@@ -102,9 +101,10 @@ function inputAmong(files: FormFile[], left: FormFile[], name: string | undefine
   // What a stage is made of is no candidate.
   const stages = files.filter((file) => !left.includes(file) && isScene(file)).map(({ bytes }) => decodeText(bytes));
   const own = left.filter(({ name }) => !stages.some((text) => text.includes(JSON.stringify(name))));
-  const [first, second] = own.length > 0 ? own : left;
+  const candidates = own.length > 0 ? own : left;
+  const [first, second] = candidates;
   return second
-    ? bundle((own.length > 0 ? own : left) as unknown as OutputFile[], name || UNNAMED)
+    ? bundle(candidates as unknown as OutputFile[], name || UNNAMED)
     : { name: name || first.name, bytes: first.bytes };
 }
 

@@ -84,7 +84,8 @@ export class Direction {
     for (const each of models.filter(({ description }) => description)) {
       try {
         checkLook(each.description!, look.catalog);
-        for (const feature of look.catalog.features) feature.check?.(this.jobAt(0));
+        const first = this.jobAt(0);
+        for (const feature of look.catalog.features) feature.check?.(first);
       } catch (thrown) {
         const error = each === model
           ? about("its look", thrown, "INVALID_INPUT")
@@ -119,8 +120,8 @@ export class Direction {
 
   update(shot: Shot, time: number): void {
     const job = this.jobAt(time);
-    const keyed = new Set(this.#descriptions.flatMap(({ keyed }) => keyed));
-    if (keyed.has("background")) shot.scene.background = job.background as string;
+    const hasKeyedBackground = this.#descriptions.some(({ keyed }) => keyed.includes("background"));
+    if (hasKeyedBackground) shot.scene.background = job.background as string;
     shot.scene.exposure = job.exposure;
     for (const feature of this.#look.catalog.features) feature.update?.(shot, job);
     Object.assign(shot.scene.settings, this.settingsAt(time));

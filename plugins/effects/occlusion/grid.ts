@@ -1,5 +1,5 @@
 // Lays a grid of cells over the scene.
-import { Box, type Drawable, type Size, toVec3, type Vec3 } from "../../../plugin.ts";
+import { boundsOf, Box, type Drawable, type Size, toVec3, type Vec3 } from "../../../plugin.ts";
 
 export interface Grid {
   /** In the world. It is a whole number of cells from the origin, so that cells stay put while things move. */
@@ -17,9 +17,6 @@ const MOST_CELLS_A_SIDE = 384;
 const CELLS_ON_BOX = 34_000;
 /** How far from its furniture the walls of a room may be. */
 const ROOM_HEIGHTS = 4;
-
-const boundsOf = (drawables: readonly Drawable[]): Box =>
-  drawables.reduce((box, { bounds }) => box.addBox(bounds), new Box());
 
 /** A floor or a wall counts only near the rest, since a wide one would leave the model a handful of cells. */
 export function regionOf(drawables: readonly Drawable[]): Box {

@@ -1,5 +1,6 @@
 // Draws the scene's depths as the sun sees them.
 import {
+  boundsOf,
   Box,
   createViewpoint,
   type Gpu,
@@ -34,7 +35,7 @@ export function drawSunMap(gpu: Gpu, { view, drawScene }: PassContext, region: B
   const turned = createViewpoint(camera, lens, [1, 1]).view;
   const [x, y] = new Box().addBox(region, turned).size;
   const height = 1.02 * Math.max(x, y) || 1;
-  const { min, max } = view.drawables.reduce((box, { bounds }) => box.addBox(bounds, turned), new Box());
+  const { min, max } = boundsOf(view.drawables, turned);
   const fitted = { ...lens, height, near: -max[2] - height, far: height - min[2] };
   const viewpoint = createViewpoint(camera, fitted, [1, 1]);
   drawScene({ ...SUN_CASTERS, depth: depths, viewpoint });

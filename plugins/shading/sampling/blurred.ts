@@ -1,6 +1,6 @@
 // Sums pictures from across a lens, and over the poses of an open shutter.
 import {
-  Box,
+  boundsOf,
   catchesShadows,
   type Gpu,
   type GpuTexture,
@@ -32,7 +32,7 @@ function drawPose({ view, sum, drawScene, progress }: PassContext): Promise<GpuT
   const { index: pose, count: poses } = view.pose ?? { index: 0, count: 1 };
   const samples = view.live ? 1 : Math.ceil(SAMPLES * supersample ** 2 / poses);
   const solid = view.drawables.filter((drawable) => !catchesShadows(drawable) && !mirrorsScene(drawable));
-  const { center, isEmpty } = solid.reduce((all, { bounds }) => all.addBox(bounds), new Box());
+  const { center, isEmpty } = boundsOf(solid);
   const { radius, focus } = thinLensOf(view.viewpoint, fStop, given ?? (isEmpty ? [0, 0, 0] : center));
   return sum({ samples }, async ({ target, viewpoint, sample }) => {
     // A spiral covers the lens evenly, and each pose has some of its middle and some of its rim.

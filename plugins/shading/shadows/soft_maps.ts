@@ -1,5 +1,6 @@
 // Draws the shadow maps of lights with a size, one for each of many points on each, and keeps them while nothing moves.
 import {
+  boundsOf,
   createViewpoint,
   type Drawable,
   type Gpu,
@@ -15,7 +16,7 @@ import {
   vec3,
   type Viewpoint,
 } from "../../../plugin.ts";
-import { boundsOf, castsFor, CUBE_FACES, directionalViewpoint, facing, isSoft, toMapOf } from "./viewpoints.ts";
+import { castsFor, CUBE_FACES, directionalViewpoint, facing, isSoft, toMapOf } from "./viewpoints.ts";
 
 /** For a light that one map serves, and for each face of one that stands among what it lights. */
 const POINTS = 64;

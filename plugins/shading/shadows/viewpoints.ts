@@ -1,5 +1,6 @@
 // Where a light's shadow maps are seen from.
 import {
+  boundsOf,
   Box,
   createViewpoint,
   type Drawable,
@@ -20,10 +21,6 @@ const NEAR_OVER_FAR = 1e-5;
 /** A camera's matrix. Its up need only be roughly right, and no X is needed. */
 export function facing(position: readonly number[], [x, y, z]: Vec3): Matrix {
   return [0, 0, 0, 0, ...Math.abs(y) < 0.9 ? [0, 1, 0] : [0, 0, 1], 0, -x, -y, -z, 0, ...position, 1];
-}
-
-export function boundsOf(drawables: readonly Drawable[]): Box {
-  return drawables.reduce((box, { bounds }) => box.addBox(bounds), new Box());
 }
 
 /**
@@ -70,7 +67,7 @@ export function directionalViewpoint(
     { type: "orthographic", height: 1, near: 0, far: 1 },
     SQUARE,
   );
-  const seen = casters.reduce((box, { bounds }) => box.addBox(bounds, view), new Box());
+  const seen = boundsOf(casters, view);
   if (seen.isEmpty) seen.addPoint(0, 0, 0);
   const [x, y, z] = seen.center;
   const position = [0, 4, 8].map((at) => x * view[at] + y * view[at + 1] + z * view[at + 2]);

@@ -1,7 +1,7 @@
 // Reads a gradient as CSS writes it.
 import { linearToSrgb, parseColor, quote, RADIANS_PER_DEGREE, refuse, type Size } from "../../../plugin.ts";
 
-export const MOST_STOPS = 8;
+const MOST_STOPS = 8;
 const DEGREES: Record<string, number> = { deg: 1, grad: 0.9, rad: 1 / RADIANS_PER_DEGREE, turn: 360 };
 /** From the top left corner, in parts of the frame. */
 const ACROSS: Record<string, number> = { left: 0, right: 1 };

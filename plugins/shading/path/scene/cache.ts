@@ -1,6 +1,7 @@
 // The scene as the tracer's shaders read it. It is built again only when something in it has changed.
 import {
-  Box,
+  boundsOf,
+  type Box,
   catchesShadows,
   type Drawable,
   type Gpu,
@@ -9,11 +10,12 @@ import {
   type UniformValue,
   type Vec3,
 } from "../../../../plugin.ts";
+import { isSolidGlass } from "../../standard/solids.ts";
 import { GLOW } from "../shaders.ts";
 import { Atlas } from "./atlas.ts";
 import { type Emitters, findEmitters } from "./emitters.ts";
 import { gatherGeometry } from "./geometry.ts";
-import { checkTraceable, glows, isSolid, materialKeywords, materialRows } from "./materials.ts";
+import { checkTraceable, glows, materialKeywords, materialRows } from "./materials.ts";
 import { Tables } from "./table.ts";
 import { buildTree, TREE_WIDTH } from "./tree.ts";
 
@@ -56,11 +58,11 @@ export class SceneCache {
     drawables.sort((a, b) => a.id - b.id);
     // One material may be a solid on a closed mesh, and a sheet on another.
     const groups = [...Map.groupBy(drawables, ({ material }) => material).values()]
-      .flatMap((alike) => [...Map.groupBy(alike, isSolid).values()]);
+      .flatMap((alike) => [...Map.groupBy(alike, isSolidGlass).values()]);
     const materials = groups.map((group) => group.at(-1)!);
     materials.forEach(checkTraceable);
     const numbers = new Map(groups.flatMap((group, index) => group.map((drawable) => [drawable, index])));
-    const bounds = drawables.reduce((all, { bounds }) => all.addBox(bounds), new Box());
+    const bounds = boundsOf(drawables);
     const centre: Vec3 = bounds.isEmpty ? [0, 0, 0] : bounds.center;
     const geometry = gatherGeometry(context, drawables, (drawable) => numbers.get(drawable)!, centre);
     const tree = await buildTree(geometry.triangles, () => context.progress(0));

@@ -1,6 +1,7 @@
 // Gathers the scene's posed triangles into the tables that point.glsl reads.
 import { BacklotError, type Drawable, type PassContext, quote, type Shape, type Vec3 } from "../../../../plugin.ts";
-import { isSheer, isSolid } from "./materials.ts";
+import { isSolidGlass } from "../../standard/solids.ts";
+import { isSheer } from "./materials.ts";
 import { roomFor } from "./table.ts";
 import { RECORD_WORDS } from "./tree.ts";
 
@@ -63,7 +64,11 @@ function placed({ vertices }: Shape, m: Float64Array, centre: Vec3): Float32Arra
 
 function flagsOf(drawable: Drawable, handedness: number): number {
   // As in the rasteriser, the camera sees through the backs of faces. Light does not.
-  const hidden = drawable.material.doubleSided || isSolid(drawable) ? 0 : handedness > 0 ? HIDDEN_BACK : HIDDEN_FRONT;
+  const hidden = drawable.material.doubleSided || isSolidGlass(drawable)
+    ? 0
+    : handedness > 0
+    ? HIDDEN_BACK
+    : HIDDEN_FRONT;
   return TRIANGLE | hidden | (drawable.castShadow ? 0 : CASTS_NO_SHADOW) | (isSheer(drawable) ? SHEER : 0);
 }
 

@@ -46,8 +46,6 @@ const isUnlit = ({ shader }: Drawable): boolean => shader === "Unlit";
 const usesSpecular = ({ keywords }: Drawable): boolean => keywords.has("SPECULAR_SETUP");
 const transmits = (drawable: Drawable): boolean => number(drawable, "_Transmission") > 0;
 
-/** Whether it bounds a volume, which bends and absorbs light. Other glass is a thin sheet. */
-export const isSolid: (drawable: Drawable) => boolean = isSolidGlass;
 /** Whether any light may go straight through it. */
 export const isSheer = (drawable: Drawable): boolean => drawable.mode !== "Opaque" || transmits(drawable);
 export const glows = (drawable: Drawable): boolean =>
@@ -66,7 +64,12 @@ const HEAD: Record<string, (drawable: Drawable) => number[]> = {
   },
   MEDIUM(drawable) {
     const ior = usesSpecular(drawable) ? PROPERTIES._Ior.default![0] : number(drawable, "_Ior") || INFINITE_IOR;
-    return [ior, number(drawable, "_Dispersion"), Number(isSolid(drawable)), Number(drawable.keywords.has("FITTED"))];
+    return [
+      ior,
+      number(drawable, "_Dispersion"),
+      Number(isSolidGlass(drawable)),
+      Number(drawable.keywords.has("FITTED")),
+    ];
   },
   /** Beer's law: what each unit of length takes. Then its thickness in the world. */
   ABSORPTION(drawable) {
@@ -173,13 +176,13 @@ export function materialRows(drawables: readonly Drawable[], placeOf: PlaceOf): 
 /** On a CPU every path pays for all the code, so the shader holds only what some material needs. */
 export function materialKeywords(drawable: Drawable, throughGlass: boolean): string[] {
   const layers = LAYERS.filter((layer) => drawable.keywords.has(layer));
-  const sheet = !isSolid(drawable) && (transmits(drawable) || drawable.mode === "Transparent");
+  const sheet = !isSolidGlass(drawable) && (transmits(drawable) || drawable.mode === "Transparent");
   const needs = {
-    GLOSS: layers.length > 0 || sheet || isSolid(drawable) || usesSpecular(drawable) ||
+    GLOSS: layers.length > 0 || sheet || isSolidGlass(drawable) || usesSpecular(drawable) ||
       number(drawable, "_Metallic") + number(drawable, "_Specular") > 0,
-    SOLIDS: isSolid(drawable),
+    SOLIDS: isSolidGlass(drawable),
     SHEETS: sheet,
-    SHEER_SURFACES: sheet || drawable.mode !== "Opaque" || isSolid(drawable) && throughGlass,
+    SHEER_SURFACES: sheet || drawable.mode !== "Opaque" || isSolidGlass(drawable) && throughGlass,
     PROJECTED: drawable.keywords.has("PROJECTED"),
     FITTED: drawable.keywords.has("FITTED"),
   };

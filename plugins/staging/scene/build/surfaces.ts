@@ -6,6 +6,7 @@ import {
   euler,
   Instances,
   invalid,
+  mat4,
   Mesh,
   type MeshData,
   Node,
@@ -106,7 +107,7 @@ function instancesOf(arrays: NonNullable<FetchedShape["instances"]>): Instances 
       position: position && toVec3(position),
       rotation: angles && euler(...toVec3(angles)),
       scale: scale && (scale.length === 1 ? scale[0] : toVec3(scale)),
-      matrix: pose?.map((_, at) => pose[4 * (at % 4) + (at >> 2)]),
+      matrix: pose && mat4.transpose([], pose) as number[],
       color,
     };
   });

@@ -56,10 +56,8 @@ export function presetOfFolder(folder: string, names: string[]): Preset {
     if (rival) invalid(`${quote(folder)} has two ${kind} maps, ${quote(first)} and ${quote(rival)}. Keep one there.`);
     return first;
   }
-  const [color, normal, roughness, gloss, metallic, packed, emission, opacity] = (Object.keys(KINDS) as Kind[]).slice(
-    0,
-    -1,
-  ).map(only);
+  const [color, normal, roughness, gloss, metallic, packed, emission, opacity] =
+    (["color", "normal", "roughness", "gloss", "metallic", "packed", "emission", "opacity"] as const).map(only);
   if (!color && !normal && !roughness && !packed) {
     invalid(`${quote(folder)} has no maps with the usual names, such as "oak_color.jpg" and "oak_normal.png"`);
   }

@@ -8,6 +8,7 @@ import {
   euler,
   invalid,
   lookRotation,
+  mat4,
   multiply,
   type Node,
   quat,
@@ -35,7 +36,7 @@ const SETTERS = {
 function posed(rows: NonNullable<Placement["pose"]>, own: Transform): Transform {
   const values = rows.flat();
   if (values.length !== 16 || !values.every(Number.isFinite)) refuse("a pose is 4 by 4 numbers");
-  const matrix = multiply(values.map((_, at) => values[4 * (at % 4) + (at >> 2)]), compose(own));
+  const matrix = multiply(mat4.transpose([], values) as number[], compose(own));
   const transform = decompose(matrix);
   const rebuilt = compose(transform);
   const slack = TOLERANCE * Math.max(...transform.scale.map(Math.abs));

@@ -7,7 +7,7 @@ const BAKED = ["_OcclusionMap", "_ThicknessMap"];
 /** A model whose size lies between these is taken to be in metres, and to suit a picture of one. */
 const HUMAN_SIZES = [0.3, 6];
 
-export const canProject = ({ shader }: Material): boolean => shader.data.keywords.includes("PROJECTED");
+const canProject = ({ shader }: Material): boolean => shader.data.keywords.includes("PROJECTED");
 
 const mapsOf = ({ shader: { properties } }: Material): string[] =>
   Object.keys(properties).filter((name) => properties[name].type === "texture");

@@ -54,7 +54,7 @@ export class Gathering {
   }
 }
 
-export const keepsAxes = (up: string | undefined): boolean => up !== undefined && up !== "stated";
+const keepsAxes = (up: string | undefined): boolean => up !== undefined && up !== "stated";
 
 async function fetchObject(gathering: Gathering, object: SceneObject, path: string): Promise<FetchedObject> {
   gathering.count({ nodes: 1 });

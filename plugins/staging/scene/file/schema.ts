@@ -25,7 +25,6 @@ const PLACEMENT = {
   pose: is.rows.optional().describe("A 4 by 4 matrix, row by row, which is applied after all the rest."),
   visible: is.keyedSwitch,
 };
-export const PLACEMENT_FIELDS: readonly string[] = Object.keys(PLACEMENT);
 
 const PLACED = { name: z.string().optional(), ...PLACEMENT };
 const castShadow = z.boolean().optional().describe("True by default.");
@@ -215,7 +214,6 @@ export const SCENE_FIELDS: readonly string[] = Object.keys(SCENE);
 
 /** Any other field is part of its look, which only a job can check. */
 export const sceneSchema = z.looseObject(SCENE).meta({ title: "Backlot scene" });
-export type SceneFile = z.output<typeof sceneSchema>;
 
 /** `look` is the JSON Schema of each option that a scene may give, and `keyed` the names of those that may have keys. */
 export function sceneJsonSchema(look: Record<string, object>, keyed: string[]): object {

@@ -1,11 +1,11 @@
-import { Box } from "../../../base/box.ts";
+import type { Box } from "../../../base/box.ts";
 import type { Rgba } from "../../../base/color.ts";
 import type { Size } from "../../../base/math.ts";
 import { quote } from "../../../base/names.ts";
 import type { OutputDefinition, Region } from "../../../data/output.ts";
 import type { EnvironmentState, FrameRequest, LightState, Pose, Viewpoint, ViewRequest } from "../../../data/view.ts";
 import type { Program } from "../../../gpu/program.ts";
-import type { Drawable } from "../../../plugin/drawable.ts";
+import { boundsOf, type Drawable } from "../../../plugin/drawable.ts";
 import type { DrawableValue, Pass, SceneSelection, Tile, UniformValue, View } from "../../../plugin/graph.ts";
 import { RelativeCamera, viewpointFor } from "../drawing/camera.ts";
 import { hullOf } from "../objects/hull.ts";
@@ -143,7 +143,7 @@ export class SceneView implements View {
     if (!parts.every(({ bounded }) => bounded)) return undefined;
     if (parts.length > MOST_HULLS) {
       return this.tileCamera.regionOf(
-        [[parts.reduce((all, { bounds }) => all.addBox(bounds), new Box())]],
+        [[boundsOf(parts)]],
         this.tile.size,
       );
     }
