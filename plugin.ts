@@ -14,11 +14,20 @@ export {
   changed,
   type DescribedFiles,
   type Description,
+  type SceneLook,
   valueIn,
   type ValuePath,
 } from "./src/data/description.ts";
 export type { Blended, Clip, ModelBody, ModelRecipe, PoseLayer } from "./src/scene/model.ts";
-export type { Background, ComposeContext, Composer, Host, LazyShader, Requirement } from "./src/plugin/host.ts";
+export type {
+  Background,
+  ComposeContext,
+  Composer,
+  Host,
+  LazyShader,
+  Requirement,
+  Viewing,
+} from "./src/plugin/host.ts";
 
 // The `job` hook: options.
 export {
@@ -36,8 +45,8 @@ export type { FrameLayout, FramePlace } from "./src/data/frames.ts";
 export { WIDEST_FOV } from "./src/data/optics.ts";
 export type { CameraFile, CameraReader, GivenCamera } from "./src/plugin/jobs.ts";
 export type { CameraPath, Framing, OrbitOptions, Rig, RigContext } from "./src/plugin/rigs.ts";
-export type { FramePlan, Ground, PlannedFrame, Shot } from "./src/plugin/shot.ts";
-export type { Points, ViewAngles } from "./src/scene/framing.ts";
+export type { FramePlan, Ground, PlannedFrame, Run, Shot, Take } from "./src/plugin/shot.ts";
+export { type Points, reachOf, type ViewAngles } from "./src/scene/framing.ts";
 export { USUAL_ANGLES } from "./src/scene/angles.ts";
 export type { Subject } from "./src/scene/subject.ts";
 
@@ -91,7 +100,7 @@ export type {
 // The `render` hook.
 export type { Region } from "./src/data/output.ts";
 export type { EnvironmentState, LightState, LightType, Pose, Viewpoint } from "./src/data/view.ts";
-export { createViewpoint, thinLensOf } from "./src/data/viewpoint.ts";
+export { createViewpoint, resizedLens, thinLensOf } from "./src/data/viewpoint.ts";
 export type { GpuBuffer } from "./src/gpu/buffer.ts";
 export type { GpuTexture, TextureDescriptor, TextureFormat } from "./src/gpu/texture.ts";
 export {
@@ -108,6 +117,8 @@ export {
 export type {
   BlitOptions,
   DrawableValue,
+  FinishedPicture,
+  Finisher,
   Gpu,
   Graph,
   OwnDrawing,
@@ -125,7 +136,7 @@ export type {
 } from "./src/plugin/graph.ts";
 
 // The `output` hook.
-export type { OutputFormatInfo, OutputSettings, PixelFormat, Samples } from "./src/data/output.ts";
+export type { OutputFormatInfo, OutputSettings, PixelFormat, Samples, Sound, SoundTrack } from "./src/data/output.ts";
 export type { ByteWriter, OutputFormat, Picture, Sink, SinkContext, Sinks } from "./src/plugin/sinks.ts";
 
 // Scenes and materials, as the library has them.
@@ -151,6 +162,7 @@ export {
   type DrawnPart,
   drawnParts,
   forEachVertex,
+  middleOf,
   type PosedPart,
   posedParts,
   primitivesOf,
@@ -189,6 +201,7 @@ export { euler, lookRotation } from "./src/scene/rotation.ts";
 export { decodeText } from "./src/base/decode.ts";
 export { about, BacklotError, invalid, refuse } from "./src/base/errors.ts";
 export { filesBelow, isWithin } from "./src/base/files.ts";
+export { readTable, type TableRow } from "./src/base/csv.ts";
 export { parseJson, readJson } from "./src/base/json.ts";
 export { validate } from "./src/base/validate.ts";
 export { checkNameOrFile } from "./src/plugin/name_or_file.ts";

@@ -46,6 +46,9 @@ import normalize, { type NORMALIZE_OPTIONS } from "./staging/normalize/mod.ts";
 import scatter from "./staging/scene/scatter/mod.ts";
 import sceneFile from "./staging/scene/file/mod.ts";
 import stage, { type STAGE_OPTIONS } from "./staging/scene/stage/mod.ts";
+import film, { type FILM_OPTIONS } from "./staging/scene/film/mod.ts";
+import overlays, { type OVERLAY_OPTIONS } from "./staging/scene/overlays/mod.ts";
+import technical, { type TECHNICAL_OPTIONS } from "./staging/technical/mod.ts";
 import rigs, { type RIG_OPTIONS } from "./staging/rigs/mod.ts";
 import views from "./staging/views/mod.ts";
 import type { VIEWS_OPTIONS } from "./staging/views/options.ts";
@@ -57,6 +60,10 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   edits: edits(),
   normalize: normalize(),
   stage: stage(),
+  film: film(),
+  // Before technical, since dimensions are those of the model when it is whole.
+  overlays: overlays(),
+  technical: technical(),
   standard: standard(),
   scatter: scatter(),
   shadows: shadows(),
@@ -113,6 +120,9 @@ export type DefaultOptions =
   & typeof EDIT_OPTIONS
   & typeof NORMALIZE_OPTIONS
   & typeof STAGE_OPTIONS
+  & typeof FILM_OPTIONS
+  & typeof OVERLAY_OPTIONS
+  & typeof TECHNICAL_OPTIONS
   & typeof SHADER_OPTIONS
   & typeof VOLUME_OPTIONS
   & typeof ZIP_OPTIONS

@@ -172,6 +172,8 @@ export interface AssetData {
   space?: FileSpace;
   /** Where it states none: the axis that is usually up in files of its kind. Only a job stands it upright by that. */
   up?: UpAxis;
+  /** Says that files of its kind state no unit, so that its lengths need not be metres. */
+  hasNoUnit?: boolean;
   /** Takes the place of its own nodes, as in a scene file. */
   composition?: Composition;
 }

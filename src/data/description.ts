@@ -24,14 +24,20 @@ export interface DescribedFiles {
   picture(path: string): Promise<Uint8Array | undefined>;
 }
 
+/** The options of a job that a scene gives. */
+export interface SceneLook {
+  /** The names of those whose values have keys. */
+  readonly keyed: readonly string[];
+  /** Their values, and its `settings`, at a time. A picture's file comes as a `Texture`. */
+  lookAt(time: number): Record<string, unknown>;
+}
+
 /** A scene's description, as one copy of its model holds it. */
-export interface Description {
+export interface Description extends SceneLook {
   /** Whether it has keys or a duration, and so plays in any run of frames. */
   readonly isTimed: boolean;
-  /** The names in its look whose values have keys. */
-  readonly keyed: readonly string[];
-  /** The options of a job that it gives, and its `settings`, at a time. A picture's file comes as a `Texture`. */
-  lookAt(time: number): Record<string, unknown>;
+  /** Whatever else it says, such as its titles, for the plugins that know it. */
+  readonly extras: Readonly<Record<string, unknown>>;
   /** Moves an object or a node at once, and gives true. It gives false, and does nothing, for any other change. */
   place(change: Change): boolean;
   /** Makes all of some changes or none. It gives false where a model's file must be loaded anew for them. */

@@ -26,6 +26,8 @@ export interface FramePlace {
   frame: number;
   /** For a `"moving"` camera it has a fraction while a shutter is open. Flow asks for one beyond each end. */
   moment: number;
+  /** The time in seconds that its pose is taken from. */
+  time: number;
   /** How many moments the shot has. */
   moments: number;
   /** Which of its moment's views it is, from 0. */

@@ -74,6 +74,38 @@ export interface BufferRead {
   bytes: number;
 }
 
+/** One recording's part in a film's sound. All times are in seconds. */
+export interface SoundTrack {
+  /** Names it in messages. */
+  name: string;
+  /** Its file's contents. */
+  bytes: Uint8Array;
+  /** When it begins in the film; 0 by default. */
+  start?: number;
+  /** How much of its own beginning is left out. */
+  from?: number;
+  /** When it stops in the film, unless it or the film ends sooner. */
+  end?: number;
+  /** Whether it repeats. */
+  loop?: boolean;
+  /** What its amplitude is multiplied by; 1 by default. */
+  volume?: number;
+  /** How long it takes to rise from silence. */
+  fadeIn?: number;
+  /** How long it takes to die away, before it stops. */
+  fadeOut?: number;
+}
+
+/** What a video sounds like. */
+export interface Sound {
+  /** They are mixed. */
+  tracks: readonly SoundTrack[];
+  /** The length of the whole film, in seconds. */
+  length: number;
+  /** The part of that which the file is to hold, as its first second and its last; all of it by default. */
+  span?: readonly [number, number];
+}
+
 /** What a sink is told about the file that it is to write. */
 export interface OutputSettings extends Pick<OutputDefinition, "kind" | "range"> {
   /** The size of every picture. */
@@ -90,6 +122,8 @@ export interface OutputSettings extends Pick<OutputDefinition, "kind" | "range">
   depthScale: number;
   /** Whether a distance that such a format cannot hold is written as 0. Otherwise it is an error. */
   depthClip?: boolean;
+  /** For a format that has `sound`. */
+  sound?: Sound;
   /** The limits in force, for a format that puts pictures together. */
   limits: Readonly<Limits>;
 }
@@ -105,6 +139,8 @@ export interface OutputFormatInfo {
   alpha: boolean;
   /** Whether one file holds many frames. With `"optional"` it does where several frames have the same name. */
   video?: boolean | "optional";
+  /** Whether it can hold sound too. */
+  sound?: boolean;
   /** The most pixels that it holds along either side. A larger picture is refused before it is drawn. */
   longestSide?: number;
   /** The least and the most frames a second that a video of it can have. */

@@ -7,15 +7,34 @@ export type SceneDescription = {
   $schema?: string;
   backlot: "scene";
   version?: 1;
-  objects: SceneObjects;
+  objects?: SceneObjects;
   /** Materials that objects share, by name. */
   materials?: Readonly<Record<string, SceneMaterial>>;
   /** In seconds; to the last key by default. */
   duration?: number;
+  /** Which camera or shot shows from each time on. */
+  cuts?: SceneCuts;
+  /** Text, logos and shapes. A later one lies on top. */
+  overlays?: ReadonlyArray<SceneOverlay>;
+  /** A TTF, OTF or WOFF2 file. Of several, each character takes the first that has it. */
+  font?: SceneFile | ReadonlyArray<SceneFile>;
+  audio?: SceneFile | SceneTrack | ReadonlyArray<SceneFile | SceneTrack>;
   /** Settings of effects, as in the scene API. */
   settings?: Readonly<Record<string, unknown>>;
   /** in pixels; one number gives a square; several fill {size} (default 1024x1024) */
   size?: ReadonlyArray<number> | number;
+  /** what it looks at, or a node to frame (default: the model's middle) */
+  target?: ReadonlyArray<number> | string;
+  /** vertical field of view; below 180, but for a fisheye */
+  fov?: number;
+  /** of the automatic camera, from +Z towards +X (usually 35) */
+  azimuth?: number;
+  /** of the automatic camera (usually 20) */
+  elevation?: number;
+  /** left clear on each side (usually 0.05) */
+  margin?: number;
+  /** use parallel rays */
+  orthographic?: boolean;
   /** use one of the file's cameras */
   camera?: string | number;
   /** what lies behind; also a CSS gradient (default: transparent, or white in formats without alpha) */
@@ -26,12 +45,30 @@ export type SceneDescription = {
   exposure?: number | SceneValueKeys;
   /** what draws the scene: raster (the default), or path for a photograph */
   engine?: string;
+  /** move the camera: orbit, push-in, pull-back, crane, reveal, fly (to the `target`) or hold */
+  move?: "orbit" | "push-in" | "pull-back" | "crane" | "reveal" | "fly" | "hold";
+  /** how far it goes; below 0 it turns the other way (default 1, which is a quarter of an orbit) */
+  moveAmount?: number;
+  /** the seconds between which it moves (default: the whole film, or its cut) */
+  moveSpan?: ReadonlyArray<number>;
+  /** keep the model within these fractions of the frame, as to leave room for a title */
+  frameArea?: ReadonlyArray<number>;
+  /** draw the model's width, height and depth, in mm, cm, m, in or ft (default: whichever suits) */
+  dimensions?: boolean | "mm" | "cm" | "m" | "in" | "ft";
+  /** move the parts apart; at 1 each is just clear of the others */
+  explode?: number | SceneValueKeys;
+  /** cut away a side, such as front, x or a direction, and cap what is solid */
+  section?: "x" | "y" | "z" | "front" | "back" | "left" | "right" | "top" | "bottom" | ReadonlyArray<number>;
+  /** how much is cut away (default 0.5) */
+  sectionAt?: number | SceneValueKeys;
+  /** of the cut faces (default: each part's own) */
+  sectionColor?: string;
   /** rasterise N times as large and scale down, for the cleanest edges and highlights */
   supersample?: number;
   /** blur by depth, as a full-frame lens at f/N does */
   fStop?: number | SceneValueKeys;
-  /** the depth that is sharp (default: that of the target, or of the model's middle) */
-  focus?: number | SceneValueKeys;
+  /** the depth that is sharp, or a node to keep sharp (default: the target, or the model's middle) */
+  focus?: number | string | SceneValueKeys;
   /** blur motion over this part of a frame's time; 0.5 is usual in films */
   shutter?: number;
   /** studio (default), bright, soft, dramatic, jewellery, none, or a panorama */
@@ -102,10 +139,10 @@ export type ModelObject = {
   set?: Readonly<Record<string, SceneMaterialValue>> | ReadonlyArray<string>;
   /** Changes to its nodes, by name. */
   nodes?: Readonly<Record<string, SceneNodeEdit>>;
-  /** Labels and logos that are laid on it. */
-  decals?: ReadonlyArray<SceneDecal>;
   hide?: ReadonlyArray<string>;
   only?: ReadonlyArray<string>;
+  /** Labels and logos that are laid on it. */
+  decals?: ReadonlyArray<SceneDecal>;
   /** True by default. */
   castShadow?: boolean;
 };
@@ -662,6 +699,7 @@ export type InputObject = {
   visible?: boolean | SceneSwitchKeys;
   /** Scales the input so that its longest side is this long. */
   fit?: number;
+  variant?: string | number | SceneChoiceKeys;
 };
 
 /** Scatter object. */
@@ -713,6 +751,320 @@ export type GroupObject = {
   pose?: SceneRows;
   visible?: boolean | SceneSwitchKeys;
   objects?: SceneObjects;
+};
+
+/** Scene cuts. */
+export type SceneCuts = ReadonlyArray<ReadonlyArray<number | string | number | SceneCut>>;
+
+/** Scene cut. */
+export type SceneCut = {
+  /** The seconds in which it takes over; 0 by default. */
+  fade?: number;
+  /** Fades out to this colour and in again, in place of a cross-fade. */
+  through?: string | ReadonlyArray<number>;
+  variant?: string | number;
+  /** Values and textures by MATERIAL.PROPERTY. */
+  set?: Readonly<Record<string, SceneMaterialValue>> | ReadonlyArray<string>;
+  /** Changes to its nodes, by name. */
+  nodes?: Readonly<Record<string, SceneNodeEdit>>;
+  hide?: ReadonlyArray<string>;
+  only?: ReadonlyArray<string>;
+  /** Lights and props that only this shot has. */
+  objects?: SceneObjects;
+  /** Settings of effects, as in the scene API. */
+  settings?: Readonly<Record<string, unknown>>;
+  /** what it looks at, or a node to frame (default: the model's middle) */
+  target?: ReadonlyArray<number> | string;
+  /** vertical field of view; below 180, but for a fisheye */
+  fov?: number;
+  /** of the automatic camera, from +Z towards +X (usually 35) */
+  azimuth?: number;
+  /** of the automatic camera (usually 20) */
+  elevation?: number;
+  /** left clear on each side (usually 0.05) */
+  margin?: number;
+  /** use parallel rays */
+  orthographic?: boolean;
+  /** use one of the file's cameras */
+  camera?: string | number;
+  /** what lies behind; also a CSS gradient (default: transparent, or white in formats without alpha) */
+  background?: SceneFile | string | ReadonlyArray<number> | SceneValueKeys;
+  /** neutral, aces, agx or none */
+  tonemap?: string;
+  /** multiply all light */
+  exposure?: number | SceneValueKeys;
+  /** what draws the scene: raster (the default), or path for a photograph */
+  engine?: string;
+  /** move the camera: orbit, push-in, pull-back, crane, reveal, fly (to the `target`) or hold */
+  move?: "orbit" | "push-in" | "pull-back" | "crane" | "reveal" | "fly" | "hold";
+  /** how far it goes; below 0 it turns the other way (default 1, which is a quarter of an orbit) */
+  moveAmount?: number;
+  /** the seconds between which it moves (default: the whole film, or its cut) */
+  moveSpan?: ReadonlyArray<number>;
+  /** keep the model within these fractions of the frame, as to leave room for a title */
+  frameArea?: ReadonlyArray<number>;
+  /** draw the model's width, height and depth, in mm, cm, m, in or ft (default: whichever suits) */
+  dimensions?: boolean | "mm" | "cm" | "m" | "in" | "ft";
+  /** move the parts apart; at 1 each is just clear of the others */
+  explode?: number | SceneValueKeys;
+  /** cut away a side, such as front, x or a direction, and cap what is solid */
+  section?: "x" | "y" | "z" | "front" | "back" | "left" | "right" | "top" | "bottom" | ReadonlyArray<number>;
+  /** how much is cut away (default 0.5) */
+  sectionAt?: number | SceneValueKeys;
+  /** of the cut faces (default: each part's own) */
+  sectionColor?: string;
+  /** rasterise N times as large and scale down, for the cleanest edges and highlights */
+  supersample?: number;
+  /** blur by depth, as a full-frame lens at f/N does */
+  fStop?: number | SceneValueKeys;
+  /** the depth that is sharp, or a node to keep sharp (default: the target, or the model's middle) */
+  focus?: number | string | SceneValueKeys;
+  /** studio (default), bright, soft, dramatic, jewellery, none, or a panorama */
+  env?: "studio" | "bright" | "soft" | "dramatic" | "jewellery" | "none" | SceneFile;
+  /** turn the environment */
+  envRotation?: number | SceneValueKeys;
+  /** turn the environment with the camera (default: a studio, in spins and at angles) */
+  envFollow?: boolean;
+  /** stand the model on a panorama's ground, which was photographed from this height (default 1.6, or more for a large model) */
+  envGround?: boolean | number;
+  /** scale the environment's light */
+  envIntensity?: number | SceneValueKeys;
+  /** blur the environment as a background */
+  envBlur?: number | SceneValueKeys;
+  /** let the model shadow itself (default: with --shadow, and for clay) */
+  occlusion?: boolean;
+  /** add a soft shadow on the ground, and let the model shadow itself */
+  shadow?: boolean;
+  /** how dark the ground's shadow is (default 0.8) */
+  shadowStrength?: number;
+  /** how far it spreads, from 0.1 to 3 (default 1) */
+  shadowSoftness?: number;
+  /** mirror the model in a glossy floor that fades out (default 0.35) */
+  reflection?: boolean | number;
+  /** make bright things glow */
+  bloom?: boolean | number | SceneValueKeys;
+  /** ink creases and outlines */
+  edges?: boolean | number | SceneValueKeys;
+};
+
+/** Scene overlay. */
+export type SceneOverlay = SceneTextOverlay | SceneImageOverlay | SceneRectangleOverlay | SceneEllipseOverlay | SceneLineOverlay | SceneCalloutOverlay;
+
+/** Scene text overlay. */
+export type SceneTextOverlay = {
+  type: "text";
+  text: string;
+  /** Which point of it is placed, by default at that side of the frame. */
+  anchor?: "top-left" | "top" | "top-right" | "left" | "center" | "right" | "bottom-left" | "bottom" | "bottom-right";
+  /** In fractions of the frame's width and height, from its top left. */
+  position?: ReadonlyArray<number> | ScenePairKeys;
+  /** Is added to its position, in fractions of the frame's shorter side. */
+  offset?: ReadonlyArray<number> | ScenePairKeys;
+  /** In degrees, anticlockwise. */
+  rotation?: number | SceneNumberKeys;
+  scale?: number | SceneZoomKeys;
+  opacity?: number | SceneOpacityKeys;
+  /** When it appears. */
+  start?: number;
+  /** When it is gone. */
+  end?: number;
+  /** The seconds in which it appears, and those in which it goes. */
+  fade?: number;
+  /** A TTF, OTF or WOFF2 file. Of several, each character takes the first that has it. */
+  font?: SceneFile | ReadonlyArray<SceneFile>;
+  /** The font's, as a fraction of the frame's shorter side. */
+  size?: number;
+  /** Of a variable font, such as the default one. */
+  weight?: number;
+  color?: string | ReadonlyArray<number> | SceneColorKeys;
+  /** The colour of a box behind it. */
+  background?: string | ReadonlyArray<number> | SceneColorKeys;
+  /** The fraction of the frame's width at which it wraps. */
+  width?: number;
+  align?: "left" | "center" | "right";
+  /** As a factor of its size; 1.2 by default. */
+  lineHeight?: number;
+  /** As a factor of its size. */
+  letterSpacing?: number;
+};
+
+/** Scene pair keys. */
+export type ScenePairKeys = {
+  keys: ReadonlyArray<ReadonlyArray<number | ReadonlyArray<number> | SceneEase>>;
+  /** How it goes from key to key; linear by default. */
+  ease?: SceneEase;
+  loop?: boolean | "mirror";
+};
+
+/** Scene zoom keys. */
+export type SceneZoomKeys = {
+  keys: ReadonlyArray<ReadonlyArray<number | SceneEase>>;
+  /** How it goes from key to key; linear by default. */
+  ease?: SceneEase;
+  loop?: boolean | "mirror";
+};
+
+/** Scene opacity keys. */
+export type SceneOpacityKeys = {
+  keys: ReadonlyArray<ReadonlyArray<number | SceneEase>>;
+  /** How it goes from key to key; linear by default. */
+  ease?: SceneEase;
+  loop?: boolean | "mirror";
+};
+
+/** Scene image overlay. */
+export type SceneImageOverlay = {
+  type: "image";
+  file: SceneFile;
+  /** Which point of it is placed, by default at that side of the frame. */
+  anchor?: "top-left" | "top" | "top-right" | "left" | "center" | "right" | "bottom-left" | "bottom" | "bottom-right";
+  /** In fractions of the frame's width and height, from its top left. */
+  position?: ReadonlyArray<number> | ScenePairKeys;
+  /** Is added to its position, in fractions of the frame's shorter side. */
+  offset?: ReadonlyArray<number> | ScenePairKeys;
+  /** In degrees, anticlockwise. */
+  rotation?: number | SceneNumberKeys;
+  scale?: number | SceneZoomKeys;
+  opacity?: number | SceneOpacityKeys;
+  /** When it appears. */
+  start?: number;
+  /** When it is gone. */
+  end?: number;
+  /** The seconds in which it appears, and those in which it goes. */
+  fade?: number;
+  /** Its longer side, as a fraction of the frame's shorter one. */
+  size?: number | SceneFractionKeys;
+  /** As a fraction of the frame's. */
+  width?: number | SceneFractionKeys;
+  /** As a fraction of the frame's. */
+  height?: number | SceneFractionKeys;
+};
+
+/** Scene fraction keys. */
+export type SceneFractionKeys = {
+  keys: ReadonlyArray<ReadonlyArray<number | SceneEase>>;
+  /** How it goes from key to key; linear by default. */
+  ease?: SceneEase;
+  loop?: boolean | "mirror";
+};
+
+/** Scene rectangle overlay. */
+export type SceneRectangleOverlay = {
+  type: "rectangle";
+  /** Which point of it is placed, by default at that side of the frame. */
+  anchor?: "top-left" | "top" | "top-right" | "left" | "center" | "right" | "bottom-left" | "bottom" | "bottom-right";
+  /** In fractions of the frame's width and height, from its top left. */
+  position?: ReadonlyArray<number> | ScenePairKeys;
+  /** Is added to its position, in fractions of the frame's shorter side. */
+  offset?: ReadonlyArray<number> | ScenePairKeys;
+  /** In degrees, anticlockwise. */
+  rotation?: number | SceneNumberKeys;
+  scale?: number | SceneZoomKeys;
+  opacity?: number | SceneOpacityKeys;
+  /** When it appears. */
+  start?: number;
+  /** When it is gone. */
+  end?: number;
+  /** The seconds in which it appears, and those in which it goes. */
+  fade?: number;
+  /** Its longer side, as a fraction of the frame's shorter one. */
+  size?: number | SceneFractionKeys;
+  /** As a fraction of the frame's. */
+  width?: number | SceneFractionKeys;
+  /** As a fraction of the frame's. */
+  height?: number | SceneFractionKeys;
+  color?: string | ReadonlyArray<number> | SceneColorKeys;
+  /** Draws its outline alone, as thick as this fraction of the frame's shorter side. */
+  stroke?: number;
+  radius?: number;
+};
+
+/** Scene ellipse overlay. */
+export type SceneEllipseOverlay = {
+  type: "ellipse";
+  /** Which point of it is placed, by default at that side of the frame. */
+  anchor?: "top-left" | "top" | "top-right" | "left" | "center" | "right" | "bottom-left" | "bottom" | "bottom-right";
+  /** In fractions of the frame's width and height, from its top left. */
+  position?: ReadonlyArray<number> | ScenePairKeys;
+  /** Is added to its position, in fractions of the frame's shorter side. */
+  offset?: ReadonlyArray<number> | ScenePairKeys;
+  /** In degrees, anticlockwise. */
+  rotation?: number | SceneNumberKeys;
+  scale?: number | SceneZoomKeys;
+  opacity?: number | SceneOpacityKeys;
+  /** When it appears. */
+  start?: number;
+  /** When it is gone. */
+  end?: number;
+  /** The seconds in which it appears, and those in which it goes. */
+  fade?: number;
+  /** Its longer side, as a fraction of the frame's shorter one. */
+  size?: number | SceneFractionKeys;
+  /** As a fraction of the frame's. */
+  width?: number | SceneFractionKeys;
+  /** As a fraction of the frame's. */
+  height?: number | SceneFractionKeys;
+  color?: string | ReadonlyArray<number> | SceneColorKeys;
+  /** Draws its outline alone, as thick as this fraction of the frame's shorter side. */
+  stroke?: number;
+};
+
+/** Scene line overlay. */
+export type SceneLineOverlay = {
+  type: "line";
+  from: ReadonlyArray<number> | ScenePairKeys;
+  to: ReadonlyArray<number> | ScenePairKeys;
+  color?: string | ReadonlyArray<number> | SceneColorKeys;
+  stroke?: number;
+  opacity?: number | SceneOpacityKeys;
+  /** When it appears. */
+  start?: number;
+  /** When it is gone. */
+  end?: number;
+  /** The seconds in which it appears, and those in which it goes. */
+  fade?: number;
+};
+
+/** Scene callout overlay. */
+export type SceneCalloutOverlay = {
+  type: "callout";
+  node: string;
+  /** The node's name by default. */
+  text?: string;
+  /** From the node to the text, in fractions of the frame's shorter side. */
+  offset?: ReadonlyArray<number> | ScenePairKeys;
+  /** A TTF, OTF or WOFF2 file. Of several, each character takes the first that has it. */
+  font?: SceneFile | ReadonlyArray<SceneFile>;
+  /** The font's, as a fraction of the frame's shorter side. */
+  size?: number;
+  /** Of a variable font, such as the default one. */
+  weight?: number;
+  color?: string | ReadonlyArray<number> | SceneColorKeys;
+  /** The colour of a box behind it. */
+  background?: string | ReadonlyArray<number> | SceneColorKeys;
+  opacity?: number | SceneOpacityKeys;
+  /** When it appears. */
+  start?: number;
+  /** When it is gone. */
+  end?: number;
+  /** The seconds in which it appears, and those in which it goes. */
+  fade?: number;
+};
+
+/** Scene track. */
+export type SceneTrack = {
+  file: SceneFile;
+  /** When it begins, in the film. */
+  start?: number;
+  /** How much of its own beginning is left out. */
+  from?: number;
+  /** When it stops, in the film. */
+  end?: number;
+  loop?: boolean;
+  /** A factor of its amplitude. */
+  volume?: number;
+  fadeIn?: number;
+  fadeOut?: number;
 };
 
 /** Scatter material. */

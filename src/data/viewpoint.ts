@@ -36,6 +36,16 @@ export function intrinsicsOf(lens: Lens, [width, height]: Size): Intrinsics {
   return { fx: focal, fy: focal, ...centred };
 }
 
+/** The lens that gives the same view in a picture of another size. */
+export function resizedLens(lens: Lens, [fromWidth, fromHeight]: Size, [width, height]: Size): Lens {
+  if (!("fx" in lens) || (width === fromWidth && height === fromHeight)) return lens;
+  const across = width / fromWidth;
+  const down = height / fromHeight;
+  const { fx, fy, cx, cy, skew = 0 } = lens;
+  const centre = { cx: (cx + 0.5) * across - 0.5, cy: (cy + 0.5) * down - 0.5 };
+  return { ...lens, ...centre, fx: fx * across, fy: fy * down, skew: skew * across };
+}
+
 /** From the world to a camera's space. Any scale in the camera's matrix is ignored, as glTF says. */
 export function viewMatrixOf(camera: Matrix): Matrix {
   const eye = translationOf(camera);

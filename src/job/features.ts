@@ -30,6 +30,7 @@ const FIELDS = [
   "overrules",
   "loadOptions",
   "prepare",
+  "takes",
   "dress",
   "update",
   "takesBackground",

@@ -42,8 +42,11 @@ function parse(type: OptionType, text: string, earlier: unknown, refuse: () => n
       const [first, ...others] = type.of.filter(({ type }) => type !== "boolean");
       // A word comes before a path or a number only if it is one of the words.
       const isWord = first.type !== "choice" || isOfType(item(first, text), first);
-      // Numbers come before a name only if there are several.
-      const isName = first.type === "tuple" && others[0]?.type === "text" && !/^[-+\d.e\s]*,[-+\d.e\s,]*$/i.test(text);
+      // Numbers come before a name only if there are as many as are taken.
+      const areNumbers = first.type === "tuple"
+        ? /^[-+\d.e\s]*,[-+\d.e\s,]*$/i.test(text)
+        : !Number.isNaN(Number(text));
+      const isName = ["tuple", "number"].includes(first.type) && others[0]?.type === "text" && !areNumbers;
       return parse(
         (isWord && !isName) || others.length === 0 ? first : { type: "either", of: others },
         text,

@@ -93,6 +93,7 @@ const SHOT_OPTIONS = {
     type: "either",
     of: [{ type: "tuple", of: NUMBER, length: 3 }, { type: "text" }],
     value: "X,Y,Z|node",
+    inScene: "fixed",
     help: "what it looks at, or a node to frame (default: the model's middle)",
   },
   fov: {
@@ -102,12 +103,14 @@ const SHOT_OPTIONS = {
     max: 360,
     default: 30,
     value: "degrees",
+    inScene: "fixed",
     help: "vertical field of view; below 180, but for a fisheye",
   },
   azimuth: {
     group: "Camera",
     type: "number",
     value: "degrees",
+    inScene: "fixed",
     help: "of the automatic camera, from +Z towards +X (usually 35)",
   },
   elevation: {
@@ -116,6 +119,7 @@ const SHOT_OPTIONS = {
     min: -90,
     max: 90,
     value: "degrees",
+    inScene: "fixed",
     help: "of the automatic camera (usually 20)",
   },
   margin: {
@@ -124,9 +128,10 @@ const SHOT_OPTIONS = {
     min: 0,
     below: 0.5,
     value: "fraction",
+    inScene: "fixed",
     help: "left clear on each side (usually 0.05)",
   },
-  orthographic: { group: "Camera", type: "boolean", help: "use parallel rays" },
+  orthographic: { group: "Camera", type: "boolean", inScene: "fixed", help: "use parallel rays" },
   lens: {
     group: "Camera",
     type: "choice",

@@ -13,7 +13,7 @@ const aimsAtNode = ({ fields: { target, nodes = {} } }: Entry): boolean =>
     typeof each === "string"
   );
 
-export class Whole implements ModelBody, Pick<Description, "isTimed" | "keyed" | "lookAt"> {
+export class Whole implements ModelBody, Pick<Description, "isTimed" | "keyed" | "lookAt" | "extras"> {
   /** Stands for a camera that comes with a call. It is the last of the cameras. */
   readonly given = new Camera();
   readonly variants = [];
@@ -42,6 +42,10 @@ export class Whole implements ModelBody, Pick<Description, "isTimed" | "keyed" |
 
   get keyed(): readonly string[] {
     return this.#look.model.description!.keyed;
+  }
+
+  get extras(): Description["extras"] {
+    return this.#look.model.description!.extras;
   }
 
   lookAt(time: number): Fields {

@@ -227,6 +227,17 @@ export interface Pass {
  */
 export type Technique = Omit<Pass, "name" | "when" | "once">;
 
+/** The colour picture, or the tile of it, as users receive it: in sRGB with straight alpha, and after any lens. */
+export interface FinishedPicture {
+  /** To be drawn into. */
+  readonly texture: GpuTexture;
+  /** Whether its bottom row is first. Usually the top one is. */
+  readonly isBottomUp: boolean;
+}
+
+/** Draws over the finished picture, as a title does. It costs only the pixels that it covers, and reaches no other output. */
+export type Finisher = (context: PassContext, picture: FinishedPicture) => void | Promise<void>;
+
 /** Makes objects that last from frame to frame. */
 export interface Gpu {
   /** Whether the device is a CPU. */
@@ -243,6 +254,8 @@ export interface Graph {
   readonly gpu: Gpu;
   /** Adds a pass. */
   add(pass: Pass): void;
+  /** Adds a last step for the colour of every frame, but not of a camera's view that a material shows. */
+  finish(finisher: Finisher): void;
   /** Adds a choice for `scene.technique` and `--engine`. One called `"raster"` replaces the default. */
   technique(name: string, technique: Technique): void;
   /** Adds GLSL that any shader can take in with `#include <name>`. */

@@ -1,6 +1,9 @@
 // What a plugin's `setup` hook works with. All of it runs on the caller's thread.
 import type { OutputDefinition } from "../data/output.ts";
+import type { Size } from "../base/math.ts";
 import type { Shader } from "../material/shader.ts";
+import type { Texture } from "../material/texture.ts";
+import type { Camera } from "../scene/camera.ts";
 import type { Model, ModelRecipe } from "../scene/model.ts";
 import type { Scene } from "../scene/scene.ts";
 
@@ -41,6 +44,16 @@ export interface ComposeContext {
 /** Makes a model out of others, from what a format plugin left in an asset's `composition`. */
 export type Composer = (data: unknown, context: ComposeContext) => ModelRecipe | Promise<ModelRecipe>;
 
+/** How a scene is about to be drawn. */
+export interface Viewing {
+  /** What it is seen by. */
+  camera: Camera;
+  /** Of the picture. */
+  size: Size;
+  /** Sends a texture to the device, and gives what a pass's `texture` takes. Its values are left as they are stored. */
+  handleOf(texture: Texture): number;
+}
+
 /** Where a plugin registers what users can name. A later plugin takes precedence over an earlier one. */
 export interface Host {
   /** Lets presets and format plugins ask for a shader by its name. */
@@ -55,7 +68,7 @@ export interface Host {
    * Lets `scene.settings` hold a name, which passes read from `view.settings`. Any other name is an error. With `derive`,
    * they read what that gives for each frame instead, which is how a pass learns of nodes.
    */
-  setting(name: string, derive?: (scene: Scene, passes: readonly string[]) => unknown): void;
+  setting(name: string, derive?: (scene: Scene, passes: readonly string[], viewing: Viewing) => unknown): void;
   /** Adds a line to `backlot doctor`. */
   requirement(requirement: Requirement): void;
 }

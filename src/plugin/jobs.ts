@@ -11,7 +11,7 @@ import type { OpenCvCamera } from "../scene/opencv.ts";
 import type { Dataset } from "./datasets.ts";
 import type { JobValues, Options } from "./options.ts";
 import type { Rig } from "./rigs.ts";
-import type { Shot } from "./shot.ts";
+import type { Shot, Take } from "./shot.ts";
 
 /**
  * When a feature dresses a shot, in this order:
@@ -85,7 +85,9 @@ export interface JobFeature<Table extends Options = Options, Prepared = unknown>
   loadOptions?(job: JobValues<Table>): AssetOptions;
   /** Makes what all of a job's inputs share. */
   prepare?(job: JobValues<Table>, context: JobContext): Prepared | Promise<Prepared>;
-  /** Changes an input's scene, once for each shot. */
+  /** Cuts a shot into takes. `scenes` are the input and whatever was loaded with `givesLook`. A later feature's win. */
+  takes?(job: JobValues<Table>, scenes: readonly Model[]): readonly Take[] | undefined;
+  /** Changes an input's scene, once for each shot or each of its takes. */
   dress?(shot: Shot, job: JobValues<Table>, prepared: Prepared): void | Promise<void>;
   /** Whether it sets `scene.background` itself for this value of the job's, which need then be no colour. */
   takesBackground?(background: unknown): boolean;

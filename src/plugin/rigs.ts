@@ -59,8 +59,8 @@ export interface Framing {
 export interface RigContext {
   /** It is dressed, up to the phase `"finish"`. */
   shot: Shot;
-  /** Finds the subject. */
-  framing(): Framing;
+  /** Finds the subject. With `"whole"`, that is all of the model even where the job's `target` is one node. */
+  framing(which?: "whole"): Framing;
   /** The cameras that the shot would have without this rig, to build on or to give way to. Each is a copy, which may be moved. A rig that follows another and does not call this is refused. */
   earlier(): Promise<CameraPath>;
 }

@@ -1,7 +1,11 @@
 // What a job's features dress. It lives on the caller's thread.
 import type { Box } from "../base/box.ts";
 import type { Size, Vec3 } from "../base/math.ts";
+import type { SceneLook } from "../data/description.ts";
 import type { FramePlace } from "../data/frames.ts";
+import type { SoundTrack } from "../data/output.ts";
+import type { Texture } from "../material/texture.ts";
+import type { JobValues } from "./options.ts";
 import type { Material } from "../material/material.ts";
 import type { Camera, FramingOptions } from "../scene/camera.ts";
 import type { Model } from "../scene/model.ts";
@@ -9,8 +13,6 @@ import type { Scene } from "../scene/scene.ts";
 
 /** One frame of a plan. */
 export interface PlannedFrame extends FramePlace {
-  /** The time in seconds that its pose is taken from. */
-  time: number;
   /** As its rig placed it, before the job's `lens` and `distortion`. It is good until the next frame is asked for. */
   camera: Camera;
   /** Of its picture. */
@@ -37,8 +39,27 @@ export interface Ground {
   side: number;
 }
 
+/** What the output can hold: one moment, a numbered sequence, or a video. */
+export type Run = "still" | "sequence" | "video";
+
+/** A stretch of a film between two cuts. Each is dressed apart, with a scene and a copy of the model of its own. */
+export interface Take {
+  /** Names it in messages. */
+  name?: string;
+  /** In seconds. The first one lasts from whenever the film begins. */
+  start: number;
+  /** For this many seconds from its start, the take before it is drawn too, into `shot.outgoing`. */
+  overlap?: number;
+  /** The options that it gives, over those of the scenes. */
+  look?: SceneLook;
+}
+
 /** One input as a job shows it: a scene, and a camera for each frame. */
 export interface Shot {
+  /** What `{name}` stands for in the output. */
+  readonly name: string;
+  /** What its frames are written as. */
+  readonly run: Run;
   /** It holds the model. */
   readonly scene: Scene;
   /** The input, upright and with the job's variant and material. */
@@ -53,10 +74,20 @@ export interface Shot {
   readonly plan: FramePlan;
   /** Set it to the seconds that a video should last, where something other than an animation moves. */
   duration?: number;
+  /** How long the whole film lasts, if anything says, even where this run draws a still of it. */
+  readonly seconds: number | undefined;
+  /** Which take it is, and the seconds between which it shows. The last has no end. */
+  readonly take: { index: number; start: number; end?: number };
+  /** The picture of the take before, in a frame that both show in. Blending it in is left to the plugin. */
+  outgoing?: Texture;
+  /** Set it to draw a moment at each of these seconds, in place of the film's own. */
+  times?: readonly number[];
+  /** Set it to what a video is to sound like. A format without sound then refuses it. */
+  sound?: readonly SoundTrack[];
   /** Set it to the part of a frame's time for which the shutter is open, if the technique blurs motion. */
   shutter?: number;
-  /** Set these to steer the automatic camera of a still. What the job itself says comes first. */
-  view: Pick<FramingOptions, "azimuth" | "elevation" | "orthographic" | "margin">;
+  /** Set these to steer the automatic camera of a still, or to have it hold further `points`. The job comes first. */
+  view: Pick<FramingOptions, "azimuth" | "elevation" | "orthographic" | "margin"> & { points?: readonly Vec3[] };
   /** Set it to what surrounds the input. The camera then frames the input alone, and `camera` names one of the stage's. */
   stage?: Model;
   /** Set it to where the phase `"ground"` is to lay its shadow, or to null if the scene has a floor of its own. */
@@ -67,12 +98,17 @@ export interface Shot {
   readonly notes: Record<string, unknown>;
   /** Has the scene changed for each frame, after the model is posed. Frames come in any order, and some come twice. */
   eachFrame(change: (frame: number, place: FramePlace) => void): void;
+  /** Has things moved after each pose, those that cameras are fitted to as well. `job` has its keyed options at that time. */
+  eachPose(change: (time: number, job: JobValues) => void): void;
   /** Numbers from 0 up to 1 that depend on the job's seed, the input's name and these keys alone. */
   random(...keys: (string | number)[]): () => number;
   /** The box around what the automatic camera holds of the scene, over its whole motion. */
   bounds(): Box;
-  /** The job's target, or the input's middle on a stage. It is undefined where the whole scene is the subject. */
-  focus(): Vec3 | undefined;
+  /**
+   * What is sharp, for a value of the option `focus`: that depth, or where that node now is. With none, it is the job's
+   * target or the input's middle on a stage, and undefined where the whole scene is the subject.
+   */
+  focus(given?: number | string): number | Vec3 | undefined;
   /** The distance from a point to the furthest vertex that the automatic camera holds. */
   reach(from: Vec3): number;
   /** Loads another model, which goes with the shot. Whatever is added to the scene is framed too. */

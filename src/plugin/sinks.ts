@@ -25,6 +25,8 @@ export interface Sink {
 export interface SinkContext extends OutputSettings {
   /** Tells the user of something that does not stop the output. */
   warn(message: string): void;
+  /** Gives a folder for files that another program is to read. It goes with the sink, however that ends. */
+  scratch(): Promise<string>;
 }
 
 /** Takes the next bytes of a file. They may be reused once it has settled. */

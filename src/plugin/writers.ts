@@ -41,8 +41,8 @@ export function outputFormatsOf(plugins: readonly PluginHooks[]): Record<string,
 /** A plugin's formats as plain data. */
 export function describeFormats({ formats }: Writers): Record<string, OutputFormatInfo> {
   const described: Record<string, OutputFormatInfo> = {};
-  for (const [extension, { accepts, alpha, video, longestSide, fps }] of formats) {
-    described[extension] = { accepts, alpha, video, longestSide, fps };
+  for (const [extension, { accepts, alpha, video, sound, longestSide, fps }] of formats) {
+    described[extension] = { accepts, alpha, video, sound, longestSide, fps };
   }
   return described;
 }

@@ -107,9 +107,9 @@ export async function buildModel(
   }
 
   async function modelOf(adopted: Adopted): Promise<Model> {
-    const { composition, files, mentionedFiles, up } = adopted.asset;
+    const { composition, files, mentionedFiles, up, hasNoUnit } = adopted.asset;
     const recipe = composition ? await composed(composition, adopted.models) : await recipeOf(adopted);
-    return new Model({ name, recipe, files, mentionedFiles, up, users: 0 });
+    return new Model({ name, recipe, files, mentionedFiles, up, hasNoUnit, users: 0 });
   }
 
   const adopted = adopt(loaded, resources);

@@ -6,7 +6,7 @@ import type { ClosedFile } from "../channel/protocol.ts";
 import { Signal, SIGNAL_WORDS } from "../channel/signal.ts";
 import { changeLimits } from "../data/limits.ts";
 import type { Destination, FinishedFile } from "./destination.ts";
-import { checkHolds, checkNames, definitionOf, type Formats, formOf, isVideo } from "./formats.ts";
+import { checkHolds, checkNames, checkSound, definitionOf, type Formats, formOf, isVideo } from "./formats.ts";
 import { DEFAULT_DEPTH_SCALE, DEFAULT_FPS, passesOf, type PassName, type SaveOptions } from "./frame.ts";
 import type { Read } from "./submit.ts";
 import type { Workers } from "./workers.ts";
@@ -52,6 +52,7 @@ export class FileSet {
     const [pass] = passesOf(options);
     const own = destination.takesTurns ? this.#framesOf(name(frame, pass), pass) : undefined;
     checkNames(formats, name, passesOf(options), own?.slice(0, 2) ?? [frame, frame + 1], own?.length ?? count);
+    if (options.sound) checkSound(formats, passesOf(options).map((each) => formOf(formats, name(frame, each), each)));
   }
 
   /** Those of the run that go to one file. */
@@ -90,8 +91,21 @@ export class FileSet {
     if (draft) this.#drafts.add(draft);
     const { depthClip } = this.#options;
     const limits = changeLimits(this.#workers.limits, this.#options.limits);
+    const sound = format.sound ? this.#options.sound : undefined;
     const frames = video ? shares ?? count : 1;
-    const settings = { size, pass: picture.output, kind, range, frames, fps, quality, depthScale, depthClip, limits };
+    const settings = {
+      size,
+      pass: picture.output,
+      kind,
+      range,
+      frames,
+      fps,
+      quality,
+      depthScale,
+      depthClip,
+      limits,
+      sound,
+    };
     const halt = video ? this.#halt : undefined;
     // If opening fails, so does every write, with the same error.
     this.#workers.readback.request("openFile", { file, name, draft, format: extension, settings, halt }).catch(

@@ -70,6 +70,15 @@ export function checkHolds({ extension, format }: FileForm, size: Size, fps: num
   );
 }
 
+/** Refuses sound that none of a run's files could hold. */
+export function checkSound({ outputs }: Formats, forms: FileForm[]): void {
+  const able = Object.keys(outputs).filter((extension) => outputs[extension].sound);
+  checkArgument(
+    forms.some(({ format }) => format.sound),
+    `${forms[0].extension} holds no sound. Write ${able.join(", ")}, or leave the sound out with \`mute\`.`,
+  );
+}
+
 /** Refuses names under which one picture would replace another. It tries the first two of `count` frames. */
 export function checkNames(
   formats: Formats,

@@ -3,7 +3,14 @@ import { checkArgument } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
 import { checkChoice } from "../base/names.ts";
 import type { Limits } from "../data/limits.ts";
-import { CHANNEL_SETS, type Channels, type OutputKind, type PixelFormat, type Region } from "../data/output.ts";
+import {
+  CHANNEL_SETS,
+  type Channels,
+  type OutputKind,
+  type PixelFormat,
+  type Region,
+  type Sound,
+} from "../data/output.ts";
 import type { NormalSpace } from "../data/view.ts";
 import type { IdRange } from "../scene/ids.ts";
 import type { Node } from "../scene/node.ts";
@@ -30,6 +37,8 @@ export interface DrawOptions<Pass extends PassName = PassName> {
   antialias?: boolean;
   /** The longest side that is drawn at once. By default, a picture of over 10 million pixels has tiles of 2048. */
   tile?: number;
+  /** Draws a transparent background as white, as a format without alpha has it. */
+  opaque?: boolean;
   /** The axes of the normal pass; `"world"` by default. */
   normalSpace?: NormalSpace;
   /** Draws this node of the scene and those below it, and no other. They keep their ids, and every light still shines. */
@@ -67,6 +76,8 @@ export interface Moment {
 
 /** What makes a run of frames. */
 export interface RunOptions {
+  /** Gives each frame its time in seconds, where they do not follow one another at `fps`. */
+  timeOf?(frame: number): number;
   /** How many frames to draw. */
   count?: number;
   /**
@@ -94,6 +105,8 @@ export interface SaveOptions<Kept extends PassName = never> extends Omit<DrawOpt
   depthScale?: number;
   /** Writes 0 for a distance that a 16-bit PNG cannot hold, which is otherwise an error. */
   depthClip?: boolean;
+  /** For a video. A format that holds no sound refuses it. */
+  sound?: Sound;
   /** Passes to hand to `onFrame` as arrays, whether or not they are also written. */
   keep?: readonly Kept[];
   /** Called as each frame has been written, in order. The run waits for it. */

@@ -49,9 +49,9 @@ import { Views } from "./views.ts";
 import type { WindowSystem } from "./window_system.ts";
 import type { Workers } from "./workers.ts";
 
-const DRAW_OPTIONS = ["size", "passes", "time", "frame", "fps", "antialias", "normalSpace", "only", "tile"];
+const DRAW_OPTIONS = ["size", "passes", "time", "frame", "fps", "antialias", "normalSpace", "only", "tile", "opaque"];
 const CALL_OPTIONS = ["limits", "onWarning", "onProgress", "signal"];
-const RUN_OPTIONS = ["count", "update", "shutter"];
+const RUN_OPTIONS = ["count", "update", "shutter", "timeOf"];
 const READ_OPTIONS = [...DRAW_OPTIONS, ...CALL_OPTIONS, "channels", "type", "region"];
 const SAVE_OPTIONS = [
   ...DRAW_OPTIONS,
@@ -60,6 +60,7 @@ const SAVE_OPTIONS = [
   "quality",
   "depthScale",
   "depthClip",
+  "sound",
   "keep",
   "onFrame",
 ];
@@ -215,30 +216,34 @@ export class Renderer implements AsyncDisposable {
     options: ReadOptions<Pass, Type> & RunOptions = {},
   ): AsyncGenerator<Frame<Pass, Type>, void> {
     return runFrames(this.#workers, options, {
-      ...this.#drawersFor(scene, camera, options, () => this.#sizeFor(options)),
+      ...this.#drawersFor(() => scene, camera, options, () => this.#sizeFor(options)),
       draw: (moment) => this.#call(() => this.#read(scene, camera, options, moment)),
     });
   }
 
   /**
    * Draws one frame, or `count` of them, into files whose extension picks the format. Each file appears whole or not
-   * at all. Gives their names.
+   * at all. Gives their names. A function in place of the scene is asked for one after each `update`.
    */
   save<Kept extends PassName = never>(
     path: OutputPath | Destination,
-    scene: Scene,
+    shown: Scene | (() => Scene),
     camera: Camera,
     options: SaveOptions<Kept> = {},
   ): Promise<string[]> {
     return this.#call(() => {
       checkKeys("saving", options, SAVE_OPTIONS);
       const { size: given } = options;
+      const scene = typeof shown === "function" ? shown : (): Scene => shown;
       const common = typeof given === "function" ? undefined : this.#sizeFor({ size: given });
       const sizeOf = (frame: number, beside?: number): Size =>
         common ?? this.#sizeFor({ size: (given as SizeOfFrame)(frame, beside) });
       const kept = options.keep?.length ? this.#arrayReads({ passes: options.keep }) : [];
       const draw = (moment: Moment, reads: Read[]): Promise<FrameInfo> =>
-        this.#submitter.draw({ ...options, scene, camera, size: sizeOf(moment.frame), moment }, [...reads, ...kept]);
+        this.#submitter.draw({ ...options, scene: scene(), camera, size: sizeOf(moment.frame), moment }, [
+          ...reads,
+          ...kept,
+        ]);
       const settings = { ...options, sizeOf, onWarning: options.onWarning ?? this.#onWarning };
       const files = new FileSet(this.#workers, this.formats, destinationOf(path), settings);
       const passes = [...passesOf(options), ...options.keep ?? []];
@@ -352,8 +357,7 @@ export class Renderer implements AsyncDisposable {
   }
 
   async #read<Result>(scene: Scene, camera: Camera, options: ReadOptions, moment: Moment): Promise<Result> {
-    const { count: _, update: __, shutter: ___, ...own } = options as ReadOptions & RunOptions;
-    checkKeys("a frame", own, READ_OPTIONS);
+    checkKeys("a frame", options, [...READ_OPTIONS, ...RUN_OPTIONS]);
     options.signal?.throwIfAborted();
     const size = this.#sizeFor(options);
     const region = regionOf(options.region, size);
@@ -363,14 +367,14 @@ export class Renderer implements AsyncDisposable {
   }
 
   #drawersFor(
-    scene: Scene,
+    scene: () => Scene,
     camera: Camera,
     options: Omit<DrawOptions, "size">,
     sizeOf: (frame: number, beside?: number) => Size,
   ): Omit<Drawers<unknown>, "draw"> {
     const subjectAt = (moment: Moment): FrameSubject => ({
       ...options,
-      scene,
+      scene: scene(),
       camera,
       size: sizeOf(moment.frame, moment.beside),
       moment,

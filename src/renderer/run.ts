@@ -42,7 +42,8 @@ export async function* runFrames<Result>(
       signal?.throwIfAborted();
       if (frame < first + count && flying.length < (shutter ? 1 : FRAMES_IN_FLIGHT)) {
         if (frame > first) await workers.abortable(workers.render.commands.room(), signal);
-        const moment = { frame, time: origin.time + (frame++ - origin.frame) / fps };
+        const moment = { frame, time: options.timeOf?.(frame) ?? origin.time + (frame - origin.frame) / fps };
+        frame++;
         const keeping: Promise<unknown>[] = [];
         for (const { step, keep } of neighbours) {
           const neighbour = { frame: moment.frame + step, time: moment.time + step / fps, beside: moment.frame };

@@ -80,7 +80,7 @@ export class Submitter {
     checkArgument(pictures.length <= MAX_ATTACHMENTS, `a frame gives at most ${MAX_ATTACHMENTS} pictures`);
     const colors = reads.filter(({ output }) => output === "color" || output === "light");
     const wishes = {
-      opaque: colors.some(({ opaque }) => opaque),
+      opaque: options.opaque || colors.some(({ opaque }) => opaque),
       time: moment.time,
       passes: pictures.map(({ output }) => output),
       limits: changeLimits(this.#workers.limits, options.limits),

@@ -80,7 +80,8 @@ export class Views {
       }
       const { toneMapping, exposure, technique } = scene;
       const settings = structuredClone(scene.settings);
-      for (const [name, derive] of this.#settings) if (derive) settings[name] = derive(scene, passes);
+      const viewing = { camera, size, handleOf: (texture: Texture) => resources.texture(texture, false) };
+      for (const [name, derive] of this.#settings) if (derive) settings[name] = derive(scene, passes, viewing);
       const lens = { cameraMatrix: camera.worldMatrix, lens: camera.lens, size };
       return {
         scene: mirror.handle,

@@ -72,6 +72,8 @@ export interface ModelSource {
   mentionedFiles?: readonly string[];
   /** As on `Model`. */
   up?: UpAxis;
+  /** Says that its file states no unit. */
+  hasNoUnit?: boolean;
   /** How many copies are not yet disposed. */
   users: number;
 }
@@ -96,8 +98,11 @@ export class Model extends Node implements Disposable {
   readonly mentionedFiles: readonly string[];
   /** The axis that points up in files of its kind. It is loaded as it is stored, whichever that is. */
   readonly up: "y" | "-y" | "z";
+  /** Whether its lengths are known to be metres. Files such as STL state no unit. */
+  readonly isInMetres: boolean;
   readonly #source: ModelSource;
   readonly #body: ModelBody;
+  #variant: string | undefined;
   #disposed = false;
 
   /** `renderer.load` makes models. */
@@ -109,6 +114,7 @@ export class Model extends Node implements Disposable {
     this.files = source.files ?? [];
     this.mentionedFiles = source.mentionedFiles ?? [];
     this.up = source.up ?? "y";
+    this.isInMetres = !source.hasNoUnit;
   }
 
   /** Its animations, for `pose`. */
@@ -119,6 +125,11 @@ export class Model extends Node implements Disposable {
   /** The names of its material variants, for `setVariant`. */
   get variants(): readonly string[] {
     return this.#body.variants;
+  }
+
+  /** The name of the variant that it shows, unless that is the default. */
+  get variant(): string | undefined {
+    return this.#variant;
   }
 
   /** The file's own cameras. */
@@ -170,7 +181,8 @@ export class Model extends Node implements Disposable {
 
   /** Switches to one of its material variants, or back to the default with null. */
   setVariant(variant: number | string | null): this {
-    this.#body.setVariant(variant === null ? undefined : pick("variant", this.variants, [...this.variants], variant));
+    this.#variant = variant === null ? undefined : pick("variant", this.variants, [...this.variants], variant);
+    this.#body.setVariant(this.#variant);
     return this;
   }
 

@@ -55,9 +55,28 @@ function groundsAmong(parts: DrawnPart[]): DrawnPart[] {
   return rest.isEmpty ? [] : [...sheets].filter(([, box]) => isGround(box)).map(([part]) => part);
 }
 
-/** Each of `poses` sets the scene as it is at some moment, and the subject spans them all. */
-export function findSubject(roots: Node | Node[], poses: (() => void)[] = [() => {}]): Subject {
+/** Leaves out each pose in which the parts lie as in the one before, as a product does while only a camera moves. */
+function distinct(poses: (() => void)[], drawn: () => DrawnPart[]): (() => void)[] {
+  if (poses.length === 1) return poses;
+  let before: unknown[] | undefined;
+  return poses.filter((pose) => {
+    pose();
+    const now = drawn().flatMap(({ node, mesh }) => [
+      mesh.data,
+      node.instances?.snapshot(),
+      ...node.morphWeights,
+      ...(node.skin?.joints ?? []).concat(node).flatMap(({ worldMatrix }) => worldMatrix),
+    ]);
+    const differs = now.length !== before?.length || now.some((value, at) => value !== before![at]);
+    before = now;
+    return differs;
+  });
+}
+
+/** Each of `moments` sets the scene as it is at some time, and the subject spans them all. */
+export function findSubject(roots: Node | Node[], moments: (() => void)[] = [() => {}]): Subject {
   const drawn = (): DrawnPart[] => [roots].flat().flatMap((root) => [...drawnParts(root)]);
+  const poses = distinct(moments, drawn);
   poses[0]();
   const first = drawn();
   const grounds = groundsAmong(first);
@@ -66,7 +85,7 @@ export function findSubject(roots: Node | Node[], poses: (() => void)[] = [() =>
       ? parts
       : parts.filter(({ node, mesh }) => !grounds.some((ground) => ground.node === node && ground.mesh === mesh));
   const parts = standing(first);
-  const all: Points = poses.length === 1 ? pointsOf(parts) : (visit) => {
+  const all: Points = moments.length === 1 ? pointsOf(parts) : (visit) => {
     for (const pose of poses) {
       pose();
       pointsOf(standing(drawn()))(visit);

@@ -1,6 +1,6 @@
 // Poses vertices on the CPU as the vertex shader does, for bounds and framing.
 import { Box } from "../base/box.ts";
-import { isMirrored, type Matrix, multiply } from "../base/math.ts";
+import { isMirrored, type Matrix, multiply, type Vec3 } from "../base/math.ts";
 import { type MeshData, normalizedWeights } from "../data/mesh.ts";
 import type { Node, Part, Skin } from "./node.ts";
 
@@ -133,6 +133,15 @@ export function* drawnParts(root: Node): Generator<DrawnPart> {
     for (const part of node.parts) yield { mesh: part.mesh, material: part.material, node };
     for (const child of node.children) stack.push(child);
   }
+}
+
+/** The middle of the boxes of some nodes' meshes, which costs nothing for each vertex; or else where the first is. */
+export function middleOf(nodes: readonly Node[]): Vec3 {
+  const box = new Box();
+  for (const { node, mesh } of nodes.flatMap((root) => [...drawnParts(root)])) {
+    box.addBox(mesh.bounds, node.skin && mesh.data.joints ? jointMatrices(node.skin)[0] : node.worldMatrix);
+  }
+  return box.isEmpty ? nodes[0].worldPosition : box.center;
 }
 
 /** Visits each of a part's vertices in world space, or its mesh's outline where it has one. */

@@ -1,6 +1,9 @@
 // Has a job's rigs place a shot's cameras, each on top of the last and the first on top of the job's own camera.
 import { about, refuse } from "../base/errors.ts";
+import { Box } from "../base/box.ts";
+import type { Vec3 } from "../base/math.ts";
 import { quote } from "../base/names.ts";
+import type { Points } from "../scene/framing.ts";
 import { type FrameLayout, type FramePlace, joinFrame, viewCount } from "../data/frames.ts";
 import type { CheckedJob } from "../job/job.ts";
 import { type ActiveRig, baseLayoutOf, rigsOf } from "../job/layout.ts";
@@ -43,15 +46,30 @@ function describeOverride({ feature: later }: ActiveRig, { feature: earlier }: A
     "Ask for one of them, or add the plugin that builds on the other last.";
 }
 
-/** `find` is called only where something is left to be chosen. */
-export function placeCameras(shot: Shot, job: CheckedJob, look: Look, find: () => Subject): Promise<CameraPath> {
-  let subject: Subject | undefined;
+/** What finds the subject: the job's `target` if that is a node, and the whole. Each visits every vertex. */
+export type SubjectFinders = Record<"framed" | "whole", () => Subject>;
 
-  function framingWith(view: Shot["view"]): SubjectFraming {
-    if (!subject) {
-      subject = job.frameBox ? boxedAs(find(), job.frameBox) : find();
-      if (subject.hasOutliers && !job.eye) shot.warn("the camera leaves out a little that lies far from the rest");
-    }
+function holding(subject: Subject, more: readonly Vec3[] = []): Subject {
+  if (more.length === 0) return subject;
+  const points: Points = (visit) => {
+    subject.points(visit);
+    for (const point of more) visit(...point);
+  };
+  return { ...subject, points, box: Box.around(more.flat()).addBox(subject.box) };
+}
+
+export function placeCameras(shot: Shot, job: CheckedJob, look: Look, finders: SubjectFinders): Promise<CameraPath> {
+  const subjects = new Map<keyof SubjectFinders, Subject>();
+
+  function find(which: keyof SubjectFinders): Subject {
+    const found = finders[which]();
+    if (job.frameBox) return boxedAs(found, job.frameBox);
+    return which === "whole" || typeof job.target !== "string" ? holding(found, shot.view.points) : found;
+  }
+
+  function framingWith(view: Shot["view"], which: keyof SubjectFinders = "framed"): SubjectFraming {
+    const subject = subjects.getOrInsertComputed(which, find);
+    if (subject.hasOutliers && !job.eye) shot.warn("the camera leaves out a little that lies far from the rest");
     return new SubjectFraming(subject, cameraOptionsOf(job, view), shot.size[0] / shot.size[1]);
   }
 
@@ -76,7 +94,7 @@ export function placeCameras(shot: Shot, job: CheckedJob, look: Look, find: () =
     let base: CameraPath | undefined;
     const context = {
       shot,
-      framing: () => framingWith({ margin: shot.view.margin }),
+      framing: (which?: "whole") => framingWith({ margin: shot.view.margin }, which),
       async earlier(): Promise<CameraPath> {
         const path = base = await pathOf(count - 1);
         return { ...path, camera: (place) => path.camera(place).clone() };

@@ -2,13 +2,13 @@
 import { about, invalid } from "../base/errors.ts";
 import { checkKeys, quote, suggest } from "../base/names.ts";
 import { checkFields } from "../job/check_fields.ts";
-import type { CheckedJob } from "../job/job.ts";
+import { checkBackground, type CheckedJob } from "../job/job.ts";
 import { checkAvailable } from "../job/left_out.ts";
 import { mapPaths } from "../job/paths.ts";
 import { pictureSize, Texture } from "../material/texture.ts";
 import type { Option } from "../plugin/options.ts";
 import type { Shot } from "../plugin/shot.ts";
-import type { Description } from "../data/description.ts";
+import type { SceneLook } from "../data/description.ts";
 import type { Catalog } from "../job/catalog.ts";
 import type { Model } from "../scene/model.ts";
 import type { Look } from "./look.ts";
@@ -24,7 +24,7 @@ const OTHER_NAMES: Record<string, string> = {
 };
 
 /** Refuses a scene's look that no job could take. A stranger may have written it, so it can name no path. */
-export function checkLook(description: Description, { options, unavailable, settings: declared }: Catalog): void {
+export function checkLook(description: SceneLook, { options, unavailable, settings: declared }: Catalog): void {
   const { settings = {}, ...look } = description.lookAt(0);
   checkAvailable(look, unavailable);
   const known = Object.keys(options).filter((name) => options[name].inScene);
@@ -33,8 +33,12 @@ export function checkLook(description: Description, { options, unavailable, sett
       ? `Did you mean ${quote(OTHER_NAMES[name])}?`
       : Object.hasOwn(options, name)
       ? "That is for the job to say."
-      : suggest(name, [...known, "objects", "materials", "duration", "settings"]);
+      : suggest(name, [...known, "objects", "materials", "duration", "settings", "cuts", "overlays", "audio"]);
     invalid(`a scene has no ${quote(name)}. ${hint}`);
+  }
+  for (const name of Object.keys(look).filter((name) => look[name] !== false)) {
+    const rival = options[name].excludes?.find((other) => (look[other] ?? false) !== false);
+    if (rival) invalid(`${quote(name)} cannot be used with ${quote(rival)}`);
   }
   for (const name of description.keyed) {
     if (name !== "settings" && options[name].inScene !== "keyed") invalid(`${quote(name)} cannot have keys`);
@@ -69,28 +73,31 @@ export class Direction {
   readonly #job: CheckedJob;
   readonly #look: Look;
   /** A later one overrules an earlier one. */
-  readonly #descriptions: Description[];
+  readonly #descriptions: SceneLook[];
+  readonly #rivals = new Map<string, string[]>();
   /** Cameras are a stage's, where there is one. */
-  readonly #hasCameras: Description | undefined;
+  readonly #hasCameras: (SceneLook | undefined)[];
 
-  constructor(job: CheckedJob, model: Model, look: Look) {
+  /** `ofTake` overrules the scenes. */
+  constructor(job: CheckedJob, model: Model, look: Look, ofTake?: SceneLook) {
     const models = [model, ...look.directors];
     this.#job = job;
     this.#look = look;
-    this.#descriptions = models.flatMap(({ description }) => description ?? []);
-    this.#hasCameras = models.at(-1)!.description;
+    this.#descriptions = [...models.map(({ description }) => description), ofTake].filter((each) => each !== undefined);
+    this.#hasCameras = [models.at(-1)!.description, ofTake];
     this.isKeyed = this.#descriptions.some(({ keyed }) => keyed.length > 0);
     this.duration = models.findLast(({ description }) => description?.isTimed)?.clips[0]?.duration;
-    for (const each of models.filter(({ description }) => description)) {
+    for (const description of this.#descriptions) {
       try {
-        checkLook(each.description!, look.catalog);
+        checkLook(description, look.catalog);
         const first = this.jobAt(0);
+        checkBackground(first.background, look.catalog);
         for (const feature of look.catalog.features) feature.check?.(first);
       } catch (thrown) {
-        const error = each === model
-          ? about("its look", thrown, "INVALID_INPUT")
-          : about(quote(each.name), thrown, "INVALID_INPUT");
-        throw Object.assign(error, { code: "INVALID_INPUT" });
+        const owner = look.directors.find((each) => each.description === description);
+        throw Object.assign(about(owner ? quote(owner.name) : "its look", thrown, "INVALID_INPUT"), {
+          code: "INVALID_INPUT",
+        });
       }
     }
   }
@@ -99,10 +106,12 @@ export class Direction {
     const { options } = this.#look.catalog;
     const job: Fields = { ...this.#job };
     for (const description of this.#descriptions) {
-      for (const [name, value] of Object.entries(description.lookAt(time))) {
-        if (!options[name]?.inScene || !this.#isOpen(name) || (name === "camera" && description !== this.#hasCameras)) {
-          continue;
-        }
+      const entries = Object.entries(description.lookAt(time)).filter(([name]) =>
+        options[name]?.inScene && this.#isOpen(name) && (name !== "camera" || this.#hasCameras.includes(description))
+      );
+      for (const [name, value] of entries) {
+        // What an earlier one said gives way, if it cannot go with this.
+        for (const rival of value === false ? [] : this.#rivalsOf(name)) job[rival] = this.#job[rival];
         job[name] = name === "size" ? pictureSize(value as number) : within(options[name], value);
       }
     }
@@ -132,11 +141,17 @@ export class Direction {
     return option !== undefined && (this.#job[name] !== option.default || this.#job.insisted.includes(name));
   }
 
+  #rivalsOf(name: string): string[] {
+    const { options } = this.#look.catalog;
+    return this.#rivals.getOrInsertComputed(name, () => [
+      ...Object.keys(options).filter((other) => options[other].excludes?.includes(name)),
+      ...options[name].excludes ?? [],
+    ]);
+  }
+
   /** Whether the job gives neither an option, nor another that does not go with it. */
   #isOpen(name: string): boolean {
-    const { options } = this.#look.catalog;
-    const rivals = Object.keys(options).filter((other) => options[other].excludes?.includes(name));
     const isOn = (other: string): boolean => this.#isGiven(other) && this.#job[other] !== false;
-    return !this.#isGiven(name) && ![...rivals, ...options[name].excludes ?? []].some(isOn);
+    return !this.#isGiven(name) && !this.#rivalsOf(name).some(isOn);
   }
 }

@@ -1,13 +1,17 @@
 // Draws a task's frames into drafts, or into memory. Putting files in their places is left to whoever asked.
 import { draftPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
+import type { Sound } from "../data/output.ts";
 import type { Catalog } from "../job/catalog.ts";
+import type { CheckedJob } from "../job/job.ts";
+import type { Moment } from "../renderer/frame.ts";
 import { datasetsOf } from "../job/datasets.ts";
 import { framesOf, lengthOf, OutputNames, type Range } from "../job/task.ts";
 import type { Destination, FinishedFile } from "../renderer/destination.ts";
 import type { Renderer } from "../renderer/renderer.ts";
 import { seesAnything } from "../scene/visibility.ts";
 import type { ShotContext } from "./input.ts";
+import { Outgoing } from "./outgoing.ts";
 import { type FrameRecords, Recorder } from "./records.ts";
 import type { ReadyShot } from "./shot.ts";
 
@@ -32,6 +36,14 @@ function describeEmpty(frames: number[], count: number): string {
   return `${which} empty: nothing faces the camera within its view. \`doubleSided\` draws faces from behind too.`;
 }
 
+/** A farm's parts are joined without decoding them, so the first holds the sound of all and the others have none. */
+function soundFor({ shot: { sound: tracks }, plan }: ReadyShot, job: CheckedJob, [first]: Range): Sound | undefined {
+  const whole = framesOf(job, plan.count);
+  if (!tracks?.length || first !== whole[0]) return undefined;
+  const end = (frame: number): number => plan.timeOf(frame) + 1 / job.fps;
+  return { tracks, length: end(plan.count - 1), span: [plan.timeOf(first), end(whole[1])] };
+}
+
 export async function drawShot(
   context: DrawContext,
   ready: ReadyShot,
@@ -39,7 +51,7 @@ export async function drawShot(
   { owner, onFiles, onRecords, onFrame }: Delivery & DrawHooks,
 ): Promise<void> {
   const { renderer, job, task, signal, onWarning } = context;
-  const { shot: { scene, model, shutter }, plan, depthScale, cameraFor } = ready;
+  const { shot: { model, shutter, times }, plan, depthScale, cameraFor } = ready;
   const range: Range = framesOf(task, plan.count);
   if (lengthOf(range) <= 0) return;
   const datasets = datasetsOf(job, catalog);
@@ -58,8 +70,19 @@ export async function drawShot(
   const empty: number[] = [];
   let done = 0;
 
-  await renderer.save(destination, scene, cameraFor(range[0]), {
+  using outgoing = new Outgoing(context, ready, names);
+
+  function update({ frame, beside }: Moment): void {
+    const camera = cameraFor(meant(frame, beside));
+    if (!Number.isInteger(frame) || beside !== undefined) return;
+    if (!seesAnything(camera, plan.sizeOf(frame), ready.shot.model)) empty.push(frame);
+    recorder?.observe(frame, camera);
+  }
+
+  await renderer.save(destination, () => ready.shot.scene, cameraFor(range[0]), {
     time,
+    timeOf: times && ((frame) => plan.timeOf(frame)),
+    sound: soundFor(ready, job, range),
     fps,
     quality,
     antialias,
@@ -77,11 +100,9 @@ export async function drawShot(
     frame: range[0],
     count: lengthOf(range),
     onProgress: (part) => onFrame(done + Math.min(part, 0.999)),
-    update({ frame, beside }) {
-      const camera = cameraFor(meant(frame, beside));
-      if (!Number.isInteger(frame) || beside !== undefined) return;
-      if (!seesAnything(camera, plan.sizeOf(frame), model)) empty.push(frame);
-      recorder?.observe(frame, camera);
+    update(moment) {
+      const drawing = moment.beside === undefined ? outgoing.drawFor(Math.round(moment.frame)) : undefined;
+      return drawing ? drawing.then(() => update(moment)) : update(moment);
     },
     async onFrame(frame) {
       if (recorder) onRecords(await recorder.record(frame));

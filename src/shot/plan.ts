@@ -30,7 +30,7 @@ export class Plan implements FramePlan {
 
   at(frame: number): PlannedFrame {
     const place = this.placeOf(frame);
-    return { ...place, time: this.timeOf(frame), size: this.sizeOf(frame), camera: this.#path.camera(place) };
+    return { ...place, size: this.sizeOf(frame), camera: this.#path.camera(place) };
   }
 
   /** Between frames, only a moving camera is on its way to the next. */
@@ -40,7 +40,7 @@ export class Plan implements FramePlan {
     const fraction = this.#layout.cameras === "moving" ? frame - whole : 0;
     // Before the first moment, views come round again.
     const number = whole < 0 && viewCount(this.#layout.views) > 1 ? view : whole;
-    return { frame: number, moment: moment + fraction, moments: this.#moments, view, views };
+    return { frame: number, moment: moment + fraction, time: this.timeOf(frame), moments: this.#moments, view, views };
   }
 
   timeOf(frame: number): number {
@@ -61,7 +61,9 @@ export class Plan implements FramePlan {
     return this.#takeOf(other) === this.#takeOf(frame) ? other : frame;
   }
 
-  #takeOf(frame: number): number | undefined {
-    return this.#path.take?.(this.placeOf(frame));
+  /** A rig's cuts, and the shot's own. */
+  #takeOf(frame: number): string {
+    const place = this.placeOf(frame);
+    return `${this.#path.take?.(place)} ${this.#timeline.takeAt(place.time)}`;
   }
 }

@@ -1,218 +1,97 @@
-// Sets up one input: its scene, which the job's features dress, and the plan of its frames.
-import { resolve } from "node:path";
-import { about, BacklotError, checkArgument } from "../base/errors.ts";
-import type { Vec3 } from "../base/math.ts";
+// Sets up one input as one take or, where a plugin cuts it, as several with a scene each.
+import { about, checkArgument } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
-import { matching } from "../base/patterns.ts";
-import { randomStream } from "../base/random.ts";
-import { type FramePlace, hasViews, viewCount } from "../data/frames.ts";
-import { uprightRotation } from "../data/space.ts";
-import { DEFAULT_SIZE } from "../data/view.ts";
-import { datasetsOf } from "../job/datasets.ts";
-import type { CheckedJob } from "../job/job.ts";
-import type { Material } from "../material/material.ts";
+import { changeLimits, checkLimit, DEFAULT_LIMITS } from "../data/limits.ts";
 import type { Texture } from "../material/texture.ts";
-import { writerOf } from "../plugin/datasets.ts";
-import type { JobFeature } from "../plugin/jobs.ts";
-import type { Shot } from "../plugin/shot.ts";
-import { DEFAULT_DEPTH_SCALE } from "../renderer/frame.ts";
+import type { Run, Shot, Take } from "../plugin/shot.ts";
 import { Camera } from "../scene/camera.ts";
-import { reachOf } from "../scene/framing.ts";
 import type { Model } from "../scene/model.ts";
-import type { Part } from "../scene/node.ts";
-import { Scene } from "../scene/scene.ts";
-import { findSubject, type Subject } from "../scene/subject.ts";
-import { placeCameras } from "./cameras.ts";
-import { depthScaleFor } from "./depth_scale.ts";
 import { Direction } from "./direction.ts";
-import { targetPointOf } from "./framing.ts";
 import type { ShotContext } from "./input.ts";
-import { lensFor } from "./lens.ts";
 import type { Look } from "./look.ts";
-import { Plan } from "./plan.ts";
-import { textureSides } from "./texture_sides.ts";
-import { type Run, Timeline } from "./timeline.ts";
+import type { Plan } from "./plan.ts";
+import { type ReadyTake, setUpTake } from "./take.ts";
+import { takeAt } from "./timeline.ts";
 
 /** A shot that plugins have dressed, and that can be drawn. */
-export interface ReadyShot extends Disposable {
-  shot: Shot;
-  plan: Plan;
-  /** Which of the file's axes is up. */
-  up: Model["up"];
-  depthScale: number;
-  /** The files that its pictures depend on. */
-  sources: string[];
-  /** The longest side that its pictures can show of each texture that need not be whole. */
-  textureSides(): Map<Texture, number>;
-  /** Whether its cameras or its ground were fitted to where things are. */
-  readonly isMeasured: boolean;
-  /** Whether its pose depends on the time. */
-  moves: boolean;
+export interface ReadyShot extends Omit<ReadyTake, "cameraFor"> {
+  /** That of the take which was posed last. */
+  readonly shot: Shot;
+  /** Likewise. All takes agree on the number, the time and the size of each frame. */
+  readonly plan: Plan;
   /**
-   * Poses the scene for a frame, whatever frame came before, and gives its camera, which is the same object for all.
+   * Poses a scene for a frame, whatever frame came before, and gives its camera, which is the same object for all.
    * `time` is the frame's own by default.
    */
   cameraFor(frame: number, time?: number): Camera;
+  /** The take that shows in a whole frame, and the one before it while that still shows too. */
+  takesOf(frame: number): { current: ReadyTake; outgoing?: ReadyTake };
 }
 
-/** A job that gives or writes coordinates means the file's own, unless it says otherwise. */
-function upOf(model: Model, job: CheckedJob, { catalog }: Look): Model["up"] {
-  const writesCoordinates = datasetsOf(job, catalog).length > 0 ||
-    job.pass.some((pass) => catalog.outputs[pass]?.kind !== "color");
-  return job.up ?? (job.frameLayout.coordinates || writesCoordinates ? "y" : model.up);
-}
-
-/** Gives the materials that the model is then drawn with. */
-function applyModelOptions(model: Model, job: CheckedJob, look: Look): Material[] {
-  model.rotation = uprightRotation(upOf(model, job, look));
-  if (job.variant !== undefined) model.setVariant(job.variant);
-  // A mesh with an outline is only a canvas for its own shader, as a volume's box is.
-  const isCanvas = ({ mesh }: Part): boolean => mesh.data.outline !== undefined;
-  const materials = new Set<Material>();
-  for (const node of model.walk()) {
-    if (look.material) {
-      node.parts = node.parts.map((part) => isCanvas(part) ? part : { ...part, material: look.material! });
-    }
-    for (const part of node.parts) {
-      materials.add(part.material);
-      if (job.doubleSided && !isCanvas(part)) part.material.doubleSided = true;
-    }
-  }
-  return [...materials];
-}
-
-/** The scale is of use only where a dataset records it. It is the same whichever passes this run writes. */
-function chooseDepthScale(shot: Shot, job: CheckedJob, { catalog }: Look, timeline: Timeline): number {
-  if (job.depthScale !== undefined) return job.depthScale;
-  const fitsEveryFrame = job.dataset?.length && !shot.camera && !shot.stage;
-  const frames = hasViews(job.frameLayout) ? viewCount(job.frameLayout.views) : fitsEveryFrame ? shot.plan.count : 0;
-  if (frames === 0 || datasetsOf(job, catalog).length === 0) return DEFAULT_DEPTH_SCALE;
-  const { box, whole } = findSubject(shot.stage ? shot.model : shot.scene, timeline.poses());
-  const all = shot.stage ? findSubject(shot.scene, timeline.poses()).whole : whole;
-  const places = Array.from({ length: frames }, (_, frame) => shot.plan.at(frame).camera.worldPosition);
-  return depthScaleFor(box, all, places);
+function takesOf({ job, scene }: ShotContext, model: Model, look: Look): readonly Take[] | undefined {
+  const directed = new Direction(job, model, look).jobAt(0);
+  const scenes = [model, ...look.directors];
+  const takes = look.catalog.features.map((feature) => feature.takes?.(directed, scenes)).findLast(Boolean);
+  if (!takes) return undefined;
+  const areInOrder = takes.length > 0 && takes.every(({ start }, at) => at === 0 || start > takes[at - 1].start);
+  checkArgument(areInOrder, "a shot's takes must start one after another");
+  checkArgument(takes.length === 1 || !scene, "a scene that stays open has no cuts. Give it to `render`.");
+  const nodes = scenes.reduce((count, each) => count + each.walk().toArray().length, 0);
+  checkLimit(changeLimits(DEFAULT_LIMITS, job.limit), "nodes", takes.length * nodes);
+  return takes;
 }
 
 async function setUp(context: ShotContext, model: Model, look: Look, run: Run): Promise<ReadyShot> {
-  const { loader, task, signal, onWarning } = context;
-  const direction = new Direction({ ...context.job, seed: task.seed ?? context.job.seed }, model, look);
-  const job = direction.jobAt(context.job.time ?? 0);
   using stack = new DisposableStack();
-  for (const warning of look.warnings) onWarning(warning);
-  const { background, tonemap: toneMapping, exposure, engine: technique } = job;
-  const scene = Object.assign(context.scene ?? new Scene(), {
-    environment: null,
-    background: background ?? "transparent",
-    toneMapping,
-    exposure,
-    technique,
-    settings: {},
-  });
-  for (const child of scene.children) child.remove();
-  const materials = applyModelOptions(scene.add(model), job, look);
-  if (materials.length === 0 && !context.scene) throw new BacklotError("INVALID_INPUT", "it has no mesh to draw");
-  const timeline = new Timeline(model, () => shot.stage, job, run);
-  let isMeasured = false;
-  function subject(): Subject {
-    isMeasured = true;
-    return findSubject(shot.stage ? model : scene, timeline.poses());
-  }
-  function framed(): Subject {
-    if (typeof job.target !== "string") return subject();
-    isMeasured = true;
-    const part = findSubject(matching("node", [...model.walk()].slice(1), job.target), timeline.poses());
-    if (part.box.isEmpty) throw new BacklotError("INVALID_INPUT", `the target ${quote(job.target)} draws nothing`);
-    return { ...part, angles: subject().angles };
-  }
-  const sources = [...typeof task.input === "string" ? [resolve(task.input)] : [], ...model.files, ...look.sources];
-  const changes: ((frame: number, place: FramePlace) => void)[] = [];
-  let planned: Plan | undefined = undefined;
-  let focus: Vec3 | undefined;
-
-  const shot: Shot = {
-    scene,
-    model,
-    materials,
-    size: job.size ?? DEFAULT_SIZE,
-    view: {},
-    notes: {},
-    animation: timeline.animation,
-    duration: direction.duration,
-    get plan(): Plan {
-      checkArgument(planned, '`shot.plan` can be read from the phase "finish" on');
-      return planned;
-    },
-    eachFrame(change) {
-      changes.push(change);
-    },
-    random: (...keys) => randomStream([job.seed, task.name, ...keys]),
-    bounds: () => subject().box,
-    focus: () => focus ??= targetPointOf(job) ?? (shot.stage || job.target ? framed().box.center : undefined),
-    reach: (from) => reachOf(subject().points, from),
-    use: (held) => stack.use(held),
-    warn: (message) => onWarning(`${quote(model.name)}: ${message}`),
-    async load(path) {
-      const other = stack.use(await loader.load(path, { limits: job.limit, signal, onWarning }));
-      sources.push(resolve(path), ...other.files);
-      return other;
-    },
+  const given = takesOf(context, model, look);
+  const said = new Set<string>();
+  const onWarning = (message: string): void => {
+    if (!said.has(message)) context.onWarning(message);
+    said.add(message);
   };
-  // A plugin may copy the shot before there is a plan.
-  Object.defineProperty(shot, "plan", { enumerable: false });
-
-  async function dress(features: JobFeature[]): Promise<void> {
-    for (const feature of features) {
-      await feature.dress?.(shot, job, look.prepared.get(feature));
-      feature.update?.(shot, job);
+  const takes: ReadyTake[] = [];
+  for (const [index, { name }] of (given ?? [{ name: undefined }]).entries()) {
+    const own = index === 0 ? model : stack.use(model.clone({ materials: true }));
+    try {
+      takes.push(stack.use(await setUpTake({ ...context, onWarning }, own, look, { run, takes: given, index })));
+    } catch (error) {
+      throw name === undefined ? error : about(quote(name), error, "INVALID_INPUT");
     }
   }
-  function pose(time: number): void {
-    timeline.pose(time);
-    if (direction.isKeyed) direction.update(shot, time);
-  }
-  await dress(look.catalog.features.filter(({ phase }) => phase !== "finish"));
-  const path = await placeCameras(shot, job, look, framed);
-  const moments = path.moments ?? timeline.moments(shot.duration);
-  const plan = planned = new Plan(job.frameLayout, timeline, path, moments, shot.size);
-  if (job.range && job.range[0] >= plan.count) {
-    const problem = `the range begins at frame ${job.range[0]}, and the last is ${plan.count - 1}`;
-    throw new BacklotError("INVALID_INPUT", problem);
-  }
-  await dress(look.catalog.features.filter(({ phase }) => phase === "finish"));
-  for (const dataset of datasetsOf(job, look.catalog)) (await writerOf(dataset)).dress?.(shot, job);
-  Object.assign(scene.settings, direction.settingsAt(job.time ?? 0));
-
+  const [first] = takes;
+  const indexAt = (time: number): number => given ? takeAt(given, time) : 0;
+  let posed = takes[indexAt(first.plan.timeOf(0))];
   // One camera follows that of each frame, so that a run may jump between any.
   const follower = stack.adopt(new Camera(), (camera) => camera.remove());
 
-  function cameraFor(frame: number, time: number = plan.timeOf(frame)): Camera {
-    pose(time);
-    const place = plan.placeOf(frame);
-    for (const change of changes) change(place.frame, place);
-    const { camera, size } = plan.at(frame);
-    if (follower.parent !== camera) camera.add(follower);
-    return Object.assign(follower, { lens: lensFor(job, camera.lens, size) });
-  }
-
-  const depthScale = chooseDepthScale(shot, job, look, timeline);
   const kept = stack.move();
   return {
-    shot,
-    plan,
-    sources,
-    up: upOf(model, job, look),
-    depthScale,
-    get isMeasured(): boolean {
-      return isMeasured;
+    get shot(): Shot {
+      return posed.shot;
     },
-    moves: timeline.hasAnimation,
-    cameraFor,
-    textureSides() {
-      // In an animation, any part may come close.
-      const isSteady = path.isSteady && !job.lens && (!timeline.hasAnimation || plan.count === 1);
-      if (!isSteady) return new Map();
-      timeline.pose(plan.timeOf(0));
-      return textureSides(model, plan.at(0).camera, shot.size, plan.count > 1);
+    get plan(): Plan {
+      return posed.plan;
+    },
+    get isMeasured(): boolean {
+      return takes.some(({ isMeasured }) => isMeasured);
+    },
+    up: first.up,
+    depthScale: Math.min(...takes.map(({ depthScale }) => depthScale)),
+    sources: [...new Set(takes.flatMap(({ sources }) => sources))],
+    moves: given !== undefined || first.moves,
+    textureSides: (): Map<Texture, number> => takes.length === 1 ? first.textureSides() : new Map(),
+    cameraFor(frame, time) {
+      // An open shutter stays in the take of its frame.
+      posed = takes[indexAt(time ?? first.plan.timeOf(Math.round(frame)))];
+      const camera = posed.cameraFor(frame, time);
+      if (follower.parent !== camera) camera.add(follower);
+      return Object.assign(follower, { lens: camera.lens });
+    },
+    takesOf(frame) {
+      const time = first.plan.timeOf(frame);
+      const index = indexAt(time);
+      const overlaps = index > 0 && time < given![index].start + (given![index].overlap ?? 0);
+      return { current: takes[index], outgoing: overlaps ? takes[index - 1] : undefined };
     },
     [Symbol.dispose]: () => kept.dispose(),
   };

@@ -5,11 +5,24 @@ import { changeLimits, checkLimit, DEFAULT_LIMITS } from "../data/limits.ts";
 import type { CheckedJob } from "../job/job.ts";
 import { namesViews, OutputNames, type Task, unnamedViews } from "../job/task.ts";
 import { type Formats, formOf, isVideo } from "../renderer/formats.ts";
+import type { Run, Shot, Take } from "../plugin/shot.ts";
 import { Light } from "../scene/light.ts";
 import type { Model } from "../scene/model.ts";
 
-/** What the output can hold: one moment, a numbered sequence, or a video. */
-export type Run = "still" | "sequence" | "video";
+/** What a take's frames are written as, and which it is of a shot's, if a plugin gave any. */
+export interface Timing {
+  run: Run;
+  takes: readonly Take[] | undefined;
+  index: number;
+}
+
+/** In seconds. A frame whose time is a cut's but for rounding is the first after it. */
+const SLACK = 1e-6;
+
+/** The index of the one that shows at a time. */
+export function takeAt(takes: readonly Take[], time: number): number {
+  return Math.max(0, takes.findLastIndex(({ start }) => start <= time + SLACK));
+}
 
 /** Views that have names, as eyes do, would flicker in one video. */
 function checkOneViewToAVideo(job: CheckedJob): void {
@@ -34,19 +47,25 @@ const MOST_POSES = 600;
 export class Timeline {
   /** The input's. */
   readonly animation: number | string | null;
+  readonly take: Shot["take"];
   readonly #model: Model;
-  readonly #stage: () => Model | undefined;
+  readonly #shot: () => Pick<Shot, "stage" | "duration" | "times">;
   readonly #job: CheckedJob;
   readonly #run: Run;
+  readonly #takes: Timing["takes"];
+  readonly #changes: ((time: number) => void)[] = [];
   /** Each of the file's lights that the job scales, with its own intensity in the present pose. */
   readonly #lights = new Map<Light, number>();
 
-  /** `stage` gives the shot's, once it has one. */
-  constructor(model: Model, stage: () => Model | undefined, job: CheckedJob, run: Run) {
+  /** `shot` gives what plugins have set so far. */
+  constructor(model: Model, shot: () => Shot, job: CheckedJob, { run, takes, index }: Timing) {
+    const next = takes?.[index + 1];
+    this.take = { index, start: takes?.[index].start ?? 0, end: next && next.start + (next.overlap ?? 0) };
     this.#model = model;
-    this.#stage = stage;
+    this.#shot = shot;
     this.#job = job;
     this.#run = run;
+    this.#takes = takes;
     this.animation = job.animation ?? this.#impliedFor(model);
     for (const node of job.lights === undefined ? [] : model.walk()) {
       if (node instanceof Light) this.#lights.set(node, node.intensity);
@@ -86,8 +105,33 @@ export class Timeline {
     return this.#model.clip(this.animation).duration;
   }
 
-  /** `duration` is that of whatever moves where no animation does. */
-  moments(duration?: number): number {
+  get seconds(): number | undefined {
+    const { frames, fps } = this.#job;
+    const timed = [this.#model, this.#stage()].findLast((model) => model?.description?.isTimed);
+    if (timed?.clips.length) return timed.clips[0].duration;
+    return frames === undefined ? this.#seconds() ?? this.#shot().duration : frames / fps;
+  }
+
+  #stage(): Model | undefined {
+    return this.#shot().stage;
+  }
+
+  takeAt(time: number): number {
+    return this.#takes ? takeAt(this.#takes, time) : 0;
+  }
+
+  /** An open shutter sees nothing of what lies across a cut. */
+  withinTake(time: number): number {
+    const { index, start, end = Infinity } = this.take;
+    return Math.max(index > 0 ? start : -Infinity, Math.min(time, end - SLACK));
+  }
+
+  eachPose(change: (time: number) => void): void {
+    this.#changes.push(change);
+  }
+
+  /** The shot's `duration` is that of whatever moves where no animation does. */
+  moments(duration = this.#shot().duration): number {
     const { frameLayout: { moments: stated, views }, fps, limit } = this.#job;
     if (stated !== undefined) return stated;
     if (this.#run === "still") return 1;
@@ -103,6 +147,11 @@ export class Timeline {
   /** The time in seconds that a moment's pose is taken from. */
   timeOf(moment: number): number {
     const { time = 0, fps } = this.#job;
+    const { times } = this.#shot();
+    if (times) {
+      const nearest = Math.max(0, Math.min(times.length - 1, Math.round(moment)));
+      return times[nearest] + (moment - nearest) / fps;
+    }
     return time + (this.isStopped ? 0 : moment / fps);
   }
 
@@ -120,13 +169,23 @@ export class Timeline {
       light.intensity *= this.#job.lights!;
       light.visible = this.#job.lights! > 0;
     }
+    for (const change of this.#changes) change(time);
   }
 
-  /** What sets each of the poses that together span the motion. */
-  poses(): (() => void)[] {
-    const moments = this.plays ? this.moments() : 1;
+  /** What sets each of the poses that together span the motion, or that of this take alone. */
+  poses(within?: "take"): (() => void)[] {
+    const { fps } = this.#job;
+    const [first, moments] = this.#spanOf(within);
     const length = Math.min(moments, MOST_POSES);
     const momentAt = (index: number): number => Math.round(index * (moments - 1) / Math.max(1, length - 1));
-    return Array.from({ length }, (_, index) => () => this.pose(this.timeOf(momentAt(index))));
+    return Array.from({ length }, (_, index) => () => this.pose(first + momentAt(index) / fps));
+  }
+
+  /** The first time and the number of moments. A still of a film that has takes is framed as its frames are. */
+  #spanOf(within?: "take"): [number, number] {
+    const { time = 0, fps } = this.#job;
+    if (!this.#takes) return [time, this.plays ? this.moments() : 1];
+    const { start = 0, end = this.seconds ?? 0 } = within ? this.take : {};
+    return [start, Math.max(1, Math.round((end - start) * fps))];
   }
 }

@@ -189,13 +189,18 @@ export class Viewer {
     this.#posed = ready;
     // A scene's keys would hold their end.
     const { duration } = this.#loaded!;
+    const { scene } = ready.shot;
+    const follows = this.#follows;
     const camera = ready.cameraFor(0, duration && this.#time > duration ? this.#time % duration : this.#time);
-    if (this.#follows) this.#takeView(camera);
+    if (follows) this.#takeView(camera);
+    else if (ready.shot.scene !== scene) this.#steer(this.#camera!, this.#orbit!.target);
   }
 
   /** A camera that the scene moves is followed until the user steers. */
   get #follows(): boolean {
-    return this.#loaded!.ready.plan.isGiven && this.#camera?.position === this.#taken;
+    const { plan, shot: { take } } = this.#loaded!.ready;
+    const isCut = take.index > 0 || take.end !== undefined;
+    return (plan.isGiven || isCut) && this.#camera?.position === this.#taken;
   }
 
   #report(error?: BacklotError): void {

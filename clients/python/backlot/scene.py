@@ -10,23 +10,42 @@ from numpy.typing import ArrayLike, NDArray
 
 _SceneDescriptionNeeds = TypedDict("_SceneDescriptionNeeds", {
     "backlot": "Literal['scene']",
-    "objects": "SceneObjects",
 })
 _SceneDescriptionMay = TypedDict("_SceneDescriptionMay", {
     "$schema": "str",
     "version": "Literal[1]",
+    "objects": "SceneObjects",
     "materials": "Mapping[str, SceneMaterial]",
     "duration": "float",
+    "cuts": "SceneCuts",
+    "overlays": "Sequence[SceneOverlay]",
+    "font": "SceneFile | Sequence[SceneFile]",
+    "audio": "SceneFile | SceneTrack | Sequence[SceneFile | SceneTrack]",
     "settings": "Mapping[str, object]",
     "size": "Sequence[int] | int",
+    "target": "Sequence[float] | NDArray[Any] | str",
+    "fov": "float",
+    "azimuth": "float",
+    "elevation": "float",
+    "margin": "float",
+    "orthographic": "bool",
     "camera": "str | int",
     "background": "SceneFile | str | Sequence[float] | NDArray[Any] | SceneValueKeys",
     "tonemap": "str",
     "exposure": "float | SceneValueKeys",
     "engine": "str",
+    "move": "Literal['orbit', 'push-in', 'pull-back', 'crane', 'reveal', 'fly', 'hold']",
+    "moveAmount": "float",
+    "moveSpan": "Sequence[float] | NDArray[Any]",
+    "frameArea": "Sequence[float] | NDArray[Any]",
+    "dimensions": "bool | Literal['mm', 'cm', 'm', 'in', 'ft']",
+    "explode": "float | SceneValueKeys",
+    "section": "Literal['x', 'y', 'z', 'front', 'back', 'left', 'right', 'top', 'bottom'] | Sequence[float] | NDArray[Any]",
+    "sectionAt": "float | SceneValueKeys",
+    "sectionColor": "str",
     "supersample": "int",
     "fStop": "float | SceneValueKeys",
-    "focus": "float | SceneValueKeys",
+    "focus": "float | str | SceneValueKeys",
     "shutter": "float",
     "env": "Literal['studio', 'bright', 'soft', 'dramatic', 'jewellery', 'none'] | SceneFile",
     "envRotation": "float | SceneValueKeys",
@@ -75,9 +94,9 @@ _ModelObjectMay = TypedDict("_ModelObjectMay", {
     "time": "float | SceneNumberKeys",
     "set": "Mapping[str, SceneMaterialValue] | Sequence[str]",
     "nodes": "Mapping[str, SceneNodeEdit]",
-    "decals": "Sequence[SceneDecal]",
     "hide": "Sequence[str]",
     "only": "Sequence[str]",
+    "decals": "Sequence[SceneDecal]",
     "castShadow": "bool",
 }, total=False)
 
@@ -643,6 +662,7 @@ _InputObjectMay = TypedDict("_InputObjectMay", {
     "pose": "SceneRows",
     "visible": "bool | SceneSwitchKeys",
     "fit": "float",
+    "variant": "str | int | SceneChoiceKeys",
 }, total=False)
 
 
@@ -697,6 +717,275 @@ _GroupObjectMay = TypedDict("_GroupObjectMay", {
 
 
 class GroupObject(_GroupObjectNeeds, _GroupObjectMay):
+    pass
+
+
+SceneCuts: TypeAlias = Annotated["Sequence[Sequence[float | str | int | SceneCut]]", None]
+
+SceneCut = TypedDict("SceneCut", {
+    "fade": "float",
+    "through": "str | Sequence[float] | NDArray[Any]",
+    "variant": "str | int",
+    "set": "Mapping[str, SceneMaterialValue] | Sequence[str]",
+    "nodes": "Mapping[str, SceneNodeEdit]",
+    "hide": "Sequence[str]",
+    "only": "Sequence[str]",
+    "objects": "SceneObjects",
+    "settings": "Mapping[str, object]",
+    "target": "Sequence[float] | NDArray[Any] | str",
+    "fov": "float",
+    "azimuth": "float",
+    "elevation": "float",
+    "margin": "float",
+    "orthographic": "bool",
+    "camera": "str | int",
+    "background": "SceneFile | str | Sequence[float] | NDArray[Any] | SceneValueKeys",
+    "tonemap": "str",
+    "exposure": "float | SceneValueKeys",
+    "engine": "str",
+    "move": "Literal['orbit', 'push-in', 'pull-back', 'crane', 'reveal', 'fly', 'hold']",
+    "moveAmount": "float",
+    "moveSpan": "Sequence[float] | NDArray[Any]",
+    "frameArea": "Sequence[float] | NDArray[Any]",
+    "dimensions": "bool | Literal['mm', 'cm', 'm', 'in', 'ft']",
+    "explode": "float | SceneValueKeys",
+    "section": "Literal['x', 'y', 'z', 'front', 'back', 'left', 'right', 'top', 'bottom'] | Sequence[float] | NDArray[Any]",
+    "sectionAt": "float | SceneValueKeys",
+    "sectionColor": "str",
+    "supersample": "int",
+    "fStop": "float | SceneValueKeys",
+    "focus": "float | str | SceneValueKeys",
+    "env": "Literal['studio', 'bright', 'soft', 'dramatic', 'jewellery', 'none'] | SceneFile",
+    "envRotation": "float | SceneValueKeys",
+    "envFollow": "bool",
+    "envGround": "bool | float",
+    "envIntensity": "float | SceneValueKeys",
+    "envBlur": "float | SceneValueKeys",
+    "occlusion": "bool",
+    "shadow": "bool",
+    "shadowStrength": "float",
+    "shadowSoftness": "float",
+    "reflection": "bool | float",
+    "bloom": "bool | float | SceneValueKeys",
+    "edges": "bool | float | SceneValueKeys",
+}, total=False)
+
+SceneOverlay: TypeAlias = Annotated["SceneTextOverlay | SceneImageOverlay | SceneRectangleOverlay | SceneEllipseOverlay | SceneLineOverlay | SceneCalloutOverlay", None]
+
+_SceneTextOverlayNeeds = TypedDict("_SceneTextOverlayNeeds", {
+    "type": "Literal['text']",
+    "text": "str",
+})
+_SceneTextOverlayMay = TypedDict("_SceneTextOverlayMay", {
+    "anchor": "Literal['top-left', 'top', 'top-right', 'left', 'center', 'right', 'bottom-left', 'bottom', 'bottom-right']",
+    "position": "Sequence[float] | NDArray[Any] | ScenePairKeys",
+    "offset": "Sequence[float] | NDArray[Any] | ScenePairKeys",
+    "rotation": "float | SceneNumberKeys",
+    "scale": "float | SceneZoomKeys",
+    "opacity": "float | SceneOpacityKeys",
+    "start": "float",
+    "end": "float",
+    "fade": "float",
+    "font": "SceneFile | Sequence[SceneFile]",
+    "size": "float",
+    "weight": "float",
+    "color": "str | Sequence[float] | NDArray[Any] | SceneColorKeys",
+    "background": "str | Sequence[float] | NDArray[Any] | SceneColorKeys",
+    "width": "float",
+    "align": "Literal['left', 'center', 'right']",
+    "lineHeight": "float",
+    "letterSpacing": "float",
+}, total=False)
+
+
+class SceneTextOverlay(_SceneTextOverlayNeeds, _SceneTextOverlayMay):
+    pass
+
+
+_ScenePairKeysNeeds = TypedDict("_ScenePairKeysNeeds", {
+    "keys": "Sequence[Sequence[float | Sequence[float] | NDArray[Any] | SceneEase]]",
+})
+_ScenePairKeysMay = TypedDict("_ScenePairKeysMay", {
+    "ease": "SceneEase",
+    "loop": "bool | Literal['mirror']",
+}, total=False)
+
+
+class ScenePairKeys(_ScenePairKeysNeeds, _ScenePairKeysMay):
+    pass
+
+
+_SceneZoomKeysNeeds = TypedDict("_SceneZoomKeysNeeds", {
+    "keys": "Sequence[Sequence[float | SceneEase]]",
+})
+_SceneZoomKeysMay = TypedDict("_SceneZoomKeysMay", {
+    "ease": "SceneEase",
+    "loop": "bool | Literal['mirror']",
+}, total=False)
+
+
+class SceneZoomKeys(_SceneZoomKeysNeeds, _SceneZoomKeysMay):
+    pass
+
+
+_SceneOpacityKeysNeeds = TypedDict("_SceneOpacityKeysNeeds", {
+    "keys": "Sequence[Sequence[float | SceneEase]]",
+})
+_SceneOpacityKeysMay = TypedDict("_SceneOpacityKeysMay", {
+    "ease": "SceneEase",
+    "loop": "bool | Literal['mirror']",
+}, total=False)
+
+
+class SceneOpacityKeys(_SceneOpacityKeysNeeds, _SceneOpacityKeysMay):
+    pass
+
+
+_SceneImageOverlayNeeds = TypedDict("_SceneImageOverlayNeeds", {
+    "type": "Literal['image']",
+    "file": "SceneFile",
+})
+_SceneImageOverlayMay = TypedDict("_SceneImageOverlayMay", {
+    "anchor": "Literal['top-left', 'top', 'top-right', 'left', 'center', 'right', 'bottom-left', 'bottom', 'bottom-right']",
+    "position": "Sequence[float] | NDArray[Any] | ScenePairKeys",
+    "offset": "Sequence[float] | NDArray[Any] | ScenePairKeys",
+    "rotation": "float | SceneNumberKeys",
+    "scale": "float | SceneZoomKeys",
+    "opacity": "float | SceneOpacityKeys",
+    "start": "float",
+    "end": "float",
+    "fade": "float",
+    "size": "float | SceneFractionKeys",
+    "width": "float | SceneFractionKeys",
+    "height": "float | SceneFractionKeys",
+}, total=False)
+
+
+class SceneImageOverlay(_SceneImageOverlayNeeds, _SceneImageOverlayMay):
+    pass
+
+
+_SceneFractionKeysNeeds = TypedDict("_SceneFractionKeysNeeds", {
+    "keys": "Sequence[Sequence[float | SceneEase]]",
+})
+_SceneFractionKeysMay = TypedDict("_SceneFractionKeysMay", {
+    "ease": "SceneEase",
+    "loop": "bool | Literal['mirror']",
+}, total=False)
+
+
+class SceneFractionKeys(_SceneFractionKeysNeeds, _SceneFractionKeysMay):
+    pass
+
+
+_SceneRectangleOverlayNeeds = TypedDict("_SceneRectangleOverlayNeeds", {
+    "type": "Literal['rectangle']",
+})
+_SceneRectangleOverlayMay = TypedDict("_SceneRectangleOverlayMay", {
+    "anchor": "Literal['top-left', 'top', 'top-right', 'left', 'center', 'right', 'bottom-left', 'bottom', 'bottom-right']",
+    "position": "Sequence[float] | NDArray[Any] | ScenePairKeys",
+    "offset": "Sequence[float] | NDArray[Any] | ScenePairKeys",
+    "rotation": "float | SceneNumberKeys",
+    "scale": "float | SceneZoomKeys",
+    "opacity": "float | SceneOpacityKeys",
+    "start": "float",
+    "end": "float",
+    "fade": "float",
+    "size": "float | SceneFractionKeys",
+    "width": "float | SceneFractionKeys",
+    "height": "float | SceneFractionKeys",
+    "color": "str | Sequence[float] | NDArray[Any] | SceneColorKeys",
+    "stroke": "float",
+    "radius": "float",
+}, total=False)
+
+
+class SceneRectangleOverlay(_SceneRectangleOverlayNeeds, _SceneRectangleOverlayMay):
+    pass
+
+
+_SceneEllipseOverlayNeeds = TypedDict("_SceneEllipseOverlayNeeds", {
+    "type": "Literal['ellipse']",
+})
+_SceneEllipseOverlayMay = TypedDict("_SceneEllipseOverlayMay", {
+    "anchor": "Literal['top-left', 'top', 'top-right', 'left', 'center', 'right', 'bottom-left', 'bottom', 'bottom-right']",
+    "position": "Sequence[float] | NDArray[Any] | ScenePairKeys",
+    "offset": "Sequence[float] | NDArray[Any] | ScenePairKeys",
+    "rotation": "float | SceneNumberKeys",
+    "scale": "float | SceneZoomKeys",
+    "opacity": "float | SceneOpacityKeys",
+    "start": "float",
+    "end": "float",
+    "fade": "float",
+    "size": "float | SceneFractionKeys",
+    "width": "float | SceneFractionKeys",
+    "height": "float | SceneFractionKeys",
+    "color": "str | Sequence[float] | NDArray[Any] | SceneColorKeys",
+    "stroke": "float",
+}, total=False)
+
+
+class SceneEllipseOverlay(_SceneEllipseOverlayNeeds, _SceneEllipseOverlayMay):
+    pass
+
+
+_SceneLineOverlayNeeds = TypedDict("_SceneLineOverlayNeeds", {
+    "type": "Literal['line']",
+    "from": "Sequence[float] | NDArray[Any] | ScenePairKeys",
+    "to": "Sequence[float] | NDArray[Any] | ScenePairKeys",
+})
+_SceneLineOverlayMay = TypedDict("_SceneLineOverlayMay", {
+    "color": "str | Sequence[float] | NDArray[Any] | SceneColorKeys",
+    "stroke": "float",
+    "opacity": "float | SceneOpacityKeys",
+    "start": "float",
+    "end": "float",
+    "fade": "float",
+}, total=False)
+
+
+class SceneLineOverlay(_SceneLineOverlayNeeds, _SceneLineOverlayMay):
+    pass
+
+
+_SceneCalloutOverlayNeeds = TypedDict("_SceneCalloutOverlayNeeds", {
+    "type": "Literal['callout']",
+    "node": "str",
+})
+_SceneCalloutOverlayMay = TypedDict("_SceneCalloutOverlayMay", {
+    "text": "str",
+    "offset": "Sequence[float] | NDArray[Any] | ScenePairKeys",
+    "font": "SceneFile | Sequence[SceneFile]",
+    "size": "float",
+    "weight": "float",
+    "color": "str | Sequence[float] | NDArray[Any] | SceneColorKeys",
+    "background": "str | Sequence[float] | NDArray[Any] | SceneColorKeys",
+    "opacity": "float | SceneOpacityKeys",
+    "start": "float",
+    "end": "float",
+    "fade": "float",
+}, total=False)
+
+
+class SceneCalloutOverlay(_SceneCalloutOverlayNeeds, _SceneCalloutOverlayMay):
+    pass
+
+
+_SceneTrackNeeds = TypedDict("_SceneTrackNeeds", {
+    "file": "SceneFile",
+})
+_SceneTrackMay = TypedDict("_SceneTrackMay", {
+    "start": "float",
+    "from": "float",
+    "end": "float",
+    "loop": "bool",
+    "volume": "float",
+    "fadeIn": "float",
+    "fadeOut": "float",
+}, total=False)
+
+
+class SceneTrack(_SceneTrackNeeds, _SceneTrackMay):
     pass
 
 

@@ -43,7 +43,9 @@ export function fadeWithinFrame(shot: Shot, job: Job): void {
   const { lens } = plan.at(0).camera;
   const isCurved = job.lens || job.distortion || !["perspective", "orthographic"].includes(lens.type);
   const isPlace = ground || scene.background === "env" || scene.background === "environment";
-  if (isCurved || isPlace || job.frameLayout.cameras === "several" || job.dataset || isCloseUp(shot, job)) return;
+  if (isCurved || isPlace || job.move || job.frameLayout.cameras === "several" || job.dataset || isCloseUp(shot, job)) {
+    return;
+  }
   for (const { material } of scene.children.flatMap(({ parts }) => parts)) {
     const { keywords } = material.snapshot().state;
     if (keywords.includes(SHADOW_CATCHER) || keywords.includes(MIRROR_FLOOR)) material.setFloat("_FrameFade", 1);

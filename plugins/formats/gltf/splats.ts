@@ -88,7 +88,7 @@ function plyOf(primitive: GLTF.IMeshPrimitive, accessors: Accessors, context: Lo
 
 /** Moves another asset's lists into this one. Gives its one node. */
 function adopt(
-  asset: Required<Omit<AssetData, "up" | "roots" | "space" | "composition">>,
+  asset: Required<Omit<AssetData, "up" | "hasNoUnit" | "roots" | "space" | "composition">>,
   { nodes: [node], ...other }: AssetData,
 ): AssetNode {
   const meshes = asset.meshes.length;

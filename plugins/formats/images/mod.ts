@@ -41,14 +41,17 @@ const jpeg = colorFormat("jpeg", { alpha: false, longestSide: 65500 });
 const avif = colorFormat("avif", { longestSide: 16384 });
 const webp = colorFormat("webp", { video: "optional", longestSide: 16383 });
 
-function spriteSheet(format: OutputFormat): OutputFormat {
+function spriteSheet(format: OutputFormat, gap = 0): OutputFormat {
   return {
     alpha: format.alpha,
     accepts: { color: format.accepts.color },
     video: "optional",
-    stream: async (write, context) => (await import("./sprites.ts")).sheetSink(format, write, context),
+    stream: async (write, context) => (await import("./sprites.ts")).sheetSink(format, write, context, gap),
   };
 }
+
+/** It shows frames as an MP4 would. */
+const contactSheet = (format: OutputFormat): OutputFormat => ({ ...spriteSheet(format, 6), alpha: false, video: true });
 
 const frameMap: Dataset = {
   file: "map.json",
@@ -81,6 +84,9 @@ const images: () => Plugin = definePlugin(import.meta, () => ({
     sinks.format([".sprites.jpg", ".sprites.jpeg"], spriteSheet(jpeg));
     sinks.format(".sprites.webp", spriteSheet(webp));
     sinks.format(".sprites.avif", spriteSheet(avif));
+    sinks.format(".sheet.png", contactSheet(png));
+    sinks.format([".sheet.jpg", ".sheet.jpeg"], contactSheet(jpeg));
+    sinks.format(".sheet.webp", contactSheet(webp));
   },
   warmUp: (stage) => stage === "render" ? undefined : import("./sharp.ts").then(({ loadSharp }) => loadSharp()),
 }));

@@ -13,6 +13,8 @@ import {
 
 /** The most that WebP holds, and within what browsers draw. */
 const LONGEST_SIDE = 16383;
+/** What shows between frames: an opaque grey, against which both black and white ones stand out. */
+const MOUNT = 0xff606060;
 
 /** Columns and rows that are near to square. A grid with no empty cell is taken if it is not much longer. */
 function gridOf(frames: number, [width, height]: Size): Size {
@@ -26,16 +28,17 @@ function gridOf(frames: number, [width, height]: Size): Size {
   return grids.find((grid) => grid[0] * grid[1] === frames && longest(grid) <= allowed) ?? grids[0];
 }
 
-/** Lays frames out in rows from the top left, and writes them as one picture of another format. */
+/** Lays frames out in rows from the top left, `gap` pixels apart, and writes them as one picture of another format. */
 export async function sheetSink(
   { alpha, accepts: { color }, stream }: OutputFormat,
   write: ByteWriter,
   context: SinkContext,
+  gap: number,
 ): Promise<Sink> {
   const { frames, size: [across, down] } = context;
   const [columns, rows] = gridOf(frames, context.size);
-  const width = columns * across;
-  const height = rows * down;
+  const width = columns * (across + gap) + gap;
+  const height = rows * (down + gap) + gap;
   if (Math.max(width, height) > LONGEST_SIDE) {
     const problem = `${frames} frames of ${across}x${down} make a sheet of ${width}x${height}`;
     throw new BacklotError(
@@ -46,11 +49,12 @@ export async function sheetSink(
   checkLimit(context.limits, "outputPixels", width * height);
   const sink = await stream!(write, { ...context, frames: 1, size: [width, height] });
   const data = new Uint8Array(4 * width * height).fill(alpha ? 0 : 255);
+  if (gap > 0) new Uint32Array(data.buffer).fill(MOUNT);
   let cell = 0;
   return {
     write(picture) {
-      const left = cell % columns * across;
-      const top = Math.floor(cell++ / columns) * down;
+      const left = cell % columns * (across + gap) + gap;
+      const top = Math.floor(cell++ / columns) * (down + gap) + gap;
       for (let y = 0; y < down; y++) {
         data.set(picture.data.subarray(4 * across * y, 4 * across * (y + 1)), 4 * ((top + y) * width + left));
       }

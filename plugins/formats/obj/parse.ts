@@ -150,5 +150,5 @@ export async function parseObj(bytes: Uint8Array, context: LoadContext): Promise
     return shared.get(key)!;
   });
   const meshes = pieces.map(({ mesh, object, group }) => ({ ...mesh, name: group || object }));
-  return { nodes: buildNodes(pieces, indices, origin), meshes, materials, images: pictures.finish() };
+  return { nodes: buildNodes(pieces, indices, origin), meshes, materials, images: pictures.finish(), hasNoUnit: true };
 }

@@ -123,6 +123,7 @@ export function parsePly(bytes: Uint8Array, context: LoadContext): AssetData {
   return {
     nodes: [{ position: origin, parts: pieces.map((_, index) => ({ mesh: index, material: index })) }],
     meshes: pieces.map(({ mesh }) => mesh),
+    hasNoUnit: true,
     materials: pieces.map((piece) => materialOf(piece, textures.length)),
     images: textures.map((uri) => ({ name: uri, uri })),
   };

@@ -20,6 +20,7 @@ export function parseStl(bytes: Uint8Array, context: LoadContext): AssetData {
   const bySolid = Map.groupBy(parts, ({ mesh }) => pieces[mesh].part);
   return {
     up: "z",
+    hasNoUnit: true,
     nodes: [...bySolid].map(([solid, parts]) => ({ name: names[solid], position: origin, parts })),
     meshes: pieces.map(({ mesh }) => mesh),
     materials: sides.map((oneSided) => materialFor({ ...pieces[0], oneSided })),

@@ -18,6 +18,8 @@ export interface Encoding {
   filter: string;
   /** Further output options, by name. */
   options: Record<string, string | number>;
+  /** Those for a file with sound. */
+  soundOptions?: Record<string, string | number>;
 }
 
 const KEPT_CHARACTERS = 2000;
@@ -33,12 +35,14 @@ const MISSING_ENCODER = /Unknown encoder|Unrecognized option '(preset|crf|deadli
  */
 const GUARD = 'read -r _; kill -KILL "$1"; rm -f -- "$2"';
 
-function argumentsFor(path: string, { pixelFormat, size, codec, container, fps, filter, options }: Encoding): string[] {
+function argumentsFor(path: string, encoding: Encoding, sound: string | undefined): string[] {
+  const { pixelFormat, size, codec, container, fps, filter, options, soundOptions } = encoding;
   const flags = (values: Encoding["options"]): string[] =>
     Object.entries(values).flatMap(([name, value]) => [`-${name}`, String(value)]);
   return [
     ...["-nostdin", "-xerror", "-loglevel", "level+error"],
     ...flags({ f: "rawvideo", pixel_format: pixelFormat, video_size: size.join("x"), framerate: fps, i: "pipe:0" }),
+    ...sound ? flags({ f: "wav", i: `file:${sound}`, ...soundOptions, "flags:a": "+bitexact" }) : [],
     // Without `bitexact`, a container gets random ids.
     ...flags({ vf: filter, r: fps, "c:v": codec, ...options, fflags: "+bitexact", f: container }),
     `file:${path}`,
@@ -85,14 +89,14 @@ export class Encoder implements Sink {
   readonly #log: Promise<string>;
   readonly #ended: Promise<Deno.CommandStatus>;
 
-  /** Starts ffmpeg, which will write to `path`. */
-  constructor(path: string, encoding: Encoding) {
+  /** Starts ffmpeg, which will write to `path`. `sound` is that of a WAV file. */
+  constructor(path: string, encoding: Encoding, sound?: string) {
     const { codec, pixelFormat, size } = encoding;
     this.#codec = codec;
     this.#convert = pixelFormat === "rgba"
       ? ({ data }) => data as Uint8Array
       : planesOf(size, pixelFormat === "yuva420p");
-    this.#ffmpeg = start("ffmpeg", argumentsFor(path, encoding), { stdin: "piped", stdout: "null" });
+    this.#ffmpeg = start("ffmpeg", argumentsFor(path, encoding, sound), { stdin: "piped", stdout: "null" });
     this.#input = this.#ffmpeg.stdin.getWriter();
     this.#log = tailOf(this.#ffmpeg.stderr);
     this.#ended = guarded(this.#ffmpeg, path);
@@ -124,7 +128,8 @@ export class Encoder implements Sink {
   async #failure(): Promise<BacklotError> {
     const [{ code, signal }, log] = await Promise.all([this.#ended, this.#log]);
     if (MISSING_ENCODER.test(log)) {
-      const message = `this ffmpeg has no ${this.#codec} encoder. Install a build that has: apt install ffmpeg`;
+      const codec = log.match(/Unknown encoder '(\w+)'/)?.[1] ?? this.#codec;
+      const message = `this ffmpeg has no ${codec} encoder. Install a build that has: apt install ffmpeg`;
       return new BacklotError("MISSING_DEPENDENCY", message);
     }
     const lines = log.split("\n").map((line) => line.replace(LOG_PREFIX, "").trim()).filter(Boolean);

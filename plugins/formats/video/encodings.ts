@@ -38,6 +38,7 @@ export function mp4(context: SinkContext): Encoding {
       crf: setting(context.quality ?? DEFAULT_QUALITY, 50, 10),
       movflags: "+faststart",
     },
+    soundOptions: { "c:a": "aac", "b:a": "192k" },
   };
 }
 
@@ -51,6 +52,21 @@ export function webm({ size, fps, quality = DEFAULT_QUALITY }: SinkContext): Enc
     fps,
     filter: BT709,
     options: { ...TAGS, deadline: "realtime", "cpu-used": 6, "row-mt": 1, crf: setting(quality, 63, 2), "b:v": 0 },
+    soundOptions: { "c:a": "libopus", "b:a": "160k" },
+  };
+}
+
+/** ProRes 4444 with straight alpha and uncompressed sound, for editors. */
+export function mov({ size, fps, quality = DEFAULT_QUALITY }: SinkContext): Encoding {
+  return {
+    pixelFormat: "rgba",
+    size,
+    codec: "prores_ks",
+    container: "mov",
+    fps,
+    filter: `scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format=yuva444p10le,${BT709}`,
+    options: { ...TAGS, "profile:v": "4444", alpha_bits: 8, vendor: "apl0", "q:v": setting(quality, 20, 1) },
+    soundOptions: { "c:a": "pcm_s16le" },
   };
 }
 

@@ -1,4 +1,4 @@
-// Joins the parts of a video by copying their packets.
+// Joins the parts of a video by copying their packets. The first has the sound of all, if there is any.
 import { dirname, join, relative } from "node:path";
 import { BacklotError, quote, type VideoJoiner } from "../../../plugin.ts";
 import { readingOnly, run } from "./ffmpeg.ts";
@@ -18,8 +18,17 @@ export function joinerWith(...options: string[]): VideoJoiner {
       `file ${relative(dirname(path), part.path)}\nduration ${part.seconds.toFixed(6)}\n`
     );
     await Deno.writeTextFile(list, lines.join(""));
-    const output = ["-c", "copy", "-fflags", "+bitexact", ...options, `file:${path}`];
-    await succeed("ffmpeg", ["-nostdin", "-xerror", "-f", "concat", "-i", `file:${list}`, ...output], signal);
+    const inputs = [
+      "-f",
+      "concat",
+      "-i",
+      `file:${list}`,
+      ...readingOnly("mov,matroska"),
+      "-i",
+      `file:${parts[0].path}`,
+    ];
+    const output = ["-map", "0:v", "-map", "1:a?", "-c", "copy", "-fflags", "+bitexact", ...options, `file:${path}`];
+    await succeed("ffmpeg", ["-nostdin", "-xerror", ...inputs, ...output], signal);
     const query = ["-select_streams", "v:0", "-count_packets", "-show_entries", "stream=nb_read_packets"];
     return parseInt(await succeed("ffprobe", [...query, "-of", "csv=p=0", `file:${path}`], signal)) || 0;
   };

@@ -1,4 +1,4 @@
-/** Writes MP4, WebM and GIF, through the system's ffmpeg. */
+/** Writes MP4, WebM, MOV and GIF, through the system's ffmpeg. */
 import { definePlugin, type OutputFormat, type Plugin, type VideoJoiner } from "../../../plugin.ts";
 
 /** What x264 and libvpx take. */
@@ -7,8 +7,8 @@ const LONGEST_SIDE = 16384;
 const SLOWEST_FPS = 0.002;
 
 function videoFormat(
-  encoding: "mp4" | "webm" | "gif",
-  traits: Pick<OutputFormat, "alpha" | "longestSide" | "fps">,
+  encoding: "mp4" | "webm" | "mov" | "gif",
+  traits: Pick<OutputFormat, "alpha" | "sound" | "longestSide" | "fps">,
 ): OutputFormat {
   return {
     ...traits,
@@ -16,7 +16,8 @@ function videoFormat(
     accepts: { color: { channels: "rgba", type: "uint8" } },
     async open(path, context) {
       const [{ Encoder }, encodings] = await Promise.all([import("./encoder.ts"), import("./encodings.ts")]);
-      return new Encoder(path, encodings[encoding](context));
+      const sound = context.sound && await (await import("./sound.ts")).mix(context.sound, await context.scratch());
+      return new Encoder(path, encodings[encoding](context), sound);
     },
   };
 }
@@ -37,12 +38,15 @@ const video: () => Plugin = definePlugin(import.meta, () => ({
   job(jobs) {
     jobs.joiner(".mp4", joinerWith("-movflags", "+faststart", "-f", "mp4"));
     jobs.joiner(".webm", joinerWith("-f", "webm"));
+    jobs.joiner(".mov", joinerWith("-f", "mov"));
   },
   load: (assets) =>
     assets.video(async (path, reserve) => (await import("./reader.ts")).FfmpegReader.open(path, reserve)),
   output(sinks) {
-    sinks.format(".mp4", videoFormat("mp4", { alpha: false, longestSide: LONGEST_SIDE, fps: [SLOWEST_FPS, 100_000] }));
-    sinks.format(".webm", videoFormat("webm", { alpha: true, longestSide: LONGEST_SIDE, fps: [SLOWEST_FPS, 1000] }));
+    const common = { sound: true, longestSide: LONGEST_SIDE };
+    sinks.format(".mp4", videoFormat("mp4", { ...common, alpha: false, fps: [SLOWEST_FPS, 100_000] }));
+    sinks.format(".webm", videoFormat("webm", { ...common, alpha: true, fps: [SLOWEST_FPS, 1000] }));
+    sinks.format(".mov", videoFormat("mov", { ...common, alpha: true, fps: [SLOWEST_FPS, 100_000] }));
     sinks.format(".gif", videoFormat("gif", { alpha: false, fps: [SLOWEST_FPS, 100_000] }));
   },
 }));

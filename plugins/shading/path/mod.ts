@@ -12,8 +12,9 @@ const path: () => Plugin = definePlugin(import.meta, () => ({
       options: PATH_OPTIONS,
       update(shot, job) {
         const { engine, samples, noise, denoise, bounces } = job;
-        const { fStop, focus = fStop && shot.focus() } = job as { fStop?: number; focus?: number };
         if (engine !== "path") return;
+        const { fStop, focus: given } = job as { fStop?: number; focus?: number | string };
+        const focus = fStop && shot.focus(given);
         shot.scene.settings.path = { samples, noise, denoise, bounces, fStop, focus };
       },
     }),

@@ -23,11 +23,11 @@ export const SAMPLING_OPTIONS = {
   focus: {
     group: "Camera",
     inScene: "keyed",
-    type: "number",
-    min: 1e-9,
-    value: "distance",
+    type: "either",
+    of: [{ type: "number", min: 1e-9 }, { type: "text" }],
+    value: "distance|node",
     needs: { fStop: true },
-    help: "the depth that is sharp (default: that of the target, or of the model's middle)",
+    help: "the depth that is sharp, or a node to keep sharp (default: the target, or the model's middle)",
   },
   shutter: {
     group: "Motion",
@@ -49,11 +49,11 @@ const sampling: () => Plugin = definePlugin(import.meta, () => ({
       options: SAMPLING_OPTIONS,
       overrules: ({ engine = "raster" }) =>
         engine === "raster" ? undefined : { supersample: "on any engine but the rasteriser" },
-      update(shot, { engine = "raster", supersample = 1, fStop, focus = fStop && shot.focus(), shutter }) {
+      update(shot, { engine = "raster", supersample = 1, fStop, focus, shutter }) {
         shot.shutter = shutter;
         if (engine !== "raster" || !(supersample > 1 || fStop || shutter)) return;
         shot.scene.technique = fStop || shutter ? "blurred" : "supersampled";
-        shot.scene.settings.sampling = { supersample, fStop, focus };
+        shot.scene.settings.sampling = { supersample, fStop, focus: fStop && shot.focus(focus) };
       },
     }),
   async render(graph) {

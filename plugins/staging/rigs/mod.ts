@@ -1,4 +1,4 @@
-/** The built-in rigs: named angles, turntables, views from all around, and cameras that the job gives. */
+/** The built-in rigs: named angles, turntables, camera moves, views from all around, and cameras that the job gives. */
 import {
   definePlugin,
   type GivenCamera,
@@ -19,6 +19,11 @@ const CAMERA_FILES = {
   holds: ["cameras.bin", "images.bin", "cameras.txt", "images.txt", "transforms.json"],
 } as const;
 const TURNTABLE_FRAMES = 120;
+/** @internal */
+export const MOVES = ["orbit", "push-in", "pull-back", "crane", "reveal", "fly", "hold"] as const;
+const MOVE_SECONDS = 5;
+const OF_MOVE = { group: "Motion", inScene: "fixed", needs: { move: true } } as const;
+const OTHER_CAMERAS = ["eye", "camera", "cameras", "views", "turntable", "angle"] as const;
 
 /** @internal */
 export const RIG_OPTIONS = {
@@ -33,6 +38,43 @@ export const RIG_OPTIONS = {
     help: "front, back, left, right, top, bottom or hero; those that fill {angle} have one scale",
   },
   turntable: { group: "Motion", type: "boolean", help: "turn the camera once about the model" },
+  move: {
+    group: "Motion",
+    type: "choice",
+    choices: MOVES,
+    inScene: "fixed",
+    value: "name",
+    excludes: OTHER_CAMERAS,
+    help: "move the camera: orbit, push-in, pull-back, crane, reveal, fly (to the `target`) or hold",
+  },
+  moveAmount: {
+    ...OF_MOVE,
+    type: "number",
+    min: -16,
+    max: 16,
+    value: "factor",
+    help: "how far it goes; below 0 it turns the other way (default 1, which is a quarter of an orbit)",
+  },
+  moveSpan: {
+    ...OF_MOVE,
+    type: "tuple",
+    of: { type: "number" },
+    length: 2,
+    value: "start,end",
+    help: "the seconds between which it moves (default: the whole film, or its cut)",
+  },
+  frameArea: {
+    group: "Camera",
+    type: "list",
+    of: { type: "number", min: 0, max: 1 },
+    least: 4,
+    most: 4,
+    commas: true,
+    inScene: "fixed",
+    value: "left,top,right,bottom",
+    excludes: [...OTHER_CAMERAS, "margin"],
+    help: "keep the model within these fractions of the frame, as to leave room for a title",
+  },
   views: {
     group: "Data",
     type: "integer",
@@ -96,6 +138,23 @@ const turntable: Feature = {
   },
 };
 
+/** A scene may ask for it, so it has no say in how files are named. */
+const move: Feature = {
+  check({ frameArea: [left, top, right, bottom] = [0, 0, 1, 1], moveSpan: [start, end] = [0, 1] }) {
+    if (left >= right || top >= bottom) refuse("`frameArea` takes its left, top, right and bottom, in that order");
+    if (start >= end) refuse("`moveSpan`: it must end after it starts");
+  },
+  // A still of a move is then framed as the film is.
+  takes: ({ move }) => move && [{ start: 0 }],
+  dress(shot, { move }) {
+    if (move) shot.duration ??= MOVE_SECONDS;
+  },
+  rig: {
+    layout: ({ move, frameArea }, earlier) => (move ?? frameArea) && earlier,
+    place: async (context, job) => (await import("./moves.ts")).movePath(context, job),
+  },
+};
+
 const views: Feature = {
   rig: {
     layout({ views }, earlier) {
@@ -130,7 +189,7 @@ const rigs: () => Plugin = definePlugin(import.meta, () => ({
   job(jobs) {
     jobs.add({ options: RIG_OPTIONS });
     jobs.add(given);
-    for (const feature of [angle, turntable, views]) jobs.add(feature);
+    for (const feature of [angle, turntable, move, views]) jobs.add(feature);
   },
 }));
 

@@ -37,8 +37,13 @@ export async function fileDraft(name: string, path: string): Promise<Draft> {
 /** Waits for the end of its input, which also comes if this process is killed, and then removes a folder ($1). */
 const SWEEPER = 'read -r _; rm -rf -- "$1"';
 
+export interface ScratchFolder {
+  path: string;
+  remove(): Promise<void>;
+}
+
 /** A temporary folder that does not outlast this process, however that ends. */
-async function scratchFolder(): Promise<{ path: string; remove(): Promise<void> }> {
+export async function scratchFolder(): Promise<ScratchFolder> {
   const path = await Deno.makeTempDir({ prefix: "backlot-" });
   const args = ["-c", SWEEPER, "backlot-sweeper", path];
   const sweeper = new Deno.Command("/bin/sh", { args, stdin: "piped", stdout: "null", stderr: "null", detached: true })
@@ -55,7 +60,7 @@ async function scratchFolder(): Promise<{ path: string; remove(): Promise<void> 
 
 export function memoryDraft(): Draft {
   const chunks: Uint8Array[] = [];
-  let folder: Awaited<ReturnType<typeof scratchFolder>> | undefined;
+  let folder: ScratchFolder | undefined;
   return {
     async path() {
       folder = await scratchFolder();

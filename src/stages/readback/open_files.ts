@@ -10,7 +10,7 @@ import { blame } from "../../plugin/blame.ts";
 import type { Picture, Sink } from "../../plugin/sinks.ts";
 import { describeFormats, type Writers, writersOf } from "../../plugin/writers.ts";
 import { stagePlugins } from "../plugins.ts";
-import { type Draft, fileDraft, memoryDraft } from "./drafts.ts";
+import { type Draft, fileDraft, memoryDraft, type ScratchFolder, scratchFolder } from "./drafts.ts";
 
 /** A file in the making. Its steps run one after another, and after a failure each rejects with that failure. */
 class OpenFile {
@@ -18,6 +18,7 @@ class OpenFile {
   readonly #warnings = new Set<string>();
   #plugin: string | undefined;
   #draft: Draft | undefined;
+  #scratch: ScratchFolder | undefined;
   #sink: Sink | undefined;
   #steps: Promise<void> = Promise.resolve();
   #halted = false;
@@ -44,6 +45,7 @@ class OpenFile {
         warn: (message: string) => {
           this.#warnings.add(message);
         },
+        scratch: async () => (this.#scratch ??= await scratchFolder()).path,
       };
       this.#sink = await (format.stream?.(draft.write, context) ?? format.open!(await draft.path(), context));
     });
@@ -62,6 +64,7 @@ class OpenFile {
         if (this.#halted) throw new Error("it was stopped"); // An abort may have ended it early.
         this.#finished = true;
         bytes = await this.#draft!.finish();
+        await this.#scratch?.remove();
       });
     } catch (error) {
       await this.abort();
@@ -75,6 +78,7 @@ class OpenFile {
     await this.#steps.catch(() => {});
     await this.#abortSink();
     await this.#draft?.discard();
+    await this.#scratch?.remove();
   }
 
   /** Aborts the sink without waiting for its turn, which a stalled one would never give. Later steps fail. */

@@ -42,6 +42,7 @@ export class FrameDrawer {
     // Mesa can turn the rows over as it reads them, and a window's presenter cannot.
     pictures[0].mayStay = context.software && !frame.live;
     const moves = pictures.some(({ output }) => outputs[output].motion);
+    const isKept = !frame.pose || frame.pose.index === frame.pose.count - 1;
     let drawing: Drawing | undefined;
     let done: number = 0;
 
@@ -54,7 +55,10 @@ export class FrameDrawer {
         size: cut ? [cut.tile.width, cut.tile.height] : size,
         format: publishedFormat(picture, outputs[picture.output].kind, frame.deep),
       })));
-      pictures.forEach((picture, index) => picture.destination = textures[index]);
+      pictures.forEach((picture, index) => {
+        picture.destination = textures[index];
+        if (picture.output === "color" && isKept) picture.finishers = this.#state.plugins.finishers;
+      });
       await drawing.draw(cut);
       Object.assign(slot, {
         bottomUp: pictures[0].stays,

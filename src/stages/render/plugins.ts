@@ -6,7 +6,7 @@ import type { Manifest, Triggers } from "../../data/plugin.ts";
 import type { ViewRequest } from "../../data/view.ts";
 import { blaming } from "../../plugin/blame.ts";
 import type { PluginHooks } from "../../plugin/define.ts";
-import type { Gpu, Graph, Pass } from "../../plugin/graph.ts";
+import type { Finisher, Gpu, Graph, Pass } from "../../plugin/graph.ts";
 import { isEager, type StagePlugin, stagePlugins } from "../plugins.ts";
 import { DEFAULT_TECHNIQUE } from "./graph/core_passes.ts";
 import type { MaterialRecord } from "./objects/material.ts";
@@ -15,6 +15,7 @@ import type { Compiler } from "./shading/compiler.ts";
 /** What one plugin's hook added. */
 interface Additions {
   passes: Pass[];
+  finishers: Finisher[];
   /** Each as a scene pass. */
   techniques: Map<string, Pass>;
   includes: Map<string, string>;
@@ -34,11 +35,20 @@ function blamed(plugin: string, pass: Omit<Pass, "name">, name: string): Pass {
 }
 
 async function additionsOf(plugin: PluginHooks, gpu: Gpu): Promise<Additions> {
-  const added: Additions = { passes: [], techniques: new Map(), includes: new Map(), toneMappings: new Map() };
+  const added: Additions = {
+    passes: [],
+    finishers: [],
+    techniques: new Map(),
+    includes: new Map(),
+    toneMappings: new Map(),
+  };
   const graph: Graph = {
     gpu,
     add(pass) {
       added.passes.push(blamed(plugin.name, pass, pass.name));
+    },
+    finish(finisher) {
+      added.finishers.push(blaming(plugin.name, finisher));
     },
     technique(name, technique) {
       const draws = technique.writes.some((output) => output in CORE_OUTPUTS);
@@ -68,6 +78,7 @@ function isTriggered(triggers: Triggers, view: ViewRequest, materials: readonly 
 export class RenderPlugins {
   /** In the order of the plugins, whichever was imported first. */
   passes: readonly Pass[] = [];
+  finishers: readonly Finisher[] = [];
   techniques: ReadonlyMap<string, Pass> = new Map();
   readonly #compiler: Compiler;
   readonly #plugins: StagePlugin<Additions>[];
@@ -104,6 +115,7 @@ export class RenderPlugins {
 
     const all = this.#plugins.flatMap((plugin) => this.#loaded.get(plugin) ?? []);
     this.passes = all.flatMap(({ passes }) => passes);
+    this.finishers = all.flatMap(({ finishers }) => finishers);
     this.techniques = new Map(all.flatMap(({ techniques }) => [...techniques]));
     for (const { includes, toneMappings } of all) this.#compiler.add(includes, toneMappings);
   }

@@ -7,6 +7,7 @@ import {
   type DescribedFiles,
   type Description,
   type Material,
+  type Model,
   type ModelBody,
   type Node,
   type PoseLayer,
@@ -17,9 +18,10 @@ import { hasKeys, keysIn } from "../keys/keys.ts";
 import type { Motion } from "../keys/motion.ts";
 import { Actor, type Workshop } from "./actor.ts";
 import { fetchChange, isPlacement, isReplay, needsLoading } from "./changes.ts";
-import { Look } from "./look.ts";
+import type { FilmExtras } from "../film/extras.ts";
+import { type Cut, Look } from "./look.ts";
 import { makeMaterial } from "./materials.ts";
-import { replay } from "./models.ts";
+import { editModel, replay } from "./models.ts";
 import { buildObject } from "./objects.ts";
 
 /** An object, with those below it. */
@@ -49,7 +51,7 @@ export class SceneBody implements ModelBody, Description {
     this.#root = root;
     this.#workshop = { ...workshop, named: script.materials, shared };
     this.#common = new Actor(this.#workshop);
-    this.#look = new Look({ ...script.look, duration: script.duration }, workshop.stock);
+    this.#look = new Look(script.look, workshop.stock);
     try {
       this.#cast(script.objects, this.#casts, root, "objects");
     } catch (error) {
@@ -61,8 +63,8 @@ export class SceneBody implements ModelBody, Description {
 
   get clips(): Clip[] {
     const ends = [this.#look, ...this.#motions].flatMap(({ duration }) => duration ?? []);
-    const { stated = ends.reduce((last, end) => Math.max(last, end), 0) } = this.#look;
-    return ends.length > 0 ? [{ name: "scene", duration: stated }] : [];
+    const duration = this.#look.lengthFor(ends.reduce((last, end) => Math.max(last, end), 0));
+    return ends.length > 0 ? [{ name: "scene", duration }] : [];
   }
 
   get variants(): string[] {
@@ -89,7 +91,17 @@ export class SceneBody implements ModelBody, Description {
   lookAt(time: number): Record<string, unknown> {
     const isKeyed = ({ object }: Cast): boolean => object.type === "camera" && keysIn(object).length > 0;
     const keyed = everyOf(this.#casts).find(isKeyed);
-    return { ...keyed && { camera: this.cameras.indexOf(keyed.actor.cameras[0]) }, ...this.#look.at(time) };
+    return { ...keyed && { camera: this.cameras.indexOf(keyed.actor.cameras[0]) }, ...this.#look.lookAt(time) };
+  }
+
+  get extras(): FilmExtras {
+    const input = everyOf(this.#casts).map(({ object }) => object).find((object) => object.type === "input");
+    return {
+      ...this.#look.film,
+      cuts: this.#look.cuts,
+      variant: input?.variant,
+      enter: (cut, product) => this.#enter(cut, product),
+    };
   }
 
   /** A scene has one animation, so there is nothing to blend. */
@@ -155,6 +167,13 @@ export class SceneBody implements ModelBody, Description {
 
   get #motions(): Motion[] {
     return this.#actors.flatMap(({ motion, playing }) => [motion, playing]);
+  }
+
+  /** Makes this copy that of one cut. */
+  #enter({ objects, path, set, nodes, only }: Cut, product: Model): void {
+    this.#cast(objects, this.#casts, this.#root, `${path}.objects`);
+    if (set || nodes || only) editModel(this.#common, product, { set, nodes, only });
+    this.#survey();
   }
 
   #cast(objects: FetchedObject[], casts: Cast[], parent: Node, within: string): void {

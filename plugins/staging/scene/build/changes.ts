@@ -3,7 +3,7 @@ import { changed, type DescribedFiles, invalid, quote, valueIn, type ValuePath }
 import type { FetchedObject } from "../file/script.ts";
 
 /** The fields that say which files are loaded. */
-const OF_LOADING = ["type", "file", "scene", "entry", "up", "objects", "materials"];
+const OF_LOADING = ["type", "file", "scene", "entry", "up", "objects", "materials", "cuts"];
 
 const areNumbers = (value: unknown, count: number): boolean =>
   Array.isArray(value) && value.length === count && value.every(Number.isFinite);

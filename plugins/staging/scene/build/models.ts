@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { about, type Model, Node, quote, uprightRotation } from "../../../../plugin.ts";
 import { Editor } from "../edits/editor.ts";
 import { plainPath, shapeName, stemOf } from "../file/names.ts";
-import type { FetchedModel } from "../file/script.ts";
+import type { FetchedModel, ModelEdits } from "../file/script.ts";
 import { valueAt } from "../keys/keys.ts";
 import { Motion } from "../keys/motion.ts";
 import type { Actor } from "./actor.ts";
@@ -32,7 +32,7 @@ function expanded(actor: Actor, [key, value]: [string, unknown]): [string, unkno
   return [[key, preset], ...Object.entries(values).map(([name, each]): [string, unknown] => [owner + name, each])];
 }
 
-function edit(actor: Actor, copy: Model, { set = {}, nodes = {}, hide, only }: FetchedModel): void {
+export function editModel(actor: Actor, copy: Model, { set = {}, nodes = {}, hide, only }: ModelEdits): void {
   const editor = new Editor(copy, actor);
   editor.set(Object.entries(set).flatMap((entry) => expanded(actor, entry)));
   for (const [name, { material, ...rest }] of Object.entries(nodes)) {
@@ -64,7 +64,7 @@ export function buildModel(actor: Actor, object: FetchedModel): Model {
   if (castShadow !== undefined) { for (const node of copy.walk()) node.castShadow = castShadow; }
   // An edit starts from the rest pose, and one with keys overrules an animation.
   actor.motion.play((now, isAtRest) => actor.playing.move(now, isAtRest), undefined, false);
-  edit(actor, copy, object);
+  editModel(actor, copy, object);
   const { rotation } = copy;
   addDecals(actor, Object.assign(copy, { rotation: uprightRotation(up) }), object.decals);
   copy.rotation = rotation;

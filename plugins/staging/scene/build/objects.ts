@@ -24,6 +24,8 @@ function fill(actor: Actor, object: FetchedObject): void {
       return buildCamera(actor, object);
     case "input": {
       const slot = new Node(object.fit ? { name: FITTED_SLOT, scale: object.fit } : { name: SLOT });
+      // The film shows it on the product, and lasts until its last key.
+      actor.motion.follow(object.variant, () => {});
       return place(actor, new Node().add(slot).parent!, object);
     }
     default:

@@ -38,7 +38,7 @@ export class Stock {
         : this.#texture(value, use)) as Value;
     }
     if (Array.isArray(value)) return value.map((item) => this.revive(item, use)) as Value;
-    if (typeof value !== "object" || value === null) return value;
+    if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;
     return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, this.revive(field, use)])) as Value;
   }
 

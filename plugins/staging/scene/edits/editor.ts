@@ -83,6 +83,14 @@ export function setMorphs(nodes: Node[], morphs: NonNullable<NodeEdit["morphs"]>
   }
 }
 
+/** Parts are taken off, since an animation could make a node visible again. */
+export function hideNodes(root: Node, selection: Selection): void {
+  const { hidden, undrawn, visible } = select([...root.walk()].slice(1), (node) => node.children, selection);
+  for (const node of visible) node.visible = true;
+  for (const node of [...hidden, ...undrawn]) node.parts = [];
+  for (const node of hidden) if (node instanceof Light) node.remove();
+}
+
 export class Editor {
   /** By the name that each edit of nodes gave. */
   readonly placers = new Map<string, Placer[]>();
@@ -136,12 +144,8 @@ export class Editor {
     if (!this.#isSetting) projectWhereNeeded(this.#model, replaced);
   }
 
-  /** Parts are taken off, since an animation could make a node visible again. */
   hide(selection: Selection): void {
-    const { hidden, undrawn, visible } = select([...this.#model.walk()].slice(1), (node) => node.children, selection);
-    for (const node of visible) node.visible = true;
-    for (const node of [...hidden, ...undrawn]) node.parts = [];
-    for (const node of hidden) if (node instanceof Light) node.remove();
+    hideNodes(this.#model, selection);
   }
 
   #setOnMaterial(name: string, property: string, value: unknown): void {

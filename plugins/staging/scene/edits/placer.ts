@@ -1,21 +1,19 @@
 // Keeps a node where a scene says that it is.
 import {
   addScaled,
-  Box,
   compose,
   decompose,
-  drawnParts,
   euler,
   invalid,
   lookRotation,
   mat4,
+  middleOf,
   multiply,
   type Node,
   quat,
   refuse,
   toQuaternion,
   type Transform,
-  transformPoint,
   type Vec3,
 } from "../../../../plugin.ts";
 import type { Placement } from "../file/schema.ts";
@@ -44,17 +42,6 @@ function posed(rows: NonNullable<Placement["pose"]>, own: Transform): Transform 
     refuse("a pose must scale along the object's axes, rotate and translate, with 0, 0, 0, 1 as its last row");
   }
   return transform;
-}
-
-/** The middle of the boxes of a node's meshes, which costs nothing for each vertex; or else where it is. */
-function middleOf(node: Node): Vec3 {
-  const box = new Box();
-  for (const { node: { worldMatrix }, mesh } of drawnParts(node)) {
-    for (const corner of mesh.bounds.isEmpty ? [] : mesh.bounds.corners) {
-      box.addPoint(...transformPoint(corner, worldMatrix));
-    }
-  }
-  return box.isEmpty ? node.worldPosition : box.center;
 }
 
 export class Placer {
@@ -118,7 +105,7 @@ export class Placer {
     let top = node;
     while (top.parent) top = top.parent;
     const target = isFinal ? top.get(name) : top.find(name);
-    if (target) node.rotation = turned(node.lookAt(middleOf(target)).rotation, this.#placement, time);
+    if (target) node.rotation = turned(node.lookAt(middleOf([target])).rotation, this.#placement, time);
   }
 }
 

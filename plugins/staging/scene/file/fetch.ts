@@ -18,7 +18,7 @@ import {
 import { PICTURES } from "../edits/assignments.ts";
 import { presetOfFolder } from "../edits/map_folder.ts";
 import { ARRAY_FIELDS, type Rows, rowsOf, tensorOfLists } from "./arrays.ts";
-import { plainPath } from "./names.ts";
+import { plainPath, shownName } from "./names.ts";
 
 /** A picture's file. JSON cannot pass for one. */
 export interface Picture {
@@ -32,11 +32,20 @@ export interface FetchedPreset extends Picture {
   pictures: Record<string, Picture | undefined>;
 }
 
+/** Any other file, such as a font. */
+export interface Attachment {
+  name: string;
+  contents: Uint8Array;
+}
+
 type Fields = Record<string, unknown>;
 
 const DEEPEST = 400;
 /** Fields whose text is never a file. */
-const TEXTS = ["name", "class", "hide", "only", "file", "from", "entry", "target", "variant", "animation", "camera"];
+const TEXTS = [
+  ...["name", "class", "hide", "only", "file", "from", "entry", "target", "variant", "animation", "camera"],
+  ...["text", "node", "focus"],
+];
 /** Fields that take rows, and so no picture. */
 const TABLES = ["keys", "pose", "K", "R", "t", "dist"];
 /** What a list takes in memory for each of its numbers. */
@@ -57,6 +66,7 @@ export class Fetcher {
   readonly #pictures = new Map<string, Promise<Picture | undefined>>();
   readonly #presets = new Map<string, Promise<FetchedPreset>>();
   readonly #arrays = new Map<string, Promise<Rows>>();
+  readonly #attachments = new Map<string, Promise<Attachment>>();
   #listed = 0;
   #geometry = 0;
 
@@ -81,8 +91,14 @@ export class Fetcher {
   picture(path: string): Promise<Picture | undefined> {
     return this.#pictures.getOrInsertComputed(plainPath(path), async () => {
       const bytes = await this.#files.picture(path);
-      return bytes && { name: path, bytes };
+      return bytes && { name: shownName(path), bytes };
     });
+  }
+
+  attachment(path: string): Promise<Attachment> {
+    return this.#attachments.getOrInsertComputed(plainPath(path), async () => (
+      { name: shownName(path), contents: await this.#files.read(path) }
+    ));
   }
 
   /** A value with each picture in it read. One that is skipped becomes `missing`. */

@@ -6,16 +6,33 @@ import {
   checkLimit,
   decodeText,
   type DescribedFiles,
+  invalid,
   type LoadContext,
   parseJson,
   quote,
   validate,
 } from "../../../../plugin.ts";
+import { fetchFilm } from "../film/fetch.ts";
 import { keysIn } from "../keys/keys.ts";
 import { Fetcher } from "./fetch.ts";
 import { plainPath } from "./names.ts";
-import { partOf, SCENE_FIELDS, type SceneObject, sceneSchema } from "./schema.ts";
-import { COMPOSER, type FetchedObject, type FetchedShape, type Script, type Values } from "./script.ts";
+import {
+  CUT_FIELDS,
+  OF_WHOLE_FILM,
+  partOf,
+  SCENE_FIELDS,
+  type SceneCut,
+  type SceneObject,
+  sceneSchema,
+} from "./schema.ts";
+import {
+  COMPOSER,
+  type FetchedCut,
+  type FetchedObject,
+  type FetchedShape,
+  type Script,
+  type Values,
+} from "./script.ts";
 import { addTo, BYTES, emptyTally, type Tally, tallyOf } from "./tally.ts";
 import { anyKeys } from "./values.ts";
 
@@ -90,12 +107,39 @@ function fetchAll(gathering: Gathering, objects: SceneObject[], within: string):
 }
 
 /** The job checks the rest of a look, since it alone knows the options. */
-async function fetchLook(fetcher: Fetcher, look: Values): Promise<Values> {
+async function fetchLook(fetcher: Fetcher, look: Values, within = ""): Promise<Values> {
   for (const [name, value] of Object.entries(look)) {
     const all = "keys" in Object(value) && !Array.isArray(value) ? [value] : keysIn(value);
-    for (const keys of all) validate(anyKeys, keys, "INVALID_INPUT", (path) => quote(`${name}.${path}`));
+    for (const keys of all) validate(anyKeys, keys, "INVALID_INPUT", (path) => quote(`${within}${name}.${path}`));
   }
   return await fetcher.withPictures(look, undefined) as Values;
+}
+
+const fieldsOf = (values: Values, isWanted: (name: string) => boolean): Values =>
+  Object.fromEntries(Object.entries(values).filter(([name]) => isWanted(name)));
+
+async function fetchCut(gathering: Gathering, start: number, shot: SceneCut, path: string): Promise<FetchedCut> {
+  const { fetcher } = gathering;
+  const { objects = [], ...own } = fieldsOf(shot, (name) => CUT_FIELDS.includes(name)) as SceneCut;
+  const look = fieldsOf(shot, (name) => !CUT_FIELDS.includes(name));
+  const common = [...OF_WHOLE_FILM, ...SCENE_FIELDS].find((name) => name in look);
+  if (common) invalid(`${quote(`${path}.${common}`)}: that is for the whole scene to say`);
+  return {
+    ...await fetcher.fields(own).catch((error) => Promise.reject(about(quote(path), error, "INVALID_INPUT"))),
+    path,
+    start,
+    look: await fetchLook(fetcher, look, `${path}.`),
+    objects: await fetchAll(gathering, objects, `${path}.objects`),
+  };
+}
+
+/** All that a scene says but its objects, its materials and its cuts. */
+async function fetchRest(fetcher: Fetcher, scene: Values): Promise<Values> {
+  return {
+    ...await fetchLook(fetcher, fieldsOf(scene, (name) => !SCENE_FIELDS.includes(name))),
+    ...await fetchFilm(fetcher, scene),
+    duration: scene.duration,
+  };
 }
 
 export async function parseScene(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
@@ -103,8 +147,13 @@ export async function parseScene(bytes: Uint8Array, context: LoadContext): Promi
   const gathering = new Gathering(context);
   const { fetcher } = gathering;
   const json = await fetcher.withLists(parseJson(decodeText(bytes)));
-  const { objects, materials = {}, duration, ...rest } = validate(sceneSchema, json, "INVALID_INPUT");
-  const look = Object.fromEntries(Object.entries(rest).filter(([name]) => !SCENE_FIELDS.includes(name)));
+  const scene = validate(sceneSchema, json, "INVALID_INPUT");
+  const { objects = [], materials = {} } = scene;
+  const cuts = scene.cuts && await Array.fromAsync(
+    scene.cuts,
+    ([start, shot], index) =>
+      fetchCut(gathering, start, typeof shot === "object" ? shot : { camera: shot }, `cuts.${index}`),
+  );
   const shared = await Array.fromAsync(
     Object.entries(materials),
     async ([name, given]) => [name, await fetcher.material(given)],
@@ -112,8 +161,7 @@ export async function parseScene(bytes: Uint8Array, context: LoadContext): Promi
   const data: Script = {
     objects: await fetchAll(gathering, objects, "objects"),
     materials: Object.fromEntries(shared),
-    duration,
-    look: await fetchLook(fetcher, look),
+    look: { ...await fetchRest(fetcher, scene), cuts },
     tally: gathering.tally,
   };
   return { nodes: [], meshes: [], materials: [], composition: { composer: COMPOSER, data, models: gathering.models } };
@@ -124,5 +172,5 @@ export async function fetchFields(type: string | undefined, given: Values, files
   const fetcher = new Fetcher(files);
   const fields = await fetcher.withLists(given) as Values;
   if (type !== undefined) return await fetcher.fields(validate(partOf(type), fields, "INVALID_INPUT") as Values);
-  return await fetchLook(fetcher, validate(sceneSchema.partial(), fields, "INVALID_INPUT"));
+  return await fetchRest(fetcher, validate(sceneSchema.partial(), fields, "INVALID_INPUT"));
 }

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { suggest } from "../../../../plugin.ts";
 import { SIDES } from "../edits/assignments.ts";
+import { FILM_FIELDS } from "../film/schema.ts";
 import { SCATTER } from "../scatter/schema.ts";
 import { strict } from "./strict.ts";
 import * as is from "./values.ts";
@@ -10,6 +11,8 @@ import * as is from "./values.ts";
 const VERSION = 1;
 /** Each may copy all of an object's triangles. */
 const MOST_DECALS = 16;
+/** Each has a copy of the scene. */
+const MOST_CUTS = 256;
 
 const segments = z.int().min(1).max(256).optional();
 const names = z.array(z.string()).optional();
@@ -84,6 +87,14 @@ function kind<const Type extends string, Fields extends z.ZodRawShape>(
   return strict({ type: z.literal(type), ...fields }).meta({ id: `${type[0].toUpperCase()}${type.slice(1)}Object` });
 }
 
+const MODEL_EDITS = {
+  set: z.union([z.record(z.string(), is.value), z.array(z.string().regex(/=/, "it takes MATERIAL.PROPERTY=VALUE"))])
+    .optional().describe("Values and textures by MATERIAL.PROPERTY."),
+  nodes: z.record(z.string(), nodeEdit).optional().describe("Changes to its nodes, by name."),
+  hide: names,
+  only: names,
+};
+
 const model = kind("model", {
   file: is.file,
   ...PLACED,
@@ -97,12 +108,8 @@ const model = kind("model", {
   animation: z.union([is.choice, playing, z.array(playing).min(1)], "it takes a name, an index, or how to play some")
     .optional().describe("It plays, unless a time is given."),
   time: is.keyedNumber.describe("Holds the pose of this many seconds into the animation."),
-  set: z.union([z.record(z.string(), is.value), z.array(z.string().regex(/=/, "it takes MATERIAL.PROPERTY=VALUE"))])
-    .optional().describe("Values and textures by MATERIAL.PROPERTY."),
-  nodes: z.record(z.string(), nodeEdit).optional().describe("Changes to its nodes, by name."),
+  ...MODEL_EDITS,
   decals,
-  hide: names,
-  only: names,
   castShadow,
 });
 const shapes = [
@@ -160,6 +167,7 @@ const camera = kind("camera", {
 const input = kind("input", {
   ...PLACEMENT,
   fit: is.length.describe("Scales the input so that its longest side is this long."),
+  variant: is.keyedChoice,
 });
 const scatter = kind("scatter", {
   name: PLACED.name,
@@ -202,13 +210,39 @@ export const anyObject: z.ZodType<SceneObject> = z.discriminatedUnion("type", KI
 export const partOf = (type: string): z.ZodType =>
   strict((KINDS[TYPES.indexOf(type as "box")] as z.ZodObject).partial().shape);
 
+const CUT = {
+  fade: z.number().min(0).optional().describe("The seconds in which it takes over; 0 by default."),
+  through: is.color.optional().describe("Fades out to this colour and in again, in place of a cross-fade."),
+  variant: is.choice.optional(),
+  ...MODEL_EDITS,
+  objects: objects.optional().describe("Lights and props that only this shot has."),
+};
+export const CUT_FIELDS: readonly string[] = Object.keys(CUT);
+
+/** The options of a look that cannot differ from cut to cut. */
+export const OF_WHOLE_FILM: readonly string[] = ["size", "shutter"];
+
+/** Any other field is part of its look. */
+const cut = z.looseObject(CUT).meta({ id: "SceneCut" });
+export type SceneCut = z.output<typeof cut>;
+
+const cuts = z.array(z.tuple(
+  [z.number().min(0), z.union([is.choice, cut], "it takes a camera's name, or a shot")],
+  "a cut is [SECONDS, CAMERA] or [SECONDS, { … }]",
+)).max(MOST_CUTS).superRefine((all, context) => {
+  const late = all.findIndex(([time], at) => at > 0 && time <= all[at - 1][0]);
+  if (late >= 0) context.addIssue({ code: "custom", path: [late], message: "it must come after the cut before it" });
+}).meta({ id: "Cuts" });
+
 const SCENE = {
   $schema: z.string().optional(),
   backlot: z.literal("scene"),
   version: z.literal(VERSION, `this Backlot reads scene files of version ${VERSION}`).optional(),
-  objects,
+  objects: objects.optional(),
   materials: z.record(z.string(), is.material).optional().describe("Materials that objects share, by name."),
   duration: z.number().positive().optional().describe("In seconds; to the last key by default."),
+  cuts: cuts.optional().describe("Which camera or shot shows from each time on."),
+  ...FILM_FIELDS,
 };
 export const SCENE_FIELDS: readonly string[] = Object.keys(SCENE);
 
@@ -225,5 +259,9 @@ export function sceneJsonSchema(look: Record<string, object>, keyed: string[]): 
   const options = Object.entries(look).map((
     [name, option],
   ) => [name, keyed.includes(name) ? withKeys(option) : option]);
+  const ofCut = schema.$defs!.SceneCut;
+  const cutLook = options.filter(([name]) => !OF_WHOLE_FILM.includes(name as string));
+  ofCut.properties = { ...ofCut.properties, settings: schema.properties!.settings, ...Object.fromEntries(cutLook) };
+  ofCut.additionalProperties = false;
   return { ...schema, properties: { ...schema.properties, ...Object.fromEntries(options) } };
 }

@@ -1,7 +1,7 @@
 // A scene as a loader hands it over: checked, and with the contents of its files in place of their names.
 import type { Scattered } from "../scatter/fetch.ts";
 import type { Rows } from "./arrays.ts";
-import type { MeshObject, ModelObject, NodeEdit, Placement, SceneObject, ShapeObject } from "./schema.ts";
+import type { MeshObject, ModelObject, NodeEdit, Placement, SceneCut, SceneObject, ShapeObject } from "./schema.ts";
 import type { Tally } from "./tally.ts";
 
 export const COMPOSER = "scene";
@@ -28,11 +28,20 @@ export type FetchedObject =
   | Extract<SceneObject, { type: "light" | "camera" | "input" }>
   | Placement & { type: "group"; name?: string; objects?: FetchedObject[] };
 
+export type ModelEdits = Pick<FetchedModel, "set" | "nodes" | "hide" | "only">;
+
+export interface FetchedCut extends ModelEdits, Pick<SceneCut, "fade" | "through" | "variant"> {
+  /** Its place in the file. */
+  path: string;
+  start: number;
+  look: Values;
+  objects: FetchedObject[];
+}
+
 export interface Script {
   objects: FetchedObject[];
   materials: Record<string, Values>;
-  duration?: number;
-  /** The options of a job that it gives. */
+  /** The options of a job that it gives, with its `duration` and what it says of a film. */
   look: Values;
   /** What building it takes, for a scene that holds it. */
   tally: Tally;

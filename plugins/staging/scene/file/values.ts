@@ -1,6 +1,6 @@
 // The kinds of value that a scene is made of. The ids name types in the schema, in TypeScript and in Python.
 import { z } from "zod";
-import { quote, suggest } from "../../../../plugin.ts";
+import { parseColor, quote, suggest } from "../../../../plugin.ts";
 import { EASES } from "../keys/eases.ts";
 import type { Keyed, Keys } from "../keys/keys.ts";
 import { strict } from "./strict.ts";
@@ -28,14 +28,25 @@ export function keysOf<Value>(value: z.ZodType<Value>, id: string): z.ZodType<Ke
   }).meta({ id: `${id}Keys` });
 }
 
-function keyed<Value>(value: z.ZodType<Value>, id: string, what: string): z.ZodOptional<z.ZodType<Keyed<Value>>> {
+export function keyed<Value>(
+  value: z.ZodType<Value>,
+  id: string,
+  what: string,
+): z.ZodOptional<z.ZodType<Keyed<Value>>> {
   return z.union([value, keysOf(value, id)], `it takes ${what}, or { "keys": … }`).optional();
 }
 
 export const vector = z.tuple([z.number(), z.number(), z.number()], "it takes 3 numbers").meta({ id: "Vector" });
 export const numbers = z.array(z.number());
 export const rows = z.union([numbers, z.array(numbers)], "it takes a list of numbers, or of rows").meta({ id: "Rows" });
-export const color = z.union([z.string(), numbers.min(3).max(4)], "it takes a CSS colour or 3 linear numbers");
+export const color = z.union([z.string(), numbers.min(3).max(4)], "it takes a CSS colour or 3 linear numbers")
+  .superRefine((given, context) => {
+    try {
+      parseColor(given);
+    } catch (error) {
+      context.addIssue({ code: "custom", message: (error as Error).message, continue: false });
+    }
+  });
 export const choice = z.union([z.string(), z.int().min(0)], "it takes a name or an index");
 export const length = z.number().positive().optional();
 
@@ -61,7 +72,7 @@ export const keyedColor = keyed(color, "Color", "a CSS colour or 3 linear number
 export const keyedChoice = keyed(choice, "Choice", "a name or an index");
 export const keyedNumbers = keyed(numbers, "Numbers", "a list of numbers");
 
-const pair = z.tuple([z.number(), z.number()], "it takes 2 numbers");
+export const pair = z.tuple([z.number(), z.number()], "it takes 2 numbers");
 const texture = strict({
   file,
   tiling: z.union([z.number(), pair], "it takes 1 or 2 numbers").optional(),

@@ -5,7 +5,7 @@ import type { PictureRequest } from "../../../data/view.ts";
 import { within } from "../../../gpu/framebuffer.ts";
 import type { GlTexture, TextureFormat } from "../../../gpu/texture.ts";
 import { Shader } from "../../../material/shader.ts";
-import type { Pass, PassContext } from "../../../plugin/graph.ts";
+import type { Finisher, Pass, PassContext } from "../../../plugin/graph.ts";
 import publishGlsl from "../glsl/publish.glsl" with { type: "text" };
 import type { Copier } from "../objects/textures.ts";
 import { KINDS } from "../shading/outputs.ts";
@@ -23,6 +23,8 @@ export interface Publication extends PictureRequest {
   mayStay?: boolean;
   /** Set once it has been drawn straight into `destination`, that way up. */
   stays?: boolean;
+  /** What draws over it last. */
+  finishers?: readonly Finisher[];
 }
 
 export interface PublishSettings {
@@ -96,7 +98,11 @@ export function publishPass(
     writes: [],
     reach: 0,
     async run(context) {
-      for (const picture of pictures) await publish(context, picture);
+      for (const picture of pictures) {
+        await publish(context, picture);
+        const finished = { texture: picture.destination!, isBottomUp: picture.stays === true };
+        for (const finish of picture.finishers ?? []) await finish(context, finished);
+      }
     },
   };
 }

@@ -1,0 +1,85 @@
+// What lies over one frame, as plain data for the render Worker. Lengths are pixels, from the picture's top left corner.
+import { linearToSrgb, type Rgba, type Size, type Vec3 } from "../../../../plugin.ts";
+
+export type Point = readonly [number, number];
+
+/** A rectangle, whose point `anchor` lies `at` a place and is turned about it. */
+export interface Placing {
+  at: Point;
+  /** In fractions of its size. */
+  anchor: Point;
+  size: Size;
+  /** In radians, anticlockwise. */
+  angle: number;
+}
+
+/** Some meshes that a layer fades with, as others hide them. */
+export interface Watched {
+  /** The first and the last of their ids. */
+  ids: Point;
+  /** Of a ball around them, in the world. */
+  center: Vec3;
+  radius: number;
+}
+
+export interface Paint {
+  /** In sRGB. */
+  color: readonly number[];
+  opacity: number;
+}
+
+/** Closed outlines, as cubic curves of eight numbers each, with y down. */
+export interface Figure {
+  /** Differs whenever its curves do. */
+  id: string;
+  curves: Float32Array;
+  /** That of the box which it is placed by, in the curves' units. They may reach out of it. */
+  size: Size;
+}
+
+export type BoxLayer = Placing & Paint & { kind: "box"; radius?: number; stroke?: number; isEllipse?: boolean };
+export type FigureLayer = Placing & Paint & { kind: "figure"; figure: Figure };
+/** It keeps its shape within its `size`, of which a side may be Infinity. */
+export interface PictureLayer extends Placing {
+  kind: "picture";
+  texture: number;
+  opacity: number;
+  /** Whether it takes the place of what lies under it, alpha and all, as in a cross-fade. */
+  replaces?: boolean;
+  /** Whether it may be moved onto whole pixels, which would make one that moves judder. */
+  isStill?: boolean;
+}
+
+export type Layer = (BoxLayer | FigureLayer | PictureLayer) & { watches?: Watched };
+
+export function painted([red, green, blue, alpha]: Rgba, opacity = 1): Paint {
+  return { color: [red, green, blue].map((value) => linearToSrgb(Math.min(1, value))), opacity: alpha * opacity };
+}
+
+export const wholeFrame = (size: Size): Placing & { kind: "box" } => (
+  { kind: "box", at: [0, 0], anchor: [0, 0], size, angle: 0 }
+);
+
+/** Where a point of a rectangle lies in the picture. It is given in pixels from the rectangle's own top left corner. */
+export function pointIn({ at, anchor, size, angle }: Placing, [x, y]: Point): Point {
+  const across = x - anchor[0] * size[0];
+  const down = y - anchor[1] * size[1];
+  const cos = Math.cos(angle);
+  const sin = Math.sin(angle);
+  return [at[0] + cos * across + sin * down, at[1] - sin * across + cos * down];
+}
+
+/** A line with round ends. */
+export function lineBetween(from: Point, to: Point, width: number, paint: Paint): BoxLayer {
+  const across = to[0] - from[0];
+  const down = to[1] - from[1];
+  return {
+    kind: "box",
+    at: [from[0] + across / 2, from[1] + down / 2],
+    anchor: [0.5, 0.5],
+    size: [Math.hypot(across, down) + width, width],
+    angle: Math.atan2(-down, across),
+    radius: width / 2,
+    ...paint,
+  };
+}
