@@ -135,6 +135,8 @@ export type {
   View,
 } from "./src/plugin/graph.ts";
 
+export { PerScene } from "./src/plugin/per_scene.ts";
+
 // The `output` hook.
 export type { OutputFormatInfo, OutputSettings, PixelFormat, Samples, Sound, SoundTrack } from "./src/data/output.ts";
 export type { ByteWriter, OutputFormat, Picture, Sink, SinkContext, Sinks } from "./src/plugin/sinks.ts";

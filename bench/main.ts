@@ -4,6 +4,7 @@ import { Argument, Command, InvalidArgumentError } from "commander";
 import { openDevice } from "../src/gpu/devices.ts";
 import { cycles } from "./cycles/mod.ts";
 import { clients } from "./clients/mod.ts";
+import { film } from "./film.ts";
 import { mechanisms } from "./mechanisms/mod.ts";
 import { print } from "./print.ts";
 import { scaling } from "./scaling.ts";
@@ -22,6 +23,7 @@ const PARTS: Record<string, (inputs: Inputs) => Promise<void>> = {
   scaling,
   clients,
   sets,
+  film,
   print,
   splats,
   cycles,

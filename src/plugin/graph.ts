@@ -93,6 +93,8 @@ export interface View {
   readonly backgroundColor: Rgba;
   /** Everything visible, whether or not the camera sees it. */
   readonly drawables: readonly Drawable[];
+  /** Tells its scene from the others that the renderer draws. */
+  readonly scene: number;
   /** Differs from every earlier value whenever a mesh, a material or the placing of one may have changed. */
   readonly revision: string;
   /** Whether this frame is drawn in linear light and tone-mapped last. */

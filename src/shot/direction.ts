@@ -33,7 +33,18 @@ export function checkLook(description: SceneLook, { options, unavailable, settin
       ? `Did you mean ${quote(OTHER_NAMES[name])}?`
       : Object.hasOwn(options, name)
       ? "That is for the job to say."
-      : suggest(name, [...known, "objects", "materials", "duration", "settings", "cuts", "overlays", "audio"]);
+      : suggest(name, [
+        ...known,
+        "objects",
+        "materials",
+        "duration",
+        "settings",
+        "cuts",
+        "overlays",
+        "audio",
+        "fade",
+        "through",
+      ]);
     invalid(`a scene has no ${quote(name)}. ${hint}`);
   }
   for (const name of Object.keys(look).filter((name) => look[name] !== false)) {

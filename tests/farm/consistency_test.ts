@@ -1,5 +1,6 @@
 import { render } from "../../mod.ts";
-import { assert, eventually, pixel, readPicture, test } from "../support/mod.ts";
+import { click, ffmpeg, firstClick, frameTimes, soundOf, writeSound } from "../staging/film_support.ts";
+import { assert, assertNear, eventually, pixel, readPicture, test } from "../support/mod.ts";
 import { startFarm } from "./support.ts";
 
 const shader = (color) => `void mainImage(out vec4 color, in vec2 pixel) { color = vec4(${color}, 1); }`;
@@ -46,30 +47,38 @@ test("a farm redraws parts whose model has changed, and tells of mixed devices a
   assert.match(mixed.warnings.join(), /drawn on "Another card" and ".*--chunk 2/);
 });
 
-test("a keyed video that is drawn in parts has the frames of a whole one", async () => {
+test("a film that is drawn in parts has the frames and the sound of a whole one", async () => {
   await using farm = await startFarm();
   const { folder } = farm;
   farm.work();
   const position = { keys: [[0, [0, 0, 0]], [0.4, [1, 0, 0]]], ease: "ease-in-out" };
+  const film = {
+    cuts: [[0.13, { move: "orbit", background: "teal", fade: 0.1 }]],
+    overlays: [{ type: "text", text: "{name}", size: 0.3, fade: 0.2 }],
+  };
   const input = folder.write(
     "shared/film.json",
-    JSON.stringify({ backlot: "scene", objects: [{ type: "box", position }] }),
+    JSON.stringify({ backlot: "scene", objects: [{ type: "box", position }], ...film }),
   );
+  const audio = writeSound(folder.path("shared/click.wav"), click(0.25), 1);
   const job = { size: [32, 32], quality: 100 };
-  assert.equal(
-    (await farm.order({ ...job, input: "film.json", output: "parts.mp4" }, { chunk: 5 })).failedReason,
-    undefined,
-  );
-  await render({ ...job, input, output: folder.path("shared/whole.mp4") });
-  const [parts, whole] = ["parts", "whole"].map((name) => {
-    const args = ["-v", "error", "-i", folder.path(`shared/${name}.mp4`), "-f", "rawvideo", "-pix_fmt", "gray", "-"];
-    return new Deno.Command("ffmpeg", { args }).outputSync().stdout;
-  });
-  assert.equal(whole.length, 12 * 32 * 32);
-  const frame = (video, index) => video.subarray(1024 * index, 1024 * (index + 1));
-  const distance = (a, b) => a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) / a.length;
-  for (let index = 0; index < 12; index++) {
-    assert.ok(distance(frame(parts, index), frame(whole, index)) < 1, `${index}`);
+  for (const format of ["mp4", "webm", "mov"]) {
+    const order = { ...job, input: "film.json", audio: "click.wav", output: `parts.${format}` };
+    assert.equal((await farm.order(order, { chunk: 5, name: "film" })).failedReason, undefined);
+    const paths = ["parts", "whole"].map((name) => folder.path(`shared/${name}.${format}`));
+    await render({ ...job, input, audio, output: paths[1] });
+    const [parts, whole] = paths.map((path) => ffmpeg("-i", path, "-f", "rawvideo", "-pix_fmt", "gray", "-"));
+    assert.deepEqual([parts.length, whole.length], [12 * 32 * 32, 12 * 32 * 32]);
+    const frame = (video, index) => video.subarray(1024 * index, 1024 * (index + 1));
+    const distance = (a, b) => a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) / a.length;
+    for (let index = 0; index < 12; index++) {
+      // ProRes encodes each frame alone.
+      assert.ok(distance(frame(parts, index), frame(whole, index)) <= (format === "mov" ? 0 : 2), `${format} ${index}`);
+    }
+    assert.ok(distance(frame(whole, 5), frame(whole, 6)) > 4);
+    const [joined, local] = paths.map(frameTimes).map((times) => times.map((time) => time - times[0]));
+    assertNear(joined, local, 0.0011, format);
+    assertNear(paths.map(firstClick), [0.25, 0.25], 0.002, format);
+    assertNear(soundOf(paths[0]).length, soundOf(paths[1]).length, 1024, format);
   }
-  assert.ok(distance(frame(whole, 5), frame(whole, 6)) > 2);
 });

@@ -1,4 +1,4 @@
-import { catchesShadows, type Gpu, type GpuTexture, type Graph, type Pass } from "../../../plugin.ts";
+import { catchesShadows, type Gpu, type GpuTexture, type Graph, type Pass, PerScene } from "../../../plugin.ts";
 import { drawShadow } from "./draw.ts";
 import fade from "./fade.glsl" with { type: "text" };
 import { mirrorPass } from "./mirror_pass.ts";
@@ -12,9 +12,18 @@ import solid from "./solid.glsl" with { type: "text" };
 const LEAST_SIDE = 384;
 const MOST_SIDE = 2048;
 
+class KeptShadow implements Disposable {
+  texture: GpuTexture | undefined;
+  drawnFor: string | undefined;
+
+  [Symbol.dispose](): void {
+    this.texture?.dispose();
+    this.texture = this.drawnFor = undefined;
+  }
+}
+
 function groundShadowPass(gpu: Gpu): Pass {
-  let shadow: GpuTexture | undefined;
-  let drawnFor: string | undefined;
+  const shadows = new PerScene(() => new KeptShadow());
 
   return {
     name: "ground shadow",
@@ -28,15 +37,15 @@ function groundShadowPass(gpu: Gpu): Pass {
       const ground = view.drawables.find(catchesShadows)!;
       const side = Math.min(MOST_SIDE, Math.max(LEAST_SIDE, 64 * Math.ceil(Math.max(...view.size) / 96)));
       // It does not depend on the camera, so a turntable draws it once.
-      if (drawnFor !== `${view.revision} ${side}`) {
-        drawnFor = undefined;
-        shadow?.dispose();
-        shadow = gpu.texture({ label: "ground shadow", size: [side, side], format: "r32f" });
-        drawShadow(context, ground, shadow);
-        drawnFor = `${view.revision} ${side}`;
+      const shadow = shadows.of(view);
+      if (shadow.drawnFor !== `${view.revision} ${side}`) {
+        shadow[Symbol.dispose]();
+        shadow.texture = gpu.texture({ label: "ground shadow", size: [side, side], format: "r32f" });
+        drawShadow(context, ground, shadow.texture);
+        shadow.drawnFor = `${view.revision} ${side}`;
       }
       const { min, size } = ground.bounds;
-      write("uGroundShadow", shadow!);
+      write("uGroundShadow", shadow.texture!);
       write("uShadowedSize", view.size);
       write("uGroundArea", [min[0] - view.viewpoint.position[0], min[2] - view.viewpoint.position[2], size[0]]);
     },

@@ -24,24 +24,34 @@ interface Bake {
   source?: { geometry: Geometry; lighting: Lighting };
 }
 
-export class Baker {
+const KEPT_SKIES = 8;
+
+export class Baker implements Disposable {
   readonly #gpu: Gpu;
   readonly #buffer: GpuBuffer;
-  #sky: { key: string; value: Sky } | undefined;
+  readonly #skies: Map<string, Sky>;
   #bake: Bake | undefined;
   #sunMap: { key: string; value: SunMap } | undefined;
 
-  constructor(gpu: Gpu) {
+  /** All bakers share the `skies` that have been read. */
+  constructor(gpu: Gpu, skies: Map<string, Sky>) {
     this.#gpu = gpu;
+    this.#skies = skies;
     this.#buffer = gpu.buffer();
+  }
+
+  [Symbol.dispose](): void {
+    for (const held of [this.#buffer, this.#sunMap?.value.depths, ...this.#bake?.fields.values() ?? []]) {
+      held?.dispose();
+    }
   }
 
   run(context: PassContext): void {
     const { view, view: { viewpoint: { position } }, write } = context;
     const { lighting, rotation, intensity } = view.environment!;
     const skyKey = `${lighting} ${intensity}`;
-    if (this.#sky?.key !== skyKey) this.#sky = { key: skyKey, value: readSky(context, this.#buffer) };
-    const sky = this.#sky.value;
+    if (this.#skies.size > KEPT_SKIES) this.#skies.clear();
+    const sky = this.#skies.getOrInsertComputed(skyKey, () => readSky(context, this.#buffer));
     const sun = sunInWorld(sky, rotation);
 
     const time = view.drawables.some(({ displaced }) => displaced) && `${view.time} ${view.frame}`;

@@ -1,7 +1,8 @@
-import { type Graph, refuse, type View } from "../../../plugin.ts";
+import { type Graph, PerScene, refuse, type View } from "../../../plugin.ts";
 import { Baker } from "./baker.ts";
 import occlusionGlsl from "./occlusion.glsl" with { type: "text" };
 import { isSurveyed, isTurning, SUN_CASTERS, SURVEY, UNIFORMS } from "./selections.ts";
+import type { Sky } from "./sky.ts";
 import surveyGlsl from "./survey.glsl" with { type: "text" };
 
 function isWanted({ settings: { occlusion = false }, environment, drawables }: View): boolean {
@@ -10,7 +11,8 @@ function isWanted({ settings: { occlusion = false }, environment, drawables }: V
 }
 
 export function addPasses(graph: Graph): void {
-  let baker: Baker | undefined;
+  const skies = new Map<string, Sky>();
+  const bakers = new PerScene(() => new Baker(graph.gpu, skies));
   graph.include("occlusion", occlusionGlsl);
   graph.include("occlusion/survey", surveyGlsl);
   graph.add({
@@ -23,9 +25,6 @@ export function addPasses(graph: Graph): void {
     when: isWanted,
     keywords: (view) => isTurning(view) ? ["OCCLUSION", "OCCLUSION_TURNS"] : ["OCCLUSION"],
     shadingCost: 200,
-    run(context) {
-      baker ??= new Baker(graph.gpu);
-      baker.run(context);
-    },
+    run: (context) => bakers.of(context.view).run(context),
   });
 }

@@ -52,7 +52,8 @@ export function webm({ size, fps, quality = DEFAULT_QUALITY }: SinkContext): Enc
     fps,
     filter: BT709,
     options: { ...TAGS, deadline: "realtime", "cpu-used": 6, "row-mt": 1, crf: setting(quality, 63, 2), "b:v": 0 },
-    soundOptions: { "c:a": "libopus", "b:a": "160k" },
+    // Opus starts 120 samples early at best, and for that ffmpeg before 6 would start the picture late.
+    soundOptions: { "c:a": "libopus", "b:a": "160k", application: "lowdelay", af: "asetpts=PTS+120/SR/TB" },
   };
 }
 

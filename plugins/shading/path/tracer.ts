@@ -5,6 +5,7 @@ import {
   type Gpu,
   type GpuTexture,
   type PassContext,
+  PerScene,
   type View,
 } from "../../../plugin.ts";
 import type { Denoiser } from "./denoise/denoiser.ts";
@@ -33,25 +34,41 @@ const keyOf = (view: View): string => {
   return JSON.stringify([revision, size, time, viewpoint, lights, environment, exposure, backgroundColor, settings]);
 };
 
+class KeptScene implements Disposable {
+  readonly cache: SceneCache;
+  /** The film whose shutter is open, and which frame and pose it waits for. */
+  open: { film: Film; awaits: string } | undefined;
+
+  constructor(gpu: Gpu) {
+    this.cache = new SceneCache(gpu);
+  }
+
+  [Symbol.dispose](): void {
+    this.cache[Symbol.dispose]();
+    this.open?.film[Symbol.dispose]();
+  }
+}
+
 export class Tracer {
-  readonly #scenes: SceneCache;
+  readonly #scenes: PerScene<KeptScene>;
+  /** That of the frame in hand. */
+  #scene!: KeptScene;
   readonly #sky: Sky;
   readonly #sampler: Sampler;
   /** That of the frame in hand. A window's rounds go on through many. */
   #context!: PassContext;
   #denoiser: Denoiser | undefined;
   #refinement: Refinement | undefined;
-  /** The film whose shutter is open, and which frame and pose it waits for. */
-  #open: { film: Film; awaits: string } | undefined;
 
   constructor(readonly gpu: Gpu) {
-    this.#scenes = new SceneCache(gpu);
+    this.#scenes = new PerScene(() => new KeptScene(gpu));
     this.#sky = new Sky(gpu);
     this.#sampler = new Sampler(gpu);
   }
 
   draw(context: PassContext): Promise<GpuTexture> {
     this.#context = context;
+    this.#scene = this.#scenes.of(context.view);
     return context.view.live ? this.#refine(context) : this.#expose(context);
   }
 
@@ -62,7 +79,7 @@ export class Tracer {
   async #roundsFor(context: PassContext, film: Film): Promise<Generator<Step>> {
     const { view, view: { pose, live: eager } } = context;
     const settings = settingsOf(view);
-    const work = workFor(view, await this.#scenes.read(context), await this.#sky.read(context), settings);
+    const work = workFor(view, await this.#scene.cache.read(context), await this.#sky.read(context), settings);
     return rounds(this.#sampler, (...call) => this.#context.dispatch(...call), film, work, { settings, pose, eager });
   }
 
@@ -76,17 +93,17 @@ export class Tracer {
     const { pose, size, frame } = context.view;
     this.#forget(); // The tables that its rounds read may be replaced.
     using stack = new DisposableStack();
-    const open = pose && this.#open;
-    if (open) this.#open = undefined;
+    const open = pose && this.#scene.open;
+    if (open) this.#scene.open = undefined;
     const goesOn = open?.awaits === `${size} ${frame} ${pose?.index}`;
     if (!goesOn) open?.film[Symbol.dispose]();
     if (pose && pose.index > 0 && !goesOn) {
-      throw new BacklotError("INVALID_ARGUMENT", "a renderer blurs the motion of one run at a time");
+      throw new BacklotError("INVALID_ARGUMENT", "a scene's motion is blurred in one run at a time");
     }
     const film = stack.use(goesOn ? open.film : this.#newFilm(context));
     for (const { done } of await this.#roundsFor(context, film)) await context.progress(done);
     if (!pose || pose.index === pose.count - 1) return await this.#develop(context, film);
-    this.#open = { film, awaits: `${size} ${frame} ${pose.index + 1}` };
+    this.#scene.open = { film, awaits: `${size} ${frame} ${pose.index + 1}` };
     stack.move();
     return context.target();
   }

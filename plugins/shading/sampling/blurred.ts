@@ -7,6 +7,7 @@ import {
   mirrorsScene,
   multiply,
   type PassContext,
+  PerScene,
   refuse,
   Shader,
   type Technique,
@@ -48,9 +49,19 @@ function drawPose({ view, sum, drawScene, progress }: PassContext): Promise<GpuT
   });
 }
 
+/** The sum of a frame's poses so far, and which frame and pose it waits for. */
+class OpenShutter implements Disposable {
+  sums: GpuTexture | undefined;
+  awaits: string | undefined;
+
+  [Symbol.dispose](): void {
+    this.sums?.dispose();
+    this.sums = this.awaits = undefined;
+  }
+}
+
 export function blurred(gpu: Gpu): Technique {
-  /** The sum of the poses so far, and which frame and pose it waits for. */
-  let open: { sums: GpuTexture; awaits: string } | undefined;
+  const shutters = new PerScene(() => new OpenShutter());
   return {
     reads: (view) => view.inputs({ output: "light" }),
     writes: ["light"],
@@ -60,19 +71,19 @@ export function blurred(gpu: Gpu): Technique {
       const { view: { pose, size, frame }, blit, target, write } = context;
       const uSource = await drawPose(context);
       if (!pose) return write("light", uSource);
+      const open = shutters.of(context.view);
       if (pose.index === 0) {
-        open?.sums.dispose();
-        open = { sums: gpu.texture({ label: "open shutter", size, format: "rgba32f" }), awaits: `${size} ${frame} 0` };
+        open[Symbol.dispose]();
+        open.sums = gpu.texture({ label: "open shutter", size, format: "rgba32f" });
+      } else if (open.awaits !== `${size} ${frame} ${pose.index}`) {
+        refuse("a scene's motion is blurred in one run at a time");
       }
-      if (open?.awaits !== `${size} ${frame} ${pose.index}`) refuse("a renderer blurs the motion of one run at a time");
-      blit(ADD, open.sums, { uSource, uWeight: 1 / pose.count }, { blend: pose.index > 0 ? "add" : "none" });
+      blit(ADD, open.sums!, { uSource, uWeight: 1 / pose.count }, { blend: pose.index > 0 ? "add" : "none" });
       open.awaits = `${size} ${frame} ${pose.index + 1}`;
       const light = target({ format: "rgba32f" });
-      light.copy(open.sums);
+      light.copy(open.sums!);
       write("light", light);
-      if (pose.index < pose.count - 1) return;
-      open.sums.dispose();
-      open = undefined;
+      if (pose.index === pose.count - 1) open[Symbol.dispose]();
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { Gpu, GpuBuffer, Graph, LightState, Pass } from "../../../plugin.ts";
+import { type Gpu, type GpuBuffer, type Graph, type LightState, type Pass, PerScene } from "../../../plugin.ts";
 import penumbraGlsl from "./penumbra.glsl" with { type: "text" };
 import shadowsGlsl from "./shadows.glsl" with { type: "text" };
 import type { SoftMaps } from "./soft_maps.ts";
@@ -47,7 +47,7 @@ function shadowPass(gpu: Gpu, kind: "Beam" | "Point"): Pass {
 }
 
 function softShadowPass(gpu: Gpu): Pass {
-  let maps: SoftMaps | undefined;
+  let maps: PerScene<SoftMaps> | undefined;
   return {
     name: "soft shadows",
     reads: (view) => view.inputs({ output: "shadow" }),
@@ -57,8 +57,9 @@ function softShadowPass(gpu: Gpu): Pass {
     keywords: ["SOFT_SHADOWS"],
     shadingCost: 1000,
     async run(context) {
-      maps ??= new (await import("./soft_maps.ts")).SoftMaps(gpu);
-      maps.run(context);
+      const { SoftMaps } = await import("./soft_maps.ts");
+      maps ??= new PerScene(() => new SoftMaps(gpu));
+      maps.of(context.view).run(context);
     },
   };
 }

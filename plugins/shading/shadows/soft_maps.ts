@@ -88,13 +88,17 @@ function viewFrom({ viewpoint, outline, growth: [ofW, ofZ], points }: Face, poin
   return { ...viewpoint, projection: multiply(shear, viewpoint.projection) };
 }
 
-export class SoftMaps {
+export class SoftMaps implements Disposable {
   readonly #buffers: GpuBuffer[];
   /** `faces` are by light. */
   #drawn: { key: string; depth: GpuTexture; faces: Face[][] } | undefined;
 
   constructor(readonly gpu: Gpu) {
     this.#buffers = [gpu.buffer(), gpu.buffer()];
+  }
+
+  [Symbol.dispose](): void {
+    for (const held of [...this.#buffers, this.#drawn?.depth]) held?.dispose();
   }
 
   run(context: PassContext): void {

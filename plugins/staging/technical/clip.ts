@@ -1,5 +1,6 @@
 // Cuts a mesh by a plane.
-import type { MeshData, MorphTarget } from "../../../plugin.ts";
+import type { MeshData } from "../../../plugin.ts";
+import { mapVertices } from "./vertices.ts";
 
 const CORNERS = { points: 1, lines: 2, triangles: 3 };
 
@@ -38,21 +39,10 @@ function extended<Values extends Float32Array | Uint16Array>(
 
 function withVertices(mesh: MeshData, crossings: Crossing[]): MeshData {
   const count = mesh.positions.length / 3;
-  const each = <Arrays extends object>(arrays: Arrays): Arrays =>
-    Object.fromEntries(
-      Object.entries(arrays).map(([name, values]) => {
-        const isPerVertex = values instanceof Float32Array || name === "joints";
-        return [
-          name,
-          isPerVertex && values ? extended(values, count, crossings, name !== "joints" && name !== "weights") : values,
-        ];
-      }),
-    ) as Arrays;
-  return {
-    ...each(mesh),
-    attributes: mesh.attributes && each(mesh.attributes),
-    targets: mesh.targets?.map((target: MorphTarget) => each(target)),
-  };
+  return mapVertices(
+    mesh,
+    (values, name) => extended(values, count, crossings, name !== "joints" && name !== "weights"),
+  );
 }
 
 /** `heights` has each vertex's above the plane. Whatever is above it goes, and a face that lies in it too. */

@@ -1,6 +1,7 @@
 // A section is of the model as it is assembled, and its parts then carry their cuts with them.
 import { decompose, type Model, Node, type Shot } from "../../../plugin.ts";
 import { Explosion } from "./explosion.ts";
+import { splitLonePart } from "./pieces.ts";
 import type { TechnicalJob } from "./mod.ts";
 import { Section } from "./section.ts";
 
@@ -23,7 +24,10 @@ function unpackInstances(model: Model): void {
 }
 
 export function takeApart(shot: Shot, job: TechnicalJob): void {
-  unpackInstances(shot.model);
+  const { model, animation } = shot;
+  if (animation !== null) model.pose(animation, job.time as number | undefined);
+  unpackInstances(model);
+  if (job.explode !== undefined) splitLonePart(shot);
   const explosion = job.explode === undefined ? undefined : new Explosion(shot);
   const section = job.section && new Section(shot, job);
   function pose({ explode = 0, sectionAt = 0.5 }: TechnicalJob): void {

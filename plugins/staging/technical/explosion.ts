@@ -74,23 +74,22 @@ export class Explosion {
   }
 
   apply(factor: number): void {
-    const model = this.#model;
-    for (const [node, offset] of this.#offsets) {
-      let above = node.parent;
-      while (above && !this.#offsets.has(above)) above = above.parent;
-      const own = above ? addScaled(offset, this.#offsets.get(above)!, -1) : offset;
-      this.#move(node, own, factor);
-    }
     // All of it rises, so that nothing goes through the floor.
     const lowest = this.#heights.reduce((lowest, [height, rise]) => Math.min(lowest, height + factor * rise), 0);
-    this.#move(model, this.#up, -lowest);
+    const wholeWay = (node: Node): Vec3 =>
+      addScaled(addScaled([0, 0, 0], this.#up, -lowest), this.#offsets.get(node)!, factor);
+    for (const node of this.#offsets.keys()) {
+      let above = node.parent;
+      while (above && !this.#offsets.has(above)) above = above.parent;
+      this.#move(node, above ? addScaled(wholeWay(node), wholeWay(above), -1) : wholeWay(node));
+    }
   }
 
   /** `way` is in the model's space. */
-  #move(node: Node, way: Vec3, factor: number): void {
+  #move(node: Node, way: Vec3): void {
     const toParent = multiply(invert(node.parent!.worldMatrix), this.#model.worldMatrix);
     const from = node.position;
-    const to = addScaled(from, turned(way, toParent), factor);
+    const to = addScaled(from, turned(way, toParent), 1);
     if (!to.every(Number.isFinite)) return; // Its parent is scaled to nothing.
     node.position = to;
     this.#moved.set(node, { from, to: node.position });

@@ -23,7 +23,7 @@ async function run(state: RenderState, handle: number, issue: (program: Program)
   try {
     state.binder.bind(program, material, () => undefined);
     issue(program);
-    state.revision++;
+    state.noteChange();
   } finally {
     state.painter.finish();
   }

@@ -22,6 +22,18 @@ function placeOf({ tile, own }: Cut, height: number, last: boolean): Slot["tile"
   return { left: tile.x, top: height - tile.y - tile.height, region: { ...own, y: height - own.y - own.height }, last };
 }
 
+/** Of all that a view shows and that the caller can change. */
+function* handlesOf({ scene, backgroundMaterial, environment }: ViewRequest, parts: ScenePart[]): Generator<number> {
+  yield* [scene, backgroundMaterial, environment?.lighting, environment?.source].filter((each) => each !== undefined);
+  const seen = new Set<MaterialRecord>();
+  for (const { material, object } of parts) {
+    if (seen.has(material)) continue;
+    seen.add(material);
+    yield* object.partHandles;
+    for (const { textures } of material.textures.values()) yield* textures;
+  }
+}
+
 export class FrameDrawer {
   readonly #state: RenderState;
   #totals: Totals;
@@ -151,9 +163,8 @@ export class FrameDrawer {
       ? undefined
       : store.get<MaterialRecord>(request.backgroundMaterial);
     await state.plugins.loadFor(request, present.map(({ material }) => material));
-    const revision = `${request.scene} ${
-      frame.textureViews.length > 0 ? ++state.revision : state.revision
-    } ${parts.length} ${ids}`;
+    if (frame.textureViews.length > 0) state.noteChange();
+    const revision = `${request.scene} ${state.lastChangeOf(handlesOf(request, present))} ${parts.length} ${ids}`;
     const view = new SceneView(request, frame, parts, background, revision, state.outputs, warn);
     if (moves) view.dataValues = (await import("./motion/values.ts")).motionValues(state, view, scene.neighbours);
     return view;

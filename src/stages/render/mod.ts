@@ -33,12 +33,12 @@ export async function createStage(
 
   function changeMaterial(handle: number): MaterialRecord {
     state.materialUpdates++;
-    state.revision++;
+    state.noteChange(handle);
     return store.get(handle);
   }
 
   function changeScene(handle: number): SceneRecord {
-    state.revision++;
+    state.noteChange(handle);
     return store.get(handle);
   }
 
@@ -66,7 +66,7 @@ export async function createStage(
         changeMaterial(material).setTextures(property, textures, sampling),
       setBuffer: ({ material, property, buffer }) => changeMaterial(material).setBuffer(property, buffer),
       fillBuffer({ buffer: handle, bytes, data }) {
-        state.revision++;
+        state.noteChange();
         // It keeps its GL name, which meshes may hold.
         if (!store.has(handle)) store.create(handle, () => new GlBuffer(context, "storage"));
         const buffer = store.get<GlBuffer>(handle);
@@ -84,7 +84,7 @@ export async function createStage(
           return new DrawableMesh(context, uploaded.shared, uploaded);
         }),
       setPixels({ texture, name, pixels, srgb }) {
-        state.revision++;
+        state.noteChange(texture);
         store.create(texture, () => new TextureRecord(GlTexture.fromPixels(context, name, pixels, srgb !== 0), true));
       },
       createScene: ({ scene }) => store.create(scene, () => new SceneRecord()),
@@ -94,7 +94,10 @@ export async function createStage(
       deformObject: ({ scene, object, joints, morphWeights }) => changeObject(scene, object, { joints, morphWeights }),
       setInstances: ({ scene, object, instances }) => changeObject(scene, object, { instances }),
       removeObject: ({ scene, object }) => changeScene(scene).remove(object),
-      release: ({ handle }) => store.release(handle),
+      release({ handle }) {
+        state.forgetChanges(handle);
+        store.release(handle);
+      },
       compute: ({ request, material, invocations }) =>
         host.answer(request, () => compute(state, material, invocations)),
       transformFeedback: ({ request, material, mesh, buffer }) =>

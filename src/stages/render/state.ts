@@ -34,9 +34,11 @@ export class RenderState {
   readonly progress = new Progress();
   /** What frames can give, as the caller's plugins declared it. */
   outputs: Readonly<Record<string, OutputDefinition>> = CORE_OUTPUTS;
-  /** Counts the commands that change what a scene looks like. */
-  revision = 0;
   materialUpdates = 0;
+  /** Counts the commands that change what some scene looks like. */
+  #changes = 0;
+  /** The last of those for each handle. One under `undefined` may have reached any scene. */
+  readonly #lastChanges = new Map<number | undefined, number>();
   /** By source, so that a pass that makes its Shader anew each frame still compiles it once. */
   readonly #passShaders = new Map<string, Variants>();
   readonly #knownShaders = new WeakMap<Shader, Variants>();
@@ -59,6 +61,20 @@ export class RenderState {
       buffer: () => new GlBuffer(context, "storage"),
     };
     this.plugins = new RenderPlugins(host.plugins, gpu, this.compiler);
+  }
+
+  noteChange(handle?: number): void {
+    this.#lastChanges.set(handle, ++this.#changes);
+  }
+
+  forgetChanges(handle: number): void {
+    this.#lastChanges.delete(handle);
+  }
+
+  lastChangeOf(handles: Iterable<number>): number {
+    let last = this.#lastChanges.get(undefined) ?? 0;
+    for (const handle of handles) last = Math.max(last, this.#lastChanges.get(handle) ?? 0);
+    return last;
   }
 
   variantsOf(shader: Shader): Variants {

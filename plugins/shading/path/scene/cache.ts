@@ -31,7 +31,7 @@ export interface TracedScene {
   power: number;
 }
 
-export class SceneCache {
+export class SceneCache implements Disposable {
   readonly #tables: Tables;
   readonly #atlas: Atlas;
   #built: { revision: string; scene: TracedScene } | undefined;
@@ -39,6 +39,11 @@ export class SceneCache {
   constructor(readonly gpu: Gpu) {
     this.#tables = new Tables(gpu);
     this.#atlas = new Atlas(gpu);
+  }
+
+  [Symbol.dispose](): void {
+    this.#tables[Symbol.dispose]();
+    this.#atlas.texture?.dispose();
   }
 
   async read(context: PassContext): Promise<TracedScene> {

@@ -7,6 +7,7 @@ import {
   invert,
   type Model,
   multiply,
+  type Node,
   type Shot,
   toVec3,
   transformPoint,
@@ -53,12 +54,38 @@ function labelsOf({ model, warn }: Shot, { size }: Box, { dimensions, modelUnit 
   });
 }
 
-/** Around the boxes of its meshes, in its own space. It is loose, and costs nothing for each vertex. */
-function roughBoxOf(model: Model): Box {
+/** The box of each node's meshes, in the model's space. They are loose, and cost nothing for each vertex. */
+function roughBoxesOf(model: Model): Map<Node, Box> {
   const toModel = invert(model.worldMatrix);
-  const box = new Box();
-  for (const { mesh, node } of drawnParts(model)) box.addBox(mesh.bounds, multiply(toModel, node.worldMatrix));
-  return box;
+  const boxes = new Map<Node, Box>();
+  for (const { mesh, node } of drawnParts(model)) {
+    boxes.getOrInsertComputed(node, () => new Box()).addBox(mesh.bounds, multiply(toModel, node.worldMatrix));
+  }
+  return boxes;
+}
+
+const shifted = ({ min, max }: Box, low: Vec3, high: Vec3): Box =>
+  Box.around([...addScaled(min, low, 1), ...addScaled(max, high, 1)]);
+
+/** Gives where a model's box now lies, as its largest part has moved, and a box around wherever its parts have gone. */
+function trackerOf(model: Model, box: Box): () => { own: Box; outer: Box } {
+  const allOf = (boxes: Map<Node, Box>): Box => boxes.values().reduce((all, each) => all.addBox(each), new Box());
+  const surfaceOf = ({ size: [x, y, z] }: Box): number => x * y + y * z + z * x;
+  const first = roughBoxesOf(model);
+  const [largest] = first.entries().reduce((a, b) => surfaceOf(b[1]) > surfaceOf(a[1]) ? b : a);
+  const placeOf = (): Vec3 => transformPoint(largest.worldPosition, invert(model.worldMatrix));
+  const start = placeOf();
+  const rough = allOf(first);
+  return () => {
+    const moved = addScaled(placeOf(), start, -1);
+    const own = shifted(box, moved, moved);
+    const now = allOf(roughBoxesOf(model));
+    if (now.isEmpty) return { own, outer: own };
+    return {
+      own,
+      outer: shifted(box, addScaled(now.min, rough.min, -1), addScaled(now.max, rough.max, -1)).addBox(own),
+    };
+  };
 }
 
 /** One length: the two points that it is between, and where each lies on its line. All are in the model's space. */
@@ -151,11 +178,12 @@ function layersOf(feet: Point[], ends: Point[], label: Figure, shorter: number, 
 }
 
 /** The box that each shot's lines give, in its model's space. */
-const measured = new WeakMap<Shot, Box>();
+const measured = new WeakMap<Shot, () => Box>();
 
 /** The figures are those of the model as it now is, whatever is done to it later. */
 export async function addDimensions(shot: Shot, job: OverlayJob, prepared: Prepared | undefined): Promise<void> {
-  const { model } = shot;
+  const { model, animation } = shot;
+  if (animation !== null) model.pose(animation, job.time as number | undefined);
   const toModel = invert(model.worldMatrix);
   const own = new Box();
   forEachVertex(model, (...point) => own.addPoint(...transformPoint(point, toModel)), { outlines: false });
@@ -164,13 +192,11 @@ export async function addDimensions(shot: Shot, job: OverlayJob, prepared: Prepa
   const lettering = await Lettering.open(fonts, shot.warn);
   const labels = labelsOf(shot, own, job).map((text) => lettering.figureOf(text, { weight: 500 }));
   const ink = inkFor(shot, job);
-  const rough = roughBoxOf(model);
-  measured.set(shot, own);
+  const track = trackerOf(model, own);
+  measured.set(shot, () => track().own);
 
   addLayers(shot, "notes", (_, viewing) => {
-    const now = roughBoxOf(model);
-    const grown = (side: "min" | "max"): Vec3 => addScaled(own[side], addScaled(now[side], rough[side], -1), 1);
-    const outer = now.isEmpty ? own : Box.around([...grown("min"), ...grown("max")]).addBox(own);
+    const { own, outer } = track();
     const { toPixel } = viewing.camera.projector(viewing.size);
     const shorter = Math.min(...viewing.size);
     return measuresOf(own, outer, model, viewing).flatMap(({ axis, certainty, ...points }) => {
@@ -192,9 +218,10 @@ export async function addDimensions(shot: Shot, job: OverlayJob, prepared: Prepa
 
 /** Has the automatic camera hold the lines too, and the labels beside them. */
 export function leaveRoom(shot: Shot): void {
-  const own = new Box().addBox(measured.get(shot) ?? new Box(), shot.model.worldMatrix);
-  if (own.isEmpty) return;
-  const { min, max, size } = shot.bounds().addBox(own);
+  if (!measured.has(shot)) return;
+  const all = shot.bounds();
+  const own = new Box().addBox(measured.get(shot)!(), shot.model.worldMatrix);
+  const { min, max, size } = all.addBox(own);
   const gap = GAP * Math.max(...size);
   const beside = Box.around([min[0] - gap, own.min[1], min[2] - gap, max[0] + gap, own.max[1], max[2] + gap]);
   const under = Box.around([...own.min.with(1, min[1] - gap), ...own.max]);

@@ -33,6 +33,7 @@ interface Purpose {
 export class SceneView implements View {
   size: Size;
   tile: Tile;
+  readonly scene: number;
   readonly time: number;
   readonly frame: number;
   readonly live: boolean;
@@ -73,6 +74,7 @@ export class SceneView implements View {
     readonly warn: (message: string) => void,
   ) {
     const frame = frameRequest;
+    this.scene = request.scene;
     this.size = request.size;
     this.lights = request.lights;
     this.environment = request.environment;
