@@ -34,6 +34,15 @@ export const FIGURES: Record<string, Figure> = {
     options: { set: BLUE },
     tiles: { "default": {}, "--edges": { edges: true }, "--edges 3": { edges: 3 } },
   },
+  technical: {
+    input: LAMP,
+    tiles: {
+      "--title": { title: "Desk lamp", frameArea: [0.1, 0.05, 0.9, 0.82] },
+      "--explode 1": { explode: 1 },
+      "--section front": { section: "front" },
+      "--dimensions cm": { dimensions: "cm" },
+    },
+  },
   bloom: {
     input: LAMP,
     options: {
