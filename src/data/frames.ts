@@ -47,6 +47,11 @@ export function viewCount(views: Views): number {
   return Object.values(views).reduce<number>((count, each) => count * lengthOf(each), 1);
 }
 
+/** Those that look at a moment apart. Views with names, such as eyes, belong to one rig and see the same. */
+export function numberedViews(views: Views): Views {
+  return Object.fromEntries(Object.entries(views).filter(([, each]) => typeof each === "number"));
+}
+
 /** How many frames there are, where the layout says. */
 export function statedFrames({ views, moments }: FrameLayout): number | undefined {
   return moments === undefined ? undefined : moments * viewCount(views);

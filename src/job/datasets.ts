@@ -57,7 +57,12 @@ export function folderOf(job: CheckedJob): string | undefined {
   return named ? undefined : output;
 }
 
-export function checkPassNames({ passName = [], passFormat = [] }: CheckedJob): void {
+export function checkPassNames({ pass, passName = [], passFormat = [], folderFrames, output }: CheckedJob): void {
+  const names = assignedValues(passName);
+  checkArgument(
+    !folderFrames || (output.includes("{pass}") && pass.every((each) => names[each]?.includes("{folder}"))),
+    "`folderFrames` needs {pass} in the output, and {folder} in the `passName` of each pass",
+  );
   for (const { value } of listAssignments(passName, [])) {
     const plain = String(value).split("/").every((name) => name !== "" && name === plainName(name));
     checkArgument(plain, `\`passName\`: ${quote(value)} is not a name within the output's folder`);

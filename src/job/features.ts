@@ -26,6 +26,7 @@ export interface Features {
 const FIELDS = [
   "options",
   "phase",
+  "readAhead",
   "check",
   "overrules",
   "loadOptions",

@@ -18,6 +18,7 @@ import { layoutOf } from "./layout.ts";
 import { checkAvailable } from "./left_out.ts";
 import { isStrayJson } from "./model_json.ts";
 import { CORE_OPTIONS, type CoreOptions } from "./options.ts";
+import { readAhead } from "./read_ahead.ts";
 import { type Labelled, optionLabelsOf, splitIntoShots } from "./shots.ts";
 
 /** What to render and how. Each field is also a flag of `backlot render`, whose `--help` describes it. */
@@ -71,7 +72,7 @@ export async function readJob(
   const catalog = known ?? await pluginsOf(own, file);
   const fields = { ...file?.read(catalog.options), ...own };
   refuseStrayJson(fields, catalog);
-  return { fields, catalog };
+  return { fields: await readAhead(fields, catalog), catalog };
 }
 
 export function jobFileAt(path: unknown): JobFile | undefined {
@@ -117,7 +118,8 @@ function checkPlaceholders(job: CheckedJob, { options }: Catalog): void {
   const slip = template.misspelling;
   checkArgument(!slip, `${slip?.written} in the output stands for nothing. Did you mean ${slip?.meant}?`);
   for (const [name, { fills }] of filling) {
-    checkArgument(!template.has(fills!) || isOn(job[name]), `{${fills}} in the output needs ${spell(name)}`);
+    const isFilled = isOn(job[name]) || Object.hasOwn(job.frameLayout.views, fills!);
+    checkArgument(!template.has(fills!) || isFilled, `{${fills}} in the output needs ${spell(name)}`);
   }
 }
 

@@ -253,6 +253,14 @@ const SHOT_OPTIONS = {
     changes: "files",
     help: "the least that {frame} has (default 4)",
   },
+  folderFrames: {
+    group: "Motion",
+    type: "integer",
+    min: 1,
+    value: "count",
+    changes: "files",
+    help: "begin a new {folder}, in a `passName`, after this many frames, and count {frame} anew in it",
+  },
   range: {
     group: "Motion",
     type: "tuple",
@@ -290,7 +298,7 @@ const SHOT_OPTIONS = {
     commas: true,
     value: "name,...",
     changes: "files",
-    help: "write nerf, colmap, coco, bop or a plugin's format; the output may then be just a folder",
+    help: "write nerf, colmap, coco, yolo, bop, tracks or a plugin's format; the output may then be a folder",
   },
   passName: {
     group: "Data",

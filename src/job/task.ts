@@ -51,7 +51,7 @@ export interface PlannedFile {
 }
 
 type Named = Pick<CheckedJob, "output" | "frameLayout" | "outputLabels">;
-type Naming = Named & Labelled & Pick<CheckedJob, "pass" | "passName" | "passFormat" | "frameDigits">;
+type Naming = Named & Labelled & Pick<CheckedJob, "pass" | "passName" | "passFormat" | "frameDigits" | "folderFrames">;
 type DatasetName = Pick<Dataset, "file" | "format">;
 
 export function templateOf({ output, frameLayout, outputLabels }: Named): PathTemplate {
@@ -115,7 +115,10 @@ export class OutputNames {
   /** A frame that is given as text stands in for all. */
   picture(frame: number | string, pass: string): string {
     const numbers = typeof frame === "string" ? this.#standIns(frame) : this.#numbersOf(frame);
-    const path = this.#own.fill({ ...this.#input, ...numbers, pass: this.#passNames.get(pass) ?? pass });
+    const { folder = frame, ...others } = numbers;
+    const named = this.#passNames.get(pass) ?? pass;
+    const passName = this.#job.folderFrames ? named.replaceAll("{folder}", `${folder}`) : named;
+    const path = this.#own.fill({ ...this.#input, ...others, pass: passName });
     const format = this.#passFormats.get(pass)?.replace(/^\.?/, ".");
     return resolve(format ? path.replace(/\.\w+$/, format) : path);
   }
@@ -186,10 +189,13 @@ export class OutputNames {
   }
 
   #numbersOf(frame: number): Fillings {
-    const { frameDigits, frameLayout: { views } } = this.#job;
+    const { frameDigits, folderFrames = Infinity, frameLayout: { views } } = this.#job;
     const place = splitFrame(views, frame);
     const counted = joinFrame(this.#unnamedViews, place);
-    const numbers: Fillings = { frame: frameDigits ? String(counted).padStart(frameDigits, "0") : counted };
+    const padded = (number: number): string | number =>
+      frameDigits ? String(number).padStart(frameDigits, "0") : number;
+    const numbers: Fillings = { frame: padded(counted % folderFrames) };
+    if (folderFrames < Infinity) numbers.folder = padded(Math.floor(counted / folderFrames));
     for (const [placeholder, each] of Object.entries(views)) {
       const index = place.views[placeholder];
       numbers[placeholder] = typeof each === "number" ? index : each[index];

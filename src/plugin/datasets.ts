@@ -19,6 +19,8 @@ export interface PosedFrame {
   readonly view?: number;
   /** The name of its view under each placeholder that has names, as in `{ eye: "left" }`. */
   readonly viewNames: Readonly<Record<string, string>>;
+  /** Which moment it shows, from 0. */
+  readonly moment: number;
   /** The time in seconds that its pose is taken from. */
   readonly time: number;
   /** In pixels. */
@@ -30,7 +32,10 @@ export interface PosedFrame {
   /** The file of each pass, relative to the dataset's folder. */
   readonly files: Readonly<Record<string, string>>;
   /** It is in this frame's pose only during `observe`. */
-  readonly shot: Pick<Shot, "scene" | "model" | "notes" | "animation" | "plan" | "warn">;
+  readonly shot: Pick<
+    Shot,
+    "scene" | "model" | "notes" | "frameNotes" | "animation" | "episode" | "plan" | "random" | "warn"
+  >;
 }
 
 /** A further drawing of a frame. It has the frame's camera and size, unless it gives others. */

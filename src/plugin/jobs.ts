@@ -9,7 +9,7 @@ import type { Environment } from "../scene/environment.ts";
 import type { Model } from "../scene/model.ts";
 import type { OpenCvCamera } from "../scene/opencv.ts";
 import type { Dataset } from "./datasets.ts";
-import type { JobValues, Options } from "./options.ts";
+import type { JobValues, Options, OptionValues } from "./options.ts";
 import type { Rig } from "./rigs.ts";
 import type { Shot, Take } from "./shot.ts";
 
@@ -77,6 +77,14 @@ export interface JobFeature<Table extends Options = Options, Prepared = unknown>
   options?: Table;
   /** When it dresses a shot; `"scene"` by default. */
   phase?: Phase;
+  /**
+   * Reads the files that a rig's layout depends on, and gives fields to take the place of those that name them. It comes
+   * before `check`, if the job gives any of its options, and only those have been checked.
+   */
+  readAhead?(
+    job: Readonly<OptionValues<Table> & Record<string, unknown>>,
+    context: Pick<JobContext, "readCameras">,
+  ): Promise<Record<string, unknown>> | undefined;
   /** Refuses values that do not go together, before any device is opened. */
   check?(job: JobValues<Table>): void;
   /** The options that this job's other values leave without effect, each with when, as in `"on a turntable"`. */

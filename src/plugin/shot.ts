@@ -86,8 +86,20 @@ export interface Shot {
   sound?: readonly SoundTrack[];
   /** Set it to the part of a frame's time for which the shutter is open, if the technique blurs motion. */
   shutter?: number;
-  /** Set these to steer the automatic camera of a still, or to have it hold further `points`. The job comes first. */
-  view: Pick<FramingOptions, "azimuth" | "elevation" | "orthographic" | "margin"> & { points?: readonly Vec3[] };
+  /** Set it where `eachPose` moves things by itself, so that time passes and cameras hold the whole motion. */
+  isAnimated?: boolean;
+  /**
+   * Set it where some moments are scenes of their own, to what numbers those. Whatever is random differs between
+   * episodes and not within one, and flow stays in its own.
+   */
+  episode?(moment: number): number;
+  /**
+   * Set these to steer the automatic camera of a still, or to have it hold further `points`. The job comes first, but
+   * for `fov`, which is that of a lens that a rig will put on every camera.
+   */
+  view:
+    & Pick<FramingOptions, "azimuth" | "elevation" | "orthographic" | "margin" | "fov">
+    & { points?: readonly Vec3[] };
   /** Set it to what surrounds the input. The camera then frames the input alone, and `camera` names one of the stage's. */
   stage?: Model;
   /** Set it to where the phase `"ground"` is to lay its shadow, or to null if the scene has a floor of its own. */
@@ -96,6 +108,8 @@ export interface Shot {
   camera?(frame: number, place: FramePlace): Camera;
   /** JSON that datasets record, under names of the plugins' own, such as how the model was scaled. */
   readonly notes: Record<string, unknown>;
+  /** The same for each frame. Each is called while the scene is posed, and only if a dataset wants it. */
+  readonly frameNotes: Record<string, () => unknown>;
   /** Has the scene changed for each frame, after the model is posed. Frames come in any order, and some come twice. */
   eachFrame(change: (frame: number, place: FramePlace) => void): void;
   /** Has things moved after each pose, those that cameras are fitted to as well. `job` has its keyed options at that time. */

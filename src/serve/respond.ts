@@ -9,6 +9,7 @@ import type { ModelBytes } from "../data/asset.ts";
 import { statedFrames } from "../data/frames.ts";
 import { checkLimit, type Limits } from "../data/limits.ts";
 import { type CheckedJob, checkShots, pluginsOf, STREAM } from "../job/job.ts";
+import { readAhead } from "../job/read_ahead.ts";
 import type { Delegate } from "../runner/child.ts";
 import type { Runner } from "../runner/runner.ts";
 import { type Answer, fileAnswer, jsonAnswer } from "./answers.ts";
@@ -52,7 +53,8 @@ async function render(shots: CheckedJob[], model: ModelBytes, runner: Runner, si
 
 const respond: Delegate<Order, Answer> = async ({ route, fields: given, upload }, runner, { signal }) => {
   const { model, fields } = await readUpload(upload, given);
-  const shots = checkShots({ ...fields, input: STREAM, output: STREAM }, await pluginsOf(fields));
+  const catalog = await pluginsOf(fields);
+  const shots = checkShots({ ...await readAhead(fields, catalog), input: STREAM, output: STREAM }, catalog);
   for (const { size, limit } of shots) checkLimit(limit as Limits, "outputPixels", size ? size[0] * size[1] : 1);
   if (route === "render") return await render(shots, model, runner, signal);
   const job = { ...shots[0], missingTextures: "skip" } as const;

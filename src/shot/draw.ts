@@ -65,15 +65,16 @@ export async function drawShot(
     takesTurns: names.takesTurns,
   };
   const { time, fps, quality, antialias, tile, normalSpace, depthClip, pass: passes, limit: limits } = job;
-  const meant = (frame: number, beside?: number): number =>
-    beside === undefined ? frame : plan.beside(beside, frame - beside);
+  const meant = (frame: number, beside?: number): { frame: number; time?: number } =>
+    beside === undefined ? { frame } : plan.beside(beside, frame - beside);
   const empty: number[] = [];
   let done = 0;
 
   using outgoing = new Outgoing(context, ready, names);
 
   function update({ frame, beside }: Moment): void {
-    const camera = cameraFor(meant(frame, beside));
+    const shown = meant(frame, beside);
+    const camera = cameraFor(shown.frame, shown.time);
     if (!Number.isInteger(frame) || beside !== undefined) return;
     if (!seesAnything(camera, plan.sizeOf(frame), ready.shot.model)) empty.push(frame);
     recorder?.observe(frame, camera);
@@ -95,7 +96,7 @@ export async function drawShot(
     shutter,
     signal,
     onWarning,
-    size: (frame, beside) => plan.sizeOf(meant(frame, beside)),
+    size: (frame, beside) => plan.sizeOf(meant(frame, beside).frame),
     keep: recorder?.passes,
     frame: range[0],
     count: lengthOf(range),

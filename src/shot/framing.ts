@@ -25,7 +25,7 @@ export function cameraOptionsOf(job: CheckedJob, view: Shot["view"]): CameraOpti
   const target = targetPointOf(job);
   const { eye, azimuth = view.azimuth, elevation = view.elevation } = job;
   const { margin = view.margin, orthographic = view.orthographic } = job;
-  const fov = job.lens === "fisheye" ? Math.min(job.fov, WIDEST_FOV) : job.fov;
+  const { fov = job.lens === "fisheye" ? Math.min(job.fov, WIDEST_FOV) : job.fov } = view;
   return { eye, target, fov, azimuth, elevation, margin, orthographic };
 }
 

@@ -9,6 +9,7 @@ import type { CheckedJob } from "../job/job.ts";
 export function lensFor({ lens: type, distortion: dist, fov }: CheckedJob, plain: Lens, size: Size): Lens {
   if ((type ?? "pinhole") === "pinhole" && !dist?.some(Boolean)) return plain;
   checkArgument(plain.type !== "orthographic", "an orthographic camera takes no `lens` or `distortion`");
+  if (plain.type === "fisheye" && type === "fisheye") return { ...plain, dist: dist ?? plain.dist };
   const { near, far } = plain;
   const intrinsics = intrinsicsOf(plain, size);
   if (type === "equirectangular") return { type, near, far };

@@ -16,7 +16,7 @@ import type { JobContext, JobFeature } from "../plugin/jobs.ts";
 import type { LoadOptions } from "../renderer/load.ts";
 import type { Renderer } from "../renderer/renderer.ts";
 import type { Model } from "../scene/model.ts";
-import { readCameras } from "./camera_file.ts";
+import { readCameras } from "../job/camera_file.ts";
 
 /** What setting up a shot needs of a renderer. */
 export interface Loader extends Pick<Renderer, "preload" | "shaders"> {

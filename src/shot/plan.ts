@@ -1,8 +1,8 @@
 // A shot's frames: the time, the view, the camera and the size of each. They depend on the job and the number alone.
 import type { Size } from "../base/math.ts";
-import { type FrameLayout, type FramePlace, splitFrame, viewCount } from "../data/frames.ts";
+import { type FrameLayout, type FramePlace, numberedViews, splitFrame, viewCount } from "../data/frames.ts";
 import type { CameraPath } from "../plugin/rigs.ts";
-import type { FramePlan, PlannedFrame } from "../plugin/shot.ts";
+import type { FramePlan, PlannedFrame, Shot } from "../plugin/shot.ts";
 import type { Timeline } from "./timeline.ts";
 
 /** A frame's number has a fraction while a shutter is open, and lies beyond either end for flow. */
@@ -14,10 +14,11 @@ export class Plan implements FramePlan {
   readonly #timeline: Timeline;
   readonly #path: CameraPath;
   readonly #size: Size;
+  readonly #episode: Shot["episode"];
   readonly #moments: number;
 
-  /** `size` is that of the frames to which the path gives none. */
-  constructor(layout: FrameLayout, timeline: Timeline, path: CameraPath, moments: number, size: Size) {
+  /** The shot's size is that of the frames to which the path gives none. */
+  constructor(layout: FrameLayout, timeline: Timeline, path: CameraPath, moments: number, { size, episode }: Shot) {
     this.count = moments * viewCount(layout.views);
     this.isGiven = path.isGiven ?? false;
     this.span = timeline.plays && moments > 1 ? [timeline.timeOf(0), timeline.timeOf(moments - 1)] : undefined;
@@ -25,6 +26,7 @@ export class Plan implements FramePlan {
     this.#timeline = timeline;
     this.#path = path;
     this.#size = size;
+    this.#episode = episode;
     this.#moments = moments;
   }
 
@@ -52,13 +54,21 @@ export class Plan implements FramePlan {
     return this.#path.size?.(this.placeOf(frame)) ?? this.#size;
   }
 
-  /** The frame that flow leads to: a moment later or earlier from the same view or, where nothing moves, the next camera. */
-  beside(frame: number, step: number): number {
-    const isStill = this.#timeline.isStopped && this.#layout.cameras !== "moving";
-    const other = isStill
-      ? Math.max(0, Math.min(this.count - 1, frame + step))
-      : frame + step * viewCount(this.#layout.views);
-    return this.#takeOf(other) === this.#takeOf(frame) ? other : frame;
+  /**
+   * What flow leads to: a moment later or earlier from the same view or, where nothing moves, the next camera. At the
+   * end of an episode that is the frame itself at another time.
+   */
+  beside(frame: number, step: number): { frame: number; time?: number } {
+    const { views, cameras } = this.#layout;
+    const isStill = this.#timeline.isStopped && cameras !== "moving";
+    // Each eye keeps to itself.
+    const eyes = viewCount(views) / viewCount(numberedViews(views));
+    const other = frame + step * (!isStill ? viewCount(views) : eyes < this.count ? eyes : 1);
+    if ((isStill && (other < 0 || other >= this.count)) || this.#takeOf(other) !== this.#takeOf(frame)) {
+      return { frame };
+    }
+    const [own, reached] = [frame, other].map((each) => this.#episode?.(splitFrame(views, each).moment));
+    return own === reached ? { frame: other } : { frame, time: this.timeOf(other) };
   }
 
   /** A rig's cuts, and the shot's own. */

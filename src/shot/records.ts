@@ -78,6 +78,7 @@ export class Recorder {
       count: plan.count,
       view,
       viewNames,
+      moment: place.moment,
       size,
       time,
       depthScale,

@@ -148,6 +148,7 @@ export async function setUpTake(context: ShotContext, model: Model, look: Look, 
     size: job.size ?? DEFAULT_SIZE,
     view: {},
     notes: {},
+    frameNotes: {},
     animation: timeline.animation,
     duration: direction.duration,
     get seconds(): number | undefined {
@@ -197,7 +198,7 @@ export async function setUpTake(context: ShotContext, model: Model, look: Look, 
   await dress(look.catalog.features.filter(({ phase }) => phase !== "finish"));
   const path = await placeCameras(shot, job, look, { framed, whole: () => subject(timeline.poses("take")) });
   const moments = shot.times?.length ?? path.moments ?? timeline.moments();
-  const plan = planned = new Plan(job.frameLayout, timeline, path, moments, shot.size);
+  const plan = planned = new Plan(job.frameLayout, timeline, path, moments, shot);
   if (job.range && job.range[0] >= plan.count) {
     const problem = `the range begins at frame ${job.range[0]}, and the last is ${plan.count - 1}`;
     throw new BacklotError("INVALID_INPUT", problem);

@@ -49,7 +49,7 @@ export class Timeline {
   readonly animation: number | string | null;
   readonly take: Shot["take"];
   readonly #model: Model;
-  readonly #shot: () => Pick<Shot, "stage" | "duration" | "times">;
+  readonly #shot: () => Pick<Shot, "stage" | "duration" | "times" | "isAnimated">;
   readonly #job: CheckedJob;
   readonly #run: Run;
   readonly #takes: Timing["takes"];
@@ -72,15 +72,15 @@ export class Timeline {
     }
   }
 
-  /** Whether the input or its stage is posed by an animation. */
+  /** Whether the input or its stage is posed by an animation, or by a plugin. */
   get hasAnimation(): boolean {
-    return this.animation !== null || this.#impliedFor(this.#stage()) !== null;
+    return this.animation !== null || this.#impliedFor(this.#stage()) !== null || this.#shot().isAnimated === true;
   }
 
   /** Whether every moment is at the job's `time`. */
   get isStopped(): boolean {
     const { frameLayout: { clock }, animation } = this.#job;
-    const isTimed = [this.#model, this.#stage()].some((model) => model?.description?.isTimed);
+    const isTimed = this.#shot().isAnimated || [this.#model, this.#stage()].some((each) => each?.description?.isTimed);
     const onlyPoses = clock === "optional" && animation === undefined && !isTimed && this.hasAnimation;
     return clock === "stopped" || onlyPoses;
   }
@@ -101,6 +101,8 @@ export class Timeline {
   #seconds(): number | undefined {
     const stage = this.#stage();
     const ofStage = this.#impliedFor(stage) === null ? undefined : stage!.clip(0).duration;
+    const { isAnimated, duration } = this.#shot();
+    if (isAnimated && duration !== undefined && !stage?.description?.isTimed) return duration;
     if (this.animation === null || (stage?.description?.isTimed && ofStage !== undefined)) return ofStage;
     return this.#model.clip(this.animation).duration;
   }

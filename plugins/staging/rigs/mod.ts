@@ -104,11 +104,10 @@ export const RIG_OPTIONS = {
       "orthographic",
       "turntable",
       "views",
-      "frames",
       "lens",
       "distortion",
     ],
-    help: "a frame for each camera: OpenCV's { K, R, t }, a transforms.json, or a COLMAP model",
+    help: "OpenCV's { K, R, t }, a transforms.json or COLMAP; with `frames`, each sees every frame, filling {view}",
   },
 } as const satisfies Options;
 
@@ -167,18 +166,27 @@ const views: Feature = {
   },
 };
 
+const someHaveFrames = (shots: unknown): boolean => Array.isArray(shots) && shots.some((shot) => shot?.frames);
+
 const given: Feature<GivenCamera[] | undefined> = {
+  options: RIG_OPTIONS,
   phase: "model",
+  // Frames are numbered by how many cameras there are.
+  readAhead({ cameras, frames, shots }, { readCameras }) {
+    if (typeof cameras !== "string" || (frames === undefined && !someHaveFrames(shots))) return undefined;
+    return readCameras(cameras).then(async (all) => ({ cameras: all.map((await import("./given.ts")).recordOf) }));
+  },
   overrules: ({ cameras }) => cameras ? { frameBox: ON_GIVEN_CAMERAS, sameScale: ON_GIVEN_CAMERAS } : undefined,
   prepare: ({ cameras }, { readCameras }) => cameras === undefined ? undefined : readCameras(cameras),
   dress(shot, job, cameras) {
     if (cameras && job.size === undefined) shot.size = cameras.find(({ size }) => size)?.size ?? shot.size;
   },
   rig: {
-    layout({ cameras }, earlier) {
+    layout({ cameras, frames }, earlier) {
       if (cameras === undefined) return undefined;
-      const moments = typeof cameras === "string" ? undefined : cameras.length;
-      return { ...earlier, moments, clock: "stopped", cameras: "several", coordinates: true };
+      const several = { ...earlier, cameras: "several", coordinates: true } as const;
+      if (frames !== undefined) return { ...several, views: { view: cameras.length } };
+      return { ...several, moments: typeof cameras === "string" ? undefined : cameras.length, clock: "stopped" };
     },
     place: async (_, job, cameras) => (await import("./given.ts")).givenPath(cameras!, job),
   },
@@ -187,7 +195,6 @@ const given: Feature<GivenCamera[] | undefined> = {
 const rigs: () => Plugin = definePlugin(import.meta, () => ({
   name: "rigs",
   job(jobs) {
-    jobs.add({ options: RIG_OPTIONS });
     jobs.add(given);
     for (const feature of [angle, turntable, move, views]) jobs.add(feature);
   },

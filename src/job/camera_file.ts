@@ -3,8 +3,8 @@
 import { about, checkArgument } from "../base/errors.ts";
 import type { Size } from "../base/math.ts";
 import { readJson } from "../base/json.ts";
-import type { Catalog } from "../job/catalog.ts";
-import type { CheckedJob } from "../job/job.ts";
+import type { Catalog } from "./catalog.ts";
+import type { CheckedJob } from "./job.ts";
 import { checkSize } from "../material/texture.ts";
 import type { CameraFile, GivenCamera } from "../plugin/jobs.ts";
 import { Camera } from "../scene/camera.ts";
