@@ -25,6 +25,7 @@ import type { SHADER_OPTIONS } from "./formats/shadertoy/job.ts";
 import shadertoy from "./formats/shadertoy/mod.ts";
 import splats from "./formats/splats/mod.ts";
 import stl from "./formats/stl/mod.ts";
+import urdf from "./formats/urdf/mod.ts";
 import usd from "./formats/usd/mod.ts";
 import video from "./formats/video/mod.ts";
 import type { VOLUME_OPTIONS } from "./formats/volume/job.ts";
@@ -92,6 +93,7 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   usd: usd(),
   "3mf": threeMf(),
   cad: cad(),
+  urdf: urdf(),
   splats: splats(),
   "scene-file": sceneFile(),
   shadertoy: shadertoy(),

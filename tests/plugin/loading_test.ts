@@ -23,7 +23,7 @@ test("a job opens the declarations of all plugins, and the rest only of those th
       .map((path) => path.slice(`${ROOT}plugins/`.length)),
   );
   assert.ok(opened.has("formats/gltf/parse.ts"));
-  const unused = /^(formats\/(fbx|usd|collada|obj|splats|volume|cad)|shading\/path|datasets|effects)\//;
+  const unused = /^(formats\/(fbx|usd|collada|urdf|obj|splats|volume|cad)|shading\/path|datasets|effects)\//;
   const byPlugin = Map.groupBy([...opened].filter((path) => unused.test(path)), (path) => path.split("/")[1]);
   assert.deepEqual([...byPlugin.values()].filter((files) => files.length > 3), []);
   assert.ok(opened.size <= 140, `it opened ${opened.size} files`);

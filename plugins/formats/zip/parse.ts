@@ -2,15 +2,20 @@ import { posix } from "node:path";
 import { type AssetData, BacklotError, type LoadContext, quote, suggest } from "../../../plugin.ts";
 import { readZip, type ZipEntry } from "../mesh_tools/mod.ts";
 
+/** The other models that come with one of these are its parts. */
+const ROBOTS = [".urdf", ".xacro"];
 /** Those that keep the most of a model come first, and any others last. */
-const PREFERRED = ".glb .gltf .usdz .fbx .zae .dae .usdc .usda .usd .3mf .obj .step .stp .iges .igs .ply .stl".split(
-  " ",
-);
+const PREFERRED = [
+  ...ROBOTS,
+  ...".glb .gltf .usdz .fbx .zae .dae .usdc .usda .usd .3mf .obj .step .stp .iges .igs .ply .stl".split(" "),
+];
 const MOST_NESTED = 3;
 const MOST_LISTED = 8;
 
 /** Names as Windows and macOS compare them. */
 const folded = (path: string): string => path.normalize("NFC").toLowerCase().replaceAll("\\", "/");
+
+const extensionOf = ({ name }: ZipEntry): string => posix.extname(name).toLowerCase();
 
 const isArchive = ({ name }: ZipEntry): boolean => /\.zip$/i.test(name);
 
@@ -58,7 +63,7 @@ function named(models: ZipEntry[], wanted: string): ZipEntry[] {
 function inOrder(models: ZipEntry[], zipName: string): ZipEntry[] {
   const stemOf = (path: string): string => folded(posix.parse(path).name);
   const ranked = models.map((model) => {
-    const format = PREFERRED.indexOf(posix.extname(model.name).toLowerCase());
+    const format = PREFERRED.indexOf(extensionOf(model));
     const isNamesake = stemOf(model.name) === stemOf(zipName);
     return {
       model,
@@ -84,7 +89,7 @@ export function parseZip(bytes: Uint8Array, context: LoadContext): Promise<Asset
     entries = entries.flatMap((entry) => isArchive(entry) ? unpack(entry) : entry);
   }
 
-  const [model, ...others] = inOrder(candidatesIn(entries), context.name);
+  const [model, ...rivals] = inOrder(candidatesIn(entries), context.name);
   if (!model) {
     const models = entries.filter(isModel).map(({ name }) => name);
     if (models.length > 0) {
@@ -96,6 +101,8 @@ export function parseZip(bytes: Uint8Array, context: LoadContext): Promise<Asset
     const contents = entries.length > 0 ? `only ${listed(entries.map(({ name }) => name))}` : "nor any file";
     throw new BacklotError("UNSUPPORTED", `it holds no model that can be read, ${contents}`);
   }
+  const isRobot = ROBOTS.includes(extensionOf(model));
+  const others = isRobot ? rivals.filter((rival) => extensionOf(rival) === extensionOf(model)) : rivals;
   if (others.length > 0) {
     const rest = listed(others.map(({ name }) => name));
     context.warn(`showing ${quote(model.name)}, of ${others.length + 1} models. \`entry\` picks another: ${rest}`);
