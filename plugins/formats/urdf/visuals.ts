@@ -27,9 +27,12 @@ interface Worn {
   images?: AssetImage[];
 }
 
-/** Whether a reader made it up, for faces to which their file gives none. */
+/** Whether it only stands for faces that have none: a reader's plain one, or the grey that Blender writes in an MTL. */
 function isPlaceholder({ name, values = {}, textures = {} }: AssetMaterial): boolean {
-  return name === "default" && (values._Color ?? CLAY) === CLAY && Object.keys(textures).length === 0;
+  if (Object.keys(textures).length > 0) return false;
+  const color = (values._Color ?? CLAY) as readonly number[];
+  if (name === "None") return color[0] === color[1] && color[1] === color[2];
+  return name === "default" && color === CLAY;
 }
 
 function scaleOf(geometry: Element): Vec3 {
