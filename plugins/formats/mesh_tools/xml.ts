@@ -8,6 +8,8 @@ import { SaxesParser } from "saxes";
 import { invalid } from "../../../plugin.ts";
 import type { Budget } from "./list.ts";
 
+export type { Budget };
+
 /** An element, with all that it holds. */
 export interface Element {
   /** Without its namespace. */
