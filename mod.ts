@@ -34,7 +34,7 @@ export type { Bytes, InlineArray, InMemory } from "./src/data/bytes.ts";
 export type * from "./src/data/scene_description.ts";
 export type { LiveClient, LiveOptions } from "./src/live/client.ts";
 export type { LiveDrawing, LiveHit, LiveView, LiveViewing } from "./src/live/views.ts";
-export { type LiveMaterial, LiveNode, LiveObject, type Settings } from "./src/live/objects.ts";
+export { type JointValues, type LiveMaterial, LiveNode, LiveObject, type Settings } from "./src/live/objects.ts";
 export type { ReadingOptions } from "./src/live/protocol.ts";
 export { LiveRenderer } from "./src/live/renderer.ts";
 export type { Bounds, Info, NodeInfo } from "./src/info/info.ts";

@@ -41,7 +41,7 @@ export type { JobContext, JobFeature, Jobs, Phase, VideoJoiner } from "./src/plu
 export type { JobValues, Option, Options, OptionType, OptionValues } from "./src/plugin/options.ts";
 
 // The `job` hook: shots and their cameras.
-export type { FrameLayout, FramePlace } from "./src/data/frames.ts";
+export { type FrameLayout, type FramePlace, joinFrame, numberedViews } from "./src/data/frames.ts";
 export { WIDEST_FOV } from "./src/data/optics.ts";
 export type { CameraFile, CameraReader, GivenCamera } from "./src/plugin/jobs.ts";
 export type { CameraPath, Framing, OrbitOptions, Rig, RigContext } from "./src/plugin/rigs.ts";
@@ -207,5 +207,7 @@ export { readTable, type TableRow } from "./src/base/csv.ts";
 export { parseJson, readJson } from "./src/base/json.ts";
 export { validate } from "./src/base/validate.ts";
 export { checkNameOrFile } from "./src/plugin/name_or_file.ts";
+export { readGiven } from "./src/plugin/given_file.ts";
+export type { InMemory } from "./src/data/bytes.ts";
 export { checkChoice, checkKeys, quote, suggest } from "./src/base/names.ts";
 export { matching } from "./src/base/patterns.ts";

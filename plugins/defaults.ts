@@ -39,6 +39,7 @@ import path from "./shading/path/mod.ts";
 import type { PATH_OPTIONS } from "./shading/path/options.ts";
 import sampling, { type SAMPLING_OPTIONS } from "./shading/sampling/mod.ts";
 import backdrop from "./staging/backdrop/mod.ts";
+import calibrated, { type CALIBRATED_OPTIONS } from "./staging/calibrated/mod.ts";
 import shadows from "./shading/shadows/mod.ts";
 import standard from "./shading/standard/mod.ts";
 import toneMapping from "./shading/tone_mapping/mod.ts";
@@ -48,6 +49,7 @@ import scatter from "./staging/scene/scatter/mod.ts";
 import sceneFile from "./staging/scene/file/mod.ts";
 import stage, { type STAGE_OPTIONS } from "./staging/scene/stage/mod.ts";
 import film, { type FILM_OPTIONS } from "./staging/scene/film/mod.ts";
+import joints, { type JOINT_OPTIONS } from "./staging/scene/joints/mod.ts";
 import overlays, { type OVERLAY_OPTIONS } from "./staging/scene/overlays/mod.ts";
 import technical, { type TECHNICAL_OPTIONS } from "./staging/technical/mod.ts";
 import rigs, { type RIG_OPTIONS } from "./staging/rigs/mod.ts";
@@ -59,6 +61,7 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   rigs: rigs(),
   // Before normalize, which measures the model as it then is.
   edits: edits(),
+  joints: joints(),
   normalize: normalize(),
   stage: stage(),
   film: film(),
@@ -103,6 +106,8 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   bloom: bloom({ intensity: 0 }),
   edges: edges(),
   views: views(),
+  // After every other rig, since it builds on their cameras.
+  calibrated: calibrated(),
   objects: objects(),
   frames: frames(),
   coco: coco(),
@@ -120,6 +125,7 @@ export type DefaultOptions =
   & typeof RIG_OPTIONS
   & typeof ENVIRONMENT_OPTIONS
   & typeof EDIT_OPTIONS
+  & typeof JOINT_OPTIONS
   & typeof NORMALIZE_OPTIONS
   & typeof STAGE_OPTIONS
   & typeof FILM_OPTIONS
@@ -135,6 +141,7 @@ export type DefaultOptions =
   & typeof BLOOM_OPTIONS
   & typeof EDGES_OPTIONS
   & typeof VIEWS_OPTIONS
+  & typeof CALIBRATED_OPTIONS
   & typeof OBJECT_OPTIONS
   & typeof BOP_OPTIONS
   & typeof COLMAP_OPTIONS

@@ -53,6 +53,10 @@ export type SceneDescription = {
   moveSpan?: ReadonlyArray<number>;
   /** keep the model within these fractions of the frame, as to leave room for a title */
   frameArea?: ReadonlyArray<number>;
+  /** for each frame, draw every joint that is not given from within its limits */
+  randomJoints?: boolean;
+  /** make each link an object, of the class of its name */
+  linkObjects?: boolean;
   /** draw the model's width, height and depth, in mm, cm, m, in or ft (default: whichever suits) */
   dimensions?: boolean | "mm" | "cm" | "m" | "in" | "ft";
   /** move the parts apart; at 1 each is just clear of the others */
@@ -97,6 +101,12 @@ export type SceneDescription = {
   bloom?: boolean | number | SceneValueKeys;
   /** ink creases and outlines */
   edges?: boolean | number | SceneValueKeys;
+  /** give every camera this K, in pixels of the `size` */
+  intrinsics?: ReadonlyArray<number>;
+  /** have the camera or the rig ride on a node */
+  mount?: string;
+  /** it looks along the node's Z, X or -Z (default: opencv on an optical frame, ros on another link, else gl) */
+  mountAxes?: "opencv" | "ros" | "gl";
 };
 
 /** Scene objects. */
@@ -135,6 +145,9 @@ export type ModelObject = {
   animation?: string | number | ScenePlaying | ReadonlyArray<ScenePlaying>;
   /** Holds the pose of this many seconds into the animation. */
   time?: number | SceneNumberKeys;
+  /** A robot's, by name, in radians or metres. */
+  joints?: Readonly<Record<string, number | SceneNumberKeys>>;
+  trajectory?: SceneFile;
   /** Values and textures by MATERIAL.PROPERTY. */
   set?: Readonly<Record<string, SceneMaterialValue>> | ReadonlyArray<string>;
   /** Changes to its nodes, by name. */
@@ -803,6 +816,10 @@ export type SceneCut = {
   moveSpan?: ReadonlyArray<number>;
   /** keep the model within these fractions of the frame, as to leave room for a title */
   frameArea?: ReadonlyArray<number>;
+  /** for each frame, draw every joint that is not given from within its limits */
+  randomJoints?: boolean;
+  /** make each link an object, of the class of its name */
+  linkObjects?: boolean;
   /** draw the model's width, height and depth, in mm, cm, m, in or ft (default: whichever suits) */
   dimensions?: boolean | "mm" | "cm" | "m" | "in" | "ft";
   /** move the parts apart; at 1 each is just clear of the others */
@@ -845,6 +862,12 @@ export type SceneCut = {
   bloom?: boolean | number | SceneValueKeys;
   /** ink creases and outlines */
   edges?: boolean | number | SceneValueKeys;
+  /** give every camera this K, in pixels of the `size` */
+  intrinsics?: ReadonlyArray<number>;
+  /** have the camera or the rig ride on a node */
+  mount?: string;
+  /** it looks along the node's Z, X or -Z (default: opencv on an optical frame, ros on another link, else gl) */
+  mountAxes?: "opencv" | "ros" | "gl";
 };
 
 /** Scene overlay. */

@@ -14,6 +14,7 @@ import {
   changesFor,
   type Held,
   type Holder,
+  jointsWith,
   LiveObject,
   numbersOf,
   type Settings,
@@ -165,8 +166,8 @@ export abstract class LiveClient implements AsyncDisposable {
   /** Draws one view. */
   async render(options: LiveViewing & LiveDrawing = {}): Promise<LiveView> {
     checkKeys("`render`", options, [...VIEWING, ...DRAWING]);
-    const { camera, time, poses, ...drawing } = options;
-    return (await this.renderStack([{ camera, time, poses }], drawing))[0];
+    const { camera, time, poses, joints, ...drawing } = options;
+    return (await this.renderStack([{ camera, time, poses, joints }], drawing))[0];
   }
 
   /** Draws several views, which is faster than one by one. All have cameras of one kind, and poses of the same things. */
@@ -174,15 +175,16 @@ export abstract class LiveClient implements AsyncDisposable {
     checkKeys("drawing", drawing, DRAWING);
     const { signal, passes = ["color", "depth"], ...options } = drawing;
     const views = viewings.map((viewing) => this.#viewingOf(viewing));
-    const kindOf = ({ camera, time, poses }: Viewing): string =>
+    const kindOf = ({ camera, time, poses, joints }: Viewing): string =>
       JSON.stringify([
         typeof camera === "object" || camera,
         time === undefined,
         poses!.map(({ key, path }) => [key, path]),
+        joints!.map(({ key }) => key),
       ]);
     checkArgument(
       new Set(views.map(kindOf)).size === 1,
-      "a stack needs views that differ only in their poses, times and OpenCV cameras",
+      "a stack needs views that differ only in their poses, joints, times and OpenCV cameras",
     );
     return this.#inTurn(async (changes) => {
       const drawn: LiveView[] = [];
@@ -194,7 +196,7 @@ export abstract class LiveClient implements AsyncDisposable {
 
   /** Draws one view as a file in memory; a PNG by default. */
   picture(
-    options: Omit<LiveViewing, "poses"> & Omit<LiveDrawing, "passes" | "normalSpace"> & {
+    options: Omit<LiveViewing, "poses" | "joints"> & Omit<LiveDrawing, "passes" | "normalSpace"> & {
       format?: string;
       quality?: number;
     } = {},
@@ -253,12 +255,15 @@ export abstract class LiveClient implements AsyncDisposable {
 
   #viewingOf(viewing: LiveViewing): Viewing {
     checkKeys("a view", viewing, VIEWING);
-    const { camera, time, poses = [] } = viewing;
+    const { camera, time, poses = [], joints = [] } = viewing;
+    const postures = [...joints].map(([robot, values]) => (
+      { key: this.#keyOf(robot), values: jointsWith(targets.get(robot)!.held, values) as Record<string, number> }
+    ));
     const listed = [...poses].map(([handle, pose]) => (
       { key: this.#keyOf(handle), path: targets.get(handle)!.path, pose: numbersOf("pose", pose, [16]) }
     ));
     const choice = camera instanceof LiveObject ? this.#keyOf(camera) : snapshotOf(camera) as CameraChoice;
-    return { camera: choice, time, poses: listed };
+    return { camera: choice, time, poses: listed, joints: postures };
   }
 
   /** With `sendsQueued`, the work is given the changes of place so far. They are kept for the next call if it fails. */

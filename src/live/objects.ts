@@ -24,7 +24,7 @@ export interface Holder {
 export type Settings<Fields> = Fields extends unknown ? { [Key in keyof Fields]?: Fields[Key] | null } : never;
 
 /** The fields whose own keys are set one by one. */
-const TABLES = /^(material|set|instances|settings|materials|nodes(\n[^\n]*(\nmaterial)?)?)$/;
+const TABLES = /^(material|set|joints|instances|settings|materials|nodes(\n[^\n]*(\nmaterial)?)?)$/;
 
 /** A copy, so that what was sent stays as it was. */
 export function snapshotOf<Value>(value: Value): Value {
@@ -77,7 +77,7 @@ interface Target {
 /** What each handle stands for. */
 export const targets = new WeakMap<object, Target>();
 
-const ASSIGNED = ["position", "rotation", "scale", "target", "pose", "visible"];
+const ASSIGNED = ["position", "rotation", "scale", "target", "pose", "visible", "joints"];
 
 /** A misspelt property would otherwise change nothing, in silence. It lies at the end of a handle's prototypes. */
 const STRICT = new Proxy({}, {
@@ -173,6 +173,25 @@ export interface LiveMaterial {
   set(values: Readonly<Record<string, SceneMaterialValue | null>>): Promise<void>;
 }
 
+/** In radians or metres: some joints by name, or all of them in the order of `jointLimits`. */
+export type JointValues = Readonly<Record<string, number>> | ArrayLike<number>;
+
+/** A model's `joints` as they are once it has these values. */
+export function jointsWith({ object, facts }: Held, given: JointValues): Record<string, unknown> {
+  const names = facts!.joints.map(({ name }) => name);
+  checkArgument(names.length > 0, "that object has no joint that can move");
+  const isList = Array.isArray(given) || ArrayBuffer.isView(given);
+  const pairs = isList
+    ? numbersOf("joints", given, [names.length]).map((value, index) => [names[index], value] as const)
+    : Object.entries(given);
+  for (const [name, value] of pairs) {
+    checkName("joint", name, names);
+    numbersOf(name, [value], [1]);
+  }
+  const kept = Object.entries(object.joints ?? {}).filter(([name]) => !pairs.some(([other]) => other === name));
+  return Object.fromEntries([...kept, ...pairs]);
+}
+
 /** An object of a live scene. */
 export class LiveObject extends LiveNode<SceneObject> {
   /** Its least and greatest corners as it was added. */
@@ -188,6 +207,27 @@ export class LiveObject extends LiveNode<SceneObject> {
   /** A model's animations. */
   get animations(): readonly { name: string; duration: number }[] {
     return this.#facts.animations;
+  }
+
+  /** A robot's joints, in radians or metres. Assign one of them, some by name, or a list of all. */
+  get joints(): Record<string, number> {
+    const given = Object(targets.get(this)!.held.object.joints);
+    const values = Object.fromEntries(this.#facts.joints.map(({ name }) => [name, given[name] ?? 0]));
+    return new Proxy(values, {
+      set: (_, name, value) => {
+        this.joints = { [name]: value };
+        return Reflect.set(values, name, value);
+      },
+    });
+  }
+  set joints(values: JointValues) {
+    const { held, holder } = targets.get(this)!;
+    holder.queue(held, { path: ["joints"], value: jointsWith(held, values) });
+  }
+
+  /** The least and the greatest value of each of a robot's joints, but for those that mimic another. */
+  get jointLimits(): Record<string, readonly [number, number]> {
+    return Object.fromEntries(this.#facts.joints.map(({ name, limits }) => [name, limits ?? [-Infinity, Infinity]]));
   }
 
   /** A model's node of some name, in which `*` matches anything; or the `index` of one that has none. */

@@ -40,6 +40,8 @@ export interface Facts {
   animations: readonly { name: string; duration: number }[];
   nodes: string[];
   materials: string[];
+  /** Those of a robot that are set on their own, in the order of its tree. */
+  joints: { name: string; limits?: [number, number] }[];
 }
 
 /** The key 0 stands for the scene itself. */
@@ -53,6 +55,8 @@ export interface Viewing {
   time?: number;
   /** They hold for this view alone. `path` leads to an object's node, or is empty. */
   poses?: { key: number; path: ValuePath; pose: unknown }[];
+  /** So do these. */
+  joints?: { key: number; values: Record<string, number> }[];
 }
 
 export interface Drawing {

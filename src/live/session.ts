@@ -59,6 +59,14 @@ function picturesOf({ model }: Entry): Map<Texture, boolean | undefined> {
   return pictures;
 }
 
+/** The changes that hold for one view alone. */
+function placingsOf({ poses = [], joints = [] }: Viewing): KeyedChange[] {
+  return [
+    ...poses.map(({ key, path, pose }) => ({ key, path: [...path, "pose"], value: pose })),
+    ...joints.map(({ key, values }) => ({ key, path: ["joints"], value: values })),
+  ];
+}
+
 export class Session implements AsyncDisposable {
   /** Is told of the warnings of the call in hand. */
   warn: (message: string) => void = () => {};
@@ -150,15 +158,15 @@ export class Session implements AsyncDisposable {
   /** Tells of each view as it comes, while the next ones are drawn. */
   async draw(drawing: Drawing, signal: AbortSignal, onView: (view: SentView) => void): Promise<void> {
     const { views } = drawing;
-    const posed = (views[0].poses ?? []).map(({ key, path }) => ({ key, path: [...path, "pose"] }));
     await this.change(drawing);
-    const restores = posed.map(({ key, path }) => ({
+    const restores = placingsOf(views[0]).map(({ key, path }) => ({
       key,
       path,
       value: valueIn(this.#entry(key).fields, path) ?? null,
     }));
     // A pose can be set at once only where there is one already.
-    await this.change({ changes: restores.map((each) => ({ ...each, value: each.value ?? identity() })) });
+    const unmoved = ({ path }: KeyedChange): unknown => path.at(-1) === "pose" ? identity() : {};
+    await this.change({ changes: restores.map((each) => ({ ...each, value: each.value ?? unmoved(each) })) });
     try {
       const { camera, options, arrange } = await this.#prepare({ ...drawing, changes: [] });
       const frames = this.#renderer.frames(this.#scene, camera, {
@@ -242,6 +250,8 @@ export class Session implements AsyncDisposable {
       animations: inner?.clips ?? [],
       nodes: [...new Set(namesWithin(model).values())],
       materials: [...new Set(model.materials.map(({ name }) => name))],
+      joints: model.walk().map(({ extras }) => Object(extras?.joint)).filter(({ name, mimic }) => name && !mimic)
+        .map(({ name, limits }) => ({ name, limits })).toArray(),
     };
   }
 
@@ -307,13 +317,17 @@ export class Session implements AsyncDisposable {
     await this.change({ changes });
     const { plugin, device, size: usual } = this.#opening;
     const { given: calibrated, cameras } = this.#whole;
-    const place = ({ camera, poses = [] }: Viewing): void => {
+    const place = (view: Viewing): void => {
+      const { camera } = view;
       if (typeof camera === "object") {
         const { position, rotation, lens } = Camera.fromOpenCV(camera);
         Object.assign(calibrated, { position, rotation, lens });
       }
-      for (const { key, path, pose } of poses) {
-        checkArgument(this.#entry(key).place({ path: [...path, "pose"], value: pose }), "a pose is 4 by 4 numbers");
+      for (const change of placingsOf(view)) {
+        const need = change.path.at(-1) === "pose"
+          ? "a pose is 4 by 4 numbers"
+          : "a view cannot set joints that have keys";
+        checkArgument(this.#entry(change.key).place(change), need);
       }
     };
     place(first);

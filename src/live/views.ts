@@ -4,7 +4,7 @@ import type { Size, Vec3 } from "../base/math.ts";
 import type { NumberArray } from "../base/npy.ts";
 import { fits } from "../base/patterns.ts";
 import type { OpenCvCamera } from "../scene/opencv.ts";
-import { type LiveNode, type LiveObject, targets } from "./objects.ts";
+import { type JointValues, type LiveNode, type LiveObject, targets } from "./objects.ts";
 import type { Owner, SentView } from "./protocol.ts";
 
 /** One view of a live scene. */
@@ -17,6 +17,8 @@ export interface LiveViewing {
   poses?: Iterable<
     readonly [LiveNode<never> | LiveNode | LiveObject, ArrayLike<number> | readonly (readonly number[])[]]
   >;
+  /** For this view alone: the values of each of some robots' joints. */
+  joints?: Iterable<readonly [LiveObject, JointValues]>;
 }
 
 /** How a live scene is drawn. */
@@ -69,7 +71,7 @@ export interface LiveHit {
   depth: number;
 }
 
-export const VIEWING = ["camera", "time", "poses"];
+export const VIEWING = ["camera", "time", "poses", "joints"];
 export const DRAWING = ["passes", "size", "antialias", "normalSpace", "signal"];
 
 export function viewOf({ owners, ...sent }: SentView): LiveView {

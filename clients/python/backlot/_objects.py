@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from . import scene
 from ._errors import BacklotError
+from ._joints import Joints, postures_of
 from ._values import camel, described, suggest
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ Fields = dict[str, Any]
 ValuePath = tuple[str, ...]
 Changes = list[tuple[ValuePath, Any]]
 
-TABLES = re.compile(r"material|set|instances|settings|materials|nodes(\n[^\n]*(\nmaterial)?)?")
+TABLES = re.compile(r"material|set|joints|instances|settings|materials|nodes(\n[^\n]*(\nmaterial)?)?")
 """The fields whose own keys are set one by one."""
 
 SHAPES: dict[str, list[tuple[int, ...]]] = {
@@ -205,10 +206,22 @@ class Model(Object):
         """Each has a `name` and a `duration`."""
         return list(self._facts["animations"])
 
+    @property
+    def joint_limits(self) -> dict[str, tuple[float, float]]:
+        """The least and the greatest value of each of a robot's joints, but for those that mimic another."""
+        return {each["name"]: tuple(each.get("limits") or (-np.inf, np.inf)) for each in self._facts["joints"]}
+
     def __getattr__(self, name: str) -> Any:
+        if name == "joints":
+            return Joints(self)
         return self._held_time if name == "time" and self._held_time is not None else super().__getattr__(name)
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if name == "joints":
+            postures, is_stack = postures_of(self, value)
+            if is_stack:
+                raise BacklotError("a stack of joint values goes to `render`, as `joints`", "INVALID_ARGUMENT")
+            return self._renderer._queue(self, ("joints",), postures[0])
         if self._held_time is None or name not in ("animation", "time"):
             return super().__setattr__(name, value)
         if name == "animation":

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ._errors import BacklotError
 from ._jobs import Data, Path, in_memory
+from ._joints import postures_of
 from ._objects import Changes, Fields, Model, Node, Object, ValuePath
 from ._objects import assign, changes_for, fields_of, placement, value_in
 from ._pipe import Listeners, Pipe
@@ -152,12 +153,13 @@ class Renderer(_Strict):
         passes: Sequence[str] = ("color", "depth"),
         *,
         poses: Mapping[Any, ArrayLike] = {},
+        joints: Mapping[Model, ArrayLike | Mapping[str, ArrayLike]] = {},
         time: float | Sequence[float] | None = None,
         size: int | tuple[int, int] | None = None,
         antialias: bool = True,
         normal_space: str = "world",
     ) -> View:
-        """Draws one view, or a stack: one for each camera of a list, each pose of N by 4 by 4, or each time."""
+        """Draws one view, or a stack: one for each camera of a list, each of N poses or rows of joints, or each time."""
         placed = {node: np.asarray(pose, float) for node, pose in poses.items()}
         if any(pose.shape[-2:] != (4, 4) or pose.ndim > 3 for pose in placed.values()):
             raise _refuse("a pose is 4 by 4, and a stack of them N by 4 by 4")
@@ -166,9 +168,11 @@ class Renderer(_Strict):
             raise _refuse("a list of cameras holds only `Camera`s")
         times = None if time is None or np.ndim(time) == 0 else np.asarray(time, float).tolist()
         counts = {len(pose) for pose in placed.values() if pose.ndim == 3}
+        postures = {self._key_of(robot): postures_of(robot, values) for robot, values in joints.items()}
+        counts |= {len(rows) for rows, is_stack in postures.values() if is_stack}
         counts |= {len(each) for each in (cameras, times) if each is not None}
         if len(counts) > 1 or 0 in counts:
-            raise _refuse(f"cameras, poses and times need one length above 0, not {sorted(counts)}")
+            raise _refuse(f"cameras, poses, joints and times need one length above 0, not {sorted(counts)}")
         count = max(counts, default=1)
         views = [
             {
@@ -176,6 +180,9 @@ class Renderer(_Strict):
                 "poses": [
                     {"key": self._key_of(node), "path": node._path, "pose": pose[at] if pose.ndim == 3 else pose}
                     for node, pose in placed.items()
+                ],
+                "joints": [
+                    {"key": key, "values": rows[at if is_stack else 0]} for key, (rows, is_stack) in postures.items()
                 ],
             }
             for at in range(count)

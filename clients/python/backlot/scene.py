@@ -38,6 +38,8 @@ _SceneDescriptionMay = TypedDict("_SceneDescriptionMay", {
     "moveAmount": "float",
     "moveSpan": "Sequence[float] | NDArray[Any]",
     "frameArea": "Sequence[float] | NDArray[Any]",
+    "randomJoints": "bool",
+    "linkObjects": "bool",
     "dimensions": "bool | Literal['mm', 'cm', 'm', 'in', 'ft']",
     "explode": "float | SceneValueKeys",
     "section": "Literal['x', 'y', 'z', 'front', 'back', 'left', 'right', 'top', 'bottom'] | Sequence[float] | NDArray[Any]",
@@ -60,6 +62,9 @@ _SceneDescriptionMay = TypedDict("_SceneDescriptionMay", {
     "reflection": "bool | float",
     "bloom": "bool | float | SceneValueKeys",
     "edges": "bool | float | SceneValueKeys",
+    "intrinsics": "Sequence[float] | NDArray[Any]",
+    "mount": "str",
+    "mountAxes": "Literal['opencv', 'ros', 'gl']",
 }, total=False)
 
 
@@ -92,6 +97,8 @@ _ModelObjectMay = TypedDict("_ModelObjectMay", {
     "variant": "str | int | SceneChoiceKeys",
     "animation": "str | int | ScenePlaying | Sequence[ScenePlaying]",
     "time": "float | SceneNumberKeys",
+    "joints": "Mapping[str, float | SceneNumberKeys]",
+    "trajectory": "SceneFile",
     "set": "Mapping[str, SceneMaterialValue] | Sequence[str]",
     "nodes": "Mapping[str, SceneNodeEdit]",
     "hide": "Sequence[str]",
@@ -747,6 +754,8 @@ SceneCut = TypedDict("SceneCut", {
     "moveAmount": "float",
     "moveSpan": "Sequence[float] | NDArray[Any]",
     "frameArea": "Sequence[float] | NDArray[Any]",
+    "randomJoints": "bool",
+    "linkObjects": "bool",
     "dimensions": "bool | Literal['mm', 'cm', 'm', 'in', 'ft']",
     "explode": "float | SceneValueKeys",
     "section": "Literal['x', 'y', 'z', 'front', 'back', 'left', 'right', 'top', 'bottom'] | Sequence[float] | NDArray[Any]",
@@ -768,6 +777,9 @@ SceneCut = TypedDict("SceneCut", {
     "reflection": "bool | float",
     "bloom": "bool | float | SceneValueKeys",
     "edges": "bool | float | SceneValueKeys",
+    "intrinsics": "Sequence[float] | NDArray[Any]",
+    "mount": "str",
+    "mountAxes": "Literal['opencv', 'ros', 'gl']",
 }, total=False)
 
 SceneOverlay: TypeAlias = Annotated["SceneTextOverlay | SceneImageOverlay | SceneRectangleOverlay | SceneEllipseOverlay | SceneLineOverlay | SceneCalloutOverlay", None]

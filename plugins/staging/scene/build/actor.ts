@@ -2,6 +2,7 @@
 import type { Camera, ComposeContext, Material, Model, Node } from "../../../../plugin.ts";
 import type { Placer } from "../edits/placer.ts";
 import type { Values } from "../file/script.ts";
+import type { JointDriver } from "../joints/driver.ts";
 import { Motion } from "../keys/motion.ts";
 import type { Stock } from "./stock.ts";
 
@@ -25,6 +26,8 @@ export class Actor implements Disposable {
   /** Of a model: its copy, and what plays its animations. */
   model: Model | undefined;
   playing = new Motion();
+  /** Of a robot. */
+  joints: JointDriver | undefined;
   readonly motion = new Motion();
   readonly materials: Material[] = [];
   readonly cameras: Camera[] = [];

@@ -14,10 +14,11 @@ import {
   valueIn,
 } from "../../../../plugin.ts";
 import type { FetchedObject, Script } from "../file/script.ts";
+import { JointDriver } from "../joints/driver.ts";
 import { hasKeys, keysIn } from "../keys/keys.ts";
 import type { Motion } from "../keys/motion.ts";
 import { Actor, type Workshop } from "./actor.ts";
-import { fetchChange, isPlacement, isReplay, needsLoading } from "./changes.ts";
+import { fetchChange, isPlacement, isPosture, isReplay, needsLoading } from "./changes.ts";
 import type { FilmExtras } from "../film/extras.ts";
 import { type Cut, Look } from "./look.ts";
 import { makeMaterial } from "./materials.ts";
@@ -128,7 +129,9 @@ export class SceneBody implements ModelBody, Description {
     }
     const next = changed(object, within, value);
     if (next.type === "model" && isReplay(within, value, earlier)) replay(actor, actor.model!, next);
-    else if (!isPlacement(within, value)) return false;
+    else if (next.type === "model" && isPosture(within, value, earlier)) {
+      (actor.joints ??= new JointDriver(actor.model!, {}, actor.motion, this.#workshop.warn)).replace(next.joints);
+    } else if (!isPlacement(within, value)) return false;
     else if (within.length === 1 && actor.placer) actor.placer.replace(next);
     else if (next.type === "model" && actor.nodePlacers.has(`${within[1]}`)) {
       for (const placer of actor.nodePlacers.get(`${within[1]}`)!) placer.replace(next.nodes![within[1]]);

@@ -7,6 +7,7 @@ const OF_LOADING = ["type", "file", "scene", "entry", "up", "objects", "material
 
 const areNumbers = (value: unknown, count: number): boolean =>
   Array.isArray(value) && value.length === count && value.every(Number.isFinite);
+const isRecord = (value: unknown): value is object => value instanceof Object && !Array.isArray(value);
 const isVector = (value: unknown): boolean => areNumbers(value, 3);
 
 /** They are checked without the schema, since a simulation sends thousands a second. */
@@ -31,6 +32,14 @@ export function isPlacement(path: ValuePath, value: unknown): boolean {
 /** Whether it only moves a model along the animation that it holds a pose of. */
 export const isReplay = (path: ValuePath, value: unknown, earlier: unknown): boolean =>
   String(path) === "time" && Number.isFinite(value) && earlier !== undefined;
+
+/** Whether it only gives some joints numbers, in place of numbers. */
+export function isPosture(path: ValuePath, value: unknown, earlier: unknown): boolean {
+  const isPlain = (given: unknown): boolean =>
+    given === undefined || given === null ||
+    (path.length === 1 ? isRecord(given) && Object.values(given).every(Number.isFinite) : Number.isFinite(given));
+  return path[0] === "joints" && path.length <= 2 && isPlain(value) && isPlain(earlier);
+}
 
 export function needsLoading(object: FetchedObject | undefined, [field]: ValuePath): boolean {
   return object?.type === "scatter" || OF_LOADING.includes(`${field}`);

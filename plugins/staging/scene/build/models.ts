@@ -4,6 +4,7 @@ import { about, type Model, Node, quote, uprightRotation } from "../../../../plu
 import { Editor } from "../edits/editor.ts";
 import { plainPath, shapeName, stemOf } from "../file/names.ts";
 import type { FetchedModel, ModelEdits } from "../file/script.ts";
+import { JointDriver } from "../joints/driver.ts";
 import { valueAt } from "../keys/keys.ts";
 import { Motion } from "../keys/motion.ts";
 import type { Actor } from "./actor.ts";
@@ -64,6 +65,9 @@ export function buildModel(actor: Actor, object: FetchedModel): Model {
   if (castShadow !== undefined) { for (const node of copy.walk()) node.castShadow = castShadow; }
   // An edit starts from the rest pose, and one with keys overrules an animation.
   actor.motion.play((now, isAtRest) => actor.playing.move(now, isAtRest), undefined, false);
+  if (object.joints || object.trajectory) {
+    actor.joints = new JointDriver(copy, object, actor.motion, actor.workshop.warn);
+  }
   editModel(actor, copy, object);
   const { rotation } = copy;
   addDecals(actor, Object.assign(copy, { rotation: uprightRotation(up) }), object.decals);

@@ -17,6 +17,7 @@ import {
 } from "../../../../plugin.ts";
 import { PICTURES } from "../edits/assignments.ts";
 import { presetOfFolder } from "../edits/map_folder.ts";
+import { readTrajectory } from "../joints/trajectory.ts";
 import { ARRAY_FIELDS, type Rows, rowsOf, tensorOfLists } from "./arrays.ts";
 import { plainPath, shownName } from "./names.ts";
 
@@ -120,6 +121,9 @@ export class Fetcher {
   fields(object: Fields): Promise<Fields> {
     return mapFields(object, (value, key) => {
       if (key === "material") return this.material(value);
+      if (key === "trajectory") {
+        return this.attachment(value as string).then((file) => readTrajectory(file.name, file.contents));
+      }
       if (key === "decals") return this.withPictures(value, "none");
       if (key === "set") return this.withPictures(asRecord(value), "none");
       if (key === "nodes") return mapFields(value as Fields, (edit) => this.fields(edit as Fields));

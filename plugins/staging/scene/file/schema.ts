@@ -108,6 +108,10 @@ const model = kind("model", {
   animation: z.union([is.choice, playing, z.array(playing).min(1)], "it takes a name, an index, or how to play some")
     .optional().describe("It plays, unless a time is given."),
   time: is.keyedNumber.describe("Holds the pose of this many seconds into the animation."),
+  joints: z.record(z.string(), is.keyedNumber.unwrap()).optional().describe(
+    "A robot's, by name, in radians or metres.",
+  ),
+  trajectory: is.file.optional(),
   ...MODEL_EDITS,
   decals,
   castShadow,

@@ -1,4 +1,5 @@
 // A scene as a loader hands it over: checked, and with the contents of its files in place of their names.
+import type { Trajectory } from "../joints/trajectory.ts";
 import type { Scattered } from "../scatter/fetch.ts";
 import type { Rows } from "./arrays.ts";
 import type { MeshObject, ModelObject, NodeEdit, Placement, SceneCut, SceneObject, ShapeObject } from "./schema.ts";
@@ -18,7 +19,10 @@ export type FetchedEdit = Fetched<NodeEdit, { material?: Values }>;
 export type FetchedShape = Fetched<ShapeObject, Surface>;
 export type FetchedMesh = Fetched<MeshObject, Surface & MeshArrays & { positions: Rows; targets?: Rows[] }>;
 /** `model` is an index among the composition's models. */
-export type FetchedModel = Fetched<ModelObject, { model: number; set?: Values; nodes?: Record<string, FetchedEdit> }>;
+export type FetchedModel = Fetched<
+  ModelObject,
+  { model: number; trajectory?: Trajectory; set?: Values; nodes?: Record<string, FetchedEdit> }
+>;
 
 export type FetchedObject =
   | FetchedShape

@@ -30,16 +30,24 @@ interface Wishes {
   orthographic?: boolean;
 }
 
+export interface CameraSetting {
+  given: CameraRanges;
+  job: JobValues;
+  picture: Size;
+  /** The field of view of a lens that the camera will be given. */
+  calibrated?: number;
+}
+
 /** `toWorld` is from the scatter's own space. */
 export function randomCamera(
   { points, box: { center, size } }: Arrangement,
   toWorld: Matrix,
-  { given, job, picture: [width, height] }: { given: CameraRanges; job: JobValues; picture: Size },
+  { given, job, picture: [width, height], calibrated }: CameraSetting,
   random: Random,
 ): Camera {
   const wishes = job as unknown as Wishes;
   const { margin = 0.02 } = wishes;
-  const ranges = { ...USUAL, fov: Math.min(wishes.fov, WIDEST_FOV), ...given };
+  const ranges = { ...USUAL, fov: Math.min(wishes.fov, WIDEST_FOV), ...given, ...calibrated && { fov: calibrated } };
   const [azimuth, elevation, roll, fov] = [
     wishes.azimuth ?? ranges.azimuth,
     wishes.elevation ?? ranges.elevation,

@@ -86,7 +86,7 @@ export async function dressScatter(shot: Shot, job: JobValues, [node, another]: 
     shot.ground = { center: floor.worldPosition, side: 2 * Math.max(...arranger.ground.reach) * plan.unit * scales[0] };
   }
   if (!hasCamera) return;
-  const setting = { given: plan.camera ?? {}, job, picture: shot.size };
+  const setting = { given: plan.camera ?? {}, job, picture: shot.size, calibrated: shot.view.fov };
   shot.camera = (frame, { moment }) =>
     randomCamera(arranger.get(moment), node.worldMatrix, setting, shot.random("scatter camera", frame));
 }
