@@ -41,7 +41,14 @@ export type { JobContext, JobFeature, Jobs, Phase, VideoJoiner } from "./src/plu
 export type { JobValues, Option, Options, OptionType, OptionValues } from "./src/plugin/options.ts";
 
 // The `job` hook: shots and their cameras.
-export { type FrameLayout, type FramePlace, joinFrame, numberedViews } from "./src/data/frames.ts";
+export {
+  type FrameLayout,
+  type FramePlace,
+  joinFrame,
+  numberedViews,
+  statedFrames,
+  viewCount,
+} from "./src/data/frames.ts";
 export { WIDEST_FOV } from "./src/data/optics.ts";
 export type { CameraFile, CameraReader, GivenCamera } from "./src/plugin/jobs.ts";
 export type { CameraPath, Framing, OrbitOptions, Rig, RigContext } from "./src/plugin/rigs.ts";
@@ -59,8 +66,11 @@ export type {
   DatasetWriter,
   DrawExtra,
   ExtraDrawing,
+  Mark,
   PosedFrame,
+  Sketch,
 } from "./src/plugin/datasets.ts";
+export { needPictures } from "./src/plugin/need_pictures.ts";
 export { type IdRange, idsOf } from "./src/scene/ids.ts";
 
 // The `load` hook.
@@ -210,4 +220,4 @@ export { checkNameOrFile } from "./src/plugin/name_or_file.ts";
 export { readGiven } from "./src/plugin/given_file.ts";
 export type { InMemory } from "./src/data/bytes.ts";
 export { checkChoice, checkKeys, quote, suggest } from "./src/base/names.ts";
-export { matching } from "./src/base/patterns.ts";
+export { fits, matching } from "./src/base/patterns.ts";

@@ -1,6 +1,6 @@
 import type { Plugin } from "../plugin.ts";
 import bop, { type BOP_OPTIONS } from "./datasets/bop/mod.ts";
-import coco from "./datasets/coco/mod.ts";
+import coco, { type COCO_OPTIONS } from "./datasets/coco/mod.ts";
 import colmap, { type COLMAP_OPTIONS } from "./datasets/colmap/mod.ts";
 import frames, { type FRAMES_OPTIONS } from "./datasets/frames/mod.ts";
 import nerf, { type NERF_OPTIONS } from "./datasets/nerf/mod.ts";
@@ -8,6 +8,7 @@ import bloom, { type BLOOM_OPTIONS } from "./effects/bloom/mod.ts";
 import edges, { type EDGES_OPTIONS } from "./effects/edges/mod.ts";
 import groundShadow, { type SHADOW_OPTIONS } from "./effects/ground_shadow/mod.ts";
 import occlusion, { type OCCLUSION_OPTIONS } from "./effects/occlusion/mod.ts";
+import sensor, { type SENSOR_OPTIONS } from "./effects/sensor/mod.ts";
 import threeMf from "./formats/3mf/mod.ts";
 import bitmaps from "./formats/bitmaps/mod.ts";
 import cad from "./formats/cad/mod.ts";
@@ -33,6 +34,8 @@ import volume from "./formats/volume/mod.ts";
 import zip, { type ZIP_OPTIONS } from "./formats/zip/mod.ts";
 import objects, { type OBJECT_OPTIONS } from "./datasets/objects/mod.ts";
 import surface from "./datasets/surface/mod.ts";
+import tracks, { type TRACKS_OPTIONS } from "./datasets/tracks/mod.ts";
+import yolo, { type YOLO_OPTIONS } from "./datasets/yolo/mod.ts";
 import type { ENVIRONMENT_OPTIONS } from "./shading/environment/job.ts";
 import environment from "./shading/environment/mod.ts";
 import path from "./shading/path/mod.ts";
@@ -108,10 +111,14 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   views: views(),
   // After every other rig, since it builds on their cameras.
   calibrated: calibrated(),
+  // After views, whose light it exposes for.
+  sensor: sensor(),
   objects: objects(),
   frames: frames(),
   coco: coco(),
+  yolo: yolo(),
   bop: bop(),
+  tracks: tracks(),
   // Before nerf, which then has the first say on a folder of cameras.
   colmap: colmap(),
   nerf: nerf(),
@@ -142,7 +149,11 @@ export type DefaultOptions =
   & typeof EDGES_OPTIONS
   & typeof VIEWS_OPTIONS
   & typeof CALIBRATED_OPTIONS
+  & typeof SENSOR_OPTIONS
   & typeof OBJECT_OPTIONS
+  & typeof COCO_OPTIONS
+  & typeof YOLO_OPTIONS
+  & typeof TRACKS_OPTIONS
   & typeof BOP_OPTIONS
   & typeof COLMAP_OPTIONS
   & typeof NERF_OPTIONS

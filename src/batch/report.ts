@@ -3,12 +3,16 @@ import { createHash } from "node:crypto";
 import { basename, dirname, extname, relative, resolve, sep } from "node:path";
 import { isWithin, realPath, writeFailure, writeWhole } from "../base/files.ts";
 import { htmlText as text } from "../base/text.ts";
+import type { Dataset } from "../plugin/datasets.ts";
 import style from "./report.css" with { type: "text" };
 import type { InputResult } from "./results.ts";
+import { sketchesOf, svgOf } from "./sketches.ts";
 
 export interface ReportOptions {
   /** The files and folders that the job was given. Paths are shown from the folder that holds each. */
   inputs: readonly string[];
+  /** Those that may have been written. */
+  datasets?: readonly Dataset[];
   /** Rewrites each message. */
   respell?(message: string): string;
 }
@@ -16,6 +20,7 @@ export interface ReportOptions {
 const PICTURE = /\.(png|jpe?g|webp|avif|gif|bmp)$/i;
 const VIDEO = /\.(mp4|m4v|webm)$/i;
 const MOST_LINKS = 4;
+const MOST_SKETCHES = 96;
 /** Browsers allow a page only so many players, so later videos load when they are played. */
 const MOST_PRELOADED = 64;
 
@@ -59,9 +64,25 @@ function withoutFolders(
 
 const paragraphs = (messages: string[]): string => messages.map((message) => `<p>${text(message)}</p>`).join("");
 
+function hrefOf(path: string, folder: string): string {
+  return relative(folder, realPath(path)).toWellFormed().split(sep).map(encodeURIComponent).join("/");
+}
+
+/** Of a large batch, only the first inputs have theirs. */
+async function labelCards(results: InputResult[], folder: string, datasets: readonly Dataset[]): Promise<string[]> {
+  const cards: string[] = [];
+  for (const { input, outputs } of results) {
+    const sketches = cards.length < MOST_SKETCHES ? await sketchesOf(outputs, datasets) : [];
+    for (const sketch of sketches.filter(({ picture }) => PICTURE.test(picture))) {
+      const caption = `<figcaption><b>${text(input)}</b><small>frame ${sketch.frame}</small></figcaption>`;
+      cards.push(`<li><figure>${svgOf(sketch, hrefOf(sketch.picture, folder))}${caption}</figure></li>`);
+    }
+  }
+  return cards;
+}
+
 function card({ input, outputs, warnings, skipped }: InputResult, folder: string, preload: boolean): string {
-  const href = (path: string): string =>
-    relative(folder, realPath(path)).toWellFormed().split(sep).map(encodeURIComponent).join("/");
+  const href = (path: string): string => hrefOf(path, folder);
   const link = (path: string, content: string): string => `<a href="${href(path)}">${content}</a>`;
   const shown = outputs.find((path) => PICTURE.test(path) || VIDEO.test(path));
   const preview = !shown
@@ -108,6 +129,7 @@ export async function writeReport(path: string, results: InputResult[], options:
 ${section("failed", "Failed", failed.map(explanation))}
 ${section("passed", "Passed over", passed.map(explanation))}
 ${section("rendered", "Rendered", done.map((result, index) => card(result, folder, index < MOST_PRELOADED)))}
+${section("labels", "Labels", await labelCards(done, folder, options.datasets ?? []))}
 </html>
 `;
   await writeWhole(path, (draft) => Deno.writeTextFile(draft, page))

@@ -3,6 +3,7 @@ import { printWarning } from "../base/errors.ts";
 import type { ModelBytes } from "../data/asset.ts";
 import { type Device, type DeviceChoice, spreadOverDevices } from "../gpu/devices.ts";
 import { catalogOf } from "../job/catalog.ts";
+import { datasetsOf } from "../job/datasets.ts";
 import { type CheckedJob, idleOptions, isBatch, STREAM } from "../job/job.ts";
 import { isNumbered } from "../job/task.ts";
 import type { Runner } from "../runner/runner.ts";
@@ -136,7 +137,11 @@ export async function runJob(
   const overlap = plan.values().some(({ length }) => length > 1) ? 1 : OVERLAP;
   const results = await runAll(found, doTask, lanes, devices, overlap, hooks);
   if (job.report) {
-    await (await import("./report.ts")).writeReport(job.report, results, { inputs: [job.input].flat(), respell });
+    await (await import("./report.ts")).writeReport(job.report, results, {
+      inputs: [job.input].flat(),
+      respell,
+      datasets: shots.flatMap((shot) => datasetsOf(shot, catalog)),
+    });
   }
   return { devices, results, stats: lanes[0].runner.stats };
 }

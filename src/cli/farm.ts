@@ -114,6 +114,7 @@ async function submitCommand(input: string[], flags: Flags): Promise<number> {
         error: state === "cancelled" ? cancelled : error && new BacklotError(error.code, error.message),
       }));
       await (await import("../batch/report.ts")).writeReport(report, located, {
+        datasets: abilities.catalog.datasets,
         inputs: [fields.input].flat(),
         respell,
       });

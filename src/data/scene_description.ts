@@ -107,6 +107,14 @@ export type SceneDescription = {
   mount?: string;
   /** it looks along the node's Z, X or -Z (default: opencv on an optical frame, ros on another link, else gl) */
   mountAxes?: "opencv" | "ros" | "gl";
+  /** expose for the light that there is, as a camera does (default: in a scatter that chooses its light) */
+  autoExposure?: boolean;
+  /** give colour a random noise, blur, white balance and compression */
+  sensor?: boolean;
+  /** scale noise, blur, whiteBalance, compression, depthNoise, depthSteps or depthHoles; may be repeated */
+  sensorAmount?: SceneDescriptionSensorAmount;
+  /** of the depth sensor; a longer one errs less (default 0.075 at a distance of about 1) */
+  sensorBaseline?: number;
 };
 
 /** Scene objects. */
@@ -744,6 +752,8 @@ export type ScatterObject = {
   floorMaterial?: ScatterFloorMaterial;
   lights?: ScatterLights;
   camera?: ScatterCamera;
+  /** Films the models as they fall or are thrown. */
+  motion?: ScatterMotion;
 };
 
 /** Group object. */
@@ -868,6 +878,14 @@ export type SceneCut = {
   mount?: string;
   /** it looks along the node's Z, X or -Z (default: opencv on an optical frame, ros on another link, else gl) */
   mountAxes?: "opencv" | "ros" | "gl";
+  /** expose for the light that there is, as a camera does (default: in a scatter that chooses its light) */
+  autoExposure?: boolean;
+  /** give colour a random noise, blur, white balance and compression */
+  sensor?: boolean;
+  /** scale noise, blur, whiteBalance, compression, depthNoise, depthSteps or depthHoles; may be repeated */
+  sensorAmount?: SceneCutSensorAmount;
+  /** of the depth sensor; a longer one errs less (default 0.075 at a distance of about 1) */
+  sensorBaseline?: number;
 };
 
 /** Scene overlay. */
@@ -1090,6 +1108,17 @@ export type SceneTrack = {
   fadeOut?: number;
 };
 
+/** scale noise, blur, whiteBalance, compression, depthNoise, depthSteps or depthHoles; may be repeated */
+export type SceneDescriptionSensorAmount = {
+  noise?: number;
+  blur?: number;
+  whiteBalance?: number;
+  compression?: number;
+  depthNoise?: number;
+  depthSteps?: number;
+  depthHoles?: number;
+};
+
 /** Scatter material. */
 export type ScatterMaterial = {
   color?: string | ReadonlyArray<string> | ScatterMaterialColor;
@@ -1140,6 +1169,8 @@ export type ScatterLights = {
   distance?: number | ReadonlyArray<number>;
   /** Lux at the objects, from all these lights together. */
   intensity?: number | ReadonlyArray<number>;
+  /** The degrees that each spans, which soften its shadows. */
+  size?: number | ReadonlyArray<number>;
   color?: string | ReadonlyArray<string> | ScatterLightsColor;
 };
 
@@ -1151,8 +1182,38 @@ export type ScatterCamera = {
   distance?: number | ReadonlyArray<number>;
   fov?: number | ReadonlyArray<number>;
   roll?: number | ReadonlyArray<number>;
+  /** Degrees a second that it goes round, while a motion plays. */
+  orbit?: number | ReadonlyArray<number>;
   /** How far its aim strays, as a part of the objects' extent. */
   jitter?: number;
+};
+
+/** Films the models as they fall or are thrown. */
+export type ScatterMotion = {
+  type: "fall" | "throw";
+  /** Of each clip; 2 by default. */
+  seconds?: number;
+  /** From which each starts, above the scatter's own height. */
+  height?: number | ReadonlyArray<number>;
+  /** At its start: downwards, or for a throw towards the middle. */
+  speed?: number | ReadonlyArray<number>;
+  /** At its start, in radians a second. */
+  spin?: number | ReadonlyArray<number>;
+  /** The part of its speed that each keeps when it hits the ground. */
+  bounce?: number | ReadonlyArray<number>;
+  /** 9.81 by default, or 9810 for models of over 10 units. */
+  gravity?: number;
+};
+
+/** scale noise, blur, whiteBalance, compression, depthNoise, depthSteps or depthHoles; may be repeated */
+export type SceneCutSensorAmount = {
+  noise?: number;
+  blur?: number;
+  whiteBalance?: number;
+  compression?: number;
+  depthNoise?: number;
+  depthSteps?: number;
+  depthHoles?: number;
 };
 
 /** Scatter material color. */

@@ -74,6 +74,27 @@ export type DatasetPiece =
   | Uint8Array
   | { file: string; data: string | Uint8Array | (() => Promise<Uint8Array>) };
 
+/** Something that a report draws over a picture. Places are in pixels from its top left corner, and colours are CSS's. */
+export type Mark =
+  & { color: string; isFilled?: boolean }
+  & (
+    | { lines: readonly (readonly (readonly number[])[])[] }
+    | { dot: readonly number[] }
+    | { text: string; at: readonly number[] }
+  );
+
+/** A frame's labels, for the eye. */
+export interface Sketch {
+  /** Its number. */
+  frame: number;
+  /** The path of its picture. */
+  picture: string;
+  /** Of that. */
+  size: Size;
+  /** From the bottom up. */
+  marks: readonly Mark[];
+}
+
 /** What a job must know of a dataset before it loads anything. */
 export interface DatasetOutline<Job = JobValues> {
   /**
@@ -111,6 +132,8 @@ export interface DatasetWriter<Job = JobValues, Observed = unknown> {
   record(frame: DatasetFrame<Observed>, job: Job): unknown;
   /** Gives the files piece by piece. The records come in order; with a `format`, some frames may be missing. */
   write(records: AsyncIterable<never>, head: never): AsyncIterable<DatasetPiece>;
+  /** Reads its own file again, and draws a few frames for the report. Marks for one of the `earlier` go under those. */
+  sketch?(path: string, earlier: readonly Sketch[]): AsyncIterable<Sketch>;
 }
 
 /** Files that describe an input's frames. With `load`, the code that makes them is imported only by a job that wants them. */

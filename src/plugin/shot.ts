@@ -86,6 +86,8 @@ export interface Shot {
   sound?: readonly SoundTrack[];
   /** Set it to the part of a frame's time for which the shutter is open, if the technique blurs motion. */
   shutter?: number;
+  /** Set it where the scene has no end. A PNG of depth then has 0 for what it cannot hold, unless the job says not. */
+  depthClip?: boolean;
   /** Set it where `eachPose` moves things by itself, so that time passes and cameras hold the whole motion. */
   isAnimated?: boolean;
   /**

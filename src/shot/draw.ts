@@ -64,7 +64,8 @@ export async function drawShot(
     take: onFiles,
     takesTurns: names.takesTurns,
   };
-  const { time, fps, quality, antialias, tile, normalSpace, depthClip, pass: passes, limit: limits } = job;
+  const { time, fps, quality, antialias, tile, normalSpace, pass: passes, limit: limits } = job;
+  const depthClip = job.depthClip ?? ready.shot.depthClip;
   const meant = (frame: number, beside?: number): { frame: number; time?: number } =>
     beside === undefined ? { frame } : plan.beside(beside, frame - beside);
   const empty: number[] = [];

@@ -65,6 +65,10 @@ _SceneDescriptionMay = TypedDict("_SceneDescriptionMay", {
     "intrinsics": "Sequence[float] | NDArray[Any]",
     "mount": "str",
     "mountAxes": "Literal['opencv', 'ros', 'gl']",
+    "autoExposure": "bool",
+    "sensor": "bool",
+    "sensorAmount": "SceneDescriptionSensorAmount",
+    "sensorBaseline": "float",
 }, total=False)
 
 
@@ -699,6 +703,7 @@ _ScatterObjectMay = TypedDict("_ScatterObjectMay", {
     "floorMaterial": "ScatterFloorMaterial",
     "lights": "ScatterLights",
     "camera": "ScatterCamera",
+    "motion": "ScatterMotion",
 }, total=False)
 
 
@@ -780,6 +785,10 @@ SceneCut = TypedDict("SceneCut", {
     "intrinsics": "Sequence[float] | NDArray[Any]",
     "mount": "str",
     "mountAxes": "Literal['opencv', 'ros', 'gl']",
+    "autoExposure": "bool",
+    "sensor": "bool",
+    "sensorAmount": "SceneCutSensorAmount",
+    "sensorBaseline": "float",
 }, total=False)
 
 SceneOverlay: TypeAlias = Annotated["SceneTextOverlay | SceneImageOverlay | SceneRectangleOverlay | SceneEllipseOverlay | SceneLineOverlay | SceneCalloutOverlay", None]
@@ -1001,6 +1010,16 @@ class SceneTrack(_SceneTrackNeeds, _SceneTrackMay):
     pass
 
 
+SceneDescriptionSensorAmount = TypedDict("SceneDescriptionSensorAmount", {
+    "noise": "float",
+    "blur": "float",
+    "whiteBalance": "float",
+    "compression": "float",
+    "depthNoise": "float",
+    "depthSteps": "float",
+    "depthHoles": "float",
+}, total=False)
+
 ScatterMaterial = TypedDict("ScatterMaterial", {
     "color": "str | Sequence[str] | ScatterMaterialColor",
     "roughness": "float | Sequence[float] | NDArray[Any]",
@@ -1043,6 +1062,7 @@ ScatterLights = TypedDict("ScatterLights", {
     "elevation": "float | Sequence[float] | NDArray[Any]",
     "distance": "float | Sequence[float] | NDArray[Any]",
     "intensity": "float | Sequence[float] | NDArray[Any]",
+    "size": "float | Sequence[float] | NDArray[Any]",
     "color": "str | Sequence[str] | ScatterLightsColor",
 }, total=False)
 
@@ -1052,7 +1072,35 @@ ScatterCamera = TypedDict("ScatterCamera", {
     "distance": "float | Sequence[float] | NDArray[Any]",
     "fov": "float | Sequence[float] | NDArray[Any]",
     "roll": "float | Sequence[float] | NDArray[Any]",
+    "orbit": "float | Sequence[float] | NDArray[Any]",
     "jitter": "float",
+}, total=False)
+
+_ScatterMotionNeeds = TypedDict("_ScatterMotionNeeds", {
+    "type": "Literal['fall', 'throw']",
+})
+_ScatterMotionMay = TypedDict("_ScatterMotionMay", {
+    "seconds": "float",
+    "height": "float | Sequence[float] | NDArray[Any]",
+    "speed": "float | Sequence[float] | NDArray[Any]",
+    "spin": "float | Sequence[float] | NDArray[Any]",
+    "bounce": "float | Sequence[float] | NDArray[Any]",
+    "gravity": "float",
+}, total=False)
+
+
+class ScatterMotion(_ScatterMotionNeeds, _ScatterMotionMay):
+    pass
+
+
+SceneCutSensorAmount = TypedDict("SceneCutSensorAmount", {
+    "noise": "float",
+    "blur": "float",
+    "whiteBalance": "float",
+    "compression": "float",
+    "depthNoise": "float",
+    "depthSteps": "float",
+    "depthHoles": "float",
 }, total=False)
 
 ScatterMaterialColor = TypedDict("ScatterMaterialColor", {

@@ -8,8 +8,9 @@ import {
   type Options,
   type Plugin,
   refuse,
+  statedFrames,
 } from "../../../plugin.ts";
-import { METRE, PINHOLES_ONLY, SCENE } from "./layout.ts";
+import { FRAMES_IN_A_SCENE, METRE, PINHOLES_ONLY, sceneFolder } from "./layout.ts";
 
 /** @internal */
 export const BOP_OPTIONS = {
@@ -40,15 +41,24 @@ function imply(job: BopJob, laidOut: boolean): Record<string, unknown> {
   const output = `${job.output}`;
   const viewNames = Object.keys(job.frameLayout.views);
   if (lens !== "pinhole" || orthographic || (distortion as number[]).some(Boolean)) refuse(PINHOLES_ONLY);
+  if (job.folderFrames && job.folderFrames !== FRAMES_IN_A_SCENE) {
+    refuse(`a scene of BOP has ${FRAMES_IN_A_SCENE} frames`);
+  }
   // The toolkit looks for JPEGs in train_pbr.
   const extension = laidOut && !format ? "jpg" : output.match(/(?<!\.sprites)\.(png|jpg)$/i)?.[1];
   if (!extension) refuse("BOP has a .png or a .jpg for each frame, and no video. Give a folder as the `output`.");
   const pass = [...new Set(["color", "depth", ...job.pass])];
   const others = pass.slice(1);
+  const isSplit = (statedFrames(job.frameLayout) ?? Infinity) > FRAMES_IN_A_SCENE;
+  const scene = isSplit ? "train_pbr/{folder}" : sceneFolder(0);
+  // A method reads its depth from "depth".
+  const ofSensor = pass.includes("sensor-depth") && { "sensor-depth": "depth", depth: "depth_exact" };
+  const names: Record<string, string> = { color: "rgb", ...ofSensor };
   return {
     output: `${rootOf(output, ["frame", "pass", ...viewNames])}{pass}/{frame}.${extension}`,
     pass,
-    passName: Object.fromEntries(pass.map((name) => [name, `${SCENE}/${name === "color" ? "rgb" : name}`])),
+    passName: Object.fromEntries(pass.map((name) => [name, `${scene}/${names[name] ?? name}`])),
+    ...isSplit && { folderFrames: FRAMES_IN_A_SCENE },
     passFormat: {
       ...Object.fromEntries(others.map((name) => [name, "png"])),
       ...assignedValues(job.passFormat as Assignments),
@@ -62,7 +72,7 @@ function imply(job: BopJob, laidOut: boolean): Record<string, unknown> {
 
 const dataset: Dataset<BopJob> = {
   format: "bop",
-  file: `${SCENE}/scene_gt.json`,
+  file: `${sceneFolder(0)}/scene_gt.json`,
   passes: ["id", "depth"],
   imply,
   load: async () => (await import("./writer.ts")).writer,

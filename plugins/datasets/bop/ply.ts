@@ -2,10 +2,7 @@
 import { mat4, type Matrix, type Vec3, vec3 } from "../../../plugin.ts";
 import type { Triangles } from "./shapes.ts";
 
-export interface PlyMesh {
-  positions: Float64Array;
-  indices: Uint32Array;
-}
+export type PlyMesh = Omit<Triangles, "positions"> & { positions: Float64Array };
 
 const LINES_AT_ONCE = 2 ** 14;
 
@@ -16,14 +13,14 @@ const triple = (
 ): number[] => [values[3 * index], values[3 * index + 1], values[3 * index + 2]];
 
 /** The positions are rounded as they will be written, so that what is measured of them holds for the file. */
-export function transformed({ positions, indices }: Triangles, center: Vec3, matrix: Matrix): PlyMesh {
+export function transformed({ positions, indices, ...rest }: Triangles, center: Vec3, matrix: Matrix): PlyMesh {
   const moved = new Float64Array(positions.length);
   for (let i = 0; i < moved.length / 3; i++) {
     const position = vec3.add([0, 0, 0], triple(positions, i), center);
     moved.set(vec3.transformMat4(position, position, matrix), 3 * i);
   }
   const turned = mat4.determinant(matrix) < 0 ? indices.map((_, i) => indices[i + 2 - 2 * (i % 3)]) : indices;
-  return { positions: moved.map(short), indices: turned };
+  return { positions: moved.map(short), indices: turned, ...rest };
 }
 
 /** At each vertex, the sum of its faces' normals, each weighted by its angle there. */
@@ -48,14 +45,17 @@ function* lines(count: number, numbersOf: (index: number) => number[]): Generato
   }
 }
 
-export function* plyText(mesh: PlyMesh): Generator<string> {
-  const { positions, indices } = mesh;
+export function* plyText(mesh: PlyMesh, textureFile: string | undefined): Generator<string> {
+  const { positions, indices, colors, uvs } = mesh;
   const sums = normalSums(mesh);
   yield [
     "ply",
     "format ascii 1.0",
+    ...textureFile ? [`comment TextureFile ${textureFile}`] : [],
     `element vertex ${positions.length / 3}`,
     ...["x", "y", "z", "nx", "ny", "nz"].map((name) => `property float ${name}`),
+    ...colors.length > 0 ? ["red", "green", "blue"].map((name) => `property uchar ${name}`) : [],
+    ...uvs.length > 0 ? ["texture_u", "texture_v"].map((name) => `property float ${name}`) : [],
     `element face ${indices.length / 3}`,
     "property list uchar int vertex_indices",
     "end_header\n",
@@ -63,6 +63,8 @@ export function* plyText(mesh: PlyMesh): Generator<string> {
   yield* lines(positions.length / 3, (vertex) => [
     ...triple(positions, vertex),
     ...Array.from(vec3.normalize([0, 0, 0], triple(sums, vertex)), (value) => Math.round(1e5 * value) / 1e5),
+    ...colors.subarray(3 * vertex, 3 * vertex + 3),
+    ...Array.from(uvs.subarray(2 * vertex, 2 * vertex + 2), short),
   ]);
   yield* lines(indices.length / 3, (face) => [3, ...triple(indices, face)]);
 }

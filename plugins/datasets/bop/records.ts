@@ -43,7 +43,7 @@ const begun = new WeakMap<object, Begun>();
 
 function begin({ shot: { scene, warn } }: PosedFrame, job: BopJob): Begun {
   const labels = labelsOf(scene);
-  const head = { unit: job.bopUnit ?? METRE, classes: labels.classes.length, shapes: packShapes(labels) };
+  const head = { unit: job.bopUnit ?? METRE, classes: labels.classes.at(-1)?.id ?? 0, shapes: packShapes(labels) };
   return { head, models: new Models(head), advice: new DepthAdvice(job, warn) };
 }
 

@@ -2,6 +2,7 @@ import type { DatasetWriter } from "../../../plugin.ts";
 import { whitenBackground } from "../objects/tools.ts";
 import type { BopJob } from "./mod.ts";
 import { type BopObserved, observe, record } from "./records.ts";
+import { sketch } from "./sketch.ts";
 import { write } from "./write.ts";
 
 export const writer: DatasetWriter<BopJob, BopObserved> = {
@@ -10,4 +11,5 @@ export const writer: DatasetWriter<BopJob, BopObserved> = {
   head: ({ observed }) => observed.head,
   record,
   write,
+  sketch,
 };

@@ -1,27 +1,43 @@
 /** COCO's annotations.json, for detection and instance segmentation. */
-import { type Dataset, definePlugin, type JobValues, type Plugin, refuse } from "../../../plugin.ts";
+import {
+  type Dataset,
+  definePlugin,
+  type JobValues,
+  needPictures,
+  type Options,
+  type Plugin,
+} from "../../../plugin.ts";
 
-function imply({ output, frameLayout: { views, moments = 1 } }: JobValues): Record<string, unknown> {
-  const isNumbered = ["frame", ...Object.keys(views)].some((placeholder) => `${output}`.includes(`{${placeholder}}`));
-  if ((moments > 1 && !isNumbered) || /\.(mp4|webm|gif|anim\.webp|sprites\.\w+)$/i.test(`${output}`)) {
-    refuse("COCO needs a picture for each frame. Give a folder as the `output`.");
-  }
-  return {};
-}
+/** @internal */
+export const COCO_OPTIONS = {
+  cocoMasks: {
+    group: "Data",
+    type: "choice",
+    choices: ["rle", "polygons"],
+    changes: "files",
+    needs: { dataset: "coco" },
+    help: "the form of its masks (default rle)",
+  },
+} as const satisfies Options;
 
-const dataset: Dataset = {
+export type CocoJob = JobValues<typeof COCO_OPTIONS>;
+
+const dataset: Dataset<CocoJob> = {
   format: "coco",
   file: "annotations.json",
   passes: ["id"],
   colorFolder: "images",
-  imply,
+  imply(job) {
+    needPictures("COCO", job);
+    return {};
+  },
   load: async () => (await import("./annotations.ts")).writer,
 };
 
 const coco: () => Plugin = definePlugin(import.meta, () => ({
   name: "coco",
   requires: ["surface"],
-  job: (jobs) => jobs.add({ datasets: [dataset] }),
+  job: (jobs) => jobs.add({ options: COCO_OPTIONS, datasets: [dataset] }),
 }));
 
 export default coco;

@@ -17,9 +17,9 @@ export type FramesJob = JobValues<typeof FRAMES_OPTIONS>;
 const dataset: Dataset<FramesJob> = {
   file: "frames.json",
   passes: ["id"],
-  when: ({ metadata, frameLayout, pass, dataset }) =>
+  when: ({ metadata, frameLayout, pass, dataset, keypoints }) =>
     metadata ??
-      (dataset !== undefined || frameLayout.cameras === "several" ||
+      ((dataset ?? keypoints) !== undefined || frameLayout.cameras === "several" ||
         pass.some((name) => name !== "color" && name !== "light")),
   load: async () => (await import("./writer.ts")).writer,
 };

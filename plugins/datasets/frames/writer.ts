@@ -1,6 +1,6 @@
 // Makes frames.json.
 import { type DatasetFrame, type DatasetWriter, invert } from "../../../plugin.ts";
-import { describe, labelsOf, observe, type Observed, openCvOf } from "../objects/tools.ts";
+import { describe, labelsOf, observe, type Observed, openCvOf, skeletonOf } from "../objects/tools.ts";
 import type { FramesJob } from "./mod.ts";
 
 /** The version that is written. Fields may be added under it, but none may change or go. */
@@ -54,18 +54,31 @@ function conventionsOf({ normalSpace }: FramesJob, depthScale: number): object {
 
 function listObjects({ shot }: DatasetFrame): object {
   const { classes, objects } = labelsOf(shot.scene);
+  const keypointsOf = (id: number): object => {
+    const { names: keypoints, skeleton } = skeletonOf(shot.scene, id) ?? {};
+    return { keypoints, skeleton };
+  };
   return {
-    classes,
+    classes: classes.map((each) => ({ ...each, ...keypointsOf(each.id) })),
     objects: objects.map(({ id, name, classId, model, ids }) => ({ id, name, class: classId, model, ids })),
   };
 }
 
 /** Labelling objects takes a drawing of each, so only a job that is about them has it done. */
-const labelsObjects = ({ pass, dataset = [] }: FramesJob): boolean =>
-  [...pass, ...dataset as string[]].some((name) => ["object", "class", "coco", "bop"].includes(name));
+const labelsObjects = ({ pass, dataset = [], keypoints, linkObjects }: FramesJob): boolean =>
+  Boolean(keypoints ?? linkObjects) ||
+  [...pass, ...dataset as string[]].some((name) => ["object", "class", "coco", "bop", "yolo"].includes(name));
 
-export const writer: DatasetWriter<FramesJob, Observed | undefined> = {
-  observe: (frame, job, draw) => labelsObjects(job) ? observe(frame, draw) : undefined,
+interface Seen {
+  notes: Record<string, unknown>;
+  objects?: Observed;
+}
+
+export const writer: DatasetWriter<FramesJob, Seen> = {
+  async observe(frame, job, draw) {
+    const notes = Object.fromEntries(Object.entries(frame.shot.frameNotes).map(([name, note]) => [name, note()]));
+    return { notes, objects: labelsObjects(job) ? await observe(frame, draw) : undefined };
+  },
   head: (frame, job) => ({
     ...frame.shot.notes,
     version: VERSION,
@@ -82,10 +95,15 @@ export const writer: DatasetWriter<FramesJob, Observed | undefined> = {
     files: frame.files,
     size: frame.size,
     time: frame.time,
+    episode: frame.shot.episode?.(frame.moment),
     ...describeCamera(frame),
     boxes: boxesOf(frame),
-    objects: frame.observed?.label(frame.arrays.id).map(describe),
+    objects: frame.observed.objects?.label(frame.arrays.id).map(describe),
+    ...frame.observed.notes,
   }),
+  async *sketch(path) {
+    yield* (await import("./sketch.ts")).sketch(path);
+  },
   async *write(records, head) {
     let before = JSON.stringify(head).replace(/}$/, ',"frames":[');
     for await (const record of records) {

@@ -3,6 +3,16 @@ import { definePlugin, type Options, type Plugin } from "../../../plugin.ts";
 import { checkClasses, labelsOf, marked, nameOfFile } from "./objects.ts";
 
 /** @internal */
+export const KEYPOINTS = {
+  type: "either",
+  of: [{ type: "path", extensions: [".json"], inline: true }, { type: "text" }, {
+    type: "object",
+    fields: {},
+    open: true,
+  }],
+} as const;
+
+/** @internal */
 export const OBJECT_OPTIONS = {
   class: {
     group: "Data",
@@ -19,6 +29,14 @@ export const OBJECT_OPTIONS = {
     commas: true,
     value: "name,...",
     help: "number the classes from 1 in this order (default: sorted by name)",
+  },
+  keypoints: {
+    group: "Data",
+    type: "either",
+    of: [{ type: "list", of: KEYPOINTS, least: 1 }, ...KEYPOINTS.of],
+    changes: "files",
+    value: "joints|corners|node|name=X,Y,Z|file.json",
+    help: "label these points of each object, with whether they show; may be repeated",
   },
 } as const satisfies Options;
 
@@ -44,13 +62,17 @@ const objects: () => Plugin = definePlugin(import.meta, () => ({
       options: OBJECT_OPTIONS,
       phase: "finish",
       check: ({ classes = [] }) => checkClasses(classes),
-      async dress(shot, job) {
+      prepare: async ({ keypoints }) =>
+        keypoints ? (await import("./keypoints/wishes.ts")).readWishes(keypoints) : undefined,
+      async dress(shot, job, wishes) {
         const { scene, model } = shot;
         if (job.class) (await import("./marks.ts")).markNodes(shot, job.class);
         if (marked(model).length === 0) model.extras = { ...model.extras, class: nameOfFile(model) };
-        if (!job.classes) return;
-        scene.settings.classes = job.classes;
-        labelsOf(scene); // Refuses a class that is not listed, before anything is drawn.
+        if (job.classes) {
+          scene.settings.classes = job.classes;
+          labelsOf(scene); // Refuses a class that is not listed, before anything is drawn.
+        }
+        if (wishes) (await import("./keypoints/choose.ts")).chooseKeypoints(shot, wishes);
       },
     }),
   async render(graph) {

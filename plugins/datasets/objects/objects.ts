@@ -19,7 +19,7 @@ export interface SceneObject {
 
 /** A scene's classes and objects. */
 export interface Labels {
-  /** Numbered from 1. */
+  /** Numbered from 1, in their order. BOP's models keep their own numbers, which may leave gaps. */
   classes: { id: number; name: string }[];
   /** In the order of the tree. */
   objects: SceneObject[];
@@ -59,17 +59,25 @@ export function checkClasses(names: unknown): asserts names is string[] {
   refuse("`classes` takes a list of names, with none twice");
 }
 
+/** A class such as obj_000005 has its own number, and any others follow the greatest of those. */
+function numbered(names: string[]): Labels["classes"] {
+  const ownNumber = (name: string): number => Number(name.match(/^obj_(\d{6})$/)?.[1] ?? 0);
+  let last = names.reduce((most, name) => Math.max(most, ownNumber(name)), 0);
+  return names.map((name) => ({ id: ownNumber(name) || ++last, name })).sort((a, b) => a.id - b.id);
+}
+
 /** Hidden objects count too, so the numbers are the same in every frame. With no class anywhere, each model is one. */
 export function labelsOf(scene: LabelledScene): Labels {
   let found = marked(scene);
   if (found.length === 0) found = marked(scene, (node) => "clips" in node && nameOfFile(node));
   const names = scene.settings.classes ?? [...new Set(found.map(({ label }) => label))].sort();
   checkClasses(names);
-  const numbers = new Map(names.map((name, index) => [name.normalize(), index + 1]));
+  const classes = scene.settings.classes ? names.map((name, index) => ({ id: index + 1, name })) : numbered(names);
+  const numbers = new Map(classes.map(({ id, name }) => [name.normalize(), id]));
   const objects = found.map(({ node, label, ids }, index) => {
     const classId = numbers.get(label.normalize());
     if (!classId) throw new BacklotError("INVALID_INPUT", `\`classes\` does not list the class ${quote(label)}`);
     return { id: index + 1, node, name: nameOf(node), classId, model: `${node.extras?.model ?? label}`, ids };
   });
-  return { classes: names.map((name, index) => ({ id: index + 1, name })), objects };
+  return { classes, objects };
 }

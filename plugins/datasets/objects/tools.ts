@@ -18,6 +18,10 @@
 export { whitenBackground } from "./background.ts";
 export { openCvOf } from "./cameras.ts";
 export { type Mask, type PixelBox, pixelsOf } from "./labels/mask.ts";
+export { joined, outlinesOf, type Polygon, polygonsOf } from "./labels/outlines.ts";
+export { type Keypoint, type Skeleton, skeletonOf } from "./keypoints/figures.ts";
+export { type Sighting, sightsOf } from "./labels/sight.ts";
+export { colorOf, maskMark, masksIn, recordsIn } from "./sketch.ts";
 export {
   describe,
   type Description,

@@ -106,7 +106,7 @@ function materialOf(piece: Piece, textureCount: number): AssetMaterial {
   return { ...material, values: { _Smoothness: 0.2 }, textures: { _MainTex: { image: piece.part } } };
 }
 
-export function parsePly(bytes: Uint8Array, context: LoadContext): AssetData {
+export async function parsePly(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
   const text = new Scanner(bytes);
   const header = readPlyHeader(text, context.limits);
   const tables = readBody(bytes, text, header, WANTED, context);
@@ -120,8 +120,14 @@ export function parsePly(bytes: Uint8Array, context: LoadContext): AssetData {
   // MeshLab writes "<this>" for the file's own name, so that the two can be renamed together.
   const textures = header.textures.map((uri) => uri.replace(/<this>/gi, () => parse(context.name).name));
   const pieces = readMeshes(positions, tables, textures.length, context);
+  const [, number] = context.name.match(/(?:^|\/)obj_(\d{6})\.ply$/i) ?? [];
+  const bop = number && await (await import("./bop_model.ts")).bopExtras(context, Number(number), textures);
   return {
-    nodes: [{ position: origin, parts: pieces.map((_, index) => ({ mesh: index, material: index })) }],
+    nodes: [{
+      position: origin,
+      ...bop && { extras: { bop } },
+      parts: pieces.map((_, index) => ({ mesh: index, material: index })),
+    }],
     meshes: pieces.map(({ mesh }) => mesh),
     hasNoUnit: true,
     materials: pieces.map((piece) => materialOf(piece, textures.length)),

@@ -3,8 +3,10 @@ import {
   Environment,
   euler,
   type FramePlace,
+  joinFrame,
   Light,
   Material,
+  numberedViews,
   Shader,
   type Shot,
   STUDIOS,
@@ -61,7 +63,12 @@ export class Surroundings implements Disposable {
     // A view keeps its surroundings while an animation plays. Without one, each frame may be a scene of its own.
     const isPerView = Object.keys(frameLayout.views).length > 0 &&
       (shot.animation !== null || shot.plan.span !== undefined);
-    const keyOf = ({ frame, view }: FramePlace): number => randomPer === "model" ? 0 : isPerView ? view : frame;
+    // The cameras of a rig see one world.
+    const apart = shot.plan.isGiven ? {} : numberedViews(frameLayout.views);
+    function keyOf({ moment, views }: FramePlace): number {
+      const scene = shot.episode?.(Math.round(moment)) ?? (isPerView ? 0 : moment);
+      return randomPer === "model" ? 0 : joinFrame(apart, { moment: scene, views });
+    }
     const each = (name: string, change: Change): void =>
       shot.eachFrame((_, place) => change(shot.random(name, keyOf(place))));
     if (randomLight) each("light", this.#lighting(shot));

@@ -9,9 +9,11 @@ import {
   transformPoint,
   type Vec3,
 } from "../../../../plugin.ts";
+import { figures, type Keypoint, sightKeypoints } from "../keypoints/figures.ts";
 import { labelsOf, type SceneObject } from "../objects.ts";
 import { type Mask, maskOf } from "./mask.ts";
 import { isShown, scaledBox, type Shape, shapeOf, splitTransform } from "./shape.ts";
+import { sightsOf } from "./sight.ts";
 import { drawSilhouette, type Silhouette } from "./silhouette.ts";
 
 /** An object that the scene shows in a frame, in view or not. */
@@ -32,6 +34,8 @@ export interface Placed {
 export interface Labelled extends Placed, Silhouette {
   /** What nothing hides of it. */
   visible: Mask;
+  /** In the order of its class's, if the job asks for any. */
+  keypoints?: Keypoint[];
 }
 
 /** A frame's objects, as they were when it was posed. */
@@ -56,10 +60,17 @@ async function observeOnce(frame: PosedFrame, draw: DrawExtra): Promise<Observed
     const shape = shapeOf(object.node);
     return { object, shape, pose: multiply(toCamera, rigid), scaling, box: scaledBox(object.node, shape, scaling) };
   }).filter(({ shape }) => !shape.box.isEmpty);
+  const figure = figures.get(shot.scene);
+  const sight = sightsOf(frame);
+  const sighted = figure &&
+    placed.map(({ object, box }) => sightKeypoints(figure, object, Math.max(...box.size), sight));
+  const measuring = figure && draw({ passes: ["depth"] });
+  measuring?.catch(() => {}); // It is awaited after the silhouettes.
   const silhouettes = await Promise.all(placed.map(({ object, shape, pose, box }) => {
     const corners = shape.bounded ? box.corners.map((corner) => moved(corner, pose)) : undefined;
     return drawSilhouette(frame, object, corners, draw);
   }));
+  const { depth } = await measuring ?? {};
   const whole = { x: 0, y: 0, width: size[0], height: size[1] };
   let labelled: Labelled[] | undefined;
   return {
@@ -68,7 +79,8 @@ async function observeOnce(frame: PosedFrame, draw: DrawExtra): Promise<Observed
       labelled ??= placed.flatMap((each, index) => {
         const silhouette = silhouettes[index];
         if (!silhouette) return [];
-        return { ...each, ...silhouette, visible: maskOf(ids, whole, silhouette.region, each.object.ids, size) };
+        const visible = maskOf(ids, whole, silhouette.region, each.object.ids, size);
+        return { ...each, ...silhouette, visible, keypoints: sighted?.[index]({ id: ids, depth: depth! }) };
       }),
   };
 }
@@ -110,10 +122,12 @@ export interface Description {
   scale: number[];
   /** Around it, along its own axes, with the centre in the camera's. */
   box3d: { center: Vec3; size: Vec3 };
+  /** In the order of its class's, if the job asks for any. */
+  keypoints?: Keypoint[];
 }
 
 /** An object's labels as JSON. */
-export function describe({ object, box, pose, scaling, visible, amodal, full }: Labelled): Description {
+export function describe({ object, box, pose, scaling, visible, amodal, full, keypoints }: Labelled): Description {
   return {
     id: object.id,
     class: object.classId,
@@ -128,5 +142,6 @@ export function describe({ object, box, pose, scaling, visible, amodal, full }: 
     t: pose.slice(12, 15),
     scale: [scaling[0], scaling[5], scaling[10]],
     box3d: { center: moved(box.center, pose), size: box.size },
+    keypoints,
   };
 }

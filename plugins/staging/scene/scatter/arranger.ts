@@ -1,16 +1,22 @@
 // Picks the models of each arrangement, and finds where they lie. Nothing here changes what the scene shows.
 import { Box, drawnParts, invalid, invert, Node, type Shot, toVec3, type Vec3, vec3 } from "../../../../plugin.ts";
-import { dropAll, type Ground } from "./drop.ts";
+import { dropAll } from "./drop.ts";
+import { Flight } from "./flight.ts";
+import { hollowPieces } from "./hollows.ts";
 import { type Hull, hullOf } from "./hulls.ts";
 import type { Copy, Plan } from "./plan.ts";
 import { endsOf, sample, wholeIn } from "./ranges.ts";
 import type { Rest } from "./rest.ts";
 import { surfaceOf } from "./surface.ts";
+import type { Ground } from "./world.ts";
 
 /** Flow and motion blur look at the frames beside one. */
 const MOST_KEPT = 4;
 /** The area that a model gets by default, over the square of its diagonal. */
 const ROOM = { any: 0.6, upright: 0.9 };
+
+/** How many times further the ground reaches for what may roll away. */
+const MOVING_REACH = 8;
 
 export interface Lying extends Rest {
   node: Node;
@@ -24,6 +30,8 @@ export interface Arrangement {
   /** The corners of the hulls of the objects, or of the distractors where there are no objects. */
   points: Vec3[];
   box: Box;
+  /** Where the scatter has a motion: how each of `lying` moves. They lie as it leaves them. */
+  flight?: Flight;
 }
 
 const copyOf = (node: Node): Copy => node.extras!.copy as Copy;
@@ -38,9 +46,12 @@ export class Arranger {
   readonly #plan: Plan;
   readonly #hulls = new Map<string, Hull>();
   readonly #kept = new Map<number, Arrangement>();
+  readonly #seconds: number;
   #warned = false;
 
-  constructor(shot: Shot, node: Node) {
+  /** A motion is worked out for `seconds`. */
+  constructor(shot: Shot, node: Node, seconds: number) {
+    this.#seconds = seconds;
     this.#shot = shot;
     this.#node = node;
     this.#plan = node.extras!.scatter as Plan;
@@ -64,7 +75,7 @@ export class Arranger {
     );
     const area = endsOf(given ?? unit * Math.sqrt(room || 1)).map((side) => side / unit / 2);
     const longest = diagonals.flat().reduce((most, length) => Math.max(most, length), 1);
-    const reach = area.map((half) => half + 1.5 * longest);
+    const reach = area.map((half) => (this.#plan.motion ? MOVING_REACH : 1) * (half + 1.5 * longest));
 
     const hidden = [this.#node, input].filter((node) => node?.visible) as Node[];
     for (const node of hidden) node.visible = false;
@@ -82,23 +93,32 @@ export class Arranger {
   }
 
   #arrange(index: number): Arrangement {
-    const { kinds, unit } = this.#plan;
+    const { kinds, unit, motion } = this.#plan;
     const random = this.#shot.random("scatter", index);
     const picked = kinds.flatMap(({ count, orientation }, kind) =>
       sample(this.copies[kind], wholeIn(count, random), random)
         .map((node) => ({ node, kind, hull: this.#hullOf(node, kind), upright: orientation === "upright" }))
     );
-    const rests = dropAll(this.ground, picked, random);
+    const flight = motion && new Flight(this.ground, picked, motion, unit, this.#seconds, random);
+    const restsAt = (time: number): Rest[] =>
+      picked.map((_, at) => flight!.stateOf(at, time))
+        .map(({ position, rotation }) => ({ position: toVec3(position.map((value) => value / unit)), rotation }));
+    const rests = flight ? restsAt(this.#seconds) : dropAll(this.ground, picked, random);
     const placed = picked.flatMap((each, at) => rests[at] ? { ...each, ...rests[at] } : []);
     if (placed.length < picked.length) this.#fallShort(placed.length, picked.length, index);
 
-    const objects = placed.filter(({ kind }) => kind === 0);
-    const { obstacle } = this.ground;
+    const { obstacle, area } = this.ground;
+    // The camera holds where they start from, and those that stay near.
+    const isNear = ({ position: [x, y, z] }: Rest): boolean => Math.hypot(x, Math.min(y, 0), z) < 2 * Math.max(...area);
+    const framed = flight
+      ? [...placed.filter(isNear), ...restsAt(0).map((rest, at) => ({ ...picked[at], ...rest }))]
+      : placed;
+    const objects = framed.filter(({ kind }) => kind === 0);
     const held = obstacle
       ? [{ hull: obstacle, position: [0, 0, 0], rotation: [0, 0, 0, 1] }]
       : objects[0]
       ? objects
-      : placed;
+      : framed;
     const points = held.flatMap(({ hull: { points }, position, rotation }) =>
       Array.from({ length: points.length / 3 }, (_, corner) => {
         const turned = vec3.transformQuat([0, 0, 0], points.subarray(3 * corner), rotation);
@@ -109,7 +129,7 @@ export class Arranger {
     const lying = placed.map(({ node, kind, position, rotation }) => (
       { node, kind, rotation, position: toVec3(position.map((value) => unit * value)) }
     ));
-    return { lying, points, box: Box.around(points.flat()) };
+    return { lying, points, box: Box.around(points.flat()), flight };
   }
 
   #fallShort(placed: number, wanted: number, index: number): void {
@@ -127,8 +147,9 @@ export class Arranger {
     return this.#hulls.getOrInsertComputed(`${kind} ${copyOf(copy).file}`, () => {
       const model = new Node({ scale: 1 / this.#plan.unit }).add(copy.children[0]);
       const hull = hullOf(model);
+      const pieces = hollowPieces(model, hull.points);
       copy.add(model);
-      return hull;
+      return { ...hull, pieces };
     });
   }
 }

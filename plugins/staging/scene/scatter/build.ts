@@ -64,7 +64,7 @@ function showInGrid(built: Built[]): void {
 }
 
 export function buildScatter(actor: Actor, object: Scattered): void {
-  const { name = "scatter", position, rotation, area, height, floor, floorMaterial, lights, camera } = object;
+  const { name = "scatter", position, rotation, area, height, floor, floorMaterial, lights, camera, motion } = object;
   const objects = buildKind(actor, object.kinds[0]);
   const unit = medianOf(objects.sizes);
   const all = [objects, ...object.kinds.slice(1).map((kind) => buildKind(actor, kind, unit))];
@@ -79,7 +79,7 @@ export function buildScatter(actor: Actor, object: Scattered): void {
 
   const kinds = object.kinds.map(({ count, orientation, material }) => ({ count, orientation, material }));
   const textures = actor.revive<unknown>(object.pictures) as Plan["textures"];
-  const scatter: Plan = { kinds, unit, area, height, floor, floorMaterial, lights, camera, textures };
+  const scatter: Plan = { kinds, unit, area, height, floor, floorMaterial, lights, camera, motion, textures };
   node.extras = { scatter };
   place(actor, node, { position, rotation });
 }

@@ -38,12 +38,13 @@ export interface CameraSetting {
   calibrated?: number;
 }
 
-/** `toWorld` is from the scatter's own space. */
+/** `toWorld` is from the scatter's own space, and `time` is in seconds from the start of a motion. */
 export function randomCamera(
   { points, box: { center, size } }: Arrangement,
   toWorld: Matrix,
   { given, job, picture: [width, height], calibrated }: CameraSetting,
   random: Random,
+  time: number,
 ): Camera {
   const wishes = job as unknown as Wishes;
   const { margin = 0.02 } = wishes;
@@ -71,7 +72,14 @@ export function randomCamera(
     return Math.max(least, wishes.orthographic ? Math.max(aside, 2 * z) : aside + z);
   }, 0);
   const distance = ranges.distance === undefined ? fitted : scale * numberIn(ranges.distance, random);
-  const position = toVec3(vec3.scaleAndAdd([0, 0, 0], aim, back, distance));
+  const vertical = vec3.normalize([0, 0, 0], toWorld.slice(4, 7));
+  const orbit = quat.setAxisAngle(
+    [0, 0, 0, 1],
+    vertical,
+    time * numberIn(given.orbit ?? 0, random) * RADIANS_PER_DEGREE,
+  );
+  const position = toVec3(vec3.scaleAndAdd([0, 0, 0], aim, vec3.transformQuat(back, back, orbit), distance));
+  quat.multiply(rotation, orbit, rotation);
   const lens = wishes.orthographic ? { height: 2 * distance * opening } : { fov };
   return new Camera({ position, rotation: toQuaternion(rotation), ...lens });
 }

@@ -6,7 +6,7 @@ import type { Copy } from "./plan.ts";
 /** They would frame the whole floor, and from below too. */
 const OTHER_CAMERAS = ["elevationRange", "azimuthRange", "fovRange", "radius", "frameBox"];
 
-export function checkJob({ model, stage }: Shot, job: JobValues, hasCamera: boolean): void {
+export function checkJob({ model, stage }: Shot, job: JobValues, hasCamera: boolean, moves: boolean): void {
   const { views, moments, clock, cameras } = job.frameLayout;
   if (cameras === "moving") {
     refuse(
@@ -14,8 +14,14 @@ export function checkJob({ model, stage }: Shot, job: JobValues, hasCamera: bool
     );
   }
   const isOneScene = Object.keys(views).length > 0 && clock === "stopped";
-  if (!isOneScene && job.pass.some((name) => name.includes("flow"))) {
-    refuse("a scatter is new in each frame, so it has flow only between `views` with no `frames`");
+  const isNew = !isOneScene && !moves;
+  const wanted = job.pass.some((name) => name.includes("flow"))
+    ? "flow"
+    : [job.dataset].flat().includes("tracks") && "tracks";
+  if (isNew && wanted) {
+    refuse(
+      `a scatter is new in each frame, so it has ${wanted} only with a "motion", or between \`views\` with no \`frames\``,
+    );
   }
   const isLone = moments === 1 || (moments === undefined && cameras === "one");
   if (!isLone && [job.dataset].flat().includes("colmap")) {

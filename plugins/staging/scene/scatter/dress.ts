@@ -1,17 +1,20 @@
 // Has a shot show another arrangement in each frame.
-import { invalid, type JobValues, Light, type Node, type Shot } from "../../../../plugin.ts";
+import { type FramePlace, invalid, type JobValues, Light, type Node, type Shot } from "../../../../plugin.ts";
 import { Arranger } from "./arranger.ts";
 import { randomCamera } from "./camera.ts";
 import { checkJob, checkTraceable } from "./checks.ts";
+import { type State, USUAL_SECONDS } from "./flight.ts";
+import { layFloor } from "./floor.ts";
 import { addLights } from "./lights.ts";
 import { Painter } from "./looks.ts";
-import { FLOOR_COLOR, type Plan } from "./plan.ts";
-import type { MaterialRanges } from "./schema.ts";
+import type { Plan } from "./plan.ts";
 
-/** How many times wider than the area the floor is, so that it fills the picture. */
-const FLOOR_SPAN = 16;
+interface Clock {
+  episode(moment: number): number;
+  timeOf(place: FramePlace): number;
+}
+
 const STUDIO_INTENSITY = 0.5;
-const USUAL_FLOOR: MaterialRanges = { color: { saturation: [0, 0.3], value: [0.3, 0.7] }, roughness: [0.5, 1] };
 
 /** The usual studio is meant to be the only light, and would wash the shadows out. */
 function dimStudio({ scene }: Shot, { env, envIntensity }: JobValues): void {
@@ -19,17 +22,17 @@ function dimStudio({ scene }: Shot, { env, envIntensity }: JobValues): void {
   scene.environment.intensity = STUDIO_INTENSITY;
 }
 
-/** Gives what paints the floor, unless the job's edits have done so. */
-function layFloor({ use }: Shot, floor: Node, plan: Plan, { ground }: Arranger): Painter | undefined {
-  floor.visible = ground.floor && plan.floor !== "hidden";
-  const side = 2 * Math.max(...ground.area, 1);
-  const span = Math.max(FLOOR_SPAN, 2 * Math.max(...ground.reach) / side);
-  floor.scale = span * side * plan.unit;
-  const { material } = floor;
-  const isPlain = material?.name === "floor" && !material.getTexture("_MainTex") &&
-    String(material.getColor("_Color")) === String(FLOOR_COLOR);
-  const ranges = plan.floorMaterial ?? (isPlain ? USUAL_FLOOR : undefined);
-  return ranges && use(new Painter(ranges, plan.textures.at(-1)!, span));
+/** Which scene a frame shows, and how many seconds into that scene's motion. */
+function clockOf({ motion }: Plan, { fps, frameLayout: { clock } }: JobValues): Clock {
+  if (!motion) return { episode: (moment) => moment, timeOf: () => 0 };
+  const frames = clock === "stopped" ? Infinity : Math.max(1, Math.round((motion.seconds ?? USUAL_SECONDS) * fps));
+  const episode = (moment: number): number => Math.floor(moment / frames);
+  return { episode, timeOf: ({ moment, time }) => time - (episode(moment) && episode(moment) * frames / fps) };
+}
+
+/** A camera exposes for light that chance has chosen, and leaves alone what a user has set. */
+function choosesLight({ lights }: Plan, isLit: boolean, job: JobValues): boolean {
+  return !isLit && lights?.intensity === undefined && job.envIntensity === undefined && job.lights === undefined;
 }
 
 export async function dressScatter(shot: Shot, job: JobValues, [node, another]: Node[]): Promise<void> {
@@ -44,17 +47,23 @@ export async function dressScatter(shot: Shot, job: JobValues, [node, another]: 
   const floor = node.children[kinds.length];
   const isClutter = !shot.model.walk().some((each) => each === node);
   const hasCamera = !isClutter || plan.camera !== undefined;
-  checkJob(shot, job, hasCamera);
-  const arranger = new Arranger(shot, node);
+  const { motion } = plan;
+  const { episode, timeOf } = clockOf(plan, job);
+  const start = job.time as number | undefined ?? 0;
+  const seconds = motion?.seconds ?? USUAL_SECONDS;
+  checkJob(shot, job, hasCamera, motion !== undefined);
+  // Flow looks a frame beyond the last.
+  const arranger = new Arranger(shot, node, Math.max(0, start) + seconds + 1 / job.fps);
   if (job.engine === "path") checkTraceable(arranger.copies.flat());
   await arranger.survey(isClutter ? shot.model : undefined);
 
   const painters = kinds.map(({ material }, kind) => material && shot.use(new Painter(material, plan.textures[kind])));
-  const floorPainter = layFloor(shot, floor, plan, arranger);
+  const showFloor = layFloor(shot, floor, plan, arranger.ground);
   const hasFloor = floor.visible;
   const isLit = scene.walk().some((each) => each instanceof Light);
   const setLights = addLights(node, plan.lights ?? (isLit ? { count: 0 } : {}), job.lights as number ?? 1);
   if (node.children.at(-1) instanceof Light) dimStudio(shot, job);
+  node.extras = { ...node.extras, isMetered: choosesLight(plan, isLit, job) };
 
   let shown: { index?: number; nodes: readonly Node[] } = {
     nodes: kinds.flatMap((_, kind) => node.children[kind].children),
@@ -68,18 +77,35 @@ export async function dressScatter(shot: Shot, job: JobValues, [node, another]: 
       painters[kind]?.paint(node, random);
       Object.assign(node, { visible: true, position, rotation });
     }
-    floorPainter?.paint(floor, shot.random("scatter floor", index));
     setLights(box, shot.random("scatter lights", index));
     shown = { index, nodes: lying.map(({ node }) => node) };
+  }
+
+  const states = new Map<Node, State>();
+  function move(index: number, time: number): void {
+    const { lying, flight } = arranger.get(index);
+    states.clear();
+    for (const [at, { node }] of flight ? lying.entries() : []) {
+      const { position, rotation } = states.getOrInsert(node, flight!.stateOf(at, time));
+      Object.assign(node, { position, rotation });
+    }
   }
 
   // What measures the scene before it is drawn sees the first arrangement, on every shard. An angle frames no floor.
   show(0);
   floor.visible &&= job.angle === undefined;
-  shot.eachFrame((_, { moment }) => {
-    show(moment);
-    floor.visible = hasFloor;
+  shot.episode = episode;
+  shot.eachFrame((_, place) => {
+    const index = episode(place.moment);
+    show(index);
+    move(index, timeOf(place));
+    showFloor(index);
   });
+  if (motion) {
+    const { describeMotion } = await import("./velocities.ts");
+    Object.assign(shot, { isAnimated: true, duration: seconds });
+    shot.frameNotes.motion = () => describeMotion(scene, node, states);
+  }
   // A hidden floor needs a ground shadow under every arrangement, and a shown one none.
   if (hasFloor) shot.ground = null;
   else if (arranger.ground.floor && shot.ground !== null) {
@@ -87,6 +113,9 @@ export async function dressScatter(shot: Shot, job: JobValues, [node, another]: 
   }
   if (!hasCamera) return;
   const setting = { given: plan.camera ?? {}, job, picture: shot.size, calibrated: shot.view.fov };
-  shot.camera = (frame, { moment }) =>
-    randomCamera(arranger.get(moment), node.worldMatrix, setting, shot.random("scatter camera", frame));
+  shot.camera = (frame, place) => {
+    const index = episode(place.moment);
+    const random = shot.random("scatter camera", ...motion ? [index, place.view] : [frame]);
+    return randomCamera(arranger.get(index), node.worldMatrix, setting, random, timeOf(place));
+  };
 }

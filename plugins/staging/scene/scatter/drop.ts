@@ -1,80 +1,38 @@
 // Drops shapes on a surface, and lets them come to rest. Lengths are in units, so that a usual shape is 1 long.
-import { type Hull, HULL_ERROR } from "./hulls.ts";
 import { type Random, turnOf } from "./ranges.ts";
 import { RAPIER } from "./rapier.ts";
 import { type Dropped, type Rest, restOf, runToRest, type Shape } from "./rest.ts";
-import type { Surface } from "./surface.ts";
+import { type Ground, NOWHERE, World } from "./world.ts";
 
-export interface Ground {
-  surface?: Surface;
-  /** Whether a plane lies at the height of 0. */
-  floor: boolean;
-  /** What shapes must keep clear of. */
-  obstacle?: Hull;
-  /** Half the width and the depth of the area. */
-  area: number[];
-  /** The same, of the region beyond which there is nothing. */
-  reach: number[];
-  /** That shapes fall from, unless others are in the way. */
-  height: number;
-}
-
-const GRAVITY = 25;
 /** How far a hull at rest may lie within another, and from the nearest. */
 const DEEPEST = 0.003;
 const WIDEST = 0.006;
-const EXTRA_INERTIA = 0.05;
 const GAP = 0.02;
 /** Spots that are tried for a shape. It lies on others only where these find no room. */
 const SPOTS = { any: 8, upright: 200 };
 const MOST_DROPS = 8;
 const DOWN = { x: 0, y: -1, z: 0 };
-const NOWHERE = { x: 0, y: 0, z: 0 };
 const FAR = 1e6;
 
-class Pile implements Disposable {
+class Pile extends World {
   readonly dropped = new Map<Shape, Dropped>();
-  readonly #world = new RAPIER.World({ x: 0, y: -GRAVITY, z: 0 });
-  readonly #surfaces: RAPIER.Collider[] = [];
-  readonly #obstacles: RAPIER.Collider[] = [];
 
   constructor(readonly ground: Ground, readonly random: Random) {
-    const { ColliderDesc, TriMeshFlags } = RAPIER;
-    const { surface, floor, obstacle, reach: [x, z] } = ground;
-    const fixed = (shape: RAPIER.ColliderDesc): RAPIER.Collider => this.#world.createCollider(shape.setFriction(0.8));
-    Object.assign(this.#world.integrationParameters, {
-      normalizedAllowedLinearError: 2e-4,
-      normalizedPredictionDistance: 0.05,
-      contact_natural_frequency: 60,
-    });
-    if (floor) this.#surfaces.push(fixed(ColliderDesc.cuboid(x, 1, z).setTranslation(0, -1, 0)));
-    if (surface) {
-      const { vertices, indices } = surface;
-      this.#surfaces.push(fixed(ColliderDesc.trimesh(vertices, indices, TriMeshFlags.FIX_INTERNAL_EDGES_TWO_SIDED)));
-    }
-    if (obstacle) this.#obstacles.push(fixed(ColliderDesc.convexHull(obstacle.points)!));
+    super(ground);
   }
 
   /** Lowers a shape until it nearly touches something, at the best of some spots. */
   drop(shape: Shape): void {
-    const { points, radius } = shape.hull;
+    const { radius } = shape.hull;
     const { ground: { area, height }, random } = this;
-    const body = this.#world.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setCanSleep(false).setSoftCcdPrediction(1));
-    // Mass by length and not by volume, since a solver lets the heavy sink into the light.
-    const form = RAPIER.ColliderDesc.convexHull(points)!.setMass(radius).setFriction(0.8).setContactSkin(
-      HULL_ERROR / 2,
-    );
-    const collider = this.#world.createCollider(form, body);
-    // A needle has next to no inertia about its length, and would never stop spinning.
-    const inertia = EXTRA_INERTIA * radius ** 3;
-    body.setAdditionalMassProperties(0, NOWHERE, { x: inertia, y: inertia, z: inertia }, { ...NOWHERE, w: 1 }, true);
+    const { body, collider } = this.add(shape.hull);
     let best: { at: RAPIER.Vector; turn: RAPIER.Rotation; level: number; lift: number } | undefined;
     for (let spot = 0; spot < SPOTS[shape.upright ? "upright" : "any"] && best?.lift !== 0; spot++) {
       // It keeps within a wide area, and to the middle of a narrow one.
       const [x, z] = area.map((half) => (2 * random() - 1) * Math.max(half - 0.7 * radius, half / 4));
       const [qx, qy, qz, w] = turnOf(shape.upright, random);
       const turn = { x: qx, y: qy, z: qz, w };
-      const level = Math.max(...this.#surfaces.map((surface) => this.#levelOf(surface, x, z)));
+      const level = Math.max(...this.surfaces.map((surface) => this.#levelOf(surface, x, z)));
       if (level === -Infinity) continue;
       const near = [...this.dropped.values()].filter(({ body, shape: { hull } }) =>
         (body.translation().x - x) ** 2 + (body.translation().z - z) ** 2 < (radius + hull.radius) ** 2
@@ -89,34 +47,30 @@ class Pile implements Disposable {
         return from - Math.min(...falls.map((fall) => fall ?? Infinity));
       };
       const start = top + radius + 2 * GAP;
-      const onSurface = landing(start, this.#surfaces);
-      if (onSurface === start || onSurface === -Infinity || landing(start, this.#obstacles) > onSurface) continue;
+      const onSurface = landing(start, this.surfaces);
+      if (onSurface === start || onSurface === -Infinity || landing(start, this.obstacles) > onSurface) continue;
       const y = Math.max(onSurface, landing(start, near.map(({ collider }) => collider)));
       const lift = y - onSurface;
       if (shape.upright ? lift === 0 : lift < (best?.lift ?? Infinity)) best = { at: { x, y, z }, turn, level, lift };
     }
-    if (!best) return this.#world.removeRigidBody(body);
+    if (!best) return this.physics.removeRigidBody(body);
     body.setTranslation(best.at, true);
     body.setRotation(best.turn, true);
-    this.#world.propagateModifiedBodyPositionsToColliders();
+    this.physics.propagateModifiedBodyPositionsToColliders();
     this.dropped.set(shape, { shape, body, collider, level: best.level });
   }
 
   /** Runs until all is still. Then takes away what moves or lies wrongly, and says whether all was well. */
   settle(): boolean {
     const before = this.dropped.size;
-    for (const each of runToRest(this.#world, this.dropped, (each) => this.#hasLeft(each) && this.#remove(each))) {
+    for (const each of runToRest(this.physics, this.dropped, (each) => this.#hasLeft(each) && this.#remove(each))) {
       this.#remove(each);
     }
     for (const each of [...this.dropped.values()].reverse()) {
-      const gap = gapOf(each, [...this.#surfaces, ...this.dropped.values().map(({ collider }) => collider)]);
-      if (gap < -DEEPEST || gap > WIDEST || gapOf(each, this.#obstacles) < GAP) this.#remove(each);
+      const gap = gapOf(each, [...this.surfaces, ...this.dropped.values().map(({ collider }) => collider)]);
+      if (gap < -DEEPEST || gap > WIDEST || gapOf(each, this.obstacles) < GAP) this.#remove(each);
     }
     return this.dropped.size === before;
-  }
-
-  [Symbol.dispose](): void {
-    this.#world.free();
   }
 
   #levelOf(surface: RAPIER.Collider, x: number, z: number): number {
@@ -133,7 +87,7 @@ class Pile implements Disposable {
   }
 
   #remove({ shape, body }: Dropped): void {
-    if (this.dropped.delete(shape)) this.#world.removeRigidBody(body);
+    if (this.dropped.delete(shape)) this.physics.removeRigidBody(body);
   }
 }
 

@@ -15,9 +15,14 @@ export interface Hull {
   points: Float32Array;
   /** Of a ball about that origin that holds it. */
   radius: number;
+  /** Of a hollow model: the corners of the convex pieces that collide in its place. */
+  pieces?: Float32Array[];
 }
 
-const pointAt = (points: ArrayLike<number>, at: number): Point => [points[at], points[at + 1], points[at + 2]];
+/** Its outward normal, and its distance from the origin along that. */
+export type Face = [Point, number];
+
+export const pointAt = (points: ArrayLike<number>, at: number): Point => [points[at], points[at + 1], points[at + 2]];
 const minus = (a: Point, b: Point): Point => vec3.subtract([0, 0, 0], a, b) as Point;
 const across = (a: Point, b: Point): Point => vec3.normalize([0, 0, 0], vec3.cross([0, 0, 0], a, b)) as Point;
 
@@ -58,8 +63,8 @@ function thickened(points: number[], axes: Point[], thickness: number): number[]
 }
 
 /** The hull of some points: its corners, and the outward normal and the distance of each face. */
-function wrap(points: Point[]): { corners: Float32Array; faces: [Point, number][] } {
-  const raw = new RAPIER.ConvexPolyhedron(Float32Array.from(points.flat())).intoRaw();
+function wrap(points: Float32Array): { corners: Float32Array; faces: Face[] } {
+  const raw = new RAPIER.ConvexPolyhedron(points).intoRaw();
   const { vertices: corners, indices } = RAPIER.Shape.fromRawShape(raw) as RAPIER.ConvexPolyhedron;
   const faces = Array.from({ length: indices!.length / 3 }, (_, face): [Point, number] => {
     const [a, b, c] = [0, 1, 2].map((corner) => pointAt(corners, 3 * indices![3 * face + corner]));
@@ -68,6 +73,9 @@ function wrap(points: Point[]): { corners: Float32Array; faces: [Point, number][
   });
   return { corners, faces };
 }
+
+export const facesOf = (corners: Float32Array): Face[] =>
+  wrap(corners).faces.filter(([normal]) => normal.some(Boolean));
 
 function furthestDot(points: Float32Array, [x, y, z]: Point): number {
   let most = -Infinity;
@@ -89,7 +97,7 @@ function coarseHull(all: number[], axes: Point[], error: number): Float32Array {
     choose(furthestBy(all, (point) => vec3.dot(point, direction)));
   }
   for (let round = 0, points = all;; round++) {
-    const { corners, faces } = wrap([...chosen.values()]);
+    const { corners, faces } = wrap(Float32Array.from([...chosen.values()].flat()));
     const beyond = new Uint8Array(points.length / 3);
     for (const [[x, y, z], distance] of faces) {
       let best = -1;
@@ -109,12 +117,16 @@ function coarseHull(all: number[], axes: Point[], error: number): Float32Array {
   }
 }
 
+/** The corners of the hull of some points of a model, whose longest side is `size`. */
+export function hullAround(points: number[], size: number, coarseness = 1): Float32Array {
+  const axes = axesOf(points);
+  return coarseHull(thickened(points, axes, LEAST_THICKNESS * size), axes, coarseness * HULL_ERROR * Math.min(size, 1));
+}
+
 /** Of what a node shows as it is now posed. */
 export function hullOf(node: Node, toUnits: Matrix = identity()): Hull {
   const points: number[] = [];
   forEachVertex(node, (x, y, z) => points.push(...vec3.transformMat4([0, 0, 0], [x, y, z], toUnits)));
-  const axes = axesOf(points);
-  const size = Math.max(...Box.around(points).size) || 1;
-  const corners = coarseHull(thickened(points, axes, LEAST_THICKNESS * size), axes, HULL_ERROR * Math.min(size, 1));
+  const corners = hullAround(points, Math.max(...Box.around(points).size) || 1);
   return { points: corners, radius: vec3.length(furthestBy([...corners], (point) => vec3.squaredLength(point))) };
 }

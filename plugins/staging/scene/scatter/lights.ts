@@ -1,5 +1,5 @@
 // A scatter's random lights.
-import { type Box, euler, Light, type Node, vec3 } from "../../../../plugin.ts";
+import { type Box, euler, Light, type Node, RADIANS_PER_DEGREE, vec3 } from "../../../../plugin.ts";
 import { colorIn, directionOf, endsOf, numberIn, type Random, wholeIn } from "./ranges.ts";
 import type { LightRanges } from "./schema.ts";
 
@@ -9,6 +9,7 @@ const USUAL = {
   azimuth: [0, 360],
   elevation: [30, 70],
   intensity: [2, 4],
+  size: [4, 24],
   color: ["#ffe3c4", "#e4edff"],
 } satisfies LightRanges;
 
@@ -30,7 +31,9 @@ export function addLights(parent: Node, given: LightRanges, factor: number): (bo
       const azimuth = numberIn(ranges.azimuth, random);
       const elevation = numberIn(ranges.elevation, random);
       const distance = numberIn(ranges.distance ?? [1.5 * extent, 3 * extent], random);
+      const degrees = numberIn(ranges.size, random);
       Object.assign(light, {
+        size: kind === "directional" ? degrees : scale * distance * degrees * RADIANS_PER_DEGREE,
         visible: index < count,
         position: vec3.scaleAndAdd([0, 0, 0], center, directionOf(azimuth, elevation), distance),
         rotation: euler(-elevation, azimuth, 0),

@@ -8,7 +8,7 @@ import type { KindSettings, ScatterSettings } from "./schema.ts";
  * copy, and then the floor.
  */
 export interface Plan
-  extends Pick<ScatterSettings, "area" | "height" | "floor" | "floorMaterial" | "lights" | "camera"> {
+  extends Pick<ScatterSettings, "area" | "height" | "floor" | "floorMaterial" | "lights" | "camera" | "motion"> {
   /** The objects, then any distractors. */
   kinds: Kind[];
   /** The longest side of the middling object. Tolerances are parts of it. */
@@ -27,5 +27,9 @@ export interface Copy {
   /** Of that box. */
   size: number[];
 }
+
+/** The names of the generators of the usual floors. */
+export const FLOOR_PATTERNS: readonly string[] = ["planks", "tiles", "concrete", "terrazzo", "cloth"]
+  .flatMap((kind) => [0, 1, 2].map((variant) => `floor/${kind}/${variant}`));
 
 export const FLOOR_COLOR = [0.375, 0.375, 0.375, 1] as const;

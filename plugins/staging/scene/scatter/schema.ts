@@ -57,6 +57,7 @@ const lights = strict({
   elevation: within(-90, 90),
   distance: length,
   intensity: within(0, 1e6).describe("Lux at the objects, from all these lights together."),
+  size: within(0, 60).describe("The degrees that each spans, which soften its shadows."),
   color,
 });
 
@@ -66,7 +67,18 @@ const camera = strict({
   distance: length.describe("From what it aims at. By default it just holds the objects."),
   fov: within(1, 170),
   roll: degrees,
+  orbit: degrees.describe("Degrees a second that it goes round, while a motion plays."),
   jitter: z.number().min(0).max(10).optional().describe("How far its aim strays, as a part of the objects' extent."),
+});
+
+const motion = strict({
+  type: z.enum(["fall", "throw"]),
+  seconds: z.number().positive().max(60).optional().describe("Of each clip; 2 by default."),
+  height: within(0, 1e9).describe("From which each starts, above the scatter's own height."),
+  speed: within(0, 1e9).describe("At its start: downwards, or for a throw towards the middle."),
+  spin: within(0, 1000).describe("At its start, in radians a second."),
+  bounce: within(0, 0.5).describe("The part of its speed that each keeps when it hits the ground."),
+  gravity: positive.optional().describe("9.81 by default, or 9810 for models of over 10 units."),
 });
 
 export const SCATTER = {
@@ -79,6 +91,7 @@ export const SCATTER = {
   floorMaterial: material.optional(),
   lights: lights.optional(),
   camera: camera.optional(),
+  motion: motion.optional().describe("Films the models as they fall or are thrown."),
 };
 
 export type ScatterSettings = z.output<z.ZodObject<typeof SCATTER>>;
@@ -86,4 +99,5 @@ export type KindSettings = z.output<typeof kind>;
 export type MaterialRanges = z.output<typeof material>;
 export type LightRanges = z.output<typeof lights>;
 export type CameraRanges = z.output<typeof camera>;
+export type MotionSettings = z.output<typeof motion>;
 export type ColorRange = NonNullable<z.output<typeof color>>;

@@ -22,7 +22,9 @@ export function chooseSizes(
   // By its name and not the seed, since a pose is of a model of one size, in the training set as in the test set.
   const lotOf = (file: string): number => parseInt(hash("sha256", file).slice(0, 8), 16) / 2 ** 32;
   if (size !== undefined) return files.map((file) => numberIn(size, () => lotOf(file)));
-  const isOdd = (side: number): boolean => Math.max(side / usual, usual / side) > MOST_RATIO;
+  // All of BOP's models are in millimetres, and must keep their sizes.
+  const areOfBop = files.every((file) => /(^|\/)obj_\d{6}\.ply$/i.test(file)) && usual === medianOf(own);
+  const isOdd = (side: number): boolean => !areOfBop && Math.max(side / usual, usual / side) > MOST_RATIO;
   const odd = files.filter((_, index) => isOdd(own[index]));
   if (odd.length > 0) {
     const more = odd.length > MOST_NAMED ? ` and ${odd.length - MOST_NAMED} more` : "";

@@ -1,0 +1,26 @@
+// Draws the masks that annotations.json holds, for a report.
+import type { Mark, Sketch } from "../../../plugin.ts";
+import { colorOf, maskMark, recordsIn } from "../objects/tools.ts";
+
+interface Annotation {
+  image_id: number;
+  object_id: number;
+  segmentation: number[][] | { counts: number[] };
+}
+
+function markOf({ segmentation, object_id: id }: Annotation, { size }: Sketch): Mark {
+  if (!Array.isArray(segmentation)) return maskMark(segmentation.counts, size, id);
+  const lines = segmentation.map((flat) =>
+    Array.from({ length: flat.length / 2 }, (_, at) => flat.slice(2 * at, 2 * at + 2))
+  );
+  return { lines, color: colorOf(id), isFilled: true };
+}
+
+export async function* sketch(path: string, earlier: readonly Sketch[]): AsyncGenerator<Sketch> {
+  const byFrame = new Map(earlier.map((each) => [each.frame, each]));
+  const isWanted = (line: string): boolean => byFrame.has(Number(line.match(/^\{"id":\d+,"image_id":(\d+),/)?.[1]));
+  for await (const annotation of recordsIn<Annotation>(path, isWanted)) {
+    const base = byFrame.get(annotation.image_id)!;
+    yield { ...base, marks: [markOf(annotation, base)] };
+  }
+}
