@@ -15,6 +15,7 @@ import collada from "./formats/collada/mod.ts";
 import dds from "./formats/bitmaps/dds/mod.ts";
 import exr from "./formats/exr/mod.ts";
 import fbx from "./formats/fbx/mod.ts";
+import gcode from "./formats/gcode/mod.ts";
 import gltf from "./formats/gltf/mod.ts";
 import images from "./formats/images/mod.ts";
 import ktx2 from "./formats/ktx2/mod.ts";
@@ -91,6 +92,7 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   collada: collada(),
   usd: usd(),
   "3mf": threeMf(),
+  gcode: gcode(),
   cad: cad(),
   splats: splats(),
   "scene-file": sceneFile(),

@@ -11,7 +11,7 @@ const cad: () => Plugin = definePlugin(import.meta, () => ({
     }),
   load(assets) {
     assets.format(
-      [".step", ".stp"],
+      [".step", ".stp", ".stpz"],
       async (bytes, context) => (await import("./step.ts")).parseStep(bytes, context),
       (start) => /^\s*ISO-10303-21/.test(start),
     );

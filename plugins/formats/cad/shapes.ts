@@ -9,7 +9,7 @@ import {
   type MeshData,
   type Vec3,
 } from "../../../plugin.ts";
-import { allocate, buildSurfaces, CLAY, materialFor, recentre } from "../mesh_tools/mod.ts";
+import { allocate, buildSurfaces, CLAY, type Faces, materialFor, recentre } from "../mesh_tools/mod.ts";
 import type { OcctMesh } from "./occt.ts";
 
 /** Linear, with an alpha if it has one. */
@@ -68,9 +68,13 @@ export class Shapes {
       smoothing.fill(face + 1, first, last + 1);
       parts.fill(places.getOrInsertComputed(`${color}`, () => colors.push(color) - 1), first, last + 1);
     });
-    const pieces = count
-      ? buildSurfaces({ corners: { positions: { values, size: 3, indices } }, smoothing, parts }, context)
-      : [];
+    return this.add({ corners: { positions: { values, size: 3, indices } }, smoothing, parts }, colors, origin);
+  }
+
+  /** `colors` has one for each of the faces' parts. */
+  add(faces: Faces, colors: (Color | undefined)[], origin: Vec3): Shape {
+    const context = this.#context;
+    const pieces = faces.corners.positions.indices.length > 0 ? buildSurfaces(faces, context) : [];
     checkLimit(context.limits, "parts", this.#meshes.length + pieces.length);
     return {
       origin,

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import {
+  type Archive,
   type AssetData,
   type AssetNode,
   BacklotError,
@@ -13,9 +14,11 @@ import {
 import { addPlaced } from "../mesh_tools/mod.ts";
 import { type Color, type Shape, Shapes, toleranceFor } from "./shapes.ts";
 import { cutBodies, type Outline, outlineOf } from "./step_bodies.ts";
+import { unpackStep } from "./step_compressed.ts";
 import { StepFile } from "./step_file.ts";
 import { type Body, type Product, readProducts, type Use } from "./step_products.ts";
 import { readStyles, type Styles } from "./step_styles.ts";
+import { isTessellated, TessellatedBodies } from "./step_tessellated.ts";
 
 /** One of the files that an assembly is spread over. */
 interface Source {
@@ -23,6 +26,8 @@ interface Source {
   styles: Styles;
   roots: Product[];
   outlines: Outline[];
+  /** The bodies that come as triangles. */
+  tessellated: Body[];
   hasCurves: boolean;
 }
 
@@ -45,20 +50,29 @@ async function readSources(bytes: Uint8Array, context: LoadContext): Promise<Sou
     checkLimit(context.limits, "structureBytes", held += OUTLINE_BYTES_PER_ENTITY * result.entities.size);
     return result;
   };
-  const read = async (path: string, contents: Uint8Array): Promise<Source> => {
-    const file = new StepFile(contents, context.limits);
+  const read = async (path: string, contents: Uint8Array, outer?: Archive): Promise<Source> => {
+    const { text, inner } = unpackStep(contents, context.limits);
+    const archive = inner?.archive ?? outer;
+    const folder = posix.dirname(inner?.name ?? path);
+    const file = new StepFile(text, context.limits);
     const styles = readStyles(file);
     const { all, roots, hasCurves } = readProducts(file, styles);
     if (roots.length === 0 && all.length > 0) invalid("an assembly is a part of itself");
-    const source = { file, styles, roots, hasCurves, outlines: all.flatMap(({ bodies }) => bodies.map(outline)) };
+    const bodies = all.flatMap((product) => product.bodies);
+    const outlines = bodies.filter(({ item }) => !isTessellated(item)).map(outline);
+    const tessellated = bodies.filter(({ item }) => isTessellated(item));
+    const source = { file, styles, roots, hasCurves, outlines, tessellated };
     sources.set(path, source);
     for (const product of all) {
       const name = product.external?.replaceAll("\\", "/");
       if (!name) continue;
-      const other = /^(\/|\w+:)/.test(name) ? name : posix.join(posix.dirname(path), name);
-      const { roots } = sources.get(other) ?? await read(other, await context.read(other)).catch((error) => {
-        throw error instanceof BacklotError ? new BacklotError(error.code, `${quote(other)}: ${error.message}`) : error;
-      });
+      const other = /^(\/|\w+:)/.test(name) ? name : posix.join(folder, name);
+      const { roots } = sources.get(other) ??
+        await read(other, await context.read(other, archive), archive).catch((error) => {
+          throw error instanceof BacklotError
+            ? new BacklotError(error.code, `${quote(other)}: ${error.message}`)
+            : error;
+        });
       if (roots.length === 1) Object.assign(product, { ...roots[0], name: product.name });
       else product.uses = roots.map((root) => ({ product: root, matrix: identity() }));
     }
@@ -76,7 +90,7 @@ function measure(roots: Use[], outlines: Map<Body, Outline>, { limits }: LoadCon
     checkLimit(limits, "depth", depth);
     known.set(product, undefined);
     const extent = { box: new Box(), nodes: 1 + product.bodies.length, levels: 1 };
-    for (const body of product.bodies) extent.box.addBox(outlines.get(body)!.inner);
+    for (const body of product.bodies) extent.box.addBox(outlines.get(body)?.inner ?? new Box());
     for (const use of product.uses) {
       const { box, nodes, levels } = extentOf(use.product, depth + 1);
       extent.box.addBox(box, use.matrix);
@@ -102,6 +116,8 @@ export async function parseStep(bytes: Uint8Array, context: LoadContext): Promis
   const coarsenessOf = (outline: Outline): number => COARSENESS.find((times) => times * outline.size <= size) ?? 1;
   const cut = new Map<Body, Shape[]>();
   for (const source of sources) {
+    const tessellated = new TessellatedBodies(source.styles, shapes, context);
+    for (const body of source.tessellated) cut.set(body, [tessellated.build(body)]);
     for (const [coarseness, outlines] of Map.groupBy(source.outlines, coarsenessOf)) {
       for (const entry of await cutBodies(outlines, source, coarseness * toleranceFor(context), shapes)) {
         cut.set(...entry);

@@ -5,6 +5,7 @@ import type { Color } from "./shapes.ts";
 import { entitiesOf, type Entity, entityOf, FACE, type StepFile, textOf } from "./step_file.ts";
 import { carry, itemsOf } from "./step_placement.ts";
 import type { Styles } from "./step_styles.ts";
+import { isTessellated, standsForExact } from "./step_tessellated.ts";
 
 /** A solid or some surfaces. */
 export interface Body {
@@ -163,7 +164,7 @@ class Reader {
   #readExternals(): void {
     const note = (definition: Entity, document: Entity | undefined): void => {
       const product = this.products.get(definition);
-      const path = document?.values().map(textOf).find((text) => /\.ste?p$/i.test(text ?? ""));
+      const path = document?.values().map(textOf).find((text) => /\.(step|stpz?)$/i.test(text ?? ""));
       if (product && product.bodies.length + product.uses.length === 0) product.external ??= path;
     };
     for (const reference of this.#file.all(/^APPLIED_DOCUMENT_REFERENCE$/)) {
@@ -177,6 +178,10 @@ class Reader {
 export function readProducts(file: StepFile, styles: Styles): { all: Product[]; roots: Product[]; hasCurves: boolean } {
   const { products, hasCurves } = new Reader(file, styles);
   const all = [...products.values()];
+  for (const product of all) {
+    const hasExact = product.bodies.some(({ item }) => !isTessellated(item));
+    if (hasExact) product.bodies = product.bodies.filter(({ item }) => !standsForExact(item));
+  }
   const used = new Set(all.flatMap(({ uses }) => uses.map(({ product }) => product)));
   return { all, roots: all.filter((product) => !used.has(product)), hasCurves };
 }

@@ -15,6 +15,8 @@
  * @module
  */
 export { type Facets, facetsOf } from "./facets.ts";
+export { filamentColor, filamentColors, type SlicerSettings } from "./filaments.ts";
+export { boundsOfNode, layOut, sideBySide } from "./layout.ts";
 export { allocate, type ArrayType, type Budget, NO_INDEX, NumberList } from "./list.ts";
 export { CLAY } from "../../../plugin.ts";
 export { decodeColors, fullColorScale, isColorless, materialFor } from "./materials.ts";
@@ -25,5 +27,5 @@ export { buildCloud } from "./points.ts";
 export { recentre } from "./positions.ts";
 export { excerpt, isCoordinate, Scanner } from "./scanner.ts";
 export { type Attribute, groupBy, sequence, weld } from "./weld.ts";
-export { isZip, readZip, type ZipEntry } from "./zip.ts";
+export { gunzipped, isZip, readZip, type ZipEntry } from "./zip.ts";
 export { type UvSet, withTangents } from "./tangents.ts";

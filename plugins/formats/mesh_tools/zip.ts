@@ -1,6 +1,7 @@
 // Reads a zip's directory, and inflates an entry only when it is asked for. Nothing is ever written to disk.
-import { crc32, inflateRawSync } from "node:zlib";
+import { crc32, gunzipSync, inflateRawSync } from "node:zlib";
 import { BacklotError, checkLimit, invalid, type Limits, quote } from "../../../plugin.ts";
+import defer * as deflate64 from "./zip_deflate64.ts";
 import { type DirectoryRecord, readDirectory } from "./zip_directory.ts";
 import { pathsOf } from "./zip_names.ts";
 
@@ -22,7 +23,8 @@ export interface ZipEntry {
 
 const STORED = 0;
 const DEFLATED = 8;
-const METHODS: Record<number, string> = { 9: "Deflate64", 12: "bzip2", 14: "LZMA", 93: "Zstandard", 95: "xz" };
+const DEFLATED_64 = 9;
+const METHODS: Record<number, string> = { 12: "bzip2", 14: "LZMA", 93: "Zstandard", 95: "xz" };
 /** Deflate cannot shrink anything by more than this. */
 const GREATEST_RATIO = 1032;
 /** Models shrink by far less than this ratio. An archive that passes it gets only a share of the limit. */
@@ -36,9 +38,10 @@ export function isZip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] < 9 && bytes[3] === bytes[2] + 1;
 }
 
-function inflate(packed: Uint8Array, size: number): Uint8Array | undefined {
-  if (size > GREATEST_RATIO * packed.length) return undefined;
+function inflate(packed: Uint8Array, size: number, method: number): Uint8Array | undefined {
   try {
+    if (method === DEFLATED_64) return deflate64.inflate64(packed, size);
+    if (size > GREATEST_RATIO * packed.length) return undefined;
     // One chunk holds it all, and inflating stops as soon as it passes the size that was declared and counted.
     const whole = inflateRawSync(packed, { chunkSize: Math.max(size + 1, 1 << 14), maxOutputLength: size + 1 });
     return new Uint8Array(whole.buffer, whole.byteOffset, whole.length);
@@ -49,13 +52,13 @@ function inflate(packed: Uint8Array, size: number): Uint8Array | undefined {
 
 function contentsOf(name: string, { encrypted, method, size, checksum, packed }: DirectoryRecord): Uint8Array {
   if (encrypted) throw new BacklotError("UNSUPPORTED", `${quote(name)} needs a password. Zip it again without one.`);
-  if (method !== STORED && method !== DEFLATED) {
+  if (method !== STORED && method !== DEFLATED && method !== DEFLATED_64) {
     const problem = `${quote(name)} is compressed with ${METHODS[method] ?? `method ${method}`}`;
     throw new BacklotError("UNSUPPORTED", `${problem}. Zip it again with Deflate, the usual method.`);
   }
   const contents = method === STORED || size === 0
     ? new Uint8Array(packed().subarray(0, size))
-    : inflate(packed(), size);
+    : inflate(packed(), size, method);
   if (contents?.length !== size || crc32(contents) !== checksum) invalid(`${quote(name)} is damaged in the archive`);
   return contents;
 }
@@ -65,6 +68,21 @@ function checkInflated(total: number, archiveSize: number, limits: Readonly<Limi
   if (total <= SUSPECT.ratio * archiveSize || total <= SUSPECT.share * limits.fileBytes) return;
   const problem = `it inflates from ${archiveSize} to ${total} bytes, past the limit for so small an archive`;
   throw new BacklotError("LIMIT_EXCEEDED", `${problem}. \`limits.fileBytes\` raises it.`);
+}
+
+/** What a gzip file holds, within the limits that a zip has. Any other bytes are given back as they are. */
+export function gunzipped(bytes: Uint8Array, limits: Readonly<Limits>): Uint8Array {
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  const allowed = Math.max(SUSPECT.ratio * bytes.length, SUSPECT.share * limits.fileBytes);
+  const most = Math.floor(Math.min(allowed, limits.fileBytes, GREATEST_RATIO * bytes.length));
+  try {
+    const whole = gunzipSync(bytes, { maxOutputLength: most });
+    return new Uint8Array(whole.buffer, whole.byteOffset, whole.length);
+  } catch (error) {
+    if (!(error instanceof RangeError)) invalid("its gzip data is damaged or cut short");
+    const problem = `it inflates from ${bytes.length} to over ${most} bytes, past the limit`;
+    throw new BacklotError("LIMIT_EXCEEDED", `${problem}. \`limits.fileBytes\` raises it.`);
+  }
 }
 
 /**

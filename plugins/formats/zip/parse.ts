@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { type AssetData, BacklotError, type LoadContext, quote, suggest } from "../../../plugin.ts";
 import { readZip, type ZipEntry } from "../mesh_tools/mod.ts";
+import { chooseParts, parseKit } from "./kit.ts";
 
 /** Those that keep the most of a model come first, and any others last. */
-const PREFERRED = ".glb .gltf .usdz .fbx .zae .dae .usdc .usda .usd .3mf .obj .step .stp .iges .igs .ply .stl".split(
-  " ",
-);
+const PREFERRED = ".glb .gltf .usdz .fbx .zae .dae .usdc .usda .usd .3mf .obj .step .stp .stpz .iges .igs .ply .stl"
+  .split(" ");
 const MOST_NESTED = 3;
 const MOST_LISTED = 8;
 
@@ -71,7 +71,7 @@ function inOrder(models: ZipEntry[], zipName: string): ZipEntry[] {
   return ranked.map(({ model }) => model);
 }
 
-export function parseZip(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
+export async function parseZip(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
   const { entry: wanted } = context.options;
   // A model in JSON, such as a scene, is known only by its content, so it must be asked for.
   const extensions = [...context.extensions, .../\.json$/i.test(wanted ?? "") ? [".json"] : []];
@@ -84,8 +84,8 @@ export function parseZip(bytes: Uint8Array, context: LoadContext): Promise<Asset
     entries = entries.flatMap((entry) => isArchive(entry) ? unpack(entry) : entry);
   }
 
-  const [model, ...others] = inOrder(candidatesIn(entries), context.name);
-  if (!model) {
+  const candidates = inOrder(candidatesIn(entries), context.name);
+  if (candidates.length === 0) {
     const models = entries.filter(isModel).map(({ name }) => name);
     if (models.length > 0) {
       throw new BacklotError(
@@ -96,10 +96,26 @@ export function parseZip(bytes: Uint8Array, context: LoadContext): Promise<Asset
     const contents = entries.length > 0 ? `only ${listed(entries.map(({ name }) => name))}` : "nor any file";
     throw new BacklotError("UNSUPPORTED", `it holds no model that can be read, ${contents}`);
   }
-  if (others.length > 0) {
-    const rest = listed(others.map(({ name }) => name));
-    context.warn(`showing ${quote(model.name)}, of ${others.length + 1} models. \`entry\` picks another: ${rest}`);
-  }
+  const isChosen = wanted !== undefined || context.options.scene !== undefined;
+  const parts = isChosen ? [candidates[0]] : chooseParts(candidates, context.name);
   const files = Object.fromEntries(entries.map((entry) => [entry.name, entry]));
-  return context.parse({ name: model.name, bytes: model.read(), files });
+  const parse = (model: ZipEntry): Promise<AssetData> =>
+    context.parse({ name: model.name, bytes: model.read(), files });
+  const warnOf = (shown: ZipEntry[]): void => {
+    const others = candidates.filter((model) => !shown.includes(model)).map(({ name }) => name);
+    if (shown.length > 1) {
+      const rest = others.length > 0 ? `, without ${listed(others)}` : "";
+      context.warn(`showing ${shown.length} parts side by side${rest}. \`entry\` picks one model.`);
+    } else if (others.length > 0) {
+      const choice = `showing ${quote(shown[0].name)}, of ${candidates.length} models`;
+      context.warn(`${choice}. \`entry\` picks another: ${listed(others)}`);
+    }
+  };
+  if (parts.length === 1) {
+    warnOf(parts);
+    return await parse(parts[0]);
+  }
+  const { asset, shown } = await parseKit(parts, parse, context);
+  warnOf(shown);
+  return asset;
 }
