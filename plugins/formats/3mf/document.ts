@@ -1,6 +1,7 @@
 // One model part, as its XML has it.
 import { identity, invalid } from "../../../plugin.ts";
 import { type Budget, excerpt, NO_INDEX, NumberList, type ZipEntry } from "../mesh_tools/mod.ts";
+import { latticeVisitor } from "./beams.ts";
 import { type Attributes, prefixed, type Visitor, visitXml } from "./package.ts";
 import { colorOf, indexOf, numberOf, wordsOf } from "./values.ts";
 
@@ -11,6 +12,8 @@ export interface Reference {
   path?: string;
   /** Column-major. */
   matrix: number[];
+  /** False where a slicer's user has switched it off. */
+  isPrintable: boolean;
 }
 
 export interface Triangles {
@@ -53,11 +56,14 @@ export interface ModelDocument {
   omitted: Set<string>;
 }
 
+/** The draft of 2013 has no groups, and names single colours and materials. Its ids are indices into this group. */
+export const DRAFT_GROUP = NO_INDEX - 1;
+
 const METRES = new Map(
   Object.entries({ micron: 1e-6, millimeter: 1e-3, centimeter: 0.01, inch: 0.0254, foot: 0.3048, meter: 1 }),
 );
 const OMITTED = new Map(Object.entries({
-  beamlattice: "beam lattices",
+  clippingmesh: "the clipping of beam lattices",
   displacementmesh: "displacement",
   booleanshape: "boolean operations",
   slicestack: "slices",
@@ -77,7 +83,21 @@ function referenceOf(attributes: Attributes): Reference {
   if (values.length !== 0 && values.length !== 12) invalid(`a transform has ${values.length} values, and needs 12`);
   const matrix = identity();
   values.forEach((value, i) => matrix[i + Math.floor(i / 3)] = value);
-  return { objectId: indexOf(attributes.objectid, "objectid"), path: prefixed(attributes, "path"), matrix };
+  const isPrintable = attributes.printable !== "0" && attributes.printable !== "false";
+  return {
+    objectId: indexOf(attributes.objectid, "objectid"),
+    path: prefixed(attributes, "path"),
+    matrix,
+    isPrintable,
+  };
+}
+
+/** What a triangle or an object of the draft has, in today's attributes. A triangle may list a colour for each corner. */
+function draftProperties({ colorid, materialid }: Attributes): Attributes | undefined {
+  const ids = [colorid, materialid].find((text) => text && text !== "-1");
+  if (!ids) return undefined;
+  const [p1, p2, p3] = ids.split(",", 3);
+  return { pid: `${DRAFT_GROUP}`, pindex: p1, p1, p2, p3 };
 }
 
 function meshVisitor(object: ModelObject, omit: (name: string) => void, budget: Budget): Visitor {
@@ -95,7 +115,7 @@ function meshVisitor(object: ModelObject, omit: (name: string) => void, budget: 
   };
   const triangle: Visitor = (name, attributes) => {
     if (name !== "triangle") return;
-    const { v1, v2, v3, pid, p1, p2, p3 } = attributes;
+    const { v1, v2, v3 } = attributes;
     const place = corners.length / 3;
     for (const text of [v1, v2, v3]) {
       const index = indexOf(text, "a triangle's vertex");
@@ -104,13 +124,20 @@ function meshVisitor(object: ModelObject, omit: (name: string) => void, budget: 
     }
     const painted = attributes.paint_color || attributes["slic3rpe:mmu_segmentation"];
     if (painted) paint.set(place, painted);
+    const { pid, p1, p2, p3 } = draftProperties(attributes) ?? attributes;
     if (!p1) return;
     const first = optionalIndex(p1, "p1", NO_INDEX);
     properties.pad(4 * place, NO_INDEX);
     properties.push(optionalIndex(pid, "pid", object.group));
     for (const index of [first, optionalIndex(p2, "p2", first), optionalIndex(p3, "p3", first)]) properties.push(index);
   };
-  return (name) => name === "vertices" ? vertex : name === "triangles" ? triangle : omit(name);
+  return (name, attributes) => {
+    if (name === "vertices") return vertex;
+    if (name === "triangles") return triangle;
+    if (name !== "beamlattice") return omit(name);
+    if ((attributes.clippingmode ?? attributes.clipping ?? "none") !== "none") omit("clippingmesh");
+    return latticeVisitor({ coordinates, corners }, attributes);
+  };
 }
 
 /** How many numbers each entry of a group comes to, and what they are. */
@@ -153,7 +180,8 @@ export function readDocument(part: ZipEntry, geometry: Budget, structure: Budget
   };
   const resource: Visitor = (kind, attributes) => {
     if (attributes.id === undefined || kind === "slicestack") return omit(kind);
-    const { name, pid, pindex } = attributes;
+    const { name } = attributes;
+    const { pid, pindex } = draftProperties(attributes) ?? attributes;
     const id = indexOf(attributes.id, "id");
     structure.reserve(8 * ELEMENT_BYTES);
     if (kind === "object") {

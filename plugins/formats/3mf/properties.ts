@@ -1,6 +1,6 @@
 // What a property group and an index into it come to: colours, texture coordinates and a finish.
 import { invalid, type Rgba } from "../../../plugin.ts";
-import type { ModelDocument, Resource } from "./document.ts";
+import { DRAFT_GROUP, type ModelDocument, type Resource } from "./document.ts";
 import type { Attributes } from "./package.ts";
 import { colorOf, indexOf, numberOf, wordsOf } from "./values.ts";
 
@@ -46,6 +46,7 @@ export class Properties {
 
   /** Undefined for one that the file lacks, or whose kind is not known, which slicers also pass over. */
   get(id: number, index: number): Property | undefined {
+    if (id === DRAFT_GROUP) return this.#draft(index);
     const group = this.#document.resources.get(id);
     if (!group || !KINDS.includes(group.kind)) return this.#omit();
     const { kind, attributes, entries, numbers, width } = group;
@@ -75,6 +76,21 @@ export class Properties {
         : undefined;
       return { look: lookOf(`${id}.${index}`, { name, base }), uvs: [] };
     });
+  }
+
+  /** A material of the 2013 draft names a colour, which is a value or a place in a texture: `tex(id, u, v)`. */
+  #draft(id: number): Property | undefined {
+    const { resources } = this.#document;
+    const named = resources.get(id);
+    const color = named?.kind === "material" ? resources.get(Number(named.attributes.colorid)) : named;
+    if (color?.kind !== "color") return named?.kind === "material" ? undefined : this.#omit();
+    const { value = "" } = color.attributes;
+    const place = /^tex\((.*)\)$/.exec(value)?.[1].split(",", 3);
+    if (!place) return { look: { key: "colors/", layers: [{ multiplies: false }] }, color: colorOf(value), uvs: [] };
+    const texture = resources.get(Number(place[0]));
+    if (texture?.kind !== "texture") return this.#omit();
+    const uv = [numberOf(place[1], "u"), numberOf(place[2], "v")];
+    return { look: { key: `texture ${place[0]}/`, layers: [{ texture, multiplies: false }] }, uvs: [uv] };
   }
 
   #omit(): undefined {

@@ -1,8 +1,9 @@
 // What slicers keep beside the model: names, which filament prints what, shapes that only steer the slicing, and plates.
 import type { Rgba } from "../../../plugin.ts";
-import type { Budget } from "../mesh_tools/mod.ts";
+import { type Budget, filamentColors, type SlicerSettings } from "../mesh_tools/mod.ts";
+import { type ColorChange, readColorChanges } from "./color_changes.ts";
 import { type Package, type Visitor, visitXml } from "./package.ts";
-import { colorOf } from "./values.ts";
+import { readSettings } from "./settings.ts";
 
 export interface Settings {
   name?: string;
@@ -28,28 +29,17 @@ export interface Project {
   objects: Map<number, ObjectSettings>;
   /** The colour of each filament, where the file has it. */
   filaments: (Rgba | undefined)[];
+  /** PrusaSlicer lists none. */
   plates: Plate[];
+  /** By the index of the plate. */
+  colorChanges: Map<number, ColorChange[]>;
+  settings: SlicerSettings;
 }
 
-const MOST_FILAMENTS = 256;
 const SETTINGS_BYTES = 256;
 
 const roleOf = (type: string): Settings["role"] =>
   /negative/i.test(type) ? "negative" : /modifier|support/i.test(type) ? "helper" : "part";
-
-function readFilaments(parts: Package): Project["filaments"] {
-  const text = (path: string): string => new TextDecoder().decode(parts.find(path)?.read().subarray(0, 1 << 24));
-  const colors = (list = "", separator: string): Project["filaments"] =>
-    list.split(separator, MOST_FILAMENTS).map((item) => /#[\da-f]{6}/i.exec(item)?.[0]).map((hex) =>
-      hex ? colorOf(hex) : undefined
-    );
-  const bambu = /"filament_colour"\s*:\s*\[([^\]]{0,65536})/.exec(text("Metadata/project_settings.config"));
-  if (bambu) return colors(bambu[1], ",");
-  const prusa = text("Metadata/Slic3r_PE.config");
-  const [extruders, filaments] = [/^; extruder_colour = (.*)/m, /^; filament_colour = (.*)/m]
-    .map((line) => colors(line.exec(prusa)?.[1], ";"));
-  return Array.from({ length: Math.max(extruders.length, filaments.length) }, (_, i) => extruders[i] ?? filaments[i]);
-}
 
 const settingsVisitor = (settings: Settings): Visitor => (element, { key, value = "" }) => {
   if (element !== "metadata") return;
@@ -87,7 +77,8 @@ const plateVisitor = (plate: Plate, budget: Budget): Visitor => (element, { key,
 };
 
 export function readProject(parts: Package, budget: Budget): Project {
-  const { objects, plates }: Omit<Project, "filaments"> = { objects: new Map(), plates: [] };
+  const objects = new Map<number, ObjectSettings>();
+  const plates: Plate[] = [];
   const config = parts.find("Metadata/model_settings.config") ?? parts.find("Metadata/Slic3r_PE_model.config");
   const top: Visitor = (element, { id }) => {
     budget.reserve(SETTINGS_BYTES);
@@ -101,5 +92,7 @@ export function readProject(parts: Package, budget: Budget): Project {
     return objectVisitor(object, budget);
   };
   if (config?.size) visitXml(config, () => top);
-  return { objects, plates, filaments: readFilaments(parts) };
+  const settings = readSettings(parts);
+  const filaments = filamentColors(settings);
+  return { objects, plates, settings, filaments, colorChanges: readColorChanges(parts, settings, filaments) };
 }

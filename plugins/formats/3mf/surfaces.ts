@@ -11,6 +11,7 @@ import {
   recentre,
   smoothNormals,
 } from "../mesh_tools/mod.ts";
+import { type ColorChange, cutIntoBands } from "./color_changes.ts";
 import type { ModelObject } from "./document.ts";
 import { type Point, readPaint } from "./paint.ts";
 import { type Look, MOST_TEXTURES, type Properties, type Property } from "./properties.ts";
@@ -20,6 +21,20 @@ import type { Project, Settings } from "./slicer.ts";
 export interface Run extends Pick<Settings, "name" | "filament"> {
   first: number;
   last: number;
+}
+
+/** The changes of filament on an object's plate. */
+export interface Bands {
+  changes: ColorChange[];
+  /** The row of the object's matrix that gives a point's height above the bed. */
+  heightRow: number[];
+}
+
+/** Where an object's colours come from. */
+export interface Coloring {
+  properties: Properties;
+  project: Project;
+  bands?: Bands;
 }
 
 export interface Surfaces {
@@ -95,12 +110,15 @@ function filamentProperty(filament: number, { filaments }: Project): Property {
   return { look: { key: `filament ${number}`, name: base && `filament ${number}`, base, layers: [] }, uvs: [] };
 }
 
+function changeProperty({ color }: ColorChange): Property {
+  return { look: { key: `filament in ${color}`, name: "color change", base: color, layers: [] }, uvs: [] };
+}
+
 /** Normals are found before triangles are cut along their painting, so that paint does not change the shading. */
 export function buildObject(
   object: ModelObject,
   runs: Run[],
-  properties: Properties,
-  project: Project,
+  { properties, project, bands }: Coloring,
   budget: Budget,
 ): Surfaces {
   const { coordinates, corners, properties: listed, paint } = object.triangles!;
@@ -116,6 +134,13 @@ export function buildObject(
   const given = listed.view();
   const filament = (number: number): Property => filaments[number] ??= filamentProperty(number, project);
   const ofObject = object.group === NO_INDEX ? undefined : properties.get(object.group, object.index);
+  const changed = new Map(bands?.changes.map((change) => [change, changeProperty(change)]));
+  const heightsOf = (triangle: number, [x, y, z, offset]: number[]): number[] =>
+    [0, 1, 2].map((corner) => {
+      const at = 3 * whole.indices[3 * triangle + corner];
+      return x * (values[at] + origin[0]) + y * (values[at + 1] + origin[1]) + z * (values[at + 2] + origin[2]) +
+        offset;
+    });
 
   runs.forEach(({ first, last, filament: own }, run) => {
     const partsByKey = new Map<string, number>();
@@ -132,6 +157,7 @@ export function buildObject(
       }
     };
     const usual = ofObject ?? filament(own);
+    const changes = bands?.changes.filter(({ replaces }) => !replaces || replaces === (own || 1)) ?? [];
     for (let triangle = first; triangle <= last; triangle++) {
       const code = project.filaments.some(Boolean) && paint.get(triangle);
       const hasOwn = (given[4 * triangle] ?? NO_INDEX) !== NO_INDEX && given[4 * triangle + 1] !== NO_INDEX;
@@ -139,6 +165,10 @@ export function buildObject(
         readPaint(code, (painted, within) => add(triangle, () => painted ? filament(painted) : usual, within));
       } else if (hasOwn) {
         add(triangle, (corner) => properties.get(given[4 * triangle], given[4 * triangle + 1 + corner]) ?? usual);
+      } else if (bands && changes.length > 0) {
+        cutIntoBands(heightsOf(triangle, bands.heightRow), changes, (change, within) => {
+          add(triangle, () => change ? changed.get(change)! : usual, within);
+        });
       } else add(triangle, () => usual);
     }
   });
