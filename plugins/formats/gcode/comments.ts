@@ -16,7 +16,7 @@ const ROLES: [RegExp, Role][] = [
 /** The start of a layer, by the same slicers and by Kiri:Moto, IceSL and FullControl. */
 const LAYER =
   /^(LAYER_CHANGE|CHANGE_LAYER|LAYER:\s*-?\d|layer \d+, Z|BEGIN_LAYER|; --- layer \d|<layer>|END OF PRIMER)/;
-const HEIGHT = /^(?:LAYER_)?HEIGHT:\s*([\d.]+)/;
+const HEIGHT = /^(?:(?:LAYER_)?HEIGHT:\s*|tool H|BEGIN_LAYER\w* z=\S+ z_thickness=)([\d.]+)/;
 const SETTING = /^(\w+) = (.*)/;
 const COLOR_CHANGE = /^COLOR_CHANGE,T(\d+),(.*)/;
 const KEPT_SETTINGS = /^(filament_colour|extruder_colour|wall_loops|filament_diameter|use_volumetric_e)$/;

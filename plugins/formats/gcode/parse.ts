@@ -8,7 +8,7 @@ import {
   parseColor,
   type Rgba,
 } from "../../../plugin.ts";
-import { CLAY, filamentColors, gunzipped } from "../mesh_tools/mod.ts";
+import { filamentColors, gunzipped } from "../mesh_tools/mod.ts";
 import { decodeBinary, isBinary } from "./binary.ts";
 import { type Path, Printer } from "./printer.ts";
 import { type Bead, beadsOf } from "./sections.ts";
@@ -22,8 +22,8 @@ const GREATEST_ERROR = 0.25;
 const ROUNDED_FROM_PIXELS = 4;
 /** A print with more points than this is drawn in square beads and without its sparse infill. */
 const MANY_POINTS = 500_000;
-/** They tell tools apart where the file gives no colours. The first tool has the usual grey. */
-const TOOL_COLORS = ["#e07b28", "#2f7fc1", "#4a9e4f", "#c23b3b", "#e3c235", "#8659b5"];
+/** For the tools of a file that gives no colours. The first is not clay, whose occlusion buried faces would blotch. */
+const TOOL_COLORS = ["#9aa3b0", "#e07b28", "#2f7fc1", "#4a9e4f", "#c23b3b", "#e3c235", "#8659b5"];
 const SMOOTHNESS = 0.4;
 const METRES = 0.001;
 
@@ -37,10 +37,7 @@ function run(bytes: Uint8Array, context: LoadContext): Printer {
 function materialFinder(paths: Path[], printer: Printer, materials: AssetMaterial[]): (path: Path) => number {
   const stated = filamentColors(printer.comments.settings);
   const tools = [...new Set(paths.map(({ tool }) => tool))];
-  const standIn = (tool: number): Rgba | readonly number[] => {
-    const rank = tools.indexOf(tool);
-    return rank === 0 ? CLAY : parseColor(TOOL_COLORS[(rank - 1) % TOOL_COLORS.length]);
-  };
+  const standIn = (tool: number): Rgba => parseColor(TOOL_COLORS[tools.indexOf(tool) % TOOL_COLORS.length]);
   const indices = new Map<Rgba | number, number>();
   return ({ tool, color }) =>
     indices.getOrInsertComputed(color ?? tool, () => {

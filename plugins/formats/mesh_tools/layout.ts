@@ -51,7 +51,7 @@ function fillRows(footprints: Footprint[], widest: number): Row[] {
   return rows;
 }
 
-/** The rows that fit in the smallest frame, with the tallest at the back. */
+/** The rows that fit in the smallest frame, with the tallest at the back and left, away from the usual camera. */
 function bestRows(footprints: Footprint[]): Row[] {
   const deepestFirst = footprints.toSorted((a, b) => b.depth - a.depth);
   const side = Math.sqrt(footprints.reduce((sum, { width, depth }) => sum + width * depth, 0));
@@ -63,6 +63,7 @@ function bestRows(footprints: Footprint[]): Row[] {
   const heightOf = ({ members }: Row): number => members.reduce((most, { height }) => Math.max(most, height), 0);
   const layouts = ROW_WIDTHS.map((factor) => fillRows(deepestFirst, factor * side));
   const best = layouts.reduce((a, b) => extentOf(b) < extentOf(a) ? b : a);
+  for (const { members } of best) members.sort((a, b) => b.height - a.height);
   return best.sort((a, b) => heightOf(b) - heightOf(a));
 }
 

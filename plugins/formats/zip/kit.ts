@@ -12,6 +12,8 @@ const PRINT_FORMATS = /\.(3mf|obj|ste?p|stpz|ige?s|ply|stl)$/i;
 const MOST_PARTS = 256;
 /** How far the boxes of one shape may differ, as a share of its size. */
 const SAME_BOUNDS = 0.02;
+/** The least ratio between the triangles of two levels of detail. */
+const OTHER_DETAIL = 2;
 
 /** Words that tell the versions of one part apart. */
 const VERSION = new RegExp(
@@ -80,19 +82,24 @@ interface Part {
   asset: AssetData;
   subject: string;
   bounds: Box;
+  /** Of all its triangles. */
+  corners: number;
 }
 
 function describePart(entry: ZipEntry, asset: AssetData): Part {
   const bounds = new Box();
   for (const root of asset.roots ?? asset.nodes.keys()) bounds.addBox(boundsOfNode(asset, root));
-  return { entry, asset, subject: partNameOf(entry), bounds };
+  const corners = asset.meshes.reduce(
+    (sum, { indices, positions }) => sum + (indices?.length ?? positions.length / 3),
+    0,
+  );
+  return { entry, asset, subject: partNameOf(entry), bounds, corners };
 }
 
-/** `bunny_smooth` is a version of `bunny` if it fills the same box, whatever the added word. A number makes a series. */
+/** `bunny_draft` is `bunny` at another level of detail if it fills the same box with far more or fewer triangles. */
 function isVersionOf(part: Part, other: Part): boolean {
-  if (!part.subject.startsWith(`${other.subject} `) || /^[ \d]+$/.test(part.subject.slice(other.subject.length))) {
-    return false;
-  }
+  const ratio = Math.max(part.corners / other.corners, other.corners / part.corners);
+  if (!part.subject.startsWith(`${other.subject} `) || ratio < OTHER_DETAIL) return false;
   const tolerance = SAME_BOUNDS * Math.max(...other.bounds.size);
   const isNear = (a: number[], b: number[]): boolean =>
     a.every((value, axis) => Math.abs(value - b[axis]) <= tolerance);
