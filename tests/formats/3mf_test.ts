@@ -223,12 +223,12 @@ test("a 3MF that is senseless or multiplies itself is refused, and what is not d
       [object(1, components('objectid="1"')), "INVALID_INPUT", /component of itself/],
       [object(1, mesh(CORNERS, [[0, 1, 3]])), "INVALID_INPUT", /main.model", line \d: a triangle has vertex 3/],
       [object(1, triangle(), 'name="&unknown;"'), "INVALID_INPUT", /bad XML/],
-      [object(1, "<mesh><b:beamlattice/></mesh>"), "UNSUPPORTED", /beam lattices/],
+      [object(1, "<v:levelset/>"), "UNSUPPORTED", /implicit surfaces/],
       [doubling.join("") + object(41, triangle()), "LIMIT_EXCEEDED", /nodes/],
     ]
   ) await assertFails(parse(threeMf(model(resources))), code, message);
-  const lattice = object(1, triangle().replace("</mesh>", "<b:beamlattice/></mesh>"));
-  assert.deepEqual((await parse(threeMf(model(lattice)))).warnings, ["drawn without beam lattices"]);
+  const lattice = object(1, triangle().replace("</mesh>", '<b:beamlattice clippingmode="inside"/></mesh>'));
+  assert.deepEqual((await parse(threeMf(model(lattice)))).warnings, ["drawn without the clipping of beam lattices"]);
   const stray = await parse(threeMf(model(GROUPS + object(1, triangle('pid="2" p1="9"')))));
   assert.match(stray.warnings.join(), /properties that are missing/);
   await assertSurvivesDamage(COLORED, (text) => parse(threeMf(text)));

@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { Box, render } from "../../mod.ts";
 import { parseIges } from "../../plugins/formats/cad/iges.ts";
 import { parseStep } from "../../plugins/formats/cad/step.ts";
@@ -15,6 +16,7 @@ import {
   tempFolder,
   test,
 } from "../support/mod.ts";
+import { zip } from "../support/zip.ts";
 
 const parse = (file, options) => parseWith(parseStep, `${file}`, options);
 const drawn = async (file, options) => drawnParts(await parse(file, options));
@@ -188,4 +190,33 @@ test("the library prints nothing, can be replaced, and is missed only by its own
   const without = await run([input, EXAMPLE_MODEL], { BACKLOT_OCCT: folder.path("missing.js") });
   assert.match(without.stderr, /panel.igs": BACKLOT_OCCT names .* which cannot be loaded\n/);
   assert.ok(folder.list().includes("lamp.png"));
+});
+
+test("compressed STEP is read from a gzip or a zip", async () => {
+  const text = `${lonePart("mm")}`;
+  for (const bytes of [gzipSync(text), zip({ "readme.txt": "", "wedge.stp": text })]) {
+    assertNear(boundsOf(drawnParts(await parseWith(parseStep, bytes))[0]), [0, 0, -2, 1, 3, 0], 1e-5);
+  }
+  await assertFails(parseWith(parseStep, gzipSync(text).subarray(0, 99)), "INVALID_INPUT", /gzip/);
+});
+
+test("tessellated STEP gives its triangles, strips and fans, unless it has the exact body too", async () => {
+  const file = new StepBuilder();
+  const points = file.add("COORDINATES_LIST('',5,((9.,9.,9.),(0.,0.,0.),(2.,0.,0.),(2.,1.,0.),(0.,1.,0.)))");
+  const plain = file.add(`TRIANGULATED_FACE('',${points},5,(),$,(),((2,3,4)))`);
+  const complex = file.add(
+    `COMPLEX_TRIANGULATED_FACE('',${points},4,((0.,0.6,0.8)),$,(2,3,4,5),((1,2,4,3)),((1,2,3,4)))`,
+  );
+  file.paint(complex, "red");
+  file.product("sheet", [file.add(`TESSELLATED_SHELL('',(${plain},${complex}),$)`)], "inch");
+  const { body } = file.corner([1, 2, 3]);
+  file.product("both", [body, file.add(`TESSELLATED_SOLID('',(${plain}),${body})`)]);
+  const asset = await parse(file);
+  const [grey, red, ...exact] = drawnParts(asset);
+  assertNear(boundsOf(grey), [0, 0, -25.4, 50.8, 0, 0], 1e-4);
+  assertNear(areasOf(red.mesh).map((area) => area[2] / 25.4 ** 2), [1, 1, 1, 1], 1e-5);
+  assertNear(cornersOf(red.mesh, "normals")[0], [0, 0.6, 0.8], 1e-6);
+  assert.deepEqual(red.material.values._Color, [1, 0, 0, 1]);
+  assert.deepEqual([exact.map(({ corners }) => corners.length), asset.warnings], [[12], []]);
+  await assertFails(parse(`${file}`.replace("((2,3,4))", "((2,3,6))")), "INVALID_INPUT", /names a point/);
 });

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { crc32 } from "node:zlib";
+import { crc32, deflateRawSync } from "node:zlib";
 import { isZip, readZip } from "../../plugins/formats/mesh_tools/zip.ts";
 import { DEFAULT_LIMITS } from "../../src/data/limits.ts";
 import { assert, test } from "../support/mod.ts";
@@ -62,4 +62,24 @@ test("only what is read counts towards the limit, once, and a small archive gets
   const zeros = zip({ a: Buffer.alloc(1 << 20) });
   assert.throws(open(zeros, { fileBytes: 1 << 22 }).get("a").read, { code: "LIMIT_EXCEEDED", message: /so small/ });
   assert.equal(open(zeros, { fileBytes: 1 << 23 }).get("a").read().length, 1 << 20);
+});
+
+test("Deflate64 is read, with its long matches and far distances", () => {
+  const read = (packed, contents) => {
+    const fields = { method: 9, size: contents.length, checksum: crc32(contents) };
+    return Buffer.from(open(zip([["a", packed, fields]])).get("a").read());
+  };
+  // Without a match of 258 bytes, Deflate is also Deflate64.
+  const text = Buffer.from(Array.from({ length: 9000 }, (_, i) => i * i % 10007).join(" "));
+  assert.deepEqual(read(deflateRawSync(text), text), text);
+  assert.throws(() => read(deflateRawSync(text).subarray(0, 999), text), /damaged/);
+
+  // A stored block, and then a fixed one with a match of 1000 bytes from 40,000 back: codes 285 and 30.
+  const start = text.subarray(0, 40_000);
+  const lowestFirst = (value, count) => [...value.toString(2).padStart(count, "0")].reverse().join("");
+  const bits = ["110", "11000101", lowestFirst(997, 16), "11110", lowestFirst(40_000 - 32_769, 14), "0000000"].join("");
+  const fixed = bits.match(/.{1,8}/g).map((byte) => parseInt([...byte].reverse().join(""), 2));
+  const packed = Buffer.concat([Buffer.of(0, 0x40, 0x9c, 0xbf, 0x63), start, Buffer.from(fixed)]);
+  const whole = Buffer.concat([start, start.subarray(0, 1000)]);
+  assert.deepEqual(read(packed, whole), whole);
 });

@@ -15,7 +15,7 @@ export interface ColorChange {
 
 const PARTS = ["Metadata/custom_gcode_per_layer.xml", "Metadata/Prusa_Slicer_custom_gcode_per_print_z.xml"];
 /** PrusaSlicer writes a root element for each bed, which no XML parser takes. */
-const ELEMENT = /<(plate_info|custom_gcodes_per_print_z|layer|code)\b([^<>]*)>/g;
+const ELEMENT = /<(plate_info|custom_gcodes_per_print_z|layer|code|mode)\b([^<>]*)>/g;
 const TYPE = { colorChange: "0", toolChange: "2" };
 const USUAL_LAYER_HEIGHT = 0.2;
 const MOST_CHANGES = 256;
@@ -33,6 +33,10 @@ export function readColorChanges(
     const attribute = (name: string): string | undefined => new RegExp(`\\s${name}="([^"]*)"`).exec(text)?.[1];
     if (element === "plate_info") plate = Number(attribute("id")) - 1;
     if (element === "custom_gcodes_per_print_z") plate = Number(attribute("bed_idx") ?? 0);
+    if (element === "mode" && attribute("value") === "MultiExtruder") {
+      // Slicers ignore changes of tool where the objects themselves use several.
+      byPlate.set(plate, byPlate.get(plate)?.filter(({ replaces }) => replaces) ?? []);
+    }
     const type = attribute("type");
     if (type !== TYPE.colorChange && type !== TYPE.toolChange) continue;
 

@@ -1,6 +1,6 @@
 // Runs G-code as a printer does, and keeps the paths along which it extrudes.
-import { invalid, type Rgba } from "../../../plugin.ts";
-import { type Budget, NumberList } from "../mesh_tools/mod.ts";
+import { checkLimit, invalid, type LoadContext, type Rgba } from "../../../plugin.ts";
+import { NumberList } from "../mesh_tools/mod.ts";
 import { centreByRadius, type Point, pointsWithinArc } from "./arcs.ts";
 import { Comments, type Role } from "./comments.ts";
 import { letter, Lines } from "./lines.ts";
@@ -30,7 +30,8 @@ const MILLIMETRES_PER_INCH = 25.4;
 const LAST_TOOL = 254;
 /** In millimetres. */
 const FARTHEST = 1e6;
-const PATH_BYTES = 128;
+/** About what a path takes as objects, until its mesh is made. */
+const PATH_BYTES = 256;
 
 export class Printer {
   /** x, y and z of the nozzle. */
@@ -42,7 +43,7 @@ export class Printer {
   /** The lines of moves within the layers that could not be read in full. */
   readonly garbled = { count: 0, firstLine: 0 };
   readonly #lines: Lines;
-  readonly #budget: Budget;
+  readonly #context: LoadContext;
   #position: Point = { x: 0, y: 0, z: 0 };
   /** Where G92 has put the origin. */
   readonly #origin: Point = { x: 0, y: 0, z: 0 };
@@ -58,9 +59,9 @@ export class Printer {
   #open: Path | undefined;
 
   /** Runs the whole file. `extrudesRelatively` holds until the file says otherwise. */
-  constructor(bytes: Uint8Array, extrudesRelatively: boolean, budget: Budget) {
-    this.points = new NumberList(Float32Array, budget);
-    this.#budget = budget;
+  constructor(bytes: Uint8Array, extrudesRelatively: boolean, context: LoadContext) {
+    this.points = new NumberList(Float32Array, context);
+    this.#context = context;
     this.#extrudesRelatively = extrudesRelatively;
     const lines = this.#lines = new Lines(bytes);
     while (lines.next()) {
@@ -182,7 +183,7 @@ export class Printer {
     const isAlike = open?.role === role && open.tool === tool && open.color === color && open.height === height;
     if (isAlike && open.isBeforeLayers !== hasBegun) return open;
 
-    this.#budget.reserve(PATH_BYTES);
+    checkLimit(this.#context.limits, "structureBytes", PATH_BYTES * this.paths.length);
     const first = this.points.length / 3;
     const path = { first, end: first, role, tool, color, height, length: 0, extruded: 0, isBeforeLayers: !hasBegun };
     this.paths.push(path);

@@ -14,6 +14,8 @@ export const ROUNDED: Profile = [[0.38, 0], [-0.38, 0], [-0.5, -0.5], [-0.38, -1
 const SHARPEST_MITRE = -0.2;
 /** Tubes are gathered into meshes of about this many points, so that no one array is huge. */
 const POINTS_PER_MESH = 1 << 18;
+/** Counted for each tube that a turn adds, so that a path of nothing but turns is refused before it fills the heap. */
+const TUBE_BYTES = 256;
 
 /** A stretch of a bead with no sharp turn. Its points are those from `first` up to `end` in a list of indices. */
 interface Tube {
@@ -101,6 +103,7 @@ export class Tubes {
       const before = this.#heading(at - 1);
       const after = this.#heading(at);
       if (before[0] * after[0] + before[1] * after[1] >= SHARPEST_MITRE) continue;
+      this.#budget.reserve(TUBE_BYTES);
       this.#tubes.push({ bead, first: start, end: at + 1 });
       start = at;
     }
