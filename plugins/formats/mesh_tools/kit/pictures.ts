@@ -24,6 +24,8 @@ export interface Picture {
   columns: number;
   /** How many tiles high it is. */
   rows: number;
+  /** What it is computed from, if it has no file. */
+  formula?: { sources: readonly Picture[]; change(pixels: Pixels[]): Pixels };
 }
 
 /** One channel of a picture, times a scale and plus a bias. */
@@ -61,6 +63,7 @@ export class Pictures {
   readonly #list: AssetImage[] = [];
   readonly #opened = new Map<string, Promise<Picture | undefined>>();
   readonly #listed = new Map<string, Promise<ListedPicture>>();
+  readonly #computed = new Map<string, Picture>();
   readonly #decoded = new Map<Picture, Promise<Pixels>>();
   readonly #opaque = new Map<Picture, boolean>();
   readonly #ids = new Map<object | undefined, number>();
@@ -76,6 +79,12 @@ export class Pictures {
     // Two pictures that a model holds may have one name.
     const key = JSON.stringify(file.bytes ? this.#idOf(file.bytes) : [this.#idOf(file.archive), file.paths]);
     return await this.#opened.getOrInsertComputed(key, () => this.#read(file));
+  }
+
+  /** A picture that is worked out from others when it is needed. `purpose` tells such changes apart. */
+  compute(sources: readonly Picture[], purpose: string, change: (pixels: Pixels[]) => Pixels): Picture {
+    const picture = { name: sources[0].name, tiles: [], columns: 1, rows: 1, formula: { sources, change } };
+    return this.#computed.getOrInsert(`${sources.map((source) => this.#idOf(source))} ${purpose}`, picture);
   }
 
   /** Decodes a picture now. */
@@ -112,7 +121,7 @@ export class Pictures {
     const key = JSON.stringify([pictures.map((picture) => this.#idOf(picture)), srgb, isPlain || [recipes, borders]]);
 
     return this.#listed.getOrInsertComputed(key, async () => {
-      if (isPlain && !this.#decoded.has(first)) {
+      if (isPlain && !first.formula && !this.#decoded.has(first)) {
         return this.#add({ name: first.name, srgb, bytes: first.tiles[0].bytes });
       }
       const change = (all: Pixels[]): Pixels => isPlain ? all[0] : bake(all, recipes, srgb, borders);
@@ -152,8 +161,8 @@ export class Pictures {
     const decoded = pictures.map((picture) => this.#decoded.get(picture));
     const make = async (): Promise<Pixels> =>
       change(await Promise.all(decoded.splice(0).map((pixels, index) => pixels ?? this.#decode(pictures[index]))));
-    const isTiled = pictures.some(({ columns, rows }) => columns * rows > 1);
-    const from = isTiled ? undefined : pictures.map(({ tiles }) => tiles[0].bytes);
+    const areFiles = pictures.every(({ columns, rows, formula }) => columns * rows === 1 && !formula);
+    const from = areFiles ? pictures.map(({ tiles }) => tiles[0].bytes) : undefined;
     return this.#add({ name: pictures[0].name, srgb, make, from });
   }
 
@@ -181,7 +190,8 @@ export class Pictures {
     return tiles;
   }
 
-  async #decode({ name, tiles, columns, rows }: Picture): Promise<Pixels> {
+  async #decode({ name, tiles, columns, rows, formula }: Picture): Promise<Pixels> {
+    if (formula) return formula.change(await Promise.all(formula.sources.map((source) => this.#decode(source))));
     const context = this.#context;
     const decoded = await Promise.all(
       tiles.map(async (tile) => ({ ...tile, pixels: await context.decode(name, tile.bytes) })),

@@ -87,6 +87,9 @@ export const UNREAD_FIELDS: ReadonlyMap<string, string> = new Map([
   ["spline", "animation splines"],
 ]);
 
+/** Metadata that marks a shader from a MaterialX document, whose inputs other layers set on its material. */
+export const READS_INTERFACE = "materialx:readsInterface";
+
 export const variantKey = (set: string, variant: string): string => `{${set}=${variant}}`;
 
 export const isNumbers = (value: unknown): value is Numbers => ArrayBuffer.isView(value);

@@ -5,7 +5,7 @@ import type { Context } from "../context.ts";
 import { Ids } from "../ids.ts";
 import { boundMaterial } from "../shading/bindings.ts";
 import { Materials, primvarsRead } from "../shading/materials.ts";
-import type { Surface } from "../shading/network.ts";
+import type { Surface } from "../shading/surface.ts";
 import type { Prim } from "../stage/prim.ts";
 import { addTargets, blendShapesOf, type Morph, samplesOf } from "./morphs.ts";
 import { buildPatches, type Dressing, type Patch, type Polygons, polygonsOf } from "./polygons.ts";

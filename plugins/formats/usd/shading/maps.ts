@@ -1,26 +1,9 @@
 // Binds USD's textures to Standard's maps.
 import { type AssetMaterial, quote, type Wrap } from "../../../../plugin.ts";
-import { ALPHA, type Picture, type Pictures } from "../../mesh_tools/kit.ts";
-import type { Files } from "../stage/files.ts";
-import type { TextureInput } from "./network.ts";
-
-/** What reads a model's textures. */
-export interface Images {
-  pictures: Pictures;
-  files: Files;
-}
+import { ALPHA } from "../../mesh_tools/kit.ts";
+import type { Feed, Images } from "./feeds.ts";
 
 export type Draft = AssetMaterial & Required<Pick<AssetMaterial, "values" | "textures">>;
-
-/** One number that is read from a texture. */
-export interface Feed {
-  texture: TextureInput;
-  picture: Picture;
-  channel: number;
-  srgb: boolean;
-  scale: number;
-  bias: number;
-}
 
 /** What each map holds, and the channels that Standard does not read from it. */
 const MAPS = {
@@ -33,28 +16,16 @@ const MAPS = {
   _ClearcoatBumpMap: { srgb: false, unread: [ALPHA] },
   _ClearcoatMap: { srgb: false, unread: [1, 2, ALPHA] },
   _ClearcoatRoughnessMap: { srgb: false, unread: [0, 2, ALPHA] },
+  _SpecularMap: { srgb: false, unread: [0, 1, 2] },
+  _SpecularTintMap: { srgb: true, unread: [ALPHA] },
+  _TransmissionMap: { srgb: false, unread: [1, 2, ALPHA] },
+  _SheenColorMap: { srgb: true, unread: [ALPHA] },
+  _SheenRoughnessMap: { srgb: false, unread: [0, 1, 2] },
+  _IridescenceMap: { srgb: false, unread: [1, 2, ALPHA] },
 };
 
 /** Black is a border that is clamped to. With no wrap given, phones repeat, and exporters count on it. */
 const WRAPS = new Map<string, Wrap>([["clamp", "clamp"], ["black", "clamp"], ["mirror", "mirror"]]);
-
-/**
- * The three numbers that a texture gives. Where the file does not say, colours are sRGB and other data is not. USD would
- * go by the picture's own channels, but exporters go by its use, as phones do.
- */
-export async function feedsOf(texture: TextureInput | undefined, isColor: boolean, images: Images): Promise<Feed[]> {
-  if (!texture) return [];
-  const { store: { archive }, path } = await images.files.enter(texture.file);
-  const picture = await images.pictures.open({ paths: [path], archive, tiled: true });
-  return !picture ? [] : texture.channels.map((channel) => ({
-    texture,
-    picture,
-    channel,
-    srgb: channel !== ALPHA && (texture.srgb ?? isColor),
-    scale: texture.scale[channel],
-    bias: texture.bias[channel],
-  }));
-}
 
 /** Moves what it can of a feed's scale into a factor, which loses no precision and may pass 1. */
 export function factored(feed: Feed): [Feed, number] {
@@ -84,8 +55,7 @@ export class Binder {
     const [first] = given;
     if (!first) return;
     const { name, values, textures } = this.material;
-    const placeOf = ({ texture, picture }: Feed): string =>
-      [this.slots.get(texture.primvar), texture.transform, picture.columns, picture.rows].join();
+    const placeOf = (feed: Feed): string => [this.slots.get(feed.texture.primvar), placementOf(feed, [0, 0])].join();
     if (given.some((feed) => placeOf(feed) !== placeOf(first))) {
       const problem = `places ${quote(given.at(-1)!.picture.name)} as it does ${quote(first.picture.name)}`;
       this.images.files.context.warn(`material ${quote(name)} ${problem}`);

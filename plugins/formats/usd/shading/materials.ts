@@ -3,17 +3,26 @@ import { CLAY, materialFor, type Piece } from "../../mesh_tools/mod.ts";
 import type { Context } from "../context.ts";
 import { Ids } from "../ids.ts";
 import type { Prim } from "../stage/prim.ts";
-import type { Images } from "./maps.ts";
-import { type Input, readSurface, type Surface } from "./network.ts";
+import { readSurface } from "./choose.ts";
+import type { Images } from "./feeds.ts";
+import { keyOfShading } from "./network.ts";
+import { texelsOf } from "./signals.ts";
 import { threeOf, toStandard, type Wearing } from "./standard.ts";
+import type { Surface } from "./surface.ts";
 
 const MATERIAL_BYTES = 20_000;
+
+/** Every mesh that wears a surface asks. */
+const uvsRead = new WeakMap<Surface, string[]>();
 
 /** The primvars that a surface reads. A mesh that has no surface shows its display colour. */
 export function primvarsRead(surface: Surface | undefined): { uvs: string[]; color?: string; opacity?: string } {
   if (!surface) return { uvs: [], color: "displayColor", opacity: "displayOpacity" };
-  const uvs = Object.values(surface).flatMap((input) => (input as Input | undefined)?.texture?.primvar ?? []);
-  return { uvs, color: surface.diffuseColor.primvar, opacity: surface.opacity.primvar };
+  const uvs = uvsRead.getOrInsertComputed(surface, ({ inputs }) => {
+    const texels = Object.values(inputs).flatMap((vector) => texelsOf(vector ?? []));
+    return [...new Set(texels.map(({ texture }) => texture.primvar))];
+  });
+  return { uvs, color: surface.tints.diffuseColor?.name, opacity: surface.tints.opacity?.name };
 }
 
 function displayMaterial(piece: Piece, { color, opacity = 1, varies }: Wearing): AssetMaterial {
@@ -38,11 +47,7 @@ export class Materials {
   surfaceOf(material: Prim | undefined): Surface | undefined {
     return material && this.#surfaces.getOrInsertComputed(material, () => {
       const surface = readSurface(material, this.context);
-      return surface &&
-        this.#distinct.getOrInsert(
-          JSON.stringify(surface, (key, value) => key === "store" ? value.id : value),
-          surface,
-        );
+      return surface && this.#distinct.getOrInsert(keyOfShading(surface), surface);
     });
   }
 

@@ -1,64 +1,27 @@
-// Follows a material's connections to what feeds each input of its UsdPreviewSurface.
-import { mat2d, quote } from "../../../../plugin.ts";
+// Follows a material's connections, through node graphs and their interfaces, to what feeds each input of a shader.
+import { quote, srgbToLinear } from "../../../../plugin.ts";
 import type { Context } from "../context.ts";
-import { isNumbers } from "../layer/specs.ts";
+import { isNumbers, READS_INTERFACE } from "../layer/specs.ts";
 import { beside, type Place } from "../stage/files.ts";
 import { splitPath } from "../stage/paths.ts";
 import type { Prim } from "../stage/prim.ts";
+import { lost, type Texture, type Vector } from "./signals.ts";
 
-/** Takes (s, t) to (a s + c t + e, b s + d t + f). */
-export type Affine = readonly [number, number, number, number, number, number];
+/** What one kind of node gives at an output, which is named without `outputs:`. */
+export type Pattern = (node: Node, output: string) => Vector;
 
-/** A UsdUVTexture, as one of its outputs reads it. */
-export interface TextureInput {
-  file: Place;
-  /** The channel that gives each of red, green and blue. */
-  channels: number[];
-  /** By channel. */
-  scale: number[];
-  bias: number[];
-  /** Undefined where the file leaves it to the reader. */
-  srgb?: boolean;
-  wraps: string[];
-  primvar: string;
-  transform: Affine;
-}
+type Port = [prim: Prim, property: string];
 
-/** `value` is what shows where the texture or the primvar is missing. */
-export interface Input {
-  value?: number[];
-  texture?: TextureInput;
-  primvar?: string;
-}
-
-const INPUTS = [
-  "diffuseColor",
-  "emissiveColor",
-  "useSpecularWorkflow",
-  "specularColor",
-  "metallic",
-  "roughness",
-  "clearcoat",
-  "clearcoatRoughness",
-  "opacity",
-  "opacityThreshold",
-  "ior",
-  "normal",
-  "occlusion",
-] as const;
-
-export type Surface = Record<(typeof INPUTS)[number], Input> & { name: string; opacityMode?: string };
-
-const UNMOVED: Affine = [1, 0, 0, 1, 0, 0];
 /** Connections that go round in a circle end here. */
 const LONGEST_CHAIN = 32;
-
-/** MaterialX has the same nodes, as ND_UsdUVTexture_23 and the like. */
-const kindOf = (shader: Prim): string => shader.text("info:id")?.replace(/^ND_/, "").split("_")[0] ?? "";
+const DEEPEST_NETWORK = 100;
+const NODE_BYTES = 1000;
+/** The types and versions that end an id, as in ND_multiply_color3FA or ND_gltf_image_float_float_1_0. */
+const SIGNATURE = /^((color|vector|float|half|integer|matrix)\d*[A-Z]*|boolean[A-Z]?|surfaceshader|v?\d+)$/;
 
 /** Where a value comes from: a shader's output, or the outermost input that has a value. */
-function trace(prim: Prim, name: string): { output?: [Prim, string]; input?: [Prim, string] } {
-  let input: [Prim, string] | undefined;
+function trace(prim: Prim, name: string): { output?: Port; input?: Port } {
+  let input: Port | undefined;
   for (let step = 0; step < LONGEST_CHAIN; step++) {
     if (step > 0 && prim.type === "Shader" && !name.startsWith("inputs:")) return { output: [prim, name], input };
     if (prim.attribute(name)) input = [prim, name];
@@ -72,105 +35,134 @@ function trace(prim: Prim, name: string): { output?: [Prim, string]; input?: [Pr
   return { input };
 }
 
-class Network {
-  constructor(readonly material: Prim, readonly context: Context) {}
+/** Whether a colour space, by USD's name, MaterialX's or OpenColorIO's, is encoded much as sRGB is. */
+export function isEncoded(space: unknown): boolean | undefined {
+  if (/lin|raw|data|acescg/i.test(String(space))) return false;
+  return /srgb|^g(amma)?(18|22|24)|rec709_display/i.test(String(space)) || undefined;
+}
+
+/** A shader in a material's network. */
+export class Node {
+  readonly id: string;
+  /** Its id without prefixes and types, such as `multiply`. */
+  readonly kind: string;
+  /** The last type in its id, such as `color3`. */
+  readonly type: string;
+
+  constructor(readonly prim: Prim, readonly network: Network) {
+    const module = prim.text("info:mdl:sourceAsset")?.replace(/^.*[/\\]|\.mdl$/g, "");
+    this.id = prim.text("info:id") || prim.text("info:mdl:sourceAsset:subIdentifier") || module || prim.name;
+    const words = this.id.replace(/^ND_/, "").split("_");
+    const signature = words.splice(words.findLastIndex((word) => !SIGNATURE.test(word)) + 1);
+    this.kind = words.join("_");
+    this.type = signature.findLast((word) => !/^v?\d/.test(word)) ?? "";
+  }
+
+  /** How many components its type has. */
+  get width(): number {
+    return Number(this.type.match(/[2-4]/)?.[0] ?? 1);
+  }
+
+  /** The value that is written for an input, whatever is connected to it. */
+  numbers(name: string): number[] | undefined {
+    const [prim, property = ""] = this.#trace(name).input ?? [];
+    const attribute = prim?.attribute(property);
+    const value = attribute?.at(this.prim.stage.start);
+    if (attribute?.isAnimated) this.network.warn("keeps the values that it has at the start");
+    if (!isNumbers(value) || value.length === 0 || value.length > 4 || !value.every(Number.isFinite)) return undefined;
+    const isSrgb = attribute?.type.startsWith("color") && isEncoded(prim?.about(property, "colorSpace"));
+    return Array.from(value, (part, i) => isSrgb && i < 3 ? srgbToLinear(part) : part);
+  }
+
+  /** An input that cannot vary over the surface. */
+  number(name: string, usual: number): number {
+    const [value] = this.input(name, usual);
+    return typeof value === "number" ? value : usual;
+  }
+
+  text(name: string): string | undefined {
+    const [prim, property = ""] = this.#holderOf(name) ?? [];
+    return prim?.text(property);
+  }
+
+  file(name: string): Pick<Texture, "file" | "srgb"> | undefined {
+    const [prim, property = ""] = this.#holderOf(name) ?? [];
+    const asset = prim?.text(property);
+    if (!prim || !asset) return undefined;
+    const file: Place = beside(prim.attribute(property)!.layer.place, asset);
+    const spaces = [prim.about(property, "colorSpace"), this.prim.about(`inputs:${name}`, "colorSpace")];
+    return { file, srgb: spaces.map(isEncoded).find((srgb) => srgb !== undefined) };
+  }
+
+  /** The node that is connected to an input. */
+  upstream(name: string): Node | undefined {
+    const [prim] = this.#trace(name).output ?? [];
+    return prim && new Node(prim, this.network);
+  }
+
+  /** What feeds an input, if anything does. */
+  given(name: string): Vector | undefined {
+    const { output } = this.#trace(name);
+    return output ? this.network.evaluate(output) : this.numbers(name);
+  }
+
+  input(name: string, ...usual: number[]): Vector {
+    return this.given(name) ?? usual;
+  }
+
+  #trace(name: string): ReturnType<typeof trace> {
+    const own = trace(this.prim, `inputs:${name}`);
+    if (own.output || !this.prim.flag(READS_INTERFACE)) return own;
+    const outer = trace(this.network.material, `inputs:${name}`);
+    return outer.input || outer.output ? outer : own;
+  }
+
+  /** Text may come from a constant node. */
+  #holderOf(name: string): Port | undefined {
+    const source = this.upstream(name);
+    return (source?.kind.startsWith("constant") ? source.#trace("value") : this.#trace(name)).input;
+  }
+}
+
+/** One material's nodes. Each output is worked out once. */
+export class Network {
+  /** What could not be followed. It is told only if this network is the one that is drawn. */
+  readonly problems = new Set<string>();
+  readonly #results = new Map<Prim, Map<string, Vector>>();
+  readonly #textures = new Map<string, Texture>();
+  #depth = 0;
+
+  constructor(readonly material: Prim, readonly patterns: ReadonlyMap<string, Pattern>, readonly context: Context) {}
 
   warn(problem: string): void {
-    this.context.warn(`material ${quote(this.material.name)} ${problem}`);
+    this.problems.add(problem);
   }
 
-  numbers(shader: Prim, name: string): number[] | undefined {
-    const [prim, property] = trace(shader, `inputs:${name}`).input ?? [];
-    const attribute = prim?.attribute(property!);
-    const value = attribute?.at(shader.stage.start);
-    if (attribute?.isAnimated) this.warn("keeps the values that it has at the start");
-    return isNumbers(value) && value.length > 0 && value.length <= 4 && value.every(Number.isFinite)
-      ? [...value]
-      : undefined;
+  /** Textures that are alike become one object, so that arithmetic can tell that they are. */
+  share(texture: Texture): Texture {
+    return this.#textures.getOrInsert(keyOfShading(texture), texture);
   }
 
-  /** As many numbers as `usual` has. One stands for all. */
-  vector(shader: Prim, name: string, usual: number[]): number[] {
-    const given = this.numbers(shader, name);
-    return usual.map((value, i) => given?.[given.length > 1 ? i : 0] ?? value);
-  }
-
-  text(shader: Prim, name: string): string | undefined {
-    const [prim, property] = trace(shader, `inputs:${name}`).input ?? [];
-    return prim?.text(property!);
-  }
-
-  input(surface: Prim, name: string): Input {
-    const value = this.numbers(surface, name);
-    const [shader, output] = trace(surface, `inputs:${name}`).output ?? [];
-    if (!shader) return { value };
-    const kind = kindOf(shader);
-    const fallback = this.numbers(shader, "fallback");
-    if (kind === "UsdPrimvarReader") {
-      if (name !== "diffuseColor" && name !== "opacity") this.warn(`does not read its ${name} from a primvar`);
-      return { value: fallback ?? value, primvar: this.text(shader, "varname") };
-    }
-    if (kind !== "UsdUVTexture") {
-      this.warn(`goes without its ${name}, which comes from ${quote(shader.text("info:id") ?? shader.name)}`);
-      return { value };
-    }
-    const channel = ["outputs:r", "outputs:g", "outputs:b", "outputs:a"].indexOf(output!);
-    const channels = channel < 0 ? [0, 1, 2] : [channel, channel, channel];
-    const texture = this.#texture(shader, channels);
-    return { value: !texture && fallback ? channels.map((i) => fallback[i] ?? 1) : value, texture };
-  }
-
-  #texture(shader: Prim, channels: number[]): TextureInput | undefined {
-    const [owner, name] = trace(shader, "inputs:file").input ?? [];
-    const asset = owner?.text(name!);
-    if (!owner || !asset) return undefined;
-    const spaces = [this.text(shader, "sourceColorSpace"), owner.about(name!, "colorSpace")];
-    const space = spaces.map(String).find((space) => /^(raw|lin|data|srgb)/i.test(space));
-    return {
-      file: beside(owner.attribute(name!)!.layer.place, asset),
-      channels,
-      scale: this.vector(shader, "scale", [1, 1, 1, 1]),
-      bias: this.vector(shader, "bias", [0, 0, 0, 0]),
-      srgb: space === undefined ? undefined : /^srgb/i.test(space),
-      wraps: ["wrapS", "wrapT"].map((axis) => this.text(shader, axis) ?? ""),
-      ...this.#coordinates(shader),
-    };
-  }
-
-  #coordinates(texture: Prim): Pick<TextureInput, "primvar" | "transform"> {
-    let transform = UNMOVED;
-    let [shader] = trace(texture, "inputs:st").output ?? [];
-    for (let step = 0; shader && kindOf(shader) === "UsdTransform2d" && step < LONGEST_CHAIN; step++) {
-      const angle = this.vector(shader, "rotation", [0])[0] * Math.PI / 180;
-      const [width, height] = this.vector(shader, "scale", [1, 1]);
-      const [s, t] = this.vector(shader, "translation", [0, 0]);
-      const cos = Math.cos(angle);
-      const sin = Math.sin(angle);
-      const inner = [cos * width, sin * width, -sin * height, cos * height, s, t];
-      transform = mat2d.multiply([...UNMOVED], transform, inner) as never;
-      [shader] = trace(shader, "inputs:in").output ?? [];
-    }
-    return { transform, primvar: (shader && (this.text(shader, "varname") ?? this.text(shader, "geomprop"))) ?? "" };
+  evaluate([prim, property]: Port): Vector {
+    const results = this.#results.getOrInsertComputed(prim, () => new Map());
+    const known = results.get(property);
+    if (known) return known;
+    if (this.#depth >= DEEPEST_NETWORK) return [lost("too long a chain of nodes")];
+    this.context.spend(NODE_BYTES);
+    results.set(property, [lost("a circle of nodes")]);
+    const node = new Node(prim, this);
+    const pattern = this.patterns.get(node.kind);
+    this.#depth++;
+    const result = pattern ? pattern(node, property.replace("outputs:", "")) : [lost(quote(node.id))];
+    this.#depth--;
+    results.set(property, result);
+    return result;
   }
 }
 
-/** Undefined for a material that has no UsdPreviewSurface. */
-export function readSurface(material: Prim, context: Context): Surface | undefined {
-  const network = new Network(material, context);
-  const outputs = [
-    "outputs:surface",
-    ...material.propertyNames("outputs:").filter((name) => name.endsWith(":surface")),
-  ];
-  // Some exporters leave the output unconnected.
-  const shader = [...outputs.flatMap((name) => trace(material, name).output?.[0] ?? []), ...material.children.values()]
-    .find((shader) => kindOf(shader) === "UsdPreviewSurface");
-  // Reality Composer binds materials that hold only friction and the like.
-  if (material.children.size === 0 && !shader) return undefined;
-  if (!shader) {
-    network.warn("has no UsdPreviewSurface, so its meshes show their display colours");
-    return undefined;
-  }
-  if (trace(shader, "inputs:displacement").output) network.warn("goes without its displacement");
-  const inputs = Object.fromEntries(INPUTS.map((name) => [name, network.input(shader, name)]));
-  return { ...inputs, name: material.name, opacityMode: network.text(shader, "opacityMode") } as Surface;
-}
+/** The shader that one of a material's outputs leads to. */
+export const shaderAt = (material: Prim, output: string): Prim | undefined => trace(material, output).output?.[0];
+
+/** Alike for textures or surfaces that are alike. */
+export const keyOfShading = (data: unknown): string =>
+  JSON.stringify(data, (key, value) => key === "store" ? value.id : value);
