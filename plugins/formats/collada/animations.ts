@@ -17,7 +17,7 @@ import {
 } from "../mesh_tools/kit.ts";
 import { fromRows } from "./controllers.ts";
 import { type Document, inputsOf, labelOf } from "./document.ts";
-import { childrenOf, type Element, walk } from "./xml.ts";
+import { childrenOf, type Element, walk } from "../mesh_tools/xml.ts";
 
 /** Sets some of an element's numbers, from the one at `offset` on. */
 interface Channel {

@@ -2,7 +2,7 @@
 import { unescape } from "node:querystring";
 import { type AssetData, checkLimit, invalid, type LoadContext, quote } from "../../../plugin.ts";
 import { readZip } from "../mesh_tools/mod.ts";
-import { descendant, readXml, textOf } from "./xml.ts";
+import { descendant, readXml, textOf } from "../mesh_tools/xml.ts";
 
 export function parseZae(bytes: Uint8Array, context: LoadContext): Promise<AssetData> {
   const entries = readZip(bytes, context.limits);

@@ -1,6 +1,6 @@
 import { type AssetNode, RADIANS_PER_DEGREE } from "../../../plugin.ts";
 import { type Document, labelOf } from "./document.ts";
-import { child, childrenOf, type Element } from "./xml.ts";
+import { child, childrenOf, type Element } from "../mesh_tools/xml.ts";
 
 /** A camera gives its width, its height or both, and perhaps their ratio. */
 export function readCamera(camera: Element, metres: number, document: Document): AssetNode["camera"] {

@@ -4,7 +4,7 @@ import { Influences } from "../mesh_tools/kit.ts";
 import { allocate } from "../mesh_tools/mod.ts";
 import { type Document, inputsOf, labelOf } from "./document.ts";
 import { positionsOf } from "./geometry.ts";
-import { child, childrenOf, type Element } from "./xml.ts";
+import { child, childrenOf, type Element } from "../mesh_tools/xml.ts";
 
 export interface Skin {
   influences: Influences;

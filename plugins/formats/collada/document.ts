@@ -2,7 +2,7 @@
 import { unescape } from "node:querystring";
 import { invalid, quote } from "../../../plugin.ts";
 import { allocate, type Budget, NumberList } from "../mesh_tools/mod.ts";
-import { child, childrenOf, descendant, type Element, textOf, walk } from "./xml.ts";
+import { child, childrenOf, descendant, type Element, textOf, walk } from "../mesh_tools/xml.ts";
 
 /** So many values of `size` numbers each. */
 export interface Source {

@@ -4,7 +4,7 @@ import { type Outline, UV_SLOTS, vertexColors } from "../mesh_tools/kit.ts";
 import { type Attribute, type Corners, NO_INDEX, NumberList, recentre } from "../mesh_tools/mod.ts";
 import { type Document, inputsOf, labelOf } from "./document.ts";
 import { LINE_TAGS, listPrimitives, POLYGON_TAGS } from "./primitives.ts";
-import { child, childrenOf, type Element } from "./xml.ts";
+import { child, childrenOf, type Element } from "../mesh_tools/xml.ts";
 
 /** One group of primitives. */
 export interface Group {

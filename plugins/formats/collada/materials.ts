@@ -4,7 +4,7 @@ import { quote, srgbToLinear, type Wrap } from "../../../plugin.ts";
 import { phongValues, type PictureFile, saturate, type Surface, type SurfaceMap, WHITE } from "../mesh_tools/kit.ts";
 import { CLAY } from "../mesh_tools/mod.ts";
 import { type Document, labelOf } from "./document.ts";
-import { child, childrenOf, descendant, type Element, textOf, walk } from "./xml.ts";
+import { child, childrenOf, descendant, type Element, textOf, walk } from "../mesh_tools/xml.ts";
 
 const BLACK = [0, 0, 0];
 const WRAPS = new Map<string, Wrap>([["MIRROR", "mirror"], ["CLAMP", "clamp"], ["BORDER", "clamp"]]);

@@ -6,7 +6,7 @@ import { type Morph, readMorph, readSkin, type Skin, unwrap } from "./controller
 import type { Document } from "./document.ts";
 import { type Group, positionsOf, readGeometry } from "./geometry.ts";
 import { Materials } from "./materials.ts";
-import { child, childrenOf, type Element } from "./xml.ts";
+import { child, childrenOf, type Element } from "../mesh_tools/xml.ts";
 
 export interface Shape {
   pieces: Piece[];

@@ -14,7 +14,7 @@ import { readClips } from "./animations.ts";
 import { Document, labelOf } from "./document.ts";
 import { Meshes } from "./meshes.ts";
 import { Scene } from "./scene.ts";
-import { child, type Element, readXml, textOf } from "./xml.ts";
+import { child, type Element, readXml, textOf } from "../mesh_tools/xml.ts";
 
 /** A file's right, up and front. */
 const AXES: Record<string, FileSpace["axes"]> = { X_UP: [[0, -1, 0], [1, 0, 0], [0, 0, 1]], Z_UP: "z" };

@@ -2,7 +2,7 @@
 import earcut from "earcut";
 import { BacklotError } from "../../../plugin.ts";
 import type { Document } from "./document.ts";
-import { child, childrenOf, type Element } from "./xml.ts";
+import { child, childrenOf, type Element } from "../mesh_tools/xml.ts";
 
 export const POLYGON_TAGS = ["triangles", "polylist", "polygons", "tristrips", "trifans"];
 export const LINE_TAGS = ["lines", "linestrips"];

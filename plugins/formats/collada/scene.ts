@@ -17,7 +17,7 @@ import type { Morph } from "./controllers.ts";
 import { type Document, labelOf } from "./document.ts";
 import type { Meshes, Shape } from "./meshes.ts";
 import { productOf, STEPS } from "./transforms.ts";
-import { childrenOf, type Element, textOf, walk } from "./xml.ts";
+import { childrenOf, type Element, textOf, walk } from "../mesh_tools/xml.ts";
 
 /** As the cosine between two axes. Files round their matrices. */
 const LEAST_SHEAR = 1e-3;

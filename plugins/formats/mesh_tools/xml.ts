@@ -1,13 +1,24 @@
+/**
+ * Reads XML into a tree, as forgivingly as exporters need, for the formats that are written in it.
+ *
+ * @module
+ */
 import { isUtf8 } from "node:buffer";
 import { SaxesParser } from "saxes";
 import { invalid } from "../../../plugin.ts";
-import type { Budget } from "../mesh_tools/mod.ts";
+import type { Budget } from "./list.ts";
 
+/** An element, with all that it holds. */
 export interface Element {
   /** Without its namespace. */
   tag: string;
+  /** What stands before the colon in its name, if anything does. */
+  prefix?: string;
+  /** By their names as written. */
   attributes: Record<string, string | undefined>;
+  /** In the file's order. */
   children: Element[];
+  /** The text between its children, joined. */
   text: string;
 }
 
@@ -34,7 +45,9 @@ export function readXml(bytes: Uint8Array, budget: Budget, checkDepth: (depth: n
   let faults = 0;
   parser.on("opentag", ({ name, attributes }) => {
     budget.reserve(ELEMENT_BYTES);
-    const element = { tag: name.slice(name.indexOf(":") + 1), attributes, children: [], text: "" };
+    const colon = name.indexOf(":");
+    const prefix = colon < 0 ? undefined : name.slice(0, colon);
+    const element = { tag: name.slice(colon + 1), prefix, attributes, children: [], text: "" };
     open.at(-1)!.children.push(element);
     checkDepth(open.push(element));
   });
@@ -59,6 +72,7 @@ export function child(element: Element | undefined, ...path: string[]): Element 
   return path.reduce((parent, tag) => parent?.children.find((child) => child.tag === tag), element);
 }
 
+/** The children that have one of some tags. */
 export const childrenOf = (element: Element | undefined, ...tags: string[]): Element[] =>
   element?.children.filter(({ tag }) => tags.includes(tag)) ?? [];
 
@@ -71,7 +85,9 @@ export function* walk(top: Element | undefined): Generator<Element> {
   }
 }
 
+/** The first element, at any depth, that has one of some tags. */
 export const descendant = (top: Element | undefined, ...tags: string[]): Element | undefined =>
   walk(top).find(({ tag }) => tags.includes(tag));
 
+/** An element's text, without the space around it. */
 export const textOf = (element: Element | undefined): string => element?.text.trim() ?? "";
