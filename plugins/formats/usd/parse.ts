@@ -2,6 +2,7 @@ import { type AssetData, BacklotError, type LoadContext } from "../../../plugin.
 import { Pictures } from "../mesh_tools/kit.ts";
 import { extend } from "./context.ts";
 import { Scene } from "./scene/scene.ts";
+import { addSplats } from "./scene/splats.ts";
 import { Timeline } from "./scene/timeline.ts";
 import { compose } from "./stage/compose.ts";
 import { Files } from "./stage/files.ts";
@@ -26,19 +27,14 @@ export async function parseUsd(bytes: Uint8Array, given: LoadContext): Promise<A
   const timeline = new Timeline(start, end, context);
   const scene = new Scene(root, metres, timeline, context);
   const { nodes, shapes } = scene;
-  if (shapes.meshes.length === 0) {
+  if (shapes.meshes.length + scene.splats.size === 0) {
     const others = scene.leftOut ? `, only ${scene.leftOut}. Export it as meshes.` : "";
     throw new BacklotError(others ? "UNSUPPORTED" : "INVALID_INPUT", `it has no visible mesh${others}`);
   }
   if (scene.leftOut) context.warn(`these are left out: ${scene.leftOut}`);
   const pictures = new Pictures(context);
   const materials = await shapes.materials.finish({ pictures, files });
-  return {
-    nodes,
-    meshes: shapes.meshes,
-    materials,
-    images: pictures.finish(),
-    clips: timeline.clips(),
-    space: { axes: isZUp ? "z" : "y", metres },
-  };
+  const lists = { meshes: shapes.meshes, materials, images: pictures.finish() };
+  await addSplats(lists, scene.splats, context);
+  return { nodes, ...lists, clips: timeline.clips(), space: { axes: isZUp ? "z" : "y", metres } };
 }

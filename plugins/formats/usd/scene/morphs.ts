@@ -122,24 +122,34 @@ function facing({ positions, indices }: MeshData, offsets: Float32Array | undefi
   return normals;
 }
 
+/** A morph's `values` at some of a mesh's points, less `base`. Those that it does not name get zero. */
+export function gatherOffsets(
+  { indices }: Morph,
+  values: Numbers | undefined,
+  base: Numbers | undefined,
+  points: ArrayLike<number>,
+  pointCount: number,
+  context: Context,
+): Float32Array {
+  const places = indices?.length ? allocate(Int32Array, pointCount, context).fill(-1) : undefined;
+  if (places) indices!.forEach((point: number, place: number) => places[point] = place);
+  return allocate(Float32Array, 3 * points.length, context).map((_, i) => {
+    const point = points[i / 3 | 0];
+    const at = 3 * (places ? places[point] : point) + i % 3;
+    return (at >= 0 && values ? values[at] - (base ? base[at] : 0) : 0) || 0;
+  });
+}
+
 export function addTargets(patches: Patch[], morphs: Morph[], pointCount: number, context: Context): void {
   const resting = patches.map(({ mesh }) => facing(mesh, undefined, context));
-  for (const { offsets, base, normals, indices } of morphs) {
-    const places = indices?.length ? allocate(Int32Array, pointCount, context).fill(-1) : undefined;
-    if (places) indices!.forEach((point: number, place: number) => places[point] = place);
-    const moves = offsets();
-    const turns = normals?.some(Boolean) ? normals : undefined;
+  for (const morph of morphs) {
+    const moves = morph.offsets();
+    const turns = morph.normals?.some(Boolean) ? morph.normals : undefined;
     patches.forEach(({ mesh, points }, patch) => {
-      const gather = (values: Numbers | undefined, from?: Numbers): Float32Array =>
-        allocate(Float32Array, mesh.positions.length, context).map((_, i) => {
-          const point = points![i / 3 | 0];
-          const at = 3 * (places ? places[point] : point) + i % 3;
-          return (at >= 0 && values ? values[at] - (from ? from[at] : 0) : 0) || 0;
-        });
-      const target: MorphTarget = { positions: gather(moves, base) };
+      const target: MorphTarget = { positions: gatherOffsets(morph, moves, morph.base, points!, pointCount, context) };
       // Exporters seldom say how normals change, so by default they turn as the faces do.
       target.normals = turns
-        ? gather(turns)
+        ? gatherOffsets(morph, turns, undefined, points!, pointCount, context)
         : facing(mesh, target.positions, context).map((value, i) => value - resting[patch][i]);
       (mesh.targets ??= []).push(target);
     });

@@ -45,7 +45,7 @@ const FLAT = 0;
 const SMOOTH = 1;
 const UV_NAMES = ["uvs", "uvs1", "uvs2", "uvs3"];
 
-export function polygonsOf(prim: Prim, context: Context): Polygons | undefined {
+export function polygonsOf(prim: Prim): Polygons | undefined {
   const [points, counts, indices] = ["points", "faceVertexCounts", "faceVertexIndices"].map((name) =>
     prim.numbers(name)
   );
@@ -53,7 +53,6 @@ export function polygonsOf(prim: Prim, context: Context): Polygons | undefined {
   const normals = readPrimvar(prim, "primvars:normals") ?? readPrimvar(prim, "normals");
   const scheme = prim.text("subdivisionScheme");
   const isFaceted = scheme === "none" || scheme === "bilinear";
-  if (scheme && !isFaceted && !normals) context.warn("its subdivision surfaces are drawn as their control meshes");
   return {
     points,
     counts,
@@ -67,7 +66,7 @@ export function polygonsOf(prim: Prim, context: Context): Polygons | undefined {
 }
 
 /** The faces that are drawn, running anticlockwise. */
-function listFaces(
+export function listFaces(
   { points, counts, indices, holes, leftHanded }: Polygons,
   { path }: Prim,
   context: Context,
@@ -97,6 +96,7 @@ function listFaces(
       faceVarying[corner] = place;
     }
   }
+  if (drawn > 0 && !points.every(Number.isFinite)) invalid(`${quote(path)} has a point that is not finite`);
   const places = {
     uniform: uniform.subarray(0, corner),
     vertex: vertex.subarray(0, corner),
@@ -120,7 +120,6 @@ export function buildPatches(polygons: Polygons, dressing: Dressing, prim: Prim,
   const { points, counts, normals, smoothing } = polygons;
   const { faces, places } = listFaces(polygons, prim, context);
   if (faces.length === 0) return [];
-  if (!points.every(Number.isFinite)) invalid(`${quote(prim.path)} has a point that is not finite`);
   const read = (primvar: Primvar | undefined, size: number): Attribute | undefined =>
     atCorners(primvar, size, places, prim, context);
   const colors = read(dressing.colors, 3);

@@ -1,5 +1,5 @@
 // Walks the stage, and makes nodes of its prims.
-import { type AssetNode, checkLimit, quote } from "../../../../plugin.ts";
+import { type AssetNode, type AssetPart, checkLimit, quote } from "../../../../plugin.ts";
 import type { Context } from "../context.ts";
 import { childPath } from "../stage/paths.ts";
 import type { Prim } from "../stage/prim.ts";
@@ -10,6 +10,7 @@ import type { Lineage } from "./primvars.ts";
 import { type Shape, Shapes } from "./shapes.ts";
 import { addJoints, inheritedTarget, type Rig, skinOf } from "./skeletons.ts";
 import { isSolid } from "./solids.ts";
+import { hasSplats } from "./splats.ts";
 import type { Timeline } from "./timeline.ts";
 import { Tree } from "./tree.ts";
 
@@ -45,6 +46,8 @@ function hasRenderPurpose(prim: Prim, seen = new Set<unknown>()): boolean {
 
 export class Scene {
   readonly shapes: Shapes;
+  /** Where each prim's splats are drawn. The parts are filled in once the splats have been read. */
+  readonly splats = new Map<Prim, AssetPart>();
   readonly #tree: Tree;
   readonly #leftOut = new Map<string, number>();
   /** A proxy stands in for something finer, so it is drawn only where there is nothing else. */
@@ -119,6 +122,8 @@ export class Scene {
       const shape = this.shapes.read(visit);
       this.nodes[node].parts = shape.parts;
       if (shape.joints > 0 || shape.morphs.length > 0) scope.deformed.push({ lineage: visit, node, shape });
+    } else if (hasSplats(prim)) {
+      this.nodes[node].parts = [this.splats.getOrInsert(prim, { mesh: 0, material: 0 })];
     } else if (prim.type === "PointInstancer") {
       addInstances(prim, node, this.#tree, (prototype, top) => {
         const inner: Scope = { rigs: new Map(), deformed: [], top };

@@ -7,10 +7,12 @@ import { boundMaterial } from "../shading/bindings.ts";
 import { Materials, primvarsRead } from "../shading/materials.ts";
 import type { Surface } from "../shading/surface.ts";
 import type { Prim } from "../stage/prim.ts";
+import { Subdivisions } from "../subdivision/rules.ts";
+import { type Geometry, subdivide } from "../subdivision/subdivide.ts";
 import { addTargets, blendShapesOf, type Morph, samplesOf } from "./morphs.ts";
 import { buildPatches, type Dressing, type Patch, type Polygons, polygonsOf } from "./polygons.ts";
 import { atCorners, constantOf, findPrimvar, floatsOf, type Lineage, type Primvar } from "./primvars.ts";
-import { addInfluences, influencesOf } from "./skeletons.ts";
+import { gatherInfluences, influencesOf } from "./skeletons.ts";
 import { isSolid, solidOf } from "./solids.ts";
 import type { Timeline } from "./timeline.ts";
 
@@ -33,10 +35,21 @@ function usualUvs(lineage: Lineage): Primvar | undefined {
   return names.values().map((name) => findPrimvar(lineage, name)).find(Boolean);
 }
 
+function build(geometry: Geometry, prim: Prim, context: Context): { patches: Patch[]; joints: number } {
+  const { polygons, dressing, influences, morphs } = geometry;
+  const patches = buildPatches(polygons, dressing, prim, context);
+  if (morphs.length > 0) addTargets(patches, morphs, Math.floor(polygons.points.length / 3), context);
+  if (!influences) return { patches, joints: 0 };
+  for (const { mesh, points } of patches) Object.assign(mesh, gatherInfluences(points!, influences, prim, context));
+  const last = patches.reduce((most, { mesh }) => mesh.joints!.reduce((a, b) => Math.max(a, b), most), -1);
+  return { patches, joints: last + 1 };
+}
+
 export class Shapes {
   readonly meshes: MeshData[] = [];
   readonly materials: Materials;
   readonly #context: Context;
+  readonly #subdivisions: Subdivisions;
   readonly #patches = new Map<string, { patches: Patch[]; joints: number }>();
   readonly #indices = new Map<MeshData, number>();
   readonly #uncolored = new Map<MeshData, MeshData>();
@@ -48,6 +61,7 @@ export class Shapes {
 
   constructor(readonly timeline: Timeline) {
     this.#context = timeline.context;
+    this.#subdivisions = new Subdivisions(timeline.context);
     this.materials = new Materials(timeline.context);
   }
 
@@ -124,7 +138,7 @@ export class Shapes {
   #surfaces(lineage: Lineage, given: Omit<Dressing, "deforms">): { patches: Patch[]; joints: number; morphs: Morph[] } {
     const { prim } = lineage;
     const context = this.#context;
-    const polygons = isSolid(prim) ? solidOf(prim, this.#solids) : polygonsOf(prim, context);
+    const polygons = isSolid(prim) ? solidOf(prim, this.#solids) : polygonsOf(prim);
     if (!polygons) return { patches: [], joints: 0, morphs: [] };
     const influences = influencesOf(lineage);
     const morphs = this.#morphs.getOrInsertComputed(
@@ -134,13 +148,11 @@ export class Shapes {
     context.spend(MORPH_BYTES * morphs.length);
     const dressing = { ...given, deforms: influences !== undefined || morphs.length > 0 };
     const shapes = morphs.map(({ identity, indices, normals }) => [identity, indices, normals]);
-    const built = this.#patches.getOrInsertComputed(this.#ids.keyOf([polygons, dressing, influences, shapes]), () => {
-      const patches = buildPatches(polygons, dressing, prim, context);
-      if (morphs.length > 0) addTargets(patches, morphs, Math.floor(polygons.points.length / 3), context);
-      if (!influences) return { patches, joints: 0 };
-      for (const patch of patches) addInfluences(patch, influences, prim, context);
-      const last = patches.reduce((most, { mesh }) => mesh.joints!.reduce((a, b) => Math.max(a, b), most), -1);
-      return { patches, joints: last + 1 };
+    const rules = this.#subdivisions.of(prim);
+    const key = this.#ids.keyOf([polygons, dressing, influences, shapes, rules]);
+    const built = this.#patches.getOrInsertComputed(key, () => {
+      const geometry = { polygons, dressing, influences, morphs };
+      return build(rules ? subdivide(geometry, rules, prim, context) : geometry, prim, context);
     });
     return { ...built, morphs };
   }

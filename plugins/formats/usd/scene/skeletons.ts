@@ -5,7 +5,6 @@ import type { Context } from "../context.ts";
 import type { Numbers } from "../layer/specs.ts";
 import type { Prim } from "../stage/prim.ts";
 import { elementCurves, type Motion, stillMotions } from "./operations.ts";
-import type { Patch } from "./polygons.ts";
 import { ancestry, findPrimvar, isConstant, type Lineage, type Primvar } from "./primvars.ts";
 import type { Tree } from "./tree.ts";
 
@@ -65,12 +64,13 @@ export function influencesOf(lineage: Lineage): Influences | undefined {
   return joints && weights && inheritedTarget(lineage, "skel:skeleton") ? { joints, weights } : undefined;
 }
 
-export function addInfluences(
-  { mesh, points }: Patch,
+/** The joints and weights of some of a mesh's points. */
+export function gatherInfluences(
+  points: Float32Array | Uint32Array,
   { joints, weights }: Influences,
   prim: Prim,
   context: Context,
-): void {
+): { joints: Uint16Array; weights: Float32Array } {
   const { size } = joints;
   if (!Number.isInteger(size) || size < 1 || size > joints.values.length) {
     invalid(`the joint indices of ${quote(prim.path)} have an elementSize of ${size}`);
@@ -78,7 +78,7 @@ export function addInfluences(
   const gather = <Items extends Uint16Array | Float32Array>(primvar: Primvar, items: Items): Items => {
     const { values, indices } = primvar;
     const isShared = isConstant(primvar) || values.length === size && !indices;
-    points!.forEach((point, vertex) => {
+    points.forEach((point: number, vertex: number) => {
       const place = isShared ? 0 : point;
       const start = size * (indices ? indices[place] : place);
       if (!(start >= 0 && start + size <= values.length)) {
@@ -90,10 +90,11 @@ export function addInfluences(
     });
     return items;
   };
-  mesh.weights = gather(weights, allocate(Float32Array, size * points!.length, context));
-  mesh.joints = gather(joints, allocate(Uint16Array, size * points!.length, context));
+  const shares = gather(weights, allocate(Float32Array, size * points.length, context));
+  const followed = gather(joints, allocate(Uint16Array, size * points.length, context));
   // An influence with no weight may name any joint.
-  mesh.weights.forEach((weight, i) => weight === 0 && (mesh.joints![i] = 0));
+  shares.forEach((weight, i) => weight === 0 && (followed[i] = 0));
+  return { joints: followed, weights: shares };
 }
 
 /** `used` is how many joints the mesh's indices need. */

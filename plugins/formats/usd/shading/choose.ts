@@ -65,7 +65,9 @@ export function readSurface(material: Prim, context: Context): Surface | undefin
   // Some exporters leave the output unconnected.
   const chosen = choose(connected) ?? choose([...material.children.values()].map(nodeOf));
   if (!chosen) {
-    const problem = connected.length > 0 ? `is a ${quote(connected[0].id)}, which is not read` : "has no surface shader";
+    const problem = connected.length > 0
+      ? `is a ${quote(connected[0].id)}, which is not read`
+      : "has no surface shader";
     // Reality Composer binds materials that hold only friction and the like.
     if (connected.length + material.children.size > 0) warn(`${problem}, so its meshes show their display colours`);
     return undefined;

@@ -73,7 +73,11 @@ async function addBase(binder: Binder, surface: Surface, { color, opacity, varie
   }
   const [red] = colors.feeds;
   const hasNoAlpha = !material.mode || !mask && red && await images.pictures.isOpaque(red.picture);
-  await binder.bind("_MainTex", [...colors.feeds.map((feed, i) => withinUnit(feed, colors.factors[i])), mask], hasNoAlpha ? [ALPHA] : []);
+  await binder.bind(
+    "_MainTex",
+    [...colors.feeds.map((feed, i) => withinUnit(feed, colors.factors[i])), mask],
+    hasNoAlpha ? [ALPHA] : [],
+  );
 }
 
 async function addGloss(binder: Binder, surface: Surface): Promise<void> {

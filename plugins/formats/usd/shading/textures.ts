@@ -53,18 +53,26 @@ function wrapsOf(node: Node, names: string[], usual = ""): string[] {
   return names.map((name) => node.text(name) || usual).map((wrap) => WRAPS.get(wrap) ?? wrap);
 }
 
-function uvTexture(node: Node, output: string): Vector {
+/** Its red, green, blue and alpha. */
+function uvTextureColor(node: Node): Vector {
   const given = node.file("file");
-  let color: Vector = RGBA.map((i) => node.numbers("fallback")?.[i] ?? 1);
-  if (given) {
-    const srgb = isEncoded(node.text("sourceColorSpace")) ?? given.srgb;
-    const image = { file: given.file, srgb, wraps: wrapsOf(node, ["wrapS", "wrapT"]) };
-    const four = (name: string, usual: number): Vector => {
-      const vector = node.input(name, usual);
-      return RGBA.map((i) => vector[vector.length > 1 ? i : 0] ?? usual);
-    };
-    color = add(multiply(sample(node, image, coordinatesOf(node, "st")), four("scale", 1)), four("bias", 0));
-  }
+  const fallback = node.numbers("fallback");
+  if (!given) return RGBA.map((i) => fallback ? fallback[i] ?? 1 : lost("a texture that names no file"));
+  const srgb = isEncoded(node.text("sourceColorSpace")) ?? given.srgb;
+  const coordinates = coordinatesOf(node, "st");
+  const cause = coordinates.find(isLost)?.cause;
+  if (cause) node.network.warn(`places a texture by the mesh's own coordinates, and not by ${cause}`);
+  const image = { file: given.file, srgb, wraps: wrapsOf(node, ["wrapS", "wrapT"]) };
+  const color = sample(node, image, cause ? USUAL_COORDINATES : coordinates);
+  const four = (name: string, usual: number): Vector => {
+    const vector = node.input(name, usual);
+    return RGBA.map((i) => vector[vector.length > 1 ? i : 0] ?? usual);
+  };
+  return add(multiply(color, four("scale", 1)), four("bias", 0));
+}
+
+function uvTexture(node: Node, output: string): Vector {
+  const color = uvTextureColor(node);
   const channel = ["r", "g", "b", "a"].indexOf(output);
   return channel >= 0 ? [color[channel]] : color.slice(0, output === "rgba" ? 4 : 3);
 }

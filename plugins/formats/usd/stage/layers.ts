@@ -23,6 +23,9 @@ export type LayerStack = { layer: Layer; timing: Timing }[];
 
 export const UNTIMED: Timing = { offset: 0, scale: 1 };
 
+/** The faults of a layer that is missing or cannot be read, which the user may choose to go without. */
+const SKIPPABLE = ["NOT_FOUND", "OUTSIDE_ROOT", "INVALID_INPUT", "UNSUPPORTED"];
+
 export function numberOf({ root }: LayerData, name: string): number | undefined {
   const value = root.metadata.get(name);
   return isNumbers(value) && Number.isFinite(value[0]) ? value[0] : undefined;
@@ -36,6 +39,7 @@ export const timingOf = ({ offset, scale }: Link, { rate }: Layer): Timing =>
 
 export class Layers {
   readonly #layers = new Map<string, Layer>();
+  readonly #skipped = new Set<string>();
   readonly #stacks = new Map<Layer, LayerStack>();
 
   constructor(readonly files: Files) {}
@@ -53,29 +57,43 @@ export class Layers {
 
   async #follow(from: Layer, asset: string): Promise<Layer | undefined> {
     const [path] = asset.split(":SDF_FORMAT_ARGS:");
-    if (!/\.usd[acz]?\]*$/i.test(path)) {
-      this.files.context.warn(`${quote(path)} is left out, since it is not USD`);
+    if (!/\.(usd[acz]?|mtlx)\]*$/i.test(path)) {
+      this.files.context.warn(`${quote(path)} is left out, since it is neither USD nor MaterialX`);
       return undefined;
     }
+    const place = beside(from.place, path);
+    if (this.#skipped.has(keyOf(place))) return undefined;
     try {
-      return await this.#open(await this.files.enter(beside(from.place, path)));
+      return await this.#open(await this.files.enter(place));
     } catch (error) {
       if (!(error instanceof BacklotError)) throw error;
-      const subject = error.message.includes(quote(path).slice(1)) ? "layer" : `layer ${quote(path)}:`;
-      throw new BacklotError(error.code, `${subject} ${error.message}`);
+      this.#skipOrFail(path, error);
+      this.#skipped.add(keyOf(place));
     }
+  }
+
+  #skipOrFail(path: string, { code, message }: BacklotError): void {
+    const { context } = this.files;
+    const subject = message.includes(quote(path).slice(1)) ? "layer" : `layer ${quote(path)}:`;
+    if (!SKIPPABLE.includes(code)) throw new BacklotError(code, `${subject} ${message}`);
+    if (context.options.missingTextures !== "skip") {
+      const sentence = /[.?]$/.test(message) ? message : `${message}.`;
+      throw new BacklotError(code, `${subject} ${sentence} \`missingTextures: "skip"\` goes on without it.`);
+    }
+    context.warn(`going on without layer ${quote(path)}`);
   }
 
   async #open(place: Place, given?: Uint8Array): Promise<Layer> {
     const known = this.#layers.get(keyOf(place));
     if (known) return known;
     const bytes = given ?? await this.files.read(place);
-    const layer = isZip(bytes) ? await this.#open(this.files.rootOf(place, bytes)) : this.#read(place, bytes);
+    const layer = isZip(bytes) ? await this.#open(this.files.rootOf(place, bytes)) : await this.#read(place, bytes);
     return this.#layers.getOrInsert(keyOf(place), layer);
   }
 
-  #read(place: Place, bytes: Uint8Array): Layer {
-    const read = isBinary(bytes) ? readBinary : isText(bytes) ? readText : undefined;
+  async #read(place: Place, bytes: Uint8Array): Promise<Layer> {
+    let read = isBinary(bytes) ? readBinary : isText(bytes) ? readText : undefined;
+    if (/\.mtlx$/i.test(place.path)) read ??= (await import("../layer/materialx.ts")).readMaterialX;
     if (!read) return invalid('it is not USD, which is a zip, or begins with "PXR-USDC", or with "#usda" in UTF-8');
     const data = read(bytes, this.files.context);
     for (const subject of data.unread) this.files.context.warn(`its ${subject} are ignored`);
