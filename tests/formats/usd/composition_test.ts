@@ -62,9 +62,9 @@ test("what is inactive, invisible, abstract, a mere override, a guide or a proxy
 
 test("references that lead nowhere or round in a circle are named and passed over", async () => {
   const { warnings } = await parse(
-    usda(square("A", "", "references = [</B>, </Gone>, @a.mtlx@]") + 'def "B" (references = </A>) {}'),
+    usda(square("A", "", "references = [</B>, </Gone>, @a.abc@]") + 'def "B" (references = </A>) {}'),
   );
-  for (const cause of [/leads back to it/, /"<\/Gone>", which does not exist/, /"a.mtlx" is left out/]) {
+  for (const cause of [/leads back to it/, /"<\/Gone>", which does not exist/, /"a.abc" is left out/]) {
     assert.match(warnings.join("\n"), cause);
   }
 });
@@ -122,4 +122,15 @@ test("thousands of sublayers cost structure by their number, and not by its squa
   const top = usda("", `subLayers = [${layers.map(([name]) => `@${name}@`)}]`);
   const asset = await parse(top, { files: Object.fromEntries(layers), limits: { structureBytes: 2 ** 25 } });
   assert.equal(new Set(names(asset)).size, 2000);
+});
+
+test("a layer that is missing or unreadable is named, and skipped only on request", async () => {
+  const files = { "bad.usda": "#usda 1.0\ndef {" };
+  for (const asset of ["gone.usd", "gone.mtlx", "bad.usda", "omniverse://server/gone.usd"]) {
+    const text = usda(`${square()}def "Sky" (references = @${asset}@) {}`, `subLayers = [@${asset}@]`);
+    const namesIt = ({ message }) => message.includes(asset) && message.includes('missingTextures: "skip"');
+    await assert.rejects(parse(text, { files }), namesIt);
+    const { meshes, warnings } = await parse(text, { files, options: { missingTextures: "skip" } });
+    assert.deepEqual([meshes.length, warnings], [1, [`going on without layer "${asset}"`]]);
+  }
 });

@@ -56,11 +56,10 @@ test("primvars vary by face, point or corner, through indices, on faces of eithe
   assert.deepEqual(await reds([5, 6, 7, 8], "faceVarying", left), ["587576", -0.5]);
 });
 
-test("normals are the file's, or flat or smooth as the subdivision scheme says", async () => {
+test("normals are the file's, or flat where there is no subdivision", async () => {
   const bent = (more) => parse(usda(pair(more).replaceAll(/\(2, (.), 0\)/g, "(1, $1, -1)")));
   const atFold = async (more) => cornersOf((await bent(more)).meshes[0], "normals")[1];
   assertNear(await atFold('uniform token subdivisionScheme = "none"'), [0, 0, 1], 1e-6);
-  assertNear(await atFold('uniform token subdivisionScheme = "catmullClark"'), [Math.SQRT1_2, 0, Math.SQRT1_2], 1e-6);
   assertNear(
     await atFold('normal3f[] normals = [(0, 3, 4), (1, 0, 0)] (interpolation = "uniform")'),
     [0, 0.6, 0.8],
@@ -192,4 +191,20 @@ renderTest("a loaded USD model takes its poses", async (renderer) => {
   assertNear(model.bounds().min, [9, 0, 0], 1e-4);
   model.pose(0, 0.5);
   assertNear(model.bounds().max[1], 1 + Math.SQRT2, 1e-4);
+});
+
+test("Gaussian splats keep their measures, beside meshes", async () => {
+  const splats = `def ParticleField3DGaussianSplat "Cloud" {
+    point3h[] positionsh = [(1, 2, 3)]
+    float3[] scales = [(0.5, 0.25, 2)]
+    quatf[] orientations = [(0.8, 0.6, 0, 0)]
+    float[] opacities = [0.75]
+    float3[] radiance:sphericalHarmonicsCoefficients = [(${Math.sqrt(Math.PI)}, 0, 0), (1, 0, 0), (0, 0, 0), (0, 0, 0)]
+  }`;
+  const { nodes, materials, images } = await parse(usda(square() + splats));
+  const { shader, values, textures } = materials[nodes.find(({ name }) => name === "Cloud").parts[0].material];
+  assert.deepEqual([shader, values], ["Splats", { _Count: 1, _Degree: 1 }]);
+  const stored = [...images[textures._Splats.image].pixels.data.subarray(0, 15)];
+  assertNear(stored, [1, 2, 3, 0.75, 0.6, 0, 0, 0.8, 0.5, 0.25, 2, 0, 1, 0.5, 0.5], 1e-6);
+  await assert.rejects(parse(usda(splats.replace("(1, 2, 3)", "(1, 2, 3), (0, 0, 0)"))), /fewer scales/);
 });

@@ -10,10 +10,10 @@ import type { Prim } from "../stage/prim.ts";
 import { Subdivisions } from "../subdivision/rules.ts";
 import { type Geometry, subdivide } from "../subdivision/subdivide.ts";
 import { addTargets, blendShapesOf, type Morph, samplesOf } from "./morphs.ts";
-import { buildPatches, type Dressing, type Patch, type Polygons, polygonsOf } from "./polygons.ts";
+import { buildPatches, type Dressing, type Patch, polygonsOf } from "./polygons.ts";
 import { atCorners, constantOf, findPrimvar, floatsOf, type Lineage, type Primvar } from "./primvars.ts";
 import { gatherInfluences, influencesOf } from "./skeletons.ts";
-import { isSolid, solidOf } from "./solids.ts";
+import { isSolid, solidOf, type SolidPolygons } from "./solids.ts";
 import type { Timeline } from "./timeline.ts";
 
 export interface Shape {
@@ -53,7 +53,7 @@ export class Shapes {
   readonly #patches = new Map<string, { patches: Patch[]; joints: number }>();
   readonly #indices = new Map<MeshData, number>();
   readonly #uncolored = new Map<MeshData, MeshData>();
-  readonly #solids = new Map<string, Polygons>();
+  readonly #solids = new Map<string, SolidPolygons>();
   readonly #morphs = new Map<Prim, Morph[]>();
   readonly #seeThrough = new Map<Primvar["values"], boolean>();
   readonly #ids = new Ids();
@@ -123,7 +123,8 @@ export class Shapes {
 
   /** The sets of coordinates that some textures read, and the place among them of each name. */
   #uvsOf(lineage: Lineage, names: string[]): { uvs: (Primvar | undefined)[]; slots: [string, number][] } {
-    const usual = usualUvs(lineage);
+    const needsOwn = names.length > 0 && isSolid(lineage.prim);
+    const usual = usualUvs(lineage) ?? (needsOwn ? solidOf(lineage.prim, this.#solids).uvs : undefined);
     const uvs: (Primvar | undefined)[] = [];
     const slots = [...new Set(names)].map((name): [string, number] => {
       const primvar = findPrimvar(lineage, name) ?? usual;

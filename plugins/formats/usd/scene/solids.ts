@@ -2,15 +2,17 @@
 import { NO_INDEX } from "../../mesh_tools/mod.ts";
 import type { Prim } from "../stage/prim.ts";
 import type { Polygons } from "./polygons.ts";
+import type { Primvar } from "./primvars.ts";
 
-/** Points as x, y, z with the solid's axis along z, and faces as lists of points. */
-type Solid = { points: number[][]; faces: number[][] };
+/** Points as x, y, z with the solid's axis along z, faces as lists of points, and s, t for each corner. */
+type Solid = { points: number[][]; faces: number[][]; uvs: number[][] };
 /** A radius and a height. */
 type Ring = [number, number];
 type Measure = (name: string, usual: number) => number;
 
 const SEGMENTS = 64;
 const ARC_STEPS = 16;
+const WHOLE_PICTURE = [[0, 0], [1, 0], [1, 1], [0, 1]];
 
 /** Turns an outline, from the bottom of the axis to its top, about the axis. */
 function revolve(outline: Ring[]): Solid {
@@ -18,13 +20,24 @@ function revolve(outline: Ring[]): Solid {
   const points = outline.flatMap(([radius, z]) =>
     round.map((angle) => [radius * Math.cos(angle), radius * Math.sin(angle), z])
   );
+  // A picture goes once round, and from the bottom of the outline to its top.
+  const lengths = [0];
+  outline.slice(1).forEach(([radius, z], ring) => {
+    lengths.push(lengths[ring] + Math.hypot(radius - outline[ring][0], z - outline[ring][1]));
+  });
   const faces = outline.slice(1).flatMap(([radius], ring) =>
-    round.map((_, i) => {
-      const [here, next] = [i, (i + 1) % SEGMENTS].map((segment) => SEGMENTS * ring + segment);
-      return [here, ...outline[ring][0] ? [next] : [], next + SEGMENTS, ...radius ? [here + SEGMENTS] : []];
-    })
+    round.map((_, i) => [
+      [ring, i],
+      ...outline[ring][0] ? [[ring, i + 1]] : [],
+      [ring + 1, i + 1],
+      ...radius ? [[ring + 1, i]] : [],
+    ])
   );
-  return { points, faces };
+  return {
+    points,
+    faces: faces.map((face) => face.map(([ring, i]) => SEGMENTS * ring + i % SEGMENTS)),
+    uvs: faces.flat().map(([ring, i]) => [i / SEGMENTS, lengths[ring] / lengths.at(-1)!]),
+  };
 }
 
 /** A quarter of a circle, from a pole to the equator. */
@@ -50,12 +63,18 @@ const corners = (count: number, sizes: number[]): number[][] =>
 const SOLIDS = new Map<string, (measure: Measure, axis: string) => Solid>([
   ["Cube", (measure) => ({
     points: corners(8, [0, 1, 2].map(() => measure("size", 2))),
-    faces: [[4, 5, 7, 6], [0, 2, 3, 1], [1, 3, 7, 5], [0, 4, 6, 2], [2, 6, 7, 3], [0, 1, 5, 4]],
+    faces: [[4, 5, 7, 6], [1, 0, 2, 3], [5, 1, 3, 7], [0, 4, 6, 2], [6, 7, 3, 2], [0, 1, 5, 4]],
+    uvs: Array(6).fill(WHOLE_PICTURE).flat(),
   })],
   ["Plane", (measure, axis) => {
     // Its width runs along x, or along z where x is its normal.
     const sizes = [measure("width", 2), measure("length", 2)];
-    return { points: corners(4, [...axis === "Z" ? sizes : sizes.reverse(), 0]), faces: [[0, 1, 3, 2]] };
+    const points = corners(4, [...axis === "Z" ? sizes : sizes.reverse(), 0]);
+    return {
+      points,
+      faces: [axis === "Z" ? [0, 1, 3, 2] : axis === "Y" ? [1, 3, 2, 0] : [2, 0, 1, 3]],
+      uvs: WHOLE_PICTURE,
+    };
   }],
   ["Sphere", (measure) => capsule(0, measure("radius", 1), measure("radius", 1))],
   ["Capsule", (measure) => capsule(measure("height", 1), measure("radius", 0.5), measure("radius", 0.5))],
@@ -67,18 +86,22 @@ const SOLIDS = new Map<string, (measure: Measure, axis: string) => Solid>([
 
 export const isSolid = ({ type }: Prim): boolean => SOLIDS.has(type);
 
+/** USD gives its solids no texture coordinates, but RealityKit and Omniverse do, and scenes count on them. */
+export type SolidPolygons = Polygons & { uvs: Primvar };
+
 /** Solids that are alike give the same polygons, by way of `known`. */
-export function solidOf(prim: Prim, known: Map<string, Polygons>): Polygons {
-  const axis = prim.text("axis") ?? "Z";
+export function solidOf(prim: Prim, known: Map<string, SolidPolygons>): SolidPolygons {
+  const axis = prim.type === "Sphere" ? "Y" : prim.text("axis") ?? "Z";
   const measures = ["size", "width", "length", "height", "radius", "radiusBottom", "radiusTop"];
   return known.getOrInsertComputed([prim.type, axis, ...measures.map((name) => prim.number(name))].join(), () => {
-    const { points, faces } = SOLIDS.get(prim.type)!((name, usual) => Math.abs(prim.number(name) ?? usual), axis);
+    const { points, faces, uvs } = SOLIDS.get(prim.type)!((name, usual) => Math.abs(prim.number(name) ?? usual), axis);
     const shift = axis === "X" ? 2 : axis === "Y" ? 1 : 0;
     return {
       points: Float32Array.from(points.flatMap((point) => point.map((_, i) => point[(i + shift) % 3]))),
       counts: Int32Array.from(faces, ({ length }) => length),
       indices: Int32Array.from(faces.flat()),
       smoothing: NO_INDEX,
+      uvs: { name: "st", values: Float32Array.from(uvs.flat()), size: 2, interpolation: "faceVarying" },
     };
   });
 }

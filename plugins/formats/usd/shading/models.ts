@@ -7,9 +7,11 @@ const BLACK = [0, 0, 0];
 const GREY = [0.18, 0.18, 0.18];
 const LIGHT_GREY = [0.8, 0.8, 0.8];
 const NANOMETRES_IN_MICROMETRE = 1000;
+/** So many nits of emission are drawn as white. */
+export const WHITE_NITS = 1000;
 const GLTF_ALPHA = { opaque: 0, mask: 1 };
 
-export const isZero = (vector: Vector): boolean => vector.every((signal) => signal === 0);
+const isZero = (vector: Vector): boolean => vector.every((signal) => signal === 0);
 
 /** The inputs of a layer that is off are not read, so that they give no warnings. */
 const layered = (under: Vector, weight: Vector, over: () => Vector): Vector =>
@@ -113,6 +115,11 @@ function standardSurface(shader: Inputs): Shading {
   };
 }
 
+/** OpenPBR's emission is in nits, but its reference shader and some exporters take 1 as white. Both keep their colour. */
+function strengthOfNits([nits]: Vector): Vector {
+  return [typeof nits === "number" ? Math.max(Math.min(nits, 1), nits / WHITE_NITS) : nits];
+}
+
 function openPbr(shader: Inputs): Shading {
   const weights = {
     metallic: shader.get("base_metalness", 0),
@@ -136,7 +143,10 @@ function openPbr(shader: Inputs): Shading {
       clearcoatNormal: shader.normal("geometry_coat_normal"),
       sheenColor: weighted(shader.get("fuzz_weight", 0), () => shader.get("fuzz_color", ...WHITE)),
       sheenRoughness: shader.get("fuzz_roughness", 0.5),
-      emissiveColor: weighted(shader.get("emission_luminance", 0), () => shader.get("emission_color", ...WHITE)),
+      emissiveColor: weighted(
+        strengthOfNits(shader.get("emission_luminance", 0)),
+        () => shader.get("emission_color", ...WHITE),
+      ),
       opacity: shader.tinted("geometry_opacity", 1),
       normal: shader.normal("geometry_normal"),
       iridescence,
@@ -183,8 +193,28 @@ function gltfPbr(shader: Inputs): Shading {
   };
 }
 
+function disneyPrincipled(shader: Inputs): Shading {
+  return {
+    inputs: {
+      diffuseColor: shader.tinted("baseColor", 0.16, 0.16, 0.16),
+      metallic: shader.get("metallic", 0),
+      roughness: shader.get("roughness", 0.5),
+      ...specularOfLevel(shader.get("specular", 0.5)),
+      transmission: shader.get("specTrans", 0),
+      clearcoat: shader.get("clearcoat", 0),
+      clearcoatRoughness: subtract([1], shader.get("clearcoatGloss", 1)),
+      sheenColor: shader.get("sheen", 0),
+    },
+    values: { _Ior: Math.max(1, shader.number("ior", 1.5)) },
+  };
+}
+
+/** Where it cannot be followed it is grey, since unlit white would vanish against the usual background. */
+const unlitColor = (shader: Inputs, name: string): Vector =>
+  shader.tinted(name, ...shader.node.upstream(name) ? GREY : WHITE);
+
 function unlitSurface(shader: Inputs): Shading {
-  const diffuseColor = multiply(shader.tinted("emission_color", ...WHITE), shader.get("emission", 1));
+  const diffuseColor = multiply(unlitColor(shader, "emission_color"), shader.get("emission", 1));
   const opacity = multiply(shader.tinted("opacity", 1), subtract([1], shader.get("transmission", 0)));
   return { inputs: { diffuseColor, opacity }, isUnlit: true, opacityMode: "presence" };
 }
@@ -211,7 +241,7 @@ function realityKitPbr(shader: Inputs): Shading {
 
 function realityKitUnlit(shader: Inputs): Shading {
   return {
-    inputs: { diffuseColor: shader.tinted("color", ...WHITE), opacity: shader.tinted("opacity", 1) },
+    inputs: { diffuseColor: unlitColor(shader, "color"), opacity: shader.tinted("opacity", 1) },
     isUnlit: true,
     opacityThreshold: shader.number("opacityThreshold", 0),
     opacityMode: "presence",
@@ -224,6 +254,7 @@ export const MODELS: ReadonlyMap<string, Model> = new Map([
   ["standard_surface", standardSurface],
   ["open_pbr_surface", openPbr],
   ["gltf_pbr", gltfPbr],
+  ["disney_principled", disneyPrincipled],
   ["surface_unlit", unlitSurface],
   ["realitykit_pbr", realityKitPbr],
   ["realitykit_unlit", realityKitUnlit],

@@ -2,7 +2,7 @@
 import { quote, srgbToLinear } from "../../../../plugin.ts";
 import type { Context } from "../context.ts";
 import { isNumbers, READS_INTERFACE } from "../layer/specs.ts";
-import { beside, type Place } from "../stage/files.ts";
+import { beside } from "../stage/files.ts";
 import { splitPath } from "../stage/paths.ts";
 import type { Prim } from "../stage/prim.ts";
 import { lost, type Texture, type Vector } from "./signals.ts";
@@ -77,7 +77,9 @@ export class Node {
   /** An input that cannot vary over the surface. */
   number(name: string, usual: number): number {
     const [value] = this.input(name, usual);
-    return typeof value === "number" ? value : usual;
+    if (typeof value === "number") return value;
+    this.network.warn(`does not vary the ${name} of ${quote(this.prim.name)}`);
+    return usual;
   }
 
   text(name: string): string | undefined {
@@ -89,7 +91,7 @@ export class Node {
     const [prim, property = ""] = this.#holderOf(name) ?? [];
     const asset = prim?.text(property);
     if (!prim || !asset) return undefined;
-    const file: Place = beside(prim.attribute(property)!.layer.place, asset);
+    const file = beside(prim.attribute(property)!.layer.place, asset);
     const spaces = [prim.about(property, "colorSpace"), this.prim.about(`inputs:${name}`, "colorSpace")];
     return { file, srgb: spaces.map(isEncoded).find((srgb) => srgb !== undefined) };
   }

@@ -1,14 +1,12 @@
 // Omniverse's OmniPBR and OmniGlass, by their inputs. No MDL is read or run.
 import { quote } from "../../../../plugin.ts";
-import { specularOfLevel } from "./models.ts";
+import { specularOfLevel, WHITE_NITS } from "./models.ts";
 import type { Node } from "./network.ts";
 import { add, apply, decodeNormal, dot, luminance, mix, multiply, rotate, type Vector } from "./signals.ts";
 import type { Inputs, Model, Shading } from "./surface.ts";
 import { numberedCoordinates, sample } from "./textures.ts";
 
 const WHITE = [1, 1, 1];
-/** Emission is in nits, and this many are drawn as white. */
-const WHITE_NITS = 1000;
 /** How a colour becomes an opacity, in the order of MDL's `mono_mode`. */
 const MONO_MODES: ((color: Vector) => Vector)[] = [
   (color) => [color[3]],

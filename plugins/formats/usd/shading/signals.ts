@@ -51,6 +51,8 @@ export interface Lost {
   kind: "lost";
   /** Completes "which comes from". */
   cause: string;
+  /** What it would be without the pattern that mixes or darkens it, if there is such a thing. */
+  guess?: Signal;
 }
 
 /** One number that may vary over a surface. */
@@ -66,6 +68,8 @@ const LUMINANCE = [0.2126, 0.7152, 0.0722];
 export const lost = (cause: string): Lost => ({ kind: "lost", cause });
 
 export const isLost = (signal: Signal): signal is Lost => typeof signal !== "number" && signal.kind === "lost";
+
+export const guessOf = (signal: Signal): Signal | undefined => isLost(signal) ? signal.guess : signal;
 
 export const sizeOf = (signal: Signal): number =>
   typeof signal !== "number" && signal.kind === "formula" ? signal.size : 1;
@@ -87,20 +91,33 @@ export function primvarOf(name: string, width: number, fallback?: number[]): Vec
   });
 }
 
+const guessed = (missing: Lost, guess: Signal | undefined): Lost => ({
+  ...missing,
+  guess: guess === undefined ? undefined : guessOf(guess),
+});
+
 export function compute(operation: Operation, ...operands: Signal[]): Signal {
   if (operands.every((operand) => typeof operand === "number")) {
     const result = (OPERATIONS[operation] as (...operands: number[]) => number)(...operands);
     return Number.isFinite(result) ? result : 0;
   }
+  const missing = operands.find(isLost);
+  if (missing) {
+    const guesses = operands.flatMap((operand) => guessOf(operand) ?? []);
+    return guessed(missing, guesses.length === operands.length ? compute(operation, ...guesses) : undefined);
+  }
+  const isCoordinate = (operand: Signal): boolean =>
+    typeof operand !== "number" && operand.kind === "primvar" && operand.name === "";
+  if (operands.some(isCoordinate)) return lost("a pattern of texture coordinates");
   const size = operands.reduce((sum: number, operand) => sum + sizeOf(operand), 1);
   if (size > LARGEST_FORMULA) return lost("too long a formula");
-  return operands.find(isLost) ?? { kind: "formula", operation, operands, size, scale: 1, bias: 0 };
+  return { kind: "formula", operation, operands, size, scale: 1, bias: 0 };
 }
 
 function scaled(signal: Signal, scale: number, bias: number): Signal {
   if (scale === 0) return bias;
   if (typeof signal === "number") return compute("add", scale * signal, bias);
-  if (signal.kind === "lost") return signal;
+  if (isLost(signal)) return signal.guess === undefined ? signal : guessed(signal, scaled(signal.guess, scale, bias));
   const result = { ...signal, scale: scale * signal.scale, bias: scale * signal.bias + bias };
   return Number.isFinite(result.scale + result.bias) ? result : lost("numbers that are too large");
 }
@@ -121,6 +138,8 @@ function sum(a: Signal, b: Signal): Signal {
 export function product(a: Signal, b: Signal): Signal {
   if (typeof a === "number") return scaled(b, a, 0);
   if (typeof b === "number") return scaled(a, b, 0);
+  if (isLost(a) && a.guess === undefined) return guessed(a, b);
+  if (isLost(b) && b.guess === undefined) return guessed(b, a);
   return compute("multiply", a, b);
 }
 
@@ -149,6 +168,8 @@ export function mix(from: Vector, to: Vector, share: Vector): Vector {
   if (share.every((part) => typeof part === "number")) {
     return add(multiply(from, subtract([1], share)), multiply(to, share));
   }
+  const missing = share.find(isLost);
+  if (missing) return mix(from, to, [0.5]).map((middle) => guessed(missing, middle));
   return add(from, multiply(subtract(to, from), share));
 }
 

@@ -1,6 +1,15 @@
 // What every kind of surface shader is turned into: UsdPreviewSurface's inputs, and the layers that others add.
 import type { Node } from "./network.ts";
-import { componentOf, isLost, leavesOf, type PrimvarSum, product, type Signal, type Vector } from "./signals.ts";
+import {
+  componentOf,
+  guessOf,
+  isLost,
+  leavesOf,
+  type PrimvarSum,
+  product,
+  type Signal,
+  type Vector,
+} from "./signals.ts";
 
 export type InputName =
   | "diffuseColor"
@@ -85,7 +94,12 @@ export class Inputs {
   tinted(name: string, ...usual: number[]): Vector {
     const vector = this.node.input(name, ...usual).slice(0, usual.length);
     const cause = vector.find(isLost)?.cause ?? (splitTint(vector) ? undefined : "arithmetic on a primvar");
-    return cause ? this.#without(name, cause, usual) : vector;
+    if (!cause) return vector;
+    const plain = this.#without(name, cause, usual);
+    // A colour that noise only varies is better guessed than grey. A guessed opacity could hide the mesh.
+    const guesses = vector.flatMap((signal) => guessOf(signal) ?? []);
+    const isGuessed = /color/i.test(name) && guesses.length === vector.length && splitTint(guesses);
+    return isGuessed ? guesses : plain;
   }
 
   /** It has at most as many components as its usual value. */

@@ -92,6 +92,11 @@ function tiledImage(node: Node): Vector {
   return image(node, multiply(tiled, share));
 }
 
+function hexTiledImage(node: Node): Vector {
+  node.network.warn("repeats its pictures in a plain grid, and not in shuffled hexagons");
+  return image(node, multiply(coordinatesOf(node), node.input("tiling", 1)));
+}
+
 function realityKitTexture(node: Node): Vector {
   const given = coordinatesOf(node);
   const coordinates = node.number("no_flip_v", 0) ? add(multiply(given, [1, -1]), [0, 1]) : given;
@@ -146,7 +151,7 @@ function transform2d(node: Node): Vector {
 }
 
 const primvarReader = (name: string, fallback: string): Pattern => (node) =>
-  primvarOf(node.text(name) ?? "", node.type ? node.width : 3, node.numbers(fallback));
+  primvarOf(node.text(name) ?? "", /^(vector|)$/.test(node.type) ? 3 : node.width, node.numbers(fallback));
 
 function geometryColor(node: Node): Vector {
   const color = primvarOf("displayColor", 3, [1, 1, 1]);
@@ -157,12 +162,15 @@ export const TEXTURE_PATTERNS: Record<string, Pattern> = {
   UsdUVTexture: uvTexture,
   UsdTransform2d: transform2d,
   UsdPrimvarReader: primvarReader("varname", "fallback"),
+  UsdPrimvarReader_normal: primvarReader("varname", "fallback"),
+  UsdPrimvarReader_point: primvarReader("varname", "fallback"),
   geompropvalue: primvarReader("geomprop", "default"),
   geomcolor: geometryColor,
   texcoord: (node) => numberedCoordinates(node.number("index", 0)),
   place2d,
   image: (node) => image(node, coordinatesOf(node)),
   tiledimage: tiledImage,
+  hextiledimage: hexTiledImage,
   gltf_image: gltfImage,
   gltf_colorimage: gltfColorImage,
   gltf_normalmap: (node) => node.file("file") ? decodeNormal(gltfImage(node), node.input("strength", 1)) : [0, 0, 1],

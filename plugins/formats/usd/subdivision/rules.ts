@@ -37,9 +37,9 @@ const hasOwnNormals = (prim: Prim): boolean =>
  * machined parts. Such a mesh is taken as one only if it has creases or corners. Triangles that have normals of their
  * own are a finished mesh too, whatever scheme they name.
  */
-function isCatmullClark(prim: Prim): boolean {
+function isSubdivisionSurface(prim: Prim): boolean {
   const scheme = prim.text("subdivisionScheme");
-  if (prim.type !== "Mesh" || scheme && scheme !== "catmullClark") return false;
+  if (prim.type !== "Mesh" || scheme === "none" || scheme === "bilinear") return false;
   if (prim.numbers("creaseIndices")?.length || prim.numbers("cornerIndices")?.length) return true;
   if (!scheme) return false;
   const faceCount = prim.numbers("faceVertexCounts")?.length ?? 0;
@@ -68,7 +68,7 @@ function countCopies(root: Prim, context: Context): Map<Prim, number> {
   const visit = (prim: Prim, times: number, depth: number): void => {
     context.spend(VISIT_BYTES);
     if (prim.type === "Material" || instancers.has(prim) || depth > context.limits.depth) return;
-    if (isCatmullClark(prim)) copies.set(prim, times + (copies.get(prim) ?? 0));
+    if (isSubdivisionSurface(prim)) copies.set(prim, times + (copies.get(prim) ?? 0));
     if (prim.type !== "PointInstancer") {
       for (const child of prim.children.values()) if (child.isDefined) visit(child, times, depth + 1);
       return;
@@ -91,15 +91,16 @@ export class Subdivisions {
 
   /** Undefined for a mesh that is drawn as it is. */
   of(prim: Prim): Subdivision | undefined {
-    const hasNormals = hasOwnNormals(prim);
-    if (prim.text("subdivisionScheme") === "loop" && !hasNormals) {
-      this.context.warn("its Loop subdivision surfaces are drawn as their control meshes");
-    }
-    if (!isCatmullClark(prim)) return undefined;
+    if (!isSubdivisionSurface(prim)) return undefined;
     const levels = levelsWithin(costOf(prim), this.#mostQuads ??= this.#allowance(prim.stage.root));
     if (levels === 0) {
-      if (!hasNormals) this.context.warn("its densest subdivision surfaces are drawn as their control meshes");
+      if (!hasOwnNormals(prim)) {
+        this.context.warn("subdivision surfaces with very many faces or copies are drawn as their control meshes");
+      }
       return undefined;
+    }
+    if (prim.text("subdivisionScheme") === "loop") {
+      this.context.warn("its Loop surfaces are subdivided by the rules of Catmull-Clark");
     }
     return {
       levels,
