@@ -83,15 +83,17 @@ class StencilWriter {
     const { points, pointSharpness } = this.cage;
     const { edges, previous, sharpness } = this.topology;
     const { members, starts } = groupBy(points, pointSharpness.length, this.budget);
-    pointSharpness.forEach((own, point) => {
+    pointSharpness.forEach((given, point) => {
       const corners = members.subarray(starts[point], starts[point + 1]);
       const around = new Set<number>();
       for (const corner of corners) around.add(edges[corner]).add(edges[previous[corner]]);
       const all = [...around];
+      // An unused point, or the tip of a face with no area, has nothing to be smoothed with.
+      const own = all.length < 2 ? Infinity : given;
       const sharpNow = all.filter((edge) => sharpness[edge] > 0);
       const sharpLater = sharpNow.filter((edge) => sharpness[edge] > 1);
-      const rule = corners.length === 0 ? "corner" : ruleOf(own > 0, sharpNow.length);
-      const laterRule = corners.length === 0 ? "corner" : ruleOf(own > 1, sharpLater.length);
+      const rule = ruleOf(own > 0, sharpNow.length);
+      const laterRule = ruleOf(own > 1, sharpLater.length);
       let share = 1;
       if (rule !== laterRule) {
         // What runs out of sharpness at this level counts by the mean of what it had left.
