@@ -8,6 +8,7 @@ import bloom, { type BLOOM_OPTIONS } from "./effects/bloom/mod.ts";
 import edges, { type EDGES_OPTIONS } from "./effects/edges/mod.ts";
 import groundShadow, { type SHADOW_OPTIONS } from "./effects/ground_shadow/mod.ts";
 import occlusion, { type OCCLUSION_OPTIONS } from "./effects/occlusion/mod.ts";
+import threeDs from "./formats/3ds/mod.ts";
 import threeMf from "./formats/3mf/mod.ts";
 import bitmaps from "./formats/bitmaps/mod.ts";
 import cad from "./formats/cad/mod.ts";
@@ -89,6 +90,7 @@ export const DEFAULT_PLUGINS: Readonly<Record<string, Plugin>> = {
   ply: ply(),
   fbx: fbx(),
   collada: collada(),
+  "3ds": threeDs(),
   usd: usd(),
   "3mf": threeMf(),
   cad: cad(),

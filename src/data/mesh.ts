@@ -52,6 +52,8 @@ export interface MeshData {
   joints?: Uint16Array;
   /** The influence of each entry of `joints`. Each vertex's weights are scaled to sum to one. */
   weights?: Float32Array;
+  /** How far each vertex is skinned by dual quaternions, which keep a joint's volume: from 0, which is linear, to 1. */
+  dualShares?: Float32Array;
   /** Shapes that a node's `morphWeights` blend in. */
   targets?: MorphTarget[];
   /** One to four numbers per vertex, for the shader input of the same name. */
@@ -94,6 +96,7 @@ export const ATTRIBUTE_SIZES = {
   uvs2: [2],
   uvs3: [2],
   colors: [3, 4],
+  dualShares: [1],
 } as const;
 
 export type AttributeName = keyof typeof ATTRIBUTE_SIZES;

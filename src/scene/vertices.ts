@@ -1,7 +1,8 @@
 // Poses vertices on the CPU as the vertex shader does, for bounds and framing.
 import { Box } from "../base/box.ts";
-import { isMirrored, type Matrix, multiply, type Vec3 } from "../base/math.ts";
+import { isMirrored, type Matrix, multiply, type Vec3, vec3 } from "../base/math.ts";
 import { type MeshData, normalizedWeights } from "../data/mesh.ts";
+import { dualSkinned } from "./dual_skin.ts";
 import type { Node, Part, Skin } from "./node.ts";
 
 /** Is given each vertex, in the world. */
@@ -65,6 +66,13 @@ function visitSkinned(
 ): void {
   const influences = 3 * mesh.joints!.length / positions.length;
   const weights = weightCache.getOrInsertComputed(mesh, () => normalizedWeights(mesh.weights!, influences));
+  function influencesAt(vertex: number): [Matrix, number][] {
+    const found: [Matrix, number][] = [];
+    for (let i = vertex * influences; i < (vertex + 1) * influences; i++) {
+      if (weights[i] > 0 && matrices[mesh.joints![i]]) found.push([matrices[mesh.joints![i]], weights[i]]);
+    }
+    return found;
+  }
   for (const vertex of vertices) {
     const x = positions[3 * vertex];
     const y = positions[3 * vertex + 1];
@@ -83,7 +91,11 @@ function visitSkinned(
       total += weight;
     }
     // The float32 weights miss one by a rounding, which matters far from the origin.
-    if (total > 0) visit(sumX / total, sumY / total, sumZ / total);
+    if (total > 0 && mesh.dualShares?.[vertex]) {
+      const linear = [sumX / total, sumY / total, sumZ / total];
+      vec3.lerp(linear, linear, dualSkinned([x, y, z], influencesAt(vertex)), mesh.dualShares[vertex]);
+      visit(linear[0], linear[1], linear[2]);
+    } else if (total > 0) visit(sumX / total, sumY / total, sumZ / total);
     else visit(x, y, z);
   }
 }

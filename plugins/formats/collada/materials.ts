@@ -107,6 +107,7 @@ export class Materials {
     return {
       ...common,
       color: color("diffuse", map("diffuse") ? WHITE : CLAY),
+      emitsColorMap: true,
       values: { ...phongValues(color("specular", BLACK), exponent), _EmissionColor: color("emission", BLACK) },
       maps: {
         ...common.maps,

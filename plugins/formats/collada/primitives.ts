@@ -1,13 +1,10 @@
 // The seven ways that a mesh lists its polygons and lines, as corners in one list.
-import earcut from "earcut";
-import { BacklotError } from "../../../plugin.ts";
+import { cutOutline } from "../mesh_tools/mod.ts";
 import type { Document } from "./document.ts";
 import { child, childrenOf, type Element } from "./xml.ts";
 
 export const POLYGON_TAGS = ["triangles", "polylist", "polygons", "tristrips", "trifans"];
 export const LINE_TAGS = ["lines", "linestrips"];
-/** Ear clipping slows down faster than a polygon grows. */
-const MOST_CORNERS_WITH_HOLES = 4096;
 
 /** Receives a polygon or a line: a list of indices, and the place in it of each corner. */
 export type Emit = (indices: ArrayLike<number>, count: number, placeOf: (corner: number) => number) => void;
@@ -21,10 +18,6 @@ function cutHoles(
 ): void {
   const whole = rings.map((ring) => [...ring.subarray(0, ring.length - ring.length % stride)]);
   const indices = whole.flat();
-  if (indices.length > stride * MOST_CORNERS_WITH_HOLES) {
-    const problem = `a face with holes has more than ${MOST_CORNERS_WITH_HOLES} corners`;
-    throw new BacklotError("UNSUPPORTED", `${problem}. Export the model as triangles.`);
-  }
   const points = Array.from({ length: indices.length / stride }, (_, corner) => pointAt(indices, corner));
   const outer = points.slice(0, whole[0].length / stride);
   const areas = [0, 1, 2].map((axis) =>
@@ -38,7 +31,7 @@ function cutHoles(
   const axis = areas.map(Math.abs).indexOf(Math.max(...areas.map(Math.abs)));
   const flat = points.flatMap((point) => [Math.sign(areas[axis]) * point[(axis + 1) % 3], point[(axis + 2) % 3]]);
   let end = 0;
-  const cut = earcut(
+  const cut = cutOutline(
     flat,
     whole.filter(({ length }) => length).map(({ length }) => end += length / stride).slice(0, -1),
   );

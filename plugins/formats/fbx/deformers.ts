@@ -3,7 +3,7 @@ import { identity, invalid, type Matrix, quote } from "../../../plugin.ts";
 import { combine, finiteFloats, Influences, locate, saturate, type Signal } from "../mesh_tools/kit.ts";
 import { allocate, type Budget } from "../mesh_tools/mod.ts";
 import { type FbxObject, nameOf } from "./document.ts";
-import { childrenOf, type FbxRecord, numbersOf } from "./records.ts";
+import { childrenOf, type FbxRecord, numbersOf, textOf } from "./records.ts";
 import type { Take } from "./takes.ts";
 
 export interface Skin {
@@ -24,10 +24,22 @@ export interface Slider {
   mask?: number[];
 }
 
+/** A skin is linear, or of dual quaternions, or a blend of the two that is painted on its points. */
+function readDualShares({ record }: FbxObject, pointCount: number, budget: Budget): Float32Array | undefined {
+  const type = textOf(record, "SkinningType");
+  if (type === "DualQuaternion") return allocate(Float32Array, pointCount, budget).fill(1);
+  if (type !== "Blend") return undefined;
+  const shares = allocate(Float32Array, pointCount, budget);
+  const painted = numbersOf(record, "BlendWeights");
+  numbersOf(record, "Indexes").forEach((point, i) => shares[point] = saturate(painted[i]));
+  return shares.some((share) => share > 0) ? shares : undefined;
+}
+
 export function readSkin(deformer: FbxObject, pointCount: number, budget: Budget): Skin | undefined {
   const clusters = [...new Set(deformer.linked("Deformer", "Cluster"))].filter((cluster) => cluster.linked("Model")[0]);
   if (clusters.length === 0) return undefined;
   const influences = new Influences(pointCount, clusters.length, budget);
+  influences.dualShares = readDualShares(deformer, pointCount, budget);
   const joints = clusters.map((cluster, joint) => {
     const weights = numbersOf(cluster.record, "Weights");
     const matrix = numbersOf(cluster.record, "Transform");

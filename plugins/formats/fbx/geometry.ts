@@ -125,6 +125,7 @@ export function readFaces(
     .sort((a, b) => Number(a.values[0]) - Number(b.values[0])).slice(0, UV_SLOTS.length);
   uvLayers.forEach((layer, slot) => corners[UV_SLOTS[slot]] = readLayer(layer, ["UV", "UVIndex", 2], topology, budget));
   const { parts, dresses } = readParts(record, topology, budget);
-  const faces = { corners, sizes: topology.sizes, parts, smoothing: readSmoothing(record, topology, budget) };
+  const smoothing = readSmoothing(record, topology, budget);
+  const faces = { corners, sizes: topology.sizes, parts, smoothing, hasSmoothingMasks: true };
   return { faces, dresses, uvNames: uvLayers.map((layer) => textOf(layer, "Name")) };
 }

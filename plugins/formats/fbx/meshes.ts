@@ -71,9 +71,6 @@ export class Meshes {
     const { faces, dresses, uvNames } = readFaces(model.name, geometry.record, context);
     const count = faces.corners.positions.values.length / 3;
     const [deformer] = geometry.linked("Deformer", "Skin");
-    if (/Dual|Blend/.test(textOf(deformer?.record, "SkinningType"))) {
-      assembly.warn("its dual-quaternion skins are blended linearly");
-    }
     if (geometry.linked("Deformer", "VertexCacheDeformer")[0]) assembly.warn("its vertex caches are left out");
     const skin = deformer && readSkin(deformer, count, context);
     const sliders = readSliders(geometry, model, context);

@@ -35,6 +35,8 @@ export interface Faces {
   sizes?: Uint32Array;
   /** The smoothing group of each. Group 0 is shaded flat. With `NO_INDEX`, the default, each edge's angle decides. */
   smoothing?: Uint32Array;
+  /** Whether each bit of `smoothing` is a group, so that a face can be in several, as in 3ds Max. */
+  hasSmoothingMasks?: boolean;
   /** The number of the part, such as a group or a material, that each belongs to; 0 by default. */
   parts?: Uint32Array;
 }
@@ -112,27 +114,29 @@ export function buildMeshes(
 }
 
 function toTriangles(faces: Faces, budget: Budget): Faces {
-  const { corners: { positions }, sizes, smoothing, parts } = faces;
+  const { corners: { positions }, sizes, smoothing, hasSmoothingMasks, parts } = faces;
   if (!sizes || sizes.every((size) => size === 3)) return faces;
   const { corners, polygons } = triangulate(positions.values, positions.indices, sizes, budget);
   return {
     corners: select(faces.corners, corners, 1, budget),
     smoothing: smoothing && gather(smoothing, polygons, 1, budget),
+    hasSmoothingMasks,
     parts: parts && gather(parts, polygons, 1, budget),
   };
 }
 
 /** The file's normals, on the side that each triangle faces, and generated ones where it has none. */
 function completeNormals(
-  { corners: { normals }, smoothing }: Faces,
+  { corners: { normals }, smoothing, hasSmoothingMasks }: Faces,
   facets: Facets,
   backed: Uint8Array | undefined,
   budget: Budget,
 ): Attribute {
-  if (!normals || normalize(normals.values) === 0) return smoothNormals(facets, backed, smoothing, budget);
+  const generate = (): Attribute => smoothNormals(facets, backed, smoothing, budget, hasSmoothingMasks);
+  if (!normals || normalize(normals.values) === 0) return generate();
   const { values: given, indices } = normals;
   const isUsable = (index: number): boolean => index !== NO_INDEX && dot(given, index, given, index) > 0;
-  const generated = indices.every(isUsable) ? undefined : smoothNormals(facets, backed, smoothing, budget);
+  const generated = indices.every(isUsable) ? undefined : generate();
 
   // The file's normals, then their reverses, then the generated ones.
   const count = given.length / 3;

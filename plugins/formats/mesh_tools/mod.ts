@@ -20,6 +20,7 @@ export { CLAY } from "../../../plugin.ts";
 export { decodeColors, fullColorScale, isColorless, materialFor } from "./materials.ts";
 export { buildMeshes, buildSurfaces, type Corners, type Faces, type Piece } from "./meshes.ts";
 export { smoothNormals } from "./normals.ts";
+export { cutOutline } from "./outlines.ts";
 export { addPlaced, Z_UP } from "./placement.ts";
 export { buildCloud } from "./points.ts";
 export { recentre } from "./positions.ts";

@@ -75,13 +75,14 @@ class Fans {
 /**
  * A normal for each corner of some triangles, on the side that its own triangle faces. Triangles are smoothed across
  * the edges that they share, even where they wind in opposite ways or repeat their vertices. Those that are
- * `backed` are smoothed with their own side alone.
+ * `backed` are smoothed with their own side alone. With `groupsAreMasks`, groups that share a bit count as one.
  */
 export function smoothNormals(
   facets: Facets,
   backed: Uint8Array | undefined,
   groups: Uint32Array | undefined,
   budget: Budget,
+  groupsAreMasks = false,
 ): Attribute {
   const { positions, points, members, starts } = facets;
   const pointCount = starts.length - 1;
@@ -106,7 +107,8 @@ export function smoothNormals(
     const a = triangleOf(members[place]);
     const b = triangleOf(members[other]);
     const group = groupOf(a);
-    if (group === FLAT_GROUP || group !== groupOf(b)) return;
+    const isShared = groupsAreMasks ? (group & groupOf(b)) !== 0 : group === groupOf(b);
+    if (group === FLAT_GROUP || !isShared) return;
     if (sign * dot(facets.normals, a, facets.normals, b) > (group === BY_ANGLE ? cosCrease : cosInGroup)) {
       fans.join(place - start, other - start, sign);
     }

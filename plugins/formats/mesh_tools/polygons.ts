@@ -1,9 +1,5 @@
-import earcut from "earcut";
-import { BacklotError } from "../../../plugin.ts";
 import { allocate, type Budget } from "./list.ts";
-
-/** Ear clipping slows down faster than a polygon grows. */
-const MOST_CONCAVE_CORNERS = 4096;
+import { cutOutline, turn } from "./outlines.ts";
 
 /** Writes a polygon's outline as it looks along the axis that it faces most, running anticlockwise. */
 function flatten(positions: Float32Array, vertices: Uint32Array, start: number, size: number, outline: number[]): void {
@@ -30,12 +26,6 @@ function flatten(positions: Float32Array, vertices: Uint32Array, start: number, 
     outline[2 * i] = positions[3 * vertices[start + i] + (axis + 1) % 3] * Math.sign(largest);
     outline[2 * i + 1] = positions[3 * vertices[start + i] + (axis + 2) % 3];
   }
-}
-
-/** Positive if three corners of an outline run anticlockwise. */
-function turn(outline: number[], a: number, b: number, c: number): number {
-  return (outline[2 * b] - outline[2 * a]) * (outline[2 * c + 1] - outline[2 * a + 1]) -
-    (outline[2 * b + 1] - outline[2 * a + 1]) * (outline[2 * c] - outline[2 * a]);
 }
 
 /** Whether the first corner sees all the others, so that a fan from it covers the outline exactly. */
@@ -74,11 +64,7 @@ export function triangulate(
       for (let i = 2; i < size; i++) add(0, i - 1, i);
       continue;
     }
-    if (size > MOST_CONCAVE_CORNERS) {
-      const problem = `face ${polygon + 1} is concave and has ${size} corners, more than ${MOST_CONCAVE_CORNERS}`;
-      throw new BacklotError("UNSUPPORTED", `${problem}. Export the model as triangles.`);
-    }
-    const cut = size === 4 ? [1, 2, 3, 1, 3, 0] : earcut(outline);
+    const cut = size === 4 ? [1, 2, 3, 1, 3, 0] : cutOutline(outline);
     for (let i = 0; i < cut.length; i += 3) add(cut[i], cut[i + 1], cut[i + 2]);
   }
   return { corners: corners.subarray(0, 3 * count), polygons: polygons.subarray(0, count) };

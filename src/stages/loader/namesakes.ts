@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { invalid } from "../../base/errors.ts";
 import { quote } from "../../base/names.ts";
+import { shortKeyOf, shortKeysOf } from "./short_names.ts";
 
 /** A file that could be meant. */
 export interface Candidate {
@@ -80,7 +81,7 @@ export class Namesakes {
   constructor(files: Iterable<Candidate>) {
     for (const file of files) {
       if (/\.psd$/i.test(file.path)) continue;
-      for (const key of [file.path, ...file.otherPaths ?? []].flatMap(keysOf)) {
+      for (const key of [file.path, ...file.otherPaths ?? []].flatMap(keysOf).concat(shortKeysOf(file.path))) {
         this.#groups.getOrInsertComputed(key, () => new Group()).files.add(file);
       }
     }
@@ -91,6 +92,7 @@ export class Namesakes {
     const [name, stem] = keysOf(path);
     const isSameName = this.#groups.has(name);
     let group = this.#groups.get(isSameName || !mayBeConverted ? name : stem);
+    group ??= this.#shortened(path, model);
     if (!group) return undefined;
     for (const folder of foldersOf(path).reverse()) {
       const closer: Group | undefined = group.within(folder);
@@ -101,5 +103,12 @@ export class Namesakes {
     if (!rival) return { path: best.path, isSameName };
     const [first, second] = [best, rival].map((file) => quote(posix.relative(posix.dirname(model), file.path)));
     invalid(`${quote(path)} could be ${first} or ${second}`);
+  }
+
+  /** The files whose name a path is short for, unless it could be short for several names. */
+  #shortened(path: string, model: string): Group | undefined {
+    const group = this.#groups.get(shortKeyOf(path, model) ?? "");
+    const names = new Set([...group?.files ?? []].map((file) => keysOf(file.path).at(-1)));
+    return names.size === 1 ? group : undefined;
   }
 }

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { isFile, namesIn } from "../../base/files.ts";
 import { keysOf, Namesakes } from "./namesakes.ts";
+import { shortKeyOf, shortKeysOf } from "./short_names.ts";
 
 const LIKELY_FORMATS = [".png", ".jpg", ".jpeg"];
 
@@ -15,7 +16,7 @@ export function usualFolders(model: string): string[] {
 async function indexByKey(folder: string): Promise<Map<string, string[]>> {
   const index = new Map<string, string[]>();
   for (const name of (await namesIn(folder)).sort()) {
-    for (const key of keysOf(name)) index.getOrInsert(key, []).push(join(folder, name));
+    for (const key of [...keysOf(name), ...shortKeysOf(name)]) index.getOrInsert(key, []).push(join(folder, name));
   }
   return index;
 }
@@ -42,9 +43,12 @@ export class NearbyPictures {
     folders: Iterable<string>,
     paths: string[],
     mayRead: (path: string) => Promise<boolean>,
+    model: string,
   ): Promise<Namesakes> {
-    const keys = paths.flatMap(keysOf);
-    for (const output of this.#outputs) if (keysOf(output).some((key) => keys.includes(key))) this.spared.add(output);
+    const keys = paths.flatMap((path) => keysOf(path).concat(shortKeyOf(path, model) ?? []));
+    for (const output of this.#outputs) {
+      if ([...keysOf(output), ...shortKeysOf(output)].some((key) => keys.includes(key))) this.spared.add(output);
+    }
     const found = new Set<string>();
     for (const folder of folders) {
       const index = await this.#folders.getOrInsertComputed(folder, indexByKey);

@@ -236,7 +236,7 @@ export class Source {
     }
     const mayRead = async (path: string): Promise<boolean> =>
       await locateWithin(this.#tree, this.#root, path) !== undefined;
-    return await this.#nearby!.among(folders, paths, mayRead);
+    return await this.#nearby!.among(folders, paths, mayRead, this.#path);
   }
 
   /** The outputs that a missing picture could have been taken for. */

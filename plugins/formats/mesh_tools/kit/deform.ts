@@ -8,6 +8,8 @@ const MOST_JOINTS = 65535;
 
 /** How strongly each joint pulls each control point. */
 export class Influences {
+  /** How far each control point is skinned by dual quaternions, from 0 to 1. Without these, all are linear. */
+  dualShares: Float32Array | undefined;
   readonly #points: NumberList<Uint32Array>;
   readonly #joints: NumberList<Uint32Array>;
   readonly #weights: NumberList<Float32Array>;
@@ -33,7 +35,7 @@ export class Influences {
   }
 
   /** The joints and weights of vertices that came from some points. */
-  of(origins: Float32Array): Pick<MeshData, "joints" | "weights"> {
+  of(origins: Float32Array): Pick<MeshData, "joints" | "weights" | "dualShares"> {
     const allJoints = this.#joints.view();
     const allWeights = this.#weights.view();
     const { members, starts } = this.#byPoint ??= this.#group();
@@ -52,7 +54,10 @@ export class Influences {
         weights[width * vertex + i] = allWeights[members[starts[point] + i]];
       }
     });
-    return { joints, weights };
+    const { dualShares } = this;
+    if (!dualShares) return { joints, weights };
+    this.budget.reserve(origins.byteLength);
+    return { joints, weights, dualShares: origins.map((point) => dualShares[point]) };
   }
 
   #group(): ReturnType<typeof groupBy> {

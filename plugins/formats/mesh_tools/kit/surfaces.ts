@@ -43,6 +43,8 @@ export interface Surface {
   specularSetup?: boolean;
   /** Whether light has no effect on it. */
   unlit?: boolean;
+  /** Whether an emission that has no map is multiplied by the colour map, as in fixed-function pipelines. */
+  emitsColorMap?: boolean;
   /** Standard's other properties. */
   values: Record<string, number | readonly number[]>;
   /** Its pictures. */
@@ -134,6 +136,14 @@ async function addReflection(finish: ConvertedSurface, surface: Surface, picture
   }
 }
 
+async function addGlow(finish: ConvertedSurface, { values, maps }: Surface, pictures: Pictures): Promise<void> {
+  if (!maps.color || ![values._EmissionColor ?? 0].flat().some((value) => value > 0)) return;
+  const image = finish.material.textures._MainTex?.image;
+  if (await isThere(maps.color, pictures)) bind(finish, "_EmissionMap", maps.color, image);
+  // With the map skipped, it would glow flat and hide its shape.
+  else finish.material.values._EmissionColor = [0, 0, 0];
+}
+
 /** Converts a surface, and lists the pictures that it needs. */
 export async function toStandard(surface: Surface, pictures: Pictures): Promise<ConvertedSurface> {
   const { name, unlit, maps: { emission, relief, occlusion } } = surface;
@@ -147,6 +157,6 @@ export async function toStandard(surface: Surface, pictures: Pictures): Promise<
   if (emission) {
     const found = bind(finish, "_EmissionMap", emission, await plainMap(pictures, emission.file, true));
     values._EmissionColor = found ? WHITE : [0, 0, 0];
-  }
+  } else if (surface.emitsColorMap) await addGlow(finish, surface, pictures);
   return finish;
 }

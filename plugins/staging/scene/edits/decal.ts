@@ -161,6 +161,7 @@ function patchOf(part: Seen, middle: number[], size: number, isBack: boolean): M
     uvs: Float32Array.from(vertices.flatMap(uvAt)),
     joints: pick(data.joints),
     weights: pick(data.weights),
+    dualShares: pick(data.dualShares),
     targets: data.targets?.map(({ positions, normals }) => ({ positions: pick(positions), normals: pick(normals) })),
   };
 }

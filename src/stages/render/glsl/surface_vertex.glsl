@@ -55,7 +55,14 @@ out vec4 shapeTangent, shapeUvs, shapeColor;
 #endif
 
 mat4x3 modelMatrix() {
-#ifdef HAS_SKIN
+#if defined(HAS_SKIN) && defined(HAS_DUALSHARES)
+  JointBlend blend = NO_JOINTS;
+  for (int i = 0; i < uInfluenceCount; i++) {
+    vec2 influence = influences[gl_VertexID * uInfluenceCount + i];
+    addJoint(blend, mat4x3(joints[int(influence.x)]), influence.y);
+  }
+  return blendedMatrix(blend);
+#elif defined(HAS_SKIN)
   mat4 sum = mat4(0.0);
   for (int i = 0; i < uInfluenceCount; i++) {
     vec2 influence = influences[gl_VertexID * uInfluenceCount + i];

@@ -19,7 +19,19 @@ vec3 motionOf(vec3 position, mat3 axes, int to) {
   displace(then);
   uTime = now;
 #endif
-#ifdef HAS_SKIN
+#if defined(HAS_SKIN) && defined(HAS_DUALSHARES)
+  JointBlend still = NO_JOINTS, moved = NO_JOINTS;
+  bool moves = false;
+  for (int i = 0; i < uInfluenceCount; i++) {
+    vec2 influence = influences[gl_VertexID * uInfluenceCount + i];
+    mat4x3 joint = mat4x3(joints[int(influence.x)]);
+    mat4x3 jointChange = transpose(changeAt(uMotionPlaces.x + 6 * int(influence.x), to));
+    addJoint(still, joint, influence.y);
+    addJoint(moved, joint + jointChange, influence.y);
+    moves = moves || influence.y * jointChange != mat4x3(0.0);
+  }
+  mat3x4 change = moves ? transpose(blendedMatrix(moved) - blendedMatrix(still)) : mat3x4(0.0);
+#elif defined(HAS_SKIN)
   mat3x4 change = mat3x4(0.0);
   for (int i = 0; i < uInfluenceCount; i++) {
     vec2 influence = influences[gl_VertexID * uInfluenceCount + i];

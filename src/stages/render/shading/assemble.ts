@@ -11,6 +11,7 @@ import {
   UNTILED,
 } from "../../../data/material.ts";
 import { DEFERRED_STAGES } from "../deferred/libraries.ts";
+import dualSkin from "../glsl/dual_skin.glsl" with { type: "text" };
 import lateDepth from "../glsl/late_depth.glsl" with { type: "text" };
 import plainFragment from "../glsl/plain_fragment.glsl" with { type: "text" };
 import plainVertex from "../glsl/plain_vertex.glsl" with { type: "text" };
@@ -100,6 +101,7 @@ function assembleSurface(shader: ShaderData, begin: Begin, keywords: readonly st
   // Flow runs `displace` again at the neighbouring frames' times.
   if (keywords.includes("HAS_MOTION")) vertex.add("float movingTime = uTime;", "#define uTime movingTime");
   if (shader.vertex) checkDefines(shader, vertex.addFile(shader.vertex), "displace", "Vertex v");
+  if (!deferred && keywords.includes("HAS_DUALSHARES")) vertex.addFile("<dual skin>", dualSkin);
   if (!deferred) vertex.addFile("<surface vertex>", surfaceVertex);
   if (keywords.includes("OUTPUT_SHAPE")) return { vertex };
 

@@ -1,0 +1,70 @@
+// Puts meshes on nodes: below the keyframer's where those place them, and otherwise where they were saved.
+import { identity, mat4, type Matrix, multiply, quote, type Track } from "../../../plugin.ts";
+import { type Assembly, type Baker, type Span, type Surface, transformOf } from "../mesh_tools/kit.ts";
+import { addPlaced } from "../mesh_tools/mod.ts";
+import type { KeyframerNode } from "./keyframer.ts";
+import type { TriangleMesh } from "./meshes.ts";
+
+/** From the saved vertices to a node's space. A mirrored object's keys count from its mirror image in X. */
+function toNodeSpace({ matrix }: TriangleMesh, { pivot: [x, y, z] }: KeyframerNode): Matrix | undefined {
+  const inverse = mat4.invert([], matrix) as Matrix | null;
+  if (!inverse) return undefined;
+  const mirror = Math.sign(mat4.determinant(matrix));
+  return multiply([mirror, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -x, -y, -z, 1], inverse);
+}
+
+export class Scene {
+  readonly tracks: Track[] = [];
+  readonly root: number;
+  readonly #placed = new Set<TriangleMesh>();
+
+  constructor(
+    readonly meshes: TriangleMesh[],
+    readonly surfaces: Map<string, Surface>,
+    readonly assembly: Assembly,
+  ) {
+    this.root = assembly.add({});
+  }
+
+  /** Parents come before their children. */
+  addHierarchy(parents: Map<KeyframerNode, KeyframerNode | undefined>, span: Span, baker: Baker): void {
+    const indices = new Map<KeyframerNode | undefined, number>();
+    const byName = Map.groupBy(this.meshes, ({ name }): string | undefined => name);
+    const uses = new Map<string | undefined, number>();
+    for (const [node, parent] of parents) {
+      const rest = node.pose?.at(span.start);
+      const above = indices.get(parent) ?? this.root;
+      const index = this.assembly.add({ name: node.name, ...rest && transformOf(rest) }, above);
+      indices.set(node, index);
+      if (node.pose && rest) this.tracks.push(...baker.poseTracks(index, baker.sample(node.pose, span, 3), rest));
+
+      // Names are cut to ten letters, so several objects may have one. Their nodes then come in the same order.
+      const namesakes = byName.get(node.object) ?? [];
+      const use = uses.get(node.object) ?? 0;
+      uses.set(node.object, use + 1);
+      const mesh = namesakes[use] ?? namesakes[0];
+      const matrix = mesh && node.pose && toNodeSpace(mesh, node);
+      if (matrix) this.#add(mesh, matrix, index);
+    }
+  }
+
+  /** Adds the meshes that no node has placed. */
+  addRest(): void {
+    for (const mesh of this.meshes) if (!this.#placed.has(mesh)) this.#add(mesh, identity(), this.root, mesh.name);
+  }
+
+  #add(mesh: TriangleMesh, matrix: Matrix, parent: number, name?: string): void {
+    const { assembly } = this;
+    const index = assembly.nodes.length;
+    const top = addPlaced(assembly.nodes, { name, visible: !mesh.isHidden }, matrix);
+    (assembly.nodes[parent].children ??= []).push(top);
+    for (const piece of mesh.pieces) assembly.wear(index, { piece, surface: this.#surface(mesh.materials[piece.part]) });
+    this.#placed.add(mesh);
+  }
+
+  #surface(name: string | undefined): Surface | undefined {
+    if (!name) return undefined;
+    if (!this.surfaces.has(name)) this.assembly.warn(`it lacks material ${quote(name)}, so a plain one stands in`);
+    return this.surfaces.get(name);
+  }
+}
