@@ -45,9 +45,9 @@ export interface LoadContext {
   mention(uri: string): void;
   /**
    * Hands a file to the plugin that reads its format: what an archive holds, or what a converter made. With `files`, it
-   * reads from those alone; without, from wherever this one does.
+   * reads from those alone; without, from wherever this one does. `keepAxes` says that this one has settled its axes.
    */
-  parse(model: NestedModel): Promise<AssetData>;
+  parse(model: NestedModel, choices?: Pick<AssetOptions, "keepAxes">): Promise<AssetData>;
   /**
    * Reads a model that this one names, as `read` finds it. Its own files are relative to it, and within the same root
    * and limits. The user's choices among the parts of a file do not reach it: `choices` stands for them.

@@ -23,17 +23,17 @@ async function looksEmpty(picture) {
 const causeOf = (message) =>
   message.replace(/"(?:[^"\\]|\\.)*"/g, "…").replace(/^(…: )+/, "").replace(/\b\d+\b/g, "N").split(/\.\s/)[0];
 
-async function judge(folder, { input, files, warnings, error }) {
+async function judge(folder, { input, outputs, warnings, error }) {
   const name = relative(folder, input);
   if (error) return { name, outcome: "refused", messages: [error.message] };
-  const picture = files[0].bytes;
+  const picture = outputs[0];
   let outcome = warnings.length > 0 ? "warned" : "drawn";
   if (await looksEmpty(picture)) outcome = "empty-looking";
   return { name, outcome, messages: warnings, picture };
 }
 
 function labelOf({ name, outcome, messages }) {
-  const lines = [name.slice(-40), [outcome, ...messages.map(causeOf)].join(": ").slice(0, 40)];
+  const lines = [name.slice(-40), [outcome, ...new Set(messages.map(causeOf))].join(": ").slice(0, 40)];
   const texts = lines.map((line, row) => {
     const escaped = line.replace(/[<&\p{Cc}]/gu, "?");
     return `<text x="3" y="${12 + 13 * row}">${escaped}</text>`;
@@ -71,8 +71,8 @@ if (Deno.args.length < 2) {
 const [given, output, options = "{}"] = Deno.args;
 const folder = resolve(given);
 const results = [];
-const job = { input: folder, root: folder, background: "transparent", ...JSON.parse(options) };
-await render({ ...job, format: "png", size: [CELL, CELL] }, {
+const job = { input: folder, root: folder, background: "transparent", overwrite: true, ...JSON.parse(options) };
+await render({ ...job, output: join(output, "pictures/{name}.{ext}.png"), size: [CELL, CELL] }, {
   onResult: (result) => results.push(result),
   onWarning() {},
 }).catch((error) => {

@@ -2,6 +2,7 @@ import { type AssetData, type AssetNode, invalid, type LoadContext } from "../..
 import { Assembly, Baker } from "../mesh_tools/kit.ts";
 import { readCamera } from "./cameras.ts";
 import { Chunk } from "./chunks.ts";
+import { conventionOf } from "./conventions.ts";
 import { readHierarchy, readSpan } from "./keyframer.ts";
 import { readMaterial } from "./materials.ts";
 import { readMesh, type TriangleMesh } from "./meshes.ts";
@@ -47,9 +48,10 @@ export async function parse3ds(bytes: Uint8Array, context: LoadContext): Promise
   const surfaces = editor.childrenOf(EDITOR.material).map(readMaterial);
   const keyframer = main.child(MAIN.keyframer);
   const parents = readHierarchy(keyframer, context);
+  const convention = conventionOf(meshes, [...parents.keys()]);
 
   const assembly = new Assembly(context);
-  const scene = new Scene(meshes, new Map(surfaces.map((surface) => [surface.name, surface])), assembly);
+  const scene = new Scene(meshes, convention, new Map(surfaces.map((surface) => [surface.name, surface])), assembly);
   scene.addHierarchy(parents, readSpan(keyframer, parents.keys()), new Baker(bytes.length, context));
   scene.addRest();
   for (const camera of cameras) assembly.add(camera, scene.root);
@@ -60,5 +62,5 @@ export async function parse3ds(bytes: Uint8Array, context: LoadContext): Promise
     context.warn("the keys that morph or hide its objects are left out");
   }
   const asset = await assembly.finish([{ name: "default", tracks: scene.tracks }]);
-  return { ...asset, space: { axes: "z" }, hasNoUnit: true };
+  return { ...asset, space: { axes: convention === "assimp" ? "y" : "z" }, hasNoUnit: true };
 }

@@ -1,17 +1,10 @@
 // Puts meshes on nodes: below the keyframer's where those place them, and otherwise where they were saved.
-import { identity, mat4, type Matrix, multiply, quote, type Track } from "../../../plugin.ts";
-import { type Assembly, type Baker, type Span, type Surface, transformOf } from "../mesh_tools/kit.ts";
+import { identity, type Matrix, multiply, quote, type Track } from "../../../plugin.ts";
+import { type Assembly, type Baker, matrixOf, type Span, type Surface, transformOf } from "../mesh_tools/kit.ts";
 import { addPlaced } from "../mesh_tools/mod.ts";
+import { type Convention, toNodeSpace } from "./conventions.ts";
 import type { KeyframerNode } from "./keyframer.ts";
 import type { TriangleMesh } from "./meshes.ts";
-
-/** From the saved vertices to a node's space. A mirrored object's keys count from its mirror image in X. */
-function toNodeSpace({ matrix }: TriangleMesh, { pivot: [x, y, z] }: KeyframerNode): Matrix | undefined {
-  const inverse = mat4.invert([], matrix) as Matrix | null;
-  if (!inverse) return undefined;
-  const mirror = Math.sign(mat4.determinant(matrix));
-  return multiply([mirror, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -x, -y, -z, 1], inverse);
-}
 
 export class Scene {
   readonly tracks: Track[] = [];
@@ -20,6 +13,7 @@ export class Scene {
 
   constructor(
     readonly meshes: TriangleMesh[],
+    readonly convention: Convention,
     readonly surfaces: Map<string, Surface>,
     readonly assembly: Assembly,
   ) {
@@ -29,13 +23,16 @@ export class Scene {
   /** Parents come before their children. */
   addHierarchy(parents: Map<KeyframerNode, KeyframerNode | undefined>, span: Span, baker: Baker): void {
     const indices = new Map<KeyframerNode | undefined, number>();
+    const worlds = new Map<KeyframerNode | undefined, Matrix>();
     const byName = Map.groupBy(this.meshes, ({ name }): string | undefined => name);
     const uses = new Map<string | undefined, number>();
     for (const [node, parent] of parents) {
       const rest = node.pose?.at(span.start);
       const above = indices.get(parent) ?? this.root;
       const index = this.assembly.add({ name: node.name, ...rest && transformOf(rest) }, above);
+      const world = multiply(worlds.get(parent) ?? identity(), rest ? matrixOf(rest) : identity());
       indices.set(node, index);
+      worlds.set(node, world);
       if (node.pose && rest) this.tracks.push(...baker.poseTracks(index, baker.sample(node.pose, span, 3), rest));
 
       // Names are cut to ten letters, so several objects may have one. Their nodes then come in the same order.
@@ -43,7 +40,7 @@ export class Scene {
       const use = uses.get(node.object) ?? 0;
       uses.set(node.object, use + 1);
       const mesh = namesakes[use] ?? namesakes[0];
-      const matrix = mesh && node.pose && toNodeSpace(mesh, node);
+      const matrix = mesh && toNodeSpace(this.convention, mesh, node, world);
       if (matrix) this.#add(mesh, matrix, index);
     }
   }
@@ -58,7 +55,9 @@ export class Scene {
     const index = assembly.nodes.length;
     const top = addPlaced(assembly.nodes, { name, visible: !mesh.isHidden }, matrix);
     (assembly.nodes[parent].children ??= []).push(top);
-    for (const piece of mesh.pieces) assembly.wear(index, { piece, surface: this.#surface(mesh.materials[piece.part]) });
+    for (const piece of mesh.pieces) {
+      assembly.wear(index, { piece, surface: this.#surface(mesh.materials[piece.part]) });
+    }
     this.#placed.add(mesh);
   }
 

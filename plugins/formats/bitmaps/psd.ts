@@ -42,7 +42,11 @@ function unpackBits(packed: Uint8Array, row: Uint8Array): void {
 }
 
 /** The rows of the first `count` channels, one channel after another. */
-function readPlanes({ merged, compression, height, channels, isLarge }: PsdFile, count: number, rowBytes: number): Uint8Array {
+function readPlanes(
+  { merged, compression, height, channels, isLarge }: PsdFile,
+  count: number,
+  rowBytes: number,
+): Uint8Array {
   const length = count * height * rowBytes;
   if (compression === RAW) {
     checkLength(merged, length);

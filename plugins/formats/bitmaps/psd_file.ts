@@ -75,5 +75,17 @@ export function readPsd(bytes: Uint8Array): PsdFile {
   const hasTransparency = saysTransparent(section(layerLengthBytes), layerLengthBytes);
   const compression = numberAt(bytes, at, 2);
   const merged = bytes.subarray(at + 2);
-  return { isLarge, channels, width, height, depth, mode, palette, hasMergedPicture, hasTransparency, compression, merged };
+  return {
+    isLarge,
+    channels,
+    width,
+    height,
+    depth,
+    mode,
+    palette,
+    hasMergedPicture,
+    hasTransparency,
+    compression,
+    merged,
+  };
 }

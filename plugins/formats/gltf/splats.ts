@@ -121,7 +121,7 @@ export async function addSplats(
         const file = view === undefined
           ? { name: "splats.ply", bytes: plyOf(primitive, accessors, context) }
           : { name: "splats.spz", bytes: item(views, view, "buffer view") };
-        clouds.set(primitive, adopt(asset, await context.parse(file)));
+        clouds.set(primitive, adopt(asset, await context.parse(file, { keepAxes: true })));
       }
       const cloud = clouds.get(primitive)!;
       const node = asset.nodes[index];

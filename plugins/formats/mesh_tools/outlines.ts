@@ -34,18 +34,23 @@ class Splitter {
     this.#effortLeft = PASSES * outline.length / 2;
   }
 
-  /** The corners from `start` to `end`, turned round if need be. */
+  /** The corners from `start` to `end`, turned round if need be, and without any that repeats the one before. */
   ring(start: number, end: number, isHole: boolean): Ring {
-    const ring = Array.from({ length: end - start }, (_, i) => start + i);
+    const outline = this.#outline;
+    const ring: Ring = [];
+    for (let corner = start, before = end - 1; corner < end; before = corner++) {
+      const moves = outline[2 * corner] !== outline[2 * before] || outline[2 * corner + 1] !== outline[2 * before + 1];
+      if (moves) ring.push(corner);
+    }
     let area = 0;
-    for (let corner = start + 2; corner < end; corner++) area += turn(this.#outline, start, corner - 1, corner);
+    for (let corner = start + 2; corner < end; corner++) area += turn(outline, start, corner - 1, corner);
     return area < 0 === isHole ? ring : ring.reverse();
   }
 
   /** One ring, in which a slit leads to each hole. From left to right, no slit can cross a hole that is yet to come. */
   joined(outer: Ring, holes: Ring[]): Ring {
     const xOf = (corner: number): number => this.#outline[2 * corner];
-    const fromLeft = holes.map((hole) => {
+    const fromLeft = holes.filter(({ length }) => length > 2).map((hole) => {
       const first = hole.reduce((best, corner, place) => xOf(corner) < xOf(hole[best]) ? place : best, 0);
       return hole.slice(first).concat(hole.slice(0, first + 1));
     });
@@ -78,7 +83,7 @@ class Splitter {
       const from = Math.floor(ring.length * (this.#tries++ * GOLDEN_STEP % 1));
       const to = this.#seenFrom(ring[from], ...this.#inwardsAt(ring, from), ring) ?? from;
       const span = Math.min(Math.abs(to - from), ring.length - Math.abs(to - from));
-      if (span <= bestSpan) continue;
+      if (span <= bestSpan || !this.#faces(ring, from, ring[to])) continue;
       best = [Math.min(from, to), Math.max(from, to)];
       bestSpan = span;
     }

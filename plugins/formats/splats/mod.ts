@@ -28,6 +28,16 @@ const splats: () => Plugin = definePlugin(import.meta, () => ({
     assets.claim(isZippedSog, async (bytes, context) => (await sog()).parseBundle(bytes, context), ".zip");
     assets.claim(isSogMeta, async (bytes, context) => (await sog()).parseMeta(bytes, context), ".json");
   },
+  job: (jobs) =>
+    jobs.add({
+      phase: "finish",
+      // The automatic camera may have to stand outside a captured room. One that the user placed sees what is there.
+      dress({ materials, plan }) {
+        for (const material of materials.filter(({ shader }) => shader.name === SHADER)) {
+          material.setFloat("_Cutaway", Number(!plan.isGiven));
+        }
+      },
+    }),
   render: async (graph) => graph.add((await import("./draw/pass.ts")).splatsPass(graph.gpu)),
 }));
 

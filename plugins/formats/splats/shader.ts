@@ -23,6 +23,9 @@ export function splatShader(): Shader {
       _Splats: { type: "texture", srgb: false },
       _Count: { type: "float", default: 0 },
       _Degree: { type: "float", default: 0 },
+      // The middle and the radius of a subject that stands within a room or a sky, and whether to cut those open.
+      _Enclosed: { type: "vector", default: [0, 0, 0, 0] },
+      _Cutaway: { type: "float", default: 0 },
     },
   });
 }

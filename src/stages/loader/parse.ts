@@ -106,7 +106,8 @@ export class Parsing {
         return (await own.list(name)).map((file) => uri.slice(0, uri.length - name.length) + file);
       },
       mention: (uri) => this.mention(uri, source),
-      parse: (model) => this.#parseNested(model, source, shared, depth + 1),
+      parse: (model, { keepAxes = shared.options.keepAxes } = {}) =>
+        this.#parseNested(model, source, { ...shared, options: { ...shared.options, keepAxes } }, depth + 1),
       load: async (uri, { scene, entry, keepAxes } = {}) => {
         this.#signal.throwIfAborted();
         const [own, name] = source.route(uri);

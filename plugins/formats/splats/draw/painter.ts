@@ -39,6 +39,8 @@ const MOST_PER_BIN = 8192;
 
 const isGlass = ({ keywords }: Drawable): boolean => keywords.has("TRANSMISSION");
 const countOf = ({ material }: Drawable): number => material.value("_Count")![0];
+const cutawayOf = ({ material }: Drawable): number[] =>
+  material.value("_Cutaway")![0] ? Array.from(material.value("_Enclosed")!) : [0, 0, 0, 0];
 const copiesOf = ({ matrices }: Drawable): number => matrices.length / 16;
 const allAre = (clouds: Drawable[], manner: Manner): boolean => clouds.every(({ keywords }) => keywords.has(manner));
 const inRows = (index: number): number[] => [Math.floor(index / ROW), index % ROW];
@@ -129,6 +131,7 @@ export class Painter {
             uFirstSplat: inRows(first),
             uFirstRecord: inRows(record),
             uId: cloud.id + copy,
+            uCutaway: cutawayOf(cloud),
           };
           dispatch(PROJECT, [uCount], { ...shared, ...placing, ...own }, { keywords });
           Marks.read(marks.subarray(3 * record, 3 * (record += uCount)));

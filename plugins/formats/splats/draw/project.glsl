@@ -16,6 +16,8 @@ uniform mat3 uCameraToWorld;
 // Turns a direction from the camera's axes to the cloud's.
 uniform mat3 uToCloudAxes;
 uniform vec2 uDepthRange;
+// The middle and the radius of a subject that its surroundings must not hide, in the cloud's space; or zeros.
+uniform vec4 uCutaway;
 // Of the tile; and the picture's corner and size.
 uniform vec2 uSize;
 uniform vec4 uPicture;
@@ -83,6 +85,14 @@ vec3 normalOf(mat3 axes, vec3 scale, vec3 sight) {
   return uCameraToWorld * normalize(dot(normal, sight) > 0.0 ? -normal : normal);
 }
 
+// How much is left of a splat. Those in front of the subject go, and fade first so that none pops as the camera turns.
+float leftByCutaway(vec3 position) {
+  if (uCutaway.w == 0.0) return 1.0;
+  vec3 offset = (position - uCutaway.xyz) / uCutaway.w;
+  float towardsCamera = (offset * uToCloudAxes).z;
+  return 1.0 - smoothstep(1.0, 1.3, length(offset)) * smoothstep(0.3, 0.8, towardsCamera);
+}
+
 // Bits whose order as a whole number is that of the float.
 uint sortable(float value) {
   uint bits = floatBitsToUint(value);
@@ -99,6 +109,7 @@ void main() {
   if (index >= uCount) return;
   firstTexel = ivec3((splat & 255) * (4 + HARMONIC_TEXELS), splat >> 8 & 63, splat >> 14);
   vec4 middle = texel(0);
+  middle.w *= leftByCutaway(middle.xyz);
   vec3 point = vec3(uToCamera * vec4(middle.xyz, 1.0)), scale = texel(2).xyz;
   vec3 projected = vec3(uToPixels * vec4(point, 1.0));
   vec2 pixel = projected.xy / projected.z, guarded = clamp(pixel, uPicture.xy - GUARD * uPicture.zw, uPicture.xy + (1.0 + GUARD) * uPicture.zw);

@@ -1,8 +1,10 @@
 // Gathers splats, whatever their format, into the texture that draw/project.glsl reads.
-import { type AssetData, type AssetNode, BacklotError, invalid, type LoadContext } from "../../../../plugin.ts";
+import { type AssetData, type AssetNode, BacklotError, Box, invalid, type LoadContext } from "../../../../plugin.ts";
 import { allocate } from "../../mesh_tools/mod.ts";
 import { type Manner, SPLAT_SHADER } from "../shader.ts";
-import { meshFor, type Sample } from "./mesh.ts";
+import { bodyOf } from "./body.ts";
+import { meshFor } from "./mesh.ts";
+import type { Sample } from "./samples.ts";
 
 /** The constant spherical harmonic. */
 export const HARMONIC_0 = 0.5 / Math.sqrt(Math.PI);
@@ -145,22 +147,27 @@ export class Cloud {
     return { samples, min, max };
   }
 
-  toAsset(up: AssetData["up"], placing: AssetNode = {}): AssetData {
+  /** `up` may be a function of the splats of its body. */
+  toAsset(up: AssetData["up"] | ((body: Sample[]) => AssetData["up"]), placing: AssetNode = {}): AssetData {
     const { samples, min, max } = this.#survey();
     if (samples.length === 0) invalid("none of its splats is both finite and opaque enough to show");
     if (this.#damaged > 0) this.#context.warn(`leaving out ${this.#damaged} splats whose numbers are not finite`);
     const name = "splats";
     const voxels = { ...this.#size, data: this.#data };
+    const body = bodyOf(samples);
+    const mesh = meshFor(body.samples, min, max, this.count / samples.length);
+    const { center, size } = Box.around(mesh.outline!);
+    const subject = [...center, body.isEnclosed ? Math.hypot(...size) / 2 : 0];
     return {
-      up,
+      up: typeof up === "function" ? up(body.samples) : up,
       nodes: [{ ...placing, name, parts: [{ mesh: 0, material: 0 }] }],
-      meshes: [{ name, ...meshFor(samples, min, max, this.count) }],
+      meshes: [{ name, ...mesh }],
       materials: [{
         name,
         shader: SPLAT_SHADER,
         mode: "Transparent",
         keywords: [...this.manners],
-        values: { _Count: this.count, _Degree: this.degree },
+        values: { _Count: this.count, _Degree: this.degree, _Enclosed: subject },
         textures: { _Splats: { image: 0 } },
       }],
       images: [{ name, srgb: false, make: () => Promise.resolve(voxels) }],

@@ -2,6 +2,8 @@
 import { constants, gunzipSync, zstdDecompressSync } from "node:zlib";
 import { type AssetData, type AssetNode, BacklotError, invalid, type LoadContext, toVec3 } from "../../../../plugin.ts";
 import { checkPacking, Cloud, HARMONIC_0, harmonicsIn, Splat } from "./cloud.ts";
+import type { Sample } from "./samples.ts";
+import { upOf } from "./upright.ts";
 
 const MAGIC = 0x5053474e;
 const OLD_HEADER_BYTES = 16;
@@ -71,8 +73,8 @@ function splitStreams(bytes: Uint8Array, { lengths }: Header): Contents {
   return { arrays, extensions: bytes.subarray(HEADER_BYTES, table) };
 }
 
-/** Its axes are right, up and back, unless an extension names others. Those with Z up are right, forward and up. */
-function axesIn(extensions: Uint8Array): { up: AssetData["up"]; placing?: AssetNode } {
+/** The axes that an extension names, if any. They become right, up and back or, with Z up, right, forward and up. */
+function axesIn(extensions: Uint8Array): { up: AssetData["up"]; placing: AssetNode } | undefined {
   const view = viewOf(extensions);
   for (let at = 0; at + 12 <= extensions.length; at += 8 + view.getUint32(at + 4, true)) {
     const code = view.getUint32(at + 8, true) - 1;
@@ -81,7 +83,14 @@ function axesIn(extensions: Uint8Array): { up: AssetData["up"]; placing?: AssetN
     const signs = zUp ? [right, !reversed, up] : [right, up, !reversed];
     return { up: zUp ? "z" : "y", placing: { scale: toVec3(signs.map((kept) => kept ? 1 : -1)) } };
   }
-  return { up: "y" };
+}
+
+/** The format has Y up, but many writers keep the axes of the PLY that they were given, and do not say so. */
+function guessUp(body: Sample[], { options, warn }: LoadContext): AssetData["up"] {
+  if (options.keepAxes) return "y";
+  const up = upOf(body);
+  if (!up) warn('nothing in it tells which way is up. If it stands on its head, give `up: "-y"`.');
+  return up ?? "y";
 }
 
 /** Nine bits and a sign. */
@@ -135,6 +144,6 @@ export function parseSpz(bytes: Uint8Array, context: LoadContext): AssetData {
   if (arrays.some(({ length }, i) => length !== lengths[i])) invalid(`the file ends before its ${count} splats`);
   fill(cloud, header, arrays);
   if (header.flags & ANTIALIASED) cloud.manners.add("ANTIALIASED");
-  const { up, placing } = axesIn(header.flags & HAS_EXTENSIONS ? extensions : new Uint8Array());
-  return cloud.toAsset(up, placing);
+  const axes = header.flags & HAS_EXTENSIONS ? axesIn(extensions) : undefined;
+  return axes ? cloud.toAsset(axes.up, axes.placing) : cloud.toAsset((body) => guessUp(body, context));
 }
