@@ -1,4 +1,5 @@
-// Damaged FBX and Collada, from samples that use most of what is read.
+// Damaged FBX, Collada and 3DS, from samples that use most of what is read.
+import { sample3ds } from "../support/3ds.ts";
 import { animation, collada, dressed, material, RIG, RIGGED, shift, SQUARE, TEXTURED } from "../support/collada.ts";
 import { asBinary, asText, FbxBuilder, oldKey, oldTakes } from "../support/fbx.ts";
 import { zip } from "../support/zip.ts";
@@ -98,4 +99,4 @@ function zae(random: Random): Uint8Array {
   return random(3) ? zip(files) : damageBytes(random, zip(files));
 }
 
-export const FBX_COLLADA_MUTATORS = { fbx, dae, zae };
+export const FBX_COLLADA_MUTATORS = { fbx, dae, zae, "3ds": (random: Random) => damageBytes(random, sample3ds()) };

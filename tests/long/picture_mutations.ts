@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { writeExr, writeHdr } from "hdrify";
 import { decoderModels } from "../support/decoder_models.ts";
 import { enlarged, FLAG, GltfBuilder, imageOf, ktx2, unlit } from "../support/gltf.ts";
+import { psd } from "../support/psd.ts";
 import { damageBytes, pick, type Random } from "./mutations.ts";
 
 const words = (...values: number[]): Buffer => Buffer.from(Uint32Array.from(values).buffer);
@@ -23,6 +24,7 @@ const TEXTURES = [
     ["png", "jpeg", "webp", "avif", "gif", "tiff"].map(async (to) => (await imageOf(enlarged(FLAG)))[to]().toBuffer()),
   ),
   BMP,
+  psd(2, Array(4).fill([[9, 9], [1, 2]]), { packed: true, transparent: true }),
   tga(2, ...BGRA),
   tga(10, 0x81, 1, 2, 3, 255, 1, ...BGRA.subarray(0, 8)),
   await ktx2(enlarged(FLAG)),

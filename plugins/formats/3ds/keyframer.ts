@@ -23,6 +23,8 @@ const FLAG_BYTES = 4;
 const EMPTY_TRACK_BYTES = 14;
 
 export interface KeyframerNode {
+  /** Its place in the file. */
+  index: number;
   id: number;
   parentId: number;
   name: string;
@@ -49,6 +51,7 @@ function readNode(node: Chunk, index: number, context: LoadContext): KeyframerNo
   const name = header.text();
   header.skip(FLAG_BYTES);
   return {
+    index,
     id: node.child(NODE.id)?.short() ?? index,
     parentId: header.short(),
     name: node.child(NODE.instanceName)?.text() || name,

@@ -94,8 +94,10 @@ export function readMaterial(material: Chunk): Surface {
   const specular = colorIn(material.child(MATERIAL.specular))?.map((value) => level * value);
   const exponent = 2 ** (10 * (share(MATERIAL.glossiness) ?? 0.25));
   // Self-illumination shows the surface's own colour, whatever the light.
-  const glow = share(MATERIAL.selfIllumination) ?? (material.child(MATERIAL.isSelfLit) ? 1 : 0);
-  const emission = (maps.color ? WHITE : color).map((value) => glow * value);
+  const selfLit = material.child(MATERIAL.isSelfLit);
+  const glow = share(MATERIAL.selfIllumination) ?? (selfLit ? 1 : 0);
+  // That chunk is a bare flag, but assimp keeps a colour in it.
+  const emission = colorIn(selfLit) ?? (maps.color ? WHITE : color).map((value) => glow * value);
   return {
     name: material.child(MATERIAL.name)?.text() ?? "",
     color,

@@ -6,6 +6,16 @@ import { type Convention, toNodeSpace } from "./conventions.ts";
 import type { KeyframerNode } from "./keyframer.ts";
 import type { TriangleMesh } from "./meshes.ts";
 
+/** Names are cut to ten letters, so several meshes may have one. Their nodes then come in the same order. */
+function matchByName(meshes: TriangleMesh[], nodes: KeyframerNode[]): Map<KeyframerNode, TriangleMesh> {
+  const nodesByName = Map.groupBy(nodes.toSorted((a, b) => a.index - b.index), ({ object }) => object);
+  const meshOf = new Map<KeyframerNode, TriangleMesh>();
+  for (const [name, namesakes] of Map.groupBy(meshes, (mesh) => mesh.name)) {
+    nodesByName.get(name)?.forEach((node, turn) => meshOf.set(node, namesakes[turn] ?? namesakes[0]));
+  }
+  return meshOf;
+}
+
 export class Scene {
   readonly tracks: Track[] = [];
   readonly root: number;
@@ -24,8 +34,7 @@ export class Scene {
   addHierarchy(parents: Map<KeyframerNode, KeyframerNode | undefined>, span: Span, baker: Baker): void {
     const indices = new Map<KeyframerNode | undefined, number>();
     const worlds = new Map<KeyframerNode | undefined, Matrix>();
-    const byName = Map.groupBy(this.meshes, ({ name }): string | undefined => name);
-    const uses = new Map<string | undefined, number>();
+    const meshOf = matchByName(this.meshes, [...parents.keys()]);
     for (const [node, parent] of parents) {
       const rest = node.pose?.at(span.start);
       const above = indices.get(parent) ?? this.root;
@@ -35,11 +44,7 @@ export class Scene {
       worlds.set(node, world);
       if (node.pose && rest) this.tracks.push(...baker.poseTracks(index, baker.sample(node.pose, span, 3), rest));
 
-      // Names are cut to ten letters, so several objects may have one. Their nodes then come in the same order.
-      const namesakes = byName.get(node.object) ?? [];
-      const use = uses.get(node.object) ?? 0;
-      uses.set(node.object, use + 1);
-      const mesh = namesakes[use] ?? namesakes[0];
+      const mesh = meshOf.get(node);
       const matrix = mesh && toNodeSpace(this.convention, mesh, node, world);
       if (matrix) this.#add(mesh, matrix, index);
     }

@@ -1,5 +1,5 @@
 // Skins and morphs, which wrap a geometry or one another.
-import { identity, invalid, mat4, type Matrix, multiply, quote } from "../../../plugin.ts";
+import { identity, invalid, mat4, type Matrix, quote } from "../../../plugin.ts";
 import { Influences } from "../mesh_tools/kit.ts";
 import { allocate } from "../mesh_tools/mod.ts";
 import { type Document, inputsOf, labelOf } from "./document.ts";
@@ -8,8 +8,9 @@ import { child, childrenOf, type Element } from "./xml.ts";
 
 export interface Skin {
   influences: Influences;
-  /** Each joint's name, and the matrix from the geometry's space to its own when it was bound. */
+  /** Each joint's name, and the matrix from the world to its own space when it was bound. */
   joints: { name: string; inverseBind: Matrix }[];
+  /** From the geometry's space to the world, at that time. */
   bindShape: Matrix;
 }
 
@@ -61,7 +62,7 @@ export function readSkin(skin: Element, pointCount: number, document: Document):
   const matrices = matrixInput ? document.source(matrixInput).values : [];
   document.budget.reserve(32 * Float64Array.BYTES_PER_ELEMENT * names.length);
   const inverseBindOf = (joint: number): Matrix =>
-    multiply(fromRows(identity().map((usual, i) => matrices[16 * joint + i] ?? usual)), bindShape);
+    fromRows(identity().map((usual, i) => matrices[16 * joint + i] ?? usual));
   return { influences, bindShape, joints: names.map((name, joint) => ({ name, inverseBind: inverseBindOf(joint) })) };
 }
 

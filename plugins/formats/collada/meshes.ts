@@ -1,5 +1,5 @@
 // Puts an instance of a geometry or a controller on a node.
-import { mat4, type Matrix, multiply, type Vec3 } from "../../../plugin.ts";
+import { identity, mat4, type Matrix, multiply, type Vec3 } from "../../../plugin.ts";
 import { type Assembly, buildPieces } from "../mesh_tools/kit.ts";
 import type { Piece } from "../mesh_tools/mod.ts";
 import { type Morph, readMorph, readSkin, type Skin, unwrap } from "./controllers.ts";
@@ -15,6 +15,17 @@ export interface Shape {
   skin?: Skin;
   morph?: Morph;
 }
+
+/** Where a node of the scene is at rest. */
+export interface Place {
+  node: number;
+  local: Matrix;
+  world: Matrix;
+}
+
+/** Files round their matrices. */
+const isAlike = (a: Matrix, b: Matrix): boolean =>
+  a.every((value, i) => Math.abs(value - b[i]) < 1e-4 * (1 + Math.abs(value)));
 
 export class Meshes {
   readonly materials: Materials;
@@ -72,18 +83,22 @@ export class Meshes {
   }
 
   /** `jointNamed` finds a joint's node. What no joint holds stays as it was bound, below `parent`. */
-  bind(node: number, parent: number, { skin, origin }: Shape, jointNamed: (name: string) => number | undefined): void {
+  bind(node: number, parent: Place, { skin, origin }: Shape, jointNamed: (name: string) => number | undefined): void {
     const { joints, bindShape } = skin!;
     this.document.budget.reserve(32 * Float64Array.BYTES_PER_ELEMENT * joints.length);
     const found = joints.map(({ name }) => jointNamed(name));
     if (found.includes(undefined)) this.assembly.warn("a skin names joints that the scene lacks");
+    // Blender gives the mesh's place below its parent, which is mostly its armature, for its place in the world.
+    const isLocal = this.document.tool.includes("Blender") && isAlike(bindShape, parent.local);
+    const toWorld = isLocal ? parent.world : bindShape;
+    const unheld = isLocal ? identity() : bindShape;
     const matrices = [
-      ...joints.map(({ inverseBind }, i) => found[i] === undefined ? bindShape : inverseBind),
-      bindShape,
+      ...joints.map(({ inverseBind }, i) => found[i] === undefined ? unheld : multiply(inverseBind, toWorld)),
+      unheld,
     ];
     const shift = mat4.fromTranslation([], origin) as Matrix;
     this.assembly.nodes[node].skin = {
-      joints: [...found, parent].map((joint) => joint ?? parent),
+      joints: [...found, undefined].map((joint) => joint ?? parent.node),
       inverseBindMatrices: Float32Array.from(matrices.flatMap((matrix) => multiply(matrix, shift))),
     };
   }

@@ -3,9 +3,12 @@ import {
   type AssetNode,
   checkLimit,
   decompose,
+  identity,
   invalid,
   isSheared,
   type LoadContext,
+  type Matrix,
+  multiply,
   quote,
   type Track,
 } from "../../../plugin.ts";
@@ -15,7 +18,7 @@ import { animated, type Clip } from "./animations.ts";
 import { readCamera } from "./cameras.ts";
 import type { Morph } from "./controllers.ts";
 import { type Document, labelOf } from "./document.ts";
-import type { Meshes, Shape } from "./meshes.ts";
+import type { Meshes, Place, Shape } from "./meshes.ts";
 import { productOf, STEPS } from "./transforms.ts";
 import { childrenOf, type Element, textOf, walk } from "./xml.ts";
 
@@ -25,6 +28,8 @@ const LEAST_SHEAR = 1e-3;
 /** A node as the file has it, which may appear many times. */
 interface Template {
   steps: Element[];
+  /** Their product. */
+  matrix: Matrix;
   /** Its own transform, or an outer and an inner one if it shears. */
   transforms: AssetNode[];
   /** What it holds, apart from its steps. */
@@ -39,7 +44,7 @@ const NODE_EFFORT = 4;
 export class Scene {
   readonly #templates = new Map<Element, Template>();
   readonly #morphed: [node: number, morph: Morph][] = [];
-  readonly #skinned: [node: number, parent: number, shape: Shape, instance: Element][] = [];
+  readonly #skinned: [node: number, parent: Place, shape: Shape, instance: Element][] = [];
   /** The node that each element last became. */
   readonly #nodeOf = new Map<Element, number>();
   readonly #ancestors = new Set<Element>();
@@ -53,7 +58,7 @@ export class Scene {
   ) {}
 
   add(scene: Element, root: number): void {
-    for (const node of childrenOf(scene, "node")) this.#addNode(node, root);
+    for (const node of childrenOf(scene, "node")) this.#addNode(node, root, identity());
     const named = new Map<Element, Map<string, Element>>();
     // A joint is named by its sid below the skeleton's root, but exporters use its id or its name too.
     const namesBelow = (top: Element): Map<string, Element> =>
@@ -126,21 +131,22 @@ export class Scene {
     if (isSheared(matrix, LEAST_SHEAR)) addPlaced(transforms, {}, matrix);
     else transforms.push(decompose(matrix));
     const contents = element.children.filter(({ tag }) => tag === "node" || tag.startsWith("instance_"));
-    return { steps, transforms: transforms.reverse(), contents, copies: [] };
+    return { steps, matrix, transforms: transforms.reverse(), contents, copies: [] };
   }
 
-  #addNode(element: Element, parent: number): void {
+  #addNode(element: Element, parent: number, above: Matrix): void {
     const { assembly, document } = this;
     if (this.#ancestors.has(element)) invalid(`node ${quote(labelOf(element))} holds itself`);
     checkLimit(this.context.limits, "depth", this.#ancestors.add(element).size);
-    const { transforms, contents, copies } = this.#templates.getOrInsertComputed(
+    const { matrix, transforms, contents, copies } = this.#templates.getOrInsertComputed(
       element,
       () => this.#templateOf(element),
     );
     copies.push(assembly.nodes.length);
-    const index = transforms.reduce((above, transform) => assembly.add({ ...transform, children: [] }, above), parent);
+    const index = transforms.reduce((outer, transform) => assembly.add({ ...transform, children: [] }, outer), parent);
     assembly.nodes[index].name = element.attributes.name ?? element.attributes.id;
     this.#nodeOf.set(element, index);
+    const place = { node: index, local: matrix, world: multiply(above, matrix) };
 
     this.context.reserve(64 * contents.length);
     for (const content of contents) {
@@ -148,15 +154,16 @@ export class Scene {
       const { url = "" } = content.attributes;
       const source = content.tag === "node" ? content : document.find(url, kind);
       if (!source) assembly.warn(`${quote(url)} is not in the file, and is left out`);
-      else if (kind === "node") this.#addNode(source, index);
+      else if (kind === "node") this.#addNode(source, index, place.world);
       else if (kind === "light") assembly.warn("its lights are left out");
       else if (kind === "camera") assembly.nodes[index].camera = readCamera(source, this.metres, document);
-      else if (kind === "geometry" || kind === "controller") this.#addShape(source, content, index);
+      else if (kind === "geometry" || kind === "controller") this.#addShape(source, content, place);
     }
     this.#ancestors.delete(element);
   }
 
-  #addShape(source: Element, instance: Element, parent: number): void {
+  #addShape(source: Element, instance: Element, place: Place): void {
+    const parent = place.node;
     const shape = this.meshes.shapeOf(source);
     if (!shape) return;
     const needsNode = shape.skin || shape.morph || shape.origin.some(Boolean);
@@ -165,6 +172,6 @@ export class Scene {
       : parent;
     this.meshes.wear(index, shape, instance);
     if (shape.morph?.weights.length) this.#morphed.push([index, shape.morph]);
-    if (shape.skin) this.#skinned.push([index, parent, shape, instance]);
+    if (shape.skin) this.#skinned.push([index, place, shape, instance]);
   }
 }

@@ -6,6 +6,7 @@ import { offsetsOf, readSkin, readSliders, type Skin, type Slider, weightsOf } f
 import { type FbxDocument, FbxObject } from "./document.ts";
 import { type Dress, readFaces } from "./geometry.ts";
 import { readSurface } from "./materials.ts";
+import { hasPosedNormals } from "./normals.ts";
 import { geometricPose } from "./poses.ts";
 import { child, textOf } from "./records.ts";
 import { restTake } from "./takes.ts";
@@ -73,6 +74,7 @@ export class Meshes {
     const [deformer] = geometry.linked("Deformer", "Skin");
     if (geometry.linked("Deformer", "VertexCacheDeformer")[0]) assembly.warn("its vertex caches are left out");
     const skin = deformer && readSkin(deformer, count, context);
+    if (skin && /Maya/.test(this.document.creator) && hasPosedNormals(faces)) faces.corners.normals = undefined;
     const sliders = readSliders(geometry, model, context);
     const morphs = sliders.flatMap(({ shapes, mask }) => shapes.map((shape) => offsetsOf(shape, mask, count, context)));
     const pieces = buildPieces({ name: model.name, faces, influences: skin?.influences, morphs }, context);

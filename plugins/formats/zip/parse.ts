@@ -3,9 +3,10 @@ import { type AssetData, BacklotError, type LoadContext, quote, suggest } from "
 import { readZip, type ZipEntry } from "../mesh_tools/mod.ts";
 
 /** Those that keep the most of a model come first, and any others last. */
-const PREFERRED = ".glb .gltf .usdz .fbx .zae .dae .usdc .usda .usd .3mf .obj .step .stp .iges .igs .ply .stl".split(
-  " ",
-);
+const PREFERRED = ".glb .gltf .usdz .fbx .zae .dae .usdc .usda .usd .3mf .obj .3ds .step .stp .iges .igs .ply .stl"
+  .split(
+    " ",
+  );
 const MOST_NESTED = 3;
 const MOST_LISTED = 8;
 

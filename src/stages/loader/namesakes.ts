@@ -80,7 +80,6 @@ export class Namesakes {
 
   constructor(files: Iterable<Candidate>) {
     for (const file of files) {
-      if (/\.psd$/i.test(file.path)) continue;
       for (const key of [file.path, ...file.otherPaths ?? []].flatMap(keysOf).concat(shortKeysOf(file.path))) {
         this.#groups.getOrInsertComputed(key, () => new Group()).files.add(file);
       }
@@ -92,7 +91,7 @@ export class Namesakes {
     const [name, stem] = keysOf(path);
     const isSameName = this.#groups.has(name);
     let group = this.#groups.get(isSameName || !mayBeConverted ? name : stem);
-    group ??= this.#shortened(path, model);
+    if (mayBeConverted) group ??= this.#shortened(path, model);
     if (!group) return undefined;
     for (const folder of foldersOf(path).reverse()) {
       const closer: Group | undefined = group.within(folder);

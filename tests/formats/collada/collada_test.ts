@@ -220,3 +220,27 @@ renderTest("a .zae shows the model that its manifest names, with textures from t
   await assertFails(() => top("b.zae", zip({ "b.dae": model("skin.png") })), "NOT_FOUND", /skin.png/);
   await assertFails(() => top("c.zae", zip({ "skin.png": picture })), "INVALID_INPUT", /no .dae file/);
 });
+
+test("a flat emission beside a Collada texture brightens that texture", async () => {
+  const glowing = (level) => TEXTURED.replace("<diffuse>", `<emission><color>${level} 0 0 1</color></emission>$&`);
+  const files = { "skin.png": await png([[[255, 0, 0]]]) };
+  const read = async (level) =>
+    (await parse(collada(`<node>${dressed()}</node>`, SQUARE + material(glowing(level))), { files })).materials[0];
+  const { textures, values } = await read(0.25);
+  assert.deepEqual(textures._EmissionMap, textures._MainTex);
+  assert.deepEqual(values._EmissionColor, [0.25, 0, 0]);
+  assert.equal((await read(0)).textures._EmissionMap, undefined);
+});
+
+test("a skin from Blender is bound where its armature stands", async () => {
+  const skinned = `<node><translate>0 1 0</translate><instance_controller url="#rig"/></node>`;
+  const joints =
+    '<node sid="hip"><translate>-5 0 0</translate><node sid="arm"><translate>1 0 0</translate></node></node>';
+  const scene = `<node><translate>5 0 0</translate>${joints}${skinned}</node>`;
+  for (const [tool, x] of [["Blender 3.4.1", 5], ["Maya", 0]]) {
+    const asset = await parse(
+      collada(scene, RIG, `<contributor><authoring_tool>${tool}</authoring_tool></contributor>`),
+    );
+    assertNear(posedCorners(asset).slice(1).flat(), [x + 1, 1, 0, x, 2, 0], 1e-6);
+  }
+});

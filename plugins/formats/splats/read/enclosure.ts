@@ -1,6 +1,6 @@
 // Finds the subject of a capture that holds its own room or sky.
 import { Box } from "../../../../plugin.ts";
-import { CROWD, distance, quantile, type Sample, weightOf } from "./samples.ts";
+import { CROWD, distance, medianOf, quantile, type Sample, weightOf } from "./samples.ts";
 
 /** The subject holds at least this part of the opacity, and so does the shell. */
 const LEAST_SUBJECT = 0.05;
@@ -89,7 +89,7 @@ function withinClearing(samples: Sample[], middle: number[]): Sample[] | undefin
 /** The splats that stand clear within a shell of others, or undefined if the cloud is not like that. */
 export function enclosedSubject(samples: Sample[]): Sample[] | undefined {
   if (samples.length < CROWD) return undefined;
-  const found = withinClearing(samples, densestPlace(samples));
+  const found = withinClearing(samples, densestPlace(samples)) ?? withinClearing(samples, medianOf(samples));
   if (!found) return undefined;
   // The densest place may lie at the subject's edge, from where a clearing takes in more of the room.
   return withinClearing(samples, middleOf(found)) ?? found;

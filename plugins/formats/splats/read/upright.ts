@@ -1,5 +1,5 @@
 // Tells from a capture itself whether Y or -Y is up.
-import { CROWD, distance, medianOf, quantile, type Sample, weightOf } from "./samples.ts";
+import { CROWD, quantile, type Sample, weightOf } from "./samples.ts";
 
 /** 1 if the top is towards +Y, -1 if it is towards -Y, and 0 where a sign says nothing. */
 type Vote = number;
@@ -15,7 +15,7 @@ const COLUMN_END = 0.2;
 /** How many times as large the splats of an underside are, at least. */
 const UNDERSIDE_COARSENESS = 1.4;
 /** How many times as wide the lower half is as the top, at least. */
-const BASE_WIDTH = 1.1;
+const BASE_WIDTH = 1.2;
 /** The ground is a layer of this part of the height, with this part of the opacity, and next to nothing under it. */
 const GROUND = { thickness: 0.1, leastWeight: 0.25, mostBelow: 0.05, leastAbove: 0.08, leastWidth: 1.8 };
 
@@ -26,10 +26,11 @@ function rangeOf(samples: Sample[], axis: number): [low: number, high: number] {
   return [quantile(samples, TAIL, along), quantile(samples, 1 - TAIL, along)];
 }
 
-/** How far some splats spread from their middle, seen from above. */
+/** The side of a square as large as the box round some splats, seen from above. */
 function widthOf(samples: Sample[]): number {
-  const middle = medianOf(samples);
-  return quantile(samples, 0.9, ({ position }) => distance(position.with(1, middle[1]), middle));
+  const [left, right] = rangeOf(samples, 0);
+  const [back, front] = rangeOf(samples, 2);
+  return Math.sqrt((right - left) * (front - back));
 }
 
 /** The splats in each cell of a level grid, in order of Y. */
