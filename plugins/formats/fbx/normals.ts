@@ -1,4 +1,4 @@
-// Maya saves a skin's vertices as they were bound, but its normals as it is posed. Skinning would turn those twice.
+// A skin from Maya may have normals that belong to another pose than its vertices do.
 import { vec3 } from "../../../plugin.ts";
 import { type Attribute, type Faces, NO_INDEX } from "../mesh_tools/mod.ts";
 
