@@ -16,8 +16,8 @@ export function fits(name: string, pattern: string): boolean {
 }
 
 /**
- * The items whose names fit a pattern, in which `*` matches anything. One with no name goes by its index. With none,
- * it throws and suggests a name.
+ * The items whose names fit a pattern, in which `*` matches anything. Any item also goes by its index, unless that is
+ * another's name. With none, it throws and suggests a name.
  */
 export function matching<Item extends { name?: string }>(
   what: string,
@@ -29,6 +29,7 @@ export function matching<Item extends { name?: string }>(
     fits(name.normalize(), wanted) || (!name && wanted === `${index}`)
   );
   if (found.length > 0) return found;
+  if (/^\d+$/.test(wanted) && Number(wanted) < items.length) return [items[Number(wanted)]];
   const hint = suggest(pattern, items.map(({ name }, index) => name || `${index}`));
   throw new BacklotError("NOT_FOUND", `there is no ${what} ${quote(pattern)}. ${hint}`);
 }

@@ -2,6 +2,7 @@
 import { checkKeys } from "../base/names.ts";
 import type { ModelBytes } from "../data/asset.ts";
 import process from "node:process";
+import { fileURLToPath } from "node:url";
 import { type Bytes, isInMemory, isPacked, isPlainObject, modelOf } from "../data/bytes.ts";
 import type { SceneDescription } from "../data/scene_description.ts";
 import type { Job } from "../job/job.ts";
@@ -31,6 +32,7 @@ export interface Call {
 /** Turns all that some fields hold in memory into files. A scene's paths are relative to `folder`. */
 async function withFiles(value: unknown, folder: string, depth = 0): Promise<unknown> {
   if (depth > 0 && isInMemory(value)) return isPacked(value) ? value : await modelOf(value, folder);
+  if (value instanceof URL && value.protocol === "file:") return fileURLToPath(value);
   if (depth > 4) return value;
   if (Array.isArray(value)) return await Promise.all(value.map((item) => withFiles(item, folder, depth + 1)));
   if (!isPlainObject(value)) return value;

@@ -131,7 +131,8 @@ function problemWith(value: unknown, type: OptionType): Problem | undefined {
 export function checkFields(
   fields: Record<string, unknown>,
   options: Options,
-  spell = (path: string): string => `\`${path.split(".")[0]}\``,
+  // An object in a list is named by its place. One of a few numbers or words needs none.
+  spell = (path: string): string => `\`${/\.\d+\./.test(path) ? path : path.split(".")[0]}\``,
 ): Record<string, unknown> {
   const { path = [], message } = problemWithFields(fields, options, () => false) ?? {};
   if (message) checkArgument(false, path.length > 0 ? `${spell(path.join("."))}: ${message}` : message);

@@ -45,6 +45,8 @@ export interface Framing {
   readonly fov: number;
   /** The part of the picture to leave clear on each side. */
   readonly margin: number;
+  /** The part of its height to leave clear along the bottom: the margin, or more for a title. */
+  readonly footer: number;
   /** Whether rays are parallel. */
   readonly orthographic: boolean;
   /** The camera that a still would have, of the subject or of other points. */

@@ -9,6 +9,7 @@ import type { JobValues } from "./options.ts";
 import type { Material } from "../material/material.ts";
 import type { Camera, FramingOptions } from "../scene/camera.ts";
 import type { Model } from "../scene/model.ts";
+import type { Node } from "../scene/node.ts";
 import type { Scene } from "../scene/scene.ts";
 
 /** One frame of a plan. */
@@ -87,7 +88,7 @@ export interface Shot {
   /** Set it to the part of a frame's time for which the shutter is open, if the technique blurs motion. */
   shutter?: number;
   /** Set these to steer the automatic camera of a still, or to have it hold further `points`. The job comes first. */
-  view: Pick<FramingOptions, "azimuth" | "elevation" | "orthographic" | "margin"> & { points?: readonly Vec3[] };
+  view: Omit<FramingOptions, "aspect" | "fov"> & { points?: readonly Vec3[] };
   /** Set it to what surrounds the input. The camera then frames the input alone, and `camera` names one of the stage's. */
   stage?: Model;
   /** Set it to where the phase `"ground"` is to lay its shadow, or to null if the scene has a floor of its own. */
@@ -109,6 +110,8 @@ export interface Shot {
    * target or the input's middle on a stage, and undefined where the whole scene is the subject.
    */
   focus(given?: number | string): number | Vec3 | undefined;
+  /** The nodes of the scene that a name or a pattern stands for, or the input's node of that index in `info`. With none, it throws. */
+  find(pattern: string): Node[];
   /** The distance from a point to the furthest vertex that the automatic camera holds. */
   reach(from: Vec3): number;
   /** Loads another model, which goes with the shot. Whatever is added to the scene is framed too. */

@@ -30,6 +30,8 @@ export interface FramingOptions extends Partial<ViewAngles> {
   fov?: number;
   /** The part of the picture left clear on each side; 0.05 by default, or 0.1 over a ground shadow. */
   margin?: number;
+  /** The part of the picture's height left clear along the bottom, as for a title, where that is more than the margin. */
+  footer?: number;
   /** Gives an orthographic camera. */
   orthographic?: boolean;
 }
@@ -93,7 +95,7 @@ export class Camera extends Node {
    * takes a three-quarter view, or else the side from which a flat or one-sided subject shows.
    */
   static framing(subject: Node, options: FramingOptions = {}): Camera {
-    checkKeys("framing", options, ["aspect", "fov", "margin", "orthographic", "azimuth", "elevation"]);
+    checkKeys("framing", options, ["aspect", "fov", "margin", "footer", "orthographic", "azimuth", "elevation"]);
     return frameSubject(findSubject(subject), options);
   }
 
@@ -144,14 +146,23 @@ export class Camera extends Node {
 }
 
 export function frameSubject({ points, box, angles: best, margin: usual }: Subject, options: FramingOptions): Camera {
-  const { aspect = 1, fov = DEFAULT_FOV, margin = usual, orthographic = false } = options;
+  const { aspect = 1, fov = DEFAULT_FOV, margin = usual, footer = 0, orthographic = false } = options;
   checkArgument(
-    aspect > 0 && margin >= 0 && margin < 0.5,
+    aspect > 0 && margin >= 0 && Math.max(margin, footer) < 0.5,
     "framing needs an aspect above 0 and a margin from 0 to below 0.5",
   );
   const camera = new Camera({ fov });
   const angles = { azimuth: options.azimuth ?? best.azimuth, elevation: options.elevation ?? best.elevation };
-  const { position, rotation, height } = fit(points, box, angles, aspect, margin, orthographic ? undefined : fov);
+  const bottom = Math.max(margin, footer);
+  const { position, rotation, height } = fit(
+    points,
+    box,
+    angles,
+    aspect,
+    margin,
+    orthographic ? undefined : fov,
+    bottom,
+  );
   const lens: Lens = orthographic ? { type: "orthographic", height, aspect } : { type: "perspective", fov, aspect };
   return Object.assign(camera, { position, rotation, lens });
 }

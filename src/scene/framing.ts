@@ -50,6 +50,7 @@ export function slopesOf(fov: number, aspect: number, margin: number): [number, 
 /**
  * The nearest camera at these angles that sees every point. Each side of its view is a plane of known slope, and is
  * pushed in until it touches a point; opposite planes then meet at the camera. With no `fov` it is orthographic.
+ * `bottom` is the margin along the bottom.
  */
 export function fit(
   points: Points,
@@ -58,6 +59,7 @@ export function fit(
   aspect: number,
   margin: number,
   fov?: number,
+  bottom = margin,
 ): Placement {
   const rotation = euler(-angles.elevation, angles.azimuth, 0);
   const axis = (x: number, y: number, z: number): Vec3 => rotate([x, y, z], rotation);
@@ -71,6 +73,7 @@ export function fit(
   if (radius === 0) return { position: at(0, 0, 1), rotation, target: at(0, 0, 0), height: 1 };
 
   const [slopeX, slopeY] = fov === undefined ? [0, 0] : slopesOf(fov, aspect, margin);
+  const slopeDown = fov === undefined ? 0 : slopesOf(fov, aspect, bottom)[1];
   let east = -Infinity;
   let west = -Infinity;
   let north = -Infinity;
@@ -86,15 +89,16 @@ export function fit(
     east = Math.max(east, slopeX * z + x);
     west = Math.max(west, slopeX * z - x);
     north = Math.max(north, slopeY * z + y);
-    south = Math.max(south, slopeY * z - y);
+    south = Math.max(south, slopeDown * z - y);
     front = Math.max(front, z);
   });
   const x = (east - west) / 2;
-  const y = (north - south) / 2;
   const fitted = fov === undefined
     ? 4 * radius
-    : Math.max((east + west) / (2 * slopeX), (north + south) / (2 * slopeY));
-  const height = Math.max(north + south, (east + west) / aspect) / (1 - 2 * margin) || radius;
+    : Math.max((east + west) / (2 * slopeX), (north + south) / (slopeY + slopeDown));
+  const height = Math.max((north + south) / (1 - margin - bottom), (east + west) / aspect / (1 - 2 * margin)) || radius;
+  const raise = fov === undefined ? (bottom - margin) * height : (slopeY - slopeDown) * fitted;
+  const y = (north - south - raise) / 2;
   // A subject that points at the camera would otherwise touch it.
   return { position: at(x, y, Math.max(fitted, front + radius / 10)), rotation, target: at(x, y, 0), height };
 }

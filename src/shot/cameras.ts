@@ -94,7 +94,7 @@ export function placeCameras(shot: Shot, job: CheckedJob, look: Look, finders: S
     let base: CameraPath | undefined;
     const context = {
       shot,
-      framing: (which?: "whole") => framingWith({ margin: shot.view.margin }, which),
+      framing: (which?: "whole") => framingWith({ margin: shot.view.margin, footer: shot.view.footer }, which),
       async earlier(): Promise<CameraPath> {
         const path = base = await pathOf(count - 1);
         return { ...path, camera: (place) => path.camera(place).clone() };

@@ -14,7 +14,7 @@ import { type Subject, USUAL_MARGIN } from "../scene/subject.ts";
 /** What a job says of its camera. */
 export type CameraOptions =
   & Pick<CheckedJob, "eye" | "fov" | "azimuth" | "elevation" | "margin" | "orthographic">
-  & { target?: Vec3 };
+  & { target?: Vec3; footer?: number };
 
 /** A target that names a node is the subject, and no point. */
 export const targetPointOf = ({ target }: CheckedJob): Vec3 | undefined =>
@@ -26,7 +26,7 @@ export function cameraOptionsOf(job: CheckedJob, view: Shot["view"]): CameraOpti
   const { eye, azimuth = view.azimuth, elevation = view.elevation } = job;
   const { margin = view.margin, orthographic = view.orthographic } = job;
   const fov = job.lens === "fisheye" ? Math.min(job.fov, WIDEST_FOV) : job.fov;
-  return { eye, target, fov, azimuth, elevation, margin, orthographic };
+  return { eye, target, fov, azimuth, elevation, margin, footer: view.footer, orthographic };
 }
 
 /** An orthographic one spans what the perspective one would at the target. */
@@ -60,6 +60,7 @@ export class SubjectFraming implements Framing {
   readonly angles: ViewAngles;
   readonly fov: number;
   readonly margin: number;
+  readonly footer: number;
   readonly orthographic: boolean;
   readonly #options: CameraOptions;
   readonly #aspect: number;
@@ -72,6 +73,7 @@ export class SubjectFraming implements Framing {
     this.angles = { azimuth, elevation };
     this.fov = options.fov;
     this.margin = options.margin ?? subject.margin;
+    this.footer = Math.max(this.margin, options.footer ?? 0);
     this.orthographic = options.orthographic ?? false;
     this.#options = options;
     this.#aspect = aspect;
@@ -89,7 +91,9 @@ export class SubjectFraming implements Framing {
 
   distance({ target = this.target, fov = this.fov }: OrbitOptions = {}): number {
     const reach = this.#reaches.getOrInsertComputed(String(target), () => reachOf(this.subject.points, target) || 1);
-    return reach / Math.sin(Math.atan(Math.min(...slopesOf(fov, this.#aspect, this.margin))));
+    const [across] = slopesOf(fov, this.#aspect, this.margin);
+    const [, down] = slopesOf(fov, this.#aspect, this.footer);
+    return reach / Math.sin(Math.atan(Math.min(across, down)));
   }
 
   orbit(angles: ViewAngles, options: OrbitOptions = {}): Camera {

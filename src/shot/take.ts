@@ -3,7 +3,6 @@ import { resolve } from "node:path";
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import type { Vec3 } from "../base/math.ts";
 import { quote } from "../base/names.ts";
-import { matching } from "../base/patterns.ts";
 import { randomStream } from "../base/random.ts";
 import { type FramePlace, hasViews, viewCount } from "../data/frames.ts";
 import { uprightRotation } from "../data/space.ts";
@@ -30,6 +29,7 @@ import { targetPointOf } from "./framing.ts";
 import type { ShotContext } from "./input.ts";
 import { lensFor } from "./lens.ts";
 import type { Look } from "./look.ts";
+import { nodeFinder } from "./nodes.ts";
 import { Plan } from "./plan.ts";
 import { textureSides } from "./texture_sides.ts";
 import { Timeline, type Timing } from "./timeline.ts";
@@ -113,8 +113,14 @@ export async function setUpTake(context: ShotContext, model: Model, look: Look, 
   });
   for (const child of scene.children) child.remove();
   const materials = applyModelOptions(scene.add(model), job, look);
-  if (materials.length === 0 && !context.scene) throw new BacklotError("INVALID_INPUT", "it has no mesh to draw");
+  if (materials.length === 0 && !context.scene) {
+    const hint = model.description
+      ? ". If it is the set for another model, give that as the input and this as `stage`."
+      : "";
+    throw new BacklotError("INVALID_INPUT", `it has no mesh to draw${hint}`);
+  }
   const timeline = new Timeline(model, () => shot, job, timing);
+  const find = nodeFinder(model, () => shot.stage);
   let isMeasured = false;
   function subject(poses = timeline.poses()): Subject {
     isMeasured = true;
@@ -126,13 +132,13 @@ export async function setUpTake(context: ShotContext, model: Model, look: Look, 
     const poses = timeline.poses("take");
     const whole = subject(poses);
     if (typeof target !== "string") return whole;
-    const part = findSubject(matching("node", [...model.walk()].slice(1), target), poses);
+    const part = findSubject(find(model, target), poses);
     if (part.box.isEmpty) throw new BacklotError("INVALID_INPUT", `the target ${quote(target)} draws nothing`);
     return { ...part, angles: whole.angles };
   }
   const focused = new Map<string, Node[]>();
   function focusOn(name: string): Vec3 {
-    return middleOf(focused.getOrInsertComputed(name, () => matching("node", [...scene.walk()].slice(1), name)));
+    return middleOf(focused.getOrInsertComputed(name, () => find(scene, name)));
   }
   const sources = [...typeof task.input === "string" ? [resolve(task.input)] : [], ...model.files, ...look.sources];
   const changes: ((frame: number, place: FramePlace) => void)[] = [];
@@ -171,6 +177,7 @@ export async function setUpTake(context: ShotContext, model: Model, look: Look, 
       if (given !== undefined) return focusOn(given);
       return focus ??= targetPointOf(job) ?? (shot.stage || job.target ? framed().box.center : undefined);
     },
+    find: (pattern) => find(scene, pattern),
     reach: (from) => reachOf(subject().points, from),
     use: (held) => stack.use(held),
     warn: (message) => onWarning(`${quote(model.name)}: ${message}`),

@@ -137,7 +137,10 @@ export class Timeline {
     if (this.#run === "still") return 1;
     const seconds = this.#seconds() ?? duration;
     if (seconds === undefined && this.#run === "video") {
-      throw new BacklotError("INVALID_INPUT", "it has no animation to make a video of. Add `turntable`, or `frames`.");
+      throw new BacklotError(
+        "INVALID_INPUT",
+        "it has no animation to make a video of. Add `move`, `turntable` or `frames`.",
+      );
     }
     const moments = Math.max(1, Math.round((seconds ?? 0) * fps));
     checkLimit(changeLimits(DEFAULT_LIMITS, limit), "frames", moments * viewCount(views));

@@ -223,6 +223,13 @@ test("tracks are mixed with their starts, volumes and fades, and a format withou
     "INVALID_INPUT",
     /"film.json" is no sound's file/,
   );
+  // A job takes each form that a scene does.
+  const file = folder.path("level.wav");
+  for (const audio of [{ file, fadeOut: 1 }, [file, { file }]]) {
+    await assertFails(run({ ...job, format: "gif", audio }), "INVALID_ARGUMENT", /\.gif holds no sound/);
+  }
+  const late = await run({ ...job, format: "mov", audio: { file, start: 5 } });
+  assert.match(late.results[0].warnings.join(), /"level.wav": it starts at 5 s, and the film ends at 2/);
   await run({ ...job, format: "gif", mute: true });
   await run({ ...job, format: "png" });
 });

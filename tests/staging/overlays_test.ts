@@ -196,3 +196,101 @@ test("a callout follows its node, and fades as that is hidden", async () => {
     assertNear(middles, [160 - away, -1, 160 + away], 15);
   }
 });
+
+const flat = (color, more) => ({ type: "box", shader: "Unlit", material: { color, toneMapped: false }, ...more });
+
+/** The left, top, right and bottom of the pixels that pass a test. */
+const extentOf = ({ color, width }, passes) =>
+  inkOf({ width, color: color.map((_, at) => at % 4 === 3 && passes(color.subarray(at - 3, at + 1)) ? 255 : 0) });
+const isRed = ([red, green, blue, alpha]) => red > 200 && green < 60 && blue < 60 && alpha > 127;
+const isInk = ([red, green, , alpha]) => red < 60 && green < 60 && alpha > 127;
+
+test("a title keeps clear of the watermark, and every automatic camera keeps the model above it", async () => {
+  const watermark = { width: 1, height: 1, data: Uint8Array.of(0, 255, 0) };
+  const input = scene([flat("red", { height: 4 })]);
+  const rigs = [{}, { orthographic: true }, { angle: "top" }, { turntable: true, frames: 1 }, { move: "hold" }];
+  for (const rig of rigs) {
+    const job = { input, size: [100, 100], format: "png", title: "Oslo armchair in oak · 1,299 €", watermark, ...rig };
+    const frame = await readPicture((await run(job)).bytes);
+    const [, top, , bottom] = extentOf(frame, isRed);
+    const title = extentOf(frame, isInk);
+    const logo = extentOf(frame, ([red, green]) => red === 0 && green === 255);
+    // Two lines, a margin and a gap take 23.4%.
+    assertNear([top, bottom], [5, 76.6], 4, JSON.stringify(rig));
+    assert.ok(bottom < title[1] && title[2] < logo[0], `${JSON.stringify(rig)}: ${bottom} ${title} ${logo}`);
+  }
+});
+
+test("text and lines with no colour stand out from whatever lies under them", async () => {
+  const dark = [22, 24, 29, 255];
+  const white = [255, 255, 255, 255];
+  const overlays = [
+    { type: "text", text: "I", size: 0.5, position: [0.25, 0.4] },
+    { type: "text", text: "I", size: 0.5, position: [0.75, 0.4] },
+    { type: "line", from: [0.1, 0.9], to: [0.9, 0.9], stroke: 0.05 },
+  ];
+  const wall = [flat("#111", { scale: [4, 4, 0.01], position: [-2, 0, 0] })];
+  for (const job of [{}, { background: "#eee", tile: 48 }]) {
+    const frame = await draw(overlays, job, wall);
+    const colors = [72, 162].flatMap((y) => [80, 240].map((x) => pixel(frame, x, y)));
+    assert.deepEqual(colors, [white, dark, white, dark]);
+  }
+  // Most of this word is on the light side. Its first letter keeps that colour, within a white outline.
+  const word = await draw([{ type: "text", text: "IIIIII", size: 0.5, position: [0.6, 0.5] }], {}, wall);
+  const row = Array.from({ length: 160 }, (_, x) => String(pixel(word, x, 90)));
+  assert.ok(row.includes(String(white)) && row.indexOf(String(white)) < row.indexOf(String(dark)));
+});
+
+test("a callout's dot lies on what shows of its node, and labels keep apart", async () => {
+  // The middle of the bar is behind the box.
+  const objects = [
+    flat("red", { name: "bar", scale: [3, 0.3, 0.1] }),
+    flat("blue", { position: [-0.4, 0, 1], width: 2 }),
+  ];
+  const callout = { type: "callout", node: "bar", color: "lime", size: 0.1 };
+  const frame = await draw([{ ...callout, text: ".", offset: [0, -0.4] }], { size: [640, 360] }, objects);
+  const [, , right, bottom] = extentOf(frame, ([red, green]) => red < 60 && green > 200);
+  assert.ok(isRed(pixel(frame, right + 1, bottom + 1)) && isRed(pixel(frame, right - 6, bottom + 1)));
+
+  const boxed = ["#f0f", "#ff0", "#0ff"].map((background) => ({ ...callout, color: "#0000", background }));
+  const crowded = await draw(boxed, {}, objects);
+  const areas = [[255, 0, 255, 255], [255, 255, 0, 255], [0, 255, 255, 255]].map((color) => countOf(crowded, color));
+  assertNear(areas, Array(3).fill(Math.max(...areas)), 0.1 * Math.max(...areas));
+  assert.ok(areas[0] > 500);
+});
+
+test("a node's index is that of info on any stage and in any cut, whether or not it has a name", async () => {
+  const input = scene([-1, 1].map((x) => flat("red", { name: "nut", position: [x, 0, 0] })));
+  const job = { input, size: [120, 60], format: "png", azimuth: 0 };
+  const stage = (cut) => scene([{ type: "group" }, { type: "input" }], { cuts: [[0, cut]] });
+  const drawn = async (more) => await readPicture((await run({ ...job, ...more })).bytes);
+  const second = await drawn({ stage: stage({}), callout: ["1"] });
+  assertSamePicture(await drawn({ stage: stage({ callout: "1=nut" }) }), second);
+  assert.ok(extentOf(second, isInk)[0] > 60);
+  assertSamePicture(await drawn({ stage: stage({ hide: ["1"] }) }), await drawn({ stage: stage({}), hide: ["1"] }));
+  await assert.rejects(drawn({ stage: stage({ fStop: 2, focus: "washer" }) }), /Choose from "nut"\.$/);
+  await assert.rejects(drawn({ stage: stage({}), callout: ["2"] }), /`callout`: there is no node "2"/);
+});
+
+test("what would not show is warned of, and a wrong value is named as it was given", async () => {
+  const text = { type: "text", text: "x" };
+  const job = { input: scene([flat("red")], { duration: 2 }), size: 8, format: "png" };
+  const warned = [
+    [{ overlays: [{ ...text, start: 2 }] }, /"overlays.0": it starts at 2 s, and the film ends at 2/],
+    [{ overlays: [{ ...text, position: [100, 200] }] }, /"position" lies far outside .* not pixels/],
+    [{ title: "x", format: "exr" }, /`title` does not show in an EXR/],
+    [{ stage: scene([{ type: "input" }], { cuts: [[0, { fade: 1 }]] }) }, /at 0 s the film is faded out/],
+    [{ overlays: [{ ...text, start: 1.9, position: { keys: [[0, [-1, 0]], [1, [2, 0]]] } }] }, /^$/],
+  ];
+  for (const [fields, message] of warned) {
+    assert.match((await run({ ...job, ...fields })).results[0].warnings.join(), message);
+  }
+  const refused = [
+    [{ watermark: "nope.png" }, /`watermark`: cannot read ".*nope.png": No such file or directory\. `/],
+    [{ overlays: [{ ...text, size: 48 }] }, /"overlays.0.size": it takes a fraction/],
+    [{ overlays: [text, { type: "image", file: 3 }] }, /`overlays.1.file`: it takes a path/],
+    [{ overlays: [{ type: "image", file: new URL("file:///nope.png") }] }, /"overlays.0.file": .*"\/nope.png"/],
+    [{ input: scene([{ type: "input" }]) }, /no mesh to draw.*`stage`/],
+  ];
+  for (const [fields, message] of refused) await assert.rejects(run({ ...job, ...fields }), message);
+});

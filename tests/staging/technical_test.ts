@@ -1,3 +1,4 @@
+import { LiveRenderer } from "../../mod.ts";
 import { Box, readNpy } from "../../plugin.ts";
 import { capsOf } from "../../plugins/staging/technical/caps.ts";
 import { offsetsOf } from "../../plugins/staging/technical/lines.ts";
@@ -37,7 +38,7 @@ test("a bolt leaves head first, its nut the other way, and no two parts then ove
 });
 
 test("an explosion can be keyed, keeps the floor, and finds the pieces of a lone mesh", async () => {
-  const stack = [{ type: "box", width: 5, depth: 4 }, { type: "box", height: 0.5, position: [0, -0.75, 0] }];
+  const stack = [{ type: "box", width: 5, depth: 4 }, { type: "box", height: 0.5, position: [0, -0.75, 1.6] }];
   const look = { explode: { keys: [[0, 0], [1, 4]] } };
   const together = await passOf(stack, "id", { time: 0 }, look);
   assert.deepEqual([0.05, -0.75, -1.15].map((y) => together(0, y)), [1, 2, 0]);
@@ -57,6 +58,37 @@ test("an explosion can be keyed, keeps the floor, and finds the pieces of a lone
   const positions = [-2, 0, 0, 2, 0, 0, 0, 1, 0, -1, 1.01, 0, 1, 1.01, 0, 0, 2, 0];
   const pieces = await passOf([{ type: "mesh", positions }], "id", { explode: 1 });
   assert.deepEqual([pieces(0, 0.5), pieces(0, 1.5)], [1, 2]);
+});
+
+test("a nut sinks until it shows from above, and the wheels of an axle leave by their own sides", async () => {
+  const boxes = [[-5, 0, -4, 5, 1, 4], [-0.4, -0.3, -0.4, 0.4, 0, 0.4]].map((corners) => Box.around(corners));
+  const [, [, sink]] = offsetsOf(boxes.map((box) => ({ box, heads: [0, 0, 0] })));
+  assert.ok(-sink > 3.6 * Math.tan(Math.PI / 6), `${sink}`);
+
+  // Two wedges in one mesh, each flat along X and sunk in a side of the body.
+  const wedge = (x) => [x - 0.1, -0.5, 0.5, x + 0.1, -0.5, 0.5, x, 0.5, 0.5, x, -0.5, 0.5, x, -0.5, -0.5, x, 0.5, 0];
+  const cart = [{ type: "box", scale: [3, 2, 2] }, { type: "mesh", positions: [...wedge(-1.3), ...wedge(1.3)] }];
+  const ids = await passOf(cart, "id", { explode: 1 });
+  assert.deepEqual([-1.75, 0, 1.75].map((x) => ids(x, -0.35)), [2, 1, 3]);
+});
+
+test("a live scene is whole again after a section or an explosion, however often it is changed", async () => {
+  await using live = new LiveRenderer({ size: 24, scene: { env: "none" } });
+  const positions = [-2, 0, 0, 2, 0, 0, 0, 1, 0, -1, 1.01, 0, 1, 1.01, 0, 0, 2, 0];
+  await live.add({ type: "mesh", positions });
+  async function drawn(look) {
+    await live.set(look);
+    const { depth, id } = await live.render({ passes: ["depth", "id"] });
+    return [depth, id];
+  }
+  for (const more of [undefined, { type: "box", instances: { positions: [[0, 0, 0], [0.5, 0.5, 0.5]] } }]) {
+    if (more) await live.add(more);
+    const whole = await drawn({ exposure: 1 });
+    const apart = await drawn({ explode: 1, section: "left" });
+    assert.notDeepEqual(apart, whole);
+    assert.deepEqual(await drawn({ exposure: 2 }), apart);
+    assert.deepEqual(await drawn({ explode: null, section: null }), whole);
+  }
 });
 
 test("a section is capped where the model is solid, and its plane can be keyed", async () => {

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import scene
 from ._errors import BacklotError
-from ._values import camel, described, suggest
+from ._values import camel, camel_within, described, suggest
 
 if TYPE_CHECKING:
     from ._renderer import Renderer
@@ -57,7 +57,8 @@ def changes_for(whole: Fields, path: ValuePath, fields: Fields) -> Changes:
 
 
 def fields_of(values: Mapping[str, Any] | None, named: Mapping[str, Any]) -> Fields:
-    return dict(described({**(values or {}), **{camel(name): value for name, value in named.items()}}))
+    fields = {**(values or {}), **{camel(name): value for name, value in named.items()}}
+    return dict(described({name: camel_within(name, value) for name, value in fields.items()}))
 
 
 def placement(name: str, value: Any) -> Any:

@@ -29,8 +29,17 @@ def camel(name: str) -> str:
     return re.sub("(?<=.)_(.)", lambda match: match[1].upper(), name)
 
 
+def camel_within(name: str, value: Any) -> Any:
+    """The fields of an overlay or a track take underscores too."""
+    if name not in ("overlays", "audio"):
+        return value
+    if isinstance(value, (list, tuple)):
+        return [camel_within(name, item) for item in value]
+    return {camel(key): field for key, field in value.items()} if isinstance(value, Mapping) else value
+
+
 def camel_case(options: Mapping[str, Any]) -> dict[str, Any]:
-    return {camel(name): value for name, value in options.items() if value is not None}
+    return {camel(name): camel_within(name, value) for name, value in options.items() if value is not None}
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

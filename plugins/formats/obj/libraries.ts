@@ -27,7 +27,8 @@ async function readFirst(
 /** A library that lies outside the root may well be there, so going on without it is the user's choice. */
 function skipOrFail(uri: string, { code, message }: BacklotError, { options, warn }: LoadContext): void {
   if (options.missingTextures !== "skip") {
-    throw new BacklotError(code, `material library ${message} \`missingTextures: "skip"\` goes on without it.`);
+    const sentence = message.replace(/\.?$/, ".");
+    throw new BacklotError(code, `material library ${sentence} \`missingTextures: "skip"\` goes on without it.`);
   }
   warn(`going on without material library ${quote(uri)}`);
 }

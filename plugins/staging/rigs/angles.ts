@@ -18,6 +18,7 @@ import {
 import type { ANGLES, RigJob } from "./mod.ts";
 
 type Name = (typeof ANGLES)[number];
+type Reach = Record<"east" | "west" | "north" | "south" | "front", number>;
 
 const FIXED: Record<Exclude<Name, "hero">, [azimuth: number, elevation: number]> = {
   front: [0, 0],
@@ -46,7 +47,7 @@ class SubjectView {
   }
 
   /** How far planes of these slopes must stand off to each side to touch it, and how near it comes. */
-  reach(slopeX: number, slopeY: number): Record<"east" | "west" | "north" | "south" | "front", number> {
+  reach(slopeX: number, slopeUp: number, slopeDown: number): Reach {
     const [right, up, back] = this.#axes;
     const [cx, cy, cz] = this.#subject.box.center;
     let east = -Infinity;
@@ -63,8 +64,8 @@ class SubjectView {
       const z = dx * back[0] + dy * back[1] + dz * back[2];
       east = Math.max(east, slopeX * z + x);
       west = Math.max(west, slopeX * z - x);
-      north = Math.max(north, slopeY * z + y);
-      south = Math.max(south, slopeY * z - y);
+      north = Math.max(north, slopeUp * z + y);
+      south = Math.max(south, slopeDown * z - y);
       front = Math.max(front, z);
     });
     return { east, west, north, south, front };
@@ -80,36 +81,40 @@ class SubjectView {
 
 /** The subject has some size. `azimuth` and `elevation` move the hero's. */
 function angleCamera(name: Name, framing: Framing, aspect: number, isInSet: boolean): Camera {
-  const { subject, fov, orthographic, margin, angles } = framing;
+  const { subject, fov, orthographic, margin, footer, angles } = framing;
   const all = Object.entries({ ...FIXED, hero: [angles.azimuth, angles.elevation] })
     .filter(([other]) => isInSet || other === name)
     .map(([name, [azimuth, elevation]]) => ({ name, view: new SubjectView(subject, { azimuth, elevation }) }));
-  const slopeY = Math.tan(fov / 2 * RADIANS_PER_DEGREE) * (1 - 2 * margin);
-  const slopeX = slopeY * aspect;
+  const slope = Math.tan(fov / 2 * RADIANS_PER_DEGREE);
+  const slopeUp = slope * (1 - 2 * margin);
+  const slopeDown = slope * (1 - 2 * footer);
+  const slopeX = slopeUp * aspect;
+  /** The middle of the room that the subject has lies this much above the camera's axis. */
+  const rise = (slopeUp - slopeDown) / 2;
   const radius = vec3.length(subject.box.size) / 2;
   /** Parallel rays are taken to span what the perspective ones would at the subject's middle. */
   const lean = orthographic ? 0 : 1;
-  const reaches = all.map(({ view }) => view.reach(lean * slopeX, lean * slopeY));
+  const reaches = all.map(({ view }) => view.reach(lean * slopeX, lean * slopeUp, lean * slopeDown));
   const distance = Math.max(...reaches.flatMap(({ east, west, north, south, front }) => [
     (east + west) / (2 * slopeX),
-    (north + south) / (2 * slopeY),
+    (north + south) / (slopeUp + slopeDown),
     lean * (front + radius / 10),
   ]));
 
   // The baseline is a plane through the camera. It lies where the tallest of the standing views is centred.
-  let baseline = slopeY;
+  let baseline = (slopeUp + slopeDown) / 2;
+  const reachOf = (view: SubjectView): Reach => view.reach(0, lean * (baseline + rise), lean * (baseline - rise));
   for (let step = 0; isInSet && step < STEPS; step++) {
-    const standing = all.flatMap(({ name, view }, at) =>
-      !stands(name) ? [] : step ? view.reach(0, lean * baseline) : reaches[at]
-    );
+    const standing = all.flatMap(({ name, view }, at) => !stands(name) ? [] : step ? reachOf(view) : reaches[at]);
     baseline = Math.max(...standing.map(({ north, south }) => (north + south) / (2 * distance)));
   }
   const at = all.findIndex((each) => each.name === name);
   const { view } = all[at];
   const { east, west, north, south } = reaches[at];
-  const y = isInSet && stands(name) ? baseline * distance - view.reach(0, lean * baseline).south : (north - south) / 2;
+  const level = isInSet && stands(name) ? baseline * distance - reachOf(view).south : (north - south) / 2;
+  const y = level - rise * distance;
   const position = view.toWorld((east - west) / 2, y, orthographic ? 4 * radius : distance);
-  const lens = orthographic ? { height: 2 * distance * slopeY / (1 - 2 * margin) } : { fov };
+  const lens = orthographic ? { height: 2 * distance * slope } : { fov };
   return new Camera({ position, rotation: view.rotation, ...lens });
 }
 

@@ -71,8 +71,8 @@ function outlineOf({ points, box }: Subject): Vec3[] {
 }
 
 /** The part of the frame that the subject must stay in, as slopes from the camera's axis: across, and up. */
-function windowOf({ fov, margin }: Framing, job: RigJob, aspect: number): Record<"middle" | "half", number[]> {
-  const [left, top, right, bottom] = job.frameArea ?? [margin, margin, 1 - margin, 1 - margin];
+function windowOf({ fov, margin, footer }: Framing, job: RigJob, aspect: number): Record<"middle" | "half", number[]> {
+  const [left, top, right, bottom] = job.frameArea ?? [margin, margin, 1 - margin, 1 - footer];
   const slope = Math.tan(fov / 2 * RADIANS_PER_DEGREE);
   return {
     middle: [(left + right - 1) * slope * aspect, (1 - top - bottom) * slope],

@@ -40,7 +40,7 @@ function outlineOf(node: Node): Outline {
   return { box, heads };
 }
 
-export class Explosion {
+export class Explosion implements Disposable {
   readonly #model: Model;
   /** Each part's offset at a factor of 1, in the model's space. Parents come first. */
   readonly #offsets = new Map<Node, Vec3>();
@@ -83,6 +83,10 @@ export class Explosion {
       while (above && !this.#offsets.has(above)) above = above.parent;
       this.#move(node, above ? addScaled(wholeWay(node), wholeWay(above), -1) : wholeWay(node));
     }
+  }
+
+  [Symbol.dispose](): void {
+    this.undo();
   }
 
   /** `way` is in the model's space. */

@@ -10,6 +10,8 @@ const NEAR = 0.003;
 /** Two sides that differ by less than this part are those of something round, or of a hexagon. */
 const ALIKE = 0.16;
 const FLAT = 0.3;
+/** The slope of a line of sight that is a little steeper than the usual camera's. */
+const SIGHT = 0.6;
 const AXES = [0, 1, 2];
 
 /** What is known of a part. */
@@ -41,19 +43,38 @@ function axisOf({ size }: Box): number | undefined {
   });
 }
 
-/** How far a box must go one way to be past all those that lie in its path. */
-function travelFor(box: Box, obstacles: Box[], axis: number, sign: number, near: number, gap: number): number {
+/** How far a box must go one way to be past all those that lie in its path. It goes at least `least`. */
+function travelFor(
+  box: Box,
+  obstacles: Box[],
+  axis: number,
+  sign: number,
+  near: number,
+  gap: number,
+  least = 0,
+): number {
   const inPath = obstacles.filter((other) => across(axis).every((side) => overlapOf(box, other, side) > near));
   const spans = inPath.map(({ min, max }) =>
     sign > 0
       ? [min[axis] - box.max[axis], max[axis] - box.min[axis]]
       : [box.min[axis] - max[axis], box.max[axis] - min[axis]]
   );
-  let travel = gap;
+  let travel = Math.max(gap, least);
   for (const [enters, leaves] of spans.sort((a, b) => a[0] - b[0])) {
     if (enters < travel + gap) travel = Math.max(travel, leaves + gap);
   }
   return travel;
+}
+
+/** How far a box must sink to show from under those that cover it, to a camera that looks down on them. */
+function dropFor(box: Box, obstacles: Box[]): number {
+  return obstacles.reduce((drop, { min, max }) => {
+    const overhangs = across(1).map((side) => [box.min[side] - min[side], max[side] - box.max[side]]);
+    if (overhangs.flat().some((overhang) => overhang <= 0) || max[1] <= box.min[1]) return drop;
+    // From the far side, the line of sight passes under the nearer of two edges.
+    const overhang = Math.min(...overhangs.map((both) => Math.max(...both)));
+    return Math.max(drop, box.max[1] - min[1] + SIGHT * overhang);
+  }, 0);
 }
 
 /** That of something flat, through its faces. */
@@ -84,7 +105,9 @@ function offsetOf({ box, heads }: Outline, placed: Placed[], longest: number): V
         sign * (other.box.center[axis] - box.center[axis]) > 0 && overlapOf(box, other.box, axis) <= near
       );
       const isSunk = holders.some((other) => overlapOf(box, other.box, axis) > near);
-      const isHeadFirst = axis === own && isSunk && heads[axis] === sign;
+      // A wheel's narrow end is its hub, and no shank.
+      const hasShank = box.size[axis] > Math.max(...box.size) / 2;
+      const isHeadFirst = axis === own && isSunk && hasShank && heads[axis] === sign;
       // Where the way out is as short, it leaves by the side that it lies on, and upwards before downwards.
       const merit = 2 * Number(axis === own) + 2 * Number(isHeadFirst) + 0.1 * outward +
         (axis === 1 ? 1e-3 * (2 + sign) : 0);
@@ -92,7 +115,10 @@ function offsetOf({ box, heads }: Outline, placed: Placed[], longest: number): V
     })
   );
   const { axis, sign, carrier: { offset } } = ways.reduce((a, b) => b.cost < a.cost ? b : a);
-  const travel = travelFor(shifted(box, offset), placed.map(({ moved }) => moved), axis, sign, near, GAP * longest);
+  const carried = shifted(box, offset);
+  const obstacles = placed.map(({ moved }) => moved);
+  const drop = axis === 1 && sign < 0 ? dropFor(carried, obstacles) : 0;
+  const travel = travelFor(carried, obstacles, axis, sign, near, GAP * longest, drop);
   return toVec3(offset.with(axis, offset[axis] + sign * travel));
 }
 

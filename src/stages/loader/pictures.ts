@@ -41,7 +41,7 @@ export async function findPicture(
   if (options.missingTextures !== "skip") {
     throw new BacklotError(
       missing!.code,
-      `texture ${missing!.message} \`missingTextures: "skip"\` goes on without it.`,
+      `texture ${missing!.message.replace(/\.?$/, ".")} \`missingTextures: "skip"\` goes on without it.`,
     );
   }
   warn(`going on without texture ${quote(paths[0])}`);

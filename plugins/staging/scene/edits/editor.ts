@@ -84,11 +84,17 @@ export function setMorphs(nodes: Node[], morphs: NonNullable<NodeEdit["morphs"]>
 }
 
 /** Parts are taken off, since an animation could make a node visible again. */
-export function hideNodes(root: Node, selection: Selection): void {
+function hideNodes(root: Node, selection: Selection): void {
   const { hidden, undrawn, visible } = select([...root.walk()].slice(1), (node) => node.children, selection);
   for (const node of visible) node.visible = true;
-  for (const node of [...hidden, ...undrawn]) node.parts = [];
-  for (const node of hidden) if (node instanceof Light) node.remove();
+  for (const node of undrawn) node.parts = [];
+  for (const node of hidden) leaveOut(node);
+}
+
+/** Has a node draw nothing and give no light. Those below it stay as they are. */
+export function leaveOut(node: Node): void {
+  node.parts = [];
+  if (node instanceof Light) node.remove();
 }
 
 export class Editor {

@@ -1,12 +1,15 @@
 // Makes a take's scene that of its cut, and fades between takes.
 import { invalid, type JobValues, parseColor, quote, type Shot } from "../../../../plugin.ts";
 import type { Cut } from "../build/look.ts";
-import { hideNodes } from "../edits/editor.ts";
+import { leaveOut } from "../edits/editor.ts";
 import { type Keyed, valueAt } from "../keys/keys.ts";
 import { painted, wholeFrame } from "../overlays/layers.ts";
 import { addLayers } from "../overlays/sources.ts";
 import { extrasOf } from "./extras.ts";
 import { cutsIn, type Edit, overlapOf } from "./takes.ts";
+
+/** A fade that covers more than this leaves nothing to see. */
+const BLANK = 0.98;
 
 /** One film serves many products, and not all have the same variants. */
 function showVariant({ model, warn, eachPose }: Shot, variant: Keyed<string | number>): void {
@@ -34,21 +37,33 @@ function checkFades(cut: Cut, edit: Edit): void {
   if (taken > room + 1e-9) invalid(`its fades take ${taken} s, and it lasts only ${Number(room.toFixed(6))}`);
 }
 
-function fade(shot: Shot, edit: Edit, cut: Cut | undefined, fps: number): void {
-  const smooth = (share: number): number => share <= 0 ? 0 : share >= 1 ? 1 : share * share * (3 - 2 * share);
+/** How much of the picture a dip's colour covers at a time, from 0 to 1. */
+function depthOf(dip: Cut, edit: Edit, time: number, fps: number): number {
+  const [before, after] = reachOf(dip, edit);
+  if (before + after === 0) return 0;
+  // The last frame comes just before the end, and is to be all colour.
+  const deepest = dip.start >= edit.seconds ? dip.start - 1 / fps : dip.start;
+  const reach = time < deepest ? before - (dip.start - deepest) : after || Infinity;
+  const away = Math.max(0, Math.min(1, Math.abs(time - deepest) / reach));
+  return 1 - away * away * (3 - 2 * away);
+}
+
+function fade(shot: Shot, edit: Edit, cut: Cut | undefined, job: JobValues): void {
+  const { fps, pass } = job;
   // A film that fades in has nothing to cross from.
   const dips = edit.cuts.filter((each) => each.through !== undefined || (each.start === 0 && each.fade));
   const colors = dips.map(({ through = "black" }) => parseColor(through));
-  addLayers(shot, "under", (time, { size }) =>
-    dips.flatMap((dip, index) => {
-      const [before, after] = reachOf(dip, edit);
-      // The last frame comes just before the end, and is to be all colour.
-      const deepest = dip.start >= edit.seconds ? dip.start - 1 / fps : dip.start;
-      const left = smooth(
-        Math.abs(time - deepest) / (time < deepest ? before - (dip.start - deepest) : after || Infinity),
-      );
-      return left < 1 && before + after > 0 ? { ...wholeFrame(size), ...painted(colors[index], 1 - left) } : [];
-    }));
+  const moment = job.time as number | undefined ?? 0;
+  const isBlank = dips.some((dip, index) => colors[index][3] * depthOf(dip, edit, moment, fps) > BLANK);
+  if (isBlank && shot.run === "still" && pass.includes("color")) {
+    shot.warn(`at ${moment} s the film is faded out, so the model does not show. \`time\` picks another moment.`);
+  }
+  addLayers(
+    shot,
+    "under",
+    (time, { size }) =>
+      dips.map((dip, index) => ({ ...wholeFrame(size), ...painted(colors[index], depthOf(dip, edit, time, fps)) })),
+  );
   addLayers(shot, "over", (time, { size, handleOf }) => {
     if (!shot.outgoing || !cut) return [];
     const opacity = 1 - (time - cut.start) / overlapOf(cut);
@@ -56,16 +71,17 @@ function fade(shot: Shot, edit: Edit, cut: Cut | undefined, fps: number): void {
   });
 }
 
-export function enterCut(shot: Shot, { variant: chosen, fps }: JobValues): void {
+export function enterCut(shot: Shot, job: JobValues): void {
   const edit = cutsIn([shot.model, shot.stage]);
   const cut = edit?.shots[shot.take.index];
   const variant = cut?.variant ?? extrasOf(shot.stage).variant;
-  if (variant !== undefined && chosen === undefined) showVariant(shot, variant);
+  if (variant !== undefined && job.variant === undefined) showVariant(shot, variant);
   if (!edit) return;
   if (cut) {
     checkFades(cut, edit);
     extrasOf(edit.scene).enter!(cut, shot.model);
-    if (cut.hide) hideNodes(shot.scene, { hide: cut.hide });
+    const hidden = (cut.hide ?? []).flatMap((pattern) => shot.find(pattern));
+    for (const node of hidden.flatMap((top) => [...top.walk()])) leaveOut(node);
   }
-  fade(shot, edit, cut, fps);
+  fade(shot, edit, cut, job);
 }

@@ -6,18 +6,21 @@ import {
   type Model,
   type Options,
   type Plugin,
+  quote,
 } from "../../../../plugin.ts";
 import { cutsIn, takesOf } from "./takes.ts";
 import { extrasOf, loadAsScene, vouchedFor } from "./extras.ts";
+import { warnIfLate } from "./late.ts";
 
 const FILE = { type: "path", inline: true } as const;
+const TRACK = { type: "object", fields: { file: FILE }, open: true } as const;
 
 /** @internal */
 export const FILM_OPTIONS = {
   audio: {
     group: "Film",
     type: "either",
-    of: [FILE, { type: "list", of: { type: "object", fields: { file: FILE }, open: true } }],
+    of: [FILE, TRACK, { type: "list", of: { type: "either", of: [FILE, TRACK] } }],
     value: "file",
     help: "the sound of an MP4, WebM or MOV, trimmed to the film",
   },
@@ -38,11 +41,16 @@ const cuts: Feature = {
   },
 };
 
+function vouchedTrack(track: unknown): unknown {
+  const { file } = Object(track);
+  return file === undefined ? vouchedFor(track) : { ...track as object, file: vouchedFor(file) };
+}
+
 const sound: Feature<Model | undefined> = {
+  phase: "finish",
   prepare({ audio, mute }, context) {
     if (audio === undefined || mute) return undefined;
-    const tracks = Array.isArray(audio) && audio.map((track) => ({ ...track, file: vouchedFor(track.file) }));
-    return loadAsScene({ audio: tracks || vouchedFor(audio) }, context);
+    return loadAsScene({ audio: Array.isArray(audio) ? audio.map(vouchedTrack) : vouchedTrack(audio) }, context);
   },
   dress(shot, job, own) {
     // A still of a film has no use for its music.
@@ -50,6 +58,7 @@ const sound: Feature<Model | undefined> = {
     if (job.mute || isSheet(job)) return;
     const tracks = scenes.map((scene) => extrasOf(scene).audio).findLast(Boolean);
     shot.sound = tracks?.map(({ contents: bytes, ...track }) => ({ ...track, bytes }));
+    for (const { name, start } of tracks ?? []) warnIfLate(shot, `the track ${quote(name)}`, start, job.fps);
   },
 };
 

@@ -8,10 +8,16 @@ import { ANCHORS } from "../overlays/anchors.ts";
 const MOST_OVERLAYS = 256;
 const MOST_TRACKS = 32;
 
+const OF_SIZE = "it takes a factor of the text's size, and not pixels";
+
 const seconds = z.number().min(0).optional();
-const fraction = z.number().min(0).max(4).optional();
+const share = z.number().min(0, "it cannot be below 0").max(
+  4,
+  "it takes a fraction of the frame, such as 0.1, and not pixels",
+);
+const fraction = share.optional();
 const keyedPair = is.keyed(is.pair, "Pair", "2 numbers");
-const keyedFraction = is.keyed(z.number().min(0).max(4), "Fraction", "0 to 4");
+const keyedFraction = is.keyed(share, "Fraction", "0 to 4");
 const { keyedColor } = is;
 const font = z.union([is.file, z.array(is.file).min(1).max(8)], "it takes a font's file, or a list").optional()
   .describe("A TTF, OTF or WOFF2 file. Of several, each character takes the first that has it.");
@@ -20,7 +26,7 @@ const anchor = z.enum(ANCHORS, {
 });
 
 const SHOWN = {
-  opacity: is.keyed(z.number().min(0).max(1), "Opacity", "0 to 1"),
+  opacity: is.keyed(z.number().min(0, "it takes 0 to 1").max(1, "it takes 0 to 1"), "Opacity", "0 to 1"),
   start: seconds.describe("When it appears."),
   end: seconds.describe("When it is gone."),
   fade: seconds.describe("The seconds in which it appears, and those in which it goes."),
@@ -60,8 +66,8 @@ const KINDS = [
     ...LETTERED,
     width: fraction.describe("The fraction of the frame's width at which it wraps."),
     align: z.enum(["left", "center", "right"]).optional(),
-    lineHeight: z.number().min(0).max(16).optional().describe("As a factor of its size; 1.2 by default."),
-    letterSpacing: z.number().min(-1).max(4).optional().describe("As a factor of its size."),
+    lineHeight: z.number().min(0).max(16, OF_SIZE).optional().describe("As a factor of its size; 1.2 by default."),
+    letterSpacing: z.number().min(-1, OF_SIZE).max(4, OF_SIZE).optional().describe("As a factor of its size."),
   }).meta({ id: "TextOverlay" }),
   strict({ type: z.literal("image"), file: is.file, ...PLACED, ...SIZED }).meta({ id: "ImageOverlay" }),
   strict({ type: z.literal("rectangle"), ...SHAPE, radius: fraction }).meta({ id: "RectangleOverlay" }),

@@ -16,8 +16,8 @@ import {
   type Viewing,
 } from "../../../../plugin.ts";
 import { extrasOf } from "../film/extras.ts";
-import { inkFor } from "./ink.ts";
-import { type Figure, type Layer, lineBetween, type Paint, painted, type Point } from "./layers.ts";
+import { adaptiveInk } from "./ink.ts";
+import { type Figure, type Layer, lineBetween, type Paint, type Point } from "./layers.ts";
 import type { OverlayJob } from "./mod.ts";
 import type { Prepared } from "./prepare.ts";
 import { addLayers } from "./sources.ts";
@@ -191,7 +191,6 @@ export async function addDimensions(shot: Shot, job: OverlayJob, prepared: Prepa
   const fonts = [model, shot.stage, ...prepared?.scenes ?? []].map((scene) => extrasOf(scene).font).findLast(Boolean);
   const lettering = await Lettering.open(fonts, shot.warn);
   const labels = labelsOf(shot, own, job).map((text) => lettering.figureOf(text, { weight: 500 }));
-  const ink = inkFor(shot, job);
   const track = trackerOf(model, own);
   measured.set(shot, () => track().own);
 
@@ -211,7 +210,7 @@ export async function addDimensions(shot: Shot, job: OverlayJob, prepared: Prepa
       const opacity = shot.run === "still"
         ? Number(slant > 0.15)
         : certainty * Math.max(0, Math.min(1, 10 * slant - 1));
-      return layersOf(feet, ends, labels[axis], shorter, painted(ink, opacity));
+      return layersOf(feet, ends, labels[axis], shorter, adaptiveInk(opacity));
     });
   });
 }
@@ -228,4 +227,6 @@ export function leaveRoom(shot: Shot): void {
   shot.view.points = [...beside.corners, ...under.corners];
   // A label at the side is about a seventh of the frame's shorter side long.
   shot.view.margin ??= Math.max(0.06, 0.14 * Math.min(...shot.size) / shot.size[0]);
+  // One below hangs under its line, and so needs room above a title.
+  if (shot.view.footer) shot.view.footer += 1.5 * TEXT * Math.min(...shot.size) / shot.size[1];
 }

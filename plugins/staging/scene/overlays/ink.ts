@@ -1,5 +1,6 @@
 // The colour of an overlay that gives none.
 import { type JobValues, Material, parseColor, type Rgba, type Shot } from "../../../../plugin.ts";
+import { type Paint, painted } from "./layers.ts";
 
 const DARK = parseColor("#16181d");
 const LIGHT = parseColor("white");
@@ -26,7 +27,10 @@ export function inkOn(background: unknown): Rgba {
   return lightness.reduce((sum, each) => sum + each, 0) > MIDDLE * colors.length ? DARK : LIGHT;
 }
 
-/** A gradient is a material in the scene, and still text in the job. */
+/** For text and lines. The render Worker chooses between it and white, by the picture itself. */
+export const adaptiveInk = (opacity: number): Paint => ({ ...painted(DARK, opacity), adapts: true });
+
+/** For a filled shape. A gradient is a material in the scene, and still text in the job. */
 export function inkFor({ scene: { background } }: Shot, job: JobValues): Rgba {
   return inkOn(background instanceof Material ? job.background : background);
 }

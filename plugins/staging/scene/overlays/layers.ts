@@ -1,5 +1,5 @@
 // What lies over one frame, as plain data for the render Worker. Lengths are pixels, from the picture's top left corner.
-import { linearToSrgb, type Rgba, type Size, type Vec3 } from "../../../../plugin.ts";
+import { Box, linearToSrgb, type Rgba, type Size, type Vec3 } from "../../../../plugin.ts";
 
 export type Point = readonly [number, number];
 
@@ -13,6 +13,8 @@ export interface Placing {
   angle: number;
 }
 
+export const MOST_SPOTS = 48;
+
 /** Some meshes that a layer fades with, as others hide them. */
 export interface Watched {
   /** The first and the last of their ids. */
@@ -20,12 +22,16 @@ export interface Watched {
   /** Of a ball around them, in the world. */
   center: Vec3;
   radius: number;
+  /** Points on their surface, in the world. An earlier one is preferred. */
+  spots: Vec3[];
 }
 
 export interface Paint {
   /** In sRGB. */
   color: readonly number[];
   opacity: number;
+  /** Whether it is dark or white instead, whichever stands out from what lies under it. */
+  adapts?: boolean;
 }
 
 /** Closed outlines, as cubic curves of eight numbers each, with y down. */
@@ -50,7 +56,20 @@ export interface PictureLayer extends Placing {
   isStill?: boolean;
 }
 
-export type Layer = (BoxLayer | FigureLayer | PictureLayer) & { watches?: Watched };
+export type PlainLayer = BoxLayer | FigureLayer | PictureLayer;
+
+/** A label, with a line to whichever spot the camera sees. Only the render Worker knows which that is. */
+export interface CalloutLayer {
+  kind: "callout";
+  watches: Watched;
+  /** The line and the dot for each spot. */
+  leaders: PlainLayer[][];
+  label: PlainLayer[];
+  /** A factor of theirs. */
+  opacity: number;
+}
+
+export type Layer = PlainLayer | CalloutLayer;
 
 export function painted([red, green, blue, alpha]: Rgba, opacity = 1): Paint {
   return { color: [red, green, blue].map((value) => linearToSrgb(Math.min(1, value))), opacity: alpha * opacity };
@@ -67,6 +86,13 @@ export function pointIn({ at, anchor, size, angle }: Placing, [x, y]: Point): Po
   const cos = Math.cos(angle);
   const sin = Math.sin(angle);
   return [at[0] + cos * across + sin * down, at[1] - sin * across + cos * down];
+}
+
+/** The upright box around a rectangle, with a z of 0. */
+export function boxAround(placing: Placing): Box {
+  const [width, height] = placing.size;
+  const corners: Point[] = [[0, 0], [width, 0], [0, height], [width, height]];
+  return Box.around(corners.flatMap((corner) => [...pointIn(placing, corner), 0]));
 }
 
 /** A line with round ends. */

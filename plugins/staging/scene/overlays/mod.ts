@@ -22,7 +22,7 @@ export const OVERLAY_OPTIONS = {
     group,
     type: "text",
     value: "text",
-    help: "write this along the bottom; {name} and {variant} are filled in",
+    help: "write this along the bottom, under the model; {name} and {variant} are filled in",
   },
   watermark: { group, ...FILE, value: "picture", help: "put a logo in the bottom right corner" },
   overlays: {
@@ -39,8 +39,9 @@ export const OVERLAY_OPTIONS = {
   fields: { group, ...FILE, value: "table.csv", help: "a row for each input, whose columns fill {price} and the like" },
   callout: {
     group: "Technical",
-    type: "list",
-    of: { type: "text" },
+    type: "either",
+    of: [{ type: "list", of: { type: "text" } }, { type: "text" }],
+    inScene: "fixed",
     value: "node[=text]",
     help: "label a node with a line to it; may be repeated",
   },
@@ -55,6 +56,7 @@ export const OVERLAY_OPTIONS = {
   modelUnit: {
     group: "Technical",
     ...UNIT,
+    inScene: "fixed",
     needs: { dimensions: true },
     value: "unit",
     help: "what the file's lengths are in, where it does not say",
@@ -63,17 +65,46 @@ export const OVERLAY_OPTIONS = {
 
 export type OverlayJob = JobValues<typeof OVERLAY_OPTIONS>;
 
-const hasOverlays = ({ model, stage }: Shot): boolean => [model, stage].some((each) => extrasOf(each).overlays?.length);
+/** What was prepared for each shot that has overlays. They are added in a later phase, by other features. */
+const pending = new WeakMap<Shot, Prepared | undefined>();
 
-const titles: JobFeature<typeof OVERLAY_OPTIONS, Prepared | undefined> = {
+/** Data passes are left bare in silence, since they are often written beside the pictures that have the overlays. */
+function checkOutput({ warn }: Shot, job: OverlayJob): void {
+  const given = (["title", "watermark", "overlays", "callout", "dimensions"] as const).find((name) => job[name]);
+  if (given && /\.exr$/i.test(`${job.output}`) && job.pass.includes("color")) {
+    warn(`\`${given}\` does not show in an EXR, which holds light`);
+  }
+}
+
+const measures: JobFeature<typeof OVERLAY_OPTIONS, Prepared | undefined> = {
   options: OVERLAY_OPTIONS,
   async prepare(job, context) {
-    const isAsked = [job.title, job.watermark, job.overlays, job.font, job.fields, job.callout].some(Boolean);
+    const isAsked = [job.title, job.watermark, job.overlays, job.font, job.fields].some(Boolean);
     return isAsked ? await (await import("./prepare.ts")).prepare(job, context) : undefined;
   },
   async dress(shot, job, prepared) {
-    if (prepared || hasOverlays(shot)) await (await import("./dress.ts")).addOverlays(shot, job, prepared);
+    const inScenes = [shot.model, shot.stage].some((each) => extrasOf(each).overlays?.length);
+    if (prepared || inScenes || job.callout) pending.set(shot, prepared);
+    for (const { clips: [clip] } of prepared?.scenes ?? []) shot.duration ??= clip?.duration;
+    checkOutput(shot, job);
     if (job.dimensions) await (await import("./dimensions.ts")).addDimensions(shot, job, prepared);
+  },
+};
+
+/** A callout's spots lie on the model as it is once it has been taken apart. */
+const titles: JobFeature<typeof OVERLAY_OPTIONS> = {
+  phase: "ground",
+  async dress(shot, job) {
+    if (pending.has(shot)) await (await import("./dress.ts")).addOverlays(shot, job, pending.get(shot));
+    if (job.dimensions) (await import("./dimensions.ts")).leaveRoom(shot);
+    if (shot.times) await (await import("./dress.ts")).addClock(shot);
+  },
+};
+
+const timing: JobFeature<typeof OVERLAY_OPTIONS> = {
+  phase: "finish",
+  async dress(shot, job) {
+    if (pending.has(shot)) (await import("./dress.ts")).warnOfLateOverlays(shot, job, pending.get(shot));
   },
 };
 
@@ -82,14 +113,9 @@ const overlays: () => Plugin = definePlugin(import.meta, () => ({
   triggers: { settings: ["overlays"] },
   setup: (host) => host.setting("overlays", layersOf),
   job(jobs) {
+    jobs.add(measures);
     jobs.add(titles);
-    jobs.add<typeof OVERLAY_OPTIONS>({
-      phase: "ground",
-      async dress(shot, { dimensions }) {
-        if (dimensions) (await import("./dimensions.ts")).leaveRoom(shot);
-        if (shot.times) await (await import("./dress.ts")).addClock(shot);
-      },
-    });
+    jobs.add(timing);
   },
   render: async (graph) => graph.finish((await import("./draw/finisher.ts")).finisherFor(graph.gpu)),
 }));

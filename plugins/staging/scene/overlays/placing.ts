@@ -3,14 +3,18 @@ import { type Color, parseColor, RADIANS_PER_DEGREE, type Rgba, type Size } from
 import type { Overlay } from "../film/fetch.ts";
 import { type Keyed, valueAt } from "../keys/keys.ts";
 import { pointOf } from "./anchors.ts";
+import { adaptiveInk, inkOn } from "./ink.ts";
 import { type Paint, painted, type Placing } from "./layers.ts";
 
 export type Placed = Exclude<Overlay, { type: "line" | "callout" }>;
+type Lettered = Extract<Overlay, { type: "text" | "callout" }>;
 
 /** What an anchor keeps clear of the frame's edge, as a fraction of its shorter side. */
 export const MARGIN = 0.06;
 /** A frame whose time is a start or an end but for rounding counts as at it. */
 const SLACK = 1e-6;
+/** The alpha from which a box hides what lies under it well enough. */
+const SOLID = 0.85;
 
 export function opacityAt({ opacity = 1, start, end = Infinity, fade = 0 }: Overlay, time: number): number {
   if (time + SLACK < (start ?? -Infinity) || time + SLACK >= end) return 0;
@@ -18,8 +22,19 @@ export function opacityAt({ opacity = 1, start, end = Infinity, fade = 0 }: Over
   return share * share * (3 - 2 * share) * Math.max(0, Math.min(1, valueAt(opacity, time)));
 }
 
-export function paintAt(overlay: Overlay, color: Keyed<Color> | Rgba, time: number): Paint {
+export function paintAt(overlay: Overlay, color: Keyed<Color> | Rgba | undefined, time: number): Paint {
+  if (color === undefined) return adaptiveInk(opacityAt(overlay, time));
   return painted(parseColor(valueAt(color, time, "color")), opacityAt(overlay, time));
+}
+
+/** Of some text, and of the box behind it if it has one. */
+export function labelPaintsAt(overlay: Lettered, time: number): { text: Paint; box?: Paint } {
+  const { color, background } = overlay;
+  if (background === undefined) return { text: paintAt(overlay, color, time) };
+  // Text on a solid box goes by the box, and so keeps its colour as they both fade.
+  const fill = parseColor(valueAt(background, time, "color"));
+  const ink = fill[3] >= SOLID ? inkOn(fill) : undefined;
+  return { text: paintAt(overlay, color ?? ink, time), box: paintAt(overlay, fill, time) };
 }
 
 export const scaleAt = ({ scale = 1 }: Placed, time: number): number => Math.max(0, valueAt(scale, time));

@@ -14,7 +14,8 @@ export function shapeSource(
 ): LayerSource {
   return (time, { size: frame }) => {
     const shorter = Math.min(...frame);
-    const paint = paintAt(overlay, overlay.color ?? ink, time);
+    const isFilled = overlay.type !== "line" && !overlay.stroke;
+    const paint = paintAt(overlay, overlay.color ?? (isFilled ? ink : undefined), time);
     if (overlay.type === "line") {
       const [from, to] = [overlay.from, overlay.to].map((end): Point => {
         const [x, y] = valueAt(end, time);

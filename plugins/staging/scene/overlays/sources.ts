@@ -5,7 +5,8 @@ import type { Layer } from "./layers.ts";
 /** From the bottom up. A fade to a colour lies over the model's notes and under the titles; a cross-fade over all. */
 const LEVELS = ["notes", "under", "titles", "over"] as const;
 
-export type LayerSource = (time: number, viewing: Viewing) => Layer[];
+/** `below` has the layers so far, for a label to keep clear of. */
+export type LayerSource = (time: number, viewing: Viewing, below: readonly Layer[]) => Layer[];
 
 interface Sources {
   shot: Shot;
@@ -29,5 +30,8 @@ export function addLayers(shot: Shot, level: (typeof LEVELS)[number], source: La
 
 export function layersOf(scene: Node, passes: readonly string[], viewing: Viewing): Layer[] | undefined {
   const sources = passes.includes("color") ? all.get(scene) : undefined;
-  return sources?.levels.flat().flatMap((source) => source(sources.time, viewing)).filter(({ opacity }) => opacity > 0);
+  if (!sources) return undefined;
+  const layers: Layer[] = [];
+  for (const source of sources.levels.flat()) layers.push(...source(sources.time, viewing, layers));
+  return layers.filter(({ opacity }) => opacity > 0);
 }

@@ -73,6 +73,8 @@ function place(shot: Shot, stage: Model): void {
   standUpright(shot.stage = shot.scene.add(stage));
   // A stage is its own ground, and another would jut out of it.
   if (stage.walk().some(({ parts }) => parts.length > 0)) shot.ground = null;
+  // Its name was only a mark, which no option is to match or suggest.
+  if (slot) slot.name = "";
   (slot ?? shot.scene).add(new Node({ position, scale })).add(shot.model);
 }
 
@@ -105,6 +107,9 @@ const stage: () => Plugin = definePlugin(import.meta, () => ({
         );
       },
       dress(shot, { up, stage: given, stageColor = USUAL_COLOR, background }, stage) {
+        if (!stage && slotsOf(shot.model).length > 0) {
+          shot.warn("its place for an input is empty. Give a model as the input, and this as `stage`.");
+        }
         if (!stage) return;
         // It shows where the stage does not: from below, and under the floor's edge in a level view.
         if (readyNameOf(given) && background === undefined) shot.scene.background = stageColor;

@@ -11,7 +11,33 @@ uniform sampler2D uSource;
 // A copy of what lies under it, where that has alpha.
 uniform sampler2D uUnder;
 uniform sampler2D uSeen;
+// For a layer that adapts: the picture without it, the lightness under all of it, and its halo's radius.
+uniform sampler2D uBehind;
+uniform sampler2D uLightness;
+uniform float uHalo;
 out vec4 outColor;
+
+#ifdef ADAPTS
+float lightnessBehind() {
+  return lightnessOf(texelFetch(uBehind, ivec2(gl_FragCoord.xy), 0));
+}
+
+bool isOnDark() {
+#ifdef AS_WHOLE
+  return texelFetch(uLightness, ivec2(0), 0).r < MIDDLE;
+#else
+  return lightnessBehind() < MIDDLE;
+#endif
+}
+
+vec3 ink() {
+  return isOnDark() ? vec3(1.0) : uColor.rgb;
+}
+#else
+vec3 ink() {
+  return uColor.rgb;
+}
+#endif
 
 #if defined(PICTURE)
 // The mean of what the pixel covers, from a mipmap with up to three texels along it.
@@ -41,8 +67,34 @@ vec4 colorAt(vec2 place) {
   return vec4(color.rgb * color.a, color.a);
 }
 #elif defined(FIGURE)
+float coverageAt(vec2 place) {
+  ivec2 texel = ivec2(floor(place));
+  bool isWithin = all(greaterThanEqual(texel, ivec2(0))) && all(lessThan(texel, textureSize(uSource, 0)));
+  return isWithin ? texelFetch(uSource, texel, 0).r : 0.0;
+}
+
+#ifdef AS_WHOLE
+// An outline in the other colour, only where the picture is busy or too like the ink.
+vec4 haloAt(vec2 place) {
+  float likeness = smoothstep(0.0, 0.12, (isOnDark() ? 1.0 : -1.0) * (lightnessBehind() - MIDDLE));
+  float strength = max(likeness, smoothstep(0.05, 0.1, texelFetch(uLightness, ivec2(0), 0).g));
+  if (!(strength > 0.0)) return vec4(0.0);
+  float near = 0.0;
+  for (int tap = 0; tap < 24; tap++) {
+    // A spiral by the golden angle covers a disc evenly.
+    float angle = 2.4 * float(tap);
+    near += coverageAt(place + uHalo * sqrt((float(tap) + 0.5) / 24.0) * vec2(cos(angle), sin(angle)));
+  }
+  return vec4(isOnDark() ? uColor.rgb : vec3(1.0), 1.0) * strength * min(1.0, near / 4.0);
+}
+#endif
+
 vec4 colorAt(vec2 place) {
-  return vec4(uColor.rgb, 1.0) * texelFetch(uSource, ivec2(place), 0).r;
+  vec4 color = vec4(ink(), 1.0) * coverageAt(place);
+#ifdef AS_WHOLE
+  color += (1.0 - color.a) * haloAt(place);
+#endif
+  return color;
 }
 #else
 // In pixels, and below 0 within the shape.
@@ -61,7 +113,7 @@ float distanceAt(vec2 place) {
 vec4 colorAt(vec2 place) {
   float away = distanceAt(place);
   float hollow = uEdge.y > 0.0 ? clamp(0.5 - away - uEdge.y, 0.0, 1.0) : 0.0;
-  return vec4(uColor.rgb, 1.0) * (min(clamp(0.5 - away, 0.0, 1.0), min(uSize.x, uSize.y)) - hollow);
+  return vec4(ink(), 1.0) * (min(clamp(0.5 - away, 0.0, 1.0), min(uSize.x, uSize.y)) - hollow);
 }
 #endif
 

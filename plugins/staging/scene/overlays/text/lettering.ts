@@ -1,14 +1,11 @@
 // Sets text in lines, and makes layers of its outlines.
 import * as harfbuzz from "harfbuzzjs";
-import { invalid, quote, type Rgba, type Size } from "../../../../../plugin.ts";
+import { invalid, quote, type Size } from "../../../../../plugin.ts";
 import type { Attachment } from "../../file/fetch.ts";
 import type { Overlay } from "../../film/fetch.ts";
-import { valueAt } from "../../keys/keys.ts";
 import { pointOf } from "../anchors.ts";
-import { inkOn } from "../ink.ts";
-import { type Figure, type Layer, type Paint, type Placing, pointIn } from "../layers.ts";
-import { MARGIN, paintAt, placeAt, scaleAt } from "../placing.ts";
-import type { LayerSource } from "../sources.ts";
+import { type Figure, type Paint, type Placing, type PlainLayer, pointIn } from "../layers.ts";
+import { labelPaintsAt, MARGIN, placeAt, scaleAt } from "../placing.ts";
 import { type Typeface, typefaceOf, usualTypeface } from "./fonts.ts";
 import { type Font, type Glyph, Paragraph } from "./paragraph.ts";
 
@@ -139,7 +136,7 @@ export function labelLayers(
   em: number,
   place: Omit<Placing, "size">,
   { text, box }: { text: Paint; box?: Paint },
-): Layer[] {
+): PlainLayer[] {
   if (figure.curves.length === 0) return [];
   const size: Size = [em * figure.size[0], em * figure.size[1]];
   if (!box) return [{ kind: "figure", figure, ...place, size, ...text }];
@@ -155,17 +152,12 @@ export function textSource(
   overlay: Extract<Overlay, { type: "text" }>,
   lettering: Lettering,
   text: () => string,
-  ink: Rgba,
-): LayerSource {
-  const { size = USUAL_SIZE, weight, lineHeight, letterSpacing, anchor = "center", background, position } = overlay;
-  const { color = background === undefined ? ink : inkOn(valueAt(background, 0, "color")) } = overlay;
+): (time: number, viewing: { size: Size }) => PlainLayer[] {
+  const { size = USUAL_SIZE, weight, lineHeight, letterSpacing, anchor = "center", position } = overlay;
   const [across] = pointOf(anchor);
   const align = overlay.align ? ALIGNMENTS[overlay.align] : across || undefined;
   return (time, { size: frame }) => {
-    const paints = {
-      text: paintAt(overlay, color, time),
-      box: background === undefined ? undefined : paintAt(overlay, background, time),
-    };
+    const paints = labelPaintsAt(overlay, time);
     if (paints.text.opacity === 0 && !paints.box?.opacity) return [];
     const em = size * Math.min(...frame);
     const margin = MARGIN * Math.min(...frame);
