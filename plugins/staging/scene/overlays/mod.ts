@@ -40,7 +40,7 @@ export const OVERLAY_OPTIONS = {
   callout: {
     group: "Technical",
     type: "either",
-    of: [{ type: "list", of: { type: "text" } }, { type: "text" }],
+    of: [{ type: "list", of: { type: "text" }, most: 256 }, { type: "text" }],
     inScene: "fixed",
     value: "node[=text]",
     help: "label a node with a line to it; may be repeated",
