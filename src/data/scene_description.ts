@@ -57,8 +57,12 @@ export type SceneDescription = {
   randomJoints?: boolean;
   /** make each link an object, of the class of its name */
   linkObjects?: boolean;
+  /** label a node with a line to it; may be repeated */
+  callout?: ReadonlyArray<string> | string;
   /** draw the model's width, height and depth, in mm, cm, m, in or ft (default: whichever suits) */
   dimensions?: boolean | "mm" | "cm" | "m" | "in" | "ft";
+  /** what the file's lengths are in, where it does not say */
+  modelUnit?: "mm" | "cm" | "m" | "in" | "ft";
   /** move the parts apart; at 1 each is just clear of the others */
   explode?: number | SceneValueKeys;
   /** cut away a side, such as front, x or a direction, and cap what is solid */
@@ -830,8 +834,12 @@ export type SceneCut = {
   randomJoints?: boolean;
   /** make each link an object, of the class of its name */
   linkObjects?: boolean;
+  /** label a node with a line to it; may be repeated */
+  callout?: ReadonlyArray<string> | string;
   /** draw the model's width, height and depth, in mm, cm, m, in or ft (default: whichever suits) */
   dimensions?: boolean | "mm" | "cm" | "m" | "in" | "ft";
+  /** what the file's lengths are in, where it does not say */
+  modelUnit?: "mm" | "cm" | "m" | "in" | "ft";
   /** move the parts apart; at 1 each is just clear of the others */
   explode?: number | SceneValueKeys;
   /** cut away a side, such as front, x or a direction, and cap what is solid */
