@@ -90,8 +90,8 @@ export async function parseZip(bytes: Uint8Array, context: LoadContext): Promise
     entries = entries.flatMap((entry) => isArchive(entry) ? unpack(entry) : entry);
   }
 
-  const [model, ...rivals] = inOrder(candidatesIn(entries), context.name);
-  if (!model) {
+  const found = inOrder(candidatesIn(entries), context.name);
+  if (found.length === 0) {
     const models = entries.filter(isModel).map(({ name }) => name);
     if (models.length > 0) {
       throw new BacklotError(
@@ -102,12 +102,10 @@ export async function parseZip(bytes: Uint8Array, context: LoadContext): Promise
     const contents = entries.length > 0 ? `only ${listed(entries.map(({ name }) => name))}` : "nor any file";
     throw new BacklotError("UNSUPPORTED", `it holds no model that can be read, ${contents}`);
   }
-  const isRobot = ROBOTS.includes(extensionOf(model));
-  const others = isRobot ? rivals.filter((rival) => extensionOf(rival) === extensionOf(model)) : rivals;
-  if (others.length > 0) {
-    const rest = listed(others.map(({ name }) => name));
-    context.warn(`showing ${quote(model.name)}, of ${others.length + 1} models. \`entry\` picks another: ${rest}`);
-  }
+  const isRobot = ROBOTS.includes(extensionOf(found[0]));
+  const candidates = isRobot ? found.filter((model) => extensionOf(model) === extensionOf(found[0])) : found;
+  const isChosen = isRobot || wanted !== undefined || context.options.scene !== undefined;
+  const parts = isChosen ? [candidates[0]] : chooseParts(candidates, context.name);
   const files = Object.fromEntries(entries.map((entry) => [entry.name, entry]));
   const parse = (model: ZipEntry): Promise<AssetData> =>
     context.parse({ name: model.name, bytes: model.read(), files });
