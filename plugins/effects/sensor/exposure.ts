@@ -14,7 +14,7 @@ import { surroundingsOf } from "./faults.ts";
 import { LEVELLED, type SensorJob } from "./mod.ts";
 
 /** What a white matte surface is brought to, and the stops by which a frame may miss that. */
-const WHITE = 1.1;
+const WHITE = 1.25;
 const STOPS = 0.3;
 /** The part of a lamp's light that the surfaces which face it get, on average. */
 const FACING = 0.85;

@@ -57,14 +57,19 @@ function spoilColor({ view, target, blit }: PassContext, { texture, isBottomUp }
 const finenessOf = (view: View): number =>
   Math.max(1, Math.round(view.viewpoint.projection[5] * view.size[1] / 2 / faultsOf(view).focal));
 
-function spoilDepth({ view, read, target, drawScene, blit, write }: PassContext): void {
+function findGlass({ target, drawScene, write }: PassContext): void {
+  const depths = target({ format: "r32f" });
+  drawScene({ ...GLASS, color: [depths] });
+  write("sensor/glass", depths);
+}
+
+function spoilDepth({ view, read, target, blit, write }: PassContext): void {
   const { seed = view.frame, depthNoise = 1, depthSteps = 1, depthHoles = 1, baseline = USUAL_BASELINE, focal } =
     faultsOf(view);
-  const [uGlass, result] = [target({ format: "r32f" }), target({ format: "r32f" })];
-  drawScene({ ...GLASS, color: [uGlass] });
+  const result = target({ format: "r32f" });
   blit(DEPTH, result, {
     uDepth: read("depth"),
-    uGlass,
+    uGlass: read("sensor/glass"),
     uSeed: seed,
     uAmounts: [depthNoise, depthSteps, depthHoles],
     uFocal: focal,
@@ -79,8 +84,15 @@ export function addPasses(graph: Graph): void {
   graph.include("sensor/random", random);
   graph.finish(spoilColor);
   graph.add({
+    name: "find glass",
+    reads: (view) => view.inputs(GLASS),
+    writes: ["sensor/glass"],
+    reach: 0,
+    run: findGlass,
+  });
+  graph.add({
     name: "sensor's depth",
-    reads: (view) => ["depth", ...view.inputs(GLASS)],
+    reads: ["depth", "sensor/glass"],
     writes: ["sensor-depth"],
     reach: (view) => 2 * finenessOf(view),
     run: spoilDepth,

@@ -11,7 +11,7 @@ vec2 depthSlope(mat4 toMap, vec3 place, vec3 normal) {
 
 float filteredShadow(sampler2DArrayShadow maps, float layer, mat4 toMap, vec4 record, Surface s, vec3 toLight) {
   const int TAPS = 24;
-  const float GOLDEN_ANGLE = 2.39996323;
+  const float GOLDEN_ANGLE = 2.39996323, NEAR_TAPS = 4.0;
   // The lift covers the size of a texel. One that covered the blur too would part shadows from their casters.
   float cosine = dot(s.meshNormal, toLight), texel = 1.0 / float(textureSize(maps, 0).x);
   float mapSize = record.z * (toMap * vec4(s.fromCamera, 1.0)).w;
@@ -19,6 +19,9 @@ float filteredShadow(sampler2DArrayShadow maps, float layer, mat4 toMap, vec4 re
   vec4 place = toMap * vec4(s.fromCamera + (cosine < 0.0 ? -lift : lift) * s.meshNormal, 1.0);
   place.xyz /= place.w;
   vec2 slope = depthSlope(toMap, place.xyz, s.meshNormal);
+  // A wide blur sees a hollow surface curve up around the point. So far taps look as much nearer the light.
+  vec4 towards = toMap * vec4(toLight, 0.0);
+  float rise = mapSize * (towards.z - towards.w * place.z) / place.w / max(abs(cosine), 0.3);
 
   // Turning the spiral from pixel to pixel trades bands for fine grain.
   float turn = 2.0 * PI * fract(dot(s.pixel, vec2(0.7548777, 0.5698403)));
@@ -26,9 +29,11 @@ float filteredShadow(sampler2DArrayShadow maps, float layer, mat4 toMap, vec4 re
   float lit = 0.0;
   for (int tap = 0; tap < TAPS; tap++) {
     float angle = GOLDEN_ANGLE * float(tap);
-    vec2 offset = spin * (sqrt((float(tap) + 0.5) / float(TAPS)) * vec2(cos(angle), sin(angle)));
+    float reach = sqrt((float(tap) + 0.5) / float(TAPS));
+    vec2 offset = spin * (reach * vec2(cos(angle), sin(angle)));
     // Taps follow the surface where it rises towards the light, so that a slope does not shadow itself.
-    lit += texture(maps, vec4(place.xy + offset, layer, max(place.z + max(dot(slope, offset), 0.0), 0.0)));
+    float depth = place.z + max(dot(slope, offset), 0.0) + rise * max(reach * record.y - NEAR_TAPS * texel, 0.0);
+    lit += texture(maps, vec4(place.xy + offset, layer, max(depth, 0.0)));
   }
   bool inside = place.w > 0.0 && all(lessThan(abs(place.xy - 0.5), vec2(0.5 - record.y)));
   return inside ? lit / float(TAPS) : 1.0;

@@ -36,11 +36,16 @@ function partnerOf(view: View): Viewpoint {
   };
 }
 
-function findHidden({ view, read, target, drawScene, blit, write }: PassContext): void {
-  const uOther = target({ format: "r32f" });
+function drawOtherEye({ view, target, drawScene, write }: PassContext): void {
+  const depths = target({ format: "r32f" });
+  drawScene({ ...DEPTH, color: [depths], viewpoint: partnerOf(view) });
+  write("disparity/other", depths);
+}
+
+function findHidden({ view, read, target, blit, write }: PassContext): void {
   const result = target({ format: "r32f" });
-  drawScene({ ...DEPTH, color: [uOther], viewpoint: partnerOf(view) });
-  blit(DISPARITY, result, { uDepth: read("depth"), uOther, uShift: shiftOf(view) }, { keywords: ["OCCLUSION"] });
+  const values = { uDepth: read("depth"), uOther: read("disparity/other"), uShift: shiftOf(view) };
+  blit(DISPARITY, result, values, { keywords: ["OCCLUSION"] });
   write("disparity-occlusion", result);
 }
 
@@ -56,9 +61,10 @@ export function addPasses(graph: Graph): void {
       write("disparity", result);
     },
   });
+  graph.add({ name: "other eye", reads: (view) => view.inputs(DEPTH), writes: ["disparity/other"], run: drawOtherEye });
   graph.add({
     name: "disparity's occlusion",
-    reads: (view) => ["depth", ...view.inputs(DEPTH)],
+    reads: ["depth", "disparity/other"],
     writes: ["disparity-occlusion"],
     run: findHidden,
   });

@@ -61,7 +61,7 @@ export async function dressScatter(shot: Shot, job: JobValues, [node, another]: 
   const showFloor = layFloor(shot, floor, plan, arranger.ground);
   const hasFloor = floor.visible;
   const isLit = scene.walk().some((each) => each instanceof Light);
-  const setLights = addLights(node, plan.lights ?? (isLit ? { count: 0 } : {}), job.lights as number ?? 1);
+  const setLights = addLights(node, plan.lights ?? (isLit ? { count: 0 } : {}), plan.unit, job);
   if (node.children.at(-1) instanceof Light) dimStudio(shot, job);
   node.extras = { ...node.extras, isMetered: choosesLight(plan, isLit, job) };
 

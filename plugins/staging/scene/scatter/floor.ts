@@ -10,7 +10,7 @@ const MIDDLE_SPAN = 16;
 /** The lines of its grid, in widths of that middle. Triangles that grow outwards keep depths exact near the camera. */
 const LINES = [-32, -8, -2, -0.5, 0.5, 2, 8, 32];
 const USUAL_FLOOR: MaterialRanges = {
-  color: { saturation: [0, 0.3], value: [0.55, 1] },
+  color: { saturation: [0, 0.14], value: [0.7, 1] },
   roughness: [0.4, 1],
   textures: "patterns",
   tiling: [0.6, 1.8],

@@ -10,8 +10,8 @@ const LEAST_WALLS = 4;
 const LEAST_INSIDE = 0.1;
 const LEFT_INSIDE = 0.02;
 const MOST_PIECES = 48;
-/** How many places of air a piece is judged by. */
-const MOST_PROBES = 600;
+/** How many places of air, and of the surface, a cut is judged by. */
+const MOST_PROBES = 400;
 
 const [UNKNOWN, WALL, AIR] = [0, 1, 2];
 
@@ -120,13 +120,15 @@ function pieceOf(points: number[], air: number[][], size: number): Piece {
 function halvesOf({ points, air }: Piece, grid: Grid, size: number): Piece[] {
   const { min, max, center } = Box.around(air.flat());
   const probes = air.filter((_, index) => index % Math.ceil(air.length / MOST_PROBES) === 0);
+  const sidesOf = (axis: number, at: number): number[][] =>
+    [true, false].map((isLow) => points.filter((_, index) => (points[index - index % 3 + axis] < at) === isLow));
+  const thinned = (side: number[]): number[] =>
+    side.filter((_, index) => Math.floor(index / 3) % Math.ceil(side.length / 3 / MOST_PROBES) === 0);
   const cuts = [0, 1, 2].flatMap((axis) =>
     [center[axis], min[axis] - grid.side / 2, max[axis] + grid.side / 2].flatMap((at) => {
-      const sides = [true, false].map((isLow) =>
-        points.filter((_, index) => (points[index - index % 3 + axis] < at) === isLow)
-      );
+      const sides = sidesOf(axis, at);
       if (sides.some(({ length }) => length < 12)) return [];
-      const left = sides.map((side) => pieceOf(side, probes, size).air.length);
+      const left = sides.map((side) => pieceOf(thinned(side), probes, size).air.length);
       // Of cuts that free as much, one that shares the rest evenly helps the next most.
       return { sides, cost: left[0] + left[1] + Math.max(...left) / 4 };
     })

@@ -1,5 +1,5 @@
 // A scatter's random lights.
-import { type Box, euler, Light, type Node, RADIANS_PER_DEGREE, vec3 } from "../../../../plugin.ts";
+import { type Box, euler, type JobValues, Light, type Node, RADIANS_PER_DEGREE, vec3 } from "../../../../plugin.ts";
 import { colorIn, directionOf, endsOf, numberIn, type Random, wholeIn } from "./ranges.ts";
 import type { LightRanges } from "./schema.ts";
 
@@ -13,8 +13,21 @@ const USUAL = {
   color: ["#ffe3c4", "#e4edff"],
 } satisfies LightRanges;
 
-/** Adds lights to a scatter's node, and gives what sets them around a box. `factor` scales their strength. */
-export function addLights(parent: Node, given: LightRanges, factor: number): (box: Box, random: Random) => void {
+const SHADOW_MAP = 1024;
+const MOST_SOFTNESS = 24;
+/** How far a shadow usually falls from what casts it, in units. */
+const USUAL_GAP = 0.5;
+
+/** Adds lights to a scatter's node, and gives what sets them around a box. */
+export function addLights(
+  parent: Node,
+  given: LightRanges,
+  unit: number,
+  job: JobValues,
+): (box: Box, random: Random) => void {
+  const factor = job.lights as number ?? 1;
+  // To rasterise a light's size takes 64 shadow maps in each frame, so by default one is blurred as much.
+  const hasSize = given.size !== undefined || job.engine === "path";
   const ranges = { ...USUAL, ...given };
   const { kind } = ranges;
   const lights = Array.from(
@@ -32,8 +45,12 @@ export function addLights(parent: Node, given: LightRanges, factor: number): (bo
       const elevation = numberIn(ranges.elevation, random);
       const distance = numberIn(ranges.distance ?? [1.5 * extent, 3 * extent], random);
       const degrees = numberIn(ranges.size, random);
+      const blur = USUAL_GAP * unit * Math.tan(degrees / 2 * RADIANS_PER_DEGREE);
+      const softness = Math.min(MOST_SOFTNESS, SHADOW_MAP * blur / (kind === "directional" ? extent : 2 * distance));
+      const trueSize = kind === "directional" ? degrees : scale * distance * degrees * RADIANS_PER_DEGREE;
       Object.assign(light, {
-        size: kind === "directional" ? degrees : scale * distance * degrees * RADIANS_PER_DEGREE,
+        size: hasSize ? trueSize : 0,
+        shadow: hasSize || { softness, resolution: SHADOW_MAP },
         visible: index < count,
         position: vec3.scaleAndAdd([0, 0, 0], center, directionOf(azimuth, elevation), distance),
         rotation: euler(-elevation, azimuth, 0),
