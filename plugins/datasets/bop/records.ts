@@ -43,6 +43,8 @@ const begun = new WeakMap<object, Begun>();
 
 function begin({ shot: { scene, warn } }: PosedFrame, job: BopJob): Begun {
   const labels = labelsOf(scene);
+  const zeroth = labels.classes.find(({ name }) => name === "obj_000000");
+  if (zeroth) warn(`BOP numbers its objects from 1, so "obj_000000" has the id ${zeroth.id}`);
   const head = { unit: job.bopUnit ?? METRE, classes: labels.classes.at(-1)?.id ?? 0, shapes: packShapes(labels) };
   return { head, models: new Models(head), advice: new DepthAdvice(job, warn) };
 }

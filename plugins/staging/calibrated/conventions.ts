@@ -1,17 +1,5 @@
 // Finds the cameras in a calibration, under the names that OpenCV, ROS, Kalibr, BOP and a rig's own list give.
-import {
-  about,
-  Camera,
-  euler,
-  identity,
-  invalid,
-  mat4,
-  type Matrix,
-  multiply,
-  quote,
-  type Size,
-  toVec3,
-} from "../../../plugin.ts";
+import { about, Camera, euler, identity, invalid, mat4, type Matrix, multiply, quote, type Size, toVec3, invert } from "../../../plugin.ts";
 import { lensOf, offsetOf, type RigCamera, UNTURNED } from "./cameras.ts";
 
 /** One of a ROS stereo pair's files says where its camera lies from the rectified left one. */
@@ -127,16 +115,21 @@ function listed(record: unknown): Found {
   return found;
 }
 
-/** Each camera says where it lies from the one before. */
+/** A camera says where it lies from the one before, or from an inertial sensor. */
 function kalibrChain(fields: Fields): Found[] {
   const cameras: Found[] = [];
   let pose: Matrix = identity();
+  let toImu: Matrix | undefined;
   for (let index = 0; fields.get(`cam${index}`); index++) {
     const own = new Fields(fields.get(`cam${index}`));
     const model = own.get("cameramodel") ?? "pinhole";
     if (model !== "pinhole") invalid(`its camera model, ${quote(model)}, is not Kalibr's "pinhole"`);
-    const step = own.numbers(["tcncnm1"], 16) ?? (index === 0 ? identity() : invalid(`cam${index} has no "T_cn_cnm1"`));
-    pose = multiply(mat4.transpose([], step) as number[], pose);
+    const [step, fromImu, intoImu] = ["tcncnm1", "tcamimu", "timucam"].map((name) => own.numbers([name], 16))
+      .map((rows) => rows && mat4.transpose([], rows) as number[]);
+    const onImu = fromImu ?? (intoImu && invert(intoImu));
+    if (index === 0) toImu = onImu && invert(onImu);
+    else if (step) pose = multiply(step, pose);
+    else pose = onImu && toImu ? multiply(onImu, toImu) : invalid(`cam${index} has no "T_cn_cnm1"`);
     const rows = mat4.transpose([], pose) as number[];
     cameras.push({ name: `cam${index}`, ...lensIn(own), R: rowsOf(rows, 4), t: pose.slice(12, 15) });
   }

@@ -30,6 +30,7 @@ async function parseYaml(text: string): Promise<unknown> {
 export async function parseDocument(bytes: Uint8Array): Promise<unknown> {
   if (bytes.length > MOST_BYTES) invalid(`a calibration may take ${MOST_BYTES / 2 ** 20} MiB`);
   const text = decodeText(bytes);
+  if (/^\[image\]/m.test(text)) invalid("it is in ROS's INI form. Give the YAML that the calibrator saves beside it.");
   if (/^\s*</.test(text)) return await parseXml(bytes);
   return /^\s*(?:[[{]|\/[/*])/.test(text) ? parseJson(text) : await parseYaml(text);
 }

@@ -35,6 +35,7 @@ export const figures = new WeakMap<Node, Figure>();
 
 /** A node, such as a joint, lies inside its object. It shows up to this deep, as a part of the object's longest side. */
 const DEEPEST = 0.1;
+const DEEPEST_IN_LINK = 0.5;
 
 /** A class's keypoints, if the job asks for any. */
 export function skeletonOf(scene: Node, classId: number): Skeleton | undefined {
@@ -48,16 +49,18 @@ export function sightKeypoints(
   longestSide: number,
   sight: (point: Vec3) => Sighting,
 ): (arrays: { id: Samples; depth: Samples }) => Keypoint[] {
+  // A link's joint lies within its neighbour as well.
+  const [around, deepest] = node.extras?.ofLink ? [[1, Infinity] as const, DEEPEST_IN_LINK] : [ids, DEEPEST];
   const sightings = classes.get(classId)!.names.map((name) => {
     const anchor = anchors.get(node)?.get(name);
     if (!anchor) return undefined;
-    if ("worldPosition" in anchor) return { ...sight(anchor.worldPosition), within: DEEPEST * longestSide };
+    if ("worldPosition" in anchor) return { ...sight(anchor.worldPosition), within: deepest * longestSide };
     return { ...sight(transformPoint(anchor, node.worldMatrix)), within: 0 };
   });
   return (arrays) =>
     sightings.map((each) => ({
       pixel: each?.pixel ?? null,
       position: each?.position ?? null,
-      visibility: !each?.isInView ? 0 : each.isSeen(arrays, ids, each.within) ? 2 : 1,
+      visibility: !each?.isInView ? 0 : each.isSeen(arrays, each.within ? around : ids, each.within) ? 2 : 1,
     }));
 }
