@@ -7,6 +7,7 @@ import { clients } from "./clients/mod.ts";
 import { film } from "./film.ts";
 import { mechanisms } from "./mechanisms/mod.ts";
 import { print } from "./print.ts";
+import { robot } from "./robot/mod.ts";
 import { scaling } from "./scaling.ts";
 import { scatter } from "./scatter.ts";
 import { sets } from "./sets.ts";
@@ -28,6 +29,7 @@ const PARTS: Record<string, (inputs: Inputs) => Promise<void>> = {
   splats,
   cycles,
   training,
+  robot,
   scatter,
   window: liveWindow,
 };

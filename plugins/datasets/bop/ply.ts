@@ -1,5 +1,5 @@
 // A model as BOP has it: text PLY, with normals.
-import { mat4, type Matrix, type Vec3, vec3 } from "../../../plugin.ts";
+import { Box, mat4, type Matrix, type Vec3, vec3 } from "../../../plugin.ts";
 import type { Triangles } from "./shapes.ts";
 
 export type PlyMesh = Omit<Triangles, "positions"> & { positions: Float64Array };
@@ -20,7 +20,9 @@ export function transformed({ positions, indices, ...rest }: Triangles, center: 
     moved.set(vec3.transformMat4(position, position, matrix), 3 * i);
   }
   const turned = mat4.determinant(matrix) < 0 ? indices.map((_, i) => indices[i + 2 - 2 * (i % 3)]) : indices;
-  return { positions: moved.map(short), indices: turned, ...rest };
+  // A turn leaves 1e-15 where 0 is meant.
+  const least = 1e-12 * Math.max(...Box.around(moved).size);
+  return { positions: moved.map((value) => Math.abs(value) < least ? 0 : short(value)), indices: turned, ...rest };
 }
 
 /** At each vertex, the sum of its faces' normals, each weighted by its angle there. */

@@ -1,5 +1,18 @@
 // Finds the cameras in a calibration, under the names that OpenCV, ROS, Kalibr, BOP and a rig's own list give.
-import { about, Camera, euler, identity, invalid, mat4, type Matrix, multiply, quote, type Size, toVec3, invert } from "../../../plugin.ts";
+import {
+  about,
+  Camera,
+  euler,
+  identity,
+  invalid,
+  invert,
+  mat4,
+  type Matrix,
+  multiply,
+  quote,
+  type Size,
+  toVec3,
+} from "../../../plugin.ts";
 import { lensOf, offsetOf, type RigCamera, UNTURNED } from "./cameras.ts";
 
 /** One of a ROS stereo pair's files says where its camera lies from the rectified left one. */

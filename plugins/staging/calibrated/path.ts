@@ -35,6 +35,8 @@ const MOUNT_TURNS: Record<NonNullable<CalibratedJob["mountAxes"]>, Quaternion> =
 };
 /** In degrees. A lens that sees more is placed as if it did not, or it would stand within its subject. */
 const WIDEST_FRAMED = 120;
+/** In metres. A robot's camera has its frame a little within the mesh of its own housing. */
+const HOUSING = 0.02;
 /** As a part of the baseline, and in radians. */
 const RECTIFIED = 1e-6;
 
@@ -87,7 +89,9 @@ function mountedPath({ scene, use }: Shot, { mount, mountAxes, fov }: Calibrated
   if (another && mount!.includes("*")) refuse("`mount` takes one node, and its pattern matches several");
   const isLink = node.extras?.link !== undefined;
   const rotation = MOUNT_TURNS[mountAxes ?? (/optical/i.test(node.name) ? "opencv" : isLink ? "ros" : "gl")];
-  const camera = node.add(new Camera({ rotation, fov: Math.min(fov as number, WIDEST_FRAMED) }));
+  const camera = node.add(
+    new Camera({ rotation, near: isLink ? HOUSING : undefined, fov: Math.min(fov as number, WIDEST_FRAMED) }),
+  );
   use({ [Symbol.dispose]: () => camera.remove() });
   return { camera: () => camera.clone(), isGiven: true };
 }

@@ -1,6 +1,6 @@
 // Cuts a hollow model, such as a bowl or a bin, into convex pieces that leave its inside free.
 import { Box, drawnParts, type Node, primitivesOf, vec3 } from "../../../../plugin.ts";
-import { type Face, facesOf, hullAround, pointAt } from "./hulls.ts";
+import { facesOf, hullAround, pointAt } from "./hulls.ts";
 
 /** Along the longest side. */
 const CELLS = 48;
@@ -107,13 +107,14 @@ function markWalls(model: Node, grid: Grid): number[] {
   return points;
 }
 
-const isWithin = (point: number[], faces: Face[]): boolean =>
-  faces.every(([normal, distance]) => vec3.dot(normal, point) < distance);
-
+/** A piece fills a cell that it only reaches into, or the hull of a rim would pass between two layers as a lid. */
 function pieceOf(points: number[], air: number[][], size: number): Piece {
   const corners = hullAround(points, size, 4);
   const faces = facesOf(corners);
-  return { points, corners, air: air.filter((point) => isWithin(point, faces)) };
+  const reach = size / CELLS / 2;
+  const isFilled = (middle: number[]): boolean =>
+    faces.every(([normal, distance]) => vec3.dot(normal, middle) <= distance + reach);
+  return { points, corners, air: air.filter(isFilled) };
 }
 
 /** It tries cuts through the middle of its air, and along the walls on either side. */
