@@ -20,4 +20,4 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: ./dev test
+      - run: ./dev test --long

@@ -115,7 +115,7 @@ export const RUN_OPTIONS = {
     type: "choice",
     choices: ["error", "skip"],
     default: "error",
-    help: "what to do when a texture's file is missing",
+    help: "what to do when a texture or a layer is missing, or cannot be decoded",
   },
   limit: {
     group: "Running",

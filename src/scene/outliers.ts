@@ -1,7 +1,7 @@
 // Finds the body of a model that has a few stray pieces far from it, as scans and careless exports do.
 import { Box } from "../base/box.ts";
 import { vec3 } from "../base/math.ts";
-import { areaVector, countPrimitives, type DrawnPart, primitivesOf } from "./vertices.ts";
+import { areaVector, countPrimitives, type DrawnPart, primitivesOf, visitVertices } from "./vertices.ts";
 
 /** Along each axis, this much of the weight at either end is set aside to find the core. */
 const TRIMMED = 0.02;
@@ -12,6 +12,8 @@ const LEAST_GAIN = 1.5;
  * whole that may be left out. A lone point is noise, while a lone mesh was mostly put there by someone.
  */
 const RULES = { cloud: { gap: 0.05, most: 0.06, samples: 4000 }, surface: { gap: 1.5, most: 0.005, samples: 200 } };
+/** So many far vertices of lines and points are strays, however few the rest are. */
+const FEW_STRAYS = 16;
 const MOST_ROUNDS = 50;
 const MOST_PRIMITIVES = 5_000_000;
 
@@ -43,19 +45,15 @@ function coreOf(pieces: Piece[]): Box {
   return Box.around([...ends("min", 1), ...ends("max", -1)]);
 }
 
-function isNear({ min, max }: Box, body: Box, gap: number): boolean {
+function isNear({ min, max }: Record<"min" | "max", readonly number[]>, body: Box, gap: number): boolean {
   return [0, 1, 2].every((axis) => min[axis] <= body.max[axis] + gap && max[axis] >= body.min[axis] - gap);
 }
 
-/** The box around all but the strays, if there are any that matter. `whole` holds everything. */
-export function bodyOf(parts: DrawnPart[], whole: Box): Box | undefined {
+/** The same for parts that are all triangles, or all points. */
+function bodyAmong(parts: DrawnPart[], whole: Box): Box | undefined {
   const count = parts.reduce((sum, part) => sum + countPrimitives(part), 0);
-  const clouds = parts.filter(({ mesh }) => mesh.data.topology === "points").length;
-  const cloud = clouds === parts.length;
-  if (count === 0 || (!cloud && count > MOST_PRIMITIVES) || parts.some(({ mesh }) => mesh.data.topology === "lines")) {
-    return undefined;
-  }
-  if (clouds > 0 && !cloud) return undefined;
+  const cloud = parts[0]?.mesh.data.topology === "points";
+  if (count === 0 || (!cloud && count > MOST_PRIMITIVES)) return undefined;
   const { gap, most, samples } = RULES[cloud ? "cloud" : "surface"];
   const some = parts.filter((_, index) => index % Math.ceil(parts.length / samples) === 0);
   const core = coreOf([...piecesOf(some, cloud, Math.ceil(count * some.length / parts.length / samples))]);
@@ -78,4 +76,31 @@ export function bodyOf(parts: DrawnPart[], whole: Box): Box | undefined {
     strays = far;
   }
   return weightOf(strays) <= most * total && diagonal(whole) >= LEAST_GAIN * diagonal(body) ? body : undefined;
+}
+
+/** The box around all but the strays, if there are any that matter. `whole` holds everything. */
+export function bodyOf(parts: DrawnPart[], whole: Box): Box | undefined {
+  const { triangles = [], points = [], lines = [] } = Object.groupBy(
+    parts,
+    ({ mesh }) => mesh.data.topology ?? "triangles",
+  );
+  const marks = [...points, ...lines];
+  if (triangles.length === 0 || marks.length === 0) return lines.length > 0 ? undefined : bodyAmong(parts, whole);
+
+  // Lines and points beside surfaces have no area to weigh, so their vertices are counted.
+  const surfaces = new Box();
+  for (const part of triangles) visitVertices(part, (x, y, z) => surfaces.addPoint(x, y, z));
+  const core = bodyAmong(triangles, surfaces) ?? surfaces;
+  const reach = RULES.surface.gap * diagonal(core);
+  const body = new Box().addBox(core);
+  let [far, all] = [0, 0];
+  for (const part of marks) {
+    visitVertices(part, (...point) => {
+      all++;
+      if (isNear({ min: point, max: point }, core, reach)) body.addPoint(...point);
+      else far++;
+    });
+  }
+  const areFew = far <= Math.max(FEW_STRAYS, TRIMMED * all);
+  return areFew && diagonal(whole) >= LEAST_GAIN * diagonal(body) ? body : undefined;
 }

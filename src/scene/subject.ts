@@ -1,10 +1,11 @@
 // What an automatic camera should hold of a scene, and from where.
 import type { Box } from "../base/box.ts";
 import { bestAngles } from "./angles.ts";
+import { enclosureOf } from "./enclosure.ts";
 import { boundsOf, type Points, type ViewAngles } from "./framing.ts";
 import type { Node } from "./node.ts";
 import { bodyOf } from "./outliers.ts";
-import { type DrawnPart, drawnParts, isPlain, visitVertices } from "./vertices.ts";
+import { type DrawnPart, drawnParts, isOneSided, isPlain, visitVertices } from "./vertices.ts";
 
 /** What an automatic camera holds of a scene. */
 export interface Subject {
@@ -18,6 +19,8 @@ export interface Subject {
   angles: ViewAngles;
   /** The part of the picture to leave clear on each side. */
   margin: number;
+  /** Around the set that encloses it, if one does. */
+  room?: Box;
   /** Whether stray pieces are left out. */
   hasOutliers: boolean;
 }
@@ -80,10 +83,14 @@ export function findSubject(roots: Node | Node[], moments: (() => void)[] = [() 
   poses[0]();
   const first = drawn();
   const grounds = groundsAmong(first);
+  const walls = enclosureOf(first);
+  const scenery = [...grounds, ...walls];
+  // A camera sees through the back of a wall that has only one side.
+  const room = walls.every(isOneSided) ? undefined : boundsOf(pointsOf(walls));
   const standing = (parts: DrawnPart[]): DrawnPart[] =>
-    grounds.length === 0
+    scenery.length === 0
       ? parts
-      : parts.filter(({ node, mesh }) => !grounds.some((ground) => ground.node === node && ground.mesh === mesh));
+      : parts.filter(({ node, mesh }) => !scenery.some((each) => each.node === node && each.mesh === mesh));
   const parts = standing(first);
   const all: Points = moments.length === 1 ? pointsOf(parts) : (visit) => {
     for (const pose of poses) {
@@ -104,6 +111,7 @@ export function findSubject(roots: Node | Node[], moments: (() => void)[] = [() 
     whole,
     angles: bestAngles(parts, box),
     margin: grounds.length > 0 ? MARGIN_ON_GROUND : USUAL_MARGIN,
+    room,
     hasOutliers: body !== undefined,
   };
 }

@@ -9,9 +9,9 @@ import type { CheckedJob } from "../job/job.ts";
 import { type ActiveRig, baseLayoutOf, rigsOf } from "../job/layout.ts";
 import type { CameraPath } from "../plugin/rigs.ts";
 import type { Shot } from "../plugin/shot.ts";
-import type { Camera } from "../scene/camera.ts";
+import { type Camera, DEFAULT_FOV } from "../scene/camera.ts";
 import type { Subject } from "../scene/subject.ts";
-import { aimedCamera, boxedAs, cameraOptionsOf, SubjectFraming, targetPointOf } from "./framing.ts";
+import { aimedCamera, boxedAs, cameraOptionsOf, fovWithinRoom, SubjectFraming, targetPointOf } from "./framing.ts";
 import type { Look } from "./look.ts";
 
 /** A path sees frames numbered by its own layout, whatever views later rigs add. */
@@ -70,7 +70,14 @@ export function placeCameras(shot: Shot, job: CheckedJob, look: Look, finders: S
   function framingWith(view: Shot["view"], which: keyof SubjectFinders = "framed"): SubjectFraming {
     const subject = subjects.getOrInsertComputed(which, find);
     if (subject.hasOutliers && !job.eye) shot.warn("the camera leaves out a little that lies far from the rest");
-    return new SubjectFraming(subject, cameraOptionsOf(job, view), shot.size[0] / shot.size[1]);
+    const aspect = shot.size[0] / shot.size[1];
+    const options = cameraOptionsOf(job, view);
+    const isFree = options.fov === DEFAULT_FOV && !job.insisted.includes("fov") && !job.eye;
+    return new SubjectFraming(
+      subject,
+      isFree ? { ...options, fov: fovWithinRoom(subject, options, aspect) } : options,
+      aspect,
+    );
   }
 
   function stillCamera(): Camera {

@@ -16,6 +16,10 @@ export type CameraOptions =
   & Pick<CheckedJob, "eye" | "fov" | "azimuth" | "elevation" | "margin" | "orthographic">
   & { target?: Vec3; footer?: number };
 
+/** As a part of the way to the box around them, which a dome does not fill. */
+const CLEAR_OF_WALLS = 0.7;
+const WIDEST_IN_ROOM = 110;
+
 /** A target that names a node is the subject, and no point. */
 export const targetPointOf = ({ target }: CheckedJob): Vec3 | undefined =>
   typeof target === "string" ? undefined : target;
@@ -53,6 +57,21 @@ export function boxedAs(subject: Subject, [width, height, depth]: Vec3): Subject
     for (const corner of isEmpty ? [] : box.corners) visit(...corner);
   };
   return { ...subject, box, points, angles: USUAL_ANGLES, margin: USUAL_MARGIN };
+}
+
+/** Within a set, the least field of view at which the camera need not stand behind a wall. */
+export function fovWithinRoom(
+  { room, box, angles, points, margin }: Subject,
+  options: CameraOptions,
+  aspect: number,
+): number {
+  if (!room) return options.fov;
+  const { azimuth = angles.azimuth, elevation = angles.elevation, target = box.center } = options;
+  const ways = directionOf({ azimuth, elevation })
+    .map((step, axis) => Math.abs(((step > 0 ? room.max : room.min)[axis] - target[axis]) / step));
+  const sine = Math.min(1, reachOf(points, target) / (CLEAR_OF_WALLS * Math.min(...ways)));
+  const slope = Math.tan(Math.asin(sine)) / (1 - 2 * (options.margin ?? margin)) / Math.min(1, aspect);
+  return Math.max(options.fov, Math.min(WIDEST_IN_ROOM, 2 * Math.atan(slope) / RADIANS_PER_DEGREE));
 }
 
 export class SubjectFraming implements Framing {

@@ -1,4 +1,4 @@
-import { assert, eventually, jsonLines, test } from "../support/mod.ts";
+import { assert, eventually, jsonLines, longTest, test } from "../support/mod.ts";
 import { startFarm } from "./support.ts";
 
 async function assertRenders(farm, name, ...flags) {
@@ -15,7 +15,7 @@ test("a cluster of one node serves a farm", async () => {
   await assertRenders(farm, "a");
 });
 
-test("any node of three leads to the farm, which outlives a failover", async () => {
+longTest("any node of three leads to the farm, which outlives a failover", async () => {
   await using farm = await startFarm({ masters: 3, settings: { "cluster-node-timeout": 1000 } });
   const [first, second, owner] = farm.nodes;
   const replica = await farm.addNode();

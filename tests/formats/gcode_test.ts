@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
-import { crc32, deflateSync, gzipSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 import { Box } from "../../mod.ts";
 import { parseGcode } from "../../plugins/formats/gcode/parse.ts";
+import { bgcodeBlock, bgcodeOf } from "../support/gcode.ts";
 import { areasOf, assertSurvivesDamage, cornersOf, parseWith } from "../support/meshes.ts";
 import { assert, assertFails, assertNear, test } from "../support/mod.ts";
 
@@ -108,17 +109,6 @@ test("tools and changes of filament have their colours", async () => {
 });
 
 /** A block of binary G-code. */
-function block(type, encoding, data, compression = 0, packed = data) {
-  const header = Buffer.alloc(compression ? 14 : 10);
-  header.writeUInt16LE(type, 0);
-  header.writeUInt16LE(compression, 2);
-  header.writeUInt32LE(data.length, 4);
-  if (compression) header.writeUInt32LE(packed.length, 8);
-  header.writeUInt16LE(encoding, header.length - 2);
-  const body = Buffer.concat([header, Buffer.from(packed)]);
-  return Buffer.concat([body, new Uint8Array(Uint32Array.of(crc32(body)).buffer)]);
-}
-
 test("binary G-code is unpacked, with its colours", async () => {
   const settings = "filament_colour=#0000FF\n";
   // "G1Y11\n" in MeatPack without spaces, in which Y follows as a whole byte.
@@ -127,13 +117,12 @@ test("binary G-code is unpacked, with its colours", async () => {
   const literals = (text) => [...Buffer.from(text)].map((byte) => (256 + byte).toString(2)).join("");
   const bits = `${literals("G1 X1")}0${"0".repeat(12)}0001${literals(" E4\n")}`;
   const heatshrink = bits.match(/.{1,8}/g).map((byte) => parseInt(byte.padEnd(8, "0"), 2));
-  const file = Buffer.concat([
-    Buffer.from("GCDE\x01\0\0\0\x01\0"),
-    block(2, 0, settings, 1, deflateSync(settings)),
-    block(1, 0, "G1 Z0.2\n"),
-    block(1, 1, meatPack),
-    block(1, 0, "G1 X111 E4\n", 3, heatshrink),
-  ]);
+  const file = bgcodeOf(
+    bgcodeBlock(2, 0, settings, 1, deflateSync(settings)),
+    bgcodeBlock(1, 0, "G1 Z0.2\n"),
+    bgcodeBlock(1, 1, meatPack),
+    bgcodeBlock(1, 0, "G1 X111 E4\n", 3, heatshrink),
+  );
   const asset = await parse(file);
   assertNear(boundsOf(asset), [0, 11, 0, 111, 11, 0.2], 0.3);
   assert.deepEqual(asset.materials[0].values._Color, [0, 0, 1, 1]);

@@ -218,7 +218,7 @@ test("a missing, lacking or dying ffmpeg gives one line and leaves no file", asy
   const rename = (from, to) => `for a; do shift; [ "$a" = ${from} ] && a=${to}; set -- "$@" "$a"; done`;
   const cases = [
     [undefined, /^MISSING_DEPENDENCY .*a\.mp4.*not on the PATH.*apt install ffmpeg/],
-    [`${rename("libx264", "absent")}; exec "${FFMPEG}" "$@"`, /^MISSING_DEPENDENCY .*no libx264 encoder/],
+    [`${rename("libx264", "absent")}; exec "${FFMPEG}" "$@"`, /^MISSING_DEPENDENCY .*no absent encoder/],
     ["echo first >&2; echo second >&2; exit 3", /^OUTPUT_FAILED .*status 3: "first; second"/],
     [`${start} head -c 600000 >/dev/null; kill -KILL $$`, /^OUTPUT_FAILED .*killed by SIGKILL/],
     [`${start} cat >/dev/null; yes chatter | head -n 50000 >&2; echo late >&2; exit 1`, /status 1: .*chatter; late"/],

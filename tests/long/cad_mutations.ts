@@ -1,5 +1,6 @@
 // Damaged 3MF, STEP, IGES and zip files, and DDS textures within zips.
 import { Buffer } from "node:buffer";
+import { gzipSync } from "node:zlib";
 import { model, threeMf, wall } from "../support/3mf.ts";
 import { iges, StepBuilder } from "../support/cad.ts";
 import { dds } from "../support/dds.ts";
@@ -8,7 +9,7 @@ import { zip } from "../support/zip.ts";
 import { damageBytes, pick, type Random } from "./mutations.ts";
 
 /** Changes numbers and keeps the syntax, which gets further into a reader than changing bytes does. */
-function damageText(random: Random, text: string): Buffer {
+export function damageText(random: Random, text: string): Buffer {
   if (random(3) === 0) return damageBytes(random, text);
   const numbers = [...text.matchAll(/\d+/g)];
   for (
@@ -77,6 +78,7 @@ function damagedZip(random: Random): Uint8Array {
 export const CAD_MUTATORS: Record<string, (random: Random) => Uint8Array> = {
   "3mf": damaged3mf,
   step: (random) => damageText(random, `${step}`),
+  stpz: (random) => random(2) ? gzipSync(damageText(random, `${step}`)) : damageBytes(random, gzipSync(`${step}`)),
   igs: (random) => damageText(random, iges([2, 1], [100, 50, 0])),
   zip: damagedZip,
 };

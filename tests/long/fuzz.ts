@@ -10,6 +10,7 @@ import { LocalRunner } from "../../src/runner/local.ts";
 import { CAD_MUTATORS } from "./cad_mutations.ts";
 import { DESCRIPTION_MUTATORS } from "./description_mutations.ts";
 import { FBX_COLLADA_MUTATORS } from "./fbx_collada_mutations.ts";
+import { MACHINE_MUTATORS } from "./machine_mutations.ts";
 import { COMPANIONS, MUTATORS as CORE_MUTATORS, PLAIN_GLB, PLAIN_MODEL, seeded } from "./mutations.ts";
 import { PICTURE_MUTATORS } from "./picture_mutations.ts";
 import { SPLAT_MUTATORS } from "./splat_mutations.ts";
@@ -23,11 +24,12 @@ const MUTATORS = {
   ...CAD_MUTATORS,
   ...PICTURE_MUTATORS,
   ...DESCRIPTION_MUTATORS,
+  ...MACHINE_MUTATORS,
 };
 /** The kinds that are no input, with the option that takes each. */
 const OPTIONS = { json: "material", panorama: "env", "cameras.json": "cameras", colmap: "cameras" };
 /** The extensions that name a format which another kind covers. */
-const ALIASES = { ".stp": "step", ".iges": "igs", ".usd": "usda", ".img.gz": "img" };
+const ALIASES = { ".stp": "step", ".iges": "igs", ".usd": "usda", ".img.gz": "img", ".gco": "gcode", ".xacro": "urdf" };
 
 const MOST_EXTRA = 100;
 const HANG_MS = 120_000;

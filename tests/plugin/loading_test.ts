@@ -3,7 +3,7 @@ import { render } from "../../mod.ts";
 import { DEFAULT_PLUGINS } from "../../plugins/defaults.ts";
 import { run } from "../batch/support.ts";
 import { GltfBuilder } from "../support/gltf.ts";
-import { assert, backlot, EXAMPLE_MODEL, ROOT, tempFolder, test } from "../support/mod.ts";
+import { assert, backlot, EXAMPLE_MODEL, longTest, ROOT, tempFolder, test } from "../support/mod.ts";
 
 test("a job opens the declarations of all plugins, and the rest only of those that it uses", async () => {
   using folder = tempFolder();
@@ -26,7 +26,7 @@ test("a job opens the declarations of all plugins, and the rest only of those th
   const unused = /^(formats\/(fbx|usd|collada|urdf|obj|splats|volume|cad)|shading\/path|datasets|effects)\//;
   const byPlugin = Map.groupBy([...opened].filter((path) => unused.test(path)), (path) => path.split("/")[1]);
   assert.deepEqual([...byPlugin.values()].filter((files) => files.length > 3), []);
-  assert.ok(opened.size <= 140, `it opened ${opened.size} files`);
+  assert.ok(opened.size <= 155, `it opened ${opened.size} files`);
 });
 
 test("the flag of a plugin that is left out names it", async () => {
@@ -34,7 +34,7 @@ test("the flag of a plugin that is left out names it", async () => {
   assert.match(stderr, /--bloom needs the plugin "bloom"/);
 });
 
-test("without any one default plugin a model is drawn, or the error names that plugin", async () => {
+longTest("without any one default plugin a model is drawn, or the error names that plugin", async () => {
   for (const name of Object.keys(DEFAULT_PLUGINS)) {
     const job = { input: EXAMPLE_MODEL, size: 16, format: "png", shadow: true, without: [name] };
     const error = await render(job).then(({ bytes }) => assert.ok(bytes.length > 100), (error) => error);

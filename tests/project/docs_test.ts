@@ -3,7 +3,7 @@ import { existsSync, globSync } from "node:fs";
 import { join } from "node:path";
 import { createRenderer } from "../../mod.ts";
 import { brokenLinks } from "../support/links.ts";
-import { assert, EXAMPLE_MODEL, readPicture, ROOT, runDeno, tempFolder, test } from "../support/mod.ts";
+import { assert, EXAMPLE_MODEL, longTest, readPicture, ROOT, runDeno, tempFolder, test } from "../support/mod.ts";
 
 const PAGES = globSync(["README.md", "docs/*.md"], { cwd: ROOT });
 const read = (page) => Deno.readTextFileSync(join(ROOT, page));
@@ -37,7 +37,7 @@ test("the manual's programs have sound types, and run", async () => {
   }
 });
 
-test("the examples in doc comments have sound types", () =>
+longTest("the examples in doc comments have sound types", () =>
   check(
     "--doc-only",
     ...globSync(["*.ts", "{src,plugins}/**/*.ts"], { cwd: ROOT }).filter((file) => /```ts\n/.test(read(file))),
@@ -63,7 +63,7 @@ test("the table of input formats has every extension that is read, and no other"
 });
 
 for (const [set, side] of [["gallery", "48"], ["figures", "16"]]) {
-  test(`examples/${set}.ts draws each picture in docs/${set}, and they are small and all shown`, async () => {
+  longTest(`examples/${set}.ts draws each picture in docs/${set}, and they are small and all shown`, async () => {
     using folder = tempFolder();
     const { code, stderr } = await runDeno([join(ROOT, `examples/${set}.ts`), folder.path(), side]);
     assert.equal(code, 0, stderr);

@@ -8,7 +8,17 @@ import { VERSION } from "../../src/base/version.ts";
 import { sameScene } from "../clients/same_scene.ts";
 import { decoderModels } from "../support/decoder_models.ts";
 import { brokenLinks } from "../support/links.ts";
-import { assert, assertNear, eventually, pixel, readPicture, ROOT, tempFolder, test } from "../support/mod.ts";
+import {
+  assert,
+  assertNear,
+  eventually,
+  longTest,
+  pixel,
+  readPicture,
+  ROOT,
+  tempFolder,
+  test,
+} from "../support/mod.ts";
 import { startRegistry } from "../support/registry.ts";
 import { startService } from "../support/service.ts";
 
@@ -120,7 +130,7 @@ test("every file that names a version names the same one", async () => {
   assert.deepEqual([deno, Object.keys(optional)], [pinned, ["occt-import-js"]]);
 });
 
-test("the checkout publishes with no slow types, and without its tests and tools", async () => {
+longTest("the checkout publishes with no slow types, and without its tests and tools", async () => {
   const printed = await run([DENO, "publish", "--dry-run", "--allow-dirty"]);
   // Plugins and a child's delegate are imported by their absolute URLs, which publishing has no need to rewrite.
   assert.deepEqual(printed.match(/^warning\S*/gim), Array(3).fill("warning[unanalyzable-dynamic-import]:"), printed);
@@ -130,31 +140,34 @@ test("the checkout publishes with no slow types, and without its tests and tools
   assert.deepEqual(files.filter((file) => /^(tests|bench|build|bin|dev|dist|package|\.)/.test(file)), []);
 });
 
-test("packages carry this source's shim for both architectures, asking no more of glibc than Deno does", async () => {
-  assert.deepEqual(JSON.parse(Deno.readTextFileSync(join(ROOT, "native/prebuilt.json"))), {});
-  const shims = JSON.parse(Deno.readTextFileSync(join((await packages()).jsr, "native/prebuilt.json")));
-  for (const [architecture, machine] of [["x86_64", /X86-64/], ["aarch64", /AArch64/]]) {
-    const path = scratch.write(`${architecture}.so`, Uint8Array.fromBase64(shims[shimKey(architecture)]));
-    const elf = await run(["readelf", "--wide", "--file-header", "--dynamic", "--dyn-syms", path], ROOT, {
-      LC_ALL: "C",
-    });
-    assert.match(elf, machine);
-    assert.match(elf, /NODELETE/);
-    assert.doesNotMatch(elf, /GLIBC_/);
+longTest(
+  "packages carry this source's shim for both architectures, asking no more of glibc than Deno does",
+  async () => {
+    assert.deepEqual(JSON.parse(Deno.readTextFileSync(join(ROOT, "native/prebuilt.json"))), {});
+    const shims = JSON.parse(Deno.readTextFileSync(join((await packages()).jsr, "native/prebuilt.json")));
+    for (const [architecture, machine] of [["x86_64", /X86-64/], ["aarch64", /AArch64/]]) {
+      const path = scratch.write(`${architecture}.so`, Uint8Array.fromBase64(shims[shimKey(architecture)]));
+      const elf = await run(["readelf", "--wide", "--file-header", "--dynamic", "--dyn-syms", path], ROOT, {
+        LC_ALL: "C",
+      });
+      assert.match(elf, machine);
+      assert.match(elf, /NODELETE/);
+      assert.doesNotMatch(elf, /GLIBC_/);
 
-    // glibc keeps each symbol's first version, which tells when it came.
-    const compiler = architecture === Deno.build.arch ? "cc" : `${architecture}-linux-gnu-gcc`;
-    const folder = dirname((await run([compiler, "-print-file-name=libc.so.6"])).trim());
-    const libraries = readdirSync(folder).filter((name) => /^(lib(c|dl|pthread)|ld-linux.*)\.so\.\d$/.test(name));
-    const glibc = await run(["readelf", "--wide", "--dyn-syms", ...libraries], folder);
-    const old = [...glibc.matchAll(/ (\w+)@+GLIBC_2\.(\d+)/g)].filter(([, , minor]) => minor <= OLDEST_GLIBC);
-    const needed = [...elf.matchAll(/GLOBAL .* UND (\w+)/g)].map(([, name]) => name);
-    assert.ok(needed.includes("dlopen"));
-    assert.deepEqual(needed.filter((name) => !old.some(([, known]) => known === name)), []);
-  }
-});
+      // glibc keeps each symbol's first version, which tells when it came.
+      const compiler = architecture === Deno.build.arch ? "cc" : `${architecture}-linux-gnu-gcc`;
+      const folder = dirname((await run([compiler, "-print-file-name=libc.so.6"])).trim());
+      const libraries = readdirSync(folder).filter((name) => /^(lib(c|dl|pthread)|ld-linux.*)\.so\.\d$/.test(name));
+      const glibc = await run(["readelf", "--wide", "--dyn-syms", ...libraries], folder);
+      const old = [...glibc.matchAll(/ (\w+)@+GLIBC_2\.(\d+)/g)].filter(([, , minor]) => minor <= OLDEST_GLIBC);
+      const needed = [...elf.matchAll(/GLOBAL .* UND (\w+)/g)].map(([, name]) => name);
+      assert.ok(needed.includes("dlopen"));
+      assert.deepEqual(needed.filter((name) => !old.some(([, known]) => known === name)), []);
+    }
+  },
+);
 
-test("the JSR package works when a registry serves it", async () => {
+longTest("the JSR package works when a registry serves it", async () => {
   const user = await project("jsr");
   Deno.mkdirSync(scratch.path("registry"));
   await using registry = startRegistry(scratch.path("registry"));
@@ -279,7 +292,7 @@ test("the launcher passes on the exit status and signals", async () => {
   }
 });
 
-test("an install from git needs no compiler until its first use", async () => {
+longTest("an install from git needs no compiler until its first use", async () => {
   // A repository of the working tree as it is, committed or not.
   const repository = scratch.path("repository");
   const files = (await run(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"])).split("\0");

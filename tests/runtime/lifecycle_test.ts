@@ -5,6 +5,7 @@ import {
   assertFails,
   EXAMPLE_MODEL,
   frontCamera,
+  longTest,
   pixel,
   plainScene,
   readPicture,
@@ -160,7 +161,7 @@ test("a script that throws or calls Deno.exit while the Workers are busy neither
   }
 });
 
-test("100 cycles of opening and closing leave memory, descriptors and threads flat", async () => {
+longTest("100 cycles of opening and closing leave memory, descriptors and threads flat", async () => {
   using folder = tempFolder();
   const uv = new Float32Array([0, 0, 1, 0, 0, 1]);
   const positions = new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]);

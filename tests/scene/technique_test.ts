@@ -135,7 +135,7 @@ renderTest("a technique reads posed geometry and materials", async (renderer) =>
 }, options);
 
 test("a default plugin can be left out", async () => {
-  await using renderer = await createRenderer({ without: ["stl", "surface", "objects"] });
+  await using renderer = await createRenderer({ without: ["stl", "surface", "objects", "calibrated", "sensor"] });
   assert.deepEqual([renderer.formats.inputs.includes(".stl"), Object.keys(renderer.formats.passes)], [false, [
     "color",
     "light",

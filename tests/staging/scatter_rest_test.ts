@@ -22,12 +22,13 @@ async function* arrangements(folder, objects, count) {
     scene: whole,
     model,
     size: [4, 3],
+    view: {},
     warn: assert.fail,
     use: (held) => stack.use(held),
     eachFrame: (change) => changes.push(change),
     random: (...keys) => randomStream(keys),
   };
-  await dressScatter(shot, { pass: [], fov: 30, frameLayout: { views: {} } }, [model.get("scatter")]);
+  await dressScatter(shot, { pass: [], fov: 30, fps: 30, frameLayout: { views: {} } }, [model.get("scatter")]);
   for (let frame = 0; frame < count; frame++) {
     for (const change of changes) change(frame, { moment: frame });
     const shown = [...model.walk()].filter((node) => node.extras?.class && isShown(node));

@@ -189,7 +189,7 @@ test("a scatter keeps to its root and its limits, and its faults are named", asy
   await assertFails(
     draw(folder, "out", { frames: 2, pass: ["flow"], output: folder.path("{frame}.npy") }),
     "INVALID_ARGUMENT",
-    /flow only between/,
+    /flow only with a "motion"/,
   );
   await assertFails(draw(folder, "out", { frames: 2, dataset: ["colmap"] }), "INVALID_ARGUMENT", /of one scene/);
   await assertFails(

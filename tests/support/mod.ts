@@ -18,6 +18,9 @@ export function test(name, fn, { skip = false } = {}) {
   Deno.test({ name, fn: run, ignore: skip, sanitizeOps: false, sanitizeResources: false });
 }
 
+/** One that takes long, and that only `./dev test --long` runs. */
+export const longTest = (name, fn) => test(name, fn, { skip: !Deno.env.has("BACKLOT_LONG_TESTS") });
+
 /** A test with a renderer of its own, 64 by 64 unless told otherwise. Any GL error rejects the frame that caused it. */
 export function renderTest(name, fn, options = {}) {
   test(name, async () => {

@@ -3,6 +3,8 @@ import {
   type Box,
   CLAY,
   definePlugin,
+  drawnParts,
+  enclosureOf,
   type JobValues,
   type Material,
   type Options,
@@ -31,7 +33,8 @@ const isWithin = (point: Vec3, { min, max }: Box): boolean =>
   point.every((value, axis) => value > min[axis] && value < max[axis]);
 
 /** A camera among the model may be in a closed room, which would be black. */
-function mayBeInside({ plan, bounds }: Shot, { frameLayout }: JobValues): boolean {
+function mayBeInside({ plan, bounds, scene }: Shot, { frameLayout }: JobValues): boolean {
+  if (enclosureOf([...drawnParts(scene)]).length > 0) return true;
   if (!plan.isGiven) return false;
   const length = frameLayout.cameras === "several" ? plan.count : 1;
   const places = Array.from({ length }, (_, frame) => plan.at(frame).camera.worldPosition);

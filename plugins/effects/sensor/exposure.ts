@@ -11,7 +11,8 @@ import {
   vec3,
 } from "../../../plugin.ts";
 import { surroundingsOf } from "./faults.ts";
-import { LEVELLED, type SensorJob } from "./mod.ts";
+import type { SensorJob } from "./mod.ts";
+import { LEVELLED } from "./names.ts";
 
 /** What a white matte surface is brought to, and the stops by which a frame may miss that. */
 const WHITE = 1.25;

@@ -1,5 +1,6 @@
 /** What a real camera does to a picture: its exposure, and the faults of its colour and of its depth. */
 import { definePlugin, type JobValues, type Options, type Plugin } from "../../../plugin.ts";
+import { LEVELLED } from "./names.ts";
 
 const group = "Sensor";
 /** @internal */
@@ -50,8 +51,6 @@ export const SENSOR_OPTIONS = {
 } as const satisfies Options;
 
 export type SensorJob = JobValues<typeof SENSOR_OPTIONS>;
-
-export const LEVELLED = "levelled panorama";
 
 const sensor: () => Plugin = definePlugin(import.meta, () => ({
   name: "sensor",

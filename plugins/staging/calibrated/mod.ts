@@ -80,8 +80,6 @@ export const CALIBRATED_OPTIONS = {
 export type CalibratedJob = JobValues<typeof CALIBRATED_OPTIONS>;
 
 const DISPARITY_PASSES = ["disparity", "disparity-occlusion"];
-export const wantsDisparity = ({ pass }: CalibratedJob): boolean =>
-  pass.some((name) => DISPARITY_PASSES.includes(name));
 const hasRig = (job: CalibratedJob): boolean =>
   Boolean(job.intrinsics ?? job.calibration ?? job.rig ?? job.stereo ?? job.mount);
 
@@ -107,7 +105,9 @@ const feature: JobFeature<typeof CALIBRATED_OPTIONS> = {
     if (typeof job.calibration === "string") refuse("`calibration` must have been read before the job is queued");
     if (!(fx > 0 && fy > 0)) refuse("`intrinsics`: FX and FY must be above 0");
     if (job.intrinsics && lens === "equirectangular") refuse("a panorama has no `intrinsics`");
-    if (wantsDisparity(job) && !stereo && !rig) refuse("disparity needs `stereo`, or a `rig` of a rectified pair");
+    if (job.pass.some((name) => DISPARITY_PASSES.includes(name)) && !stereo && !rig) {
+      refuse("disparity needs `stereo`, or a `rig` of a rectified pair");
+    }
   },
   async dress(shot, job) {
     if (hasRig(job)) (await import("./path.ts")).prepareShot(shot, job);

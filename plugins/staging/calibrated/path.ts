@@ -18,7 +18,7 @@ import {
   vec3,
 } from "../../../plugin.ts";
 import { lensOf, offsetOf, type RigCamera } from "./cameras.ts";
-import { type CalibratedJob, wantsDisparity } from "./mod.ts";
+import type { CalibratedJob } from "./mod.ts";
 
 /** One camera of the rig, as this shot has it. */
 interface Eye {
@@ -114,7 +114,7 @@ export async function calibratedPath({ shot, earlier }: RigContext, job: Calibra
   const eyes = eyesOf(shot, job);
   const base = job.mount === undefined ? await earlier() : mountedPath(shot, job);
   const eyeOf = ({ views }: FramePlace): Eye => eyes[views.eye ?? 0];
-  if (wantsDisparity(job)) {
+  if (job.pass.includes("disparity") || job.pass.includes("disparity-occlusion")) {
     const baseline = baselineOf(eyes, job);
     shot.eachFrame((_, { views }) => shot.scene.settings.baseline = views.eye === 0 ? baseline : -baseline);
   }

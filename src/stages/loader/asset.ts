@@ -9,6 +9,7 @@ import type { GlTexture } from "../../gpu/texture.ts";
 import type { Replies, StageHost } from "../stage.ts";
 import type { Images } from "./images.ts";
 import type { SharedContext } from "./parse.ts";
+import { skipped } from "./pictures.ts";
 import { beginLoad, type FetchedImage, filesOf, loadedFrom, readAsset, withModels } from "./read.ts";
 import type { Registry } from "./registry.ts";
 import type { Source } from "./source.ts";
@@ -96,6 +97,8 @@ export async function loadAsset(
     if (pixels === contents) spend(pixels.data.byteLength);
     return tools.images.uploadPixels(name, pixels, srgb, side, "make" in image && image.givesBuffers);
   };
+  const standIn = ({ name, srgb = true, isOfNormals }: FetchedImage, error: unknown): GlTexture =>
+    tools.images.uploadPixels(name, skipped(error, context, isOfNormals), srgb);
   const wanted = images.filter(({ handle }) => handle);
   let made = 0;
   let done = 0;
@@ -108,7 +111,10 @@ export async function loadAsset(
   // The rest are delivered after a failure too, since a frame may be waiting for any of them.
   await Promise.all(Array.from({ length: Math.min(IMAGES_AT_ONCE, Math.ceil(DECODED_AT_ONCE / largest)) }, async () => {
     for (const image of queue) {
-      await uploader.deliver(image.handle!, () => upload(image).catch(rethrow).finally(trimAfterLast)).then(
+      await uploader.deliver(
+        image.handle!,
+        () => upload(image).catch((error) => standIn(image, error)).catch(rethrow).finally(trimAfterLast),
+      ).then(
         () => progress({ textures: ++done / wanted.length } satisfies LoadProgress),
         (error) => failures[wanted.indexOf(image)] = error,
       );

@@ -10,7 +10,12 @@ const LIKELY_FORMATS = [".png", ".jpg", ".jpeg"];
 
 /** Where exporters and archives put pictures, relative to the model. */
 export function usualFolders(model: string): string[] {
-  return [".", "textures", `${parse(model).name}.fbm`, "../textures", "../materials/textures"];
+  const usual = ["textures", "texture", "materials", "materials/textures", "images", "maps"];
+  return [
+    ".",
+    `${parse(model).name}.fbm`,
+    ...[".", "..", "../.."].flatMap((up) => usual.map((name) => `${up}/${name}`)),
+  ];
 }
 
 async function indexByKey(folder: string): Promise<Map<string, string[]>> {

@@ -2,6 +2,7 @@
 import { win32 } from "node:path";
 import { BacklotError } from "../../base/errors.ts";
 import { quote } from "../../base/names.ts";
+import type { Pixels } from "../../data/image.ts";
 import type { LoadContext } from "../../plugin/assets.ts";
 import type { Source } from "./source.ts";
 
@@ -45,4 +46,16 @@ export async function findPicture(
     );
   }
   warn(`going on without texture ${quote(paths[0])}`);
+}
+
+/** One pixel that changes nothing, in place of a picture that could not be decoded. Unless the user allows that, it throws. */
+export function skipped(
+  error: unknown,
+  { options, warn }: Pick<LoadContext, "options" | "warn">,
+  isOfNormals = false,
+): Pixels {
+  const isFaulty = error instanceof BacklotError && ["INVALID_INPUT", "UNSUPPORTED"].includes(error.code);
+  if (!isFaulty || options.missingTextures !== "skip") throw error;
+  warn(`going on without ${error.message}`);
+  return { width: 1, height: 1, data: Uint8Array.from(isOfNormals ? [128, 128, 255, 255] : [255, 255, 255, 255]) };
 }

@@ -8,7 +8,7 @@ import { buffersIn, copyOf } from "../../data/transfer.ts";
 import { checkAsset } from "./check_asset.ts";
 import type { Decoders } from "./decoders.ts";
 import { Parsing, type SharedContext } from "./parse.ts";
-import { findPicture } from "./pictures.ts";
+import { findPicture, skipped } from "./pictures.ts";
 import type { Registry } from "./registry.ts";
 import { Source } from "./source.ts";
 
@@ -16,7 +16,9 @@ import { Source } from "./source.ts";
 type Contents = Uint8Array | Pixels | Voxels | ((side?: number) => Promise<Pixels | Voxels>);
 
 /** One that is unused or skipped has no contents. */
-export type FetchedImage = AssetImage & { contents?: Contents };
+export type FetchedImage = AssetImage & { contents?: Contents; isOfNormals?: boolean };
+
+const NORMAL_MAP = /bump|normal/i;
 
 /** Undefined if it is missing and the user allows that. */
 async function fetchImage(image: AssetImage, source: Source, context: SharedContext): Promise<Contents | undefined> {
@@ -64,7 +66,7 @@ export async function beginLoad(
       decoders.use(name, bytes, { spend, standalone: false, side }, async (decoder, context) => {
         const pixels = await decoder.decode(bytes, context);
         return decoder.givesBuffers ? pixels : { ...pixels, data: copyOf(pixels.data) };
-      }),
+      }).catch((error) => skipped(error, context)),
     reserve: budget(limits, "geometryBytes"),
     warn: (message) => warn(`${quote(source.name)}: ${message}`),
   };
@@ -92,8 +94,13 @@ export async function readAsset(
   async function finish(asset: AssetData): Promise<ReadAsset> {
     const { roots, shown } = checkAsset(asset, context.limits);
     const used = prune(asset, shown);
+    const slots = asset.materials.flatMap(({ textures = {} }) => Object.entries(textures));
+    const ofNormals = new Set(slots.filter(([property]) => NORMAL_MAP.test(property)).map(([, { image }]) => image));
     const images = await Promise.all((asset.images ?? []).map(async (image, index): Promise<FetchedImage> => {
-      if (used.has(index)) return { ...image, contents: await fetchImage(image, parsing.sourceOf(image), context) };
+      const isOfNormals = ofNormals.has(index);
+      if (used.has(index)) {
+        return { ...image, isOfNormals, contents: await fetchImage(image, parsing.sourceOf(image), context) };
+      }
       if ("uri" in image && !image.uri.startsWith("data:")) parsing.mention(image.uri, parsing.sourceOf(image));
       return { ...image };
     }));

@@ -9,6 +9,7 @@ import { checkLimit, type Limits } from "../../data/limits.ts";
 import type { NestedModel } from "../../plugin/assets.ts";
 import { folded, type Namesake, type Namesakes } from "./namesakes.ts";
 import { NearbyPictures, usualFolders } from "./nearby.ts";
+import { Root } from "./root.ts";
 import { DISK, memoryPath, memoryTree, type Tree } from "./trees.ts";
 
 const BEHIND_A_LINK = "is behind a link that is broken or leads out of";
@@ -16,19 +17,24 @@ const MOST_TAILS = 16;
 const MOST_LISTED = 50_000;
 
 /** Where a path really leads, if that is within the root. */
-async function locateWithin(tree: Tree, root: string, path: string): Promise<string | undefined> {
+async function locateWithin(tree: Tree, root: Root, path: string): Promise<string | undefined> {
   const real = await tree.locate(path).catch(() => undefined);
-  return real && isWithin(await tree.locate(root), real) ? real : undefined;
+  return real && root.holds(real, await tree.locate(root.path)) ? real : undefined;
+}
+
+async function mayPass(tree: Tree, root: Root, folder: string): Promise<boolean> {
+  const real = await tree.locate(folder).catch(() => undefined);
+  return real !== undefined && root.leadsOn(real, await tree.locate(root.path));
 }
 
 /**
  * The path as it is, or else with each name matched regardless of case and of how its accents are encoded. It stops at
  * a link that leaves the root, so that nothing shows of what lies beyond.
  */
-async function findLoosely(tree: Tree, root: string, folder: string, names: string[]): Promise<string | undefined> {
+async function findLoosely(tree: Tree, root: Root, folder: string, names: string[]): Promise<string | undefined> {
   let path = folder;
   for (const name of names) {
-    if (path !== folder && !await locateWithin(tree, root, path)) break;
+    if (path !== folder && !await mayPass(tree, root, path)) break;
     if (await tree.exists(join(path, name))) {
       path = join(path, name);
       continue;
@@ -57,7 +63,7 @@ export class Source {
   used = new Set<string>();
   readonly #tree: Tree;
   readonly #folder: string;
-  readonly #root: string;
+  readonly #root: Root;
   readonly #limits: Limits;
   /** The real path of a root that the user did not choose. It may hold other people's files, so it is not listed. */
   #unlisted: string | undefined;
@@ -72,7 +78,7 @@ export class Source {
     readonly bytes: Uint8Array,
     tree: Tree,
     folder: string,
-    root: string,
+    root: Root,
     limits: Limits,
   ) {
     this.#tree = tree;
@@ -106,7 +112,14 @@ export class Source {
       folder = await DISK.locate(folder);
       root = realRoot;
     }
-    const source = new Source(name, bytes, DISK, folder, root, limits);
+    const source = new Source(
+      name,
+      bytes,
+      DISK,
+      folder,
+      given === undefined ? Root.around(folder) : new Root(root),
+      limits,
+    );
     if (given === undefined) source.#unlisted = realRoot;
     source.#nearby = new NearbyPictures(outputs);
     return source;
@@ -116,7 +129,7 @@ export class Source {
     const { name, bytes } = model;
     checkLimit(limits, "fileBytes", bytes.length);
     const path = memoryPath(name);
-    return new Source(basename(path), bytes, memoryTree(model.files), dirname(path), "/", limits);
+    return new Source(basename(path), bytes, memoryTree(model.files), dirname(path), new Root("/"), limits);
   }
 
   /** A model in memory. One that has a `folder` reads from that too, as a file that lay there would. */
@@ -181,7 +194,7 @@ export class Source {
       }
       for (const entry of entries) {
         const real = await locateWithin(tree, this.#root, join(path, entry));
-        if (!real) throw outside(join(name, entry), this.#root, BEHIND_A_LINK);
+        if (!real) throw outside(join(name, entry), this.#root.shown, BEHIND_A_LINK);
         queue.push([join(name, entry), real]);
       }
     }
@@ -201,7 +214,7 @@ export class Source {
     if (this.#tree !== DISK) throw new BacklotError("NOT_FOUND", `${quote(uri)} did not come with the model.`);
     // Whether something exists outside the root is not looked at, so a model cannot learn even that.
     const [path] = spellingsOf(uri);
-    if (!isWithin(this.#root, this.place(uri)) && !isAbsolute(path)) throw outside(uri, this.#root);
+    if (!this.#root.holds(this.place(uri)) && !isAbsolute(path)) throw outside(uri, this.#root.shown);
     this.used.add(this.place(uri));
     const hint = isAbsolute(path) ? " If it lies elsewhere, `root` widens the folder that may be read." : "";
     throw new BacklotError("NOT_FOUND", `${quote(uri)} was not found in ${quote(this.#folder)}.${hint}`);
@@ -209,7 +222,7 @@ export class Source {
 
   async #follow(found: string, uri: string): Promise<string> {
     const real = await locateWithin(this.#tree, this.#root, found);
-    if (!real) throw outside(uri, this.#root, BEHIND_A_LINK);
+    if (!real) throw outside(uri, this.#root.shown, BEHIND_A_LINK);
     // The link counts too, since it may come to lead elsewhere.
     this.used.add(real).add(found);
     return real;
@@ -232,7 +245,7 @@ export class Source {
       if (found && await locateWithin(this.#tree, this.#root, found)) folders.add(found);
       // Resuming must notice a picture that comes later.
       const place = found ?? resolve(this.#folder, folder);
-      for (const path of isWithin(this.#root, place) ? this.#nearby!.likelyIn(place, paths) : []) this.used.add(path);
+      for (const path of this.#root.holds(place) ? this.#nearby!.likelyIn(place, paths) : []) this.used.add(path);
     }
     const mayRead = async (path: string): Promise<boolean> =>
       await locateWithin(this.#tree, this.#root, path) !== undefined;
@@ -278,8 +291,9 @@ export class Source {
 
   async #findExactly(path: string): Promise<string | undefined> {
     const target = resolve(this.#folder, path);
-    if (!isWithin(this.#root, target)) return undefined;
-    return await findLoosely(this.#tree, this.#root, this.#root, relative(this.#root, target).split(sep));
+    const { path: top } = this.#root;
+    if (!this.#root.holds(target)) return undefined;
+    return await findLoosely(this.#tree, this.#root, top, relative(top, target).split(sep));
   }
 
   async #find(path: string): Promise<string | undefined> {

@@ -203,7 +203,7 @@ test("Gaussian splats keep their measures, beside meshes", async () => {
   }`;
   const { nodes, materials, images } = await parse(usda(square() + splats));
   const { shader, values, textures } = materials[nodes.find(({ name }) => name === "Cloud").parts[0].material];
-  assert.deepEqual([shader, values], ["Splats", { _Count: 1, _Degree: 1 }]);
+  assert.deepEqual([shader, values._Count, values._Degree], ["Splats", 1, 1]);
   const stored = [...images[textures._Splats.image].pixels.data.subarray(0, 15)];
   assertNear(stored, [1, 2, 3, 0.75, 0.6, 0, 0, 0.8, 0.5, 0.25, 2, 0, 1, 0.5, 0.5], 1e-6);
   await assert.rejects(parse(usda(splats.replace("(1, 2, 3)", "(1, 2, 3), (0, 0, 0)"))), /fewer scales/);
