@@ -43,12 +43,12 @@ const lengthOf = (views: Views[string]): number => typeof views === "number" ? v
 export const hasViews = ({ views }: FrameLayout): boolean => Object.keys(views).length > 0;
 
 /** How many frames each moment has. */
-export function viewCount(views: Views): number {
+export function viewCount(views: FrameLayout["views"]): number {
   return Object.values(views).reduce<number>((count, each) => count * lengthOf(each), 1);
 }
 
 /** Those that look at a moment apart. Views with names, such as eyes, belong to one rig and see the same. */
-export function numberedViews(views: Views): Views {
+export function numberedViews(views: FrameLayout["views"]): FrameLayout["views"] {
   return Object.fromEntries(Object.entries(views).filter(([, each]) => typeof each === "number"));
 }
 
@@ -80,7 +80,7 @@ export function namesOfViews(views: Views, place: Pick<FramePlace, "views">): Re
 }
 
 /** The number that a frame has where only some of its layout's views count. */
-export function joinFrame(views: Views, place: Pick<FramePlace, "moment" | "views">): number {
+export function joinFrame(views: FrameLayout["views"], place: Pick<FramePlace, "moment" | "views">): number {
   let frame = Math.round(place.moment);
   for (const [placeholder, each] of Object.entries(views)) frame = frame * lengthOf(each) + place.views[placeholder];
   return frame;

@@ -28,8 +28,8 @@ function coverOf(part: DrawnPart, from: readonly number[]): [front: number, back
   return cover;
 }
 
-/** The parts that surround the rest, if any do. */
-export function enclosureOf(parts: DrawnPart[]): DrawnPart[] {
+/** The parts that surround the rest, if any do, and fill at least `leastCover` of the view from there. */
+export function enclosureOf(parts: DrawnPart[], leastCover: number = LEAST_COVER): DrawnPart[] {
   if (parts.length < 2 || parts.some(({ node }) => node.instances)) return [];
   const boxes = parts.map(boxOf);
   const whole = lengthOf(boxes.reduce((all, box) => all.addBox(box), new Box()));
@@ -44,8 +44,8 @@ export function enclosureOf(parts: DrawnPart[]): DrawnPart[] {
   const covers = walls.map((wall) => coverOf(wall, contents.center));
   const [front, back] = [0, 1].map((side) => covers.reduce((sum, cover) => sum + cover[side], 0));
   // Thick walls have as many backs as fronts, and hide from outside whatever they hold.
-  const facesInwards = front >= LEAST_COVER && back < front / 2;
-  const isDome = ratio >= LEAST_RATIO.eitherWay && back >= LEAST_COVER && front < back / 2 && !walls.some(isOneSided);
+  const facesInwards = front >= leastCover && back < front / 2;
+  const isDome = ratio >= LEAST_RATIO.eitherWay && back >= leastCover && front < back / 2 && !walls.some(isOneSided);
   // A lamp's card or a reflector stands well away.
   const isAway = (index: number): boolean =>
     isCard(index) && vec3.distance(boxes[index].center, contents.center) > 2 * lengthOf(contents);

@@ -210,7 +210,8 @@ class Model(Object):
     @property
     def joint_limits(self) -> dict[str, tuple[float, float]]:
         """The least and the greatest value of each of a robot's joints, but for those that mimic another."""
-        return {each["name"]: tuple(each.get("limits") or (-np.inf, np.inf)) for each in self._facts["joints"]}
+        limits = {each["name"]: each.get("limits") or (-np.inf, np.inf) for each in self._facts["joints"]}
+        return {name: (least, most) for name, (least, most) in limits.items()}
 
     def __getattr__(self, name: str) -> Any:
         if name == "joints":

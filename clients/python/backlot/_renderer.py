@@ -159,7 +159,7 @@ class Renderer(_Strict):
         antialias: bool = True,
         normal_space: str = "world",
     ) -> View:
-        """Draws one view, or a stack: one for each camera of a list, each of N poses or rows of joints, or each time."""
+        """Draws one view, or a stack: one for each of a list of cameras, poses, rows of joints or times."""
         placed = {node: np.asarray(pose, float) for node, pose in poses.items()}
         if any(pose.shape[-2:] != (4, 4) or pose.ndim > 3 for pose in placed.values()):
             raise _refuse("a pose is 4 by 4, and a stack of them N by 4 by 4")

@@ -24,6 +24,9 @@ export const OCCLUSION_OPTIONS = {
   },
 } as const satisfies Options;
 
+/** Walls that fill this much of the view let next to no light in. */
+const CLOSED = 0.95;
+
 function isClay(material: Material): boolean {
   return material.shader.name === "Standard" && !material.getTexture("_MainTex") &&
     CLAY.every((value, channel) => Math.abs(material.getColor("_Color")[channel] - value) < 1e-6);
@@ -33,8 +36,8 @@ const isWithin = (point: Vec3, { min, max }: Box): boolean =>
   point.every((value, axis) => value > min[axis] && value < max[axis]);
 
 /** A camera among the model may be in a closed room, which would be black. */
-function mayBeInside({ plan, bounds, scene }: Shot, { frameLayout }: JobValues): boolean {
-  if (enclosureOf([...drawnParts(scene)]).length > 0) return true;
+function mayBeInside({ plan, bounds, model }: Shot, { frameLayout }: JobValues): boolean {
+  if (enclosureOf([...drawnParts(model)], CLOSED).length > 0) return true;
   if (!plan.isGiven) return false;
   const length = frameLayout.cameras === "several" ? plan.count : 1;
   const places = Array.from({ length }, (_, frame) => plan.at(frame).camera.worldPosition);
