@@ -7,6 +7,8 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -103,7 +105,23 @@ static void exit_at_once(int status, void *unused) {
   _exit(status);
 }
 
-static void guard_exit(void) { on_exit(exit_at_once, NULL); }
+static atomic_bool is_guarded;
+
+static void guard_exit(void) {
+  is_guarded = true;
+  on_exit(exit_at_once, NULL);
+}
+
+// LLVM registers more handlers as it compiles. A thread's own destructors run before any, so one renews the guard.
+extern void *__dso_handle;
+extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
+
+static void renew_guard(void *unused) {
+  (void)unused;
+  if (is_guarded) guard_exit();
+}
+
+__attribute__((constructor)) static void watch_thread(void) { __cxa_thread_atexit_impl(renew_guard, NULL, &__dso_handle); }
 
 static void load_egl(void) {
   void *library = dlopen("libEGL.so.1", RTLD_NOW | RTLD_GLOBAL);
