@@ -85,7 +85,7 @@ export type { ModelBytes } from "./src/data/asset.ts";
 export type { ImageRecipe, VideoRecipe } from "./src/data/image.ts";
 export type { MaterialState, TextureBinding } from "./src/data/material.ts";
 export type { BufferLayout, InstanceData } from "./src/data/mesh.ts";
-export type { SampleType } from "./src/data/output.ts";
+export type { SampleType, VideoEncoder } from "./src/data/output.ts";
 export type { NormalSpace, ShadowSettings } from "./src/data/view.ts";
 export type { DeviceChoice } from "./src/gpu/devices.ts";
 export type { AllOptions } from "./src/job/job.ts";

@@ -148,8 +148,16 @@ export type {
 export { PerScene } from "./src/plugin/per_scene.ts";
 
 // The `output` hook.
-export type { OutputFormatInfo, OutputSettings, PixelFormat, Samples, Sound, SoundTrack } from "./src/data/output.ts";
-export type { ByteWriter, OutputFormat, Picture, Sink, SinkContext, Sinks } from "./src/plugin/sinks.ts";
+export type {
+  OutputFormatInfo,
+  OutputSettings,
+  PixelFormat,
+  Samples,
+  Sound,
+  SoundTrack,
+  VideoEncoder,
+} from "./src/data/output.ts";
+export type { ByteWriter, OutputFormat, Packing, Picture, Sink, SinkContext, Sinks } from "./src/plugin/sinks.ts";
 
 // Scenes and materials, as the library has them.
 export type { Deferrable, Property, PropertyType, RenderMode, ShaderData } from "./src/data/material.ts";

@@ -74,6 +74,11 @@ export interface BufferRead {
   bytes: number;
 }
 
+export const VIDEO_ENCODERS = ["software", "auto", "nvenc", "qsv", "vaapi"] as const;
+
+/** What encodes a video: the CPU, the first hardware that works, NVIDIA's, Intel's Quick Sync, or any with VA-API. */
+export type VideoEncoder = "software" | "auto" | "nvenc" | "qsv" | "vaapi";
+
 /** One recording's part in a film's sound. All times are in seconds. */
 export interface SoundTrack {
   /** Names it in messages. */
@@ -118,6 +123,8 @@ export interface OutputSettings extends Pick<OutputDefinition, "kind" | "range">
   fps: number;
   /** For lossy formats, from 1 to 100, if the user chose one. */
   quality?: number;
+  /** For a video, if the user chose one. */
+  encoder?: VideoEncoder;
   /** What distances are multiplied by in formats that hold integers. */
   depthScale: number;
   /** Whether a distance that such a format cannot hold is written as 0. Otherwise it is an error. */

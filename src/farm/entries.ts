@@ -51,6 +51,10 @@ const REFUSALS = {
 
 /** Refuses the fields that a queued job cannot have. */
 export function checkFarmFields(job: Record<string, unknown>, options: Catalog["options"]): void {
+  if (job.encoder === "auto") {
+    const reason = "parts from different encoders cannot be joined";
+    throw new BacklotError("INVALID_ARGUMENT", `a farm needs \`encoder\` by name, and not auto: ${reason}`);
+  }
   for (const [name, { scope = "job" }] of Object.entries(options)) {
     if (scope === "job" || job[name] === undefined) continue;
     throw new BacklotError("INVALID_ARGUMENT", `\`${name}\` cannot be sent to a farm: ${REFUSALS[scope]}`);

@@ -8,6 +8,8 @@ export interface GpuBuffer {
   readonly byteLength: number;
   /** Replaces its contents and size. Draws already issued keep what they had. */
   write(data: ArrayBufferView): void;
+  /** Gives it a size, for a shader to fill. What it holds is undefined. */
+  reserve(bytes: number): void;
   /** Fills an array from its start, once the device has done what was issued. */
   read(into: ArrayBufferView): void;
   /** Deletes it. Whatever is not deleted goes when the renderer closes. */
@@ -62,7 +64,6 @@ export class GlBuffer implements GpuBuffer {
     gl.glClearNamedBufferData(this.name, GL.R32UI, GL.RED_INTEGER, GL.UNSIGNED_INT, null);
   }
 
-  /** Gives it a size, and leaves what it holds undefined. */
   reserve(bytes: number): void {
     if (this.byteLength !== bytes) gl.glNamedBufferData(this.name, BigInt(this.byteLength = bytes), null, this.#usage);
   }

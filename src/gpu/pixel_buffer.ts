@@ -71,6 +71,16 @@ export class PixelBuffer {
     return new Uint8Array(this.#view = Deno.UnsafePointerView.getArrayBuffer(this.#address!, bytes));
   }
 
+  /** Likewise has a shader write it, as the storage buffer at binding 0. */
+  fill(bytes: number, run: () => void): Uint8Array {
+    const wholeWords = 4 * Math.ceil(bytes / 4);
+    if (wholeWords > this.#capacity) this.#allocate(wholeWords);
+    gl.glBindBufferBase(GL.SHADER_STORAGE_BUFFER, 0, this.#name);
+    run();
+    gl.glBindBufferBase(GL.SHADER_STORAGE_BUFFER, 0, 0);
+    return new Uint8Array(this.#view = Deno.UnsafePointerView.getArrayBuffer(this.#address!, bytes));
+  }
+
   /** Detaches the last array, since touching mapped memory after its buffer has gone is a crash. */
   recycle(): void {
     if (this.#view && !this.#view.detached) this.#view.transfer(0);

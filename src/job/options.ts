@@ -1,4 +1,5 @@
 // The options that every job has. Plugins add theirs by their `job` hook.
+import { VIDEO_ENCODERS } from "../data/output.ts";
 import type { Options } from "../plugin/options.ts";
 import { RUN_OPTIONS } from "./run_options.ts";
 
@@ -56,6 +57,12 @@ const SHOT_OPTIONS = {
     help: "in pixels; one number gives a square; several fill {size} (default 1024x1024)",
   },
   quality: { group: "Output", type: "integer", min: 1, max: 100, value: "1-100", help: "of lossy formats" },
+  encoder: {
+    group: "Output",
+    type: "choice",
+    choices: VIDEO_ENCODERS,
+    help: "what encodes an MP4; auto takes the first hardware that works (default software)",
+  },
   antialias: {
     group: "Output",
     type: "boolean",

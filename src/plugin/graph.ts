@@ -127,12 +127,15 @@ export interface PassContext {
   countSamples(draw: () => void): Promise<number>;
   /** Draws the pass's own vertices with a vertex and a fragment shader. */
   draw(shader: Shader, drawing: OwnDrawing): void;
-  /** Runs a compute shader in as many work groups as cover `invocations`. An `image2D` uniform takes a texture. */
+  /**
+   * Runs a compute shader in as many work groups as cover `invocations`. An `image2D` uniform takes a texture. With
+   * `alone` it is sent to the device at once, so that a watchdog does not time it together with what follows.
+   */
   dispatch(
     shader: Shader,
     invocations: readonly number[],
     values?: Record<string, UniformValue>,
-    options?: ShaderChoice,
+    options?: ShaderChoice & { alone?: boolean },
   ): void;
   /** Makes a picture as the mean of several samples, or tile by tile. It waits for the device after each piece. */
   sum(pieces: Pieces, draw: (piece: Piece) => void | Promise<void>): Promise<GpuTexture>;

@@ -9,10 +9,25 @@ export interface Picture extends PixelFormat {
   height: number;
   /** Mapped device memory, to be read only. It is emptied once `write` has settled, so copy whatever must last. */
   data: Samples;
+  /** Whether `data` is the bytes of the sink's `packing`, and not pixels. */
+  packed?: boolean;
+}
+
+/** A conversion of 8-bit colour that a GPU does before the picture is read back. */
+export interface Packing {
+  /** How many bytes it makes of a picture. */
+  bytes: number;
+  /**
+   * GLSL that defines `int packedByte(int index)`. It may call `ivec4 pixelAt(ivec2 place)`, which gives values from 0
+   * to 255, counts from the top left corner, and repeats the picture's edge.
+   */
+  glsl: string;
 }
 
 /** Writes one file. */
 export interface Sink {
+  /** An offer. In software, and for a picture that is drawn in tiles, `write` still gets pixels. */
+  readonly packing?: Packing;
   /** Takes the next frame. It is not called again until it has settled, and a slow one slows the renderer. */
   write(picture: Picture): void | Promise<void>;
   /** Completes the file after the last frame. */

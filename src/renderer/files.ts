@@ -2,9 +2,11 @@
 import { checkArgument } from "../base/errors.ts";
 import { discard } from "../base/files.ts";
 import { sameNumbers, type Size } from "../base/math.ts";
+import { checkChoice } from "../base/names.ts";
 import type { ClosedFile } from "../channel/protocol.ts";
 import { Signal, SIGNAL_WORDS } from "../channel/signal.ts";
 import { changeLimits } from "../data/limits.ts";
+import { VIDEO_ENCODERS } from "../data/output.ts";
 import type { Destination, FinishedFile } from "./destination.ts";
 import { checkHolds, checkNames, checkSound, definitionOf, type Formats, formOf, isVideo } from "./formats.ts";
 import { DEFAULT_DEPTH_SCALE, DEFAULT_FPS, passesOf, type PassName, type SaveOptions } from "./frame.ts";
@@ -48,6 +50,7 @@ export class FileSet {
     checkArgument(count >= 1 && count < Infinity, `the number of frames to save cannot be ${count}`);
     checkArgument(quality >= 1 && quality <= 100, `quality runs from 1 to 100, not ${quality}`);
     checkArgument(depthScale > 0 && depthScale < Infinity, `the depth scale must be above 0, not ${depthScale}`);
+    if (options.encoder !== undefined) checkChoice("an encoder", options.encoder, VIDEO_ENCODERS);
     const name = (frame: number, pass: string): string => destination.name(frame, pass);
     const [pass] = passesOf(options);
     const own = destination.takesTurns ? this.#framesOf(name(frame, pass), pass) : undefined;
@@ -89,7 +92,7 @@ export class FileSet {
     const file = nextFile++;
     const draft = this.#destination.draft?.(name);
     if (draft) this.#drafts.add(draft);
-    const { depthClip } = this.#options;
+    const { depthClip, encoder } = this.#options;
     const limits = changeLimits(this.#workers.limits, this.#options.limits);
     const sound = format.sound ? this.#options.sound : undefined;
     const frames = video ? shares ?? count : 1;
@@ -101,6 +104,7 @@ export class FileSet {
       frames,
       fps,
       quality,
+      encoder,
       depthScale,
       depthClip,
       limits,

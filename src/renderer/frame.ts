@@ -10,6 +10,7 @@ import {
   type PixelFormat,
   type Region,
   type Sound,
+  type VideoEncoder,
 } from "../data/output.ts";
 import type { NormalSpace } from "../data/view.ts";
 import type { IdRange } from "../scene/ids.ts";
@@ -101,6 +102,8 @@ export interface SaveOptions<Kept extends PassName = never> extends Omit<DrawOpt
   size?: Size | number | SizeOfFrame;
   /** For lossy formats, from 1 to 100. */
   quality?: number;
+  /** For an MP4; `"software"` by default. */
+  encoder?: VideoEncoder;
   /** What depth is multiplied by in a 16-bit PNG; 1000 by default. */
   depthScale?: number;
   /** Writes 0 for a distance that a 16-bit PNG cannot hold, which is otherwise an error. */

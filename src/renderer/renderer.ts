@@ -58,6 +58,7 @@ const SAVE_OPTIONS = [
   ...CALL_OPTIONS,
   ...RUN_OPTIONS,
   "quality",
+  "encoder",
   "depthScale",
   "depthClip",
   "sound",

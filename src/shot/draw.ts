@@ -87,6 +87,7 @@ export async function drawShot(
     sound: soundFor(ready, job, range),
     fps,
     quality,
+    encoder: job.encoder,
     antialias,
     tile,
     depthScale,

@@ -243,6 +243,65 @@ test("a missing, lacking or dying ffmpeg gives one line and leaves no file", asy
   assert.deepEqual(folder.list("out"), []);
 });
 
+test("a GPU packs the planes that the host would, at odd sizes and with alpha", async () => {
+  using folder = tempFolder();
+  const keeping = standIn(folder, "keeping", 'for last; do :; done; cat > "${last#file:}"');
+  const { code, stderr } = await runDeno([folder.write(
+    "script.ts",
+    `import * as backlot from ${JSON.stringify(import.meta.resolve("../../mod.ts"))};
+    await using renderer = await backlot.createRenderer({ size: [641, 359] });
+    const scene = new backlot.Scene();
+    const material = new backlot.Material(backlot.Standard, { _Color: "orange" });
+    scene.add(new backlot.Node({ mesh: backlot.sphere(), material, position: [0.9, -0.4, 0] }));
+    const camera = new backlot.Camera({ position: [0, 0, 2] });
+    Deno.env.set("PATH", ${JSON.stringify(keeping)});
+    for (const format of ["mp4", "webm"]) {
+      await renderer.save("planes." + format, scene, camera, { onWarning() {} });
+      const { color } = await renderer.render(scene, camera, { opaque: format === "mp4" });
+      await Deno.writeFile("pixels." + format, color);
+    }`,
+  )], { cwd: folder.path(), env: { BACKLOT_SOFTWARE_SHORTCUTS: "off" } });
+  assert.equal(code, 0, stderr);
+  for (const [format, size, alpha] of [["mp4", [642, 360], false], ["webm", [641, 359], true]]) {
+    const data = Deno.readFileSync(folder.path(`pixels.${format}`));
+    const expected = planesOf(size, alpha)({ width: 641, height: 359, data });
+    assert.ok(new Set(expected).size > 100);
+    assert.ok(Buffer.from(expected).equals(Deno.readFileSync(folder.path(`planes.${format}`))), format);
+  }
+});
+
+test("a hardware encoder is tried first: auto takes one that works or software, and a named one says why not", async () => {
+  using folder = tempFolder();
+  const having = (codec) =>
+    standIn(
+      folder,
+      codec,
+      `for last; do :; done
+      case "$*" in
+        *${codec}*null\\ -) ;;
+        *null\\ -) echo "[h264 @ 0x1] Cannot load the driver" >&2; echo "Error initializing" >&2; exit 1;;
+        *) cat >/dev/null; echo "$*" > "\${last#file:}";;
+      esac`,
+    );
+  const cases = [[having("vaapi"), "auto"], [having("none"), "auto"], [having("nvenc"), "nvenc"], [
+    having("qsv"),
+    "nvenc",
+  ]];
+  const { stdout, stderr } = await runWithSave(
+    folder,
+    `for (const [path, encoder] of ${JSON.stringify(cases)}) {
+      Deno.env.set("PATH", path);
+      const said = await save({ encoder }).then(() => Deno.readTextFile("out/a.mp4"), (error) => error.message);
+      console.log(said.trim());
+    }`,
+  );
+  const [vaapi, software, nvenc, refusal] = stdout.split("\n");
+  assert.match(vaapi, /format=nv12,hwupload .*-c:v h264_vaapi .*-qp 18 /, stderr);
+  assert.match(software, /-c:v libx264 .*-crf 18 /);
+  assert.match(nvenc, /-c:v h264_nvenc .*-cq 18 /);
+  assert.match(refusal, /nvenc does not work here: "Cannot load the driver"/);
+});
+
 test("an abort stops an ffmpeg that has stalled, before or after its last frame", async () => {
   using folder = tempFolder();
   const stall = (reading) => standIn(folder, reading, `${reading} >/dev/null; touch stalled; exec sleep 60`);

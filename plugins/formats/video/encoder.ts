@@ -1,7 +1,7 @@
 // The life of one ffmpeg process. It runs on the readback Worker.
-import { BacklotError, type Picture, quote, type Sink, type Size } from "../../../plugin.ts";
+import { BacklotError, type Packing, type Picture, quote, type Sink, type Size } from "../../../plugin.ts";
 import { start } from "./ffmpeg.ts";
-import { planesOf } from "./planes.ts";
+import { packingOf, planesOf } from "./planes.ts";
 
 /** What ffmpeg is to make of the frames. */
 export interface Encoding {
@@ -35,10 +35,12 @@ const MISSING_ENCODER = /Unknown encoder|Unrecognized option '(preset|crf|deadli
  */
 const GUARD = 'read -r _; kill -KILL "$1"; rm -f -- "$2"';
 
+export function flags(values: Encoding["options"]): string[] {
+  return Object.entries(values).flatMap(([name, value]) => [`-${name}`, String(value)]);
+}
+
 function argumentsFor(path: string, encoding: Encoding, sound: string | undefined): string[] {
   const { pixelFormat, size, codec, container, fps, filter, options, soundOptions } = encoding;
-  const flags = (values: Encoding["options"]): string[] =>
-    Object.entries(values).flatMap(([name, value]) => [`-${name}`, String(value)]);
   return [
     ...["-nostdin", "-xerror", "-loglevel", "level+error"],
     ...flags({ f: "rawvideo", pixel_format: pixelFormat, video_size: size.join("x"), framerate: fps, i: "pipe:0" }),
@@ -82,8 +84,9 @@ async function tailOf(stream: ReadableStream<BufferSource>): Promise<string> {
 
 /** Streams frames to ffmpeg, no faster than it takes them. */
 export class Encoder implements Sink {
+  readonly packing: Packing | undefined;
   readonly #codec: string;
-  readonly #convert: (picture: Picture) => Uint8Array;
+  readonly #convert: ((picture: Picture) => Uint8Array) | undefined;
   readonly #ffmpeg: Deno.ChildProcess;
   readonly #input: WritableStreamDefaultWriter<Uint8Array>;
   readonly #log: Promise<string>;
@@ -93,9 +96,10 @@ export class Encoder implements Sink {
   constructor(path: string, encoding: Encoding, sound?: string) {
     const { codec, pixelFormat, size } = encoding;
     this.#codec = codec;
-    this.#convert = pixelFormat === "rgba"
-      ? ({ data }) => data as Uint8Array
-      : planesOf(size, pixelFormat === "yuva420p");
+    if (pixelFormat !== "rgba") {
+      this.packing = packingOf(size, pixelFormat === "yuva420p");
+      this.#convert = planesOf(size, pixelFormat === "yuva420p");
+    }
     this.#ffmpeg = start("ffmpeg", argumentsFor(path, encoding, sound), { stdin: "piped", stdout: "null" });
     this.#input = this.#ffmpeg.stdin.getWriter();
     this.#log = tailOf(this.#ffmpeg.stderr);
@@ -104,7 +108,7 @@ export class Encoder implements Sink {
 
   /** Settles once the pipe has taken the last byte, so the bytes need no copy. */
   async write(picture: Picture): Promise<void> {
-    const bytes = this.#convert(picture);
+    const bytes = this.#convert && !picture.packed ? this.#convert(picture) : picture.data as Uint8Array;
     try {
       await this.#input.write(bytes);
     } catch {

@@ -24,22 +24,22 @@ function evenSize({ size: [width, height], warn }: SinkContext): Size {
 }
 
 /** H.264 in the form that every player takes. The default quality is crf 18. */
-export function mp4(context: SinkContext): Encoding {
-  return {
+export async function mp4(context: SinkContext): Promise<Encoding> {
+  const { fps, quality = DEFAULT_QUALITY, encoder = "software" } = context;
+  const level = setting(quality, 50, 10);
+  const common: Encoding = {
     pixelFormat: "yuv420p",
     size: evenSize(context),
     codec: "libx264",
     container: "mp4",
-    fps: context.fps,
+    fps,
     filter: BT709,
-    options: {
-      ...TAGS,
-      preset: "veryfast",
-      crf: setting(context.quality ?? DEFAULT_QUALITY, 50, 10),
-      movflags: "+faststart",
-    },
+    options: { ...TAGS, movflags: "+faststart" },
     soundOptions: { "c:a": "aac", "b:a": "192k" },
   };
+  const inSoftware = { ...common, options: { ...common.options, preset: "veryfast", crf: level } };
+  if (encoder === "software") return inSoftware;
+  return await (await import("./hardware.ts")).inHardware(encoder, common, level) ?? inSoftware;
 }
 
 /** VP9 with straight alpha. */

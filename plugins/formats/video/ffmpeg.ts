@@ -26,13 +26,13 @@ export function start(program: Program, args: string[], options: Deno.CommandOpt
   }
 }
 
-/** Gives what it printed and, if it failed, its last complaint. */
+/** Gives what it printed and logged and, if it failed, its last complaint. */
 export async function run(
   program: Program,
   args: string[],
   signal?: AbortSignal,
-): Promise<{ output: string; failure?: string }> {
+): Promise<{ output: string; log: string; failure?: string }> {
   const { success, stdout, stderr } = await start(program, args, { signal }).output();
   const [output, log] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes).trim());
-  return { output, failure: success ? undefined : log.split("\n").at(-1) };
+  return { output, log, failure: success ? undefined : log.split("\n").at(-1) };
 }

@@ -17,7 +17,10 @@ function videoFormat(
     async open(path, context) {
       const [{ Encoder }, encodings] = await Promise.all([import("./encoder.ts"), import("./encodings.ts")]);
       const sound = context.sound && await (await import("./sound.ts")).mix(context.sound, await context.scratch());
-      return new Encoder(path, encodings[encoding](context), sound);
+      if (encoding !== "mp4" && !["software", "auto", undefined].includes(context.encoder)) {
+        context.warn(`${context.encoder} encodes MP4 alone, so the ${encoding.toUpperCase()} is encoded in software`);
+      }
+      return new Encoder(path, await encodings[encoding](context), sound);
     },
   };
 }

@@ -1,5 +1,6 @@
 // RGBA to the 4:2:0 planes of BT.709 in video range. It takes a third of ffmpeg's time, and leaves less to pipe.
-import type { Picture, Size } from "../../../plugin.ts";
+import type { Packing, Picture, Size } from "../../../plugin.ts";
+import planesGlsl from "./planes.glsl" with { type: "text" };
 
 const RED = 0.2126;
 const BLUE = 0.0722;
@@ -16,11 +17,26 @@ function luma(pixel: number): number {
   return YR * (pixel & 255) + YG * (pixel >> 8 & 255) + YB * (pixel >> 16 & 255) + BLACK >> 16;
 }
 
-/** Makes a converter whose every result is the same array. A picture smaller than `size` repeats its edge. */
-export function planesOf([across, down]: Size, alpha: boolean): (picture: Picture) => Uint8Array {
+function layoutOf([across, down]: Size, alpha: boolean): Record<"lumaBytes" | "chromaBytes" | "bytes", number> {
   const lumaBytes = across * down;
   const chromaBytes = Math.ceil(across / 2) * Math.ceil(down / 2);
-  const planes = new Uint8Array((alpha ? 2 : 1) * lumaBytes + 2 * chromaBytes);
+  return { lumaBytes, chromaBytes, bytes: (alpha ? 2 : 1) * lumaBytes + 2 * chromaBytes };
+}
+
+export function packingOf(size: Size, alpha: boolean): Packing {
+  const constants = `
+    const ivec2 SIZE = ivec2(${size});
+    const ivec3 Y = ivec3(${[YR, YG, YB]}), U = ivec3(${[UR, UG, UB]}), V = ivec3(${[VR, VG, VB]});
+    const int BLACK = ${BLACK}, GREY = ${GREY};
+  `;
+  return { bytes: layoutOf(size, alpha).bytes, glsl: constants + planesGlsl };
+}
+
+/** Makes a converter whose every result is the same array. A picture smaller than `size` repeats its edge. */
+export function planesOf(size: Size, alpha: boolean): (picture: Picture) => Uint8Array {
+  const [across, down] = size;
+  const { lumaBytes, chromaBytes, bytes } = layoutOf(size, alpha);
+  const planes = new Uint8Array(bytes);
   const alphaStart = lumaBytes + 2 * chromaBytes;
 
   return ({ width, height, data }) => {

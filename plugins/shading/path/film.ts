@@ -1,23 +1,12 @@
 // The sums of a picture's samples, and the choice of the pixels that need more.
 import type { Gpu, GpuBuffer, GpuTexture, PassContext, Size } from "../../../plugin.ts";
 import { roomFor, Tables } from "./scene/table.ts";
-import { NOISE } from "./shaders.ts";
+import { NOISE, PIXELS } from "./shaders.ts";
 
-/** Pixels are listed in squares of this side, so that rays which run together start together. */
-const TILE = 4;
-/** A pixel's noise is judged over this many on each side, since its own two halves may agree by chance. */
-const NEIGHBOURS = 2;
-
-/** Each entry is `y << 16 | x`. */
-function allPixels([width, height]: Size): Uint32Array {
-  const pixels = new Uint32Array(width * height);
-  let count = 0;
-  for (let bottom = 0; bottom < height; bottom += TILE) {
-    for (let x = 0; x < width; x++) {
-      for (let y = bottom; y < Math.min(height, bottom + TILE); y++) pixels[count++] = y << 16 | x;
-    }
-  }
-  return pixels;
+/** Some pixels, as pixels.glsl lists them. */
+export interface PixelList {
+  table: GpuTexture;
+  count: number;
 }
 
 export class Film implements Disposable {
@@ -26,14 +15,19 @@ export class Film implements Disposable {
   readonly guides: Record<"uAlbedos" | "uNormals", GpuTexture>;
   /** What the ground has summed, if there is one. */
   readonly caught: GpuTexture | undefined;
+  readonly allPixels: PixelList;
   /** The pixels that are still being sampled, and how many samples each of them has. */
-  pixels: Uint32Array;
+  pixels: PixelList;
   samples = 0;
+  readonly #gpu: Gpu;
   readonly #tables: Tables;
-  readonly #list: GpuTexture;
+  /** The table that the next list of noisy pixels goes in. */
+  #spare: GpuTexture | undefined;
   readonly #noise: GpuBuffer;
+  readonly #kept: GpuBuffer;
 
-  constructor(gpu: Gpu, { drawScene }: PassContext, readonly size: Size, withGround: boolean) {
+  constructor(gpu: Gpu, { drawScene, dispatch }: PassContext, readonly size: Size, withGround: boolean) {
+    this.#gpu = gpu;
     const tables = this.#tables = new Tables(gpu);
     const blank = (label: string, format: "rgba32f" | "r32f" = "rgba32f"): GpuTexture => {
       const color = tables.keep(gpu.texture({ label, size, format }));
@@ -43,44 +37,37 @@ export class Film implements Disposable {
     this.sums = { uSums: blank("sums"), uHalves: blank("halves"), uCounts: blank("counts", "r32f") };
     this.guides = { uAlbedos: blank("albedos"), uNormals: blank("normals") };
     this.caught = withGround ? blank("caught shadow") : undefined;
-    this.pixels = allPixels(size);
-    const rows = roomFor(this.pixels.length) / roomFor(1);
-    this.#list = tables.keep(gpu.texture({ label: "pixels", size: [roomFor(1), rows], format: "r32ui" }));
+    this.pixels = this.allPixels = { table: this.#newTable(), count: size[0] * size[1] };
+    dispatch(PIXELS, size, { uSize: size, uListed: this.allPixels.table });
     this.#noise = gpu.buffer();
+    this.#kept = gpu.buffer();
   }
 
-  /** Gives a table of some pixels, which lasts until the next call. */
-  list(pixels: Uint32Array = allPixels(this.size)): GpuTexture {
-    const padded = new Uint32Array(roomFor(this.size[0] * this.size[1]));
-    padded.set(pixels);
-    this.#list.upload(padded);
-    return this.#list;
+  #newTable(): GpuTexture {
+    const rows = roomFor(this.size[0] * this.size[1]) / roomFor(1);
+    return this.#tables.keep(this.#gpu.texture({ label: "pixels", size: [roomFor(1), rows], format: "r32ui" }));
   }
 
-  /** Keeps the pixels around which the square of the error is above `tolerated`. */
-  keepNoisy(dispatch: PassContext["dispatch"], tolerated: number): void {
-    const [width, height] = this.size;
-    const noise = new Float32Array(width * height);
-    if (this.#noise.byteLength === 0) this.#noise.write(noise);
-    dispatch(NOISE, this.size, { ...this.sums, uAlbedos: this.guides.uAlbedos, Noise: this.#noise });
-    this.#noise.read(noise);
-    this.pixels = this.pixels.filter((pixel) => {
-      const x = pixel & 0xffff;
-      const y = pixel >>> 16;
-      let sum = 0;
-      let count = 0;
-      for (let row = Math.max(0, y - NEIGHBOURS); row <= Math.min(height - 1, y + NEIGHBOURS); row++) {
-        for (let column = Math.max(0, x - NEIGHBOURS); column <= Math.min(width - 1, x + NEIGHBOURS); column++) {
-          sum += noise[row * width + column];
-          count++;
-        }
-      }
-      return sum > tolerated * count;
-    });
+  /** Keeps the pixels around which the square of the error is above `uTolerated`. Only their count is read back. */
+  keepNoisy(dispatch: PassContext["dispatch"], uTolerated: number): void {
+    const { table: uPixels, count: uCount } = this.pixels;
+    const [Noise, Kept] = [this.#noise, this.#kept];
+    Noise.reserve(4 * this.allPixels.count);
+    dispatch(NOISE, this.size, { ...this.sums, uAlbedos: this.guides.uAlbedos, Noise });
+
+    const uListed = this.#spare ?? this.#newTable();
+    const kept = new Uint32Array(1);
+    Kept.write(kept);
+    const values = { uSize: this.size, uPixels, uCount, uTolerated, uListed, Noise, Kept };
+    dispatch(PIXELS, [roomFor(1), roomFor(uCount) / roomFor(1)], values, { keywords: ["NOISY"] });
+    Kept.read(kept);
+    this.#spare = this.pixels === this.allPixels ? undefined : uPixels;
+    this.pixels = { table: uListed, count: kept[0] };
   }
 
   [Symbol.dispose](): void {
     this.#tables[Symbol.dispose]();
     this.#noise.dispose();
+    this.#kept.dispose();
   }
 }

@@ -47,25 +47,25 @@ export function* rounds(
   const most = pose ? Math.floor(total * (pose.index + 1) / pose.count) : total;
   let spent = area * film.samples;
   let done = spent / (area * total);
-  while (film.samples < most && film.pixels.length > 0) {
+  while (film.samples < most && film.pixels.count > 0) {
     const { pixels } = film;
     const uGoal = Math.min(most, nextGoal(film.samples, eager));
-    const round = pixels.length * (uGoal - film.samples);
+    const round = pixels.count * (uGoal - film.samples);
     // With no fixed count, the pixels that are left are guessed to need four times as many again.
-    const expected = adaptive ? spent + round + pixels.length * Math.min(4 * uGoal, total - uGoal) : area * total;
-    const uPixels = film.list(pixels);
+    const expected = adaptive ? spent + round + pixels.count * Math.min(4 * uGoal, total - uGoal) : area * total;
+    const uPixels = pixels.table;
     const values = { ...paths.values, ...film.sums, ...film.guides, uPixels, uGoal };
-    if (misses && pixels.length === area) {
+    if (misses && pixels.count === area) {
       const values = { ...misses.values, uCounts: film.sums.uCounts, uPixels, uGoal };
       for (const _ of sampler.run(dispatch, { ...misses, values }, area)) yield { done, whole: false };
     }
-    for (const part of sampler.run(dispatch, { ...paths, values }, pixels.length)) {
+    for (const part of sampler.run(dispatch, { ...paths, values }, pixels.count)) {
       yield { done: done = Math.max(done, (spent + part * round) / expected), whole: false };
     }
     // The ground's noise is not measured, so it gets its full count as soon as there is no hurry.
     if (catcher && (!adaptive || uGoal <= FIRST_SAMPLES)) {
       const goal = adaptive && uGoal === FIRST_SAMPLES ? Math.ceil(GROUND_SAMPLES / noise) : uGoal;
-      const values = { ...catcher.values, uCaught: film.caught!, uPixels: film.list(), uGoal: goal };
+      const values = { ...catcher.values, uCaught: film.caught!, uPixels: film.allPixels.table, uGoal: goal };
       for (const _ of sampler.run(dispatch, { ...catcher, values }, area)) yield { done, whole: false };
     }
     spent += round;

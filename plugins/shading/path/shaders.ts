@@ -14,6 +14,7 @@ import media from "./glsl/media.glsl" with { type: "text" };
 import misses from "./glsl/misses.glsl" with { type: "text" };
 import noise from "./glsl/noise.glsl" with { type: "text" };
 import paths from "./glsl/paths.glsl" with { type: "text" };
+import pixels from "./glsl/pixels.glsl" with { type: "text" };
 import point from "./glsl/point.glsl" with { type: "text" };
 import skySurvey from "./glsl/sky_survey.glsl" with { type: "text" };
 import surface from "./glsl/surface.glsl" with { type: "text" };
@@ -30,5 +31,6 @@ export const CATCHER: Shader = compute("shadow catcher", ...SCENE, camera, catch
 export const GLOW: Shader = compute("glow survey", ...SCENE, glow);
 export const SKY_SURVEY: Shader = compute("sky survey", skySurvey);
 export const NOISE: Shader = compute("noise survey", film, noise);
+export const PIXELS: Shader = compute("list pixels", pixels);
 export const DEVELOP: Shader = new Shader({ name: "develop", fragment: film + develop });
 export const TO_BYTES: Shader = new Shader({ name: "map to bytes", fragment: toBytes });

@@ -22,9 +22,10 @@ export async function createStage(
       // Only the start of the copy holds up the next command, so frame n + 1 is copied while frame n is encoded.
       async read({ request, frame, reads }) {
         const buffers = await reader.reserve();
+        const offered = await reader.withPackings(reads);
         const slot = await chain.acquire();
         if (!slot) return;
-        const { taken, arrays } = reader.read(slot, frame, reads, buffers);
+        const { taken, arrays } = reader.read(slot, frame, offered, buffers);
         host.answer(request, () => arrays);
         await taken;
       },

@@ -7,7 +7,7 @@ import { Signal } from "../../channel/signal.ts";
 import type { OutputFormatInfo, OutputSettings } from "../../data/output.ts";
 import type { Manifest } from "../../data/plugin.ts";
 import { blame } from "../../plugin/blame.ts";
-import type { Picture, Sink } from "../../plugin/sinks.ts";
+import type { Packing, Picture, Sink } from "../../plugin/sinks.ts";
 import { describeFormats, type Writers, writersOf } from "../../plugin/writers.ts";
 import { stagePlugins } from "../plugins.ts";
 import { type Draft, fileDraft, memoryDraft, type ScratchFolder, scratchFolder } from "./drafts.ts";
@@ -21,6 +21,7 @@ class OpenFile {
   #scratch: ScratchFolder | undefined;
   #sink: Sink | undefined;
   #steps: Promise<void> = Promise.resolve();
+  #opened: Promise<void> | undefined;
   #halted = false;
   #finished = false;
   #aborting: Promise<void> | undefined;
@@ -35,7 +36,7 @@ class OpenFile {
     path: string | undefined,
     settings: OutputSettings,
   ): Promise<void> {
-    return this.#step(async () => {
+    return this.#opened = this.#step(async () => {
       const { plugin, formats } = await writers;
       const format = formats.get(extension)!;
       this.#plugin = plugin;
@@ -49,6 +50,12 @@ class OpenFile {
       };
       this.#sink = await (format.stream?.(draft.write, context) ?? format.open!(await draft.path(), context));
     });
+  }
+
+  /** A failure to open is reported by the first write. */
+  async packing(): Promise<Packing | undefined> {
+    await this.#opened?.catch(() => {});
+    return this.#sink?.packing;
   }
 
   write(picture: Promise<Picture>): Promise<void> {
@@ -128,6 +135,10 @@ export class OpenFiles {
     this.#open.set(id, file);
     if (halt) new Signal(halt).until(() => undefined).then(() => file.halt());
     return file.open(this.#writers.get(extension)!(), extension, draft, settings);
+  }
+
+  packingOf(id: number): Promise<Packing | undefined> {
+    return this.#open.get(id)!.packing();
   }
 
   write(id: number, picture: Promise<Picture>): Promise<void> {

@@ -6,10 +6,14 @@ import { free } from "../../data/transfer.ts";
 import type { Context } from "../../gpu/context.ts";
 import { Framebuffer } from "../../gpu/framebuffer.ts";
 import { PixelBuffer, readNow, readPart } from "../../gpu/pixel_buffer.ts";
+import type { Packing, Picture } from "../../plugin/sinks.ts";
 import type { OpenFiles } from "./open_files.ts";
+import { Packer } from "./packer.ts";
 
 /** How many frames may be between their copy and their sinks. It bounds memory however slow a sink is. */
 const RING_SIZE = 3;
+
+type PictureRead = ReadRequest & { packing?: Packing };
 
 interface Copy {
   array: Samples;
@@ -17,6 +21,7 @@ interface Copy {
   mapped: boolean;
   /** Whether it has a fourth channel that was not asked for. */
   padded?: boolean;
+  packed?: boolean;
 }
 
 function withoutPadding({ array: padded }: Copy): Copy {
@@ -31,6 +36,7 @@ export class Reader {
   readonly #chain: SwapChainConsumer;
   readonly #files: OpenFiles;
   readonly #framebuffer: Framebuffer;
+  readonly #packer: Packer;
   readonly #ring: PixelBuffer[][] = Array.from({ length: RING_SIZE }, () => []);
   readonly #free = [...this.#ring];
   #onFree: (() => void) | undefined;
@@ -39,6 +45,7 @@ export class Reader {
     this.#context = context;
     this.#chain = chain;
     this.#files = files;
+    this.#packer = new Packer(context);
     this.#framebuffer = new Framebuffer(context);
     gl.glBindFramebuffer(GL.READ_FRAMEBUFFER, this.#framebuffer.name);
   }
@@ -47,6 +54,15 @@ export class Reader {
   async reserve(): Promise<PixelBuffer[]> {
     if (this.#free.length === 0) await new Promise<void>((resolve) => this.#onFree = resolve);
     return this.#free.pop()!;
+  }
+
+  /** Adds what each file's sink would have the device do. llvmpipe would be slower than the sink itself. */
+  async withPackings(reads: (ReadRequest | BufferRead)[]): Promise<(PictureRead | BufferRead)[]> {
+    if (this.#context.software) return reads;
+    return await Promise.all(reads.map(async (read) => {
+      if ("bytes" in read || read.file === undefined) return read;
+      return { ...read, packing: await this.#files.packingOf(read.file) };
+    }));
   }
 
   /**
@@ -75,10 +91,8 @@ export class Reader {
         return mapped ? array.slice() : array;
       }
       const { file, region: { width, height }, channels, type } = read;
-      await this.#files.write(
-        file,
-        copied.then((arrays) => ({ width, height, channels, type, data: arrays[index].array })),
-      );
+      const pictureOf = ({ array: data, packed }: Copy): Picture => ({ width, height, channels, type, data, packed });
+      await this.#files.write(file, copied.then((copies) => pictureOf(copies[index])));
       // A large picture goes now, and not when the collector gets to it.
       const { array, mapped } = (await copied)[index];
       if (!mapped) free(array);
@@ -161,10 +175,14 @@ export class Reader {
     return copies.map((copy) => copy.padded ? withoutPadding(copy) : copy);
   }
 
-  #copyPicture({ attachments, height, bottomUp }: HeldSlot, read: ReadRequest, buffer: PixelBuffer): Copy {
+  #copyPicture({ attachments, height, bottomUp }: HeldSlot, read: PictureRead, buffer: PixelBuffer): Copy {
     gl.glNamedFramebufferTexture(this.#framebuffer.name, GL.COLOR_ATTACHMENT0, attachments[read.attachment], 0);
     const invert = bottomUp === true && read.attachment === 0;
     const region = invert ? { ...read.region, y: height - read.region.y - read.region.height } : read.region;
+    if (read.packing) {
+      const array = this.#packer.pack(attachments[read.attachment], region, invert, read.packing, buffer);
+      return { array, mapped: true, packed: true };
+    }
     const { software } = this.#context;
     if (software && read.file === undefined) return { array: readNow(region, read, invert), mapped: false };
     // A GPU has no format of three floats, so its driver would wait for the picture and convert it on the CPU.

@@ -1,5 +1,17 @@
 import { Camera, Instances, Material, Node, quad, Scene, Standard, Unlit } from "../../../mod.ts";
-import { assert, assertFails, assertNear, frontCamera, pixel, renderTest, srgb } from "../../support/mod.ts";
+import {
+  assert,
+  assertFails,
+  assertNear,
+  frontCamera,
+  longTest,
+  pixel,
+  readPicture,
+  renderTest,
+  runDeno,
+  srgb,
+  tempFolder,
+} from "../../support/mod.ts";
 import { blob, dotSplat, randomSplats, splatPly } from "../../support/splats.ts";
 import { assertDecibels, bruteForce } from "./reference.ts";
 
@@ -144,6 +156,8 @@ renderTest("a splat has straight alpha, light and the normal of its flat side", 
 });
 
 renderTest("a bin with more splats than one loop can take shows the last of them", async (renderer) => {
+  // The limit is llvmpipe's, so a GPU's way of sorting does not keep to it.
+  if (renderer.device.software && Deno.env.has("BACKLOT_SOFTWARE_SHORTCUTS")) return;
   const haze = dotSplat([blob([-0.98, 0.98, 0], 0.001, RED, 0.5)]);
   const last = dotSplat([blob([0, 0, -1], 50, GREEN)]);
   const bytes = new Uint8Array(32 * 70_001).map((_, i) => (i < 32 ? last : haze)[i % 32]);
@@ -154,6 +168,38 @@ renderTest("a bin with more splats than one loop can take shows the last of them
     2,
   );
 });
+
+longTest(
+  "a GPU's sort gives the picture that the host's does, with ties, hidden splats and several batches",
+  async () => {
+    using folder = tempFolder();
+    const veils = Array.from(
+      { length: 2100 },
+      (_, i) => blob([0, 0, -(i % 7)], 40, [i % 2, i % 3 / 2, i % 5 / 4], 0.02),
+    );
+    const specks = randomSplats(20_000, 0).map((splat) => ({
+      ...splat,
+      scale: splat.scale.map((value) => value / 8),
+    }));
+    const cloud = folder.write("cloud.ply", splatPly([...veils, ...specks]));
+    const pictures = await Promise.all(["on", "off"].map(async (shortcuts) => {
+      const path = folder.path(`${shortcuts}.png`);
+      const script = `import { Camera, createRenderer, Scene } from ${
+        JSON.stringify(import.meta.resolve("../../../mod.ts"))
+      };
+      await using renderer = await createRenderer({ size: [520, 500] });
+      const scene = new Scene({ environment: null, background: "black" });
+      scene.add(await renderer.load(${JSON.stringify(cloud)}));
+      await renderer.save(${JSON.stringify(path)}, scene, new Camera({ position: [0, 0, 0.8], fov: 90 }));`;
+      const env = { BACKLOT_SOFTWARE_SHORTCUTS: shortcuts };
+      const { code, stderr } = await runDeno([folder.write(`${shortcuts}.ts`, script)], { env });
+      assert.equal(code, 0, stderr);
+      return (await readPicture(path)).color;
+    }));
+    assert.ok(new Set(pictures[0]).size > 100);
+    assertNear(pictures[1], pictures[0], 1);
+  },
+);
 
 renderTest("a cloud out of view draws nothing, and too many copies are refused", async (renderer) => {
   const cloud = await load(renderer, SPLATS);

@@ -1,23 +1,24 @@
-// One frame of splats: the device projects them, bins.ts sorts them, and the device blends them.
+// One frame of splats: they are projected, sorted into bins, and blended.
 import {
   BacklotError,
   type Drawable,
   type DrawableValue,
   type Gpu,
-  type GpuBuffer,
   type GpuTexture,
   type PassContext,
   Shader,
   type UniformValue,
 } from "../../../../plugin.ts";
 import type { Manner } from "../shader.ts";
-import { BIN, Bins } from "./bins.ts";
 import blend from "./blend.glsl" with { type: "text" };
 import { cameraValues, placingValues, rayValues } from "./camera.ts";
 import limits from "./limits.glsl" with { type: "text" };
 import { isCloud, isSolid, SOLIDS } from "./selections.ts";
 import project from "./project.glsl" with { type: "text" };
 import records from "./records.glsl" with { type: "text" };
+import { BIN, type Bins, PROJECTED_AT_ONCE, type Sorted } from "./sort/bins.ts";
+import { DeviceBins } from "./sort/device_bins.ts";
+import { HostBins } from "./sort/host_bins.ts";
 
 type Records = Record<"uPlaces" | "uShapes" | "uColors", GpuTexture>;
 type Layer = Record<"uLayer" | "uSurfaces", GpuTexture>;
@@ -29,7 +30,6 @@ const LIMITS = new Shader({ name: "splat limits", fragment: limits });
 
 /** Records lie in rows of this many. It is also in the GLSL. */
 const ROW = 4096;
-const PROJECTED_AT_ONCE = 1 << 18;
 /** Instancing lets a small file ask for any number of either. */
 const MOST_SPLATS = 1 << 25;
 const MOST_CLOUDS = 10_000;
@@ -66,12 +66,10 @@ function drawLimits({ view, target, drawScene, blit }: PassContext): GpuTexture 
 }
 
 export class Painter {
-  readonly #bins = new Bins();
-  readonly #buffers: Record<"Marks" | "Starts" | "Records", GpuBuffer>;
+  readonly #bins: Bins;
 
   constructor(gpu: Gpu) {
-    this.#buffers = { Marks: gpu.buffer(), Starts: gpu.buffer(), Records: gpu.buffer() };
-    this.#buffers.Marks.write(new Uint32Array(3 * PROJECTED_AT_ONCE));
+    this.#bins = gpu.software ? new HostBins(gpu) : new DeviceBins(gpu);
   }
 
   /** Gives the values that the clouds' shader reads. */
@@ -79,10 +77,10 @@ export class Painter {
     const { view } = context;
     const clouds = view.drawables.filter((each) => isCloud(each) && each.material.map("_Splats") && copiesOf(each) > 0);
     const records = await this.#project(context, clouds);
-    this.#bins.sort();
-    const layers = this.#blend(context, records);
+    const sorted = this.#bins.sort(context);
+    const layers = this.#blend(context, records, sorted);
     const [front, behind = front] = layers;
-    const [x, y, across, up] = this.#bins.area.map((bins) => BIN * bins);
+    const [x, y, across, up] = sorted.area.map((bins) => BIN * bins);
     return {
       ...rayValues(view),
       uSplatEye: view.viewpoint.position,
@@ -107,9 +105,8 @@ export class Painter {
     checkMost("clouds of splats", clouds.reduce((sum, cloud) => sum + copiesOf(cloud), 0), MOST_CLOUDS);
     const picture = (): GpuTexture => target({ size: [ROW, Math.floor(total / ROW) + 1], format: "rgba32f" });
     const records = { uPlaces: picture(), uShapes: picture(), uColors: picture() };
-    const { Marks } = this.#buffers;
-    const marks = this.#bins.marksFor(total);
-    const shared = { ...records, ...cameraValues(view), Marks };
+    this.#bins.begin(total);
+    const shared = { ...records, ...cameraValues(view) };
     const byDistance = allAre(clouds, "BY_DISTANCE") && !view.viewpoint.orthographic;
     const allLinear = allAre(clouds, "LINEAR_COLORS");
     let record = 0;
@@ -133,8 +130,10 @@ export class Painter {
             uId: cloud.id + copy,
             uCutaway: cutawayOf(cloud),
           };
-          dispatch(PROJECT, [uCount], { ...shared, ...placing, ...own }, { keywords });
-          Marks.read(marks.subarray(3 * record, 3 * (record += uCount)));
+          this.#bins.mark(record, uCount, (Marks, uFirstMark) => {
+            dispatch(PROJECT, [uCount], { ...shared, ...placing, ...own, Marks, uFirstMark }, { keywords });
+          });
+          record += uCount;
         }
       }
     }
@@ -142,10 +141,8 @@ export class Painter {
   }
 
   /** Gives the layer in front of the meshes and, if there are any, the one that lies behind their edges. */
-  #blend(context: PassContext, records: Records): Layer[] {
+  #blend(context: PassContext, records: Records, { area, entries }: Sorted): Layer[] {
     const { view, target, dispatch } = context;
-    const { Starts, Records } = this.#buffers;
-    const { area, entries } = this.#bins;
     const [across, up] = view.tile.size.map((side) => Math.ceil(side / BIN));
     const size = [BIN * across, BIN * up] as const;
     checkMost(`overlaps of a splat with ${BIN}x${BIN} pixels`, entries, MOST_ENTRIES + MOST_PER_BIN * across * up);
@@ -154,11 +151,9 @@ export class Painter {
       uLayer: target({ size, format: "rgba32f" }),
       uSurfaces: target({ size, format: "r32ui" }),
     }));
-    const shared = { ...records, ...uLimits && { uLimits }, Starts, Records, uBins: area };
     let keywords = uLimits ? ["LIMITED"] : [];
-    for (const batch of this.#bins.batches()) {
-      Starts.write(batch.starts);
-      Records.write(batch.records);
+    for (const batch of this.#bins.batches(context)) {
+      const shared = { ...records, ...uLimits && { uLimits }, ...batch, uBins: area };
       const [front, behind] = layers;
       const invocations = [4 * area[2], area[3]];
       dispatch(BLEND, invocations, { ...shared, ...front }, { keywords });

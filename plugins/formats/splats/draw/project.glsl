@@ -8,6 +8,8 @@ uniform sampler3D uSplats;
 uniform ivec2 uFirstSplat;
 uniform ivec2 uFirstRecord;
 uniform int uCount;
+// Which splat of the buffer of marks the first is.
+uniform int uFirstMark;
 uniform int uId;
 // From the cloud's space to the camera's; from that to pixels, times the divisor in z; and to the axes of the world.
 uniform mat4 uToCamera;
@@ -129,14 +131,15 @@ void main() {
   vec2 first = max(ceil(pixel - reach - 0.5), 0.0), last = min(floor(pixel + reach - 0.5), uSize - 1.0);
   bool shown = strength > FAINTEST && depth > uDepthRange.x && depth < uDepthRange.y && blurred < 1e30 &&
     all(lessThanEqual(first, last));
+  int mark = 3 * (uFirstMark + index);
 #ifdef BY_DISTANCE
-  marks[3 * index] = shown ? sortable(length(point)) : NO_RECORD;
+  marks[mark] = shown ? sortable(length(point)) : NO_RECORD;
 #else
-  marks[3 * index] = shown ? sortable(depth) : NO_RECORD;
+  marks[mark] = shown ? sortable(depth) : NO_RECORD;
 #endif
   if (!shown) return;
-  marks[3 * index + 1] = packBin(first);
-  marks[3 * index + 2] = packBin(last);
+  marks[mark + 1] = packBin(first);
+  marks[mark + 2] = packBin(last);
 
   vec3 sight = rows[2].z == 0.0 ? vec3(0.0, 0.0, -1.0) : normalize(point);
   float a = sqrt(variance.y / blurred);

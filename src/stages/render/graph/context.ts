@@ -1,4 +1,5 @@
 // What a pass draws with while it runs.
+import { gl } from "../../../../ffi/gl.ts";
 import { linearToSrgb, premultiplied } from "../../../base/color.ts";
 import type { MaterialRecord } from "../objects/material.ts";
 import { BacklotError, checkArgument } from "../../../base/errors.ts";
@@ -123,11 +124,12 @@ export class RunningPass implements PassContext {
     this.#state.painter.drawOwn(program, this.#valuesOf(shader, program, lookup), lookup, drawing);
   };
 
-  dispatch: PassContext["dispatch"] = (shader, invocations, values = {}, { keywords } = {}) => {
+  dispatch: PassContext["dispatch"] = (shader, invocations, values = {}, { keywords, alone } = {}) => {
     const program = this.#program(shader, "compute", values, keywords);
     const lookup = this.lookup(this.view.tileCamera, this.view.tile.size, undefined, values);
     this.#state.binder.bind(program, this.#valuesOf(shader, program, lookup), lookup);
     dispatch(program, invocations);
+    if (alone) gl.glFlush();
   };
 
   sum: PassContext["sum"] = (pieces, draw) => {

@@ -1,28 +1,19 @@
-// Sorts the splats that are in view, and lists those that touch each bin of the picture, nearest first. Doing it here
-// takes a fraction of what llvmpipe would, and the order depends on nothing but the frame.
+// Bins for a device that is a CPU. Sorting here takes a fraction of what llvmpipe would.
+import type { Gpu, GpuBuffer } from "../../../../../plugin.ts";
+import { type Batch, BATCH_ENTRIES, type Bins, PROJECTED_AT_ONCE, type Sorted } from "./bins.ts";
 
-/** The side of a bin in pixels. It is also in the GLSL. */
-export const BIN = 8;
 const NO_RECORD = 0xffffffff;
 const DIGIT_BITS = 11;
 const DIGITS = 1 << DIGIT_BITS;
-/** A batch ends once it has this many entries, or a bin has as many as llvmpipe will loop over. */
-const BATCH_ENTRIES = 1 << 23;
+/** A batch also ends once a bin has as many entries as llvmpipe will loop over. */
 const BIN_ENTRIES = 60_000;
 
-/** Some of the splats, which all lie behind those of the batches before. */
-export interface Batch {
-  /** Where each bin's records start, and where the last one's end. */
-  starts: Uint32Array;
-  records: Uint32Array;
-}
-
 /** Its arrays are kept from frame to frame. */
-export class Bins {
-  /** The first bin that any splat touches, and how many there are across and up to the last. */
-  area: [x: number, y: number, across: number, up: number] = [0, 0, 0, 0];
-  /** How many times a splat touches a bin. */
-  entries = 0;
+export class HostBins implements Bins {
+  readonly #projected: GpuBuffer;
+  readonly #batch: Batch;
+  #area: Sorted["area"] = [0, 0, 0, 0];
+  #entries = 0;
   /** Three for each record, as project.glsl writes them. */
   #marks = new Uint32Array();
   /** Four for each splat in view: its marks and its record. */
@@ -31,18 +22,25 @@ export class Bins {
   #records = new Uint32Array();
   #shown = 0;
 
-  /** Room for the marks of so many records. */
-  marksFor(count: number): Uint32Array {
-    if (this.#marks.length !== 3 * count) {
-      this.#marks = new Uint32Array(3 * count);
-      this.#sorted = new Uint32Array(4 * count);
-      this.#spare = new Uint32Array(4 * count);
-    }
-    return this.#marks;
+  constructor(gpu: Gpu) {
+    this.#batch = { Starts: gpu.buffer(), Records: gpu.buffer() };
+    this.#projected = gpu.buffer();
+    this.#projected.reserve(12 * PROJECTED_AT_ONCE);
   }
 
-  /** A radix sort, so splats at one depth keep the order of their file. */
-  sort(): void {
+  begin(count: number): void {
+    if (this.#marks.length === 3 * count) return;
+    this.#marks = new Uint32Array(3 * count);
+    this.#sorted = new Uint32Array(4 * count);
+    this.#spare = new Uint32Array(4 * count);
+  }
+
+  mark(first: number, count: number, project: (marks: GpuBuffer, place: number) => void): void {
+    project(this.#projected, 0);
+    this.#projected.read(this.#marks.subarray(3 * first, 3 * (first + count)));
+  }
+
+  sort(): Sorted {
     const starts = this.#gather();
     const end = 4 * this.#shown;
     for (let digit = 0; digit < 3; digit++) {
@@ -60,18 +58,20 @@ export class Bins {
       this.#sorted = to;
       this.#spare = from;
     }
+    return { area: this.#area, entries: this.#entries };
   }
 
-  /** Each is valid until the next. */
   *batches(): Generator<Batch> {
-    const bins = this.area[2] * this.area[3];
+    const bins = this.#area[2] * this.#area[3];
     for (let first = 0; first < this.#shown;) {
       const starts = new Uint32Array(bins + 1);
       const end = this.#count(first, starts);
       for (let bin = 1; bin <= bins; bin++) starts[bin] += starts[bin - 1];
       if (this.#records.length < starts[bins]) this.#records = new Uint32Array(Math.ceil(1.25 * starts[bins]));
       this.#list(first, end, starts);
-      yield { starts, records: this.#records.subarray(0, starts[bins]) };
+      this.#batch.Starts.write(starts);
+      this.#batch.Records.write(this.#records.subarray(0, starts[bins]));
+      yield this.#batch;
       first = end;
     }
   }
@@ -106,15 +106,15 @@ export class Bins {
       entries += ((last - first & 0xffff) + 1) * ((last - first >> 16) + 1);
     }
     this.#shown = at / 4;
-    this.entries = entries;
-    this.area = at > 0 ? [left, bottom, right - left + 1, top - bottom + 1] : [0, 0, 0, 0];
+    this.#entries = entries;
+    this.#area = at > 0 ? [left, bottom, right - left + 1, top - bottom + 1] : [0, 0, 0, 0];
     return counts;
   }
 
   /** Counts each bin's splats until a batch is full. Gives the first splat that is left. */
   #count(splat: number, counts: Uint32Array): number {
     const sorted = this.#sorted;
-    const [left, bottom, across] = this.area;
+    const [left, bottom, across] = this.#area;
     for (let total = 0, fullest = 0; splat < this.#shown && total < BATCH_ENTRIES && fullest < BIN_ENTRIES; splat++) {
       const first = sorted[4 * splat + 1];
       const last = sorted[4 * splat + 2];
@@ -131,7 +131,7 @@ export class Bins {
   #list(firstSplat: number, endSplat: number, ends: Uint32Array): void {
     const sorted = this.#sorted;
     const records = this.#records;
-    const [left, bottom, across] = this.area;
+    const [left, bottom, across] = this.#area;
     for (let at = 4 * (endSplat - 1); at >= 4 * firstSplat; at -= 4) {
       const first = sorted[at + 1];
       const last = sorted[at + 2];
