@@ -5,14 +5,19 @@ import { type Dataset, type Mark, type Sketch, writerOf } from "../plugin/datase
 /** As parts of a picture's longer side. */
 const LINE = 1 / 400;
 const LETTERS = 1 / 40;
+/** A run of only some frames has their numbers before the extension. */
+const RANGE = /\.\d+-\d+(?=\.\w+$)/;
 
-/** `outputs` are the files of one input. A run of only some frames has their numbers before the extension. */
+/** `outputs` are the files of one input. */
 export async function sketchesOf(outputs: readonly string[], datasets: readonly Dataset[]): Promise<Sketch[]> {
   const all = new Map<string, Sketch>();
   for (const dataset of datasets) {
-    for (const path of outputs.filter((path) => path.replace(/\.\d+-\d+(?=\.\w+$)/, "").endsWith(dataset.file))) {
-      for await (const sketch of (await writerOf(dataset)).sketch?.(path, [...all.values()]) ?? []) {
-        all.set(sketch.picture, { ...sketch, marks: [...sketch.marks, ...all.get(sketch.picture)?.marks ?? []] });
+    const paths = outputs.filter((path) => path.replace(RANGE, "").endsWith(dataset.file));
+    for (const path of paths) {
+      const writer = await writerOf(dataset);
+      for await (const sketch of writer.sketch?.(path, [...all.values()]) ?? []) {
+        const earlier = all.get(sketch.picture)?.marks ?? [];
+        all.set(sketch.picture, { ...sketch, marks: [...sketch.marks, ...earlier] });
       }
     }
   }
@@ -28,9 +33,8 @@ function elementOf(mark: Mark, side: number): string {
   }
   if ("dot" in mark) {
     const [x, y] = place(mark.dot);
-    return `<circle cx="${x}" cy="${y}" r="${3 * LINE * side}" stroke="${color}" fill="${
-      mark.isFilled ? color : "none"
-    }"/>`;
+    const fill = mark.isFilled ? color : "none";
+    return `<circle cx="${x}" cy="${y}" r="${3 * LINE * side}" stroke="${color}" fill="${fill}"/>`;
   }
   const path = mark.lines.map((line) => `M${line.flatMap(place).join(" ")}`).join("");
   return `<path d="${path}" ${mark.isFilled ? `fill="${color}" fill-opacity=".35"` : `stroke="${color}"`}/>`;
@@ -40,7 +44,6 @@ export function svgOf({ size: [width, height], marks }: Sketch, href: string): s
   const side = Math.max(width, height);
   const style = `fill="none" fill-rule="evenodd" stroke-width="${LINE * side}" font-size="${LETTERS * side}"`;
   const picture = `<image href="${href}" width="${width}" height="${height}"/>`;
-  return `<svg viewBox="0 0 ${width} ${height}" ${style}>${picture}${
-    marks.map((mark) => elementOf(mark, side)).join("")
-  }</svg>`;
+  const elements = marks.map((mark) => elementOf(mark, side)).join("");
+  return `<svg viewBox="0 0 ${width} ${height}" ${style}>${picture}${elements}</svg>`;
 }

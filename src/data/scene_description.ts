@@ -756,7 +756,7 @@ export type ScatterObject = {
   floorMaterial?: ScatterFloorMaterial;
   lights?: ScatterLights;
   camera?: ScatterCamera;
-  /** Films the models as they fall or are thrown. */
+  /** Films the models as they fall, are thrown, or lie at rest. */
   motion?: ScatterMotion;
 };
 
@@ -1196,10 +1196,10 @@ export type ScatterCamera = {
   jitter?: number;
 };
 
-/** Films the models as they fall or are thrown. */
+/** Films the models as they fall, are thrown, or lie at rest. */
 export type ScatterMotion = {
-  type: "fall" | "throw";
-  /** Of each clip; 2 by default. */
+  type: "fall" | "throw" | "rest";
+  /** Of each clip; 2 by default, or at rest the whole film. */
   seconds?: number;
   /** From which each starts, above the scatter's own height. */
   height?: number | ReadonlyArray<number>;

@@ -148,3 +148,24 @@ test("BOP's models keep their ids, colours, textures and symmetries, in scenes o
     }
   }
 });
+
+test("a rig's cameras each have their own tracks through the views, and YOLO's labels lie beside BOP's pictures", async () => {
+  const job = { input: scene([{ type: "box" }]), views: 2, stereo: 0.1, size: 16 };
+  const files = await filesOf({ ...job, dataset: ["bop", "yolo", "tracks"] }, "");
+  const { videos } = json(files["tracks.json"]);
+  assert.deepEqual(videos.map(({ eye, frames }) => [eye, frames]), [["left", [0, 2]], ["right", [1, 3]]]);
+  assert.match(text(files["val.txt"]), /^.\/train_pbr\/000000\/rgb\/000002.jpg\n/);
+  assert.match(text(files["train_pbr/000000/rgb/000002.txt"]), /^0( [\d.]+){4}\n$/);
+});
+
+test("a given keypoint is in its file's axes, though a scene stands the file upright", async () => {
+  using folder = tempFolder();
+  folder.write(
+    "sail.usda",
+    `#usda 1.0\n(\nupAxis = "Z"\nmetersPerUnit = 1\n)\ndef Mesh "sail" {\nint[] faceVertexCounts = [3]
+    int[] faceVertexIndices = [0, 1, 2]\npoint3f[] points = [(0, 0, 0), (1, 0, 0), (0, 0, 2)]\n}`,
+  );
+  const input = folder.write("s.json", JSON.stringify(scene([{ type: "model", file: "sail.usda" }, FRONT])));
+  const { metadata } = await filesOf({ input, camera: 0, size: 64, keypoints: "top=0,0,2", pass: ["object"] });
+  assertNear(metadata.frames[0].objects[0].keypoints[0].pixel, [31.5, 11.5], 1e-5);
+});

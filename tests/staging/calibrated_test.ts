@@ -121,3 +121,14 @@ test("the eyes of a rig share their random light and background", async () => {
   assert.equal(await corner("left0001"), await corner("right0001"));
   assert.notEqual(await corner("left0000"), await corner("left0001"));
 });
+
+test("a K is scaled to a rig's smaller camera, and is not taken for several sizes at once", async () => {
+  const input = scene([{ type: "box" }]);
+  const rig = [{ name: "whole" }, { name: "half", size: [32, 24], t: [-0.1, 0, 0] }];
+  const { metadata } = await filesOf({ input, rig, calibration: { K, size: [64, 48] }, pass: ["id"] });
+  assertNear(metadata.frames[1].K.flat(), [28.5, 0, 17.85, 0, 29, 10.5, 0, 0, 1], 1e-9);
+  for (const lens of [{ intrinsics: [50, 50, 32, 24] }, { calibration: { K } }]) {
+    const job = { input, size: [[64, 48], [128, 96]], ...lens };
+    await assertFails(() => filesOf(job, "{size}.png"), "INVALID_ARGUMENT", /pixels of one `size`/);
+  }
+});

@@ -106,3 +106,23 @@ test("the clients pose a robot, and draw a stack of poses, as a job does", async
     covered: [covered, covered],
   });
 });
+
+test("a scatter beside a robot keeps its floor, and at rest stays through a trajectory", async () => {
+  using folder = tempFolder();
+  folder.write("arm.urdf", ARM);
+  folder.write("path.csv", "Time,/joint_states/elbow/position,SLIDE（mm）\n0,0,0\n1,1,500");
+  folder.write("parts/peg.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4");
+  const objects = [
+    { type: "model", file: "arm.urdf", position: [1, 0, 0] },
+    { type: "scatter", from: "parts", count: 1, area: 0.5, motion: { type: "rest" } },
+  ];
+  const frames = await framesOf({
+    input: folder.write("s.json", JSON.stringify(scene(objects))),
+    trajectory: folder.path("path.csv"),
+    fps: 1,
+    pass: ["object"],
+  });
+  assertNear(frames.flatMap(tipOf), [...tipAt(0, 0), ...tipAt(1, 0.5)], 1e-9);
+  const [first, last] = frames.map(({ objects }) => objects.find((object) => object.class === 2).t);
+  assert.deepEqual(last, first);
+});

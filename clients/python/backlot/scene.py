@@ -1081,7 +1081,7 @@ ScatterCamera = TypedDict("ScatterCamera", {
 }, total=False)
 
 _ScatterMotionNeeds = TypedDict("_ScatterMotionNeeds", {
-    "type": "Literal['fall', 'throw']",
+    "type": "Literal['fall', 'throw', 'rest']",
 })
 _ScatterMotionMay = TypedDict("_ScatterMotionMay", {
     "seconds": "float",

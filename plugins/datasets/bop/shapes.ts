@@ -2,17 +2,14 @@
 import { Buffer } from "node:buffer";
 import {
   BacklotError,
-  identity,
   linearToSrgb,
-  mat4,
   type Matrix,
   type MeshData,
-  multiply,
   type Node,
   quote,
   type Vec3,
 } from "../../../plugin.ts";
-import { areNear, type Labels, partsOf, type Shape, shapeOf } from "../objects/tools.ts";
+import { areNear, type Labels, partsOf, type Shape, shapeOf, turnWithin } from "../objects/tools.ts";
 import { type Source, sourceOf } from "./source.ts";
 
 /** In the frame of its objects, about the middle of its box, where floats are finest. */
@@ -93,19 +90,6 @@ function trianglesOf(node: Node, center: Vec3, isTextured: boolean, spend: (byte
   };
 }
 
-/** Follows an object down to its file's own nodes, and gathers the turns that stood those upright. */
-function turnWithin(object: Node): Matrix {
-  let turn = identity();
-  for (let node = object; node.parts.length === 0 && node.children.length === 1;) {
-    [node] = node.children;
-    const isInPlace = node.position.every((value) => value === 0) && Math.abs(node.rotation[3]) === 1;
-    if (node.extras?.upright) turn = multiply(turn, mat4.fromQuat(identity(), node.rotation) as number[]);
-    else if (!isInPlace) break;
-  }
-  // Axes are only ever exchanged, and a quaternion leaves 1e-16 where 0 is meant.
-  return turn.map((value) => Math.abs(value) < 1e-12 ? 0 : value);
-}
-
 const pack = ({ buffer }: ArrayBufferView): string => new Uint8Array(buffer).toBase64();
 
 /** An earlier version's records have neither colours nor coordinates. */
@@ -132,7 +116,12 @@ export function packShapes({ classes, objects }: Labels): PackedShape[] {
   for (const { id, node, classId, model: name } of objects) {
     const { box, mark } = shapeOf(node);
     const known = byName.getOrInsert(`${classId} ${name}`, []);
-    if (box.isEmpty || known.find((shape) => isSameShape(shape.mark, mark))?.objects.push(id)) continue;
+    if (box.isEmpty) continue;
+    const same = known.find((shape) => isSameShape(shape.mark, mark));
+    if (same) {
+      same.objects.push(id);
+      continue;
+    }
     const turn = turnWithin(node);
     const source = sourceOf(node, turn, name);
     spend(source.texture?.bytes.length ?? 0);

@@ -1,6 +1,6 @@
 // Draws the masks that annotations.json holds, for a report.
 import type { Mark, Sketch } from "../../../plugin.ts";
-import { colorOf, maskMark, recordsIn } from "../objects/tools.ts";
+import { colorOf, cornersOf, maskMark, recordsIn } from "../objects/tools.ts";
 
 interface Annotation {
   image_id: number;
@@ -10,10 +10,7 @@ interface Annotation {
 
 function markOf({ segmentation, object_id: id }: Annotation, { size }: Sketch): Mark {
   if (!Array.isArray(segmentation)) return maskMark(segmentation.counts, size, id);
-  const lines = segmentation.map((flat) =>
-    Array.from({ length: flat.length / 2 }, (_, at) => flat.slice(2 * at, 2 * at + 2))
-  );
-  return { lines, color: colorOf(id), isFilled: true };
+  return { lines: segmentation.map(cornersOf), color: colorOf(id), isFilled: true };
 }
 
 export async function* sketch(path: string, earlier: readonly Sketch[]): AsyncGenerator<Sketch> {

@@ -32,3 +32,8 @@ export async function masksIn(path: string, number?: number): Promise<Mark[]> {
   return [...new Set(labels)].filter(Boolean)
     .map((label) => maskMark(maskOf(labels, whole, whole, [label, label], size).counts, size, number ?? label));
 }
+
+/** Pairs up a list of x, y, x, y and so on. */
+export function cornersOf(flat: number[]): number[][] {
+  return Array.from({ length: flat.length / 2 }, (_, at) => flat.slice(2 * at, 2 * at + 2));
+}

@@ -16,12 +16,12 @@
  * @module
  */
 export { whitenBackground } from "./background.ts";
-export { openCvOf } from "./cameras.ts";
+export { eyeCount, openCvOf } from "./cameras.ts";
 export { type Mask, type PixelBox, pixelsOf } from "./labels/mask.ts";
 export { joined, outlinesOf, type Polygon, polygonsOf } from "./labels/outlines.ts";
 export { type Keypoint, type Skeleton, skeletonOf } from "./keypoints/figures.ts";
 export { type Sighting, sightsOf } from "./labels/sight.ts";
-export { colorOf, maskMark, masksIn, recordsIn } from "./sketch.ts";
+export { colorOf, cornersOf, maskMark, masksIn, recordsIn } from "./sketch.ts";
 export {
   describe,
   type Description,
@@ -31,7 +31,7 @@ export {
   type Placed,
   rotationOf,
 } from "./labels/observe.ts";
-export { areNear, partsOf, type Shape, shapeOf } from "./labels/shape.ts";
+export { areNear, partsOf, type Shape, shapeOf, turnWithin } from "./labels/shape.ts";
 export type { Silhouette } from "./labels/silhouette.ts";
 export { type Labels, labelsOf, nameOf, type SceneObject } from "./objects.ts";
 export type { LabelledScene } from "./objects.ts";

@@ -12,7 +12,7 @@ import {
   npyHeader,
   type PosedFrame,
 } from "../../../plugin.ts";
-import { type Sighting, sightsOf } from "../objects/tools.ts";
+import { eyeCount, type Sighting, sightsOf } from "../objects/tools.ts";
 import type { TracksJob } from "./mod.ts";
 import { choosePoints, type Tracked } from "./points.ts";
 
@@ -44,18 +44,20 @@ function observe(frame: PosedFrame): Sighted {
     .map(({ node, first, locate }) => ({ node, first, sightings: locate().map(sight) }));
 }
 
-function record(drawn: DatasetFrame<Sighted>, { frameLayout: { moments } }: TracksJob): FrameRecord {
+function record(drawn: DatasetFrame<Sighted>, { frameLayout: { moments, views } }: TracksJob): FrameRecord {
   const { frame, moment, view = 0, viewNames, files, size, arrays: { id, depth }, ids, observed, shot } = drawn;
   const ranges = new Map(ids.map(({ node, id, count }) => [node, [id, id + count - 1] as const]));
   const points = observed.flatMap(({ node, first, sightings }) =>
     sightings.flatMap(({ pixel, isSeen }, index) => {
-      const place = pixel?.map((value, axis) => Math.round(DIGITS * (value + 0.5) / size[axis]) / DIGITS);
-      return place ? [[first + index, ...place, Number(isSeen({ id, depth }, ranges.get(node)!))]] : [];
+      if (!pixel) return [];
+      const [x, y] = pixel.map((value, axis) => Math.round(DIGITS * (value + 0.5) / size[axis]) / DIGITS);
+      const shows = isSeen({ id, depth }, ranges.get(node)!);
+      return [[first + index, x, y, Number(shows)]];
     })
   );
-  // The views of one moment make a video together.
-  const own = moments === 1 ? { view: 0, viewNames: {} } : { view, viewNames };
-  return { frame, episode: shot.episode?.(moment) ?? 0, ...own, picture: files.color, points };
+  // The views of one moment make a video together, for each camera of a rig.
+  const video = moments === 1 ? view % eyeCount(views) : view;
+  return { frame, episode: shot.episode?.(moment) ?? 0, view: video, viewNames, picture: files.color, points };
 }
 
 function npy(data: Float32Array | Uint8Array, shape: number[]): Uint8Array {
@@ -109,10 +111,10 @@ async function* write(records: AsyncIterable<FrameRecord>, { most }: { most: num
       const file = `tracks/${String(episode).padStart(4, "0")}_${String(view).padStart(2, "0")}.npz`;
       const { count: points, bytes } = arraysOf(video, most);
       const pictures = [...new Set(video.map(({ picture }) => picture))];
+      const frames = video.map(({ frame }) => frame);
+      const entry = JSON.stringify({ file, episode, view, ...viewNames, points, frames, pictures });
       yield { file, data: bytes };
-      yield `${comma}\n${
-        JSON.stringify({ file, episode, view, ...viewNames, points, frames: video.map(({ frame }) => frame), pictures })
-      }`;
+      yield `${comma}\n${entry}`;
       comma = ",";
     }
   }

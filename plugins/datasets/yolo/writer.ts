@@ -5,7 +5,6 @@ import {
   type DatasetFrame,
   type DatasetPiece,
   type DatasetWriter,
-  numberedViews,
   type PosedFrame,
   refuse,
   type Sketch,
@@ -13,6 +12,8 @@ import {
 } from "../../../plugin.ts";
 import {
   colorOf,
+  cornersOf,
+  eyeCount,
   joined,
   type Labelled,
   labelsOf,
@@ -40,8 +41,12 @@ interface FrameRecord {
 const USUAL_SPLIT = 10;
 const SIDES: Record<string, string> = { left: "right", right: "left", l: "r", r: "l" };
 
-/** Its loader finds a picture's labels so. */
-const labelsPathOf = (picture: string): string => picture.replace(/(^|.*\/)images\/(.*)\.\w+$/s, "$1labels/$2.txt");
+const IN_IMAGES = /(^|.*\/)images\//s;
+
+/** Its loader finds a picture's labels so. Those of a picture that is in no "images" lie beside it. */
+function labelsPathOf(picture: string): string {
+  return picture.replace(IN_IMAGES, "$1labels/").replace(/\.\w+$/, ".txt");
+}
 
 function headOf({ shot: { scene } }: PosedFrame, job: YoloJob): Head {
   const classes = labelsOf(scene).classes.map((each) => ({
@@ -68,7 +73,7 @@ function lineOf({ object, visible, keypoints = [] }: Labelled, { size }: PosedFr
 function isHeldOut({ frame, moment, view, count, shot }: PosedFrame, job: YoloJob): boolean {
   const { yoloSplit = USUAL_SPLIT, fps, frameLayout: { moments, views, cameras } } = job;
   const perMoment = viewCount(views);
-  const eyes = perMoment / viewCount(numberedViews(views));
+  const eyes = eyeCount(views);
   const hasEpisodes = shot.episode && shot.episode(count / perMoment - 1) > 0;
   if (hasEpisodes) return shot.episode!(moment) % yoloSplit === 1;
   if (moments === 1) return Math.floor((view ?? frame) / eyes) % yoloSplit === 1;
@@ -84,19 +89,22 @@ function record(frame: DatasetFrame<Observed>, job: YoloJob): FrameRecord {
   return { picture: frame.files.color, labels, isHeldOut: isHeldOut(frame, job) };
 }
 
-/** Which keypoint each becomes in a mirror. Without this list, YOLO mirrors no picture. */
+/** In lower case: "leftEye_2" has left, eye and 2. */
+function wordsOf(name: string): string[] {
+  return (name.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [name]).map((word) => word.toLowerCase());
+}
+
+/** Which keypoint each becomes in a mirror. Without this list, YOLO mirrors no picture. It has one for all classes. */
 function mirroredOf({ classes }: Head): number[] | undefined {
-  const [names, other] = [...new Set(classes.map(({ keypoints }) => keypoints.join("\n")))].map((all) =>
-    all.split("\n")
-  );
-  const words = names.map((name) =>
-    (name.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [name]).map((word) => word.toLowerCase())
-  );
-  const places = words.map((own) => {
-    const opposite = String(own.map((word) => Object.hasOwn(SIDES, word) ? SIDES[word] : word));
-    return words.findIndex((each) => String(each) === opposite);
+  const names = classes[0]?.keypoints ?? [];
+  if (classes.some(({ keypoints }) => String(keypoints) !== String(names))) return undefined;
+  const spellings = names.map((name) => String(wordsOf(name)));
+  const places = names.map((name) => {
+    const opposite = wordsOf(name).map((word) => Object.hasOwn(SIDES, word) ? SIDES[word] : word);
+    return spellings.indexOf(String(opposite));
   });
-  return !other && !places.includes(-1) && places.some((place, index) => place !== index) ? places : undefined;
+  const hasSides = places.some((place, index) => place !== index);
+  return hasSides && !places.includes(-1) ? places : undefined;
 }
 
 async function* write(records: AsyncIterable<FrameRecord>, head: Head): AsyncGenerator<DatasetPiece> {
@@ -122,16 +130,15 @@ async function* write(records: AsyncIterable<FrameRecord>, head: Head): AsyncGen
 
 async function* sketch(path: string, earlier: readonly Sketch[]): AsyncGenerator<Sketch> {
   if ((await readFile(path, "utf8")).includes("\nkpt_shape:")) return;
+  const folder = dirname(path);
   for (const base of earlier) {
-    const text = await readFile(join(dirname(path), labelsPathOf(relative(dirname(path), base.picture))), "utf8");
-    const rows = text.split("\n").map((line) => line.split(" ").slice(1).map(Number)).filter(({ length }) =>
-      length > 4
-    );
-    const marks = rows.map((flat, index) => {
-      const corners = Array.from(
-        { length: flat.length / 2 },
-        (_, at) => base.size.map((side, axis) => side * flat[2 * at + axis]),
-      );
+    const labels = join(folder, labelsPathOf(relative(folder, base.picture)));
+    const lines = (await readFile(labels, "utf8")).split("\n");
+    const rows = lines.map((line) => line.split(" ").slice(1).map(Number));
+    // A box has four numbers.
+    const polygons = rows.filter(({ length }) => length > 4);
+    const marks = polygons.map((flat, index) => {
+      const corners = cornersOf(flat.map((value, at) => value * base.size[at % 2]));
       return { lines: [corners], color: colorOf(index + 1), isFilled: true };
     });
     yield { ...base, marks };
@@ -140,9 +147,9 @@ async function* sketch(path: string, earlier: readonly Sketch[]): AsyncGenerator
 
 export const writer: DatasetWriter<YoloJob, Observed> = {
   dress: whitenBackground,
-  observe(frame, _, draw) {
-    const picture = frame.files.color;
-    if (labelsPathOf(picture) === picture) {
+  observe(frame, job, draw) {
+    const hasBop = [job.dataset].flat().includes("bop");
+    if (!hasBop && !IN_IMAGES.test(frame.files.color)) {
       refuse('YOLO needs its pictures in a folder "images". Give a folder as the `output`.');
     }
     return observe(frame, draw);

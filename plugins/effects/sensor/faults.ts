@@ -25,7 +25,8 @@ export interface Faults {
 const RANGES = { noise: [0.004, 0.035], blur: [0.2, 0.9], compression: [0.1, 0.9] } as const;
 const BASELINE_OVER_RANGE = 0.075;
 /** In stops: from cool to warm, and from green to magenta. */
-const [WARMTH, TINT] = [0.25, 0.08];
+const WARMTH = 0.25;
+const TINT = 0.08;
 
 /** Tells apart the frames between which a camera is set anew: episodes, or else moments in which nothing plays. */
 export function surroundingsOf({ episode, plan, run }: Shot, { moment }: FramePlace): number[] {
@@ -36,8 +37,8 @@ export function surroundingsOf({ episode, plan, run }: Shot, { moment }: FramePl
 function baselineFor(shot: Shot, { sensorBaseline }: SensorJob): number {
   if (sensorBaseline) return sensorBaseline;
   const { center } = shot.model.bounds();
-  return BASELINE_OVER_RANGE *
-    10 ** Math.round(Math.log10(vec3.distance(shot.plan.at(0).camera.worldPosition, center) || 1));
+  const distance = vec3.distance(shot.plan.at(0).camera.worldPosition, center) || 1;
+  return BASELINE_OVER_RANGE * 10 ** Math.round(Math.log10(distance));
 }
 
 export function drawFaults(shot: Shot, job: SensorJob): void {

@@ -46,11 +46,12 @@ function spoilColor({ view, target, blit }: PassContext, { texture, isBottomUp }
     uDown: isBottomUp ? -1 : 1,
   };
   const steps = ["BLUR_ACROSS", "EXPOSE", ...compression ? ["TO_WAVES", "QUANTISE", "FROM_WAVES", "TO_COLOR"] : []];
-  steps.reduce((uSource: GpuTexture, step, index) => {
-    const result = index === steps.length - 1 ? texture : target({ format: "rgba32f" });
-    blit(COLOR, result, { ...values, uSource }, { keywords: [step] });
-    return result;
-  }, texture);
+  let source: GpuTexture = texture;
+  for (const step of steps) {
+    const result = step === steps.at(-1) ? texture : target({ format: "rgba32f" });
+    blit(COLOR, result, { ...values, uSource: source }, { keywords: [step] });
+    source = result;
+  }
 }
 
 /** Through a curved lens, a view is finer than the picture. */

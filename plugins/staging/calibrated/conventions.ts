@@ -57,7 +57,8 @@ class Fields {
     const numbers = [Object(value).data ?? value].flat(3);
     if (numbers.every(Number.isFinite) && (counts.length === 0 || counts.includes(numbers.length))) return numbers;
     const [key] = this.#values.get(names.find((name) => this.#values.has(name))!)!;
-    invalid(`${quote(key)} must be ${counts.length > 0 ? `${counts.join(" or ")} ` : ""}numbers`);
+    const wanted = counts[0] === 1 ? "a number" : `${counts.join(" or ")} numbers`.trim();
+    invalid(`${quote(key)} must be ${wanted}`);
   }
 
   /** Those that nothing has asked for. */

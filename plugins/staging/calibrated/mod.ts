@@ -98,8 +98,10 @@ function eyesOf({ rig, stereo }: CalibratedJob): string[] | undefined {
 const feature: JobFeature<typeof CALIBRATED_OPTIONS> = {
   options: CALIBRATED_OPTIONS,
   phase: "model",
-  readAhead: (job) =>
-    job.calibration || job.rig ? import("./read.ts").then(({ readCalibrated }) => readCalibrated(job)) : undefined,
+  readAhead(job) {
+    if (!job.calibration && !job.rig && !job.intrinsics) return undefined;
+    return import("./read.ts").then(({ readCalibrated }) => readCalibrated(job));
+  },
   check(job) {
     const { intrinsics: [fx, fy] = [1, 1], stereo, rig, lens } = job;
     if (typeof job.calibration === "string") refuse("`calibration` must have been read before the job is queued");

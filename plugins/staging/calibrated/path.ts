@@ -47,16 +47,24 @@ function commonLensOf({ intrinsics, calibration, lens, distortion }: CalibratedJ
   return { K: [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], dist: distortion as number[] | undefined, projection };
 }
 
+const pairOf = (baseline: number): RigCamera[] => [
+  { name: "left", t: [baseline / 2, 0, 0] },
+  { name: "right", t: [-baseline / 2, 0, 0] },
+];
+
 function eyesOf(shot: Shot, job: CalibratedJob): Eye[] {
   const { stereo, rig = [{ name: "" }], rigScale } = job;
   const wanted = job.size as Size | undefined;
-  const pair = stereo && [stereo / 2, -stereo / 2].map((x) => ({ name: "", t: [x, 0, 0] }));
-  return (pair || rig as RigCamera[]).map((own: RigCamera) => {
-    const { size: stated, ...camera } = own.K ? own : { ...commonLensOf(job), ...own };
-    const lens = lensOf(camera);
-    if (lens && !stated && !wanted) refuse("a K is in pixels, so it needs the `size` of the picture that it is for");
-    const size = wanted ?? stated ?? shot.size;
-    return { offset: offsetOf(own, pair ? 1 : rigScale), lens: lens && resizedLens(lens, stated ?? size, size), size };
+  const cameras = stereo ? pairOf(stereo) : rig as RigCamera[];
+  return cameras.map((own) => {
+    const calibrated = own.K ? own : commonLensOf(job);
+    const size = wanted ?? own.size ?? calibrated.size ?? shot.size;
+    const offset = offsetOf(own, rigScale);
+    const lens = lensOf(calibrated);
+    if (!lens) return { offset, size };
+    const calibratedSize = calibrated.size ?? wanted ?? own.size ??
+      refuse("a K is in pixels, so it needs the `size` of the picture that it is for");
+    return { offset, lens: resizedLens(lens, calibratedSize, size), size };
   });
 }
 
@@ -70,9 +78,11 @@ function fovWithin({ lens, size }: Eye, [width, height]: Size): number {
       `its K's centre, at ${cx}, ${cy}, lies outside a picture of ${size.join("x")}. Give the \`size\` that it is for.`,
     );
   }
-  const slopes = [-0.5, cx, right].flatMap((x) => [-0.5, cy, bottom].map((y) => toWorld(x, y, 1)))
-    .map((ray) => ray ? Math.max(Math.abs(ray[0]) * height / width, Math.abs(ray[1])) : Infinity);
-  const least = Math.min(...slopes.toSpliced(4, 1));
+  const grid = [-0.5, cx, right].flatMap((x) => [-0.5, cy, bottom].map((y) => [x, y]));
+  const border = grid.filter(([x, y]) => x !== cx || y !== cy);
+  const rays = border.map(([x, y]) => toWorld(x, y, 1));
+  const slopes = rays.map((ray) => ray ? Math.max(Math.abs(ray[0]) * height / width, Math.abs(ray[1])) : Infinity);
+  const least = Math.min(...slopes);
   return Math.min(WIDEST_FRAMED, 2 * Math.atan(least) / RADIANS_PER_DEGREE);
 }
 

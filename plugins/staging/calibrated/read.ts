@@ -37,29 +37,40 @@ function placed({ rectified, ...camera }: Found, [{ rectified: first }]: Found[]
 const defined = (record: object): object =>
   Object.fromEntries(Object.entries(record).filter(([, value]) => value !== undefined));
 
+/** Several files with one lens each, such as two of ROS's that were calibrated apart. */
+const isUnplaced = ({ name, K, R, t, rectified }: Found): boolean =>
+  Boolean(name && K) && !R && !t && !rectified?.t.some(Boolean);
+
+/** Two numbers are a width and a height. */
+const areSeveral = (sizes: unknown): boolean =>
+  Array.isArray(sizes) && sizes.length > 1 && (sizes.length > 2 || sizes.some(Array.isArray));
+
 /** A calibration of several cameras is a rig. */
-export async function readCalibrated(job: OptionValues<typeof CALIBRATED_OPTIONS>): Promise<Record<string, unknown>> {
+export async function readCalibrated(
+  job: OptionValues<typeof CALIBRATED_OPTIONS> & { size?: unknown },
+): Promise<Record<string, unknown>> {
   const calibrated = job.calibration ? await read("calibration", job.calibration) : [];
   const listed = await Array.fromAsync([job.rig ?? []].flat(), (source) => read("rig", source));
   if (calibrated.length > 1 && (job.rig || job.stereo)) {
     refuse("the `calibration` is of several cameras, and so is a rig itself. It takes no `rig` or `stereo`.");
   }
   const cameras = calibrated.length > 1 ? calibrated : listed.flat();
-  const rig = cameras.map((camera, index) => ({
-    ...defined(placed(camera, cameras)),
-    name: camera.name ?? `cam${index}`,
-  }));
-  const areApart = (rig as RigCamera[]).some(({ t = [] }) => t.some(Boolean));
-  if (
-    listed.length > 1 && cameras.every(({ name, R, t }) => name && !R && !t) && !areApart && cameras.every(({ K }) => K)
-  ) {
+  if (listed.length > 1 && cameras.every(isUnplaced)) {
     refuse(
       "`rig`: nothing says where its cameras lie from each other. Give a stereo calibration, or each an R and a t.",
     );
   }
-  const [{ K, dist, projection, size } = {} as Found] = calibrated;
+  const lacksSize = job.intrinsics || [...calibrated, ...cameras].some(({ K, size }) => K && !size);
+  if (lacksSize && areSeveral(job.size)) {
+    refuse("a K is in pixels of one `size`. For several, give a `calibration` or a `rig` that states its own.");
+  }
+  const rig = cameras.map((camera, index) => ({
+    ...defined(placed(camera, cameras)),
+    name: camera.name ?? `cam${index}`,
+  }));
+  const { K, dist, projection, size } = calibrated[0] ?? {};
   return {
-    calibration: calibrated.length === 1 ? defined({ K, dist, projection, size }) : undefined,
-    rig: rig.length > 0 ? rig : undefined,
+    ...job.calibration && { calibration: calibrated.length === 1 ? defined({ K, dist, projection, size }) : undefined },
+    ...rig.length > 0 && { rig },
   };
 }

@@ -1,6 +1,6 @@
 // Finds the keypoints of each of a scene's objects.
-import { fits, invalid, matching, type Node, quote, type Shot } from "../../../../plugin.ts";
-import { shapeOf } from "../labels/shape.ts";
+import { fits, invalid, matching, type Node, quote, type Shot, transformPoint } from "../../../../plugin.ts";
+import { shapeOf, turnWithin } from "../labels/shape.ts";
 import { labelsOf, nameOf } from "../objects.ts";
 import { type Anchor, type Figure, figures } from "./figures.ts";
 import type { Wish, Wishes } from "./wishes.ts";
@@ -8,11 +8,10 @@ import type { Wish, Wishes } from "./wishes.ts";
 /** COCO's readers keep every object's keypoints in full. */
 const MOST = 1024;
 /** Between corners whose numbers differ in one bit. */
-const BOX_EDGES = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((corner) =>
-  [1, 2, 4].filter((bit) => !(corner & bit)).map((
-    bit,
-  ): [string, string] => [`corner${corner}`, `corner${corner | bit}`])
-);
+const BOX_EDGES = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((corner) => {
+  const others = [1, 2, 4].map((bit) => corner | bit).filter((other) => other !== corner);
+  return others.map((other): [string, string] => [`corner${corner}`, `corner${other}`]);
+});
 
 /** A robot's, or a skin's. An object that is one link has the joint that moves it. */
 function jointsOf(object: Node): Node[] {
@@ -24,7 +23,7 @@ function jointsOf(object: Node): Node[] {
 }
 
 function anchorsOf(object: Node, wish: Wish): [name: string, anchor: Anchor][] {
-  if ("point" in wish) return [[wish.name, wish.point]];
+  if ("point" in wish) return [[wish.name, transformPoint(wish.point, turnWithin(object))]];
   if ("nodes" in wish) {
     const nodes = object.walk().filter((node) => nameOf(node) !== "" && fits(nameOf(node), wish.nodes)).toArray();
     return wish.name ? nodes.slice(0, 1).map((node) => [wish.name!, node]) : nodes.map((node) => [nameOf(node), node]);

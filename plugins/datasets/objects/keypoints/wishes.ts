@@ -40,9 +40,8 @@ function wishOf(text: string): Wish {
 }
 
 function addTable({ points, bones }: Wishes, table: unknown): void {
-  for (
-    const [classes, { points: named, skeleton = [] }] of Object.entries(validate(byClass, table, "INVALID_ARGUMENT"))
-  ) {
+  const entries = Object.entries(validate(byClass, table, "INVALID_ARGUMENT"));
+  for (const [classes, { points: named, skeleton = [] }] of entries) {
     for (const [name, given] of Object.entries(named)) {
       points.push(typeof given === "string" ? { classes, name, nodes: given } : { classes, name, point: given });
     }

@@ -122,6 +122,19 @@ export function scaledBox(object: Node, shape: Shape, scaling: Matrix): Box {
   return box;
 }
 
+/** Follows an object down to its file's own nodes, and gathers the turns that stood those upright. */
+export function turnWithin(object: Node): Matrix {
+  let turn = identity();
+  for (let node = object; node.parts.length === 0 && node.children.length === 1;) {
+    [node] = node.children;
+    const isInPlace = node.position.every((value) => value === 0) && Math.abs(node.rotation[3]) === 1;
+    if (node.extras?.upright) turn = multiply(turn, mat4.fromQuat(identity(), node.rotation) as number[]);
+    else if (!isInPlace) break;
+  }
+  // Axes are only ever exchanged, and a quaternion leaves 1e-16 where 0 is meant.
+  return turn.map((value) => Math.abs(value) < 1e-12 ? 0 : value);
+}
+
 /** Whether it is drawn, and has not been scaled to nothing. */
 export function isShown(object: Node): boolean {
   for (let node: Node | undefined = object; node; node = node.parent) if (!node.visible) return false;

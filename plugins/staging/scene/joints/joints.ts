@@ -81,10 +81,12 @@ export class Joint {
     const { axis } = this.#description;
     if (value === this.#shown) return;
     this.#shown = value;
-    if (this.slides) node.position = addScaled(position, rotate(axis, rotation), value);
-    else {node.rotation = toQuaternion(
-        quat.multiply([0, 0, 0, 1], rotation, quat.setAxisAngle([0, 0, 0, 1], axis, value)),
-      );}
+    if (this.slides) {
+      node.position = addScaled(position, rotate(axis, rotation), value);
+    } else {
+      const turn = quat.setAxisAngle([0, 0, 0, 1], axis, value);
+      node.rotation = toQuaternion(quat.multiply(turn, rotation, turn));
+    }
   }
 }
 

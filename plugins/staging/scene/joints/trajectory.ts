@@ -15,9 +15,11 @@ interface Column {
   unit?: string;
 }
 
+type Key = [time: number, value: number];
+
 const TIME =
   /^[%#\s_]*(?:t|(?:field\.)?(?:header\.)?(?:time(?:[ _]?stamp|_from_start)?|stamp)|sec(?:ond)?s?)(?:_(s|sec|ms|us|ns))?$/i;
-const SECONDS: Record<string, number> = { s: 1, sec: 1, second: 1, seconds: 1, ms: 1e-3, us: 1e-6, µs: 1e-6, ns: 1e-9 };
+const SECONDS: Record<string, number> = { s: 1, sec: 1, second: 1, seconds: 1, ms: 1e-3, us: 1e-6, μs: 1e-6, ns: 1e-9 };
 /** What loggers put after a joint's name. */
 const POSITION = /[._/ ]pos(?:ition)?$/i;
 /** Times since 1970 are about this many seconds, which tells their unit. */
@@ -25,15 +27,27 @@ const EPOCH = 1.7e9;
 const MOST_NAMED = 4;
 
 export async function readTrajectory(name: string, bytes: Uint8Array): Promise<Trajectory> {
-  return {
-    name,
-    ...await readTable(bytes).catch((error) => Promise.reject(about(quote(name), error, "INVALID_INPUT"))),
-  };
+  try {
+    return { name, ...await readTable(bytes) };
+  } catch (error) {
+    throw about(quote(name), error, "INVALID_INPUT");
+  }
 }
 
 function columnOf(heading: string, index: number): Column {
-  const [, label, unit] = heading.match(/^(.*?)\s*[([]\s*(\S+?)\s*[)\]]$/) ?? [heading, heading];
-  return { index, label: label.replace(/^#\s*/, "").normalize(), unit };
+  const plain = heading.normalize("NFKC");
+  const [, label, unit] = plain.match(/^(.*?)\s*[([]\s*(\S+?)\s*[)\]]$/) ?? [plain, plain];
+  return { index, label: label.replace(/^#\s*/, ""), unit };
+}
+
+/** Those of its very name, or else of its name without a topic before it, "position" after it, or case. */
+function jointsOf({ label }: Column, joints: Joint[]): Joint[] {
+  const bare = label.replace(POSITION, "");
+  for (const wanted of [label, bare, bare.replace(/^.*\//, "")]) {
+    const named = joints.filter(({ name }) => name.normalize("NFKC") === wanted);
+    if (named.length > 0) return named;
+  }
+  return joints.filter(({ name }) => name.toLowerCase() === bare.toLowerCase());
 }
 
 /** A comma within a cell is a decimal one. */
@@ -65,10 +79,8 @@ function keysIn(
 ): Map<Joint, Keys<number>> {
   if (rows.length === 0) invalid("it has no rows below its header");
   const columns = header.map(columnOf).filter(({ label }) => label);
-  const jointsOf = ({ label }: Column): Joint[] =>
-    [label, label.replace(POSITION, "")].map((wanted) => joints.filter(({ name }) => name.normalize() === wanted))
-      .find(({ length }) => length > 0) ?? [];
-  const { used = [], other = [] } = Object.groupBy(columns, (column) => jointsOf(column).length > 0 ? "used" : "other");
+  const used = columns.filter((column) => jointsOf(column, joints).length > 0);
+  const other = columns.filter((column) => !used.includes(column));
   const some = (names: string[]): string =>
     names.slice(0, MOST_NAMED).map(quote).join(", ") + (names.length > MOST_NAMED ? " and more" : "");
   if (used.length === 0) {
@@ -85,22 +97,22 @@ function keysIn(
   const all = new Map<Joint, Keys<number>>();
   for (const column of used) {
     const values = rows.map((row) => numberIn(row, column));
-    for (const joint of jointsOf(column)) {
+    for (const joint of jointsOf(column, joints)) {
       if (all.has(joint)) invalid(`two of its columns are for ${quote(joint.name)}`);
-      const keys = values.flatMap((value, row) =>
+      const keys = values.flatMap((value, row): Key[] =>
         value === undefined ? [] : [[times[row], joint.convert(value, column.unit)]]
       );
       if (keys.length === 0) invalid(`its column ${quote(column.label)} is empty`);
-      all.set(joint, { keys: joint.limits || joint.slides ? keys as [number, number][] : unwrapped(keys) });
+      all.set(joint, { keys: joint.limits || joint.slides ? keys : unwrapped(keys) });
     }
   }
   return all;
 }
 
 /** An encoder wraps round, and between two rows a joint without limits turns the short way. */
-function unwrapped(keys: number[][]): [number, number][] {
+function unwrapped(keys: Key[]): Key[] {
   const isWrapped = keys.every(([, value]) => Math.abs(value) <= 2 * Math.PI);
-  return keys.flatMap(([time, value], row): [number, number][] => {
+  return keys.flatMap(([time, value], row): Key[] => {
     const step = value - (keys[row - 1]?.[1] ?? value);
     const jumps = isWrapped && Math.abs(step) > 1.5 * Math.PI && Math.abs(step) < 2 * Math.PI - 1e-3;
     return jumps ? [[time, value - Math.sign(step) * 2 * Math.PI], [time, value]] : [[time, value]];

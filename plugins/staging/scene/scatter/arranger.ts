@@ -1,5 +1,6 @@
 // Picks the models of each arrangement, and finds where they lie. Nothing here changes what the scene shows.
 import { Box, drawnParts, invalid, invert, Node, type Shot, toVec3, type Vec3, vec3 } from "../../../../plugin.ts";
+import { robotsIn } from "../joints/joints.ts";
 import { dropAll } from "./drop.ts";
 import { Flight } from "./flight.ts";
 import { hollowPieces } from "./hollows.ts";
@@ -7,7 +8,8 @@ import { type Hull, hullOf } from "./hulls.ts";
 import type { Copy, Plan } from "./plan.ts";
 import { endsOf, sample, wholeIn } from "./ranges.ts";
 import type { Rest } from "./rest.ts";
-import { surfaceOf } from "./surface.ts";
+import type { FlightSettings } from "./schema.ts";
+import { type Surface, surfaceOf } from "./surface.ts";
 import type { Ground } from "./world.ts";
 
 /** Flow and motion blur look at the frames beside one. */
@@ -47,6 +49,7 @@ export class Arranger {
   readonly #hulls = new Map<string, Hull>();
   readonly #kept = new Map<number, Arrangement>();
   readonly #seconds: number;
+  readonly #flight: FlightSettings | undefined;
   #warned = false;
 
   /** A motion is worked out for `seconds`. */
@@ -55,6 +58,8 @@ export class Arranger {
     this.#shot = shot;
     this.#node = node;
     this.#plan = node.extras!.scatter as Plan;
+    const { motion } = this.#plan;
+    this.#flight = motion?.type === "rest" ? undefined : motion as FlightSettings;
     this.copies = this.#plan.kinds.map((_, kind) =>
       node.children[kind].children.filter(({ children: [model] }) => !drawnParts(model).next().done)
     );
@@ -75,14 +80,21 @@ export class Arranger {
     );
     const area = endsOf(given ?? unit * Math.sqrt(room || 1)).map((side) => side / unit / 2);
     const longest = diagonals.flat().reduce((most, length) => Math.max(most, length), 1);
-    const reach = area.map((half) => (this.#plan.motion ? MOVING_REACH : 1) * (half + 1.5 * longest));
+    const reach = area.map((half) => (this.#flight ? MOVING_REACH : 1) * (half + 1.5 * longest));
 
-    const hidden = [this.#node, input].filter((node) => node?.visible) as Node[];
-    for (const node of hidden) node.visible = false;
-    const surface = await surfaceOf(scene, toUnits, reach);
-    for (const node of hidden) node.visible = true;
+    const surfaceWithout = async (nodes: (Node | undefined)[]): Promise<Surface | undefined> => {
+      const hidden = nodes.filter((node) => node?.visible) as Node[];
+      for (const node of hidden) node.visible = false;
+      const surface = await surfaceOf(scene, toUnits, reach);
+      for (const node of hidden) node.visible = true;
+      return surface;
+    };
+    const surface = await surfaceWithout([this.#node, input]);
+    // A robot stands on the floor, and is no table.
+    const robots = robotsIn(scene).map(({ base }) => base);
+    const furniture = robots.length > 0 && !floor ? await surfaceWithout([this.#node, input, ...robots]) : surface;
     const highest = Math.max(0, ...[surface?.vertices, obstacle?.points].map((all) => Box.around(all ?? []).max[1]));
-    const hasFloor = floor ? floor !== "none" : !surface;
+    const hasFloor = floor ? floor !== "none" : !furniture;
     this.ground = { surface, obstacle, area, reach, floor: hasFloor, height: height ? height / unit : highest + 0.1 };
   }
 
@@ -93,13 +105,13 @@ export class Arranger {
   }
 
   #arrange(index: number): Arrangement {
-    const { kinds, unit, motion } = this.#plan;
+    const { kinds, unit } = this.#plan;
     const random = this.#shot.random("scatter", index);
     const picked = kinds.flatMap(({ count, orientation }, kind) =>
       sample(this.copies[kind], wholeIn(count, random), random)
         .map((node) => ({ node, kind, hull: this.#hullOf(node, kind), upright: orientation === "upright" }))
     );
-    const flight = motion && new Flight(this.ground, picked, motion, unit, this.#seconds, random);
+    const flight = this.#flight && new Flight(this.ground, picked, this.#flight, unit, this.#seconds, random);
     const restsAt = (time: number): Rest[] =>
       picked.map((_, at) => flight!.stateOf(at, time))
         .map(({ position, rotation }) => ({ position: toVec3(position.map((value) => value / unit)), rotation }));

@@ -25,7 +25,8 @@ function dimStudio({ scene }: Shot, { env, envIntensity }: JobValues): void {
 /** Which scene a frame shows, and how many seconds into that scene's motion. */
 function clockOf({ motion }: Plan, { fps, frameLayout: { clock } }: JobValues): Clock {
   if (!motion) return { episode: (moment) => moment, timeOf: () => 0 };
-  const frames = clock === "stopped" ? Infinity : Math.max(1, Math.round((motion.seconds ?? USUAL_SECONDS) * fps));
+  const { type, seconds = type === "rest" ? Infinity : USUAL_SECONDS } = motion;
+  const frames = clock === "stopped" ? Infinity : Math.max(1, Math.round(seconds * fps));
   const episode = (moment: number): number => Math.floor(moment / frames);
   return { episode, timeOf: ({ moment, time }) => time - (episode(moment) && episode(moment) * frames / fps) };
 }
@@ -101,7 +102,9 @@ export async function dressScatter(shot: Shot, job: JobValues, [node, another]: 
     move(index, timeOf(place));
     showFloor(index);
   });
-  if (motion) {
+  if (motion?.type === "rest") {
+    Object.assign(shot, { isAnimated: true, duration: motion.seconds ?? shot.duration ?? seconds });
+  } else if (motion) {
     const { describeMotion } = await import("./velocities.ts");
     Object.assign(shot, { isAnimated: true, duration: seconds });
     shot.frameNotes.motion = () => describeMotion(scene, node, states);

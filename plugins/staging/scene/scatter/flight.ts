@@ -3,7 +3,7 @@ import { invalid, quat, toQuaternion, toVec3, type Vec3, vec3 } from "../../../.
 import { numberIn, type Random, type Range, turnOf } from "./ranges.ts";
 import type { RAPIER } from "./rapier.ts";
 import type { Rest, Shape } from "./rest.ts";
-import type { MotionSettings } from "./schema.ts";
+import type { FlightSettings } from "./schema.ts";
 import { GRAVITY, type Ground, World } from "./world.ts";
 
 /** A shape at one moment, in the scatter's own space and the scene's units and seconds. */
@@ -36,7 +36,7 @@ const vectorOf = ([x, y, z]: readonly number[]): RAPIER.Vector => ({ x, y, z });
 const numbersOf = ({ x, y, z }: RAPIER.Vector): number[] => [x, y, z];
 
 export class Flight {
-  readonly #motion: MotionSettings;
+  readonly #motion: FlightSettings;
   readonly #unit: number;
   /** The physics' seconds in one of the scene's. */
   readonly #rate: number;
@@ -44,7 +44,7 @@ export class Flight {
   /** For each shape, the numbers of each step. */
   readonly #tracks: Float32Array[];
 
-  constructor(ground: Ground, shapes: Shape[], motion: MotionSettings, unit: number, seconds: number, random: Random) {
+  constructor(ground: Ground, shapes: Shape[], motion: FlightSettings, unit: number, seconds: number, random: Random) {
     const { gravity = unit > LARGEST ? 1000 * EARTH : EARTH, bounce = [0.1, 0.5] } = motion;
     this.#motion = motion;
     this.#unit = unit;

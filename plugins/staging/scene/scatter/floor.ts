@@ -62,6 +62,7 @@ export function layFloor(shot: Shot, floor: Node, plan: Plan, ground: Ground): (
   return (scene) => {
     if (scene === shown) return;
     Object.assign(floor, { visible: true, mesh: endless });
-    painter?.paint(floor, shot.random("scatter floor", shown = scene));
+    painter?.paint(floor, shot.random("scatter floor", scene));
+    shown = scene;
   };
 }

@@ -72,8 +72,8 @@ const camera = strict({
 });
 
 const motion = strict({
-  type: z.enum(["fall", "throw"]),
-  seconds: z.number().positive().max(60).optional().describe("Of each clip; 2 by default."),
+  type: z.enum(["fall", "throw", "rest"]),
+  seconds: z.number().positive().max(60).optional().describe("Of each clip; 2 by default, or at rest the whole film."),
   height: within(0, 1e9).describe("From which each starts, above the scatter's own height."),
   speed: within(0, 1e9).describe("At its start: downwards, or for a throw towards the middle."),
   spin: within(0, 1000).describe("At its start, in radians a second."),
@@ -91,7 +91,7 @@ export const SCATTER = {
   floorMaterial: material.optional(),
   lights: lights.optional(),
   camera: camera.optional(),
-  motion: motion.optional().describe("Films the models as they fall or are thrown."),
+  motion: motion.optional().describe("Films the models as they fall, are thrown, or lie at rest."),
 };
 
 export type ScatterSettings = z.output<z.ZodObject<typeof SCATTER>>;
@@ -100,4 +100,6 @@ export type MaterialRanges = z.output<typeof material>;
 export type LightRanges = z.output<typeof lights>;
 export type CameraRanges = z.output<typeof camera>;
 export type MotionSettings = z.output<typeof motion>;
+/** One in which the models move. */
+export type FlightSettings = MotionSettings & { type: "fall" | "throw" };
 export type ColorRange = NonNullable<z.output<typeof color>>;
