@@ -3,8 +3,18 @@ import type { JobContext } from "../plugin/jobs.ts";
 import type { Catalog } from "./catalog.ts";
 import { checkFields } from "./check_fields.ts";
 import type { CheckedJob } from "./job.ts";
+import { overridden, sizesIn } from "./shots.ts";
 
 type Fields = Record<string, unknown>;
+type CameraSource = Parameters<JobContext["readCameras"]>[0];
+
+/** Cameras that state no size are for the job's first. */
+async function camerasOf(source: CameraSource, job: Fields, catalog: Catalog): ReturnType<JobContext["readCameras"]> {
+  const { readCameras } = await import("./camera_file.ts");
+  const [size] = sizesIn(job.size);
+  const { cameras } = await readCameras(source, { ...job, size } as unknown as CheckedJob, catalog);
+  return cameras;
+}
 
 /** Gives only the fields that take the place of others. `common` are the job's, where these are one shot's. */
 async function replacementsOf(fields: Fields, catalog: Catalog, common: Fields = {}): Promise<Fields> {
@@ -12,13 +22,9 @@ async function replacementsOf(fields: Fields, catalog: Catalog, common: Fields =
   for (const { options = {}, readAhead } of catalog.features) {
     const own = Object.entries(fields).filter(([name, value]) => Object.hasOwn(options, name) && value !== undefined);
     if (!readAhead || own.length === 0) continue;
-    const job = { ...common, ...fields, ...checkFields(Object.fromEntries(own), catalog.options) };
-    const readCameras: JobContext["readCameras"] = async (source) => {
-      const size = typeof job.size === "number" ? [job.size, job.size] : [job.size].flat(2).slice(0, 2);
-      const sized = { ...job, size: job.size && size } as unknown as CheckedJob;
-      return (await (await import("./camera_file.ts")).readCameras(source, sized, catalog)).cameras;
-    };
-    Object.assign(replacements, await readAhead(job, { readCameras }));
+    const checked = checkFields(Object.fromEntries(own), catalog.options);
+    const job = { ...overridden(common, fields, catalog.options), ...checked };
+    Object.assign(replacements, await readAhead(job, { readCameras: (source) => camerasOf(source, job, catalog) }));
   }
   return replacements;
 }

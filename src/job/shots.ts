@@ -27,16 +27,16 @@ export function checkShotCount(count: number): void {
 }
 
 /** A shot's fields replace the job's, and those of the job's that cannot go with them. */
-function overridden(job: Fields, shot: Fields, options: Options): Fields {
+export function overridden(job: Fields, shot: Fields, options: Options): Fields {
   const isOn = (name: string): boolean => shot[name] !== undefined && shot[name] !== false;
   const givesWay = (name: string): boolean =>
-    options[name].excludes?.some(isOn) ||
-    Object.keys(shot).some((own) => isOn(own) && options[own].excludes?.includes(name));
+    options[name]?.excludes?.some(isOn) ||
+    Object.keys(shot).some((own) => isOn(own) && options[own]?.excludes?.includes(name));
   return { ...Object.fromEntries(Object.entries(job).filter(([name]) => !givesWay(name))), ...shot };
 }
 
 /** Two numbers are a width and a height. Any other list is of several sizes, and a lone number is a square. */
-function sizesIn(given: unknown): unknown[] {
+export function sizesIn(given: unknown): unknown[] {
   const isOne = !Array.isArray(given) || (given.length === 2 && given.every((side) => typeof side === "number"));
   return (isOne ? [given] : given).map((size) => typeof size === "number" ? [size, size] : size);
 }

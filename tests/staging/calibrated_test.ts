@@ -132,3 +132,18 @@ test("a K is scaled to a rig's smaller camera, and is not taken for several size
     await assertFails(() => filesOf(job, "{size}.png"), "INVALID_ARGUMENT", /pixels of one `size`/);
   }
 });
+
+test("a shot's lens or pair takes the place of its job's", async () => {
+  using folder = tempFolder();
+  await run({
+    input: scene([{ type: "box" }]),
+    calibration: { K, size: [64, 48] },
+    rig: [{ name: "only" }],
+    size: [32, 24],
+    metadata: true,
+    shots: [{ output: folder.path("{eye}.png"), intrinsics: [50, 50, 16, 12], stereo: 0.1 }],
+  });
+  const { name } = Deno.readDirSync(folder.path()).find(({ name }) => name.endsWith(".frames.json"));
+  const { frames } = JSON.parse(Deno.readTextFileSync(folder.path(name)));
+  assert.deepEqual(frames.map(({ eye, K }) => [eye, K[0][0]]), [["left", 50], ["right", 50]]);
+});

@@ -114,6 +114,7 @@ test("a scatter beside a robot keeps its floor, and at rest stays through a traj
   folder.write("parts/peg.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4");
   const objects = [
     { type: "model", file: "arm.urdf", position: [1, 0, 0] },
+    { type: "model", file: "arm.urdf", name: "spare", visible: false },
     { type: "scatter", from: "parts", count: 1, area: 0.5, motion: { type: "rest" } },
   ];
   const frames = await framesOf({
@@ -123,6 +124,7 @@ test("a scatter beside a robot keeps its floor, and at rest stays through a traj
     pass: ["object"],
   });
   assertNear(frames.flatMap(tipOf), [...tipAt(0, 0), ...tipAt(1, 0.5)], 1e-9);
+  assert.equal(frames[0].robots.length, 1);
   const [first, last] = frames.map(({ objects }) => objects.find((object) => object.class === 2).t);
   assert.deepEqual(last, first);
 });

@@ -31,7 +31,7 @@ export {
   type Placed,
   rotationOf,
 } from "./labels/observe.ts";
-export { areNear, partsOf, type Shape, shapeOf, turnWithin } from "./labels/shape.ts";
+export { areNear, isShown, partsOf, type Shape, shapeOf, turnWithin } from "./labels/shape.ts";
 export type { Silhouette } from "./labels/silhouette.ts";
 export { type Labels, labelsOf, nameOf, type SceneObject } from "./objects.ts";
 export type { LabelledScene } from "./objects.ts";

@@ -1,7 +1,6 @@
 // Turns the files and records of `calibration` and `rig` into a job's own records.
 import { parse } from "node:path";
 import { about, type InMemory, type OptionValues, quote, readGiven, refuse, vec3 } from "../../../plugin.ts";
-import type { RigCamera } from "./cameras.ts";
 import { checkedCamerasIn, type Found } from "./conventions.ts";
 import { parseDocument } from "./documents.ts";
 import type { CALIBRATED_OPTIONS } from "./mod.ts";

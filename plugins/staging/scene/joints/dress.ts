@@ -10,6 +10,7 @@ import {
   refuse,
   type Shot,
 } from "../../../../plugin.ts";
+import { isShown } from "../../../datasets/objects/tools.ts";
 import { type Keyed, keysIn, valueAt } from "../keys/keys.ts";
 import { checkSome, type Joint, jointsNamed, type Robot, robotsIn } from "./joints.ts";
 import type { JointJob } from "./mod.ts";
@@ -85,7 +86,7 @@ export function poseRobots(shot: Shot, job: JointJob, trajectory: Trajectory | u
   if (job.linkObjects && robots.length === 0) invalid("it has no links to make objects of");
   for (const robot of job.linkObjects ? robots : []) makeLinksObjects(robot);
   pose(start);
-  shot.frameNotes.robots = () => robots.map(describe);
+  shot.frameNotes.robots = () => robots.filter(({ base }) => isShown(base)).map(describe);
   if (values.size > 0 || randomJoints) shot.eachPose((time) => pose(time));
   const ends = keysIn([...values.values()]).map(({ keys }) => keys.at(-1)![0]);
   if (ends.length > 0 || randomJoints) shot.isAnimated = true;
