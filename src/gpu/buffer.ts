@@ -8,6 +8,8 @@ export interface GpuBuffer {
   readonly byteLength: number;
   /** Replaces its contents and size. Draws already issued keep what they had. */
   write(data: ArrayBufferView): void;
+  /** Gives it a size, and zeros. */
+  reset(bytes: number): void;
   /** Gives it a size, for a shader to fill. What it holds is undefined. */
   reserve(bytes: number): void;
   /** Fills an array from its start, once the device has done what was issued. */
@@ -57,10 +59,9 @@ export class GlBuffer implements GpuBuffer {
     gl.glGetNamedBufferSubData(this.name, 0n, BigInt(into.byteLength), into as Uint8Array);
   }
 
-  /** Gives it a new size, and zeros. */
   reset(bytes: number): void {
-    this.byteLength = bytes;
-    gl.glNamedBufferData(this.name, BigInt(bytes), null, this.#usage);
+    this.reserve(bytes);
+    gl.glMemoryBarrier(GL.BUFFER_UPDATE_BARRIER_BIT);
     gl.glClearNamedBufferData(this.name, GL.R32UI, GL.RED_INTEGER, GL.UNSIGNED_INT, null);
   }
 

@@ -1,13 +1,11 @@
 // Makes what occlusion.glsl reads, and keeps it while only the camera moves, or the environment turns with it.
 import { type Box, type Gpu, type GpuBuffer, type GpuTexture, multiply, type PassContext } from "../../../plugin.ts";
-import { fieldOf } from "./field.ts";
 import { type Grid, gridOver, regionOf } from "./grid.ts";
-import { type Geometry, geometryOf } from "./geometry.ts";
-import { Lighting } from "./light.ts";
+import type { Fields, Oven } from "./oven.ts";
 import { isSurveyed, isTurning } from "./selections.ts";
 import { levelOf, readSky, type Sky, sunInWorld, toWorld } from "./sky.ts";
 import { drawSunMap, type SunMap } from "./sun_map.ts";
-import { SURFEL_BYTES, survey } from "./survey.ts";
+import { survey } from "./survey.ts";
 
 /** A scene with more, such as a tree, gets larger cells, which bounds time and memory. */
 const MOST_SURFELS = 900_000;
@@ -21,7 +19,7 @@ interface Bake {
   /** By their stops. A still has only stop 0. */
   fields: Map<number, GpuTexture>;
   /** Kept only for a turn, whose other stops need it. */
-  source?: { geometry: Geometry; lighting: Lighting };
+  source?: Fields;
 }
 
 const KEPT_SKIES = 8;
@@ -30,17 +28,20 @@ export class Baker implements Disposable {
   readonly #gpu: Gpu;
   readonly #buffer: GpuBuffer;
   readonly #skies: Map<string, Sky>;
+  readonly #oven: Oven;
   #bake: Bake | undefined;
   #sunMap: { key: string; value: SunMap } | undefined;
 
   /** All bakers share the `skies` that have been read. */
-  constructor(gpu: Gpu, skies: Map<string, Sky>) {
+  constructor(gpu: Gpu, skies: Map<string, Sky>, oven: Oven) {
+    this.#oven = oven;
     this.#gpu = gpu;
     this.#skies = skies;
     this.#buffer = gpu.buffer();
   }
 
   [Symbol.dispose](): void {
+    this.#oven[Symbol.dispose]();
     for (const held of [this.#buffer, this.#sunMap?.value.depths, ...this.#bake?.fields.values() ?? []]) {
       held?.dispose();
     }
@@ -60,7 +61,7 @@ export class Baker implements Disposable {
     const bake = this.#bakeFor(context, sceneKey, sky, turning ? "turning" : rotation);
     const place = turning ? STOPS * (rotation / 360 - Math.floor(rotation / 360)) : 0;
     const stops = [Math.floor(place) % STOPS, Math.ceil(place) % STOPS];
-    const [field, nextField] = this.#fieldsAt(bake, sky, stops);
+    const [field, nextField] = this.#fieldsAt(context, bake, stops);
     if (!turning) bake.source = undefined;
 
     const sunKey = `${sceneKey} ${sun?.direction}`;
@@ -92,29 +93,23 @@ export class Baker implements Disposable {
     for (const field of this.#bake?.fields.values() ?? []) field.dispose();
     this.#bake = undefined;
     const region = regionOf(context.view.drawables.filter(isSurveyed));
-    const { grid, surfels } = this.#survey(context, region);
-    const geometry = geometryOf(grid.size, surfels);
-    const source = { geometry, lighting: new Lighting(geometry, sky, rotation) };
+    const { grid, count } = this.#survey(context, region);
+    const source = this.#oven.bake(context, { size: grid.size, surfels: this.#buffer, count, sky, rotation });
     this.#bake = { key, region, grid, fields: new Map(), source };
     return this.#bake;
   }
 
   /** Fields are large, so only those in use are kept. */
-  #fieldsAt({ fields, source }: Bake, sky: Sky, stops: number[]): GpuTexture[] {
+  #fieldsAt(context: PassContext, { fields, source }: Bake, stops: number[]): GpuTexture[] {
     for (const [stop, field] of fields) {
       if (stops.includes(stop)) continue;
       field.dispose();
       fields.delete(stop);
     }
-    return stops.map((stop) =>
-      fields.getOrInsertComputed(stop, () => {
-        const { geometry, lighting } = source!;
-        return fieldOf(this.#gpu, geometry, lighting.turnedBy(360 * stop / STOPS), levelOf(sky));
-      })
-    );
+    return stops.map((stop) => fields.getOrInsertComputed(stop, () => source!(context, 360 * stop / STOPS)));
   }
 
-  #survey(context: PassContext, region: Box): { grid: Grid; surfels: Uint8Array } {
+  #survey(context: PassContext, region: Box): { grid: Grid; count: number } {
     let grid: Grid;
     let count: number;
     let coarseness = 1;
@@ -123,8 +118,6 @@ export class Baker implements Disposable {
       count = survey(context, grid, this.#buffer, MOST_SURFELS);
       coarseness *= 1.2 * Math.sqrt(count / MOST_SURFELS);
     } while (count > MOST_SURFELS && Math.max(...grid.size) > 16);
-    const bytes = new Uint8Array(SURFEL_BYTES * (1 + Math.min(count, MOST_SURFELS)));
-    this.#buffer.read(bytes);
-    return { grid, surfels: bytes.subarray(SURFEL_BYTES) };
+    return { grid, count: Math.min(count, MOST_SURFELS) };
   }
 }

@@ -10,9 +10,10 @@ function isWanted({ settings: { occlusion = false }, environment, drawables }: V
   return occlusion && environment !== undefined && drawables.some(isSurveyed);
 }
 
-export function addPasses(graph: Graph): void {
+export async function addPasses(graph: Graph): Promise<void> {
+  const { createOven } = graph.gpu.software ? await import("./host/oven.ts") : await import("./device/oven.ts");
   const skies = new Map<string, Sky>();
-  const bakers = new PerScene(() => new Baker(graph.gpu, skies));
+  const bakers = new PerScene(() => new Baker(graph.gpu, skies, createOven(graph.gpu)));
   graph.include("occlusion", occlusionGlsl);
   graph.include("occlusion/survey", surveyGlsl);
   graph.add({

@@ -1,5 +1,5 @@
 // Cuts the sky into pieces, each of which one ray stands for.
-import { brightness, CELL_FLOATS, CELL_SPREAD, CELLS, COLUMNS, DIRECTION, ROWS, toWorld } from "./sky.ts";
+import { brightness, CELL_FLOATS, CELL_SPREAD, CELLS, COLUMNS, DIRECTION, ROWS, type Sky, toWorld } from "./sky.ts";
 
 /** Each set covers the whole sphere. Neighbouring patches take different ones, and are averaged three by three. */
 export const SETS = 9;
@@ -47,7 +47,7 @@ function deal(place: number): number {
  * Cuts the curve into pieces that matter equally: half by their light, and half by their size, for what bounces.
  * The cells are those of a sky that is rotated by `degrees`.
  */
-export function chooseRays(cells: Float32Array, degrees: number): Rays {
+function chooseRays(cells: Float32Array, degrees: number): Rays {
   let total = 0;
   for (let at = 0; at < cells.length; at += CELL_FLOATS) total += brightness(cells, at);
   const directions = new Float32Array(3 * VARIANTS * PIECES);
@@ -72,6 +72,17 @@ export function chooseRays(cells: Float32Array, degrees: number): Rays {
   return { directions, parts };
 }
 
+const lastChosen = new WeakMap<Sky, { rotation: number | "turning"; rays: Rays }>();
+
+/** For a sky that is rotated by so many degrees, or for a whole turn from 0. A moving scene asks again each frame. */
+export function raysFor(sky: Sky, rotation: number | "turning"): Rays {
+  if (lastChosen.get(sky)?.rotation !== rotation) {
+    const rays = rotation === "turning" ? chooseRays(averagedOverTurn(sky.cells), 0) : chooseRays(sky.cells, rotation);
+    lastChosen.set(sky, { rotation, rays });
+  }
+  return lastChosen.get(sky)!.rays;
+}
+
 /** The light of each piece, once the sky has turned `degrees` further than the rays were chosen for. */
 export function lightOfPieces({ parts }: Rays, cells: Float32Array, degrees = 0): Float32Array {
   const shift = Math.round(COLUMNS * degrees / 360);
@@ -88,7 +99,7 @@ export function lightOfPieces({ parts }: Rays, cells: Float32Array, degrees = 0)
 }
 
 /** The sky as a whole turn averages it, for rays that must serve every rotation. */
-export function averagedOverTurn(cells: Float32Array): Float32Array {
+function averagedOverTurn(cells: Float32Array): Float32Array {
   const averaged = cells.slice();
   for (let row = 0; row < cells.length; row += CELL_FLOATS * COLUMNS) {
     const end = row + CELL_FLOATS * COLUMNS;

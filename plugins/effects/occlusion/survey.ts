@@ -19,7 +19,7 @@ export const FRONT = 2;
  */
 export function survey(context: PassContext, grid: Grid, buffer: GpuBuffer, room: number): number {
   const { corner, cell, size } = grid;
-  buffer.write(new Uint8Array(SURFEL_BYTES * (1 + room)));
+  buffer.reset(SURFEL_BYTES * (1 + room));
   for (let side = 0; side < 6; side++) {
     const axis = side >> 1;
     const sign = side & 1 ? -1 : 1;

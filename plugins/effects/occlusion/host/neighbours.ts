@@ -1,8 +1,9 @@
 // Finds which patches continue each other's surface, and where a wall stands between them.
-import type { Vec3 } from "../../../plugin.ts";
+import type { Vec3 } from "../../../../plugin.ts";
 import { FACET_FLOATS, type Facets } from "./facets.ts";
 import { cosineBetween, NORMAL, PATCH_FLOATS, type Patches } from "./patches.ts";
 import { type Tracer, unlit } from "./tracer.ts";
+import { ALIKE, BROAD, FLAT, SAME_PLANE, WIDE } from "../tuning.ts";
 
 /** A patch has a side towards -X, +X, -Y, +Y, -Z and +Z. The two along its own axis have no neighbour. */
 export const SIDES = 6;
@@ -13,15 +14,6 @@ export interface Neighbours {
   /** Pairs of a patch and a neighbour that something stands between. */
   parted: number[];
 }
-
-/** Patches whose normals have a greater cosine, and that are nearer to each other's plane in cells, are one surface. */
-const ALIKE = 0.75;
-const SAME_PLANE = 0.7;
-/** A surface is broad where it runs on for this many patches along both axes, with cosines of at least `FLAT`. */
-const BROAD = 6;
-const FLAT = 0.9;
-/** How many patches each way a wide average reaches. */
-const WIDE = 3;
 
 /** The patch in a cell, or a step of `rise` above or below it, that best continues a patch. It is -1 if none does. */
 function continuation({ values, first }: Patches, patch: number, cell: number, rise: number): number {

@@ -2,7 +2,7 @@
 import { GATHERED_FLOATS, OPEN, SEEN, VARIANCE, WEIGHT } from "./gather.ts";
 import { type Neighbours, SIDES, widely } from "./neighbours.ts";
 import type { Samples } from "./samples.ts";
-import { brightness } from "./sky.ts";
+import { brightness } from "../sky.ts";
 
 /**
  * A patch's light is three channels to add, the part of the sky's light that arrives, and the brightness that those come

@@ -1,7 +1,7 @@
 // Keeps one surfel for each voxel and each way that a surface in it faces. Rays meet these, and not the voxels' boxes,
 // which would thicken everything and close the gaps in a heap.
 import { BITS_SET, type Patches } from "./patches.ts";
-import { BLOCKS, FRONT, STEPS, SURFEL_BYTES, VOXELS } from "./survey.ts";
+import { BLOCKS, FRONT, STEPS, SURFEL_BYTES, VOXELS } from "../survey.ts";
 
 /** A facet is its place in voxels, and its normal. */
 export const FACET_FLOATS = 6;

@@ -1,11 +1,12 @@
 // Traces sets of rays from the patches and keeps what each ray met, which holds for any light.
-import type { Vec3 } from "../../../plugin.ts";
+import type { Vec3 } from "../../../../plugin.ts";
 import type { Geometry } from "./geometry.ts";
 import { widely } from "./neighbours.ts";
 import { NORMAL, PATCH_FLOATS } from "./patches.ts";
-import { PIECES, RAYS, type Rays, SETS, VARIANTS } from "./rays.ts";
-import { VOXELS } from "./survey.ts";
+import { PIECES, RAYS, type Rays, SETS, VARIANTS } from "../rays.ts";
+import { VOXELS } from "../survey.ts";
 import { SKY, unlit } from "./tracer.ts";
+import { BAYER, BURIED, OPEN_CLEARANCE } from "../tuning.ts";
 
 /** Stands for a ray that points below its patch, or was not needed. */
 export const UNTRACED = -2;
@@ -27,12 +28,6 @@ export interface Samples {
 /** A patch is given up once this many rays have met little but backs. A back is mostly the inside of a solid. */
 const FRONT_TRIES = 8;
 const BACK_TRIES = 3;
-/** A patch is buried if no more than this part of its rays meets the sky or a front. */
-const BURIED = 0.6;
-/** The clearance of a patch that meets nothing. */
-const OPEN_CLEARANCE = 16;
-/** Puts variants that are far apart within a piece on neighbouring tiles of patches. */
-const BAYER = [0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5];
 
 /** Where the directions of a patch's nth sample start. Tiles of three by three patches have every set between them. */
 function startOf([width, height]: Vec3, cell: number, axis: number, nth: number): number {

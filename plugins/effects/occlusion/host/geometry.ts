@@ -1,5 +1,5 @@
 // Gathers what is known of a scene before it is lit.
-import type { Vec3 } from "../../../plugin.ts";
+import type { Vec3 } from "../../../../plugin.ts";
 import { facetsOf } from "./facets.ts";
 import { cutAtWalls, findNeighbours, markBroad, type Neighbours } from "./neighbours.ts";
 import { joinSurfels, type Patches } from "./patches.ts";

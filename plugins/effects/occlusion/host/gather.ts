@@ -1,7 +1,7 @@
 // Adds up the light that each patch's rays bring, and judges how noisy the sum is.
 import { gainOf } from "./bounce.ts";
 import { ALBEDO, NORMAL, PATCH_FLOATS, type Patches } from "./patches.ts";
-import { PIECE_FLOATS, PIECES, RAYS, type Rays, SPREAD } from "./rays.ts";
+import { PIECE_FLOATS, PIECES, RAYS, type Rays, SPREAD } from "../rays.ts";
 import { type Samples, UNTRACED } from "./samples.ts";
 import { SKY, unlit } from "./tracer.ts";
 

@@ -1,26 +1,15 @@
 // Rays through the facets. Lengths here are in voxels: a cell is two a side, and a block four.
-import type { Vec3 } from "../../../plugin.ts";
+import type { Vec3 } from "../../../../plugin.ts";
 import { emptyCubes } from "./empty_cubes.ts";
 import { FACET_FLOATS, type Facets, rankOf } from "./facets.ts";
 import { NORMAL, PATCH_FLOATS, type Patches } from "./patches.ts";
-import { VOXELS } from "./survey.ts";
+import { VOXELS } from "../survey.ts";
+import { BEHIND, LIFT, NUDGE, SEALING_REACH, SKIN, TIGHT_REACH } from "../tuning.ts";
 
 /** What a ray meets when it leaves the scene. */
 export const SKY = -1;
 /** Codes a patch that a ray met on a side whose light is unknown, and decodes it again. */
 export const unlit = (patch: number): number => -3 - patch;
-
-const NUDGE = 1e-4;
-/** A ray starts this far above its patch. */
-const LIFT = 0.5;
-/** A facet that is no higher than this above a patch is the patch's own surface. */
-const SKIN = 0.05;
-/** How far a facet reaches along each axis: just to the next, so that small things are no thicker than they are. */
-const TIGHT_REACH = 0.52;
-/** The same for a wall, which must not leak, though the wall that it meets may be a whole voxel from its last facet. */
-const SEALING_REACH = 1;
-/** The two sides of a face are at one distance, and the one that faces the ray must win. */
-const BEHIND = 0.1;
 
 /** Where each patch's rays start: above its middle, and clear of all its facets. */
 function originsOf({ count, values }: Patches, facets: Facets): Float32Array {

@@ -1,6 +1,6 @@
 // Joins surfels into patches: one for each cell and each of the six ways that a surface in it can face.
-import type { Vec3 } from "../../../plugin.ts";
-import { FRONT, STEPS, SURFEL_BYTES } from "./survey.ts";
+import type { Vec3 } from "../../../../plugin.ts";
+import { FRONT, STEPS, SURFEL_BYTES } from "../survey.ts";
 
 /** A patch is its place in cells, its normal, its albedo, and how many surfels it has. */
 export const NORMAL = 3;

@@ -1,14 +1,10 @@
 // Spreads the patches' light into a volume that a shader reads with one lookup.
-import type { Gpu, GpuTexture } from "../../../plugin.ts";
+import type { Gpu, GpuTexture } from "../../../../plugin.ts";
 import { LIGHT_FLOATS, PART } from "./pool.ts";
 import type { Geometry } from "./geometry.ts";
 import type { PatchLight } from "./light.ts";
 import { AREA, NORMAL, PATCH_FLOATS } from "./patches.ts";
-
-/** What a patch counts for in the texels just beyond its own, which a lookup may touch. */
-const FAINT = 1e-4;
-/** What a buried patch counts for, so that it does not darken one that shows beside it. */
-const BURIED = 1e-6;
+import { BURIED_WEIGHT, FAINT_WEIGHT } from "../tuning.ts";
 
 /** There is a volume for surfaces that face each of +X, -X, +Y, -Y, +Z and -Z. */
 const VOLUMES = 6;
@@ -47,7 +43,7 @@ function spread(
       const place = values[at + i] + values[at + NORMAL + i] - 0.5;
       corner[i] = Math.round(place) - 1;
       for (let step = 0; step < 3; step++) {
-        shares[3 * i + step] = Math.max(1 - Math.abs(corner[i] + step - place), FAINT);
+        shares[3 * i + step] = Math.max(1 - Math.abs(corner[i] + step - place), FAINT_WEIGHT);
       }
     }
     const first = corner[0] + width * (corner[1] + height * corner[2]);
@@ -55,7 +51,7 @@ function spread(
     const green = light.values[LIGHT_FLOATS * patch + 1];
     const blue = light.values[LIGHT_FLOATS * patch + 2];
     const part = light.values[LIGHT_FLOATS * patch + PART];
-    const weight = values[at + AREA] * (light.buried[patch] ? BURIED : 1);
+    const weight = values[at + AREA] * (light.buried[patch] ? BURIED_WEIGHT : 1);
     // A wall keeps to the volumes that it may read, or its outside would light the inside of the wall that it meets.
     const least = tracer.broad[patch] ? Math.abs(values[at + NORMAL + axes[patch]]) - 0.3 : 0.3;
     for (let axis = 0; axis < 3; axis++) {
@@ -130,10 +126,7 @@ function fillSlice(slice: Int32Array, width: number, slots: Int32Array, texels: 
   }
 }
 
-/**
- * Six volumes, two along X by three along Z, so that a wall shares light neither with its floor nor with its other side.
- * A texel is light to add, in `unit`s so that it fits a half float, and the part of the sky's light that arrives.
- */
+/** Lays the light out as oven.ts says, in `unit`s. */
 export function fieldOf(gpu: Gpu, geometry: Geometry, light: PatchLight, unit: number): GpuTexture {
   const [width, height, depth] = geometry.size;
   const sums = spread(geometry, light);

@@ -1,26 +1,10 @@
 // Smooths the patches' light along their surfaces, as far as its noise calls for.
+import { smoothingOf } from "../rooms.ts";
 import { type Neighbours, SIDES, widely } from "./neighbours.ts";
 import { cosineBetween, type Patches } from "./patches.ts";
 import { BRIGHTNESS, LIGHT_FLOATS, type Rough } from "./pool.ts";
 import type { Samples } from "./samples.ts";
-
-/** Each pass steps 2 to this power patches. Short steps come again at the end, to wipe out the seams of long ones. */
-const LEVELS = [0, 1, 2, 3, 1, 0];
-/**
- * A neighbour that differs by this many standard deviations of one sample differs for a reason. In a room a blotch shows
- * more than a blurred shadow does.
- */
-const TOLERANCE = 0.6;
-const ROOM_TOLERANCE = 1;
-/** What is left of the variance after each level. */
-const FALL = 0.5;
-/** No step is longer than this part of the room before a patch, since light changes faster beside other things. */
-const LONGEST_STEP = 0.2;
-const LONGEST_ROOM_STEP = 0.5;
-/** A variance below this part of the squared brightness does not show. */
-const QUIET = 1e-5;
-/** Patches whose normals have a lesser cosine share nothing. */
-const ALIKE = 0.8;
+import { FALL, LEVELS, QUIET, SHARING } from "../tuning.ts";
 
 interface Step {
   patches: Patches;
@@ -49,7 +33,7 @@ function weightOf({ patches, buried, limits, light }: Step, patch: number, other
   const difference = light[LIGHT_FLOATS * patch + BRIGHTNESS] - light[LIGHT_FLOATS * other + BRIGHTNESS];
   // A weight that fell to nothing would turn a slope into terraces.
   const closeness = limits[patch] / (limits[patch] + 2 * difference * difference);
-  return closeness * Math.max(0, cosineBetween(patches.values, patch, other) - ALIKE) / (1 - ALIKE);
+  return closeness * Math.max(0, cosineBetween(patches.values, patch, other) - SHARING) / (1 - SHARING);
 }
 
 /** Averages each patch with the four that it reaches. */
@@ -87,8 +71,7 @@ export function denoise(
   const { first, buried, clearances } = samples;
   const noisy = active.filter((patch) => variances[patch] > QUIET * light[LIGHT_FLOATS * patch + BRIGHTNESS] ** 2);
   const room = widely(neighbours, active, clearances, 0, 1);
-  const tolerance = TOLERANCE + roomness * (ROOM_TOLERANCE - TOLERANCE);
-  const longest = LONGEST_STEP + roomness * (LONGEST_ROOM_STEP - LONGEST_STEP);
+  const { tolerance, longest } = smoothingOf(roomness);
   const limits = new Float32Array(patches.count);
   const results = new Float32Array(LIGHT_FLOATS * noisy.length);
   const steps = [neighbours.joined];

@@ -1,14 +1,16 @@
 // Works out the light on each patch. Rays are traced once, and serve every rotation that is asked for.
+import { roomnessOf } from "../rooms.ts";
 import { bounce } from "./bounce.ts";
 import { denoise } from "./denoise.ts";
-import { countIndoors, countSamples, roomnessOf } from "./effort.ts";
+import { countIndoors, countSamples } from "./effort.ts";
 import { gather } from "./gather.ts";
 import type { Geometry } from "./geometry.ts";
 import { pool, type Rough } from "./pool.ts";
-import { averagedOverTurn, chooseRays, lightOfPieces, type Rays } from "./rays.ts";
+import { lightOfPieces, type Rays, raysFor } from "../rays.ts";
 import { type Samples, takeSamples } from "./samples.ts";
 import { sealWalls } from "./seal.ts";
-import { levelOf, type Sky, sunInWorld } from "./sky.ts";
+import { levelOf, type Sky, sunInWorld } from "../sky.ts";
+import { BLACK, SAMPLES_FOR_TURN } from "../tuning.ts";
 
 export interface PatchLight {
   /** As pool.ts lays it out. */
@@ -18,11 +20,6 @@ export interface PatchLight {
   /** From 0 for a product to 1 for a room. */
   roomness: number;
 }
-
-/** Rays for a whole turn cannot aim at its bright parts, so a patch needs this many samples. */
-const SAMPLES_FOR_TURN = 3;
-/** A buried patch with less than this part of the sky's light is black. */
-const BLACK = 1e-3;
 
 export class Lighting {
   readonly #geometry: Geometry;
@@ -40,14 +37,14 @@ export class Lighting {
     this.#geometry = geometry;
     this.#sky = sky;
     this.#rotation = isTurning ? 0 : rotation;
-    this.#rays = chooseRays(isTurning ? averagedOverTurn(sky.cells) : sky.cells, this.#rotation);
+    this.#rays = raysFor(sky, rotation);
     this.#samples = takeSamples(geometry, this.#rays, new Uint8Array(geometry.patches.count).fill(1));
 
     const pieces = lightOfPieces(this.#rays, sky.cells);
     const leaving = bounce(geometry, this.#samples, this.#rays, pieces, sunInWorld(sky, this.#rotation));
     let rough = this.#gather(pieces, leaving);
     const indoors = countIndoors(this.#samples, rough, levelOf(sky));
-    this.#roomness = roomnessOf(indoors, rough);
+    this.#roomness = roomnessOf(indoors, rough.active.length);
     const counts = countSamples(geometry, rough, levelOf(sky), indoors, isTurning ? SAMPLES_FOR_TURN : 1);
     if (counts) {
       this.#samples = takeSamples(geometry, this.#rays, counts, this.#samples);

@@ -1,10 +1,11 @@
 // Passes light from patch to patch until it settles.
 import type { Geometry } from "./geometry.ts";
 import { ALBEDO, NORMAL, PATCH_FLOATS, type Patches } from "./patches.ts";
-import { PIECE_FLOATS, PIECES, RAYS, type Rays, SPREAD } from "./rays.ts";
+import { PIECE_FLOATS, PIECES, RAYS, type Rays, SPREAD } from "../rays.ts";
 import { type Samples, UNTRACED } from "./samples.ts";
-import type { Sun } from "./sky.ts";
+import type { Sun } from "../sky.ts";
 import { SKY, type Tracer, unlit } from "./tracer.ts";
+import { MOST_GAIN, MOST_ROUNDS, SETTLED } from "../tuning.ts";
 
 /** What each patch's rays say: its light is `sky` plus the weighted light of its links, times `gains`. */
 interface Links {
@@ -14,12 +15,6 @@ interface Links {
   sky: Float32Array;
   gains: Float32Array;
 }
-
-/** Each round is one bounce or more, since a patch passes its new light on at once. */
-const MOST_ROUNDS = 48;
-/** It has settled when a round adds less than this part of all that has bounced. */
-const SETTLED = 0.002;
-const MOST_GAIN = 10;
 
 /**
  * What turns the light that a patch's rays bring into the light on it, if their weights come to `whole`. A surface whose

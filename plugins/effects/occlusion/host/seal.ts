@@ -2,11 +2,7 @@
 import type { Geometry } from "./geometry.ts";
 import { BRIGHTNESS, LIGHT_FLOATS } from "./pool.ts";
 import type { Samples } from "./samples.ts";
-
-/** A patch that is this many times as bright as one behind a wall would be seen to leak. */
-const LEAK = 3;
-/** With fewer cells of room before it a patch is in a crevice, whose dark must not spread. */
-const LEAST_CLEARANCE = 3;
+import { LEAK, LEAST_CLEARANCE } from "../tuning.ts";
 
 /**
  * A lookup beside a wall also reads the first patch in it or beyond it, so that one takes the darker side's light.
