@@ -13,14 +13,35 @@ import blur from "./blur.glsl" with { type: "text" };
 import contact from "./contact.glsl" with { type: "text" };
 import { reachOf } from "./ground.ts";
 import occlusion from "./occlusion.glsl" with { type: "text" };
+import tiles from "./tiles.glsl" with { type: "text" };
+import touching from "./touching.glsl" with { type: "text" };
 import { CASTERS, mayBeSheer, SHEER, SOLID } from "./selections.ts";
 
-const OCCLUSION = new Shader({ name: "ground occlusion", fragment: occlusion });
-const BLUR = new Shader({ name: "ground blur", fragment: blur });
-const CONTACT = new Shader({ name: "ground contact", fragment: contact });
-/** In texels. */
+/** A shader that covers the whole ground, and the same for some of its tiles. */
+const both = (name: string, fragment: string): Record<"whole" | "tiled", Shader> => ({
+  whole: new Shader({ name, fragment }),
+  tiled: new Shader({ name: `${name} in tiles`, vertex: tiles, fragment }),
+});
+
+const OCCLUSION = both("ground occlusion", occlusion);
+const BLUR = both("ground blur", blur);
+const CONTACT = both("ground contact", contact);
+const TOUCHING = new Shader({ name: "ground touching", fragment: touching });
+/** In texels. The tile's is also in the GLSL. */
 const BROAD_SIDE = 192;
+const TILE = 16;
+const BLUR_REACH = 3;
+/** As a part of the ground's side. */
 const CONTACT_REACH = 0.03;
+/** What is this many times as high as that hides too little within it to show. */
+const TOO_HIGH = 5;
+
+type Cover = (
+  shaders: ReturnType<typeof both>,
+  target: GpuTexture,
+  values: Record<string, UniformValue>,
+  options?: { keywords?: string[]; clear?: false },
+) => void;
 
 /** Looks at the ground from `height` above it, or below it if that is negative. */
 function facingGround({ bounds: { center, size } }: Drawable, height: number, far: number): Viewpoint {
@@ -52,25 +73,47 @@ function drawHeights(
   return values;
 }
 
+/** Covers only the tiles near where things touch the ground, which is all that the fine shadow needs. */
+function nearContact(
+  { target, blit, draw }: PassContext,
+  { uFromBelow, uSide }: Record<string, UniformValue>,
+  side: number,
+  softness: number,
+): Cover {
+  const across = side / TILE;
+  const [own, uTouching] = [0, 1].map(() => target({ size: [across, across], format: "r32f" }));
+  blit(TOUCHING, own, { uFromBelow, uTooHigh: (uSide as number) * (1 + TOO_HIGH * CONTACT_REACH / softness) });
+  const uTiles = Math.ceil((CONTACT_REACH * side + BLUR_REACH) / TILE);
+  blit(TOUCHING, uTouching, { uTouching: own, uTiles }, { keywords: ["SPREAD"] });
+  return ({ tiled }, color, values, options) =>
+    draw(tiled, { ...options, color, vertices: 6 * across * across, values: { ...values, uTouching } });
+}
+
 export function drawShadow(context: PassContext, ground: Drawable, result: GpuTexture): void {
   const { view, target, blit } = context;
   const { size } = result.descriptor;
   const heights = drawHeights(context, ground, size);
   const uSoftness = ground.material.value("_Softness")?.[0] ?? 1;
   const sheer = view.drawables.some(mayBeSheer) ? ["SHEER"] : [];
+  const everywhere: Cover = ({ whole }, color, values, { keywords } = {}) => blit(whole, color, values, { keywords });
+  // What light passes through has no one lowest surface.
+  const finely = sheer.length > 0 ? everywhere : nearContact(context, heights, size[0], uSoftness);
+
   /** How much of the sky is hidden by what is within a reach. The blur takes out the noise. */
-  function hiddenWithin(uReach: number, side: number, keywords: string[]): GpuTexture {
+  function hiddenWithin(cover: Cover, uReach: number, side: number, keywords: string[]): GpuTexture {
     const [rough, half, smooth] = [false, false, true].map((mipmaps) =>
       target({ size: [side, side], format: "r32f", mipmaps })
     );
-    blit(OCCLUSION, rough, { ...heights, uReach, uSoftness }, { keywords: [...sheer, ...keywords] });
-    blit(BLUR, half, { uSource: rough, uStep: [1 / side, 0] });
-    blit(BLUR, smooth, { uSource: half, uStep: [0, 1 / side] });
+    cover(OCCLUSION, rough, { ...heights, uReach, uSoftness }, { keywords: [...sheer, ...keywords] });
+    cover(BLUR, half, { uSource: rough, uStep: [1 / side, 0] });
+    cover(BLUR, smooth, { uSource: half, uStep: [0, 1 / side] });
     return smooth;
   }
-  const uBroad = hiddenWithin(reachOf(uSoftness), BROAD_SIDE, []);
-  const uFine = hiddenWithin(CONTACT_REACH, size[0], ["CONTACT"]);
+  const broad = hiddenWithin(everywhere, reachOf(uSoftness), BROAD_SIDE, []);
+  const uFine = hiddenWithin(finely, CONTACT_REACH, size[0], ["CONTACT"]);
   uFine.generateMipmaps();
-  const values = { uBroad: { texture: uBroad, sampling: { mipmaps: "none" } }, uFine } as const;
-  blit(CONTACT, result, { ...values, uLevel: Math.log2(4 * size[0] / BROAD_SIDE) });
+  const uBroad = { texture: broad, sampling: { mipmaps: "none" } } as const;
+  if (finely !== everywhere) everywhere(CONTACT, result, { uBroad });
+  const uLevel = Math.log2(4 * size[0] / BROAD_SIDE);
+  finely(CONTACT, result, { uBroad, uFine, uLevel }, { keywords: ["DETAIL"], clear: false });
 }
