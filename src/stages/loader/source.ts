@@ -13,6 +13,9 @@ import { Root } from "./root.ts";
 import { DISK, memoryPath, memoryTree, type Tree } from "./trees.ts";
 
 const BEHIND_A_LINK = "is behind a link that is broken or leads out of";
+/** How ROS and Gazebo name a file within a package. */
+const IN_PACKAGE = /^(?:package|model):\/\/+(.+)/i;
+const MOST_ABOVE = 7;
 const MOST_TAILS = 16;
 const MOST_LISTED = 50_000;
 
@@ -51,6 +54,9 @@ async function findLoosely(tree: Tree, root: Root, folder: string, names: string
 
 /** The first two names of a path, under which a packed scene keeps one of its files. */
 const attachmentOf = (uri: string): string => uri.split("/", 2).join("/");
+
+/** Whether it is an absolute path, on any system. */
+const isForeign = (path: string): boolean => isAbsolute(path) || /^[a-z]:/i.test(path);
 
 function spellingsOf(uri: string): string[] {
   const written = uri.replace(/^file:(\/\/(?=\/))?/i, "");
@@ -203,6 +209,8 @@ export class Source {
 
   /** Where a name really leads, which must be within the root. */
   async #use(uri: string): Promise<string> {
+    const [, inPackage] = uri.match(IN_PACKAGE) ?? [];
+    if (inPackage) return await this.#follow(await this.#findInPackage(inPackage, uri), uri);
     if (/^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(uri)) {
       throw new BacklotError(
         "OUTSIDE_ROOT",
@@ -216,8 +224,18 @@ export class Source {
     const [path] = spellingsOf(uri);
     if (!this.#root.holds(this.place(uri)) && !isAbsolute(path)) throw outside(uri, this.#root.shown);
     this.used.add(this.place(uri));
-    const hint = isAbsolute(path) ? " If it lies elsewhere, `root` widens the folder that may be read." : "";
+    const hint = isForeign(path) ? " If it lies elsewhere, `root` widens the folder that may be read." : "";
     throw new BacklotError("NOT_FOUND", `${quote(uri)} was not found in ${quote(this.#folder)}.${hint}`);
+  }
+
+  /** `path` starts with the name of a package, which may lie in the model's folder or any above it. */
+  async #findInPackage(path: string, uri: string): Promise<string> {
+    for (let levels = 0; levels <= MOST_ABOVE; levels++) {
+      const found = await this.#findExactly("../".repeat(levels) + path);
+      if (found) return found;
+    }
+    const hint = "If its package lies beside the model's, give the folder that holds both as `root`.";
+    throw new BacklotError("NOT_FOUND", `${quote(uri)} was not found. ${hint}`);
   }
 
   async #follow(found: string, uri: string): Promise<string> {
@@ -301,8 +319,9 @@ export class Source {
     if (direct) return direct;
     // A path from the author's machine: its tail, longest first, may still lie beside the model or in "textures".
     const names = path.split("/").filter((name) => name && name !== "." && name !== "..");
-    const foreign = isAbsolute(path) || /^[a-z]:/i.test(path);
-    const tails = foreign ? [...names.map((_, start) => names.slice(start)), ["textures", ...names.slice(-1)]] : [];
+    const tails = isForeign(path)
+      ? [...names.map((_, start) => names.slice(start)), ["textures", ...names.slice(-1)]]
+      : [];
     for (const tail of tails.slice(-MOST_TAILS)) {
       const found = await findLoosely(this.#tree, this.#root, this.#folder, tail);
       if (found) return found;
