@@ -18,6 +18,8 @@ const BARE = 0.2;
 /** The view from below is taken only where the one from behind shows less than this. */
 const NEARLY_ALL = 0.8;
 const SAMPLES = 200;
+/** A few samples can miss the large faces among many small ones, so this many confirm that a side is bare. */
+const MANY_SAMPLES = 200_000;
 
 interface Sample {
   points: Vec3[];
@@ -25,10 +27,10 @@ interface Sample {
   faces: [Vec3, boolean][];
 }
 
-function sampleOf(parts: DrawnPart[], { min, max }: Box): Sample {
+function sampleOf(parts: DrawnPart[], { min, max }: Box, count: number): Sample {
   const sample: Sample = { points: [], faces: [] };
-  const some = parts.filter((part, index) => index % Math.ceil(parts.length / SAMPLES) === 0 && isPlain(part));
-  const stride = Math.ceil(some.reduce((sum, part) => sum + countPrimitives(part), 0) / SAMPLES);
+  const some = parts.filter((part, index) => index % Math.ceil(parts.length / count) === 0 && isPlain(part));
+  const stride = Math.ceil(some.reduce((sum, part) => sum + countPrimitives(part), 0) / count);
   for (const part of some) {
     const weight = Math.min(stride, countPrimitives(part));
     for (const c of primitivesOf(part, stride)) {
@@ -94,14 +96,8 @@ function anglesForShape({ size: [x, y, z] }: Box, points: Vec3[]): ViewAngles {
   return edgeOn ? anglesOf(toVec3(vec3.scaleAndAdd([0, 0, 0], normal, sight, 0.6))) : USUAL_ANGLES;
 }
 
-/** `box` holds what matters of the parts. */
-export function bestAngles(parts: DrawnPart[], box: Box): ViewAngles {
-  const { points, faces } = sampleOf(parts, box);
-  const { azimuth, elevation } = anglesForShape(box, points);
-  const sides = [{ azimuth, elevation }, { azimuth: azimuth + 180, elevation }, {
-    azimuth: azimuth + 180,
-    elevation: -elevation,
-  }];
+/** The first of the front, the back and the underside that is not bare. */
+function sideToShow(sides: ViewAngles[], { faces }: Sample): ViewAngles {
   const shown = sides.map(directionOf).map((sight) =>
     faces.reduce((sum, [area, oneSided]) => {
       const seen = vec3.dot(area, sight);
@@ -110,4 +106,13 @@ export function bestAngles(parts: DrawnPart[], box: Box): ViewAngles {
   );
   const most = Math.max(...shown);
   return sides[shown[0] >= BARE * most ? 0 : shown[1] >= NEARLY_ALL * most ? 1 : 2];
+}
+
+/** `box` holds what matters of the parts. */
+export function bestAngles(parts: DrawnPart[], box: Box): ViewAngles {
+  const sample = sampleOf(parts, box, SAMPLES);
+  const front = anglesForShape(box, sample.points);
+  const back = { azimuth: front.azimuth + 180, elevation: front.elevation };
+  const sides = [front, back, { ...back, elevation: -front.elevation }];
+  return sideToShow(sides, sample) === front ? front : sideToShow(sides, sampleOf(parts, box, MANY_SAMPLES));
 }

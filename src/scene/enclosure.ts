@@ -9,24 +9,45 @@ const LEAST_WALL = 0.5;
 const LEAST_COVER = 0.7;
 /** How many times longer than its contents a set is. What faces outwards may be a casing, so it takes more. */
 const LEAST_RATIO = { inwards: 1.5, eitherWay: 8 };
+/**
+ * A set stands clear of its contents, unlike a head around its eyes. Faces this far off, as a part of its length, fill
+ * `LEAST_FAR_COVER` of the view. The floor may fill the rest.
+ */
+const CLEARANCE = { inwards: 0.1, eitherWay: 0.3 };
+const LEAST_FAR_COVER = 0.45;
+/** A dome is convex, so from inside it shows few fronts for its backs. */
+const MOST_FOLDS = 0.1;
 const SAMPLES = 500;
 
 const lengthOf = ({ size }: Box): number => Math.max(...size);
 const boxOf = ({ mesh, node }: DrawnPart): Box => new Box().addBox(mesh.bounds, node.worldMatrix);
 
-/** The parts of the sphere around a point that a part's fronts fill, and its backs. Van Oosterom and Strackee 1983. */
-function coverOf(part: DrawnPart, from: readonly number[]): [front: number, back: number] {
+/** A face as it is seen from a point. */
+interface Sighting {
+  /** The part of the sphere around the point that it fills. */
+  cover: number;
+  isBack: boolean;
+  /** To its furthest corner. */
+  distance: number;
+}
+
+/** Some of a part's faces, each standing for those near it. The solid angle is Van Oosterom and Strackee's, 1983. */
+function sightingsOf(part: DrawnPart, from: readonly number[]): Sighting[] {
   const stride = Math.ceil(countPrimitives(part) / SAMPLES);
-  const cover: [number, number] = [0, 0];
-  for (const corners of primitivesOf(part, stride)) {
+  return Array.from(primitivesOf(part, stride), (corners) => {
     const ways = [0, 3, 6].map((at) => vec3.subtract([0, 0, 0], corners.subarray(at), from));
     const [a, b, c] = ways.map((way) => vec3.normalize([0, 0, 0], way));
     const volume = Math.abs(vec3.dot(a, vec3.cross([0, 0, 0], b, c)));
     const angle = 2 * Math.atan2(volume, 1 + vec3.dot(a, b) + vec3.dot(b, c) + vec3.dot(c, a));
-    cover[Number(vec3.dot(areaVector(corners), ways[0]) > 0)] += stride * angle / (4 * Math.PI);
-  }
-  return cover;
+    return {
+      cover: stride * angle / (4 * Math.PI),
+      isBack: vec3.dot(areaVector(corners), ways[0]) > 0,
+      distance: Math.max(...ways.map((way) => vec3.length(way))),
+    };
+  });
 }
+
+const coverOf = (faces: Sighting[]): number => faces.reduce((sum, { cover }) => sum + cover, 0);
 
 /** The parts that surround the rest, if any do, and fill at least `leastCover` of the view from there. */
 export function enclosureOf(parts: DrawnPart[], leastCover: number = LEAST_COVER): DrawnPart[] {
@@ -41,11 +62,15 @@ export function enclosureOf(parts: DrawnPart[], leastCover: number = LEAST_COVER
   const areSolid = walls.every((wall) => isPlain(wall) && wall.material.mode === "Opaque" && !wall.node.skin);
   if (contents.isEmpty || !(ratio >= LEAST_RATIO.inwards) || !areSolid) return [];
 
-  const covers = walls.map((wall) => coverOf(wall, contents.center));
-  const [front, back] = [0, 1].map((side) => covers.reduce((sum, cover) => sum + cover[side], 0));
+  const faces = walls.flatMap((wall) => sightingsOf(wall, contents.center));
+  const front = coverOf(faces.filter(({ isBack }) => !isBack));
+  const back = coverOf(faces) - front;
+  const standsClear = (clearance: number): boolean =>
+    coverOf(faces.filter(({ distance }) => distance >= clearance * whole)) >= LEAST_FAR_COVER;
   // Thick walls have as many backs as fronts, and hide from outside whatever they hold.
-  const facesInwards = front >= leastCover && back < front / 2;
-  const isDome = ratio >= LEAST_RATIO.eitherWay && back >= leastCover && front < back / 2 && !walls.some(isOneSided);
+  const facesInwards = front >= leastCover && back < front / 2 && standsClear(CLEARANCE.inwards);
+  const isDome = ratio >= LEAST_RATIO.eitherWay && back >= leastCover && front < MOST_FOLDS * back &&
+    !walls.some(isOneSided) && standsClear(CLEARANCE.eitherWay);
   // A lamp's card or a reflector stands well away.
   const isAway = (index: number): boolean =>
     isCard(index) && vec3.distance(boxes[index].center, contents.center) > 2 * lengthOf(contents);

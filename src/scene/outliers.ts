@@ -14,6 +14,8 @@ const LEAST_GAIN = 1.5;
 const RULES = { cloud: { gap: 0.05, most: 0.06, samples: 4000 }, surface: { gap: 1.5, most: 0.005, samples: 200 } };
 /** So many far vertices of lines and points are strays, however few the rest are. */
 const FEW_STRAYS = 16;
+/** A line or point no longer than this part of the core shows nothing, so it is a stray as soon as a cloud's would be. */
+const SPECK = 0.005;
 const MOST_ROUNDS = 50;
 const MOST_PRIMITIVES = 5_000_000;
 
@@ -91,10 +93,13 @@ export function bodyOf(parts: DrawnPart[], whole: Box): Box | undefined {
   const surfaces = new Box();
   for (const part of triangles) visitVertices(part, (x, y, z) => surfaces.addPoint(x, y, z));
   const core = bodyAmong(triangles, surfaces) ?? surfaces;
-  const reach = RULES.surface.gap * diagonal(core);
   const body = new Box().addBox(core);
   let [far, all] = [0, 0];
   for (const part of marks) {
+    const extent = new Box();
+    visitVertices(part, (x, y, z) => extent.addPoint(x, y, z));
+    const { gap } = diagonal(extent) <= SPECK * diagonal(core) ? RULES.cloud : RULES.surface;
+    const reach = gap * diagonal(core);
     visitVertices(part, (...point) => {
       all++;
       if (isNear({ min: point, max: point }, core, reach)) body.addPoint(...point);

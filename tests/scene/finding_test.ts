@@ -24,6 +24,11 @@ test("a package opens its assets unasked, and a planted manifest opens no neighb
   const [r, g] = pixel(await draw(crate));
   assert.ok(r > 150 && g < 80);
 
+  folder.write("lid/model.config", "<model/>");
+  const lid = model("lid/meshes", "model://crate/materials/textures/paint.png");
+  await assertFails(draw(lid), "NOT_FOUND", /give the folder that holds both as `root`/);
+  assertSamePicture(await draw(lid, { root: folder.path(".") }), await draw(crate), 1);
+
   folder.write("uploads/package.xml", "<package><name>uploads</name></package>");
   for (const name of ["alice/meshes/secret.png", "alice/textures/secret.png", "secret.png"]) {
     folder.write(`uploads/${name}`, red);
@@ -76,7 +81,21 @@ test("the camera finds the subject past a far line, and within walls or a dome, 
     const { color } = await draw(scene([subject, ...others]));
     return color.filter((red, at) => at % 4 === 0 && red > 200 && color[at + 1] < 50).length / 32 ** 2;
   }
-  for (const others of [[line], walls, [dome]]) assert.ok(await redPart(others) > 0.25, JSON.stringify(others[0]));
+  const speck = { ...line, positions: [[2.9, 0, 2.9], [2.9, 0, 2.901]] };
+  for (const others of [[line], [speck], walls, [dome]]) {
+    assert.ok(await redPart(others) > 0.25, JSON.stringify(others[0]));
+  }
   const casing = await draw(scene([subject, { type: "sphere", radius: 2 }]));
   assert.deepEqual([pixel(casing, 1, 1)[3], pixel(casing)[3]], [0, 255]);
+  // A small part just under a skin, as an eye is, makes no dome of it.
+  const head = await draw(scene([{ ...subject, position: [0, 0, 28] }, dome]));
+  assertSamePicture(head, await draw(scene([dome])), 1);
+});
+
+test("the camera stays in front of a solid whose faces are mostly tiny ones on its back", async () => {
+  const rivets = Array.from({ length: 400 }, () => [[0, 0, -0.6], [0, 0.01, -0.6], [0.01, 0, -0.6]]).flat();
+  const back = [[-1, -1, -0.5], [0, 1, -0.5], [1, -1, -0.5]];
+  const front = [[-1, -1, 0.5], [1, -1, 0.5], [0, 1, 0.5]];
+  const input = scene([{ type: "mesh", positions: [...back, ...front, ...rivets], material: { doubleSided: false } }]);
+  assertSamePicture(await draw(input), await draw(input, { azimuth: 35, elevation: 20 }), 1);
 });
