@@ -163,6 +163,18 @@ test("Collada's unit applies and its up axis does not, glTF is turned, and a sca
   });
   const files = { "a.gltf": gltf, "positions.bin": positions, "indices.bin": Uint8Array.of(0, 1, 2) };
   assertNear(reachOf(await showing([visual(mesh("a.gltf"))], files)), [1, 0, 2], 1e-6);
+
+  // The second link starts where the first ends, either once glTF is turned or as it is.
+  const links = ["upper", "lower"].map((name) => link(name, visual(mesh("a.gltf"))));
+  for (const [end, reach] of [["0 0 2", [1, 0, 4]], ["0 2 0", [1, 4, 0]]]) {
+    const elbow = joint("elbow", "fixed", "upper", "lower", `<origin xyz="${end}"/>`);
+    assertNear(reachOf(await parse(robot(...links, elbow), files)), reach, 1e-6);
+  }
+});
+
+test("a joint may hang from a world that is not declared", async () => {
+  const weld = joint("weld", "fixed", "world", "base", '<origin xyz="0 0 1"/>');
+  assertNear(reachOf(await parse(robot(link("base", visual(BOX)), weld))), [0.5, 0.5, 1.5], 1e-6);
 });
 
 test("a mesh keeps its own material, and takes the URDF's where it has none", async () => {

@@ -1,5 +1,6 @@
 import { about, type AssetData, checkLimit, invalid, type LoadContext, quote } from "../../../plugin.ts";
 import { childrenOf, type Element, readXml } from "../mesh_tools/xml.ts";
+import { turnGltfMeshes } from "./gltf_axes.ts";
 import { readJoints } from "./joints.ts";
 import { buildTree } from "./tree.ts";
 import { nameOf } from "./values.ts";
@@ -28,7 +29,10 @@ export async function parseUrdf(bytes: Uint8Array, given: LoadContext): Promise<
   const links = standardChildren(robot, "link");
   if (links.length === 0) invalid("it has no links");
   const joints = readJoints(standardChildren(robot, "joint"), context.warn);
-  const { nodes, root } = buildTree(links.map(nameOf), joints);
+  const names = links.map(nameOf);
+  // Drake has this link without being told.
+  if (!names.includes("world") && joints.some(({ parent }) => parent === "world")) names.push("world");
+  const { nodes, root } = buildTree(names, joints);
 
   const hasVisuals = links.some((link) => childrenOf(link, "visual").length > 0);
   const visuals = new Visuals(robot, nodes, context);
@@ -40,5 +44,7 @@ export async function parseUrdf(bytes: Uint8Array, given: LoadContext): Promise<
     }
   }
   if (visuals.isEmpty) invalid("none of its links has a shape to draw");
-  return { nodes, roots: [root], ...visuals.finish(), up: "z" };
+  const asset: AssetData = { nodes, roots: [root], ...visuals.finish(), up: "z" };
+  turnGltfMeshes(asset, visuals.turners);
+  return asset;
 }

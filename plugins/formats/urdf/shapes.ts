@@ -1,13 +1,5 @@
 // The geometry of visuals. Each mesh file and each solid is made once, however many visuals show it.
-import {
-  type AssetData,
-  type AssetNode,
-  BacklotError,
-  invalid,
-  type LoadContext,
-  type Quaternion,
-  quote,
-} from "../../../plugin.ts";
+import { type AssetData, type AssetNode, BacklotError, invalid, type LoadContext, quote } from "../../../plugin.ts";
 import { materialFor } from "../mesh_tools/mod.ts";
 import type { Element } from "../mesh_tools/xml.ts";
 import type { FoundFile, Packages } from "./packages.ts";
@@ -15,12 +7,13 @@ import { solidOf } from "./solids.ts";
 
 /** A binary STL of no facets is no longer than this. CAD exporters write one for a link that has no body. */
 const EMPTY_STL_BYTES = 84;
-const Y_TO_Z: Quaternion = [Math.SQRT1_2, 0, 0, Math.SQRT1_2];
 
 export interface Shape extends Pick<AssetData, "nodes" | "meshes" | "materials" | "images"> {
   roots: number[];
   /** Whether it takes the URDF's material even where it has colours of its own. */
   isBare: boolean;
+  /** Whether its format has Y up, and its one root is there to turn it. */
+  isTurnable?: boolean;
 }
 
 function rootsOf({ nodes, roots = [...nodes.keys()] }: AssetData): number[] {
@@ -85,7 +78,8 @@ export class Shapes {
     if (asset.composition) invalid(`${quote(path)} is a scene, not a mesh`);
     const { meshes, materials, images } = asset;
     const shape = { nodes: bodyOf(asset), roots: rootsOf(asset), meshes, materials, images, isBare: isStl };
-    if (/\.(gltf|glb)$/i.test(path)) shape.roots = [shape.nodes.push({ rotation: Y_TO_Z, children: shape.roots }) - 1];
-    return shape;
+    if (!/\.(gltf|glb)$/i.test(path)) return shape;
+    const turner = shape.nodes.push({ children: shape.roots }) - 1;
+    return { ...shape, roots: [turner], isTurnable: true };
   }
 }

@@ -42,6 +42,8 @@ function scaleOf(geometry: Element): Vec3 {
 }
 
 export class Visuals {
+  /** The nodes that each hold a glTF mesh. */
+  readonly turners: AssetNode[] = [];
   readonly #nodes: AssetNode[];
   readonly #context: LoadContext;
   readonly #shapes: Shapes;
@@ -76,6 +78,7 @@ export class Visuals {
       const shape = await this.#shapes.read(geometry);
       if (!shape) continue;
       const children = await this.#copy(shape, material);
+      if (shape.isTurnable) this.turners.push(this.#nodes[children[0]]);
       link.children!.push(this.#nodes.push({ ...placement, children }) - 1);
     }
   }
