@@ -197,6 +197,14 @@ test("a colour map's alpha cuts out only where it is coverage", async () => {
     const { materials } = await dressed(`map_Kd ${options}a.png`, { "a.png": await picture(texel) });
     assert.equal(materials[0].mode, mode ?? "Opaque", kind);
   }
+  // Of these two squares, the second is clear all over. That is a mask if the picture goes on there.
+  const uvs = [0, 0.5, 1].map((u) => `vt ${u} 0\nvt ${u} 1\n`).join("");
+  const halves = `mtllib a.mtl\nusemtl skin\n${VERTICES}v 3 -1 0\nv 3 1 0\n${uvs}f 1/1 2/3 3/4 4/2\nf 2/3 5/5 6/6 3/4`;
+  for (const [mode, hidden] of [["Opaque", grain], ["Cutout", () => [0, 0, 0]]]) {
+    const texture = await picture((x, y) => x < 16 ? [...grain(x, y), 255] : [...hidden(x, y), 0]);
+    const { materials } = await parse(halves, { files: { "a.mtl": "newmtl skin\nmap_Kd a.png", "a.png": texture } });
+    assert.equal(materials[0].mode, mode);
+  }
   const { images } = await dressed("d 0.5\nmap_Kd a.png", { "a.png": await png([[[9, 9, 9, 0]]]) });
   assert.deepEqual([...images[0].pixels.data], [9, 9, 9, 255]);
 });
