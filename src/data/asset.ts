@@ -208,6 +208,8 @@ export interface AssetOptions {
   resolution?: number;
   /** Leaves the file's axes as they are, where its format would stand it upright. A job with `up` sets it. */
   keepAxes?: boolean;
+  /** Lets a format that has no axes set `up` by the model's shape. A job sets it unless it deals in coordinates. */
+  guessUp?: boolean;
   /** Which model of an archive to read: the end of its path, in which `*` matches anything. */
   entry?: string;
 }

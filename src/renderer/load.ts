@@ -44,6 +44,7 @@ const OPTIONS = [
   "outputs",
   "resolution",
   "keepAxes",
+  "guessUp",
   "entry",
   "stream",
   "textureSides",

@@ -1,6 +1,7 @@
 // Loads a task's input as its job asks.
 import { DEFAULT_SIZE } from "../data/view.ts";
-import { catalogOf } from "../job/catalog.ts";
+import { type Catalog, catalogOf } from "../job/catalog.ts";
+import { datasetsOf } from "../job/datasets.ts";
 import type { CheckedJob } from "../job/job.ts";
 import { OutputNames, type Task } from "../job/task.ts";
 import type { LoadOptions } from "../renderer/load.ts";
@@ -16,11 +17,21 @@ export interface ShotContext extends Required<Pick<LoadOptions, "onWarning">>, P
   scene?: Scene;
 }
 
+/** Whether a job gives coordinates, or writes them. */
+export function dealsInCoordinates(job: CheckedJob, catalog: Catalog): boolean {
+  const writesCoordinates = datasetsOf(job, catalog).length > 0 ||
+    job.pass.some((pass) => catalog.outputs[pass]?.kind !== "color");
+  return job.frameLayout.coordinates || writesCoordinates;
+}
+
 export async function loadOptionsOf({ job, task }: Pick<ShotContext, "job" | "task">): Promise<LoadOptions> {
   const { root, scene, missingTextures, limit: limits } = job;
-  const added = (await catalogOf(job)).features.map((feature) => feature.loadOptions?.(job));
+  const catalog = await catalogOf(job);
+  const added = catalog.features.map((feature) => feature.loadOptions?.(job));
   const resolution = task.set?.resolution ?? Math.max(...job.size ?? DEFAULT_SIZE);
-  return Object.assign({ resolution, keepAxes: job.up !== undefined, scene, missingTextures }, ...added, {
+  const keepAxes = job.up !== undefined;
+  const guessUp = !keepAxes && !dealsInCoordinates(job, catalog);
+  return Object.assign({ resolution, keepAxes, guessUp, scene, missingTextures }, ...added, {
     root,
     followLink: !task.found,
     limits,

@@ -26,7 +26,7 @@ import { placeCameras } from "./cameras.ts";
 import { depthScaleFor } from "./depth_scale.ts";
 import { Direction } from "./direction.ts";
 import { targetPointOf } from "./framing.ts";
-import type { ShotContext } from "./input.ts";
+import { dealsInCoordinates, type ShotContext } from "./input.ts";
 import { lensFor } from "./lens.ts";
 import type { Look } from "./look.ts";
 import { nodeFinder } from "./nodes.ts";
@@ -55,9 +55,7 @@ export interface ReadyTake extends Disposable {
 
 /** A job that gives or writes coordinates means the file's own, unless it says otherwise. */
 function upOf(model: Model, job: CheckedJob, { catalog }: Look): Model["up"] {
-  const writesCoordinates = datasetsOf(job, catalog).length > 0 ||
-    job.pass.some((pass) => catalog.outputs[pass]?.kind !== "color");
-  return job.up ?? (job.frameLayout.coordinates || writesCoordinates ? "y" : model.up);
+  return job.up ?? (dealsInCoordinates(job, catalog) ? "y" : model.up);
 }
 
 /** Gives the materials that the model is then drawn with. */

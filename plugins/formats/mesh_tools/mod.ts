@@ -27,6 +27,7 @@ export { addPlaced, Z_UP } from "./placement.ts";
 export { buildCloud } from "./points.ts";
 export { recentre } from "./positions.ts";
 export { excerpt, isCoordinate, Scanner } from "./scanner.ts";
+export { guessUp } from "./upright.ts";
 export { type Attribute, groupBy, sequence, weld } from "./weld.ts";
 export { gunzipped, isZip, readZip, type ZipEntry } from "./zip.ts";
 export { type UvSet, withTangents } from "./tangents.ts";

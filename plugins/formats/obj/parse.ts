@@ -15,6 +15,7 @@ import {
   type Corners,
   decodeColors,
   fullColorScale,
+  guessUp,
   isColorless,
   materialFor,
   NO_INDEX,
@@ -150,5 +151,7 @@ export async function parseObj(bytes: Uint8Array, context: LoadContext): Promise
     return shared.get(key)!;
   });
   const meshes = pieces.map(({ mesh, object, group }) => ({ ...mesh, name: group || object }));
-  return { nodes: buildNodes(pieces, indices, origin), meshes, materials, images: pictures.finish(), hasNoUnit: true };
+  const nodes = buildNodes(pieces, indices, origin);
+  const up = await guessUp(meshes, origin, context);
+  return { nodes, meshes, materials, images: pictures.finish(), hasNoUnit: true, up };
 }

@@ -8,6 +8,7 @@ import {
   buildCloud,
   buildMeshes,
   buildSurfaces,
+  guessUp,
   isCoordinate,
   materialFor,
   type Piece,
@@ -122,13 +123,15 @@ export async function parsePly(bytes: Uint8Array, context: LoadContext): Promise
   const pieces = readMeshes(positions, tables, textures.length, context);
   const [, number] = context.name.match(/(?:^|\/)obj_(\d{6})\.ply$/i) ?? [];
   const bop = number && await (await import("./bop_model.ts")).bopExtras(context, Number(number), textures);
+  const meshes = pieces.map(({ mesh }) => mesh);
   return {
     nodes: [{
       position: origin,
       ...bop && { extras: { bop } },
       parts: pieces.map((_, index) => ({ mesh: index, material: index })),
     }],
-    meshes: pieces.map(({ mesh }) => mesh),
+    meshes,
+    up: await guessUp(meshes, origin, context),
     hasNoUnit: true,
     materials: pieces.map((piece) => materialOf(piece, textures.length)),
     images: textures.map((uri) => ({ name: uri, uri })),

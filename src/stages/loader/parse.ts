@@ -112,7 +112,8 @@ export class Parsing {
         this.#signal.throwIfAborted();
         const [own, name] = source.route(uri);
         const other = await own.open(name);
-        const options = { ...shared.options, scene, entry, keepAxes };
+        // A file that names a model places it by coordinates, which no guess may upset.
+        const options = { ...shared.options, scene, entry, keepAxes, guessUp: false };
         const warn = (message: string): void => shared.warn(`${quote(other.name)}: ${message}`);
         const asset = await this.#parseNested(other, other, { ...shared, options, warn }, depth + 1);
         try {
