@@ -5,6 +5,7 @@ import { openDevice } from "../src/gpu/devices.ts";
 import { cycles } from "./cycles/mod.ts";
 import { clients } from "./clients/mod.ts";
 import { film } from "./film.ts";
+import { host } from "./host.ts";
 import { mechanisms } from "./mechanisms/mod.ts";
 import { print } from "./print.ts";
 import { robot } from "./robot/mod.ts";
@@ -20,6 +21,7 @@ import { liveWindow } from "./window.ts";
 
 const PARTS: Record<string, (inputs: Inputs) => Promise<void>> = {
   versus,
+  host,
   mechanisms,
   scaling,
   clients,
@@ -44,6 +46,7 @@ const command = new Command("./dev bench")
   .option("--model <file.glb>", "for the picture and the turntable (default: examples/lamp.glb)")
   .option("--env <file.hdr>", "the light in the comparisons (default: a generated studio)")
   .option("--models <folder>", "whose .glb files become thumbnails (default: 24 copies of the model)")
+  .option("--against <folder>", "another checkout, for the host's share side by side")
   .option("--runs <count>", "of each measurement (default: 5)", parseRuns)
   .option("--quick", "do a small part of each job once, to see that it works")
   .parse();

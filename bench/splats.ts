@@ -11,7 +11,7 @@ const REST = 45;
 const numbered = (prefix: string, length: number): string[] => Array.from({ length }, (_, i) => `${prefix}_${i}`);
 
 /** A ring with a soft skin, as training makes one: the more splats, the smaller they are. They are in no order. */
-function ringPly(splats: number): Uint8Array {
+export function ringPly(splats: number): Uint8Array {
   const names = ["x", "y", "z", ...numbered("f_dc", 3), ...numbered("f_rest", REST), "opacity"]
     .concat(numbered("scale", 3), numbered("rot", 4));
   const properties = names.map((name) => `property float ${name}\n`).join("");

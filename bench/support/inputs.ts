@@ -14,6 +14,7 @@ export interface Settings {
   model?: string;
   env?: string;
   models?: string;
+  against?: string;
   runs?: number;
   quick?: boolean;
 }
@@ -22,15 +23,17 @@ export class Inputs implements Disposable {
   readonly quick: boolean;
   readonly runs: number;
   readonly model: string;
+  readonly against: string | undefined;
   readonly #settings: Settings;
   readonly #folder: string;
   #largeModel: string | undefined;
 
   constructor(settings: Settings, readonly device: Device) {
-    for (const path of [settings.model, settings.env, settings.models]) {
+    for (const path of [settings.model, settings.env, settings.models, settings.against]) {
       check(path === undefined || existsSync(path), `${path} does not exist`);
     }
     this.#settings = settings;
+    this.against = settings.against;
     this.quick = settings.quick ?? false;
     this.runs = settings.runs ?? (this.quick ? 1 : 5);
     this.model = resolve(settings.model ?? inCheckout("examples/lamp.glb"));
