@@ -74,7 +74,7 @@ renderTest("holes, glass and what casts no shadow hide nothing, and nor does a c
   const scene = shadowed([new Node({ mesh: sphere(), material: matte({ doubleSided: true }) })]);
   const ball = await draw(renderer, scene, frontCamera());
   for (let x = 19; x < 45; x++) assertNear(lightAt(ball, x, 28), [1], 0.02);
-});
+}, { longAsGpu: true });
 
 renderTest("a sun casts a sharp shadow, on a floor and on the ground", async (renderer) => {
   const frame = await draw(renderer, shadowed([floor(), roof(black())], sunny()));
@@ -168,7 +168,7 @@ renderTest("a heap keeps its light, and a room's walls are smooth and tight", as
       assertNear([lightAt(lit, x, y)[0] / around], [1], 0.07);
     }
   }
-});
+}, { longAsGpu: true });
 
 renderTest("a turning environment is baked at a few rotations, and lights as a still one does", async (renderer) => {
   // A soft box, 45 degrees up.
@@ -197,7 +197,7 @@ renderTest("a turning environment is baked at a few rotations, and lights as a s
   const turned = lightsIn(await draw(renderer, scene));
   scene.settings.environmentTurns = false;
   assert.ok(difference(turned, lightsIn(await draw(renderer, scene))) < 0.02);
-});
+}, { longAsGpu: true });
 
 renderTest("the ground's shadow is dark right up to a thin leg", async (renderer) => {
   const leg = new Node({ mesh: box(), material: unlit("red"), position: [0, 0.5, 0], scale: [0.04, 1, 0.04] });

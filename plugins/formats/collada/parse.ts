@@ -8,7 +8,7 @@ import {
   quote,
   suggest,
 } from "../../../plugin.ts";
-import { Assembly, Baker } from "../mesh_tools/kit.ts";
+import { Assembly, Baker, isInGazeboModel } from "../mesh_tools/kit.ts";
 import { isZip } from "../mesh_tools/mod.ts";
 import { readClips } from "./animations.ts";
 import { Document, labelOf } from "./document.ts";
@@ -62,5 +62,8 @@ export async function parseCollada(bytes: Uint8Array, context: LoadContext): Pro
   const targets = scene.targets();
   const clips = readClips(document, baker, (target) => targets.has(target), (message) => assembly.warn(message));
   const asset = await assembly.finish(clips.map((clip) => ({ name: clip.name, tracks: scene.tracksOf(clip, baker) })));
+  if (context.options.guessUp && !(up in AXES) && await isInGazeboModel(context)) {
+    context.warn('it says that Y is up, which Gazebo ignores. If it lies on its back, give `up: "z"`.');
+  }
   return { ...asset, space: { axes: AXES[up], metres } };
 }

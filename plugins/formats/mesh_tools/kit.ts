@@ -58,3 +58,4 @@ export {
   toStandard,
   WHITE,
 } from "./kit/surfaces.ts";
+export { isInGazeboModel } from "./upright.ts";

@@ -51,7 +51,7 @@ function baseOf(meshes: MeshData[], { min, size }: Box, up: number): Base {
 }
 
 /** Gazebo's world has Z up, and so have most of its meshes. */
-async function isInGazeboModel({ read }: LoadContext): Promise<boolean> {
+export async function isInGazeboModel({ read }: LoadContext): Promise<boolean> {
   try {
     await read("../model.config");
     return true;

@@ -244,3 +244,11 @@ test("a skin from Blender is bound where its armature stands", async () => {
     assertNear(posedCorners(asset).slice(1).flat(), [x + 1, 1, 0, x, 2, 0], 1e-6);
   }
 });
+
+test("Y up gets a warning within a Gazebo model, which ignores it", async () => {
+  const warningsOf = async (axis, files) =>
+    (await parse(placed("", "", `<up_axis>${axis}</up_axis>`), { files, options: { guessUp: true } })).warnings;
+  const gazebo = { "../model.config": "<model/>" };
+  assert.match((await warningsOf("Y_UP", gazebo)).join(), /Gazebo ignores.*`up: "z"`/);
+  assert.deepEqual([await warningsOf("Z_UP", gazebo), await warningsOf("Y_UP")], [[], []]);
+});

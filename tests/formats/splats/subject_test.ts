@@ -82,6 +82,14 @@ test("framing holds the subject within a sky or a room, and all of an object tha
   }
 });
 
+test("a place with no one subject gets a warning, and a hollow object none", async () => {
+  const warningsOf = async (splats) =>
+    (await parseWith(parsePly, splatPly(splats), { options: { guessUp: true } })).warnings;
+  const haze = Array.from({ length: 20 }, (_, i) => ball(60, [0, 0, 0], 1.2 ** i, 0.02 * 1.1 ** i, BLUE)).flat();
+  assert.match((await warningsOf(haze)).join(), /no one subject/);
+  assert.deepEqual(await warningsOf(ball(900, [0, 0, 0], 1, 0.05, RED)), []);
+});
+
 test("a room's walls hide its subject from a camera that was placed outside, and not from the automatic one", async () => {
   const bytes = splatPly([...ball(300, [0, 0, 0], 0.35, 0.05, RED), ...room(700, 1, 0.13)]);
   const job = { input: { name: "room.ply", bytes }, format: "png", size: [16, 16], fov: 10 };

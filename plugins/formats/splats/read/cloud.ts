@@ -3,6 +3,7 @@ import { type AssetData, type AssetNode, BacklotError, Box, invalid, type LoadCo
 import { allocate } from "../../mesh_tools/mod.ts";
 import { type Manner, SPLAT_SHADER } from "../shader.ts";
 import { bodyOf } from "./body.ts";
+import { isWithinHaze } from "./enclosure.ts";
 import { meshFor } from "./mesh.ts";
 import type { Sample } from "./samples.ts";
 
@@ -155,6 +156,11 @@ export class Cloud {
     const name = "splats";
     const voxels = { ...this.#size, data: this.#data };
     const body = bodyOf(samples);
+    if (this.#context.options.guessUp && !body.isEnclosed && isWithinHaze(samples)) {
+      this.#context.warn(
+        "it seems to be a place with no one subject. To look from within it, give `eye` and `target`.",
+      );
+    }
     const mesh = meshFor(body.samples, min, max, this.count / samples.length);
     const { center, size } = Box.around(mesh.outline!);
     const subject = [...center, body.isEnclosed ? Math.hypot(...size) / 2 : 0];

@@ -24,6 +24,8 @@ const SHELLS = {
   room: { cover: 0.74, coarseness: 0.8 },
   sky: { cover: 0.45, coarseness: 12 },
 };
+/** The same for the outer part of a cloud that has no clear subject. An object's ends are no coarser than its middle. */
+const HAZE = { share: 0.15, cover: 0.5, coarseness: 1.5 };
 const SAMPLES_FOR_DENSITY = 512;
 const PLACES_TRIED = 64;
 
@@ -84,6 +86,18 @@ function withinClearing(samples: Sample[], middle: number[]): Sample[] | undefin
     leastClutter = clutter;
   }
   return subject;
+}
+
+/** Whether a cloud's outer part is a coarse haze all round it, as in a room that was captured from within. */
+export function isWithinHaze(samples: Sample[]): boolean {
+  if (samples.length < CROWD) return false;
+  const middle = medianOf(samples);
+  const reachOf = ({ position }: Sample): number => distance(position, middle);
+  const edge = quantile(samples, 1 - HAZE.share, reachOf);
+  const inner = samples.filter((sample) => reachOf(sample) <= edge);
+  const outer = samples.filter((sample) => reachOf(sample) > edge);
+  if (outer.length === 0) return false;
+  return coverOf(outer, middle) >= HAZE.cover && grainOf(outer) >= HAZE.coarseness * grainOf(inner);
 }
 
 /** The splats that stand clear within a shell of others, or undefined if the cloud is not like that. */
