@@ -26,13 +26,18 @@ function environmentOf(inputs: Inputs): Record<string, string> {
   return { LD_PRELOAD: STUB, AMDGPU_GPU_ID: "navi21", PATH: `${inputs.path("bin")}:${Deno.env.get("PATH")}` };
 }
 
-function jobsOf(inputs: Inputs): Job[] {
-  const frames = inputs.quick ? 6 : 300;
-  const video = ["-o", inputs.path("video.mp4"), "--size=1920x1080"];
+/** A scene file in which the model turns over. */
+function tumbling(inputs: Inputs): string {
   const rotation = { keys: [[0, [0, 0, 0]], [10, [0, 720, 20]]] };
   const scene = { backlot: "scene", objects: [{ type: "model", file: "moving.glb", rotation }] };
   inputs.write("moving.glb", Deno.readFileSync(inputs.model));
-  const moving = inputs.write("moving.json", new TextEncoder().encode(JSON.stringify(scene)));
+  return inputs.write("moving.json", new TextEncoder().encode(JSON.stringify(scene)));
+}
+
+function jobsOf(inputs: Inputs): Job[] {
+  const frames = inputs.quick ? 6 : 300;
+  const video = ["-o", inputs.path("video.mp4"), "--size=1920x1080"];
+  const moving = inputs.animated ? [resolve(inputs.animated), "--animation=0"] : [tumbling(inputs)];
   const cloud = inputs.write("ring.ply", ringPly(inputs.quick ? 10_000 : 1_000_000));
   const thumbnails = inputs.thumbnailModels();
   return [
@@ -43,8 +48,8 @@ function jobsOf(inputs: Inputs): Job[] {
     },
     { name: "A 1080p frame of a turntable", args: [inputs.model, ...video, "--turntable"], frames },
     { name: "The same of a million splats", args: [cloud, ...video, "--turntable"], frames: Math.ceil(frames / 3) },
-    { name: "The same of a moving model", args: [moving, ...video], frames },
-    { name: "That with `--shadow`", args: [moving, ...video, "--shadow"], frames: Math.ceil(frames / 3) },
+    { name: "The same of a moving model", args: [...moving, ...video], frames },
+    { name: "That with `--shadow`", args: [...moving, ...video, "--shadow"], frames: Math.ceil(frames / 3) },
   ];
 }
 

@@ -14,6 +14,7 @@ export interface Settings {
   model?: string;
   env?: string;
   models?: string;
+  animated?: string;
   against?: string;
   runs?: number;
   quick?: boolean;
@@ -23,16 +24,18 @@ export class Inputs implements Disposable {
   readonly quick: boolean;
   readonly runs: number;
   readonly model: string;
+  readonly animated: string | undefined;
   readonly against: string | undefined;
   readonly #settings: Settings;
   readonly #folder: string;
   #largeModel: string | undefined;
 
   constructor(settings: Settings, readonly device: Device) {
-    for (const path of [settings.model, settings.env, settings.models, settings.against]) {
+    for (const path of [settings.model, settings.env, settings.models, settings.animated, settings.against]) {
       check(path === undefined || existsSync(path), `${path} does not exist`);
     }
     this.#settings = settings;
+    this.animated = settings.animated;
     this.against = settings.against;
     this.quick = settings.quick ?? false;
     this.runs = settings.runs ?? (this.quick ? 1 : 5);

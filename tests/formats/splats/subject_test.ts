@@ -85,7 +85,8 @@ test("framing holds the subject within a sky or a room, and all of an object tha
 test("a place with no one subject gets a warning, and a hollow object none", async () => {
   const warningsOf = async (splats) =>
     (await parseWith(parsePly, splatPly(splats), { options: { guessUp: true } })).warnings;
-  const haze = Array.from({ length: 20 }, (_, i) => ball(60, [0, 0, 0], 1.2 ** i, 0.02 * 1.1 ** i, BLUE)).flat();
+  const radii = Array.from({ length: 20 }, (_, i) => Math.cbrt((i + 1) / 20));
+  const haze = radii.flatMap((radius) => ball(60, [0, 0, 0], radius, 0.1 * radius ** 3, BLUE));
   assert.match((await warningsOf(haze)).join(), /no one subject/);
   assert.deepEqual(await warningsOf(ball(900, [0, 0, 0], 1, 0.05, RED)), []);
 });
