@@ -49,7 +49,7 @@ function jobsOf(inputs: Inputs): Job[] {
     { name: "A 1080p frame of a turntable", args: [inputs.model, ...video, "--turntable"], frames },
     { name: "The same of a million splats", args: [cloud, ...video, "--turntable"], frames: Math.ceil(frames / 3) },
     { name: "The same of a moving model", args: [...moving, ...video], frames },
-    { name: "That with `--shadow`", args: [...moving, ...video, "--shadow"], frames: Math.ceil(frames / 3) },
+    { name: "That with `--shadow`", args: [...moving, ...video, "--shadow"], frames: Math.ceil(frames / 8) },
   ];
 }
 

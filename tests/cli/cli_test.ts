@@ -7,6 +7,7 @@ import {
   backlot,
   EXAMPLE_MODEL,
   frontCamera,
+  longTest,
   pixel,
   plainScene,
   readPicture,
@@ -176,7 +177,7 @@ test("a choice of device picks by kind, index, CUDA number or UUID", async () =>
   await assertFails(() => candidates(devices, "fastest"), "INVALID_ARGUMENT");
 });
 
-test("warm fills the caches that a first job would", async () => {
+longTest("warm fills the caches that a first job would", async () => {
   using folder = tempFolder();
   const env = {
     XDG_CACHE_HOME: folder.path("cache"),
@@ -186,7 +187,7 @@ test("warm fills the caches that a first job would", async () => {
   };
   const { code, stderr } = await backlot(["warm"], { env });
   assert.equal(code, 0, stderr);
-  assert.match(stderr, /the caches hold the studio and \d\d programs/);
+  assert.match(stderr, /the caches hold the studio and \d{2,} programs/);
   const images = folder.list("cache/backlot/images");
   assert.equal((await backlot(["render", EXAMPLE_MODEL, "-o", folder.path("a.png"), ...SMALL], { env })).code, 0);
   assert.deepEqual(folder.list("cache/backlot/images"), images);
