@@ -113,7 +113,7 @@ static void guard_exit(void) {
 }
 
 // LLVM registers more handlers as it compiles. A thread's own destructors run before any, so one renews the guard.
-extern void *__dso_handle;
+// Any address of the library's names it. A prebuilt shim is linked without the C runtime's own handle.
 extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
 
 static void renew_guard(void *unused) {
@@ -121,7 +121,7 @@ static void renew_guard(void *unused) {
   if (is_guarded) guard_exit();
 }
 
-__attribute__((constructor)) static void watch_thread(void) { __cxa_thread_atexit_impl(renew_guard, NULL, &__dso_handle); }
+__attribute__((constructor)) static void watch_thread(void) { __cxa_thread_atexit_impl(renew_guard, NULL, &is_guarded); }
 
 static void load_egl(void) {
   void *library = dlopen("libEGL.so.1", RTLD_NOW | RTLD_GLOBAL);

@@ -1,7 +1,7 @@
 import { render } from "../../mod.ts";
 import { RedisAddress } from "../../src/farm/address.ts";
 import { Connection } from "../../src/farm/connection.ts";
-import { assert, assertNear, eventually, jsonLines, test } from "../support/mod.ts";
+import { assert, assertNear, eventually, jsonLines, longTest, test } from "../support/mod.ts";
 import { SECRET, startFarm, startProxy } from "./support.ts";
 
 async function output(program, ...args) {
@@ -22,7 +22,7 @@ async function readVideo(path) {
   return { pixels, times: times.sort((a, b) => a - b) };
 }
 
-test("three workers, one killed, and a restart of Redis give what a local run does", async () => {
+longTest("three workers, one killed, and a restart of Redis give what a local run does", async () => {
   await using farm = await startFarm();
   const { folder } = farm;
   const size = [32, 32];

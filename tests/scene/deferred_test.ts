@@ -92,4 +92,4 @@ renderTest("a deferred picture is the forward one, and does not depend on the fr
     await renderer.render(deferred, new Camera({ position: [0, 0, 2] }));
     assertSamePicture(await renderer.render(deferred, camera), a);
   }
-}, { size: [320, 256] });
+}, { longAsGpu: true, size: [320, 256] });
