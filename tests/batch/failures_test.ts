@@ -10,6 +10,7 @@ import {
   eventually,
   EXAMPLE_MODEL,
   jsonLines,
+  longTest,
   readPicture,
   tempFolder,
   test,
@@ -41,7 +42,7 @@ test("an input's own fault is not tried again", async () => {
   assert.equal(Deno.readTextFileSync(folder.path("tally")), "x");
 });
 
-test("a hang costs one input", async () => {
+longTest("a hang costs one input", async () => {
   assert.match(await amongNeighbours("hang", { timeout: 5 }), /^TIMEOUT .*`timeout`/);
 });
 
@@ -71,7 +72,7 @@ for (const signal of ["SIGINT", "SIGKILL"]) {
   });
 }
 
-test("a batch that is killed at random points and resumed equals an unbroken one", async () => {
+longTest("a batch that is killed at random points and resumed equals an unbroken one", async () => {
   using folder = tempFolder();
   for (let i = 0; i < 8; i++) folder.write(`in/${i % 2}/${i}.obj`, triangle(i));
   const args = (to) => [folder.path("in"), "-o", folder.path(to, "{name}-{frame}.png"), ...QUICK_FLAGS, "--turntable"];

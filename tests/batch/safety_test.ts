@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { FLAG, GltfBuilder, png, unlit } from "../support/gltf.ts";
-import { assert, assertFails, renderTest, ROOT, runDeno, tempFolder, test } from "../support/mod.ts";
+import { assert, assertFails, longTest, renderTest, ROOT, runDeno, tempFolder, test } from "../support/mod.ts";
 import { batch, triangle, writeTextured } from "./support.ts";
 
 const SHADER = "void mainImage(out vec4 color, in vec2 pixel) { color = vec4(1); }\n";
@@ -160,7 +160,7 @@ test("each limit refuses under a cap on memory and time", async () => {
   }
 });
 
-test("damaged presets and models give a picture or one clear line", async () => {
+longTest("damaged presets and models give a picture or one clear line", async () => {
   const { code, stdout, stderr } = await runDeno([join(ROOT, "tests/long/fuzz.ts"), "--cases", "200"]);
   assert.equal(code, 0, stdout + stderr);
   for (const line of stdout.trim().split("\n")) assert.match(line, /: [1-9]\d* drawn, [1-9]\d* refused, 0 faults$/);

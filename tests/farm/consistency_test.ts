@@ -1,6 +1,6 @@
 import { render } from "../../mod.ts";
 import { click, ffmpeg, firstClick, frameTimes, soundOf, writeSound } from "../staging/film_support.ts";
-import { assert, assertNear, eventually, pixel, readPicture, test } from "../support/mod.ts";
+import { assert, assertNear, eventually, longTest, pixel, readPicture, test } from "../support/mod.ts";
 import { startFarm } from "./support.ts";
 
 const shader = (color) => `void mainImage(out vec4 color, in vec2 pixel) { color = vec4(${color}, 1); }`;
@@ -47,7 +47,7 @@ test("a farm redraws parts whose model has changed, and tells of mixed devices a
   assert.match(mixed.warnings.join(), /drawn on "Another card" and ".*--chunk 2/);
 });
 
-test("a film that is drawn in parts has the frames and the sound of a whole one", async () => {
+longTest("a film that is drawn in parts has the frames and the sound of a whole one", async () => {
   await using farm = await startFarm();
   const { folder } = farm;
   farm.work();

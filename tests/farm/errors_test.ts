@@ -1,6 +1,6 @@
 import { RedisAddress } from "../../src/farm/address.ts";
 import { Connection } from "../../src/farm/connection.ts";
-import { assert, eventually, test } from "../support/mod.ts";
+import { assert, eventually, longTest, test } from "../support/mod.ts";
 import { PASSWORD, SECRET, startFarm, startProxy } from "./support.ts";
 
 const SUBMIT = ["submit", "wedge.obj", "-o", "x.png", "--size", "8"];
@@ -39,7 +39,7 @@ test("what only a person can cure ends each command with one line", async () => 
   await assertEnd(renamed, some, /unknown command 'eval'\n/);
 });
 
-test("such an error also ends a worker and a wait that have begun, and costs the input no try", async () => {
+longTest("such an error also ends a worker and a wait that have begun, and costs the input no try", async () => {
   await using farm = await startFarm();
   const { redis, queue, folder } = farm;
   const changes = [
@@ -69,7 +69,7 @@ test("such an error also ends a worker and a wait that have begun, and costs the
   }
 });
 
-test("an error of no known kind is told once, and tried again at leisure", async () => {
+longTest("an error of no known kind is told once, and tried again at leisure", async () => {
   await using farm = await startFarm();
   using proxy = await startProxy(farm);
   const worker = farm.work("--redis", proxy.url);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { split } from "../../src/farm/entries.ts";
-import { assert, eventually, ROOT, test } from "../support/mod.ts";
+import { assert, eventually, longTest, ROOT, test } from "../support/mod.ts";
 import { COUNTER, SECRET, startFarm, WEDGE } from "./support.ts";
 
 test("a shot is cut into parts that hold each wanted frame once", () => {
@@ -10,7 +10,7 @@ test("a shot is cut into parts that hold each wanted frame once", () => {
   assert.equal(split(1e12, undefined, 1).length, 1000);
 });
 
-test("a worker fails bad and hostile jobs alone, and goes on", async () => {
+longTest("a worker fails bad and hostile jobs alone, and goes on", async () => {
   await using farm = await startFarm();
   const { folder, queue } = farm;
   const worker = farm.work("--plugin", join(ROOT, "examples/plugin/mod.ts"), "--limit", "outputPixels=4096");

@@ -1,7 +1,7 @@
 import { LiveRenderer, render } from "../../mod.ts";
 import { triangle, writeTextured } from "../batch/support.ts";
 import { GltfBuilder, png, unlit } from "../support/gltf.ts";
-import { assert, assertFails, assertNear, EXAMPLE_MODEL, pixel, tempFolder, test } from "../support/mod.ts";
+import { assert, assertFails, assertNear, EXAMPLE_MODEL, longTest, pixel, tempFolder, test } from "../support/mod.ts";
 
 const camera = { K: [[16, 0, 7.5], [0, 16, 7.5], [0, 0, 1]], R: [[1, 0, 0], [0, -1, 0], [0, 0, -1]], t: [0, 0, 4] };
 const [RED, GREEN, BLUE, CLEAR] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [0, 0, 0, 0]];
@@ -95,7 +95,7 @@ test("a mesh takes new arrays, and a new session builds the scene again", async 
   await live.remove(mesh);
 });
 
-test("a saved scene gives the same picture, wherever its folder is moved", async () => {
+longTest("a saved scene gives the same picture, wherever its folder is moved", async () => {
   using folder = tempFolder();
   folder.write("elsewhere/maps/skin.png", await png([[[200, 90, 0]]]));
   await using own = new LiveRenderer({

@@ -16,7 +16,7 @@ async function check(...args) {
   assert.equal(code, 0, new TextDecoder().decode(stderr));
 }
 
-test("the manual's programs have sound types, and run", async () => {
+longTest("the manual's programs have sound types, and run", async () => {
   using folder = tempFolder();
   for (const name of ["chair.glb", "examples/lamp.glb", "uploads/lamp.glb"]) {
     folder.write(name, Deno.readFileSync(EXAMPLE_MODEL));

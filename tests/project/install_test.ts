@@ -216,7 +216,7 @@ test("Node renders through the npm package, and ends by itself", async () => {
   assert.equal(await run(["node", "node_user.mjs"]), "");
 });
 
-test("one scene gives the same bytes from the command, Deno, Node, Python and the service", async () => {
+longTest("one scene gives the same bytes from the command, Deno, Node, Python and the service", async () => {
   const { path, env } = await fromTarball();
   const files = await sameScene();
   Deno.mkdirSync(path("same"));

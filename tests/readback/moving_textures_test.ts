@@ -57,7 +57,7 @@ renderTest("a video or a sequence shows exactly the frame of each time, in order
   }
   // Each of the twelve textures holds one picture, however many it has shown.
   await eventually(() => assert.ok(renderer.stats.loader.liveObjects <= 12));
-});
+}, { long: true });
 
 renderTest("a missing or damaged video, or a gap in a sequence, is named", async (renderer) => {
   using folder = tempFolder();

@@ -2,9 +2,9 @@
 import { globSync } from "node:fs";
 import { join } from "node:path";
 import { png } from "../support/gltf.ts";
-import { assert, assertSamePicture, backlot, pixel, readPicture, tempFolder, test } from "../support/mod.ts";
+import { assert, assertSamePicture, backlot, longTest, pixel, readPicture, tempFolder } from "../support/mod.ts";
 
-test("a damaged cache is rebuilt, and none is needed", async () => {
+longTest("a damaged cache is rebuilt, and none is needed", async () => {
   using folder = tempFolder();
   const { stdout } = await new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).output();
   // Deno's own cache stays where it is.

@@ -17,11 +17,11 @@ import {
   assertNear,
   evenLight,
   frontCamera,
+  longTest,
   pixel,
   readPicture,
   renderTest,
   tempFolder,
-  test,
 } from "../support/mod.ts";
 import { matte, sceneOf, solid, unlit } from "./support.ts";
 
@@ -209,7 +209,7 @@ renderTest("the ground's shadow is dark right up to a thin leg", async (renderer
   assert.ok(near > 0.3 && far < 0.05, `${near} and ${far}`);
 });
 
-test("clay shadows itself unless told not to, and other materials only when asked", async () => {
+longTest("clay shadows itself unless told not to, and other materials only when asked", async () => {
   using folder = tempFolder();
   const shape = "v -1 0 -1\nv 1 0 -1\nv 1 0 1\nv -1 0 1\nv -1 2 -1\nv 1 2 -1\nf 1 4 3 2\nf 1 2 6 5\n";
   Deno.writeTextFileSync(folder.path("clay.obj"), shape);

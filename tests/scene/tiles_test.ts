@@ -93,7 +93,7 @@ renderTest("volumes, splats and the path tracer are seamless too", async (render
   const traced = new Scene({ technique: "path", settings: { path: { samples: 2 } } });
   traced.add(ball());
   await assertSeamless(renderer, traced, angled());
-});
+}, { long: true });
 
 renderTest("a pass that says nothing of tiles gets the whole picture, or is named", async (renderer) => {
   const scene = sceneOf([await renderer.load(EXAMPLE_MODEL)]);

@@ -6,7 +6,17 @@ import { QUICK, triangle, TROUBLE } from "../batch/support.ts";
 import { openPage } from "../support/browser.ts";
 import { paddedGlb } from "../support/gltf.ts";
 import { bytesOf, png } from "../support/meshes.ts";
-import { assert, backlot, eventually, EXAMPLE_MODEL, pixel, readPicture, tempFolder, test } from "../support/mod.ts";
+import {
+  assert,
+  backlot,
+  eventually,
+  EXAMPLE_MODEL,
+  longTest,
+  pixel,
+  readPicture,
+  tempFolder,
+  test,
+} from "../support/mod.ts";
 import { startService } from "../support/service.ts";
 
 const RENDER = "/render?size=16&env=none&antialias=false";
@@ -163,7 +173,7 @@ test("an upload of a real size costs no more memory than its bytes, as a body or
   assert.equal((await (await post("/info", large)).json()).triangles, 2);
 });
 
-test("what follows the drawing is held to the memory mark too, and holds up no other request", async () => {
+longTest("what follows the drawing is held to the memory mark too, and holds up no other request", async () => {
   await assertRefused(post(`${RENDER}&dataset=swelling`, OBJ), 413, /1000 MiB of memory/);
   await using hurried = await startService(["--timeout", "6", "--plugin", TROUBLE]);
   let answered = false;

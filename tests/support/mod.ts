@@ -22,9 +22,10 @@ export function test(name, fn, { skip = false } = {}) {
 export const longTest = (name, fn) => test(name, fn, { skip: !Deno.env.has("BACKLOT_LONG_TESTS") });
 
 /** A test with a renderer of its own, 64 by 64 unless told otherwise. Any GL error rejects the frame that caused it. */
-export function renderTest(name, fn, { longAsGpu = false, ...options } = {}) {
+export function renderTest(name, fn, { long = false, longAsGpu = false, ...options } = {}) {
   // Some of what a GPU does in no time takes llvmpipe a minute.
-  const define = longAsGpu && Deno.env.get("BACKLOT_SOFTWARE_SHORTCUTS") === "off" ? longTest : test;
+  const isAsGpu = Deno.env.get("BACKLOT_SOFTWARE_SHORTCUTS") === "off";
+  const define = long || longAsGpu && isAsGpu ? longTest : test;
   define(name, async () => {
     await using renderer = await createRenderer({ size: [64, 64], ...options });
     await fn(renderer);

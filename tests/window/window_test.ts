@@ -6,6 +6,7 @@ import {
   backlot,
   eventually,
   EXAMPLE_MODEL,
+  longTest,
   pixel,
   readPicture,
   ROOT,
@@ -19,7 +20,7 @@ const CLI = join(ROOT, "cli.ts");
 
 const type = (screen, key, window) => screen.xdotool(...window ? ["windowfocus", window] : [], "key", key);
 
-test("a slow scene builds no backlog, assets stream in and out, and failures reach the caller", async () => {
+longTest("a slow scene builds no backlog, assets stream in and out, and failures reach the caller", async () => {
   await using screen = await startScreen();
   using folder = tempFolder();
   for (const name of ["refining", "coalescing", "streaming", "failing"]) {

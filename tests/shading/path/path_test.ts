@@ -140,7 +140,7 @@ renderTest("clear glass lets a transparent background through, and the ground ca
   ground.position = [0, 0, 0];
   const low = new Camera({ height: 0.02, position: [0, 1, 5], target: [0, 0, 0] });
   assertNear(meanOf(await lightOf(renderer, scene, low)), [0, 0, 0, 0.25], 0.01);
-});
+}, { long: true });
 
 renderTest("it agrees with the rasteriser on a convex object, and on the data passes", async (renderer) => {
   const data = Uint8Array.from({ length: 4 * 16 }, (_, at) => at % 4 === 3 ? 255 : 120 + at * 53 % 130);
