@@ -1,10 +1,11 @@
 // Tells, without drawing, whether a picture would be empty.
+import { Box } from "../base/box.ts";
 import { multiply, type Size, vec3 } from "../base/math.ts";
 import { isCurved } from "../data/optics.ts";
 import { createViewpoint } from "../data/viewpoint.ts";
 import type { Camera } from "./camera.ts";
 import type { Node } from "./node.ts";
-import { areaVector, drawnParts, isOneSided, isPlain, primitivesOf } from "./vertices.ts";
+import { areaVector, type DrawnPart, drawnParts, isOneSided, isPlain, primitivesOf } from "./vertices.ts";
 
 /** Whether any primitive faces the camera within its view. It errs towards yes, and mostly ends at the first few. */
 export function seesAnything({ worldMatrix, lens }: Camera, size: Size, root: Node): boolean {
@@ -15,7 +16,7 @@ export function seesAnything({ worldMatrix, lens }: Camera, size: Size, root: No
   const back = [view[2], view[6], view[10]];
 
   /** A bit for each side of the view that a corner lies beyond. */
-  function sidesOf(c: Float64Array, at: number): number {
+  function sidesOf(c: ArrayLike<number>, at: number): number {
     const row = (matrix: ArrayLike<number>, i: number): number =>
       matrix[i] * c[at] + matrix[i + 4] * c[at + 1] + matrix[i + 8] * c[at + 2] + matrix[i + 12];
     const x = row(m, 0);
@@ -25,8 +26,16 @@ export function seesAnything({ worldMatrix, lens }: Camera, size: Size, root: No
     return +(x > w) | +(x < -w) << 1 | +(y > w) << 2 | +(y < -w) << 3 | +(depth < near) << 4 | +(depth > far) << 5;
   }
 
+  function isBeyondView({ node, mesh }: DrawnPart): boolean {
+    if (node.skin || node.instances) return false;
+    const { corners } = new Box().addBox(mesh.bounds, node.worldMatrix);
+    return corners.reduce((sides, corner) => sides & sidesOf(corner, 0), ~0) !== 0;
+  }
+
   for (const part of drawnParts(root)) {
-    if (!isPlain(part)) return true;
+    // It is asked for each frame, and morphing takes a step for every vertex.
+    if (!isPlain(part) || part.node.morphWeights.some(Boolean)) return true;
+    if (isBeyondView(part)) continue;
     const oneSided = isOneSided(part);
     for (const c of primitivesOf(part)) {
       if (sidesOf(c, 0) & sidesOf(c, 3) & sidesOf(c, 6)) continue;

@@ -23,13 +23,15 @@ const known = new WeakMap<Geometry, Stones>();
 /** Each is a normal and its distance from the origin. A piece that is no cut stone has none. */
 function planesOf(triangles: number[][][]): number[][] {
   const size = Math.max(...Box.around(triangles.flat(2)).size);
-  const heightOver = (plane: number[], point: number[]): number => (vec3.dot(plane, point) - plane[3]) / size;
+  // Written out, since `vec3.dot` sees too many kinds of array to be quick.
+  const heightOver = (plane: number[], point: number[]): number =>
+    (plane[0] * point[0] + plane[1] * point[1] + plane[2] * point[2] - plane[3]) / size;
+  const holds = (plane: number[], point: number[]): boolean => Math.abs(heightOver(plane, point)) < FLATNESS;
   const planes: number[][] = [];
   const areas: number[] = [];
   for (const [a, b, c] of triangles) {
     const face = vec3.cross([], vec3.subtract([], b, a), vec3.subtract([], c, a)) as number[];
-    const isOn = (plane: number[]): boolean =>
-      [a, b, c].every((point) => Math.abs(heightOver(plane, point)) < FLATNESS);
+    const isOn = (plane: number[]): boolean => holds(plane, a) && holds(plane, b) && holds(plane, c);
     if (vec3.length(face) < (FLATNESS * size) ** 2) continue;
     const normal = vec3.normalize([], face) as number[];
     const known = planes.findIndex(isOn);

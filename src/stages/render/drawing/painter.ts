@@ -111,7 +111,9 @@ export class Painter {
     const own = this.#objectValues({ part, program, instances: [0], depth: 0, mirrored: false }, camera);
     this.#instances.write(Float32Array.of(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 1, 1, 1, 0, part.id));
     this.#binder.bind(program, part.material, (name) => own?.[name] ?? lookup(name));
-    this.#pipeline.useVertexArray(part.mesh.vertexArray(program, false, this.#instances));
+    this.#pipeline.useVertexArray(
+      part.mesh.vertexArray(program, false, { buffer: this.#instances, first: 0, count: 1 }),
+    );
   }
 
   paint(painting: Painting): void {
@@ -228,8 +230,9 @@ export class Painter {
       });
     }
     this.#pipeline.setRaster({ cull, clockwise: mirrored });
-    this.#pipeline.useVertexArray(mesh.vertexArray(program, material.shader.kind === "plain", this.#instances));
-    mesh.draw(first, count);
+    const instances = { buffer: this.#instances, first, count };
+    this.#pipeline.useVertexArray(mesh.vertexArray(program, material.shader.kind === "plain", instances));
+    mesh.draw(count);
     this.counters.draws++;
     this.counters.instances += count;
   }

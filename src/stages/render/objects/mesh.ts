@@ -44,6 +44,19 @@ export function readInto<Values extends Float32Array | Uint16Array | Uint32Array
   return values;
 }
 
+interface VertexArray {
+  name: number;
+  /** The one binding that all per-instance inputs share. */
+  instanceBinding: number | undefined;
+}
+
+/** The records of some instances. */
+export interface InstanceRange {
+  buffer: GlBuffer;
+  first: number;
+  count: number;
+}
+
 /** A mesh with the vertex arrays that draw it, which only this thread can have. */
 export class DrawableMesh implements Geometry {
   /** What surface shaders are told about it. */
@@ -51,7 +64,7 @@ export class DrawableMesh implements Geometry {
   readonly keywordKey: string;
   readonly #context: Context;
   readonly #owned: UploadedMesh | undefined;
-  readonly #vertexArrays = new Map<string, number>();
+  readonly #vertexArrays = new Map<string, VertexArray>();
   readonly #flippedUvs = new Map<string, GlBuffer>();
 
   constructor(context: Context, readonly shared: SharedMesh, owned?: UploadedMesh) {
@@ -68,29 +81,35 @@ export class DrawableMesh implements Geometry {
   }
 
   /** `plain` shaders expect texture coordinates to start at the bottom. */
-  vertexArray(program: Program, plain: boolean, instances?: GlBuffer): number {
-    return this.#vertexArrays.getOrInsertComputed(`${plain} ${program.inputLayout}`, () => {
-      const feeds = program.inputs.map((input) => ({ input, ...this.#feed(program, input, plain, instances) }));
-      const name = this.#context.create("vertexArray", (cell) => gl.glCreateVertexArrays(1, cell));
-      for (const { input: { location }, buffer, components, offset = 0, stride = components, divisor = 0 } of feeds) {
-        gl.glEnableVertexArrayAttrib(name, location);
-        gl.glVertexArrayAttribFormat(name, location, components, GL.FLOAT, 0, 0);
-        gl.glVertexArrayVertexBuffer(name, location, buffer, BigInt(4 * offset), 4 * stride);
-        gl.glVertexArrayBindingDivisor(name, location, divisor);
-      }
-      gl.glVertexArrayElementBuffer(name, this.shared.indices?.buffer ?? 0);
-      return name;
-    });
+  vertexArray(program: Program, plain: boolean, instances?: InstanceRange): number {
+    const { name, instanceBinding } = this.#vertexArrays.getOrInsertComputed(
+      `${plain} ${program.inputLayout}`,
+      () => this.#createVertexArray(program, plain),
+    );
+    if (instanceBinding === undefined) return name;
+    // With a divisor, radeonsi compiles each program again in every process. A lone instance needs only a stride of 0.
+    const { buffer, first, count } = instances!;
+    const recordBytes = 4 * INSTANCE_FLOATS;
+    const divisor = count > 1 ? 1 : 0;
+    gl.glVertexArrayVertexBuffer(
+      name,
+      instanceBinding,
+      buffer.name,
+      BigInt(first * recordBytes),
+      divisor * recordBytes,
+    );
+    gl.glVertexArrayBindingDivisor(name, instanceBinding, divisor);
+    return name;
   }
 
   /** Its vertex array must be bound. */
-  draw(firstInstance: number, instanceCount: number): void {
+  draw(instanceCount: number): void {
     const { indices, vertexCount, topology } = this.shared;
     if (!indices) {
-      return gl.glDrawArraysInstancedBaseInstance(MODES[topology], 0, vertexCount, instanceCount, firstInstance);
+      return gl.glDrawArraysInstancedBaseInstance(MODES[topology], 0, vertexCount, instanceCount, 0);
     }
     const type = indices.wide ? GL.UNSIGNED_INT : GL.UNSIGNED_SHORT;
-    gl.glDrawElementsInstancedBaseInstance(MODES[topology], indices.count, type, null, instanceCount, firstInstance);
+    gl.glDrawElementsInstancedBaseInstance(MODES[topology], indices.count, type, null, instanceCount, 0);
   }
 
   readTriangles(): ReturnType<Geometry["readTriangles"]> {
@@ -111,20 +130,43 @@ export class DrawableMesh implements Geometry {
   }
 
   dispose(): void {
-    for (const name of this.#vertexArrays.values()) this.#context.delete("vertexArray", name);
+    for (const { name } of this.#vertexArrays.values()) this.#context.delete("vertexArray", name);
     for (const buffer of this.#flippedUvs.values()) buffer.dispose();
     this.#owned?.dispose();
   }
 
+  #createVertexArray(program: Program, plain: boolean): VertexArray {
+    const perInstance = program.inputs.filter(({ name }) => !plain && name in INSTANCE_LAYOUT);
+    const perVertex = program.inputs.filter((input) => !perInstance.includes(input));
+    const feeds = perVertex.map((input) => ({ input, ...this.#feed(program, input, plain) }));
+    const name = this.#context.create("vertexArray", (cell) => gl.glCreateVertexArrays(1, cell));
+    for (const { input: { location }, buffer, components, offset = 0, stride = components } of feeds) {
+      gl.glEnableVertexArrayAttrib(name, location);
+      gl.glVertexArrayAttribFormat(name, location, components, GL.FLOAT, 0, 0);
+      gl.glVertexArrayVertexBuffer(name, location, buffer, BigInt(4 * offset), 4 * stride);
+    }
+    const instanceBinding = perInstance.at(0)?.location;
+    for (const input of perInstance) {
+      gl.glEnableVertexArrayAttrib(name, input.location);
+      gl.glVertexArrayAttribFormat(
+        name,
+        input.location,
+        input.components,
+        GL.FLOAT,
+        0,
+        4 * INSTANCE_LAYOUT[input.name],
+      );
+      gl.glVertexArrayAttribBinding(name, input.location, instanceBinding!);
+    }
+    gl.glVertexArrayElementBuffer(name, this.shared.indices?.buffer ?? 0);
+    return { name, instanceBinding };
+  }
+
   #feed(
     program: Program,
-    { name, location, placed, components, integer }: VertexInput,
+    { name, location, placed, integer }: VertexInput,
     plain: boolean,
-    instances: GlBuffer | undefined,
-  ): { buffer: number; components: number; offset?: number; stride?: number; divisor?: number } {
-    if (instances && !plain && name in INSTANCE_LAYOUT) {
-      return { buffer: instances.name, components, offset: INSTANCE_LAYOUT[name], stride: INSTANCE_FLOATS, divisor: 1 };
-    }
+  ): SharedMesh["attributes"][string] {
     const { attributes, uvOrigin } = this.shared;
     const wanted = Object.hasOwn(attributes, name) || !plain
       ? name

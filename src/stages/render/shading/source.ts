@@ -45,7 +45,7 @@ export class Source {
   readonly #lines: string[] = [];
   readonly #origins: (Origin | undefined)[] = [];
   /** What is wrong with each line that includes nothing. */
-  readonly #missing = new Map<Origin, string>();
+  readonly #missing = new Map<Origin, () => string>();
   readonly #guards = new Map<string, string>();
 
   constructor(files: Record<string, string>, libraries: ReadonlyMap<string, string>) {
@@ -67,8 +67,8 @@ export class Source {
       const included = "file" in include ? this.#files[name] : this.#libraries.get(include.library);
       if (included === undefined) {
         // Only the driver knows whether it lies in a branch that is taken.
-        const hint = "library" in include ? suggest(include.library, this.#libraries.keys()) : "";
-        this.#missing.set(origin, `there is no ${quote(name)} to include. ${hint}`);
+        const hint = (): string => "library" in include ? suggest(include.library, this.#libraries.keys()) : "";
+        this.#missing.set(origin, () => `there is no ${quote(name)} to include. ${hint()}`);
         return this.#push("#error", origin);
       }
       if (name === file || enclosing.includes(name)) return;
@@ -107,7 +107,7 @@ export class Source {
       const [, mesaLine, nvidiaLine, message] = entry.match(LOG_LINE) ?? [];
       if (!message || /^(preprocessor )?warning/.test(message)) return [];
       const origin = this.#origins[Number(mesaLine ?? nvidiaLine) - 1];
-      return origin ? describe(origin, this.#missing.get(origin) ?? message) : message;
+      return origin ? describe(origin, this.#missing.get(origin)?.() ?? message) : message;
     });
     return errors.length > 0 ? errors.slice(0, MOST_ERRORS).join("\n") : log.trim();
   }
