@@ -4,7 +4,11 @@ import config from "../deno.json" with { type: "json" };
 const CLIENT = "clients/node/mod";
 const namesOf = async (module: string): Promise<string[]> => Object.keys(await import(`../${module}`));
 
-export const NODE_EXPORTS = { "./node": `./${CLIENT}.ts`, "./needs-deno": "./clients/node/needs_deno.ts" };
+export const NODE_EXPORTS = {
+  "./node": `./${CLIENT}.ts`,
+  "./launch": "./clients/node/launch.ts",
+  "./needs-deno": "./clients/node/needs_deno.ts",
+};
 
 /** By their paths in the library. */
 export async function nodeEntries(): Promise<Record<string, string>> {

@@ -9,6 +9,7 @@ import { cachePath, readCached, writeCached } from "../src/base/cache.ts";
 import { about, BacklotError } from "../src/base/errors.ts";
 import { discard } from "../src/base/files.ts";
 import { quote } from "../src/base/names.ts";
+import { checkSystem } from "../src/base/system.ts";
 import { openShim, type Shim } from "./shim.ts";
 
 // Without `nodelete`, Deno unloads the shim at exit while Worker threads still run in it.
@@ -54,6 +55,7 @@ export async function compileShim(
 }
 
 async function makeShim(): Promise<{ path: string; shim: Shim }> {
+  checkSystem();
   const packed = prebuilt();
   const path = cachePath(`shim-${packed ? "prebuilt-" : ""}${shimKey(Deno.build.arch)}.so`);
   if (await readCached(path)) return { path: path!, shim: openShim(path!) };

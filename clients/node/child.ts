@@ -2,12 +2,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import process from "node:process";
-import { fileURLToPath } from "node:url";
 import { BacklotError } from "../../src/base/errors.ts";
 import { Caller, type CallHooks, type Ending } from "../../src/wire/caller.ts";
-
-/** From where a package has this file. */
-const COMMAND = fileURLToPath(new URL("../../../../bin/backlot", import.meta.url));
+import { backlotWith } from "./launch.ts";
 
 function explain({ status, signal, failure }: Ending): BacklotError {
   const how = failure ? `could not start: ${failure.message}` : `ended (${signal ?? `status ${status}`})`;
@@ -24,7 +21,8 @@ export class Child {
 
   constructor() {
     // In a group of its own, so that Ctrl-C leaves it to the program to finish or to cancel its calls.
-    this.#process = spawn(COMMAND, ["pipe"], { stdio: ["pipe", "pipe", "inherit"], detached: true });
+    const { path, args, env } = backlotWith(["pipe"]);
+    this.#process = spawn(path, args, { env, stdio: ["pipe", "pipe", "inherit"], detached: true, windowsHide: true });
     for (const event of ["error", "exit"]) this.#process.on(event, () => this.open = false);
     this.#caller = new Caller(this.#process, explain);
     this.#holdIfBusy();

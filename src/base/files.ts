@@ -1,4 +1,4 @@
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { decodeText } from "./decode.ts";
 import { BacklotError, messageOf } from "./errors.ts";
@@ -11,8 +11,13 @@ export function absolutePath(path: string | URL): string {
 
 /** By their names alone: links are not followed. */
 export function isWithin(folder: string, path: string): boolean {
-  return relative(folder, path).split(sep)[0] !== "..";
+  // The way to another drive is absolute.
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
+
+/** A path of this system with forward slashes, as names, templates and other machines have them. */
+export const withSlashes = (path: string): string => path.replaceAll(sep, "/");
 
 /** Where a path really leads, even if its last parts do not exist yet. */
 export function realPath(path: string): string {

@@ -1,3 +1,5 @@
+import { withSlashes } from "./files.ts";
+
 /** Those that every path may have. A job's options add others. */
 const PLACEHOLDERS = ["name", "ext", "frame", "pass", "variant", "size"];
 
@@ -76,7 +78,7 @@ export class PathTemplate {
   split(...varying: string[]): { folder: PathTemplate; below: PathTemplate } {
     const names = varying.length > 0 ? varying : this.#known;
     const places = names.map((placeholder) => this.text.indexOf(`{${placeholder}}`)).filter((at) => at >= 0);
-    const end = this.text.lastIndexOf("/", Math.min(...places)) + 1;
+    const end = withSlashes(this.text).lastIndexOf("/", Math.min(...places)) + 1;
     return {
       folder: new PathTemplate(this.text.slice(0, end) || "./", this.#known),
       below: new PathTemplate(this.text.slice(end), this.#known),

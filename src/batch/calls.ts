@@ -20,6 +20,7 @@ export type JobFields = WithPlugins<
 /** The fields of a job that bear on reading a model, and a way to stop. */
 export type InfoOptions = WithPlugins<
   & Pick<Job, "scene" | "entry" | "root" | "missingTextures" | "limit" | "timeout" | "memory" | "plugin" | "without">
+  & Pick<Job, "remote">
   & Pick<JobHooks, "signal">
 >;
 

@@ -139,7 +139,9 @@ export class Claim implements AsyncDisposable {
     this.#file ??= await Deno.open(this.#path, { write: true, create: true });
     await this.#file.lock(true);
     const paths = this.#claimed.paths.map((path) => relative(this.#folder, path));
-    await Deno.writeTextFile(this.#path, JSON.stringify({ ...this.#claimed, paths }));
+    // Windows lets only the handle that holds the lock write.
+    await new Blob([JSON.stringify({ ...this.#claimed, paths })]).stream()
+      .pipeTo(this.#file.writable, { preventClose: true });
   }
 
   async #unlock(): Promise<void> {

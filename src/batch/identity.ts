@@ -1,6 +1,6 @@
 // Tells whether two runs show the same shot, wherever their folders now lie.
 import { createHash } from "node:crypto";
-import { basename, dirname, relative, resolve } from "node:path";
+import { basename, dirname, relative, resolve, sep } from "node:path";
 import { isFolder } from "../base/files.ts";
 import { VERSION } from "../base/version.ts";
 import type { CheckedJob } from "../job/job.ts";
@@ -15,7 +15,7 @@ import type { RunEntry } from "./journal.ts";
 
 const digest = (...parts: unknown[]): string =>
   createHash("sha256").update(textOf(parts)).digest("base64url").slice(0, 22);
-const climbs = (path: string): number => path.split("/").filter((name) => name === "..").length;
+const climbs = (path: string): number => path.split(sep).filter((name) => name === "..").length;
 
 /** A job's settings, with the stamps of its files in place of their paths. */
 export class JobIdentity {

@@ -1,5 +1,7 @@
 // Takes one task from its runner to bytes, for a job that writes no files.
+import { relative } from "node:path";
 import { checkArgument } from "../base/errors.ts";
+import { withSlashes } from "../base/files.ts";
 import { checkChoice, quote } from "../base/names.ts";
 import { hasViews } from "../data/frames.ts";
 import type { Catalog } from "../job/catalog.ts";
@@ -15,6 +17,8 @@ import { driveTask, type TaskRunHooks, type TaskStore } from "./drive.ts";
 import { type FileTask, forRunner } from "./inputs.ts";
 import type { Plan } from "./plan.ts";
 import type { InputResult, OutputFile } from "./results.ts";
+
+const belowRoot = (path: string): string => withSlashes(relative("/", path));
 
 /** The shots with outputs that name their files, below a root that stands for memory. */
 export function namingFiles(shots: CheckedJob[], formats: Formats, catalog: Catalog): CheckedJob[] {
@@ -47,7 +51,7 @@ export function checkDistinct(plan: Plan): void {
   const taken = new Set<string>();
   for (const [task, shots] of plan) {
     for (const name of shots.flatMap((shot) => new OutputNames(shot, task, []).pictures(0))) {
-      checkArgument(!taken.has(name), `two files would be called ${quote(name.slice(1))}. Render them apart.`);
+      checkArgument(!taken.has(name), `two files would be called ${quote(belowRoot(name))}. Render them apart.`);
       taken.add(name);
     }
   }
@@ -71,7 +75,7 @@ function memoryStore(
     },
     add(finished) {
       for (const { name, bytes } of finished) {
-        files.push({ name: name.slice(1), bytes: bytes as OutputFile["bytes"] });
+        files.push({ name: belowRoot(name), bytes: bytes as OutputFile["bytes"] });
         spend(bytes!.length);
       }
     },
@@ -86,7 +90,7 @@ function memoryStore(
       for (const [index, lines] of logs.entries()) {
         const place = new OutputNames(job, task, []).placeOf(datasets[index], framesOf(task, frames), frames);
         for (const { name, bytes } of await datasetBytes(datasets[index], lines, place, spend)) {
-          files.push({ name: name.slice(1), bytes });
+          files.push({ name: belowRoot(name), bytes });
         }
       }
       return files;

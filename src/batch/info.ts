@@ -1,4 +1,5 @@
 import { checkArgument } from "../base/errors.ts";
+import { withRemote } from "../base/system.ts";
 import type { Bytes } from "../data/bytes.ts";
 import type { SceneDescription } from "../data/scene_description.ts";
 import type { Info } from "../info/info.ts";
@@ -9,7 +10,7 @@ import { type Call, callOf, type InfoOptions } from "./calls.ts";
 
 /** The job of reading some inputs. Whatever is missing from them is told, and not refused. */
 export async function infoJob(fields: Call["fields"]): Promise<CheckedJob> {
-  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  const given = Object.entries(withRemote(fields)).filter(([, value]) => value !== undefined);
   return checkJob({ missingTextures: "skip", ...Object.fromEntries(given), output: STREAM }, await pluginsOf(fields));
 }
 

@@ -2,7 +2,7 @@
 import { basename, extname, join, relative } from "node:path";
 import { BacklotError } from "../base/errors.ts";
 import { matchExtension } from "../base/extensions.ts";
-import { isFolder, readFailure } from "../base/files.ts";
+import { isFolder, readFailure, withSlashes } from "../base/files.ts";
 import { fingerprintText } from "../base/hash.ts";
 import { quote } from "../base/names.ts";
 import { plainName } from "../base/text.ts";
@@ -70,7 +70,7 @@ function* search(top: string, folder: string, formats: Formats, catalog: Catalog
       yield failed(path, new BacklotError("INVALID_INPUT", "its name is not UTF-8. Rename it, as `convmv` does."));
     } else if (isDirectory) yield* search(top, path, formats, catalog);
     else if (isSymlink && isFolder(path)) yield passedOver(path, "a link to a folder could lead anywhere");
-    else if (readable) yield { task: { ...taskOf(path, relative(top, path), formats), found: true } };
+    else if (readable) yield { task: { ...taskOf(path, withSlashes(relative(top, path)), formats), found: true } };
     else yield passedOver(path, "no plugin reads its format");
   }
 }

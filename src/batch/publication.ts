@@ -1,5 +1,5 @@
 // Moves one task's drafts into place, so that what it leaves is one consistent set.
-import { dirname } from "node:path";
+import { dirname, sep } from "node:path";
 import { BacklotError } from "../base/errors.ts";
 import { discard, draftPath, isFile, moveInto, realPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
@@ -255,7 +255,7 @@ export class Publication {
       if (isOurs || !entries.some((entry) => sets.has(entry.set) && isStale(path, entry))) continue;
       await discard(path);
       // Folders that are named after a frame, a pass or a variant go with their last file. A draft keeps its own.
-      const isBelow = (folder: string): boolean => folder.startsWith(`${realPath(this.#folder.path)}/`);
+      const isBelow = (folder: string): boolean => folder.startsWith(realPath(this.#folder.path) + sep);
       for (let folder = dirname(path); isBelow(folder); folder = dirname(folder)) await discard(folder);
     }
   }

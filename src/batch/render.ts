@@ -1,3 +1,4 @@
+import { withRemote } from "../base/system.ts";
 import { checkShots, readJob } from "../job/job.ts";
 import { callOf, checkHooks, type JobFields, settle } from "./calls.ts";
 import type { BytesResult, JobHooks, JobResult } from "./results.ts";
@@ -19,6 +20,6 @@ export function render(job: JobFields, hooks?: JobHooks): Promise<JobResult>;
 export async function render(job: JobFields, hooks: JobHooks = {}): Promise<JobResult> {
   checkHooks(hooks);
   const { fields: given, model } = await callOf(job);
-  const { fields, catalog } = await readJob(given);
+  const { fields, catalog } = await readJob(withRemote(given));
   return settle(await runJob(checkShots(fields, catalog), hooks, { model }));
 }

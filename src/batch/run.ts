@@ -5,7 +5,7 @@ import { type Device, type DeviceChoice, spreadOverDevices } from "../gpu/device
 import { catalogOf } from "../job/catalog.ts";
 import { datasetsOf } from "../job/datasets.ts";
 import { type CheckedJob, idleOptions, isBatch, STREAM } from "../job/job.ts";
-import { isNumbered } from "../job/task.ts";
+import { isNumbered, type Task } from "../job/task.ts";
 import type { Runner } from "../runner/runner.ts";
 import { startRunner } from "../runner/start.ts";
 import { checkOutputs } from "./clashes.ts";
@@ -28,6 +28,8 @@ interface Lane {
 export interface JobSetting {
   /** What an input of `STREAM` stands for. */
   model?: ModelBytes;
+  /** Names the model, so that a warm runner keeps it loaded for the next job with the same name and `resolution`. */
+  keptAs?: Task["set"];
   /** A warm runner, which outlives the job. */
   runner?: Runner;
   /** Is told of each file that comes in memory, and throws if that is too much. */
@@ -41,7 +43,9 @@ export interface JobSetting {
 async function startRunners(job: CheckedJob, stack: AsyncDisposableStack, lent?: Runner): Promise<Lane[]> {
   const isShared = job.jobs > 1 && isBatch(job);
   if (lent && !isShared) return [{ runner: lent, choice: job.device }];
-  const choices = isShared ? await spreadOverDevices(job.device, job.jobs) : [job.device];
+  const spread = (): Promise<DeviceChoice[]> | DeviceChoice[] =>
+    job.remote ? Array(job.jobs).fill(job.device) : spreadOverDevices(job.device, job.jobs);
+  const choices = isShared ? await spread() : [job.device];
   return await Array.fromAsync(choices, async (choice) => ({ runner: stack.use(await startRunner(job)), choice }));
 }
 
@@ -90,7 +94,7 @@ async function runAll(
 export async function runJob(
   shots: CheckedJob[],
   hooks: JobHooks,
-  { model, runner, spend = () => {}, checkPlan, respell }: JobSetting = {},
+  { model, keptAs, runner, spend = () => {}, checkPlan, respell }: JobSetting = {},
 ): Promise<JobResult> {
   const { signal, onWarning = printWarning } = hooks;
   const [job] = shots;
@@ -126,7 +130,7 @@ export async function runJob(
   const doTask = ({ runner, choice }: Lane, task: FileTask, hooks: TaskRunHooks): Promise<InputResult> =>
     runSet(
       plan.get(task)!,
-      task,
+      { ...task, set: keptAs },
       (shot, task, hooks) =>
         folders
           ? runInFolder(runner, folders.get(shot)!, task, choice, hooks)

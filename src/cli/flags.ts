@@ -2,39 +2,11 @@
 import { type Command, InvalidArgumentError, Option as Flag } from "commander";
 import { PathTemplate } from "../base/template.ts";
 import { flagOf, isSwitch, parseOption, valueName } from "../job/option_text.ts";
-import { isOfType } from "../job/paths.ts";
-import { type Assignments, listAssignments } from "../plugin/assignments.ts";
-import type { Option, Options, OptionType } from "../plugin/options.ts";
+import type { Option, Options } from "../plugin/options.ts";
 import { sayWarning } from "./terminal.ts";
 
 function refuse(form: string): never {
   throw new InvalidArgumentError(`It takes ${form}.`);
-}
-
-/** The values that a flag must be given, one at a time, to say this. */
-function spell(type: OptionType, value: unknown): string[] {
-  switch (type.type) {
-    case "tuple":
-      return [(value as unknown[]).join(type.separator ?? ",")];
-    case "list":
-      return (value as unknown[]).flatMap((item) => spell(type.of, item));
-    case "record":
-      return Object.entries(value!).map(([key, item]) => `${key}=${item}`);
-    case "assignments":
-      return listAssignments(value as Assignments, type.files).map(({ key, value }) => `${key}=${value}`);
-    case "either":
-      return spell(type.of.find((choice) => isOfType(value, choice))!, value);
-    default:
-      return [String(value)];
-  }
-}
-
-/** The words of a command that give an option a value. */
-export function wordsFor(name: string, option: Option, value: unknown): string[] {
-  const flag = flagOf(name);
-  if (value === undefined || JSON.stringify(value) === JSON.stringify(option.default)) return [];
-  if (typeof value === "boolean") return value ? [flag] : option.negation ? [flag.replace("--", "--no-")] : [];
-  return spell(option, value).map((text) => `${flag}=${text}`);
 }
 
 /** A flag as `--help` and the manual show it. */

@@ -10,7 +10,18 @@ import type { Options } from "../plugin/options.ts";
 import { addFlags, addReporting } from "./flags.ts";
 import { spellOptionsAs } from "./terminal.ts";
 
-const FOR_INFO = ["scene", "entry", "root", "missingTextures", "limit", "timeout", "memory", "plugin", "without"];
+const FOR_INFO = [
+  "scene",
+  "entry",
+  "root",
+  "missingTextures",
+  "limit",
+  "timeout",
+  "memory",
+  "plugin",
+  "without",
+  "remote",
+];
 const NOT_FOR_VIEW = ["Motion", "Data", "Batches"];
 
 /** The plugins that `--plugin` and `--without`, or else a job file, ask for. */
@@ -47,7 +58,10 @@ async function defineProgram(wanted: string, options: Options, exit: (status: nu
     "[input]",
   )
     .action(async (input, flags) => exit(await (await import("./view.ts")).viewCommand(input, flags)));
-  addReporting(addFlags(view, options, ({ group }) => !NOT_FOR_VIEW.includes(group!)), "quiet");
+  addReporting(
+    addFlags(view, options, (option) => !NOT_FOR_VIEW.includes(option.group!) && option !== options.remote),
+    "quiet",
+  );
 
   const info = program.command("info").description("tell what models hold, with no device").argument("<input...>")
     .action(async (input, flags) => exit(await (await import("./info.ts")).infoCommand(input, flags)));

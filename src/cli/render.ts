@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import { checkArgument } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
+import { withRemote } from "../base/system.ts";
 import type { InputResult } from "../batch/results.ts";
 import { runJob } from "../batch/run.ts";
 import type { StageCounters } from "../channel/protocol.ts";
@@ -59,7 +60,7 @@ function summarize(results: InputResult[], seconds: number): string {
 
 /** Gives the exit status. */
 export async function renderCommand(input: string[], { stats, json, quiet, ...flags }: RenderFlags): Promise<number> {
-  const { fields, catalog } = await readJob({ ...flags, input: input.length > 0 ? input : undefined });
+  const { fields, catalog } = await readJob(withRemote({ ...flags, input: input.length > 0 ? input : undefined }));
   const shots = checkShots(fields, catalog);
   const [job] = shots;
   if (job.output === STREAM) {

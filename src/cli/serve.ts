@@ -1,9 +1,10 @@
 // `backlot serve`. Other commands load this file too, so the service is imported only when it is used.
 import { type Command, InvalidArgumentError } from "commander";
 import { once } from "node:events";
+import { TOKEN_VARIABLE } from "../base/system.ts";
 import { flagOf } from "../job/option_text.ts";
 import type { Options } from "../plugin/options.ts";
-import { DEFAULTS, namedByOperator, type ServiceSettings, TOKEN_VARIABLE } from "../serve/settings.ts";
+import { DEFAULTS, namedByOperator, type ServiceSettings } from "../serve/settings.ts";
 import { addFlags, addReporting } from "./flags.ts";
 import { interruption } from "./signals.ts";
 import { say } from "./terminal.ts";
@@ -20,12 +21,14 @@ function addNamedFile(text: string, earlier: Record<string, string> = {}): Recor
 }
 
 async function serveCommand(flags: Record<string, unknown>, options: Options): Promise<number> {
-  const { port, host, queue, shaders, quiet, ...rest } = flags;
+  const { port, host, queue, sessions, hold, shaders, quiet, ...rest } = flags;
   const isFile = ([name]: [string, unknown]): boolean => namedByOperator(options).includes(name);
   const settings = {
     port,
     host,
     queue,
+    sessions,
+    hold,
     shaders,
     token: Deno.env.get(TOKEN_VARIABLE) || undefined,
     log: quiet ? undefined : say,
@@ -47,6 +50,8 @@ export function defineServe(command: Command, options: Options, exit: (status: n
     .option("--port <number>", "0 takes a free one", wholeNumber(0, 65535), DEFAULTS.port)
     .option("--host <address>", `any but loopback needs a token in ${TOKEN_VARIABLE}`, DEFAULTS.host)
     .option("--queue <count>", "requests that may wait for a renderer", wholeNumber(0, 10_000), DEFAULTS.queue)
+    .option("--sessions <count>", "live scenes that clients may keep open", wholeNumber(0, 256), DEFAULTS.sessions)
+    .option("--hold <MiB>", "of uploads that are kept for later requests", wholeNumber(0, 2 ** 20), DEFAULTS.hold)
     .option("--shaders", "accept shaders as models, which runs strangers' code on the device")
     .action(async (flags) => exit(await serveCommand(flags, options)));
   for (const name of namedByOperator(options)) {

@@ -7,7 +7,7 @@ import { printable, shellWord } from "../base/text.ts";
 import { type CheckedJob, checkJob, readJob } from "../job/job.ts";
 import type { Options } from "../plugin/options.ts";
 import { type PresentView, Viewer } from "../viewer/viewer.ts";
-import { wordsFor } from "./flags.ts";
+import { wordsFor } from "../job/option_text.ts";
 import { interruption } from "./signals.ts";
 import { say, sayError } from "./terminal.ts";
 

@@ -190,6 +190,8 @@ export interface ModelBytes {
   folder?: string;
   /** Likewise: names that stand for paths which the program vouches for, wherever those lie. */
   links?: Readonly<Record<string, string>>;
+  /** Files of another machine, by their paths there. `folder` and `links` then lead into these, and not to the disk. */
+  disk?: Readonly<Record<string, Uint8Array>>;
 }
 
 /** How to read one model. */

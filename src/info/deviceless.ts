@@ -11,7 +11,15 @@ import { type Builders, buildModel } from "../renderer/build_model.ts";
 import type { LoadOptions } from "../renderer/load.ts";
 import type { Model } from "../scene/model.ts";
 import { Decoders } from "../stages/loader/decoders.ts";
-import { beginLoad, type FetchedImage, loadedFrom, readAsset, withModels } from "../stages/loader/read.ts";
+import {
+  beginLoad,
+  type FetchedImage,
+  filesAround,
+  loadedFrom,
+  readAsset,
+  readsDisk,
+  withModels,
+} from "../stages/loader/read.ts";
 import { Registry } from "../stages/loader/registry.ts";
 
 /** A model, with what it was built from. */
@@ -33,9 +41,11 @@ export class DevicelessLoader {
     this.#registry = registry;
   }
 
-  static async open({ plugins, shaders, composers }: Catalog): Promise<DevicelessLoader> {
+  /** A client of a service goes without the shim, which it may be unable to build. */
+  static async open({ plugins, shaders, composers }: Catalog, { isClient = false } = {}): Promise<DevicelessLoader> {
     const registry = Registry.of(plugins);
-    return new DevicelessLoader({ shaders, composers }, registry, new Decoders(registry, (await loadShim()).shim));
+    const shim = isClient ? undefined : (await loadShim()).shim;
+    return new DevicelessLoader({ shaders, composers }, registry, new Decoders(registry, shim));
   }
 
   async read(input: string | ModelBytes, { limits, root, onWarning, ...options }: LoadOptions): Promise<Contents> {
@@ -45,10 +55,13 @@ export class DevicelessLoader {
       limits: changeLimits(DEFAULT_LIMITS, limits),
     };
     const { source, context } = await beginLoad(request, this.decoders, onWarning ?? printWarning);
-    const { format, ...read } = await readAsset(this.#registry, source, context)
+    const { format, mentioned, ...read } = await readAsset(this.#registry, source, context)
       .catch((error) => Promise.reject(about(quote(source.name), error, "INVALID_INPUT")));
     const keeper = { register() {}, tieToMaterials: (shader: Shader) => shader };
-    const loaded = loadedFrom(read, () => [], () => 0);
+    const loaded = {
+      ...loadedFrom(read, () => [], () => 0),
+      ...readsDisk(input) && await filesAround(source, mentioned),
+    };
     const model = await buildModel(source.name, loaded, this.#builders, keeper, onWarning ?? printWarning);
     return { model, format, images: withModels(read).flatMap(({ images }) => images), warn: context.warn };
   }

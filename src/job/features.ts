@@ -43,7 +43,7 @@ const FIELDS = [
 const RESERVED = [
   ...["shots", "help", "version", "json", "quiet", "stats", "name", "frameLayout", "outputLabels", "insisted"],
   ...["redis", "shared", "chunk", "wait", "lease"],
-  ...["port", "host", "queue", "shaders"],
+  ...["port", "host", "queue", "shaders", "sessions", "hold", "upload", "model", "preview"],
 ];
 
 /** Wraps each function of a plugin's object, so that what it throws names the plugin. */

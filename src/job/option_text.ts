@@ -1,4 +1,5 @@
 // Options as text, which flags and query parameters write alike.
+import { type Assignments, listAssignments } from "../plugin/assignments.ts";
 import type { Option, OptionType } from "../plugin/options.ts";
 import { isOfType } from "./paths.ts";
 
@@ -63,6 +64,34 @@ function parse(type: OptionType, text: string, earlier: unknown, refuse: () => n
 export function parseOption(option: Option, text: string, earlier: unknown, refuse: (form: string) => never): unknown {
   const form = option.type === "number" || option.type === "integer" ? "a number" : valueName(option).toUpperCase();
   return parse(option, text, earlier, () => refuse(form));
+}
+
+/** The values that a flag must be given, one at a time, to say this. */
+export function spell(type: OptionType, value: unknown): string[] {
+  switch (type.type) {
+    case "tuple":
+      return [[value].flat().join(type.separator ?? ",")];
+    case "list": {
+      const items = (value as unknown[]).flatMap((item) => spell(type.of, item));
+      return type.commas ? [items.join(",")] : items;
+    }
+    case "record":
+      return Object.entries(value!).map(([key, item]) => `${key}=${item}`);
+    case "assignments":
+      return listAssignments(value as Assignments, type.files).map(({ key, value }) => `${key}=${value}`);
+    case "either":
+      return spell(type.of.find((choice) => isOfType(value, choice))!, value);
+    default:
+      return [String(value)];
+  }
+}
+
+/** The words of a command that give an option a value. */
+export function wordsFor(name: string, option: Option, value: unknown): string[] {
+  const flag = flagOf(name);
+  if (value === undefined || JSON.stringify(value) === JSON.stringify(option.default)) return [];
+  if (typeof value === "boolean") return value ? [flag] : option.negation ? [flag.replace("--", "--no-")] : [];
+  return spell(option, value).map((text) => `${flag}=${text}`);
 }
 
 /** Whether it may be given alone, which means true. */

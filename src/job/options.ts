@@ -138,6 +138,15 @@ const SHOT_OPTIONS = {
     inScene: "fixed",
     help: "left clear on each side (usually 0.05)",
   },
+  zoom: {
+    group: "Camera",
+    type: "number",
+    min: 0.01,
+    max: 100,
+    value: "factor",
+    excludes: ["lens", "distortion"],
+    help: "magnify the middle of the picture, as a longer lens would (default 1)",
+  },
   orthographic: { group: "Camera", type: "boolean", inScene: "fixed", help: "use parallel rays" },
   lens: {
     group: "Camera",

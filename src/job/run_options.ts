@@ -104,6 +104,14 @@ export const RUN_OPTIONS = {
     changes: "nothing",
     help: "what to draw on",
   },
+  remote: {
+    group: "Running",
+    type: "text",
+    value: "url",
+    scope: "run",
+    changes: "nothing",
+    help: "draw on this service, with the token in BACKLOT_TOKEN (default: BACKLOT_URL, or else here)",
+  },
   root: {
     group: "Running",
     type: "path",

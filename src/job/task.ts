@@ -1,5 +1,5 @@
 // One input of a job, and the names of what it writes.
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { realPath } from "../base/files.ts";
 import { type Fillings, PathTemplate } from "../base/template.ts";
 import type { ModelBytes } from "../data/asset.ts";
@@ -126,7 +126,7 @@ export class OutputNames {
   /** Whether a real path is what some frame of a pass would be called, if there were enough frames and views. */
   couldName(path: string, pass: string): boolean {
     const [start, ...pieces] = this.picture("\0", pass).split("\0");
-    const folder = start.slice(0, start.lastIndexOf("/") + 1);
+    const folder = start.slice(0, start.lastIndexOf(sep) + 1);
     const real = join(realPath(folder), "/") + start.slice(folder.length);
     return new RegExp(`^${[real, ...pieces].map(RegExp.escape).join("\\d+")}$`).test(path);
   }
@@ -153,7 +153,9 @@ export class OutputNames {
     const name = template.has("name") && !folder.has("name") ? this.#input.name : basename(this.#input.name);
     // Runs that share a folder, as train_{frame}.png and val_{frame}.png do, are told apart by their own words.
     const words = below.fill({ name: " ", ext: " ", ...this.#standIns(" ") }).replace(/\.\w+$/, "")
-      .split(/[\s/]+/).map((word) => word.replace(/^[-_.]+|[-_.]+$/g, "")).filter((word) => word !== name);
+      .split(sep).join("/").split(/[\s/]+/).map((word) => word.replace(/^[-_.]+|[-_.]+$/g, "")).filter((word) =>
+        word !== name
+      );
     const ending = range && lengthOf(range) < count! ? file.replace(/(\.\w+)?$/, `.${range.join("-")}$1`) : file;
     const parts = [name, template.has("ext") && this.#input.ext, ...words, ending];
     return resolve(join(folder.fill(this.#input), parts.filter(Boolean).join(".")));

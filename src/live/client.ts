@@ -48,6 +48,8 @@ export interface LiveOptions extends ReadingOptions {
   size?: Size | number;
   /** As the flag `--device` takes it. */
   device?: string | number;
+  /** The address of a service to draw on; `BACKLOT_URL` by default. */
+  remote?: string;
   /** The paths of plugins. */
   plugin?: readonly string[];
   /** Its first objects and its look. */
@@ -96,6 +98,7 @@ export abstract class LiveClient implements AsyncDisposable {
     checkKeys("a LiveRenderer", options, [
       "size",
       "device",
+      "remote",
       "plugin",
       "scene",
       "onWarning",
@@ -103,12 +106,14 @@ export abstract class LiveClient implements AsyncDisposable {
       "missingTextures",
       "limits",
     ]);
-    const { size = [640, 480], device, plugin = [], scene = {}, onWarning = printWarning, root, ...reading } = options;
+    const { size = [640, 480], device, remote, plugin = [], scene = {}, onWarning = printWarning, root, ...reading } =
+      options;
     checkArgument(typeof scene === "object", "`scene` takes a scene itself. `load` takes a scene's file.");
     const located = { ...reading, root: root && resolve(root) };
     this.#opening = {
       size,
       device,
+      remote,
       plugin: plugin.map((path) => resolve(path)),
       folder: process.cwd(),
       reading: located,

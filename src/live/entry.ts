@@ -1,11 +1,12 @@
 // One object of a live scene, or its look. Each is a scene of its own to the loader, so that it can come and go alone.
 import { asBacklotError, BacklotError } from "../base/errors.ts";
+import type { ModelBytes } from "../data/asset.ts";
 import { pack, sceneFileOf } from "../data/bytes.ts";
 import { type Change, changed, type DescribedFiles, valueIn } from "../data/description.ts";
 import { changeLimits, DEFAULT_LIMITS } from "../data/limits.ts";
-import type { Renderer } from "../renderer/renderer.ts";
 import type { Model } from "../scene/model.ts";
 import type { Node } from "../scene/node.ts";
+import type { Loader } from "../shot/look.ts";
 import { findPicture } from "../stages/loader/pictures.ts";
 import { Source } from "../stages/loader/source.ts";
 import type { ReadingOptions } from "./protocol.ts";
@@ -13,8 +14,10 @@ import type { ReadingOptions } from "./protocol.ts";
 export type Fields = Record<string, unknown>;
 
 export interface Surroundings {
-  renderer: Renderer;
+  loader: Pick<Loader, "load">;
   folder: string;
+  /** On a service: the client's files, which stand in for the disk. */
+  disk?(): ModelBytes["disk"];
   reading: ReadingOptions;
   /** The scene's named materials. */
   materials(): unknown;
@@ -50,10 +53,11 @@ export class Entry implements Disposable {
 
   /** The new model takes the old one's place. */
   async load(fields: Fields = this.fields): Promise<void> {
-    const { renderer, folder, reading, materials, warn } = this.#around;
+    const { loader, folder, disk, reading, materials, warn } = this.#around;
     const own = this.#prefix.length > 0 ? { objects: [fields], materials: materials() } : { ...fields, objects: [] };
     const onWarning = (message: string): void => warn(message.replace(/^"scene\.json": /, ""));
-    const model = await renderer.load(sceneFileOf({ ...own, backlot: "scene" }, folder), { ...reading, onWarning })
+    const file = { ...sceneFileOf({ ...own, backlot: "scene" }, folder), disk: disk?.() };
+    const model = await loader.load(file, { ...reading, onWarning })
       .catch((error) => Promise.reject(inOwnTerms(error)));
     const old = this.model as Model | undefined;
     if (old?.parent) {
@@ -96,12 +100,12 @@ export class Entry implements Disposable {
   }
 
   async #rebuild(changes: Change[]): Promise<void> {
-    const { folder, reading: { limits: changedLimits, ...options }, warn } = this.#around;
+    const { folder, disk, reading: { limits: changedLimits, ...options }, warn } = this.#around;
     const fields = changes.reduce((whole, { path, value }) => changed(whole, path, value), this.fields);
     const { json, ...attached } = pack(changes.map(({ value }) => ({ value })));
     const limits = changeLimits(DEFAULT_LIMITS, changedLimits);
     const source = await Source.inline(
-      { name: "scene.json", bytes: new Uint8Array(), folder, ...attached },
+      { name: "scene.json", bytes: new Uint8Array(), folder, disk: disk?.(), ...attached },
       options,
       limits,
     );

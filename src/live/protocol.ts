@@ -3,6 +3,7 @@ import type { Size, Vec3 } from "../base/math.ts";
 import type { NumberArray } from "../base/npy.ts";
 import type { Change, ValuePath } from "../data/description.ts";
 import type { Limits } from "../data/limits.ts";
+import type { PluginChoice } from "../job/catalog.ts";
 import type { OpenCvCamera } from "../scene/opencv.ts";
 
 /** How the files that a scene names are read. */
@@ -18,7 +19,10 @@ export interface ReadingOptions {
 export interface Opening {
   size: Size | number;
   device?: string | number;
-  plugin?: readonly string[];
+  plugin?: PluginChoice["plugin"];
+  without?: PluginChoice["without"];
+  /** The service that is to hold the scene. */
+  remote?: string;
   /** What paths are relative to. */
   folder: string;
   reading: ReadingOptions;
@@ -65,6 +69,16 @@ export interface Drawing {
   views: Viewing[];
   options: { passes?: readonly string[]; size?: Size | number; antialias?: boolean; normalSpace?: string };
 }
+
+export interface Saving {
+  path: string;
+  /** To be made first. */
+  changes: KeyedChange[];
+  camera?: CameraChoice;
+}
+
+/** For a scene on a service: the client's files that each object reads, by its key. */
+export type Disks = Record<number, Record<string, Uint8Array>>;
 
 /** A node that was drawn, with the keys of the objects and the names of the nodes that it lies within, innermost first. */
 export interface Owner {

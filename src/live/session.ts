@@ -24,11 +24,13 @@ import { Entry, type Fields, type Surroundings } from "./entry.ts";
 import type {
   Adding,
   CameraChoice,
+  Disks,
   Drawing,
   Facts,
   KeyedChange,
   Opening,
   Owner,
+  Saving,
   SentHit,
   SentView,
   Viewing,
@@ -71,6 +73,7 @@ export class Session implements AsyncDisposable {
   /** Is told of the warnings of the call in hand. */
   warn: (message: string) => void = () => {};
   readonly #opening: Opening;
+  readonly #disks: Disks | undefined;
   readonly #renderer: Renderer;
   readonly #catalog: Catalog;
   readonly #look: Look;
@@ -81,7 +84,8 @@ export class Session implements AsyncDisposable {
   /** The scene as a job's features last dressed it, with what that depended on. */
   #dressed: { ready: ReadyShot; key: string; time: number | undefined } | undefined;
 
-  private constructor(opening: Opening, renderer: Renderer, catalog: Catalog, look: Look) {
+  private constructor(opening: Opening, renderer: Renderer, catalog: Catalog, look: Look, disks?: Disks) {
+    this.#disks = disks;
     this.#opening = opening;
     this.#renderer = renderer;
     this.#catalog = catalog;
@@ -89,15 +93,16 @@ export class Session implements AsyncDisposable {
     this.#model = new Model({ name: "scene", recipe: { build: () => this.#whole, [Symbol.dispose]() {} }, users: 0 });
   }
 
-  static async open(opening: Opening, warn: (message: string) => void): Promise<Session> {
-    const { size, device, plugin } = opening;
-    const catalog = await catalogOf({ plugin });
-    const job = checkJob({ input: STREAM, output: STREAM, size, device, plugin }, catalog);
+  /** With `disks`, it reads nothing but those. */
+  static async open(opening: Opening, warn: (message: string) => void, disks?: Disks): Promise<Session> {
+    const { size, device, plugin, without, reading: { limits } } = opening;
+    const catalog = await catalogOf({ plugin, without });
+    const job = checkJob({ input: STREAM, output: STREAM, size, device, plugin, without }, catalog);
     await using stack = new AsyncDisposableStack();
-    const renderer = stack.use(await createRenderer({ ...rendererOptionsOf(job), size: job.size }));
-    const session = new Session(opening, renderer, catalog, await prepareLook(job, catalog, renderer));
+    const renderer = stack.use(await createRenderer({ ...rendererOptionsOf(job), size: job.size, limits }));
+    const session = new Session(opening, renderer, catalog, await prepareLook(job, catalog, renderer), disks);
     session.warn = warn;
-    const look = new Entry(opening.look, session.#surroundings());
+    const look = new Entry(opening.look, session.#surroundings(0));
     await look.load();
     checkLook(look.model.description!, catalog);
     session.#entries.set(0, look);
@@ -113,7 +118,7 @@ export class Session implements AsyncDisposable {
     const parent = within ? this.#entry(within) : undefined;
     checkArgument(!parent || parent.fields.type === "group", "only a group can hold other objects");
     checkArgument("type" in object, 'an object needs a "type"');
-    const entry = new Entry(object, this.#surroundings(reading), parent);
+    const entry = new Entry(object, this.#surroundings(key, reading), parent);
     await entry.load();
     await this.#readPictures(entry).catch((error) => {
       entry[Symbol.dispose]();
@@ -203,31 +208,31 @@ export class Session implements AsyncDisposable {
     return node ? { ...this.#owners()(node), ...hit } as SentHit : null;
   }
 
-  async save(
-    { path, changes, camera }: { path: string; changes: KeyedChange[]; camera?: CameraChoice },
-  ): Promise<void> {
+  async save({ path, ...saving }: Saving): Promise<void> {
+    const { folder } = this.#opening;
+    const more = await this.savedView(saving);
+    await saveScene(resolve(folder, path), [...this.#entries.values()], folder, more);
+  }
+
+  /** What a saved scene needs besides its entries, to give the same picture. */
+  async savedView({ changes, camera }: Omit<Saving, "path">): Promise<Fields & { objects: Fields[] }> {
     await this.change({ changes });
-    const { folder, size } = this.#opening;
-    const entries = [...this.#entries.values()];
     const given = typeof camera === "object" ? [{ type: "camera", ...camera }] : [];
     // In a file, cameras are counted in the order of the tree.
     const own = new Set(this.#whole.cameras);
     const cameras = [...this.#model.walk().filter((node) => own.has(node as Camera)), this.#whole.given];
     const chosen = camera === undefined ? {} : { camera: cameras.indexOf(this.#cameraOf(camera)) };
-    await saveScene(resolve(folder, path), entries, folder, {
-      size: entries[0].fields.size ?? size,
-      ...chosen,
-      objects: given,
-    });
+    return { size: this.#entry(0).fields.size ?? this.#opening.size, ...chosen, objects: given };
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.#renderer.close();
   }
 
-  #surroundings(reading: Adding["reading"] = {}): Surroundings {
+  #surroundings(key: number, reading: Adding["reading"] = {}): Surroundings {
     return {
-      renderer: this.#renderer,
+      loader: this.#renderer,
+      disk: () => this.#disks && (this.#disks[key] ?? {}),
       folder: this.#opening.folder,
       reading: { ...this.#opening.reading, ...reading },
       materials: () => this.#entries.get(0)?.fields.materials,
@@ -315,7 +320,7 @@ export class Session implements AsyncDisposable {
     { changes, views: [first], options: given }: Drawing,
   ): Promise<{ camera: Camera; options: DrawOptions; arrange(view: Viewing): void }> {
     await this.change({ changes });
-    const { plugin, device, size: usual } = this.#opening;
+    const { plugin, without, device, size: usual, reading: { limits: limit } } = this.#opening;
     const { given: calibrated, cameras } = this.#whole;
     const place = (view: Viewing): void => {
       const { camera } = view;
@@ -342,6 +347,8 @@ export class Session implements AsyncDisposable {
         input: STREAM,
         output: STREAM,
         plugin,
+        without,
+        limit,
         device,
         size,
         camera: index,

@@ -1,9 +1,11 @@
 // `backlot pipe`: does a client's calls, from standard input to standard output, and ends when its input does.
+import { withRemote } from "../base/system.ts";
 import { type Call, callOf } from "../batch/calls.ts";
 import { describeCall } from "../batch/info.ts";
 import { runJob } from "../batch/run.ts";
 import { checkShots, readJob } from "../job/job.ts";
 import { Pool } from "../runner/pool.ts";
+import type { Runner } from "../runner/runner.ts";
 import { type Methods, serveCalls } from "../wire/callee.ts";
 import { liveMethods } from "../live/methods.ts";
 
@@ -16,14 +18,27 @@ async function withFilesMade({ fields, model }: Call): Promise<Call> {
 }
 
 function methodsOn(pool: Pool): Methods {
+  const services = new Map<unknown, Promise<Runner>>();
+  /** A service's runner is kept too, since it knows which files have been sent. */
+  async function withRunner<Result>(
+    { remote }: Call["fields"],
+    signal: AbortSignal,
+    work: (runner: Runner) => Promise<Result>,
+  ): Promise<Result> {
+    if (!remote) return await pool.use(signal, work);
+    const connect = async (): Promise<Runner> =>
+      new (await import("../runner/remote/runner.ts")).RemoteRunner(`${remote}`);
+    return await work(await services.getOrInsertComputed(remote, connect));
+  }
+
   return {
     ...liveMethods(),
     async render(call: Call, signal, tell) {
       const { fields: given, model } = await withFilesMade(call);
-      const { fields, catalog } = await readJob(given);
+      const { fields, catalog } = await readJob(withRemote(given));
       const shots = checkShots(fields, catalog);
       const sent = new Map<unknown, number>();
-      const result = await pool.use(signal, (runner) =>
+      const result = await withRunner(fields, signal, (runner) =>
         runJob(shots, {
           signal,
           onStart: (start) => tell("onStart", start),
@@ -38,7 +53,11 @@ function methodsOn(pool: Pool): Methods {
       return { ...result, results: result.results.map((each) => sent.get(each)) };
     },
     info: (call: Call, signal) =>
-      pool.use(signal, async (runner) => describeCall(await withFilesMade(call), signal, runner)),
+      withRunner(
+        withRemote(call.fields),
+        signal,
+        async (runner) => describeCall(await withFilesMade(call), signal, runner),
+      ),
   };
 }
 

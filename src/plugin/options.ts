@@ -43,6 +43,8 @@ export type OptionType =
 export type Option = OptionType & {
   /** A few words for `--help` and the schema. */
   help: string;
+  /** What the service's page calls it; its name in words by default. */
+  label?: string;
   /** What `--help` calls its value. */
   value?: string;
   /** Its heading in `--help`; the plugin's name by default. */

@@ -8,6 +8,7 @@ import type { Texture } from "../material/texture.ts";
 import type { JobValues } from "./options.ts";
 import type { Material } from "../material/material.ts";
 import type { Camera, FramingOptions } from "../scene/camera.ts";
+import type { InMemory } from "../data/bytes.ts";
 import type { Model } from "../scene/model.ts";
 import type { Node } from "../scene/node.ts";
 import type { Scene } from "../scene/scene.ts";
@@ -129,7 +130,7 @@ export interface Shot {
   /** The distance from a point to the furthest vertex that the automatic camera holds. */
   reach(from: Vec3): number;
   /** Loads another model, which goes with the shot. Whatever is added to the scene is framed too. */
-  load(path: string): Promise<Model>;
+  load(file: string | InMemory): Promise<Model>;
   /** Has something disposed with the shot. Gives it back. */
   use<Held extends Disposable>(held: Held): Held;
   /** Adds a warning to the input's result. */

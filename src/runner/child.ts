@@ -1,17 +1,22 @@
 // The supervised process: a LocalRunner that serves its parent's calls, and ends with it.
 import process from "node:process";
 import { loadShim } from "../../ffi/compile.ts";
+import { dieWithParent } from "../base/system.ts";
 import type { CheckedJob } from "../job/job.ts";
 import type { Task } from "../job/task.ts";
 import type { Delivery } from "../shot/draw.ts";
 import { type Methods, serveCalls } from "../wire/callee.ts";
-import type { Runner, TaskHooks } from "./runner.ts";
+import type { Runner, TaskEvent, TaskHooks } from "./runner.ts";
 import { warmUp } from "./warm_up.ts";
 
 export const CHILD_URL: string = import.meta.url;
 
 /** The default export of a module that a child can be asked to run. */
-export type Delegate<Argument, Result> = (argument: Argument, runner: Runner, hooks: TaskHooks) => Promise<Result>;
+export type Delegate<Argument, Result, Event = TaskEvent> = (
+  argument: Argument,
+  runner: Runner,
+  hooks: TaskHooks<Event>,
+) => Promise<Result>;
 
 export interface Work {
   job: CheckedJob;
@@ -32,15 +37,6 @@ const METHODS = {
 } satisfies Record<string, (runner: Runner, work: Work, hooks: TaskHooks) => Promise<unknown>>;
 
 export type Method = keyof typeof METHODS;
-
-const PR_SET_PDEATHSIG = 1;
-const SIGKILL = 9n;
-
-/** Has the kernel end this process with its parent, which works even while this thread is stuck. */
-function dieWithParent(): void {
-  const { symbols } = Deno.dlopen("libc.so.6", { prctl: { parameters: ["i32", "u64"], result: "i32" } });
-  symbols.prctl(PR_SET_PDEATHSIG, SIGKILL);
-}
 
 function methods(): Methods {
   // Imported late, since the parent loads this module too, for its address.

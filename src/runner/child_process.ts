@@ -3,6 +3,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import process from "node:process";
 import { OUT_OF_MEMORY_STATUS } from "../../ffi/shim.ts";
 import { BacklotError } from "../base/errors.ts";
+import { checkSystem } from "../base/system.ts";
 import { Watchdog } from "../base/waiting.ts";
 import type { CheckedJob } from "../job/job.ts";
 import type { Stats } from "../renderer/stats.ts";
@@ -43,6 +44,7 @@ export class Child {
   #memoryBytes = 0;
 
   constructor() {
+    checkSystem();
     const flags = ["--quiet", "--no-prompt", "--unstable-lazy-dynamic-imports", ...PERMISSIONS];
     this.#process = spawn(Deno.execPath(), ["run", ...flags, ...configFlags(CHILD_URL), CHILD_URL], {
       env: { ...Deno.env.toObject(), NO_COLOR: "1" },

@@ -31,6 +31,20 @@ export async function describe(job: CheckedJob, task: Task): Promise<Info> {
   return { ...await summarize(contents, loader.decoders), warnings };
 }
 
+/** The files that a model is read from, for a service that is to draw it. Reading it is the only way to know them. */
+export async function modelFiles(job: CheckedJob, task: Task): Promise<{ files: string[]; mentioned: string[] }> {
+  const loader = await DevicelessLoader.open(await catalogOf(job), { isClient: true });
+  using model = await loadInput({ loader, job, task, onWarning() {} });
+  return { files: [...model.files], mentioned: [...model.mentionedFiles] };
+}
+
+/** The same of what a job's options name. */
+export async function lookFiles(job: CheckedJob): Promise<string[]> {
+  const catalog = await catalogOf(job);
+  using look = await prepareLook(job, catalog, await DevicelessLoader.open(catalog, { isClient: true }));
+  return look.sources;
+}
+
 /** How wide, high and deep the subject of a task's shot is, as the job has it stand, move and look. */
 export async function measure(job: CheckedJob, task: Task): Promise<Vec3> {
   const catalog = await catalogOf(job);

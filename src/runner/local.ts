@@ -74,8 +74,8 @@ export class LocalRunner implements Runner {
 
   async open(job: CheckedJob): Promise<Opened> {
     await using warm = await this.#rendererFor(job);
-    const { device, formats } = warm.value.renderer;
-    return { device, formats };
+    const { device, formats, techniques, toneMappings } = warm.value.renderer;
+    return { device, formats, techniques, toneMappings };
   }
 
   describe(job: CheckedJob, task: Task, { signal }: TaskHooks = {}): Promise<Info> {

@@ -36,8 +36,8 @@ export type TaskEvent =
   | { type: "records" } & FrameRecords
   | { type: "frame"; done: number };
 
-export interface TaskHooks {
-  onEvent?(event: TaskEvent): void;
+export interface TaskHooks<Event = TaskEvent> {
+  onEvent?(event: Event): void;
   signal?: AbortSignal;
 }
 
@@ -47,6 +47,9 @@ export type Outcome = { shot: ShotInfo; error?: undefined } | { shot?: undefined
 export interface Opened {
   device: Device;
   formats: Formats;
+  /** What `engine` and `tonemap` may name. */
+  techniques: readonly string[];
+  toneMappings: readonly string[];
 }
 
 /** Keeps renderers warm from task to task. Any tasks of any jobs may be in hand at once. */

@@ -41,6 +41,11 @@ export class SupervisedRunner implements Runner {
     this.#options = options;
   }
 
+  /** Whether it has a process, and so still has whatever that was left with. */
+  get isRunning(): boolean {
+    return this.#child?.alive === true;
+  }
+
   open(job: CheckedJob, hooks: TaskHooks = {}): Promise<Opened> {
     return this.#current().request("open", { job }, hooks);
   }
@@ -62,7 +67,12 @@ export class SupervisedRunner implements Runner {
   }
 
   /** Has the child run a module's `Delegate`, so that all of that is held to the job's time and memory. */
-  delegate<Result>(job: CheckedJob, module: string, argument: unknown, hooks: TaskHooks = {}): Promise<Result> {
+  delegate<Result>(
+    job: CheckedJob,
+    module: string,
+    argument: unknown,
+    hooks: TaskHooks<unknown> = {},
+  ): Promise<Result> {
     return this.#ask("delegate", { job, module, argument }, hooks);
   }
 

@@ -41,11 +41,18 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   MISSING_DEPENDENCY: 501,
   TIMEOUT: 504,
 };
+/** Every answer has these. */
+export const HEADERS = {
+  "x-content-type-options": "nosniff",
+  "cache-control": "no-store",
+  "content-security-policy": "default-src 'self'; img-src blob: data:; media-src blob:; frame-ancestors 'none'",
+};
 /** Proxies refuse long headers. */
 const MOST_WARNING_CHARACTERS = 3000;
+const MOST_SHOWN = 48;
 
 /** Advice on options that a request cannot give. */
-const FOR_OPERATORS = / `(limits?\.\w+|memory|timeout|root)` (raises|allows|widens)[^.]*\./g;
+export const FOR_OPERATORS = / `(limits?\.\w+|memory|timeout|root)` (raises|allows|widens)[^.]*\./g;
 
 export function failure(thrown: unknown): Answer {
   const { code, message } = thrown instanceof Refusal ? thrown : asBacklotError(thrown);
@@ -65,6 +72,22 @@ function warningsHeader(warnings: string[]): string {
   let room = MOST_WARNING_CHARACTERS;
   const shown = warnings.map(ascii).filter(({ length }) => (room -= length + 1) > 0);
   return `[${[...shown, ...shown.length < warnings.length ? [`"and ${warnings.length - shown.length} more"`] : []]}]`;
+}
+
+/** For a page, which shows each file and saves them as one. */
+export async function formAnswer(files: readonly OutputFile[], whole: OutputFile, warnings: string[]): Promise<Answer> {
+  const form = new FormData();
+  const blobOf = ({ name, bytes }: OutputFile): Blob => new Blob([bytes], { type: lookup(name) });
+  // A part's own name would lose its quotes.
+  form.append("about", JSON.stringify({ name: whole.name, names: files.map(({ name }) => name), warnings }));
+  form.append("whole", blobOf(whole));
+  for (const file of files.length > 1 ? files.slice(0, MOST_SHOWN) : []) form.append("file", blobOf(file));
+  const response = new Response(form);
+  return {
+    status: 200,
+    headers: { "content-type": response.headers.get("content-type")! },
+    body: await response.bytes(),
+  };
 }
 
 export function fileAnswer({ name, bytes }: OutputFile, warnings: string[]): Answer {

@@ -4,7 +4,8 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { Watchdog } from "../base/waiting.ts";
 import { checkLimit, gather, type Limits } from "../data/limits.ts";
-import { type Answer, Refusal } from "./answers.ts";
+import { type Answer, HEADERS, Refusal } from "./answers.ts";
+import { MOST_ANSWER_BYTES } from "./settings.ts";
 
 /** How long the rest of a refused upload is taken, since many clients read no answer until they have sent it all. */
 export const DRAIN_MS = 2000;
@@ -42,6 +43,15 @@ export class Exchange {
     return await gather(chunks(), limits);
   }
 
+  /** Sends the start of an answer, or more of it. A client that falls too far behind is dropped. */
+  stream(type: string, parts: Uint8Array[]): void {
+    const response = this.#response;
+    if (!response.headersSent) response.writeHead(200, { ...HEADERS, "content-type": type, "x-accel-buffering": "no" });
+    if (response.writableLength > MOST_ANSWER_BYTES) response.destroy();
+    for (const part of response.destroyed ? [] : parts) response.write(part);
+  }
+
+  /** After `stream`, only its body counts. */
   async send({ status, headers, body }: Answer): Promise<void> {
     const { request } = this;
     const response = this.#response;
@@ -52,7 +62,7 @@ export class Exchange {
         yield body.subarray(at, at + PIECE_BYTES);
       }
     }
-    response.writeHead(status, { ...headers, "content-length": body.length });
+    if (!response.headersSent) response.writeHead(status, { ...headers, ...HEADERS, "content-length": body.length });
     await pipeline(pieces(), response).catch(() => {}); // The client has gone.
     if (request.complete) return;
     request.resume();

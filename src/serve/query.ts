@@ -3,9 +3,10 @@ import { BacklotError, checkArgument } from "../base/errors.ts";
 import { quote, suggest } from "../base/names.ts";
 import { checkFields } from "../job/check_fields.ts";
 import { isSwitch, nameOfFlag, parseOption } from "../job/option_text.ts";
+import { openOptions } from "../job/open_options.ts";
 import { mapPaths } from "../job/paths.ts";
 import type { Option, Options } from "../plugin/options.ts";
-import { openOptions, type ServiceSettings, takesStructure } from "./settings.ts";
+import { type ServiceSettings, takesStructure } from "./settings.ts";
 
 const SWITCHES = new Map([["", true], ["true", true], ["false", false]]);
 

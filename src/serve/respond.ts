@@ -3,27 +3,32 @@ import { BacklotError } from "../base/errors.ts";
 import { bundle } from "../batch/bundle.ts";
 import { settle } from "../batch/calls.ts";
 import type { Plan } from "../batch/plan.ts";
-import type { BytesResult } from "../batch/results.ts";
+import type { BytesResult, JobProgress } from "../batch/results.ts";
 import { runJob } from "../batch/run.ts";
 import type { ModelBytes } from "../data/asset.ts";
 import { statedFrames } from "../data/frames.ts";
 import { checkLimit, type Limits } from "../data/limits.ts";
 import { type CheckedJob, checkShots, pluginsOf, STREAM } from "../job/job.ts";
 import { readAhead } from "../job/read_ahead.ts";
-import type { Delegate } from "../runner/child.ts";
-import type { Runner } from "../runner/runner.ts";
-import { type Answer, fileAnswer, jsonAnswer } from "./answers.ts";
+import type { Runner, TaskHooks } from "../runner/runner.ts";
+import { type Answer, fileAnswer, formAnswer, jsonAnswer } from "./answers.ts";
 import { MOST_ANSWER_BYTES } from "./settings.ts";
-import { readUpload, type Upload } from "./upload.ts";
-
-export const RESPOND_URL: string = import.meta.url;
+import { readUploads, type Upload } from "./upload.ts";
 
 export interface Order {
   route: "render" | "info";
   /** Those of the query, and the operator's own. */
   fields: Record<string, unknown>;
-  upload: Upload;
+  /** Which of the files is the input. */
+  model?: string;
+  /** Names the input of a preview, which stays loaded for the next. */
+  keptAs?: string;
+  /** Whether several files are to come as a form's parts. */
+  asForm?: boolean;
 }
+
+/** A preview has no use for finer textures. */
+const PREVIEW_RESOLUTION = 1024;
 
 /** An animation's own length is held to the limit once it is loaded. */
 function checkPlan(plan: Plan): void {
@@ -32,10 +37,17 @@ function checkPlan(plan: Plan): void {
   if (frames > 0) checkLimit(shots[0].limit as Limits, "frames", frames);
 }
 
-async function render(shots: CheckedJob[], model: ModelBytes, runner: Runner, signal?: AbortSignal): Promise<Answer> {
+async function render(
+  { keptAs: id, asForm }: Order,
+  shots: CheckedJob[],
+  model: ModelBytes,
+  runner: Runner,
+  { signal, onEvent }: TaskHooks<JobProgress>,
+): Promise<Answer> {
   const warnings: string[] = [];
   const hooks = {
     signal,
+    onProgress: onEvent,
     onWarning: (warning: string): void => {
       warnings.push(warning);
     },
@@ -47,18 +59,27 @@ async function render(shots: CheckedJob[], model: ModelBytes, runner: Runner, si
       throw new BacklotError("LIMIT_EXCEEDED", `the answer is over ${MOST_ANSWER_BYTES} bytes`);
     }
   }
-  const { files } = settle(await runJob(shots, hooks, { model, runner, spend, checkPlan })) as BytesResult;
-  return fileAnswer(bundle(files, files[0].name.split(/[./]/)[0]), warnings);
+  const keptAs = id === undefined ? undefined : { id, resolution: PREVIEW_RESOLUTION };
+  const { files } = settle(await runJob(shots, hooks, { model, keptAs, runner, spend, checkPlan })) as BytesResult;
+  const whole = bundle(files, files[0].name.split(/[./]/)[0]);
+  return asForm ? await formAnswer(files, whole, warnings) : fileAnswer(whole, warnings);
 }
 
-const respond: Delegate<Order, Answer> = async ({ route, fields: given, upload }, runner, { signal }) => {
-  const { model, fields } = await readUpload(upload, given);
+export function checkSize({ size, limit }: CheckedJob): void {
+  checkLimit(limit as Limits, "outputPixels", size ? size[0] * size[1] : 1);
+}
+
+export async function respond(
+  order: Order,
+  uploads: Upload[],
+  runner: Runner,
+  hooks: TaskHooks<JobProgress>,
+): Promise<Answer> {
+  const { model, fields } = await readUploads(uploads, order.fields, order.model);
   const catalog = await pluginsOf(fields);
   const shots = checkShots({ ...await readAhead(fields, catalog), input: STREAM, output: STREAM }, catalog);
-  for (const { size, limit } of shots) checkLimit(limit as Limits, "outputPixels", size ? size[0] * size[1] : 1);
-  if (route === "render") return await render(shots, model, runner, signal);
+  shots.forEach(checkSize);
+  if (order.route === "render") return await render(order, shots, model, runner, hooks);
   const job = { ...shots[0], missingTextures: "skip" } as const;
-  return jsonAnswer(await runner.describe(job, { input: model, name: "", ext: "" }, { signal }));
-};
-
-export default respond;
+  return jsonAnswer(await runner.describe(job, { input: model, name: "", ext: "" }, { signal: hooks.signal }));
+}

@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import { systemReason } from "../base/files.ts";
 import { quote } from "../base/names.ts";
+import { TOKEN_VARIABLE } from "../base/system.ts";
 import { settlesWithin } from "../base/waiting.ts";
 import type { Device } from "../gpu/devices.ts";
 import { type Answer, failure, jsonAnswer, Refusal, textAnswer } from "./answers.ts";
@@ -12,10 +13,8 @@ import { DRAIN_MS, Exchange } from "./exchange.ts";
 import { checkAccess, isLoopback } from "./guard.ts";
 import { Metrics } from "./metrics.ts";
 import { openApi } from "./openapi.ts";
-import page from "./page/index.html" with { type: "text" };
-import style from "./page/page.css" with { type: "text" };
-import script from "./page/page.js" with { type: "text" };
-import { DEFAULTS, type ServiceSettings, TOKEN_VARIABLE } from "./settings.ts";
+import { PAGE_FILES } from "./page_files.ts";
+import { DEFAULTS, type ServiceSettings } from "./settings.ts";
 import { Work } from "./work.ts";
 
 /** Disposing of it takes no more requests, and waits for those in hand. */
@@ -31,30 +30,29 @@ interface Route {
   answer(exchange: Exchange): Answer | Promise<Answer>;
 }
 
-const HEADERS = {
-  "x-content-type-options": "nosniff",
-  "cache-control": "no-store",
-  "content-security-policy": "default-src 'self'; img-src blob: data:; media-src blob:; frame-ancestors 'none'",
-};
 /** A query may hold many cameras. */
 const MOST_HEADER_BYTES = 2 ** 17;
+const LOGGED = ["/render", "/info", "/call"];
 
 function routesOf(work: Work, metrics: Metrics, description: object): Map<string, Route> {
-  const file = (text: string, type: string): Route => ({
-    method: "GET",
-    open: true,
-    answer: () => textAnswer(text, type),
-  });
-  return new Map(Object.entries<Route>({
+  const page = Object.entries(PAGE_FILES).map(([path, [text, type]]): [string, Route] => [
+    path,
+    { method: "GET", open: true, answer: () => textAnswer(text, type) },
+  ]);
+  const routes = Object.entries<Route>({
     "/render": { method: "POST", answer: (exchange) => work.answer("render", exchange) },
     "/info": { method: "POST", answer: (exchange) => work.answer("info", exchange) },
+    "/forms": { method: "POST", answer: (exchange) => work.forms(exchange) },
+    "/uploads": { method: "POST", answer: (exchange) => work.hold(exchange) },
+    "/uploads/forget": { method: "POST", answer: (exchange) => work.forget(exchange) },
+    "/progress": { method: "GET", answer: (exchange) => work.progress(exchange) },
+    "/call": { method: "POST", answer: (exchange) => work.call(exchange) },
+    "/sessions": { method: "POST", answer: (exchange) => work.session(exchange) },
     "/health": { method: "GET", open: true, answer: () => jsonAnswer({ status: "ok", ...work.load }) },
     "/metrics": { method: "GET", answer: () => textAnswer(metrics.text(work.load), "text/plain; version=0.0.4") },
     "/openapi.json": { method: "GET", answer: () => jsonAnswer(description) },
-    "/": file(page, "text/html"),
-    "/page.css": file(style, "text/css"),
-    "/page.js": file(script, "text/javascript"),
-  }));
+  });
+  return new Map([...routes, ...page]);
 }
 
 async function answer(exchange: Exchange, route: Route | undefined, token: string | undefined): Promise<Answer> {
@@ -77,7 +75,7 @@ export async function startService(settings: ServiceSettings = {}): Promise<Serv
   await using stack = new AsyncDisposableStack();
   const work = stack.use(await Work.create(settings, metrics));
   const opened = await work.open();
-  const routes = routesOf(work, metrics, openApi(work.catalog.options, opened[0].formats, settings));
+  const routes = routesOf(work, metrics, openApi(work.catalog, opened[0], { ...settings, deadline: work.deadline }));
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const began = performance.now();
@@ -86,11 +84,11 @@ export async function startService(settings: ServiceSettings = {}): Promise<Serv
     const given = await answer(exchange, routes.get(path), token).catch(failure);
     const seconds = (performance.now() - began) / 1000;
     metrics.count(routes.has(path) ? path : "other", given.status, seconds);
-    if (routes.get(path)?.method === "POST") {
+    if (LOGGED.includes(path) && !exchange.query.includes("session=")) {
       log?.(`${path} ${given.status} in ${seconds.toFixed(2)} s${given.status >= 500 ? `: ${given.problem}` : ""}`);
     }
     const closing = server.listening ? undefined : { connection: "close" };
-    await exchange.send({ ...given, headers: { ...given.headers, ...HEADERS, ...closing } });
+    await exchange.send({ ...given, headers: { ...given.headers, ...closing } });
   }
 
   // Deno's own server does not notice a client that leaves once its body has been read. Each request has a deadline.
@@ -101,6 +99,7 @@ export async function startService(settings: ServiceSettings = {}): Promise<Serv
   });
   // A client that never takes its answer must not keep the service from ending.
   stack.defer(async () => {
+    work.endSessions();
     await settlesWithin(once(server.close(), "close"), 1000 * work.deadline + 2 * DRAIN_MS);
   });
   const kept = stack.move();

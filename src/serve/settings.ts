@@ -1,11 +1,20 @@
 // What the operator of a service decides, and what is left to requests.
 import type { Limits } from "../data/limits.ts";
-import type { Option, Options, OptionType } from "../plugin/options.ts";
+import { openOptions, typesIn } from "../job/open_options.ts";
+import type { Option, Options } from "../plugin/options.ts";
 
-export const TOKEN_VARIABLE = "BACKLOT_TOKEN";
 const MIB = 2 ** 20;
 
-export const DEFAULTS = { port: 8740, host: "127.0.0.1", queue: 32, jobs: 2, timeout: 60, memory: 4096 } as const;
+export const DEFAULTS = {
+  port: 8740,
+  host: "127.0.0.1",
+  queue: 32,
+  sessions: 4,
+  hold: 512,
+  jobs: 2,
+  timeout: 60,
+  memory: 4096,
+} as const;
 
 export const SERVICE_LIMITS: Limits = {
   fileBytes: 128 * MIB,
@@ -30,6 +39,10 @@ export interface ServiceSettings {
   token?: string;
   /** How many requests may wait for a renderer. */
   queue?: number;
+  /** How many live scenes may be open. */
+  sessions?: number;
+  /** The MiB of uploads that are held for later requests. */
+  hold?: number;
   /** Whether models may be programs. */
   shaders?: boolean;
   /** For each option that takes a path, the paths that requests may choose, by name. */
@@ -38,23 +51,6 @@ export interface ServiceSettings {
   fields?: Record<string, unknown>;
   log?(line: string): void;
 }
-
-/** These say where a job reads and writes, which a request has no say in. */
-const PLACES = ["input", "output", "root", "overwrite"];
-
-function* typesIn(type: OptionType): Generator<OptionType> {
-  yield type;
-  const inner = "fields" in type ? Object.values(type.fields) : "of" in type ? [type.of].flat() : [];
-  for (const each of inner) yield* typesIn(each);
-}
-
-function isOpen([name, option]: [string, Option]): boolean {
-  const loadsCode = typesIn(option).some((type) => type.type === "path" && type.module);
-  return (option.scope ?? "job") === "job" && !PLACES.includes(name) && !loadsCode;
-}
-
-/** The options that a request may give. */
-export const openOptions = (options: Options): Options => Object.fromEntries(Object.entries(options).filter(isOpen));
 
 export const takesStructure = (option: Option): boolean =>
   typesIn(option).some(({ type }) => type === "object" || type === "data");

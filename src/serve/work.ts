@@ -4,20 +4,37 @@ import { BacklotError, checkArgument } from "../base/errors.ts";
 import { isFile, isFolder } from "../base/files.ts";
 import { quote } from "../base/names.ts";
 import { Watchdog } from "../base/waiting.ts";
+import type { JobProgress } from "../batch/results.ts";
 import { changeLimits, type Limits } from "../data/limits.ts";
 import { type DeviceChoice, spreadOverDevices } from "../gpu/devices.ts";
 import { type Catalog, catalogOf } from "../job/catalog.ts";
 import { type CheckedJob, checkJob, pluginsOf, STREAM } from "../job/job.ts";
+import type { Formats } from "../renderer/formats.ts";
 import { memoryMark } from "../runner/child_process.ts";
 import { Pool } from "../runner/pool.ts";
-import type { Opened } from "../runner/runner.ts";
+import type { Opened, TaskHooks } from "../runner/runner.ts";
 import type { SupervisedRunner } from "../runner/supervised.ts";
-import { type Answer, Refusal } from "./answers.ts";
+import { type Answer, jsonAnswer, Refusal } from "./answers.ts";
+import { type Errand, ERRAND_URL, type Outcome } from "./errand.ts";
 import type { Exchange } from "./exchange.ts";
+import { formsOf } from "./forms.ts";
+import { HeldUploads } from "./held_uploads.ts";
 import type { Metrics } from "./metrics.ts";
 import { fieldsIn } from "./query.ts";
-import { type Order, RESPOND_URL } from "./respond.ts";
+import type { Order } from "./respond.ts";
+import { Sessions } from "./sessions.ts";
 import { DEFAULTS, isForm, SERVICE_LIMITS, type ServiceSettings } from "./settings.ts";
+import { checkVersion, streamCall } from "./streams.ts";
+import type { Upload } from "./upload.ts";
+
+/** Takes a parameter that is no option out of a query. */
+function take(query: URLSearchParams, name: string): string[] {
+  const values = query.getAll(name);
+  query.delete(name);
+  return values;
+}
+
+const uploadsOf = ({ query }: Exchange): string[] => new URLSearchParams(query).getAll("upload");
 
 export class Work implements AsyncDisposable {
   readonly catalog: Catalog;
@@ -26,6 +43,9 @@ export class Work implements AsyncDisposable {
   readonly #pool: Pool;
   readonly #devices: DeviceChoice[];
   readonly #room: number;
+  readonly #held: HeldUploads;
+  readonly #sessions: Sessions;
+  #formats: Formats | undefined;
   #admitted = 0;
   #closed = false;
 
@@ -36,7 +56,7 @@ export class Work implements AsyncDisposable {
     devices: DeviceChoice[],
     metrics: Metrics,
   ) {
-    const { queue = DEFAULTS.queue, files = {} } = settings;
+    const { queue = DEFAULTS.queue, hold = DEFAULTS.hold, sessions = DEFAULTS.sessions, files = {} } = settings;
     const locate = (
       path: string,
     ): string => {
@@ -54,6 +74,8 @@ export class Work implements AsyncDisposable {
     this.#pool = new Pool(own.jobs, { onCrash: () => metrics.crashes++ });
     this.#devices = devices;
     this.#room = own.jobs + queue;
+    this.#held = new HeldUploads(hold * 2 ** 20, this.#own.limit);
+    this.#sessions = new Sessions(sessions);
   }
 
   static async create(settings: ServiceSettings, metrics: Metrics): Promise<Work> {
@@ -78,21 +100,101 @@ export class Work implements AsyncDisposable {
     return { renderers: runners.length, busy, waiting: this.#admitted - busy };
   }
 
-  open(): Promise<Opened[]> {
-    return Promise.all(this.#pool.runners.map((runner) => runner.open(this.#on(runner, this.#own))));
+  async open(): Promise<Opened[]> {
+    const opened = await Promise.all(this.#pool.runners.map((runner) => runner.open(this.#on(runner))));
+    this.#formats = opened[0].formats;
+    return opened;
   }
 
   /** This thread answers everyone, so it only takes the upload in. A renderer's process does all the rest. */
-  async answer(route: Order["route"], exchange: Exchange): Promise<Answer> {
+  answer(route: Order["route"], exchange: Exchange): Promise<Answer> {
+    return this.#admit(exchange, async (signal) => {
+      const query = new URLSearchParams(exchange.query);
+      const [[name], ids, [model], preview] = ["name", "upload", "model", "preview"].map((key) => take(query, key));
+      const type = exchange.request.headers["content-type"] ?? "";
+      const fields = fieldsIn(query, this.catalog.options, this.#files, ids.length > 0 || isForm(type));
+      const held = this.#held.get(ids);
+      const bytes = await exchange.body(this.#own.limit, signal);
+      checkArgument(
+        bytes.length > 0 || ids.length > 0,
+        "the request has no body. Send the model as it is, or a form of its files.",
+      );
+      const body = bytes.length > 0 ? { bytes, name, type } : undefined;
+      const keptAs = preview.length > 0 && !body ? JSON.stringify([ids, model]) : undefined;
+      const asForm = exchange.request.headers.accept === "multipart/form-data";
+      using progress = this.#held.follow(ids);
+      const onEvent = (event: unknown): void => progress.set((event as JobProgress).inputs);
+      return await this.#pool.use(signal, (runner) => {
+        progress.set(0);
+        const errand = { order: { route, fields, model, keptAs, asForm }, body };
+        return this.#delegate<Answer>(errand, held, runner, { signal, onEvent });
+      });
+    });
+  }
+
+  forms(exchange: Exchange): Answer {
+    const query = new URLSearchParams(exchange.query);
+    const [[model], files, [service]] = ["model", "file", "service"].map((key) => take(query, key));
+    checkArgument(model, "`model` must name the input's file");
+    const fields = fieldsIn(query, this.catalog.options, this.#files, true);
+    const { host, authorization } = exchange.request.headers;
+    const request = { service: service ?? `http://${host}`, query, needsToken: authorization !== undefined };
+    return jsonAnswer(formsOf({ model, files, fields, request }, this.catalog, this.#formats!));
+  }
+
+  hold(exchange: Exchange): Promise<Answer> {
+    return this.#admit(exchange, async (signal) => {
+      const bytes = await exchange.body(this.#own.limit, signal);
+      const name = new URLSearchParams(exchange.query).get("name") ?? undefined;
+      return jsonAnswer({ id: this.#held.add({ bytes, name, type: exchange.request.headers["content-type"] ?? "" }) });
+    });
+  }
+
+  forget(exchange: Exchange): Answer {
+    for (const id of uploadsOf(exchange)) this.#held.delete(id);
+    return jsonAnswer({});
+  }
+
+  progress(exchange: Exchange): Answer {
+    return jsonAnswer({ done: this.#held.progressOf(uploadsOf(exchange)[0]) ?? null });
+  }
+
+  /** A task of a remote job, or a call to a live scene. */
+  call(exchange: Exchange): Promise<Answer> {
+    return this.#admit(exchange, async (signal) => {
+      checkVersion(exchange);
+      const session = new URLSearchParams(exchange.query).get("session");
+      const held = this.#held.get(uploadsOf(exchange));
+      const call = await exchange.body(this.#own.limit, signal);
+      return await streamCall(exchange, signal, (onEvent) => {
+        const on = (runner: SupervisedRunner): Promise<unknown> =>
+          this.#delegate({ call, isLive: session !== null }, held, runner, { signal, onEvent });
+        return session === null ? this.#pool.use(signal, on) : this.#sessions.use(session, on);
+      });
+    });
+  }
+
+  session(exchange: Exchange): Promise<Answer> {
+    checkVersion(exchange);
+    return this.#sessions.keepFor(exchange);
+  }
+
+  /** They would keep a service from ending. */
+  endSessions(): void {
+    this.#sessions.endAll();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    this.#closed = true;
+    return this.#pool[Symbol.asyncDispose]();
+  }
+
+  /** Holds some work to the queue's length and to the deadline. */
+  async #admit(exchange: Exchange, work: (signal: AbortSignal) => Promise<Answer>): Promise<Answer> {
     if (this.#admitted >= this.#room) {
       throw new Refusal(503, "BUSY", "every renderer is busy and the queue is full", { "retry-after": "1" });
     }
-    const query = new URLSearchParams(exchange.query);
-    const name = query.get("name") ?? undefined;
-    query.delete("name");
-    const type = exchange.request.headers["content-type"] ?? "";
-    const fields = fieldsIn(query, this.catalog.options, this.#files, isForm(type));
-    const { timeout, limit } = this.#own;
+    const { timeout } = this.#own;
     const late = new AbortController();
     const signal = AbortSignal.any([late.signal, exchange.left]);
     using deadline = new Watchdog(timeout, () => {
@@ -101,10 +203,7 @@ export class Work implements AsyncDisposable {
     deadline.feed();
     this.#admitted++;
     try {
-      const bytes = await exchange.body(limit, signal);
-      checkArgument(bytes.length > 0, "the request has no body. Send the model as it is, or a form of its files.");
-      const upload = { bytes, name, type };
-      return await this.#pool.use(signal, (runner) => this.#delegate({ route, fields, upload }, runner, signal));
+      return await work(signal);
     } catch (error) {
       throw signal.reason ?? error;
     } finally {
@@ -112,24 +211,29 @@ export class Work implements AsyncDisposable {
     }
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
-    this.#closed = true;
-    return this.#pool[Symbol.asyncDispose]();
+  /** A session's runner is not the pool's, and takes the first device. */
+  #on(runner: SupervisedRunner): CheckedJob {
+    return { ...this.#own, device: this.#devices[Math.max(0, this.#pool.runners.indexOf(runner))] };
   }
 
-  #on(runner: SupervisedRunner, job: CheckedJob): CheckedJob {
-    return { ...job, device: this.#devices[this.#pool.runners.indexOf(runner)] };
-  }
-
-  async #delegate(order: Order, runner: SupervisedRunner, signal: AbortSignal): Promise<Answer> {
-    const job = this.#on(runner, this.#own);
+  /** The uploads' bytes follow only if the process has not kept them from its last errand. */
+  async #delegate<Result>(
+    asked: Pick<Errand, "order" | "body" | "call" | "isLive">,
+    held: Record<string, Upload>,
+    runner: SupervisedRunner,
+    hooks: TaskHooks<unknown>,
+  ): Promise<Result> {
+    const job = this.#on(runner);
     const { limit, timeout, memory, plugin, without, device, tile } = job;
-    const fields = { ...order.fields, limit, timeout, memory, plugin, without, device, tile };
+    const errand = { ...asked, own: { limit, timeout, memory, plugin, without, device, tile }, ids: Object.keys(held) };
+    const send = (more: Partial<Errand>): Promise<Outcome<Result>> =>
+      runner.delegate(job, ERRAND_URL, { ...errand, ...more }, hooks);
     try {
-      return await runner.delegate<Answer>(job, RESPOND_URL, { ...order, fields }, { signal });
+      const first = await send({});
+      return (first.lacksUploads ? await send({ held }) : first).result!;
     } catch (error) {
       // If that was the end of its process, the next request finds another one warm.
-      if (!this.#closed) runner.open(job).catch(() => {});
+      if (!this.#closed && !asked.isLive) runner.open(job).catch(() => {});
       throw error;
     }
   }

@@ -1,4 +1,5 @@
 // What every input of a job shares. It is made once, and its files are watched.
+import { isAbsolute, resolve } from "node:path";
 import { decodeText } from "../base/decode.ts";
 import { BacklotError, invalid } from "../base/errors.ts";
 import { absolutePath, isFile } from "../base/files.ts";
@@ -46,24 +47,24 @@ function filesOfMaterial(material: Material): string[] {
   const { shader, values } = material.snapshot();
   const textures = [...values.values()].flatMap((value) => "textures" in value ? value.textures : []);
   return [
-    ...Object.keys(shader.data.files).filter((file) => file.startsWith("/")),
+    ...Object.keys(shader.data.files).filter(isAbsolute),
     ...textures.flatMap(filesOfTexture),
   ];
 }
 
 /** It may read only the files that came with it. */
 async function presetInMemory(
-  { name, bytes, files = {} }: ModelBytes,
+  { name, bytes, files = {}, folder = "/", disk = {} }: ModelBytes,
   shaders: readonly Shader[],
   warn: (message: string) => void,
 ): Promise<Material> {
   return materialOfPreset(name, await parsePreset(name, decodeText(bytes)), {
     shaders,
     shader: () => invalid("a preset in memory can bring no GLSL"),
-    texture: (path) =>
-      Object.hasOwn(files, path)
-        ? Texture.fromBytes(files[path], path)
-        : invalid(`${quote(path)} did not come with it`),
+    texture(path) {
+      const file = Object.hasOwn(files, path) ? files[path] : disk[resolve(folder, path.replaceAll("\\", "/"))];
+      return file ? Texture.fromBytes(file, path) : invalid(`${quote(path)} did not come with it`);
+    },
     warn,
   });
 }

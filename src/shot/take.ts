@@ -181,8 +181,8 @@ export async function setUpTake(context: ShotContext, model: Model, look: Look, 
     use: (held) => stack.use(held),
     warn: (message) => onWarning(`${quote(model.name)}: ${message}`),
     async load(path) {
-      const other = stack.use(await loader.load(path, { limits: job.limit, signal, onWarning }));
-      sources.push(resolve(path), ...other.files);
+      const other = stack.use(await loader.load(path as string, { limits: job.limit, signal, onWarning }));
+      sources.push(...typeof path === "string" ? [resolve(path)] : [], ...other.files);
       return other;
     },
   };

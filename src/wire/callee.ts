@@ -1,5 +1,6 @@
 // Serves calls from standard input to standard output.
 import { asBacklotError, checkArgument } from "../base/errors.ts";
+import { CAN_DRAW } from "../base/system.ts";
 import { settlesWithin } from "../base/waiting.ts";
 import { decode, encode, type Reply, type Request, type Tell } from "./messages.ts";
 
@@ -15,8 +16,17 @@ export type Methods = Record<string, { call(request: unknown, signal: AbortSigna
 const TIDYING_MS = 5000;
 const F_DUPFD_CLOEXEC = 1030;
 
+/** Where there is no glibc to ask, only this thread's console can be kept out of the messages. */
+function shareOutput(): (reply: Reply) => void {
+  console.log = console.info = console.error;
+  return (reply) => {
+    for (let part of encode(reply)) while (part.length > 0) part = part.subarray(Deno.stdout.writeSync(part));
+  };
+}
+
 /** Takes standard output for the messages alone. Whatever a plugin prints, on any thread, goes to standard error. */
 function takeOutput(): (reply: Reply) => void {
+  if (!CAN_DRAW) return shareOutput();
   const { symbols: libc } = Deno.dlopen("libc.so.6", {
     fcntl: { parameters: ["i32", "i32", "i32"], result: "i32" },
     dup2: { parameters: ["i32", "i32"], result: "i32" },

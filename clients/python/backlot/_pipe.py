@@ -1,6 +1,7 @@
 """A `backlot pipe` process, and the messages to and from it. src/wire/messages.ts describes them."""
 
-import fcntl
+import errno
+import io
 import json
 import math
 import os
@@ -15,7 +16,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import unquote, urlparse
 
 import numpy as np
@@ -37,10 +38,27 @@ def find_command() -> str:
         packages += [Path(unquote(urlparse(origin["url"]).path))] if "dir_info" in origin else []
     checkouts = [str(package / "../../dev") for package in packages if (package / "../../cli.ts").exists()]
     named = os.environ.get("BACKLOT")
-    for candidate in [named] if named else [*checkouts, "backlot"]:
+    for candidate in [named] if named else [*checkouts, "backlot"] if sys.platform == "linux" else ["backlot"]:
         if found := shutil.which(candidate):
             return found
-    raise BacklotError("there is no backlot command. Put it on PATH, or name it in BACKLOT.", "MISSING_DEPENDENCY")
+    fix = "Install the npm package, and put its command on PATH or name it in BACKLOT."
+    raise BacklotError(f"there is no backlot command. {fix}", "MISSING_DEPENDENCY")
+
+
+def _start_apart(command: list[str]) -> "subprocess.Popen[bytes]":
+    """In a group of its own, so that Ctrl-C is this program's to deal with."""
+    pipe = subprocess.PIPE
+    if sys.platform == "win32":
+        group = subprocess.CREATE_NEW_PROCESS_GROUP
+        return subprocess.Popen(command, stdin=pipe, stdout=pipe, bufsize=0, creationflags=group)
+    process = subprocess.Popen(command, stdin=pipe, stdout=pipe, bufsize=0, start_new_session=True)
+    if sys.platform == "linux":
+        import fcntl
+
+        for stream in filter(None, (process.stdin, process.stdout)):
+            with suppress(PermissionError):
+                fcntl.fcntl(stream, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+    return process
 
 
 def encode(message: object) -> list[memoryview]:
@@ -90,13 +108,7 @@ class Pipe:
     def start(self) -> None:
         self.close()
         self.folder = os.getcwd()
-        # In a session of its own, so that Ctrl-C is this program's to deal with.
-        self._process = subprocess.Popen(
-            [find_command(), "pipe"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, start_new_session=True
-        )
-        for stream in filter(None, (self._process.stdin, self._process.stdout)):
-            with suppress(PermissionError):
-                fcntl.fcntl(stream, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+        self._process = _start_apart([find_command(), "pipe"])
         self._end = weakref.finalize(self, _end, self._process)
 
     def call(self, method: str, request: Mapping[str, object], listeners: Listeners = {}) -> Any:
@@ -115,7 +127,8 @@ class Pipe:
         except BaseException as error:
             # The rest of the reply would be taken for the next call's. Closing also stops the work.
             self.close()
-            if isinstance(error, (BrokenPipeError, EOFError)):
+            # Windows calls a broken pipe an invalid argument.
+            if isinstance(error, (BrokenPipeError, EOFError)) or getattr(error, "errno", None) == errno.EINVAL:
                 raise BacklotError("Backlot's process ended. The next call starts another.", "CRASHED") from None
             raise
         finally:
@@ -147,7 +160,7 @@ class Pipe:
         assert self._process and self._process.stdout
         rest = memoryview(array)
         while rest:
-            if not (count := os.readv(self._process.stdout.fileno(), [rest])):
+            if not (count := cast(io.RawIOBase, self._process.stdout).readinto(rest)):
                 raise EOFError
             rest = rest[count:]
         return array
@@ -191,4 +204,5 @@ def _disown_all() -> None:
 
 
 _pipes: "weakref.WeakSet[Pipe]" = weakref.WeakSet()
-os.register_at_fork(after_in_child=_disown_all)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_disown_all)

@@ -61,6 +61,7 @@ class Renderer(_Strict):
         *,
         scene: SceneDescription | Mapping[str, Any] | None = None,
         device: str | int | None = None,
+        remote: str | None = None,
         plugins: Sequence[Path] = (),
         root: Path | None = None,
         **look: Any,
@@ -77,6 +78,7 @@ class Renderer(_Strict):
         self._opening = camel_case({
             "size": size or (640, 480),
             "device": device,
+            "remote": remote,
             "folder": os.getcwd(),
             "plugin": [os.path.abspath(plugin) for plugin in plugins],
             "reading": camel_case({"root": root and os.path.abspath(root)}),

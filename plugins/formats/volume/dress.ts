@@ -27,7 +27,7 @@ export interface Styles {
   overlay: VoxelOptions;
 }
 
-function readTransfer(transfer: unknown): VoxelOptions["transfer"] {
+export function readTransfer(transfer: unknown): VoxelOptions["transfer"] {
   const isFile = typeof transfer === "string" && /\.json$/i.test(transfer);
   return (isFile ? readJson(transfer) : transfer) as VoxelOptions["transfer"];
 }

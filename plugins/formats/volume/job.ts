@@ -55,7 +55,7 @@ export const VOLUME_OPTIONS = {
     help: "letter the subject's left and right (default on slices)",
     negation: "leave the letters off slices",
   },
-  overlay: { group, type: "path", help: "a label map or statistical map to lay over the scan" },
+  overlay: { group, type: "path", inline: true, help: "a label map or statistical map to lay over the scan" },
   overlayThreshold: { ...THRESHOLD, needs, help: "hide the overlay's values that are nearer to zero" },
   overlayWindow: { ...WINDOW, needs, help: "the values that the overlay's colours span" },
   overlayOpacity: { group, type: "number", min: 0, max: 1, value: "0-1", needs, help: "how far it hides the scan" },
@@ -69,6 +69,12 @@ const firstGiven = (job: JobValues): string | undefined =>
 
 export const volumeFeature: JobFeature<typeof VOLUME_OPTIONS, Styles | undefined> = {
   options: VOLUME_OPTIONS,
+  // A service is sent the curves themselves.
+  async readAhead({ transfer, overlayTransfer, remote }) {
+    if (!remote) return {};
+    const { readTransfer } = await import("./dress.ts");
+    return { transfer: readTransfer(transfer), overlayTransfer: readTransfer(overlayTransfer) };
+  },
   async prepare(job) {
     if (firstGiven(job)) return (await import("./dress.ts")).stylesOf(job);
   },

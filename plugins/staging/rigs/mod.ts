@@ -172,8 +172,9 @@ const given: Feature<GivenCamera[] | undefined> = {
   options: RIG_OPTIONS,
   phase: "model",
   // Frames are numbered by how many cameras there are.
-  readAhead({ cameras, frames, shots }, { readCameras }) {
-    if (typeof cameras !== "string" || (frames === undefined && !someHaveFrames(shots))) return undefined;
+  readAhead({ cameras, frames, shots, remote }, { readCameras }) {
+    // A service is sent the cameras, and not the dataset that they are in.
+    if (typeof cameras !== "string" || (frames === undefined && !someHaveFrames(shots) && !remote)) return undefined;
     return readCameras(cameras).then(async (all) => ({ cameras: all.map((await import("./given.ts")).recordOf) }));
   },
   overrules: ({ cameras }) => cameras ? { frameBox: ON_GIVEN_CAMERAS, sameScale: ON_GIVEN_CAMERAS } : undefined,

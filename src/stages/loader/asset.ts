@@ -10,7 +10,16 @@ import type { Replies, StageHost } from "../stage.ts";
 import type { Images } from "./images.ts";
 import type { SharedContext } from "./parse.ts";
 import { skipped } from "./pictures.ts";
-import { beginLoad, type FetchedImage, filesOf, loadedFrom, readAsset, withModels } from "./read.ts";
+import {
+  beginLoad,
+  type FetchedImage,
+  filesAround,
+  filesOf,
+  loadedFrom,
+  readAsset,
+  readsDisk,
+  withModels,
+} from "./read.ts";
 import type { Registry } from "./registry.ts";
 import type { Source } from "./source.ts";
 import type { Uploader } from "./uploader.ts";
@@ -29,8 +38,6 @@ const DECODED_AT_ONCE = 2 ** 29;
 const OVERSIZED = 4;
 /** After pictures of this many bytes, the memory that decoding took is given back. */
 const WORTH_TRIMMING = 2 ** 24;
-/** Bounds the search for files that nothing needs. */
-const MOST_MENTIONED = 4096;
 
 /** Everything that can go wrong before any of the asset is handed over. */
 async function prepare(
@@ -43,10 +50,7 @@ async function prepare(
   const fetched = withModels(read).flatMap(({ images }) => images);
   const sizes = await Promise.all(fetched.flatMap(filesOf).map((file) => decoders.decodedSize(file)));
   checkLimit(context.limits, "textureBytes", sizes.reduce((sum, size) => sum + size, 0));
-  const mentionedFiles = await Array.fromAsync(
-    mentioned.values().take(MOST_MENTIONED),
-    async (uri) => await source.find(uri).catch(() => undefined) ?? source.place(uri),
-  );
+  const files = await filesAround(source, mentioned);
   signal.throwIfAborted();
   const images: (FetchedImage & { handle: number })[] = [];
   const loaded = loadedFrom(read, (meshes) => uploader.deliverMeshes(meshes), (image) => {
@@ -54,15 +58,7 @@ async function prepare(
     return images.at(-1)!.handle;
   });
   const largest = sizes.reduce((most, size) => Math.max(most, size), 1);
-  return {
-    images,
-    loaded: {
-      ...loaded,
-      files: [...source.used],
-      mentionedFiles: [...mentionedFiles, ...source.sparedOutputs],
-    },
-    largest,
-  };
+  return { images, loaded: { ...loaded, ...files }, largest };
 }
 
 /** Sends the asset's structure as progress, and settles once its textures are uploaded too. */
@@ -74,13 +70,12 @@ export async function loadAsset(
   wantedSides: Promise<Map<number, number>>,
 ): Promise<void> {
   const { host, uploader } = tools;
-  const onDisk = typeof model === "string" || model.folder !== undefined;
   const { source, context, spend } = await beginLoad({ model, options, limits }, tools.images.decoders, warn);
   const rethrow = (error: unknown): never => {
     throw about(quote(source.name), error, "INVALID_INPUT");
   };
   const { loaded, images, largest } = await prepare(tools, source, context, signal).catch(rethrow);
-  const asset = onDisk ? loaded : { ...loaded, files: [], mentionedFiles: [] };
+  const asset = readsDisk(model) ? loaded : { ...loaded, files: [], mentionedFiles: [] };
   // The caller gets the structure first, so that shaders compile while the images decode.
   // Waiting to hear what the picture can show is worth it only where a texture is far larger than the picture.
   const held = holds !== 0 && Math.sqrt(largest / 4) >= OVERSIZED * (options.resolution ?? Infinity);

@@ -16,10 +16,10 @@ export interface Decoding {
 
 export class Decoders {
   readonly #registry: Registry;
-  readonly #shim: Shim;
+  readonly #shim: Shim | undefined;
   readonly #checkSize: (name: string, size: Size) => void;
 
-  constructor(registry: Registry, shim: Shim, checkSize: (name: string, size: Size) => void = () => {}) {
+  constructor(registry: Registry, shim: Shim | undefined, checkSize: (name: string, size: Size) => void = () => {}) {
     this.#registry = registry;
     this.#shim = shim;
     this.#checkSize = checkSize;
@@ -72,6 +72,7 @@ export class Decoders {
 
   async #pinned<Result>(bytes: Uint8Array, use: (copy: Uint8Array) => Promise<Result>): Promise<Result> {
     const shim = this.#shim;
+    if (!shim) return await use(bytes);
     const memory = shim.allocate(BigInt(bytes.length || 1));
     if (!memory) throw new BacklotError("LIMIT_EXCEEDED", `there is no memory for ${bytes.length} bytes`);
     const copy = new Uint8Array(Deno.UnsafePointerView.getArrayBuffer(memory, bytes.length));

@@ -1,10 +1,8 @@
 // The pictures on disk that one which is missing could be. Only a few folders are looked at, each once for a load.
-import { hash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { join, parse } from "node:path";
-import { isFile, namesIn } from "../../base/files.ts";
 import { keysOf, Namesakes } from "./namesakes.ts";
 import { shortKeyOf, shortKeysOf } from "./short_names.ts";
+import type { Tree } from "./trees.ts";
 
 const LIKELY_FORMATS = [".png", ".jpg", ".jpeg"];
 
@@ -18,9 +16,9 @@ export function usualFolders(model: string): string[] {
   ];
 }
 
-async function indexByKey(folder: string): Promise<Map<string, string[]>> {
+async function indexByKey(tree: Tree, folder: string): Promise<Map<string, string[]>> {
   const index = new Map<string, string[]>();
-  for (const name of (await namesIn(folder)).sort()) {
+  for (const name of (await tree.list(folder)).sort()) {
     for (const key of [...keysOf(name), ...shortKeysOf(name)]) index.getOrInsert(key, []).push(join(folder, name));
   }
   return index;
@@ -29,11 +27,13 @@ async function indexByKey(folder: string): Promise<Map<string, string[]>> {
 export class NearbyPictures {
   /** The outputs that were passed over. They are guarded, in case one is the user's own picture. */
   readonly spared = new Set<string>();
+  readonly #tree: Tree;
   readonly #outputs: readonly string[];
   readonly #folders = new Map<string, Promise<Map<string, string[]>>>();
 
   /** A job's `outputs` are never taken: the last run's picture of chair.obj would stand in for a missing chair.jpg. */
-  constructor(outputs: readonly string[]) {
+  constructor(tree: Tree, outputs: readonly string[]) {
+    this.#tree = tree;
     this.#outputs = outputs;
   }
 
@@ -56,11 +56,13 @@ export class NearbyPictures {
     }
     const found = new Set<string>();
     for (const folder of folders) {
-      const index = await this.#folders.getOrInsertComputed(folder, indexByKey);
+      const index = await this.#folders.getOrInsertComputed(folder, () => indexByKey(this.#tree, folder));
       for (const path of keys.flatMap((key) => index.get(key) ?? [])) found.add(path);
     }
     const files: string[] = [];
-    for (const path of found.difference(this.spared)) if (await mayRead(path) && isFile(path)) files.push(path);
-    return new Namesakes(files.map((path) => ({ path, fingerprint: () => hash("sha256", readFileSync(path)) })));
+    for (const path of found.difference(this.spared)) {
+      if (await mayRead(path) && this.#tree.isFile(path)) files.push(path);
+    }
+    return new Namesakes(files.map((path) => ({ path, fingerprint: () => this.#tree.fingerprint(path) })));
   }
 }

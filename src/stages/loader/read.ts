@@ -19,6 +19,8 @@ type Contents = Uint8Array | Pixels | Voxels | ((side?: number) => Promise<Pixel
 export type FetchedImage = AssetImage & { contents?: Contents; isOfNormals?: boolean };
 
 const NORMAL_MAP = /bump|normal/i;
+/** Bounds the search for files that nothing needs. */
+const MOST_MENTIONED = 4096;
 
 /** Undefined if it is missing and the user allows that. */
 async function fetchImage(image: AssetImage, source: Source, context: SharedContext): Promise<Contents | undefined> {
@@ -111,6 +113,21 @@ export async function readAsset(
   const buffers = buffersIn(withModels(read).map(({ asset: { meshes, clips } }) => [meshes, clips]));
   checkLimit(context.limits, "geometryBytes", buffers.reduce((sum, { byteLength }) => sum + byteLength, 0));
   return { ...read, format: parsing.format!, mentioned: parsing.mentioned };
+}
+
+export const readsDisk = (model: string | ModelBytes): boolean =>
+  typeof model === "string" || (model.folder !== undefined && !model.disk);
+
+/** The paths that a load has read or looked at, and those that its model only names. */
+export async function filesAround(
+  source: Source,
+  mentioned: Set<string>,
+): Promise<Pick<LoadedAsset, "files" | "mentionedFiles">> {
+  const found = await Array.fromAsync(
+    mentioned.values().take(MOST_MENTIONED),
+    async (uri) => await source.find(uri).catch(() => undefined) ?? source.place(uri),
+  );
+  return { files: [...source.used], mentionedFiles: [...found, ...source.sparedOutputs] };
 }
 
 /** An asset as the caller gets it. `deliver` gives the handles of its meshes, and `handleOf` that of a picture. */

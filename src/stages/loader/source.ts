@@ -1,5 +1,5 @@
 // The one place that turns a name found in a model into a file, and so the one that keeps a model to its folder.
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
 import { unescape } from "node:querystring";
 import { BacklotError } from "../../base/errors.ts";
 import { isHidden, isWithin } from "../../base/files.ts";
@@ -10,7 +10,7 @@ import type { NestedModel } from "../../plugin/assets.ts";
 import { folded, type Namesake, type Namesakes } from "./namesakes.ts";
 import { NearbyPictures, usualFolders } from "./nearby.ts";
 import { Root } from "./root.ts";
-import { DISK, memoryPath, memoryTree, type Tree } from "./trees.ts";
+import { copiedTree, DISK, memoryPath, memoryTree, type Tree } from "./trees.ts";
 
 const BEHIND_A_LINK = "is behind a link that is broken or leads out of";
 /** How ROS and Gazebo name a file within a package. */
@@ -94,16 +94,17 @@ export class Source {
   }
 
   /** Where a root is given, the model must lie within it, and a link must not lead out of it. */
-  static async onDisk(path: string, options: AssetOptions, limits: Limits): Promise<Source> {
+  static async onDisk(path: string, options: AssetOptions, limits: Limits, tree: Tree = DISK): Promise<Source> {
     const { root = dirname(path), followLink = true } = options;
-    const real = await DISK.locate(path);
-    if ((options.root !== undefined || !followLink) && !isWithin(await DISK.locate(root), real)) {
+    const real = await tree.locate(path);
+    if ((options.root !== undefined || !followLink) && !isWithin(await tree.locate(root), real)) {
       throw outside(path, root);
     }
-    return await Source.#inFolder(basename(path), await DISK.read(path, limits), dirname(path), options, limits);
+    return await Source.#inFolder(tree, basename(path), await tree.read(path, limits), dirname(path), options, limits);
   }
 
   static async #inFolder(
+    tree: Tree,
     name: string,
     bytes: Uint8Array,
     folder: string,
@@ -112,22 +113,16 @@ export class Source {
   ): Promise<Source> {
     const { root: given, outputs = [] } = options;
     let root = given ?? folder;
-    const realRoot = await DISK.locate(root);
+    const realRoot = await tree.locate(root);
     // One of the two may have been named through a link, and the other not.
     if (!isWithin(root, folder)) {
-      folder = await DISK.locate(folder);
+      folder = await tree.locate(folder);
       root = realRoot;
     }
-    const source = new Source(
-      name,
-      bytes,
-      DISK,
-      folder,
-      given === undefined ? Root.around(folder) : new Root(root),
-      limits,
-    );
+    const open = given === undefined ? Root.around(folder) : new Root(root);
+    const source = new Source(name, bytes, tree, folder, open, limits);
     if (given === undefined) source.#unlisted = realRoot;
-    source.#nearby = new NearbyPictures(outputs);
+    source.#nearby = new NearbyPictures(tree, outputs);
     return source;
   }
 
@@ -135,19 +130,22 @@ export class Source {
     const { name, bytes } = model;
     checkLimit(limits, "fileBytes", bytes.length);
     const path = memoryPath(name);
-    return new Source(basename(path), bytes, memoryTree(model.files), dirname(path), new Root("/"), limits);
+    return new Source(basename(path), bytes, memoryTree(model.files), dirname(path), new Root(memoryPath("")), limits);
   }
 
   /** A model in memory. One that has a `folder` reads from that too, as a file that lay there would. */
-  static async inline(model: ModelBytes, options: AssetOptions, limits: Limits): Promise<Source> {
+  static async inline(model: ModelBytes, given: AssetOptions, limits: Limits): Promise<Source> {
     const inMemory = Source.inMemory(model, limits);
-    const { name, bytes, folder, files = {}, links = {} } = model;
+    const { name, bytes, folder, files = {}, links = {}, disk } = model;
     if (folder === undefined) return inMemory;
-    const source = await Source.#inFolder(name, bytes, folder, options, limits);
+    // A copy holds only what the model could read on the machine that it came from.
+    const tree = disk ? copiedTree(disk) : DISK;
+    const options = disk ? { ...given, root: memoryPath("") } : given;
+    const source = await Source.#inFolder(tree, name, bytes, folder, options, limits);
     for (const path of Object.keys(files)) source.#attached.set(attachmentOf(path), { source: inMemory });
     for (const [link, path] of Object.entries(links)) {
       const root = options.root !== undefined && isWithin(options.root, path) ? options.root : undefined;
-      const own = await Source.#inFolder(link, bytes, dirname(path), { ...options, root }, limits);
+      const own = await Source.#inFolder(tree, link, bytes, dirname(path), { ...options, root }, limits);
       own.used = source.used;
       own.#vouchedFor = { path, options: { ...options, root } };
       source.#attached.set(attachmentOf(link), { source: own, isRoot: true });
@@ -162,7 +160,7 @@ export class Source {
   }
 
   async read(uri: string): Promise<Uint8Array> {
-    if (this.#isVouchedFor(uri)) return await DISK.read(this.#vouchedFor!.path, this.#limits);
+    if (this.#isVouchedFor(uri)) return await this.#tree.read(this.#vouchedFor!.path, this.#limits);
     return await this.#tree.read(await this.#use(uri), this.#limits);
   }
 
@@ -201,7 +199,7 @@ export class Source {
       for (const entry of entries) {
         const real = await locateWithin(tree, this.#root, join(path, entry));
         if (!real) throw outside(join(name, entry), this.#root.shown, BEHIND_A_LINK);
-        queue.push([join(name, entry), real]);
+        queue.push([posix.join(name, entry), real]);
       }
     }
     return files.sort();
@@ -279,7 +277,7 @@ export class Source {
   async open(uri: string): Promise<Source> {
     if (this.#isVouchedFor(uri)) {
       const { path, options } = this.#vouchedFor!;
-      return Object.assign(await Source.onDisk(path, options, this.#limits), { used: this.used });
+      return Object.assign(await Source.onDisk(path, options, this.#limits, this.#tree), { used: this.used });
     }
     const bytes = await this.read(uri);
     const path = (await this.find(uri))!;
@@ -315,7 +313,8 @@ export class Source {
   }
 
   async #find(path: string): Promise<string | undefined> {
-    const direct = await this.#findExactly(path);
+    // In a copy of a Windows disk, each drive is a folder at the top.
+    const direct = await this.#findExactly(this.#tree !== DISK && isForeign(path) ? memoryPath(path) : path);
     if (direct) return direct;
     // A path from the author's machine: its tail, longest first, may still lie beside the model or in "textures".
     const names = path.split("/").filter((name) => name && name !== "." && name !== "..");

@@ -1,8 +1,9 @@
 // The places that a model's files can lie in: the disk, or memory. Paths in either are absolute.
 import { hash } from "node:crypto";
-import { resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
 import { about, BacklotError } from "../../base/errors.ts";
-import { isFolder, namesIn, readFailure } from "../../base/files.ts";
+import { isFile, isFolder, namesIn, readFailure } from "../../base/files.ts";
 import { quote } from "../../base/names.ts";
 import type { Archive, ArchiveFile } from "../../data/asset.ts";
 import { checkLimit, type Limits } from "../../data/limits.ts";
@@ -10,19 +11,24 @@ import { type Candidate, Namesakes } from "./namesakes.ts";
 
 export interface Tree {
   exists(path: string): Promise<boolean>;
+  isFile(path: string): boolean;
   isFolder(path: string): boolean;
   list(folder: string): Promise<string[]>;
   /** Follows links. */
   locate(path: string): Promise<string>;
   read(path: string, limits: Limits): Promise<Uint8Array>;
+  /** Is equal for files that are. */
+  fingerprint(path: string): string;
   /** All its files by their names, where it is small enough to search whole. */
   namesakes?(): Namesakes;
 }
 
 export const DISK: Tree = {
   exists: (path) => Deno.stat(path).then(() => true, () => false),
+  isFile,
   isFolder,
   list: namesIn,
+  fingerprint: (path) => hash("sha256", readFileSync(path)),
   locate: (path) => Deno.realPath(path).catch((error) => Promise.reject(readFailure(path, error))),
   async read(path, limits) {
     try {
@@ -48,12 +54,16 @@ function asFile(file: Archive[string]): ArchiveFile {
   return typeof file === "function" ? { read: file } : file;
 }
 
+const fingerprintOf = (file: ArchiveFile): string =>
+  file.checksum === undefined ? hash("sha256", file.read()) : `${file.size} ${file.checksum}`;
+
 function asCandidate(path: string, file: ArchiveFile): Candidate {
-  return {
-    path,
-    otherPaths: file.otherNames?.(),
-    fingerprint: () => file.checksum === undefined ? hash("sha256", file.read()) : `${file.size} ${file.checksum}`,
-  };
+  return { path, otherPaths: file.otherNames?.(), fingerprint: () => fingerprintOf(file) };
+}
+
+/** Files of another machine's disk. They are looked for as they were there, and so not anywhere by their names. */
+export function copiedTree(disk: Archive): Tree {
+  return { ...memoryTree(disk), namesakes: undefined };
 }
 
 export function memoryTree(archive: Archive = {}): Tree {
@@ -61,16 +71,17 @@ export function memoryTree(archive: Archive = {}): Tree {
   let namesakes: Namesakes | undefined;
   const folders = new Map<string, Set<string>>();
   for (const path of files.keys()) {
-    path.split("/").slice(1).reduce((folder, name) => {
-      folders.getOrInsert(folder, new Set()).add(name);
-      return resolve(folder, name);
-    }, "/");
+    for (let below = path; dirname(below) !== below; below = dirname(below)) {
+      folders.getOrInsert(dirname(below), new Set()).add(basename(below));
+    }
   }
   return {
     exists: (path) => Promise.resolve(files.has(path) || folders.has(path)),
+    isFile: (path) => files.has(path),
     isFolder: (path) => folders.has(path),
     list: (folder) => Promise.resolve([...folders.get(folder) ?? []]),
     locate: (path) => Promise.resolve(path),
+    fingerprint: (path) => fingerprintOf(files.get(path)!),
     namesakes: () => namesakes ??= new Namesakes(files.entries().map(([path, file]) => asCandidate(path, file))),
     read: (path, limits) =>
       Promise.try(() => {

@@ -1,0 +1,1 @@
+export const PAGE_FILES: Record<string, [text: string, type: string]> = {};
