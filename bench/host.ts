@@ -23,7 +23,12 @@ function environmentOf(inputs: Inputs): Record<string, string> {
   Deno.mkdirSync(inputs.path("bin"), { recursive: true });
   const idle = '#!/bin/sh\nfor last; do :; done\ncat >/dev/null\necho >"${last#file:}"\n';
   Deno.writeTextFileSync(inputs.path("bin", "ffmpeg"), idle, { mode: 0o755 });
-  return { LD_PRELOAD: STUB, AMDGPU_GPU_ID: "navi21", PATH: `${inputs.path("bin")}:${Deno.env.get("PATH")}` };
+  return {
+    LD_PRELOAD: STUB,
+    AMDGPU_GPU_ID: "navi21",
+    BACKLOT_SELF_TEST: "off",
+    PATH: `${inputs.path("bin")}:${Deno.env.get("PATH")}`,
+  };
 }
 
 /** A scene file in which the model turns over. */

@@ -9,6 +9,7 @@ import { importPlugins } from "./plugin/import.ts";
 import { setUp } from "./plugin/set_up.ts";
 import { openRenderer, type Renderer } from "./renderer/renderer.ts";
 import type { RendererOptions } from "./renderer/start.ts";
+import { checkFirstUse, needsCheck } from "./self_test/first_use.ts";
 
 /**
  * Opens a device and starts the Workers that draw on it.
@@ -24,7 +25,14 @@ import type { RendererOptions } from "./renderer/start.ts";
  */
 export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
   const plugins = choosePlugins(options.without, options.plugins);
-  return await openRenderer(options, plugins, options.window ? await import("./window/mod.ts") : undefined);
+  if (options.window) return await openRenderer(options, plugins, await import("./window/mod.ts"));
+  const renderer = await openRenderer(options, plugins);
+  if (!await needsCheck(renderer.device)) return renderer;
+  // The renderers take turns, so that they need only one set of Workers.
+  await renderer.close();
+  const trial = await openRenderer({ device: renderer.device.index }, choosePlugins());
+  await checkFirstUse(trial).finally(() => trial.close());
+  return await openRenderer(options, plugins);
 }
 
 /** Reads a material from a JSON preset. It may name Standard, Unlit or any of `shaders`, such as `renderer.shaders`. */

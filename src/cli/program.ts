@@ -73,10 +73,14 @@ async function defineProgram(wanted: string, options: Options, exit: (status: nu
   program.command("pipe", { hidden: true })
     .action(async () => exit(await (await import("../pipe/server.ts")).servePipe()));
 
-  program.command("doctor")
+  addFlags(program.command("doctor"), { device: { ...options.device, help: "the one that --test draws on" } })
     .description("check devices, drivers and ffmpeg, and give the fix for whatever is missing")
     .option("--json", "print the findings as JSON")
-    .action(async (flags) => exit(await (await import("./doctor.ts")).doctorCommand(flags)));
+    .option("--test", "draw small scenes whose answers are known, and say whether each is right")
+    .action(async (flags) => {
+      if (flags.test) exit(await (await import("./self_test.ts")).selfTestCommand(flags));
+      else exit(await (await import("./doctor.ts")).doctorCommand(flags));
+    });
 
   addFlags(program.command("warm"), { device: options.device })
     .description("fill the caches of shaders and light, as when building an image")

@@ -23,7 +23,7 @@ const SCHEMAS = {
     size,
     folder: z.string(),
     look: fields,
-    reading: z.object({ missingTextures, limits: z.unknown() }),
+    reading: z.object({ missingTextures, limits: z.unknown().optional() }),
   }),
   add: z.object({ key: z.int().positive(), parent: z.int().nullish(), object: fields, missingTextures }),
   remove: z.object({ keys: z.array(z.int().positive()) }),

@@ -19,6 +19,7 @@ const LAYERS = [
   "plugin.ts",
   "plugins/",
   "src/defaults.ts",
+  "src/self_test/",
   "src/library.ts",
   "src/job/",
   "src/info/",

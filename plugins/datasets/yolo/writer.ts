@@ -1,6 +1,6 @@
 // Makes YOLO's labels, its lists of pictures and its data.yaml.
 import { readFile } from "node:fs/promises";
-import { dirname, join, relative } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import {
   type DatasetFrame,
   type DatasetPiece,
@@ -132,7 +132,7 @@ async function* sketch(path: string, earlier: readonly Sketch[]): AsyncGenerator
   if ((await readFile(path, "utf8")).includes("\nkpt_shape:")) return;
   const folder = dirname(path);
   for (const base of earlier) {
-    const labels = join(folder, labelsPathOf(relative(folder, base.picture)));
+    const labels = join(folder, labelsPathOf(relative(folder, base.picture).replaceAll(sep, "/")));
     const lines = (await readFile(labels, "utf8")).split("\n");
     const rows = lines.map((line) => line.split(" ").slice(1).map(Number));
     // A box has four numbers.

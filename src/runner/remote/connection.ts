@@ -61,13 +61,19 @@ export class Connection {
   async *replies(route: string, request: object, signal?: AbortSignal): AsyncGenerator<Reply> {
     const reader = (await this.#postCall(route, request, signal)).body!.getReader();
     const chunks = { next: () => reader.read().catch((error) => this.#lost(error, signal)) };
+    // A body that has begun to come goes on after its request's signal.
+    const leave = (): Promise<void> => reader.cancel().catch(() => {});
+    signal?.addEventListener("abort", leave);
     try {
       for await (const reply of decode<Reply>({ [Symbol.asyncIterator]: () => chunks } as AsyncIterable<Uint8Array>)) {
+        signal?.throwIfAborted();
         if (reply.error) throw reply.error;
         yield reply;
       }
+      signal?.throwIfAborted();
     } finally {
-      await reader.cancel().catch(() => {});
+      signal?.removeEventListener("abort", leave);
+      await leave();
     }
   }
 

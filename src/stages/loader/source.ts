@@ -221,7 +221,7 @@ export class Source {
     // Whether something exists outside the root is not looked at, so a model cannot learn even that.
     const [path] = spellingsOf(uri);
     if (!this.#root.holds(this.place(uri)) && !isAbsolute(path)) throw outside(uri, this.#root.shown);
-    this.used.add(this.place(uri));
+    await this.#watch(this.place(uri));
     const hint = isForeign(path) ? " If it lies elsewhere, `root` widens the folder that may be read." : "";
     throw new BacklotError("NOT_FOUND", `${quote(uri)} was not found in ${quote(this.#folder)}.${hint}`);
   }
@@ -244,6 +244,12 @@ export class Source {
     return real;
   }
 
+  /** Notes a place that was looked at. What lies there may be copied or sent, so it must be the model's to read. */
+  async #watch(path: string): Promise<void> {
+    if (!this.#root.holds(path)) return;
+    if (!await this.#tree.exists(path) || await locateWithin(this.#tree, this.#root, path)) this.used.add(path);
+  }
+
   #isVouchedFor(uri: string): boolean {
     if (!this.#vouchedFor || uri !== basename(this.#vouchedFor.path)) return false;
     this.used.add(this.#vouchedFor.path);
@@ -261,7 +267,7 @@ export class Source {
       if (found && await locateWithin(this.#tree, this.#root, found)) folders.add(found);
       // Resuming must notice a picture that comes later.
       const place = found ?? resolve(this.#folder, folder);
-      for (const path of this.#root.holds(place) ? this.#nearby!.likelyIn(place, paths) : []) this.used.add(path);
+      for (const path of this.#nearby!.likelyIn(place, paths)) await this.#watch(path);
     }
     const mayRead = async (path: string): Promise<boolean> =>
       await locateWithin(this.#tree, this.#root, path) !== undefined;
