@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import config from "../deno.json" with { type: "json" };
 import manifest from "../package.json" with { type: "json" };
+import { CARRIED, carryPackages } from "./carried.ts";
 import { NODE_EXPORTS, nodeEntries } from "./node_entries.ts";
 import { inScratch, run } from "./programs.ts";
 import { prebuiltShims } from "./shims.ts";
@@ -34,7 +35,7 @@ async function stageSources(scratch: string, shims: Record<string, string>): Pro
   return folder;
 }
 
-/** Gives a folder with the sources as JavaScript and declarations, and the npm packages that they import. */
+/** Gives a folder with the sources as JavaScript and declarations, and the npm packages that they depend on. */
 async function transpile(scratch: string, sources: string): Promise<{ folder: string; imported: string[] }> {
   const tarball = join(scratch, "packed.tgz");
   // Only npm's package has the client for Node.
@@ -54,7 +55,8 @@ async function transpile(scratch: string, sources: string): Promise<{ folder: st
   }
   await cp(join(sources, PACKAGED_LICENCE), join(folder, PACKAGED_LICENCE));
   for (const [path, text] of Object.entries(await nodeEntries())) await Deno.writeTextFile(join(folder, path), text);
-  return { folder, imported: Object.keys(dependencies) };
+  await carryPackages(folder);
+  return { folder, imported: Object.keys(dependencies).filter((name) => !Object.hasOwn(CARRIED, name)) };
 }
 
 /** Writes the folder to publish to JSR and the npm tarball, and gives their paths. */

@@ -1,6 +1,8 @@
 // Installs Backlot in each way that it is offered, in an empty folder, with no Deno on PATH, no compiler and no cache.
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, globSync, readdirSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { CARRIED } from "../../build/carried.ts";
 import config from "../../deno.json" with { type: "json" };
 import { shimKey } from "../../ffi/compile.ts";
 import manifest from "../../package.json" with { type: "json" };
@@ -21,6 +23,7 @@ import {
 } from "../support/mod.ts";
 import { startRegistry } from "../support/registry.ts";
 import { startService } from "../support/service.ts";
+import { tiledExr } from "../support/tiled_exr.ts";
 
 const DENO = Deno.execPath();
 /** The oldest that Deno itself runs on. */
@@ -118,7 +121,7 @@ test("every file that names a version names the same one", async () => {
   const { modules } = JSON.parse(await run([...info, scratch.write("entries.ts", entries.join("\n"))]));
   const imported = modules.flatMap(({ dependencies = [] }) => dependencies.map(({ specifier }) => specifier));
   const needed = Object.entries(config.imports).filter(([name]) =>
-    imported.some((used) => `${used}/`.startsWith(`${name}/`))
+    !(name in CARRIED) && imported.some((used) => `${used}/`.startsWith(`${name}/`))
   );
   const { deno, ...optional } = manifest.optionalDependencies;
   assert.deepEqual(
@@ -190,8 +193,49 @@ longTest("the JSR package works when a registry serves it", async () => {
 const fromTarball = once(async () => {
   const user = await npmProject("tarball", (await packages()).tarball);
   await user.run(["sh", "-c", "command -v deno || exit 9"], 9);
-  await user.install(user.env);
-  return user;
+  // A user's settings must not be what keeps it quiet.
+  return { ...user, installing: await user.install({ ...user.env, npm_config_loglevel: "notice" }) };
+});
+
+test("npm installs the tarball with no warning of engines or deprecation, as it would on any Node that is claimed", async () => {
+  const { path, installing } = await fromTarball();
+  assert.match(installing, /^added \d+ packages/m);
+  // Newer versions of npm list every package that has an install script, as Deno's has.
+  assert.deepEqual(installing.match(/^npm warn (?!install-scripts).*/gim), null);
+
+  const { subset } = createRequire(path("node_modules/sharp/package.json"))("semver");
+  const { packages } = JSON.parse(Deno.readTextFileSync(path("node_modules/.package-lock.json")));
+  const unfit = Object.entries(packages).filter(([, { engines, deprecated }]) =>
+    deprecated || !subset(manifest.engines.node, engines?.node ?? "*")
+  );
+  assert.deepEqual(unfit.map(([name]) => name), []);
+});
+
+longTest("the installed binaries need the glibc that the manual names", async () => {
+  const { path } = await fromTarball();
+  const binaries = globSync(["@deno/*/deno", "**/*.node", "**/*.so.*"], { cwd: path("node_modules") });
+  const versions = await run(["readelf", "--version-info", ...binaries], path("node_modules"));
+  const newest = Math.max(...[...versions.matchAll(/GLIBC_2\.(\d+)/g)].map(([, minor]) => Number(minor)));
+  assert.match(Deno.readTextFileSync(join(ROOT, "docs/install.md")), new RegExp(`\\| glibc +\\| 2\\.${newest}\\b`));
+});
+
+longTest("the npm package reads HDR and EXR, in lines and in tiles, with the files that it carries", async () => {
+  const { path, run } = await fromTarball();
+  for (const name of Object.keys(CARRIED)) assert.ok(!existsSync(path("node_modules", name)), name);
+  const { writeExr, writeHdr } = await import("hdrify");
+  const green = () => ({
+    width: 8,
+    height: 4,
+    data: Float32Array.from({ length: 4 * 8 * 4 }, (_, i) => i % 2),
+    linearColorSpace: "linear-rec709",
+  });
+  const skies = { "sky.hdr": writeHdr(green()), "lines.exr": writeExr(green()), "tiles.exr": tiledExr(green()) };
+  for (const [name, bytes] of Object.entries(skies)) {
+    Deno.writeFileSync(path(name), bytes);
+    const flags = ["--env", name, "--background", "env", "--size", "16", "--tonemap", "none", "-o", `${name}.png`];
+    await run([path("node_modules/.bin/backlot"), "render", "models/draco.glb", ...flags]);
+    assertNear(pixel(await readPicture(path(`${name}.png`)), 0, 0), [0, 255, 0, 255], 12, name);
+  }
 });
 
 test("the npm tarball gives the command, the library and its types", async () => {

@@ -45,8 +45,8 @@ let encoder;
 
 /** Rows of RGBA pixels as a KTX2 file with mipmaps. */
 export async function ktx2(rows, { uastc = false, zstandard = false } = {}) {
-  const { startBasis } = await import("../../plugins/formats/ktx2/basis.ts");
-  const basis = new (await (encoder ??= startBasis("encoder"))).BasisEncoder();
+  const { NodeBasisEncoder } = await import("ktx2-encoder");
+  const basis = new (await (encoder ??= new NodeBasisEncoder().init())).BasisEncoder();
   basis.setCreateKTX2File(true);
   basis.setStatusOutput(false);
   basis.setUASTC(uastc);

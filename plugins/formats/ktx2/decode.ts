@@ -1,5 +1,5 @@
 import { BacklotError, type DecodeContext, invalid, type Pixels } from "../../../plugin.ts";
-import { startBasis } from "./basis.ts";
+import { startTranscoder } from "./basis.ts";
 
 interface Ktx2File {
   isValid(): boolean;
@@ -59,7 +59,7 @@ export async function decodeKtx2(bytes: Uint8Array, { reserve }: DecodeContext):
     throw new BacklotError("UNSUPPORTED", `it has the Vulkan format ${format}. KTX2 is read as ETC1S or UASTC only.`);
   }
   reserve(width, height, 4);
-  const { KTX2File } = await (starting ??= startBasis<Transcoder>("transcoder"));
+  const { KTX2File } = await (starting ??= startTranscoder<Transcoder>());
   const data = new Uint8Array(4 * width * height);
   let transcoded = false;
   try {
