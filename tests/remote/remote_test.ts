@@ -50,7 +50,9 @@ folder.write("in/d/broken.glb", "glTF, and no more");
 
 const filesIn = (name) =>
   Object.fromEntries(
-    globSync("**/*.*", { cwd: folder.path(name) }).filter((file) => !file.endsWith(".files")).sort().map((file) => [file, readFileSync(folder.path(name, file))]),
+    globSync("**/*.*", { cwd: folder.path(name) }).filter((file) => !file.endsWith(".files")).sort().map((
+      file,
+    ) => [file, readFileSync(folder.path(name, file))]),
   );
 
 /** All that a caller can see of a job, in a folder of some name. */
