@@ -125,6 +125,7 @@ export class GlTexture implements GpuTexture {
     else if (layers) gl.glTextureStorage3D(name, levelsOf(descriptor), internal, width, height, layers);
     else gl.glTextureStorage2D(name, levelsOf(descriptor), internal, width, height);
     const texture = new GlTexture(context, name, descriptor);
+    texture.#makeComplete();
     try {
       context.checkErrors(`making texture ${quote(descriptor.label)}`);
     } catch (error) {
@@ -210,6 +211,10 @@ export class GlTexture implements GpuTexture {
 
   get internalFormat(): number {
     return FORMATS[this.descriptor.format].internal;
+  }
+
+  get isInteger(): boolean {
+    return FORMATS[this.descriptor.format].type === GL.UNSIGNED_INT;
   }
 
   share(): SharedTexture {
@@ -300,7 +305,19 @@ export class GlTexture implements GpuTexture {
     const levels = levelsOf(descriptor);
     const layers = descriptor.layers ?? 1;
     gl.glTextureView(name, targetOf(descriptor), this.name, internal, firstLevel, levels, 0, layers);
-    return new GlTexture(this.#context, name, descriptor);
+    const view = new GlTexture(this.#context, name, descriptor);
+    view.#makeComplete();
+    return view;
+  }
+
+  /**
+   * An image unit has no sampler, so a texture's own filters count there. They start as linear, which makes one of
+   * integers incomplete: a strict driver reads zeros from it and drops what is written.
+   */
+  #makeComplete(): void {
+    if (!this.isInteger || (this.descriptor.samples ?? 1) > 1) return;
+    gl.glTextureParameteri(this.name, GL.TEXTURE_MAG_FILTER, GL.NEAREST);
+    gl.glTextureParameteri(this.name, GL.TEXTURE_MIN_FILTER, GL.NEAREST_MIPMAP_NEAREST);
   }
 }
 

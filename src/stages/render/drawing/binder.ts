@@ -26,9 +26,13 @@ export type Values =
 
 const isNumbers = (value: unknown): value is ArrayLike<number> => Array.isArray(value) || ArrayBuffer.isView(value);
 
-function defaultSampling({ descriptor: { mipmaps, format } }: GlTexture): Sampling {
-  const filter = format.endsWith("ui") ? "nearest" : "linear";
-  return { wrapU: "clamp", wrapV: "clamp", magnify: filter, minify: filter, mipmaps: mipmaps ? "linear" : "none" };
+function defaultSampling({ descriptor: { mipmaps } }: GlTexture): Sampling {
+  return { wrapU: "clamp", wrapV: "clamp", magnify: "linear", minify: "linear", mipmaps: mipmaps ? "linear" : "none" };
+}
+
+/** Any other way of reading makes a texture of integers incomplete, and it then reads as zeros. */
+function unfiltered({ descriptor: { mipmaps } }: GlTexture): Partial<Sampling> {
+  return { magnify: "nearest", minify: "nearest", mipmaps: mipmaps ? "nearest" : "none" };
 }
 
 export class Binder {
@@ -144,6 +148,7 @@ export class Binder {
         this.#samplers.get({
           ...defaultSampling(texture),
           ...sampling,
+          ...texture.isInteger && unfiltered(texture),
           ...volume && { mipmaps: "none" as const },
           compare: shadow,
           anisotropic: this.#anisotropic && !!binding,

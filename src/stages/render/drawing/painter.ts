@@ -64,8 +64,8 @@ export class Painter {
     if (!clear) return size;
     const { name } = this.#framebuffer;
     this.#pipeline.setRaster({ colorWrite: true, depthWrite: true });
-    attachments.colors.forEach(({ descriptor }, index) => {
-      if (descriptor.format === "r32ui") gl.glClearNamedFramebufferuiv(name, GL.COLOR, index, new Uint32Array(4));
+    attachments.colors.forEach(({ isInteger }, index) => {
+      if (isInteger) gl.glClearNamedFramebufferuiv(name, GL.COLOR, index, new Uint32Array(4));
       else gl.glClearNamedFramebufferfv(name, GL.COLOR, index, Float32Array.from(clear));
     });
     if (attachments.depth) gl.glClearNamedFramebufferfv(name, GL.DEPTH, 0, Float32Array.of(0));
