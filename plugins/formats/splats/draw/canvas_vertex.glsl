@@ -42,7 +42,7 @@ void placeCanvas() {
   gl_Position.z = 0.0;
   if (vLayer >= uSplatLayers) gl_Position = NOWHERE;
 #ifndef OUTPUT_DATA
-  if (vId != uSplatPainter) gl_Position = NOWHERE;
+  if (float(uObjectId) != uSplatPainter) gl_Position = NOWHERE;
 #endif
 }
 

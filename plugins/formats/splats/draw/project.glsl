@@ -46,7 +46,7 @@ const int HARMONIC_TEXELS = 1;
 const int HARMONIC_TEXELS = 0;
 #endif
 
-ivec3 firstTexel;
+ivec3 firstTexel = ivec3(0);
 
 vec4 texel(int index) {
   return texelFetch(uSplats, firstTexel + ivec3(index, 0, 0), 0);

@@ -12,7 +12,7 @@ struct Surface {
 #include <standard/pbr>
 
 // One program serves all materials, so this is no constant.
-bool isSpecularSetup;
+bool isSpecularSetup = false;
 // What `surface` last handed over.
 Pbr shaded;
 

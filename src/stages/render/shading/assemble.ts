@@ -170,6 +170,14 @@ function placed(stages: Stages, keywords: readonly string[]): Stages {
   return stages;
 }
 
+/**
+ * GLSL reserves macros with `__`, which a keyword that is built from properties' names may have. Such a keyword steers
+ * what is generated here, so it needs a macro only if the shader's own text asks for it.
+ */
+function mayDefine(keyword: string, { files }: ShaderData): boolean {
+  return !keyword.includes("__") || Object.values(files).some((text) => text.includes(keyword));
+}
+
 /** `inScene` is false for a pass's shader, whose output is left exactly as it is written. */
 export function assemble(
   shader: ShaderData,
@@ -178,8 +186,8 @@ export function assemble(
   inScene: boolean,
   finish?: string,
 ): Stages {
-  const begin: Begin = (version = DEFAULT_VERSION) =>
-    new Source(shader.files, libraries).add(version, ...keywords.map((keyword) => `#define ${keyword} 1`));
+  const macros = keywords.filter((keyword) => mayDefine(keyword, shader)).map((keyword) => `#define ${keyword} 1`);
+  const begin: Begin = (version = DEFAULT_VERSION) => new Source(shader.files, libraries).add(version, ...macros);
   if (shader.kind === "surface") return placed(assembleSurface(shader, begin, keywords, finish), keywords);
 
   const version = versionOf(shader.files[shader.fragment]);
