@@ -3,16 +3,19 @@ import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
 import packaged from "../native/prebuilt.json" with { type: "json" };
 import compiledCode from "../native/compiled_code.c" with { type: "text" };
+import glLog from "../native/gl_log.c" with { type: "text" };
+import imports from "../native/imports.c" with { type: "text" };
 import memoryMark from "../native/memory_mark.c" with { type: "text" };
 import contexts from "../native/shim.c" with { type: "text" };
+import vectorWidth from "../native/vector_width.c" with { type: "text" };
 import { cachePath, readCached, writeCached } from "../src/base/cache.ts";
 import { about, BacklotError } from "../src/base/errors.ts";
 import { discard } from "../src/base/files.ts";
 import { quote } from "../src/base/names.ts";
 import { openShim, type Shim } from "./shim.ts";
 
+const source = [contexts, memoryMark, imports, compiledCode, vectorWidth, glLog].join("\n");
 // Without `nodelete`, Deno unloads the shim at exit while Worker threads still run in it.
-const source = [contexts, memoryMark, compiledCode].join("\n");
 const FLAGS = ["-O2", "-shared", "-fPIC", "-Wl,-z,nodelete", "-x", "c", "-"];
 const LIBRARIES = ["-ldl", "-lpthread"];
 

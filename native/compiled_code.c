@@ -28,31 +28,15 @@ static void *map_in_stretch(void *hint, size_t bytes, int protection, int flags,
   return mmap(hint, bytes, protection, flags, file, offset);
 }
 
-static uintptr_t dynamic_entry(const ElfW(Dyn) *entry, ElfW(Sxword) tag) {
-  while (entry->d_tag != DT_NULL && entry->d_tag != tag) entry++;
-  return entry->d_tag == tag ? entry->d_un.d_ptr : 0;
-}
+void backlot_redirect_import(const struct dl_phdr_info *library, const char *name, void *replacement);
 
-// Points the slot through which LLVM calls mmap at ours.
 static int redirect_mmap(struct dl_phdr_info *library, size_t size, void *unused) {
   (void)size, (void)unused;
-  const ElfW(Dyn) *dynamic = NULL;
-  for (int i = 0; strstr(library->dlpi_name, "/libLLVM") && i < library->dlpi_phnum; i++) {
-    const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
-    if (segment->p_type == PT_DYNAMIC) dynamic = (void *)(library->dlpi_addr + segment->p_vaddr);
-  }
-  if (!dynamic) return 0;
-  const ElfW(Rela) *slots = (void *)dynamic_entry(dynamic, DT_JMPREL);
-  const ElfW(Sym) *symbols = (void *)dynamic_entry(dynamic, DT_SYMTAB);
-  const char *names = (void *)dynamic_entry(dynamic, DT_STRTAB);
+  if (!strstr(library->dlpi_name, "/libLLVM")) return 0;
   uintptr_t page = sysconf(_SC_PAGESIZE);
   if (!stretch) stretch = (library->dlpi_addr - STRETCH_DISTANCE) / page * page;
-  for (size_t i = 0; i < dynamic_entry(dynamic, DT_PLTRELSZ) / sizeof *slots; i++) {
-    const char *name = names + symbols[ELF64_R_SYM(slots[i].r_info)].st_name;
-    if (strcmp(name, "mmap") && strcmp(name, "mmap64")) continue;
-    uintptr_t slot = library->dlpi_addr + slots[i].r_offset;
-    if (!mprotect((void *)(slot / page * page), page, PROT_READ | PROT_WRITE)) *(void **)slot = map_in_stretch;
-  }
+  backlot_redirect_import(library, "mmap", map_in_stretch);
+  backlot_redirect_import(library, "mmap64", map_in_stretch);
   return 0;
 }
 #endif

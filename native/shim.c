@@ -4,6 +4,7 @@
 // than a link error.
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <errno.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
@@ -22,6 +23,7 @@ enum {
   EGL_SURFACE_TYPE = 0x3033,
   EGL_NONE = 0x3038,
   EGL_RENDERABLE_TYPE = 0x3040,
+  EGL_VENDOR = 0x3053,
   EGL_EXTENSIONS = 0x3055,
   EGL_CONTEXT_MAJOR_VERSION = 0x3098,
   EGL_OPENGL_API = 0x30A2,
@@ -32,18 +34,23 @@ enum {
   EGL_CONTEXT_OPENGL_PROFILE_MASK = 0x30FD,
   EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT = 1,
   EGL_PLATFORM_DEVICE_EXT = 0x313F,
+  EGL_CONTEXT_OPENGL_DEBUG = 0x31B0,
   EGL_CONTEXT_OPENGL_ROBUST_ACCESS = 0x31B2,
   EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY = 0x31BD,
   EGL_LOSE_CONTEXT_ON_RESET = 0x31BF,
   EGL_PLATFORM_X11_KHR = 0x31D5,
+  EGL_DRM_DEVICE_FILE_EXT = 0x3233,
   EGL_CUDA_DEVICE_NV = 0x323A,
   EGL_DEVICE_UUID_EXT = 0x335C,
+  EGL_DRM_RENDER_NODE_FILE_EXT = 0x3377,
   GL_RENDERER = 0x1F01,
   GL_VERSION = 0x1F02,
 };
 
 enum { MAX_DEVICES = 64, MAX_CONTEXTS = 32, MAX_CONFIGS = 64, TEXT_BYTES = 256, UUID_BYTES = 16 };
 enum { FENCE_SIGNALLED, FENCE_TIMED_OUT, FENCE_FAILED, FENCE_UNKNOWN };
+enum { STEP_DISPLAY, STEP_CONTEXT, STEP_SHARING, STEP_BINDING };
+enum { WITH_ROBUST_ACCESS = 1, WITH_RESET_NOTICE = 2 };
 
 // Return type, name and parameters of each driver function in use.
 #define DRIVER_FUNCTIONS(X) \
@@ -91,6 +98,12 @@ typedef struct {
   uint32_t last_fence_id;
   Fence *fences;
 } Group;
+
+// Why a group could not be made. The version is the best that the device has, if it refused the one that is needed.
+typedef struct {
+  int32_t step, egl_error;
+  char version[TEXT_BYTES];
+} Failure;
 
 static pthread_once_t egl_once = PTHREAD_ONCE_INIT, guard_once = PTHREAD_ONCE_INIT;
 static pthread_mutex_t creation_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -158,6 +171,23 @@ int backlot_device_uuid(int device, uint8_t uuid[UUID_BYTES]) {
   return eglQueryDeviceBinaryEXT(devices[device], EGL_DEVICE_UUID_EXT, UUID_BYTES, uuid, &size) != 0;
 }
 
+// The file through which the device is reached, or NULL.
+const char *backlot_device_node(int device) {
+  const char *node = NULL;
+  if (device_has(device, "EGL_EXT_device_drm_render_node")) {
+    node = eglQueryDeviceStringEXT(devices[device], EGL_DRM_RENDER_NODE_FILE_EXT);
+  }
+  if (node || !device_has(device, "EGL_EXT_device_drm")) return node;
+  return eglQueryDeviceStringEXT(devices[device], EGL_DRM_DEVICE_FILE_EXT);
+}
+
+const char *backlot_device_vendor(int device) {
+  return device_has(device, "EGL_EXT_device_query_name") ? eglQueryDeviceStringEXT(devices[device], EGL_VENDOR) : NULL;
+}
+
+// The errno that opening a file to read and write would give, or 0.
+int backlot_access_error(const char *path) { return access(path, R_OK | W_OK) ? errno : 0; }
+
 // A display stays open for the life of the process: eglTerminate would break every other renderer on it.
 // A device's display has no windows, so a group that wants one is made on X11's. EGL gives the same display each time.
 static void *open_display(int device, void *x11) {
@@ -188,33 +218,79 @@ void backlot_group_destroy(Group *group) {
   malloc_trim(0);
 }
 
-// All contexts are made here, on one thread, as NVIDIA's driver needs.
-static Group *create_group(int device, void *x11, int context_count, int32_t *error) {
-  // Robust access keeps a shader within its buffers, and a driver need not report resets without it.
-  static const int32_t wanted[] = {
-    EGL_CONTEXT_OPENGL_ROBUST_ACCESS, 1,
+bool backlot_has_gl_log(void);
+
+// Adds a context that shares with the group's first. A safeguard that is not wanted is not named at all, since a driver
+// may refuse the very attribute.
+static bool add_context(Group *group, int safeguards) {
+  int32_t attributes[16] = {
     EGL_CONTEXT_MAJOR_VERSION, 4,
     EGL_CONTEXT_MINOR_VERSION, 5,
     EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-    EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET,
-    EGL_NONE,
   };
+  int count = 6;
+  if (safeguards & WITH_ROBUST_ACCESS) {
+    attributes[count++] = EGL_CONTEXT_OPENGL_ROBUST_ACCESS;
+    attributes[count++] = 1;
+  }
+  if (safeguards & WITH_RESET_NOTICE) {
+    attributes[count++] = EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY;
+    attributes[count++] = EGL_LOSE_CONTEXT_ON_RESET;
+  }
+  if (backlot_has_gl_log()) {
+    attributes[count++] = EGL_CONTEXT_OPENGL_DEBUG;
+    attributes[count++] = 1;
+  }
+  attributes[count] = EGL_NONE;
+  void *context = eglCreateContext(group->display, NULL, group->contexts[0], attributes);
+  if (context) group->contexts[group->context_count++] = context;
+  return context != NULL;
+}
+
+// A driver gives its newest version for any request that it can meet. Some have more in the core profile, from 3.2 on.
+static void read_best_version(void *display, char version[TEXT_BYTES]) {
+  static const int32_t core[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 2, EGL_NONE};
+  void *context = eglCreateContext(display, NULL, NULL, core);
+  if (!context) context = eglCreateContext(display, NULL, NULL, NULL);
+  if (!context) return;
+  if (eglMakeCurrent(display, NULL, NULL, context)) {
+    snprintf(version, TEXT_BYTES, "%s", glGetString(GL_VERSION) ?: "");
+    eglMakeCurrent(display, NULL, NULL, NULL);
+  }
+  eglDestroyContext(display, context);
+}
+
+// Leaves the first context current. Otherwise `step` says how far it came.
+static bool fill_group(Group *group, int device, void *x11, int context_count, int32_t *step) {
+  *step = STEP_DISPLAY;
+  group->display = open_display(device, x11);
+  if (!group->display) return false;
+
+  // Robust access keeps a shader within its buffers, and a reset is reported only on request. A driver may lack either.
+  *step = STEP_CONTEXT;
+  if (!eglBindAPI(EGL_OPENGL_API)) return false;
+  int safeguards = WITH_RESET_NOTICE | WITH_ROBUST_ACCESS;
+  while (!add_context(group, safeguards)) {
+    if (--safeguards < 0) return false;
+  }
+
+  // Contexts that share must agree in their safeguards.
+  *step = STEP_SHARING;
+  while (group->context_count < context_count) {
+    if (group->context_count == MAX_CONTEXTS || !add_context(group, safeguards)) return false;
+  }
+  *step = STEP_BINDING;
+  return backlot_group_bind(group, 0);
+}
+
+// All contexts are made here, on one thread, as NVIDIA's driver needs.
+static Group *create_group(int device, void *x11, int context_count, Failure *failure) {
   Group *group = calloc(1, sizeof *group);
   if (!group) return NULL;
   pthread_mutex_init(&group->fence_lock, NULL);
-  group->display = open_display(device, x11);
-  if (group->display && context_count <= MAX_CONTEXTS && eglBindAPI(EGL_OPENGL_API)) {
-    // Contexts that share must agree, so only the first may go without it.
-    const int32_t *attributes = wanted;
-    while (group->context_count < context_count) {
-      void *context = eglCreateContext(group->display, NULL, group->contexts[0], attributes);
-      if (!context && !group->context_count) context = eglCreateContext(group->display, NULL, NULL, attributes += 2);
-      if (!context) break;
-      group->contexts[group->context_count++] = context;
-    }
-  }
-  if (group->context_count < context_count || !backlot_group_bind(group, 0)) {
-    *error = eglGetError();
+  if (!fill_group(group, device, x11, context_count, &failure->step)) {
+    failure->egl_error = eglGetError();
+    if (failure->step == STEP_CONTEXT) read_best_version(group->display, failure->version);
     backlot_group_destroy(group);
     return NULL;
   }
@@ -225,31 +301,19 @@ static Group *create_group(int device, void *x11, int context_count, int32_t *er
   return group;
 }
 
-// On arm64, llvmpipe shades four pixels at a time unless its environment says otherwise, and eight are a fifth faster.
-// Its cache does not tell the two kinds of code apart, so the wide kind gets a folder of its own, or no cache.
-// The result is never freed, since another thread may be reading the environment.
-static char **widened_environment(const char *cache_folder) {
-  size_t count = 0;
-  while (environ[count]) count++;
-  char **widened = calloc(count + 3, sizeof *widened);
-  if (!widened) return environ;
-  if (!*cache_folder) widened[0] = "MESA_SHADER_CACHE_DISABLE=true";
-  else if (asprintf(&widened[0], "MESA_SHADER_CACHE_DIR=%s", cache_folder) < 0) return environ;
-  widened[1] = "LP_NATIVE_VECTOR_WIDTH=256";
-  memcpy(widened + 2, environ, count * sizeof *widened);
-  return widened;
-}
-
 void backlot_keep_compiled_code_close(void);
+void backlot_width_before_loading(int bits, const char *cache_folder);
+void backlot_width_after_loading(void);
 
-// On failure, gives NULL and EGL's error code. With a folder for its code, llvmpipe starts with wide vectors.
-Group *backlot_group_create(int device, void *x11, int context_count, const char *wide_cache, int32_t *error) {
+// On failure, gives NULL and says why. On arm64, llvmpipe gets vectors of `bits` and that folder for its code.
+Group *backlot_group_create(int device, void *x11, int context_count, int bits, const char *cache, Failure *failure) {
+  static bool has_driver[MAX_DEVICES];
   pthread_mutex_lock(&creation_lock);
-  char **usual = environ, **widened = wide_cache ? widened_environment(wide_cache) : usual;
-  environ = widened;
-  Group *group = create_group(device, x11, context_count, error);
-  // The program's children must not inherit it.
-  if (environ == widened) environ = usual;
+  bool may_load = x11 || !has_driver[device];
+  if (may_load) backlot_width_before_loading(bits, cache);
+  Group *group = create_group(device, x11, context_count, failure);
+  if (may_load) backlot_width_after_loading();
+  if (group && !x11) has_driver[device] = true;
   backlot_keep_compiled_code_close();
   pthread_mutex_unlock(&creation_lock);
   return group;

@@ -71,12 +71,13 @@ async function checkDevices(): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const { index } of await listDevices()) {
     try {
-      const { device: { name, version, software, cudaIndex, uuid }, destroy } = await openDevice(index, 1);
+      const { device: { name, version, software, cudaIndex, uuid, failures }, destroy } = await openDevice(index, 1);
       await destroy();
       const aliases = [cudaIndex !== undefined && `cuda:${cudaIndex}`, uuid].filter(Boolean);
       findings.push(
         found(`device ${index}`, [name, software ? "software" : "GPU", `OpenGL ${version}`, ...aliases].join(", ")),
       );
+      for (const detail of failures ?? []) findings.push({ check: `device ${index}`, status: "note", detail });
     } catch (error) {
       findings.push({ check: `device ${index}`, status: "note", detail: messageOf(error) });
     }

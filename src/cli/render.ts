@@ -4,7 +4,7 @@ import { quote } from "../base/names.ts";
 import type { InputResult } from "../batch/results.ts";
 import { runJob } from "../batch/run.ts";
 import type { StageCounters } from "../channel/protocol.ts";
-import type { Device } from "../gpu/devices.ts";
+import { type Device, fallbackNote } from "../gpu/devices.ts";
 import { checkShots, readJob, STREAM } from "../job/job.ts";
 import type { Stats } from "../renderer/stats.ts";
 import { ProgressBar } from "./progress.ts";
@@ -104,12 +104,8 @@ export async function renderCommand(input: string[], { stats, json, quiet, ...fl
       onWarning: (message) => inform(`warning: ${message}`),
       onStart(start) {
         const { devices } = started = start;
-        const fellBack = devices[0].software && job.device === "auto";
-        inform(
-          `device: ${[...new Set(devices.map(({ name }) => name))].join(", ")}${
-            fellBack ? "; no GPU was found, so rendering is in software" : ""
-          }`,
-        );
+        const names = [...new Set(devices.map(({ name }) => name))].join(", ");
+        inform(`device: ${names}${fallbackNote(devices[0], job.device)}`);
       },
       onProgress: (progress) => bar.update(progress, started.inputs, skips),
       onResult,

@@ -28,10 +28,15 @@ const ERROR_NAMES: Record<number, string> = {
 
 const LONGEST_WAIT_MS = 2 ** 31;
 
+/** This llvmpipe's anisotropic filter gives black where coordinates do not change across a face, as with a palette. */
+const FAULTY_ANISOTROPY = /\bMesa 25\./;
+
 /** One GL context, current on this thread from construction to `release`. It owns every object made through it. */
 export class Context implements Fences {
   /** Whether to take the shortcuts that suit llvmpipe. Tests turn them off, to run what a GPU would. */
   readonly software: boolean;
+  /** Whether textures on a slant are filtered anisotropically. */
+  readonly anisotropic: boolean;
   readonly shim: Shim;
   readonly fenceCounters = { fencesInserted: 0, fenceWaits: 0, fenceWaitMs: 0 };
   readonly #ticket: ContextTicket;
@@ -44,13 +49,12 @@ export class Context implements Fences {
     this.#ticket = ticket;
     this.software = ticket.software && Deno.env.get("BACKLOT_SOFTWARE_SHORTCUTS") !== "off";
     this.shim = openShim(ticket.shimPath);
+    const version = Deno.UnsafePointerView.getCString(this.shim.groupVersion(ticket.group)!);
+    this.anisotropic = !this.software && !(ticket.software && FAULTY_ANISOTROPY.test(version));
     this.bind();
     gl.glPixelStorei(GL.PACK_ALIGNMENT, 1);
     gl.glPixelStorei(GL.UNPACK_ALIGNMENT, 1);
-    // With no callback, the driver keeps its words about each error in a log that `checkErrors` reads.
-    gl.glEnable(GL.DEBUG_OUTPUT);
-    gl.glDebugMessageControl(GL.DONT_CARE, GL.DONT_CARE, GL.DONT_CARE, 0, null, 0);
-    gl.glDebugMessageControl(GL.DEBUG_SOURCE_API, GL.DEBUG_TYPE_ERROR, GL.DONT_CARE, 0, null, 1);
+    this.#listenToDriver();
   }
 
   /** Needed again only on a thread that has several contexts: that of a caller with several windows. */
@@ -142,6 +146,19 @@ export class Context implements Fences {
     await Promise.all(this.#waits);
     this.shim.bindContext(this.#group, -1);
     this.#released = true;
+  }
+
+  #listenToDriver(): void {
+    gl.glEnable(GL.DEBUG_OUTPUT);
+    const logCallback = this.shim.glLogCallback();
+    if (logCallback) {
+      gl.glDebugMessageControl(GL.DONT_CARE, GL.DONT_CARE, GL.DONT_CARE, 0, null, 1);
+      gl.glDebugMessageCallback(logCallback, null);
+      return;
+    }
+    // With no callback, the driver keeps its words about each error in a log that `checkErrors` reads.
+    gl.glDebugMessageControl(GL.DONT_CARE, GL.DONT_CARE, GL.DONT_CARE, 0, null, 0);
+    gl.glDebugMessageControl(GL.DEBUG_SOURCE_API, GL.DEBUG_TYPE_ERROR, GL.DONT_CARE, 0, null, 1);
   }
 
   /** The group is freed once its contexts are released, so its address must not reach the shim after that. */

@@ -5,6 +5,7 @@ import { cachePath } from "../base/cache.ts";
 import { BacklotError, checkArgument } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
 import { cudaUuids, formatUuid } from "./cuda.ts";
+import { explainFailure, explainStandIn, newFailureRecord } from "./failures.ts";
 
 /** `"auto"` takes a GPU if one works and software otherwise. A number is an index as `backlot doctor` lists them. */
 export type DeviceChoice = "auto" | "gpu" | "cpu" | number | `cuda:${number}` | (string & Record<never, never>);
@@ -25,9 +26,11 @@ export interface Device {
   cudaIndex?: number;
   /** Its UUID, where the driver gives one. */
   uuid?: string;
+  /** For each GPU that was tried before it and failed: which, why, and the fix. */
+  failures?: string[];
 }
 
-export type ListedDevice = Omit<Device, "name" | "version">;
+export type ListedDevice = Omit<Device, "name" | "version" | "failures">;
 
 /** One renderer's contexts. Destroy it only once no Worker has one of them current. */
 export interface ContextGroup {
@@ -42,8 +45,6 @@ export const FIXES = {
   libOpenGL: "Install it: apt install libopengl0",
   vendor: "Install a driver: apt install libegl-mesa0 libgl1-mesa-dri. For NVIDIA in a container, set " +
     "NVIDIA_DRIVER_CAPABILITIES=all and provide /usr/share/glvnd/egl_vendor.d/10_nvidia.json",
-  driver:
-    "For software rendering: apt install libgl1-mesa-dri. For a GPU, check the access to /dev/dri or /dev/nvidia*",
 };
 
 const NOT_NVIDIA = -2;
@@ -141,17 +142,23 @@ export function candidates(
   return devices.filter((device) => device.uuid?.startsWith(uuid));
 }
 
+/** On arm64, llvmpipe shades four pixels at a time unless it is told otherwise, and eight are a fifth faster. */
+function vectorBits(): number {
+  const asked = Number(Deno.env.get("LP_NATIVE_VECTOR_WIDTH"));
+  return Number.isInteger(asked) && asked > 0 ? asked : 256;
+}
+
 async function createGroup(
   listed: ListedDevice,
   contexts: number,
   x11: Deno.PointerValue = null,
 ): Promise<ContextGroup | string> {
   const { shim, path: shimPath } = await loadShim();
-  const error = new Int32Array(1);
-  const widens = Deno.build.arch === "aarch64" && !Deno.env.has("LP_NATIVE_VECTOR_WIDTH");
-  const wideCache = widens ? new TextEncoder().encode(`${cachePath("llvmpipe-256") ?? ""}\0`) : null;
-  const address = await shim.createGroup(listed.index, x11, contexts, wideCache, error);
-  if (address === 0n) return `device ${listed.index} gave no OpenGL 4.5 context (EGL error 0x${error[0].toString(16)})`;
+  const failure = newFailureRecord();
+  const bits = vectorBits();
+  const cache = new TextEncoder().encode(`${cachePath(`llvmpipe-${bits}-bits`) ?? ""}\0`);
+  const address = await shim.createGroup(listed.index, x11, contexts, bits, cache, failure);
+  if (address === 0n) return explainFailure(shim, listed, failure);
   const name = Deno.UnsafePointerView.getCString(shim.groupRenderer(address)!);
   const version = Deno.UnsafePointerView.getCString(shim.groupVersion(address)!);
   const device = { ...listed, name, version, software: listed.software || SOFTWARE_NAMES.test(name) };
@@ -174,18 +181,32 @@ export async function openDevice(
   );
   const queue = x11 ? [{ index: -1, software: false }] : candidates(devices, choice);
   const kind = String(choice).toLowerCase();
+  const { shim } = await loadShim();
   for (const listed of queue) {
     const group = await createGroup(listed, contexts, x11);
-    if (typeof group === "string") problems.push(group);
-    else if (listed.software || !group.device.software || (kind !== "auto" && kind !== "gpu")) return group;
-    else if (kind === "auto" && queue.slice(queue.indexOf(listed) + 1).every(({ software }) => software)) return group;
-    else {
+    if (typeof group === "string") {
+      problems.push(group);
+      continue;
+    }
+    const isStandIn = group.device.software && !listed.software;
+    if (isStandIn && !x11) problems.push(explainStandIn(shim, listed, group.device.name));
+    const hasGpusLeft = queue.slice(queue.indexOf(listed) + 1).some(({ software }) => !software);
+    if (isStandIn && (kind === "gpu" || (kind === "auto" && hasGpusLeft))) {
       // It was listed as hardware and is not, so every other GPU comes first.
       await group.destroy();
       if (kind === "auto") queue.push({ ...listed, software: true });
+      continue;
     }
+    if (problems.length > 0) group.device.failures = problems;
+    return group;
   }
-  if (problems.length > 0) throw new BacklotError("NO_DEVICE", `${problems.join("; ")}. ${FIXES.driver}`);
+  if (problems.length > 0) throw new BacklotError("NO_DEVICE", problems.join(" "));
   const absent = kind === "gpu" ? "no GPU was found" : `there is no device ${quote(choice)}`;
   throw new BacklotError("NO_DEVICE", `${absent}. "backlot doctor" lists the devices.`);
+}
+
+/** What to tell a user who asked for `choice`, after the device's name. Empty if it got the best GPU. */
+export function fallbackNote({ software, failures = [] }: Device, choice: DeviceChoice): string {
+  if (failures.length > 0) return `; ${software ? "rendering is in software, because " : ""}${failures.join(" ")}`;
+  return software && choice === "auto" ? "; no GPU was found, so rendering is in software" : "";
 }

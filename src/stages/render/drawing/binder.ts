@@ -50,7 +50,7 @@ export class Binder {
     this.#store = store;
     this.#forms = forms;
     this.#samplers = new Samplers(context);
-    this.#anisotropic = !context.software;
+    this.#anisotropic = context.anisotropic;
   }
 
   /** A value comes from the material, else from `lookup`, else from the shader's defaults. */
