@@ -72,7 +72,11 @@ test("flow warps one frame onto the next, on a skinned and morphed model under a
     output: alone.map((path) => path.replace("a.", "{frame}.")),
   });
   for (const path of alone) Deno.renameSync(path.replace("a.", "0001."), path);
-  assert.deepEqual(Deno.readFileSync(alone[3]), Deno.readFileSync(folder.path("plain/flow/0001.npy")));
+  // Flow alone is drawn by another program than flow among other passes, and a driver may round the two differently.
+  const [single, among] = [alone[3], folder.path("plain/flow/0001.npy")].map((path) => Deno.readFileSync(path));
+  const start = single.length - 128 * 96 * 2 * Float32Array.BYTES_PER_ELEMENT;
+  assert.deepEqual(single.subarray(0, start), among.subarray(0, start));
+  assertNear(new Float32Array(single.slice(start).buffer), new Float32Array(among.slice(start).buffer), 1e-3);
 
   const { runs, files } = await measureInPython(
     import.meta.resolve("./flow_check.py"),
