@@ -21,3 +21,17 @@ jobs:
         with:
           persist-credentials: false
       - run: ./dev test --long
+
+  drivers:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm]
+        stack: [mesa25, mesa26, zink, radeonsi]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: ./dev drivers ${{ matrix.stack }}
