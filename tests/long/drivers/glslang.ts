@@ -18,10 +18,10 @@ async function complaintsOf(capture, scratch) {
   if (success && !/^(WARNING|ERROR)/m.test(said)) return undefined;
   // The files are temporary, so each line that is named is quoted.
   const quoted = [];
-  let stage = [];
-  for (const line of said.split("\n").filter(Boolean)) {
-    if (files.includes(line)) stage = Deno.readTextFileSync(line).split("\n");
-    else quoted.push(line, ...line.match(/^\w+: \d+:(\d+):/)?.slice(1).map((at) => `    ${stage[at - 1]}`) ?? []);
+  for (const line of said.split("\n").filter((line) => line && !files.includes(line))) {
+    quoted.push(line);
+    const [, file, number] = line.match(/^\w+: (.+?):(\d+):/) ?? [];
+    if (files.includes(file)) quoted.push(`    ${Deno.readTextFileSync(file).split("\n")[number - 1]}`);
   }
   return quoted.join("\n");
 }
