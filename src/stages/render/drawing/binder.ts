@@ -26,9 +26,13 @@ export type Values =
 
 const isNumbers = (value: unknown): value is ArrayLike<number> => Array.isArray(value) || ArrayBuffer.isView(value);
 
-function defaultSampling({ descriptor: { mipmaps, format } }: GlTexture): Sampling {
-  const filter = format.endsWith("ui") ? "nearest" : "linear";
-  return { wrapU: "clamp", wrapV: "clamp", magnify: filter, minify: filter, mipmaps: mipmaps ? "linear" : "none" };
+function defaultSampling({ descriptor: { mipmaps } }: GlTexture): Sampling {
+  return { wrapU: "clamp", wrapV: "clamp", magnify: "linear", minify: "linear", mipmaps: mipmaps ? "linear" : "none" };
+}
+
+/** Any other way of reading makes a texture of integers incomplete, and it then reads as zeros. */
+function unfiltered({ descriptor: { mipmaps } }: GlTexture): Partial<Sampling> {
+  return { magnify: "nearest", minify: "nearest", mipmaps: mipmaps ? "nearest" : "none" };
 }
 
 export class Binder {
@@ -46,7 +50,7 @@ export class Binder {
     this.#store = store;
     this.#forms = forms;
     this.#samplers = new Samplers(context);
-    this.#anisotropic = !context.software;
+    this.#anisotropic = context.anisotropic;
   }
 
   /** A value comes from the material, else from `lookup`, else from the shader's defaults. */
@@ -144,6 +148,7 @@ export class Binder {
         this.#samplers.get({
           ...defaultSampling(texture),
           ...sampling,
+          ...texture.isInteger && unfiltered(texture),
           ...volume && { mipmaps: "none" as const },
           compare: shadow,
           anisotropic: this.#anisotropic && !!binding,
