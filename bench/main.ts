@@ -7,6 +7,7 @@ import { clients } from "./clients/mod.ts";
 import { film } from "./film.ts";
 import { host } from "./host.ts";
 import { mechanisms } from "./mechanisms/mod.ts";
+import { page } from "./page.ts";
 import { print } from "./print.ts";
 import { robot } from "./robot/mod.ts";
 import { scaling } from "./scaling.ts";
@@ -25,6 +26,7 @@ const PARTS: Record<string, (inputs: Inputs) => Promise<void>> = {
   mechanisms,
   scaling,
   clients,
+  page,
   sets,
   film,
   print,

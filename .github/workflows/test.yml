@@ -22,6 +22,15 @@ jobs:
           persist-credentials: false
       - run: ./dev test --long
 
+  container:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: sudo tests/long/container.sh
+
   drivers:
     strategy:
       fail-fast: false

@@ -10,12 +10,15 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
-const FLAGS = [
+const QUIET_FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
   "--no-first-run",
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+const FLAGS = [
+  ...QUIET_FLAGS,
   // The system's EGL driver, as Backlot uses, and not the bundled SwiftShader, which is slower.
   "--use-gl=angle",
   "--use-angle=gles-egl",
@@ -53,6 +56,10 @@ async function serve(folders, receive) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   return server;
 }
+
+/** With no WebGL, for a page that needs none. */
+export const openPlainBrowser = () =>
+  chromium.launch({ executablePath: findChromium(), args: [...QUIET_FLAGS, "--disable-gpu"] });
 
 /** Opens a page whose `call(name, ...args)` runs an export of a module. Its content policy bars other origins. */
 export async function openPage(receive, module = "page.js") {

@@ -3,7 +3,6 @@ import { unzipSync } from "fflate";
 import sharp from "sharp";
 import { render } from "../../mod.ts";
 import { QUICK, triangle, TROUBLE } from "../batch/support.ts";
-import { openPage } from "../support/browser.ts";
 import { paddedGlb } from "../support/gltf.ts";
 import { bytesOf, png } from "../support/meshes.ts";
 import {
@@ -223,45 +222,23 @@ test("a renderer that is killed leaves no temporary folder", async () => {
   await eventually(() => assert.deepEqual(folder.list("tmp"), []));
 });
 
-test("the page draws what is dropped on it, keeps names as text, and gives a command that a shell reads back", async () => {
+test("its description has the options that a request may give, with what a page needs to offer them", async () => {
   const { paths } = await (await fetch(`${service.url}/openapi.json`)).json();
-  const parameters = Object.fromEntries(paths["/render"].post.parameters.map(({ name, schema }) => [name, schema]));
-  assert.deepEqual([parameters.material.enum, parameters.quality.maximum, parameters.device], [
-    ["red"],
-    100,
-    undefined,
-  ]);
+  const declared = Object.fromEntries(paths["/render"].post.parameters.map((each) => [each.name, each]));
+  const { material, quality, device, engine, frameBox, window, shadowStrength } = declared;
+  assert.deepEqual([material["x-words"], quality.schema.maximum, device], [["red"], 100, undefined]);
+  assert.deepEqual([engine.schema.enum, frameBox["x-label"]], [["raster", "path"], "Frame box"]);
+  assert.deepEqual([window["x-formats"].includes("nii"), shadowStrength["x-needs"]], [true, { shadow: true }]);
+});
 
-  await using page = await openPage(folder.path("profile"), service.url);
-  await eventually(() => page.run(() => Object.assign(document.forms.options.size, { value: "16" }).value));
-  await page.run(
-    (name, text) => {
-      document.forms.options.env.value = "none";
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([text], name));
-      document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
-    },
-    HOSTILE,
-    OBJ,
-  );
-  const read = () =>
-    page.run(() => ({
-      widths: [...document.images].map(({ naturalWidth }) => naturalWidth),
-      ...Object.fromEntries(["facts", "command"].map((id) => [id, document.getElementById(id).textContent])),
-    }));
-  await eventually(async () =>
-    assert.deepEqual([(await read()).widths, (await read()).facts], [[16], `${HOSTILE}\n1 triangles`])
-  );
-  await page.run(() =>
-    Object.assign(document.forms.options.size, { value: "24" }).dispatchEvent(new Event("change", { bubbles: true }))
-  );
-  await eventually(async () => assert.deepEqual((await read()).widths, [24]));
-  const { stdout } = await new Deno.Command("sh", { args: ["-c", `printf '%s\\n' ${(await read()).command}`] })
-    .output();
-  assert.deepEqual(
-    new TextDecoder().decode(stdout).trim().split("\n"),
-    ["backlot", "render", `./${HOSTILE}`, "--size=24", "--env=none", "-o", "out/{name}.png"],
-  );
+test("an upload is held for whoever has its id, until it is forgotten", async () => {
+  const { id } = await (await post("/uploads", formOf({ "a/b.obj": OBJ }))).json();
+  const held = await (await post(`${RENDER}&upload=${id}&model=a/b.obj`)).bytes();
+  assert.deepEqual(held, await (await post(RENDER, OBJ)).bytes());
+  await assertRefused(post(`${RENDER}&upload=${id}&model=c.obj`), 400, /no file called "c.obj"/);
+  await assertRefused(post(`${RENDER}&upload=${crypto.randomUUID()}`), 410, /Send it again/);
+  await drained(await post(`/uploads/forget?upload=${id}`));
+  await assertRefused(post(`${RENDER}&upload=${id}`), 410, /Send it again/);
 });
 
 test("a token guards it, a hang meets its deadline, and SIGTERM lets what is in hand be answered", async () => {

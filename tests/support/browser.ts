@@ -1,6 +1,6 @@
 // Drives a headless Chromium by its DevTools protocol.
 import { existsSync } from "node:fs";
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { eventually } from "./mod.ts";
 
 export const BROWSER = ["google-chrome", "chromium", "chromium-browser"].find((name) =>
@@ -23,21 +23,32 @@ export async function openPage(profile, url) {
     return new WebSocket(targets.find(({ type }) => type === "page").webSocketDebuggerUrl);
   });
   await once(socket, "open");
+  // An answer comes under its call's number, and an event under its name.
+  const events = new EventEmitter();
+  socket.onmessage = ({ data }) => {
+    const { id, method = `${id}`, params, result, error } = JSON.parse(data);
+    events.emit(method, params ?? result, error);
+  };
+  let calls = 0;
   async function send(method, params) {
-    socket.send(JSON.stringify({ id: 1, method, params }));
-    return JSON.parse((await once(socket, "message"))[0].data).result;
+    socket.send(JSON.stringify({ id: ++calls, method, params }));
+    const [result, error] = await once(events, `${calls}`);
+    if (error) throw new Error(`${method}: ${error.message}`);
+    return result;
   }
   return {
     send,
+    events,
     /** Runs a function in the page. */
     async run(work, ...given) {
       const expression = `(${work})(...${JSON.stringify(given)})`;
-      const { result, exceptionDetails } = await send("Runtime.evaluate", { expression, returnByValue: true });
+      const options = { expression, returnByValue: true, awaitPromise: true };
+      const { result, exceptionDetails } = await send("Runtime.evaluate", options);
       if (exceptionDetails) throw new Error(result.description);
       return result.value;
     },
     async [Symbol.asyncDispose]() {
-      socket.send(JSON.stringify({ id: 2, method: "Browser.close" }));
+      socket.send(JSON.stringify({ id: 0, method: "Browser.close" }));
       await browser.status;
     },
   };

@@ -30,7 +30,11 @@ const toy = [
 const mug = [
   shape("saucer", "cylinder", 0.003, { radius: 0.07, height: 0.006, material: glossy("#f3efe6") }),
   shape("cup", "cylinder", 0.046, { radius: 0.04, height: 0.08, material: glossy("#17697a") }),
-  shape("coffee", "cylinder", 0.086, { radius: 0.037, height: 0.001, material: glossy("#2b150a") }),
+  shape("coffee", "cylinder", 0.086, {
+    radius: 0.037,
+    height: 0.001,
+    material: { ...WOOD, color: "#3a1c0b", roughness: 1 },
+  }),
   shape("rim", "torus", 0.087, { radius: 0.038, tube: 0.003, material: "gold" }),
   {
     name: "handle",
