@@ -140,8 +140,8 @@ export class Claim implements AsyncDisposable {
     await this.#file.lock(true);
     const paths = this.#claimed.paths.map((path) => relative(this.#folder, path));
     // Windows lets only the handle that holds the lock write.
-    await new Blob([JSON.stringify({ ...this.#claimed, paths })]).stream()
-      .pipeTo(this.#file.writable, { preventClose: true });
+    let rest = new TextEncoder().encode(JSON.stringify({ ...this.#claimed, paths }));
+    while (rest.length > 0) rest = rest.subarray(await this.#file.write(rest));
   }
 
   async #unlock(): Promise<void> {

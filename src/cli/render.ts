@@ -63,6 +63,7 @@ export async function renderCommand(input: string[], { stats, json, quiet, ...fl
   const { fields, catalog } = await readJob(withRemote({ ...flags, input: input.length > 0 ? input : undefined }));
   const shots = checkShots(fields, catalog);
   const [job] = shots;
+  checkArgument(!stats || !job.remote, "--stats cannot be used with `remote`. The service has /metrics.");
   if (job.output === STREAM) {
     checkArgument(!json, "--json and the picture cannot both go to standard output");
     checkArgument(

@@ -1,7 +1,7 @@
 // Reads models as a renderer's loader would, on this thread, and uploads nothing.
 import { loadShim } from "../../ffi/compile.ts";
 import { about, printWarning } from "../base/errors.ts";
-import { absolutePath } from "../base/files.ts";
+import { absolutePath, realPath } from "../base/files.ts";
 import { quote } from "../base/names.ts";
 import type { ModelBytes } from "../data/asset.ts";
 import { changeLimits, DEFAULT_LIMITS } from "../data/limits.ts";
@@ -32,6 +32,8 @@ export interface Contents {
 
 export class DevicelessLoader {
   readonly shaders: readonly Shader[];
+  /** The folder that each model has read from, by its real path or its own `folder`. A link may have been followed. */
+  readonly homes: Record<string, string> = {};
   readonly #builders: Builders;
   readonly #registry: Registry;
 
@@ -55,6 +57,8 @@ export class DevicelessLoader {
       limits: changeLimits(DEFAULT_LIMITS, limits),
     };
     const { source, context } = await beginLoad(request, this.decoders, onWarning ?? printWarning);
+    const place = typeof input === "string" ? realPath(input) : input.folder;
+    if (place !== undefined) this.homes[place] = source.folder;
     const { format, mentioned, ...read } = await readAsset(this.#registry, source, context)
       .catch((error) => Promise.reject(about(quote(source.name), error, "INVALID_INPUT")));
     const keeper = { register() {}, tieToMaterials: (shader: Shader) => shader };

@@ -8,7 +8,24 @@ const INDEX = { type: "integer", min: 0 } as const;
 const PATH = { type: "path" } as const;
 const TEMPLATE = { type: "path", template: true } as const;
 const SIZE = { type: "tuple", of: { type: "integer", min: 1 }, length: 2, separator: "x", square: true } as const;
-const PHOTOGRAPHS = [".jpg", ".jpeg", ".png", ".webp", ".avif", ".tif", ".tiff", ".bmp", ".gif"];
+const PHOTOGRAPHS = [
+  ".jpg",
+  ".jpeg",
+  ".png",
+  ".webp",
+  ".avif",
+  ".tif",
+  ".tiff",
+  ".bmp",
+  ".gif",
+  ".tga",
+  ".psd",
+  ".dds",
+  ".ktx2",
+  ".hdr",
+  ".exr",
+  ".npy",
+];
 const NUMBERS = { type: "list", of: NUMBER } as const;
 /** A name that is all digits is tried as a name first, so a flag's value stays text. */
 const INDEX_OR_NAME = [{ type: "text" }, INDEX] as const;

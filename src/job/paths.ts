@@ -1,5 +1,7 @@
 // Finds the paths in a job, by the types of its options.
 import { hash } from "node:crypto";
+import { checkArgument } from "../base/errors.ts";
+import { quote } from "../base/names.ts";
 import type { ModelBytes } from "../data/asset.ts";
 import { isFileInMemory } from "../data/bytes.ts";
 import { type Assignments, listAssignments } from "../plugin/assignments.ts";
@@ -106,6 +108,20 @@ export function mapPaths<Fields extends object>(job: Fields, options: Options, c
       [name, value],
     ) => [name, mapValue(value, options[name], (path, type) => convert(path, type, name))]),
   ) as Fields;
+}
+
+/** Refuses to have an option's text opened as a file. Only what its type makes a path has been held to a front's rules. */
+export function checkNotText(file: unknown, job: Record<string, unknown>, options: Options): void {
+  if (typeof file !== "string") return;
+  const withoutPaths = mapPaths(fieldsOf(job, options, () => true), options, () => "");
+  const name = Object.keys(withoutPaths).find((name) => [withoutPaths[name]].flat().includes(file));
+  if (name === undefined) return;
+  let isPathToo = false;
+  mapPaths(job, options, (path) => {
+    isPathToo ||= path === file;
+    return path;
+  });
+  checkArgument(isPathToo, `\`${name}\`: ${quote(file)} has no extension of a file that it takes`);
 }
 
 /** The fields whose options pass a test. */

@@ -1,5 +1,5 @@
 // What can be found out about a task with no device. It runs on the examiner's Worker.
-import { about } from "../base/errors.ts";
+import { about, type ErrorRecord, toRecord } from "../base/errors.ts";
 import type { Vec3 } from "../base/math.ts";
 import { quote } from "../base/names.ts";
 import { DevicelessLoader } from "../info/deviceless.ts";
@@ -14,6 +14,7 @@ import { loadInput, loadOptionsOf } from "../shot/input.ts";
 import { prepareLook } from "../shot/look.ts";
 import { setUpShot } from "../shot/shot.ts";
 import { runOf } from "../shot/timeline.ts";
+import type { FoundFiles } from "./remote/copies.ts";
 
 export async function describe(job: CheckedJob, task: Task): Promise<Info> {
   const loader = await DevicelessLoader.open(await catalogOf(job));
@@ -31,18 +32,27 @@ export async function describe(job: CheckedJob, task: Task): Promise<Info> {
   return { ...await summarize(contents, loader.decoders), warnings };
 }
 
+/** A read that fails gives what a local run would have said until then. */
+export type ModelReading = { found: FoundFiles; mentioned: string[] } | { error: ErrorRecord; warnings: string[] };
+
 /** The files that a model is read from, for a service that is to draw it. Reading it is the only way to know them. */
-export async function modelFiles(job: CheckedJob, task: Task): Promise<{ files: string[]; mentioned: string[] }> {
+export async function modelFiles(job: CheckedJob, task: Task): Promise<ModelReading> {
   const loader = await DevicelessLoader.open(await catalogOf(job), { isClient: true });
-  using model = await loadInput({ loader, job, task, onWarning() {} });
-  return { files: [...model.files], mentioned: [...model.mentionedFiles] };
+  const warnings: string[] = [];
+  try {
+    using model = await loadInput({ loader, job, task, onWarning: (warning) => warnings.push(warning) });
+    return { found: { files: model.files, homes: loader.homes }, mentioned: [...model.mentionedFiles] };
+  } catch (error) {
+    return { error: toRecord(error), warnings };
+  }
 }
 
 /** The same of what a job's options name. */
-export async function lookFiles(job: CheckedJob): Promise<string[]> {
+export async function lookFiles(job: CheckedJob): Promise<FoundFiles> {
   const catalog = await catalogOf(job);
-  using look = await prepareLook(job, catalog, await DevicelessLoader.open(catalog, { isClient: true }));
-  return look.sources;
+  const loader = await DevicelessLoader.open(catalog, { isClient: true });
+  using look = await prepareLook(job, catalog, loader);
+  return { files: look.sources, homes: loader.homes };
 }
 
 /** How wide, high and deep the subject of a task's shot is, as the job has it stand, move and look. */

@@ -13,12 +13,13 @@ import { checkAvailable } from "../job/left_out.ts";
 import { openOptions } from "../job/open_options.ts";
 import { mapPaths } from "../job/paths.ts";
 import { framesOf, lengthOf } from "../job/task.ts";
-import { OUTPUT_ROOT } from "../runner/remote/protocol.ts";
 import type { Outcome, Runner, TaskHooks } from "../runner/runner.ts";
 import type { OwnFields } from "./errand.ts";
 import { lowered, type ReceivedCall, refuseMethod } from "./received_call.ts";
 import { checkSize } from "./respond.ts";
 import { forClient, type Told } from "./streams.ts";
+
+const NO_FOLDER = "/dev/null";
 
 const bytes = z.instanceof(Uint8Array);
 const files = z.record(z.string(), bytes);
@@ -36,7 +37,7 @@ const fileSchema = z.object({
 
 const callSchema = z.object({
   fields: z.record(z.string(), z.unknown()),
-  output: z.string().refine((path) => !path.split("/").includes(".."), "it cannot leave its folder").optional(),
+  output: z.string().startsWith("/").optional(),
   task: z.object({
     input: fileSchema,
     name: z.string(),
@@ -70,8 +71,12 @@ export async function doTaskCall(
   const fields = checkFields(confined(given) as typeof given, open);
   mapPaths(fields, open, (_path, _type, name) => refuse(`\`${name}\` must come with its file, and not name one`));
   const limit = lowered(own.limit, call.limit);
-  const places = { input: STREAM, output: output === undefined ? STREAM : OUTPUT_ROOT + output };
-  const job = checkJob({ ...fields, ...own, limit, ...places }, catalog);
+  // Checking a job looks whether its output is a folder, which below a file it never is.
+  const checked = checkJob(
+    { ...fields, ...own, limit, input: STREAM, output: output ? NO_FOLDER + output : STREAM },
+    catalog,
+  );
+  const job = { ...checked, output: output ?? STREAM };
   if (call.method === "open") return await runner.open(job);
 
   checkArgument(task, "the call has no task");

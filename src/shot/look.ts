@@ -8,6 +8,7 @@ import type { ModelBytes } from "../data/asset.ts";
 import { isFileInMemory, isScene, sceneFileOf } from "../data/bytes.ts";
 import type { Catalog } from "../job/catalog.ts";
 import type { CheckedJob } from "../job/job.ts";
+import { checkNotText } from "../job/paths.ts";
 import { filesOfJob, stampOf } from "../job/sources.ts";
 import type { Material } from "../material/material.ts";
 import { materialOfPreset, parsePreset, readPreset } from "../material/preset.ts";
@@ -83,13 +84,16 @@ export async function prepareLook(job: CheckedJob, catalog: Catalog, loader: Loa
   const warn = (warning: string): void => {
     warnings.push(warning);
   };
+  const checkDeclared = (file: unknown): void => checkNotText(file, job, catalog.options);
   const context: JobContext = {
     texture(file) {
+      checkDeclared(file);
       if (isFileInMemory(file)) return stack.use(Texture.fromBytes(file.bytes, file.name));
       if (!isFile(file as string)) throw new BacklotError("NOT_FOUND", `there is no file ${quote(file)}`);
       return stack.use(Texture.fromFile(file as string));
     },
     async preset(file) {
+      checkDeclared(file);
       if (isFileInMemory(file)) return stack.use(await presetInMemory(file, loader.shaders, warn));
       const material = stack.use(await readPreset(file as string, loader.shaders, warn));
       for (const path of filesOfMaterial(material)) stamps.set(path, stampOf(path));
@@ -98,6 +102,7 @@ export async function prepareLook(job: CheckedJob, catalog: Catalog, loader: Loa
     use: (held) => stack.use(held),
     preload: (environment) => loader.preload(environment, { limits: job.limit }),
     async load(file, { root, givesLook } = {}) {
+      checkDeclared(file);
       const { limit: limits, missingTextures } = job;
       const model = stack.use(
         await loader.load(isScene(file) ? sceneFileOf(file, Deno.cwd()) : file as string, {

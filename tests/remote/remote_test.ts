@@ -120,6 +120,19 @@ test("so does a scene from memory with a stage, a preset, passes and a dataset",
   assert.deepEqual(await info(square, { remote }), await info(square));
 });
 
+test("a model behind a link finds its files, and a dataset is kept out of its scatter's folder", async () => {
+  symlinkSync(folder.path("in"), folder.path("way"));
+  const { warnings } = await assertAsLocal({
+    input: folder.path("way/a/square.obj"),
+    root: folder.path("in"),
+    output: "a.png",
+  }, 1);
+  assert.deepEqual(warnings, []);
+  const input = folder.write("in/heap.json", '{ "backlot": "scene", "objects": [{ "type": "scatter", "from": "a" }] }');
+  const job = { ...QUICK, input, output: folder.path("in/a/set"), dataset: ["coco"], frames: 1, remote };
+  await assert.rejects(render(job), /write the dataset elsewhere/);
+});
+
 test("a set sends a large model once, and again if the service has forgotten it", async () => {
   const input = folder.write("large.glb", paddedGlb(2 ** 20));
   let calls = 0;
@@ -162,7 +175,7 @@ test("no call reads the service's own disk", async () => {
   const call = async (message) => {
     const answer = await service.post(
       `/call?version=${VERSION}`,
-      bodyOf({ method: "run", output: "a.png", ...message }),
+      bodyOf({ method: "run", output: "/a.png", ...message }),
     );
     const last = (await messagesIn(await answer.bytes())).at(-1);
     return (last.error ?? last.value.error)?.message;
@@ -178,6 +191,15 @@ test("no call reads the service's own disk", async () => {
   assert.match(await call({ fields: { stage: inFolder }, task: taskOf(inline) }), absent);
   assert.match(await call({ fields: {}, task: taskOf(square) }), /"task\.input"/);
   assert.match(await call({ fields: { background: red }, task: taskOf(inline) }), /must come with its file/);
+  const renamed = folder.write("red.bak", readFileSync(red));
+  assert.match(
+    await call({ fields: { background: renamed }, task: taskOf(inline) }),
+    /`background`: .* has no extension/,
+  );
+  assert.equal(
+    (await (await service.post(`/render?background=${renamed}`, inline.bytes)).json()).error.code,
+    "INVALID_ARGUMENT",
+  );
   assert.match(await call({ fields: { root: "/" }, task: taskOf(inline) }), /there is no "root"/);
   const overlays = [{ type: "image", file: pathToFileURL(red) }];
   assert.match(await call({ fields: { overlays }, task: taskOf(inline) }), /cannot hold a URL/);
@@ -186,7 +208,7 @@ test("no call reads the service's own disk", async () => {
 test("a service cannot have a file written that the job does not name", async () => {
   using relay = await startRelay(async (_, body) => {
     if ((await messagesIn(body))[0].method !== "run") return undefined;
-    const files = [{ name: "/backlot-output/../planted.sh", bytes: new Uint8Array(1) }];
+    const files = [{ name: folder.path("planted.sh"), bytes: new Uint8Array(1) }];
     const events = [{ type: "loaded", shot: { frames: 1 } }, { type: "files", files }];
     return new Response(bodyOf(...events.map((value) => ({ event: "task", value }))));
   });

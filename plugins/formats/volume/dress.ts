@@ -27,7 +27,7 @@ export interface Styles {
   overlay: VoxelOptions;
 }
 
-export function readTransfer(transfer: unknown): VoxelOptions["transfer"] {
+function readTransfer(transfer: unknown): VoxelOptions["transfer"] {
   const isFile = typeof transfer === "string" && /\.json$/i.test(transfer);
   return (isFile ? readJson(transfer) : transfer) as VoxelOptions["transfer"];
 }

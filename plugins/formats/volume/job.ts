@@ -70,10 +70,10 @@ const firstGiven = (job: JobValues): string | undefined =>
 export const volumeFeature: JobFeature<typeof VOLUME_OPTIONS, Styles | undefined> = {
   options: VOLUME_OPTIONS,
   // A service is sent the curves themselves.
-  async readAhead({ transfer, overlayTransfer, remote }) {
-    if (!remote) return {};
-    const { readTransfer } = await import("./dress.ts");
-    return { transfer: readTransfer(transfer), overlayTransfer: readTransfer(overlayTransfer) };
+  async readAhead(job) {
+    if (!job.remote) return {};
+    const { scan, overlay } = (await import("./dress.ts")).stylesOf(job as JobValues<typeof VOLUME_OPTIONS>);
+    return { transfer: scan.transfer, overlayTransfer: overlay.transfer };
   },
   async prepare(job) {
     if (firstGiven(job)) return (await import("./dress.ts")).stylesOf(job);

@@ -1,6 +1,6 @@
 // This machine's files in the form that a service takes.
 import { basename, dirname, resolve } from "node:path";
-import { isFile, withSlashes } from "../../base/files.ts";
+import { isFile, realPath, withSlashes } from "../../base/files.ts";
 import type { ModelBytes } from "../../data/asset.ts";
 import { isFileInMemory, isPlainObject } from "../../data/bytes.ts";
 
@@ -19,18 +19,27 @@ export function diskOf(paths: Iterable<string>): Record<string, Uint8Array> {
   return Object.fromEntries([...paths].filter(isFile).map((path) => [portable(path), bytesAt(path)]));
 }
 
+/** What reading some models has shown. */
+export interface FoundFiles {
+  files: readonly string[];
+  /** As a `DevicelessLoader` has them. */
+  homes: Record<string, string>;
+}
+
 /** A file with the others that it reads. */
-export function withDisk(file: string | ModelBytes, others: Iterable<string>): ModelBytes {
+export function withDisk(file: string | ModelBytes, { files, homes }: FoundFiles): ModelBytes {
   if (typeof file === "string") {
-    return { name: basename(file), bytes: bytesAt(file), folder: portable(dirname(file)), disk: diskOf(others) };
+    const folder = portable(homes[realPath(file)] ?? dirname(file));
+    return { name: basename(file), bytes: bytesAt(file), folder, disk: diskOf(files) };
   }
   if (file.folder === undefined) return file;
   const links = Object.entries(file.links ?? {}).map(([name, path]) => [name, portable(path)]);
-  return { ...file, folder: portable(file.folder), links: Object.fromEntries(links), disk: diskOf(others) };
+  const folder = portable(homes[file.folder] ?? file.folder);
+  return { ...file, folder, links: Object.fromEntries(links), disk: diskOf(files) };
 }
 
 /** The same of each file in memory within some options. */
-export function withDisks(value: unknown, others: readonly string[]): unknown {
+export function withDisks(value: unknown, others: FoundFiles): unknown {
   if (isFileInMemory(value)) return withDisk(value, others);
   if (Array.isArray(value)) return value.map((item) => withDisks(item, others));
   if (!isPlainObject(value)) return value;

@@ -5,9 +5,6 @@ import type { Task } from "../../job/task.ts";
 
 export const CALL_TYPE = "application/x-backlot-call";
 
-/** Stands for the folder of a job's outputs. Nothing is written there. */
-export const OUTPUT_ROOT = "/backlot-output/";
-
 /** Stands in a call for the bytes of a file that the service holds. The call's query lists them all. */
 export interface HeldFile {
   heldAs: string;
@@ -16,7 +13,7 @@ export interface HeldFile {
 export interface TaskCall {
   /** The options that a request may give, with their files in memory. */
   fields: Record<string, unknown>;
-  /** The template of its files' names, below `OUTPUT_ROOT`. */
+  /** The template of its files' names on the client. A service writes nothing there. */
   output?: string;
   task?: Omit<Task, "input"> & { input: ModelBytes };
   /** The names of the plugins that it adds. */

@@ -1,6 +1,6 @@
 // Does tasks on a service. Each model is first read here, with no device, and just the files that this read are sent.
-import { join, resolve } from "node:path";
-import { asBacklotError, BacklotError, type ErrorCode } from "../../base/errors.ts";
+import { resolve } from "node:path";
+import { asBacklotError, BacklotError, type ErrorCode, fromRecord } from "../../base/errors.ts";
 import { discard, draftPath, writeFailure } from "../../base/files.ts";
 import type { Vec3 } from "../../base/math.ts";
 import { quote } from "../../base/names.ts";
@@ -13,9 +13,11 @@ import type { FinishedFile } from "../../renderer/destination.ts";
 import type { Delivery } from "../../shot/draw.ts";
 import { loadOptionsOf } from "../../shot/input.ts";
 import { fileDraft } from "../../stages/readback/drafts.ts";
+import type { ModelReading } from "../examinations.ts";
 import { examine } from "../examiner.ts";
 import {
   DEFAULT_TIMEOUT_SECONDS,
+  inJobTerms,
   type Opened,
   type Outcome,
   type Runner,
@@ -25,17 +27,14 @@ import {
   timeoutMessage,
 } from "../runner.ts";
 import { Connection } from "./connection.ts";
-import { withDisk } from "./copies.ts";
-import { OUTPUT_ROOT, type TaskCall } from "./protocol.ts";
+import { portable, withDisk } from "./copies.ts";
+import type { TaskCall } from "./protocol.ts";
 import { checkPaths, checkSendable, pluginNames, sentJob } from "./sent_job.ts";
 
 /** What ends one input's call, and need not end the next one's. */
 const OF_THE_INPUT: readonly ErrorCode[] = ["CRASHED", "TIMEOUT", "LIMIT_EXCEEDED", "OUTPUT_FAILED"];
 
-interface ModelFiles {
-  files: string[];
-  mentioned: string[];
-}
+const UNREAD = 'It is the service that does not read it: a shader needs "backlot serve --shaders".';
 
 async function asDraft({ name, frame, bytes }: FinishedFile, owner: string): Promise<FinishedFile> {
   const path = draftPath(name, owner);
@@ -54,7 +53,7 @@ export class RemoteRunner implements Runner {
   /** Calls take turns, since the service's deadline runs while one waits there. */
   #turn: Promise<unknown> = Promise.resolve();
   /** Of the last set, whose shots share a load. */
-  #shared: { key: string; reading: Promise<ModelFiles> } | undefined;
+  #shared: { key: string; reading: Promise<ModelReading> } | undefined;
 
   constructor(address: string) {
     this.#service = new Connection(address);
@@ -92,8 +91,9 @@ export class RemoteRunner implements Runner {
     checkSendable(job);
     await checkPaths(job);
     const lookFiles = await examine("lookFiles", job, { ...task, input: "" }, signal);
-    const { files } = await this.#modelFiles(job, task, signal);
-    const call = { ...await sentJob(job, lookFiles), task: { ...task, input: withDisk(task.input, files) } };
+    const model = await this.#modelFiles(job, task, signal);
+    if ("error" in model) throw inJobTerms(fromRecord(model.error));
+    const call = { ...await sentJob(job, lookFiles), task: { ...task, input: withDisk(task.input, model.found) } };
     return await this.#call<Result>(method, job, call, signal, () => {});
   }
 
@@ -101,27 +101,30 @@ export class RemoteRunner implements Runner {
     const { signal, onEvent } = hooks;
     await checkPaths(job);
     const lookFiles = await examine("lookFiles", job, { ...task, input: "" }, signal);
-    let model: ModelFiles;
+    let model: ModelReading;
     try {
       model = await this.#modelFiles(job, task, signal);
     } catch (error) {
       signal?.throwIfAborted();
       return { error: asBacklotError(error) };
     }
+    if ("error" in model) {
+      for (const message of model.warnings) onEvent?.({ type: "warning", message });
+      return { error: inJobTerms(fromRecord(model.error)) };
+    }
 
+    const { found, mentioned } = model;
     const names = new OutputNames(job, task, []);
-    const inOwnTerms = (message: string): string => message.replaceAll(OUTPUT_ROOT, join(names.folder, "/"));
     const ownFile = typeof task.input === "string" ? [resolve(task.input)] : [];
-    const sources = [...new Set([...ownFile, ...model.files, ...lookFiles])];
-    const withSources = (shot: ShotInfo): ShotInfo => ({ ...shot, sources, mentioned: model.mentioned });
-    let expected = new Set<string>();
+    const sources = [...new Set([...ownFile, ...found.files, ...lookFiles.files])];
+    const withSources = (shot: ShotInfo): ShotInfo => ({ ...shot, sources, mentioned });
+    /** The task's files, by what the service calls them. */
+    let expected = new Map<string, string>();
 
     /** A service has no say in where a file goes. */
     async function take(file: FinishedFile): Promise<FinishedFile> {
-      const name = join(names.folder, file.name.slice(OUTPUT_ROOT.length));
-      if (!expected.has(name)) {
-        throw new BacklotError("INTERNAL", `the service sent ${quote(name)}, which is no output`);
-      }
+      const name = expected.get(file.name);
+      if (!name) throw new BacklotError("INTERNAL", `the service sent ${quote(file.name)}, which is no output`);
       const own = { name, frame: file.frame, bytes: file.bytes };
       return owner === undefined ? own : await asDraft(own, owner);
     }
@@ -139,27 +142,26 @@ export class RemoteRunner implements Runner {
         onEvent?.({ type: "files", files });
       } else if (event.type === "loaded") {
         const { frames } = event.shot;
-        expected = new Set(names.files(framesOf(task, frames), frames).map(({ path }) => path));
+        expected = new Map(names.files(framesOf(task, frames), frames).map(({ path }) => [portable(path), path]));
         onEvent?.({ type: "loaded", shot: withSources(event.shot) });
-      } else onEvent?.(event.type === "warning" ? { type: "warning", message: inOwnTerms(event.message) } : event);
+      } else onEvent?.(event);
     }
 
-    const call = { ...await sentJob(job, lookFiles), task: { ...task, input: withDisk(task.input, model.files) } };
-    const reworded = (error: BacklotError): BacklotError =>
-      Object.assign(error, { message: inOwnTerms(error.message) });
+    const call = { ...await sentJob(job, lookFiles), task: { ...task, input: withDisk(task.input, found) } };
     try {
       const { shot, error } = await this.#call<Outcome>(method, job, call, signal, receive);
-      return error ? { error: reworded(error) } : { shot: withSources(shot) };
+      if (error?.message.includes("no plugin reads")) error.message = error.message.replace(/Choose from.*/, UNREAD);
+      return error ? { error } : { shot: withSources(shot) };
     } catch (thrown) {
       signal?.throwIfAborted();
-      const error = reworded(asBacklotError(thrown));
+      const error = asBacklotError(thrown);
       if (OF_THE_INPUT.includes(error.code)) return { error };
       throw error;
     }
   }
 
-  async #modelFiles(job: CheckedJob, task: Task, signal: AbortSignal | undefined): Promise<ModelFiles> {
-    const read = (): Promise<ModelFiles> => examine("modelFiles", job, task, signal);
+  async #modelFiles(job: CheckedJob, task: Task, signal: AbortSignal | undefined): Promise<ModelReading> {
+    const read = (): Promise<ModelReading> => examine("modelFiles", job, task, signal);
     if (!task.set) return await read();
     const key = textOf([task.set, await loadOptionsOf({ job, task })]);
     if (this.#shared?.key !== key) this.#shared = { key, reading: read() };

@@ -1,15 +1,16 @@
 // A job as a service may be asked for it.
-import { basename } from "node:path";
+import { basename, posix } from "node:path";
 import { checkArgument, refuse } from "../../base/errors.ts";
 import { withSlashes } from "../../base/files.ts";
 import { quote } from "../../base/names.ts";
+import { PathTemplate } from "../../base/template.ts";
 import { addedPlugins, type Catalog, catalogOf, type PluginChoice } from "../../job/catalog.ts";
 import { type CheckedJob, STREAM } from "../../job/job.ts";
 import { fieldsOf, mapPaths } from "../../job/paths.ts";
 import { openOptions } from "../../job/open_options.ts";
 import { templateOf } from "../../job/task.ts";
 import { importPlugins } from "../../plugin/import.ts";
-import { portable, withDisk, withDisks } from "./copies.ts";
+import { type FoundFiles, portable, withDisk, withDisks } from "./copies.ts";
 import type { TaskCall } from "./protocol.ts";
 
 /** Those of a renderer's options that a client cannot see to by itself. */
@@ -45,8 +46,13 @@ export async function checkPaths(job: CheckedJob): Promise<void> {
   });
 }
 
+function outputOf(job: CheckedJob): string {
+  const { folder, below } = templateOf(job).split();
+  return posix.join(PathTemplate.escape(portable(folder.fill({}))), "/") + withSlashes(below.text);
+}
+
 /** `lookFiles` are those that its options lead to. */
-export async function sentJob(job: CheckedJob, lookFiles: readonly string[]): Promise<TaskCall> {
+export async function sentJob(job: CheckedJob, lookFiles: FoundFiles): Promise<TaskCall> {
   const catalog = await catalogOf(job);
   const inMemory = withDisks(givenFields(job, catalog), lookFiles) as Record<string, unknown>;
   const fields = mapPaths(inMemory, catalog.options, (path, _, name) => {
@@ -54,6 +60,6 @@ export async function sentJob(job: CheckedJob, lookFiles: readonly string[]): Pr
     // Messages name a preset by its whole path.
     return { ...file, name: name === "material" ? portable(path) : basename(path) };
   });
-  const output = job.output === STREAM ? undefined : withSlashes(templateOf(job).split().below.text);
+  const output = job.output === STREAM ? undefined : outputOf(job);
   return { fields, output, plugins: await pluginNames(job), limit: job.limit };
 }

@@ -115,8 +115,9 @@ export async function readAsset(
   return { ...read, format: parsing.format!, mentioned: parsing.mentioned };
 }
 
+/** Whether its files have paths: on this disk, or on the one that came with it. */
 export const readsDisk = (model: string | ModelBytes): boolean =>
-  typeof model === "string" || (model.folder !== undefined && !model.disk);
+  typeof model === "string" || model.folder !== undefined;
 
 /** The paths that a load has read or looked at, and those that its model only names. */
 export async function filesAround(

@@ -153,6 +153,11 @@ export class Source {
     return source;
   }
 
+  /** What its names are relative to. */
+  get folder(): string {
+    return this.#folder;
+  }
+
   /** The source that a name belongs to, and what it is called there. */
   route(uri: string): [Source, string] {
     const { source, isRoot } = this.#attached.get(attachmentOf(uri)) ?? { source: this };
