@@ -1,6 +1,7 @@
 // Takes one task's events from its runner to a store: a folder, memory, or a farm's part.
 import { BacklotError } from "../base/errors.ts";
 import { discard } from "../base/files.ts";
+import type { Vec3 } from "../base/math.ts";
 import type { CheckedJob } from "../job/job.ts";
 import { framesOf, lengthOf, type Task } from "../job/task.ts";
 import type { FinishedFile } from "../renderer/destination.ts";
@@ -25,6 +26,7 @@ export interface TaskRunHooks {
   signal: AbortSignal;
   onWarning(message: string): void;
   onProgress(done: number, total: number): void;
+  onCamera?(towards: Vec3): void;
 }
 
 export type Driven<Result> =
@@ -45,7 +47,7 @@ export async function driveTask<Result>(
   job: CheckedJob,
   task: Task,
   store: TaskStore<Result>,
-  { signal, onWarning, onProgress }: TaskRunHooks,
+  { signal, onWarning, onProgress, onCamera }: TaskRunHooks,
 ): Promise<Driven<Result>> {
   const warnings = new Set<string>();
   const warn = onceEach(onWarning, warnings);
@@ -63,6 +65,8 @@ export async function driveTask<Result>(
         await store.begin(event.shot, warn);
         total = lengthOf(framesOf(task, event.shot.frames));
         return onProgress(0, total);
+      case "camera":
+        return onCamera?.(event.towards);
       case "files":
         return await store.add(event.files);
       case "records":

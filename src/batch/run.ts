@@ -36,6 +36,8 @@ export interface JobSetting {
   spend?(bytes: number): void;
   /** Sees the shots before any is drawn, and may refuse them. */
   checkPlan?(plan: Plan): void;
+  /** Is told where the camera of a job of one shot stands, as a direction from what it looks at. */
+  onCamera?: TaskRunHooks["onCamera"];
   /** Rewrites the names of options in the report. */
   respell?(message: string): string;
 }
@@ -94,7 +96,7 @@ async function runAll(
 export async function runJob(
   shots: CheckedJob[],
   hooks: JobHooks,
-  { model, keptAs, runner, spend = () => {}, checkPlan, respell }: JobSetting = {},
+  { model, keptAs, runner, spend = () => {}, checkPlan, onCamera, respell }: JobSetting = {},
 ): Promise<JobResult> {
   const { signal, onWarning = printWarning } = hooks;
   const [job] = shots;
@@ -135,7 +137,7 @@ export async function runJob(
         folders
           ? runInFolder(runner, folders.get(shot)!, task, choice, hooks)
           : runInMemory(runner, { ...shot, device: choice }, catalog, task, spend, hooks),
-      hooks,
+      { ...hooks, onCamera },
     );
   // A set's shots overlap each other, and its model must stay loaded between them.
   const overlap = plan.values().some(({ length }) => length > 1) ? 1 : OVERLAP;

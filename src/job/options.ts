@@ -81,6 +81,7 @@ const SHOT_OPTIONS = {
     help: "what encodes an MP4; auto takes the first hardware that works (default software)",
   },
   antialias: {
+    label: "Antialiasing",
     group: "Output",
     type: "boolean",
     default: true,
@@ -104,6 +105,7 @@ const SHOT_OPTIONS = {
     help: "frame every input as if it were as large as the largest",
   },
   eye: {
+    label: "Camera's position",
     group: "Camera",
     type: "tuple",
     of: NUMBER,
@@ -121,6 +123,7 @@ const SHOT_OPTIONS = {
     help: "what it looks at, or a node to frame (default: the model's middle)",
   },
   fov: {
+    label: "Field of view",
     group: "Camera",
     type: "number",
     above: 0,
@@ -201,6 +204,7 @@ const SHOT_OPTIONS = {
     help: "what lies behind; also a CSS gradient (default: transparent, or white in formats without alpha)",
   },
   tonemap: {
+    label: "Tone mapping",
     group: "Look",
     type: "text",
     default: "neutral",
@@ -233,6 +237,7 @@ const SHOT_OPTIONS = {
     help: "which of the file's scenes to show",
   },
   up: {
+    label: "Up axis",
     group: "Model",
     type: "choice",
     choices: ["y", "-y", "z"],
@@ -262,6 +267,7 @@ const SHOT_OPTIONS = {
   },
   doubleSided: { group: "Model", type: "boolean", help: "draw both sides of every face" },
   lights: {
+    label: "The file's lights",
     group: "Model",
     type: "number",
     min: 0,
@@ -276,7 +282,15 @@ const SHOT_OPTIONS = {
     value: "count",
     help: "how many (default: 120 for a turntable, an animation's length, or 5 s of a shader)",
   },
-  fps: { group: "Motion", type: "number", above: 0, default: 30, value: "rate", help: "frames per second" },
+  fps: {
+    label: "Frame rate",
+    group: "Motion",
+    type: "number",
+    above: 0,
+    default: 30,
+    value: "rate",
+    help: "frames per second",
+  },
   frameDigits: {
     group: "Motion",
     type: "integer",
@@ -306,6 +320,7 @@ const SHOT_OPTIONS = {
   },
 
   pass: {
+    label: "Passes",
     group: "Data",
     type: "list",
     of: { type: "text" },

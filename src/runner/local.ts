@@ -153,6 +153,7 @@ export class LocalRunner implements Runner {
       if (delivery) {
         await drawShot(context, ready, look.value.catalog, {
           ...delivery,
+          onCamera: (towards) => emit({ type: "camera", towards }),
           onFiles: (files) => emit({ type: "files", files }),
           onRecords: (records) => emit({ type: "records", ...records }),
           onFrame: (done) => emit({ type: "frame", done }),

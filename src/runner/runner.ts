@@ -32,6 +32,8 @@ export interface ShotInfo {
 export type TaskEvent =
   | { type: "warning"; message: string }
   | { type: "loaded"; shot: ShotInfo }
+  /** The direction from what the first frame looks at to its camera. */
+  | { type: "camera"; towards: Vec3 }
   | { type: "files"; files: FinishedFile[] }
   | { type: "records" } & FrameRecords
   | { type: "frame"; done: number };

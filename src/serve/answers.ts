@@ -75,11 +75,11 @@ function warningsHeader(warnings: string[]): string {
 }
 
 /** For a page, which shows each file and saves them as one. */
-export async function formAnswer(files: readonly OutputFile[], whole: OutputFile, warnings: string[]): Promise<Answer> {
+export async function formAnswer(files: readonly OutputFile[], whole: OutputFile, facts: object): Promise<Answer> {
   const form = new FormData();
   const blobOf = ({ name, bytes }: OutputFile): Blob => new Blob([bytes], { type: lookup(name) });
   // A part's own name would lose its quotes.
-  form.append("about", JSON.stringify({ name: whole.name, names: files.map(({ name }) => name), warnings }));
+  form.append("about", JSON.stringify({ name: whole.name, names: files.map(({ name }) => name), ...facts }));
   form.append("whole", blobOf(whole));
   for (const file of files.length > 1 ? files.slice(0, MOST_SHOWN) : []) form.append("file", blobOf(file));
   const response = new Response(form);

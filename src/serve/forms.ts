@@ -101,7 +101,8 @@ export function formsOf(asked: Asked, catalog: Catalog, formats: Formats): Forms
   const shots = checkShots({ ...asked.fields, input: STREAM, output: STREAM }, catalog);
   const output = outputOf(shots, catalog, formats);
   const { format = "png", ...fields } = withPaths(asked.fields, catalog);
-  const staysWithin = files.every((file) => isWithin(dirname(`/${model}`), `/${file}`));
+  const isOfAnOption = (file: string): boolean => Object.values(fields).flat().includes(file);
+  const staysWithin = files.every((file) => isOfAnOption(file) || isWithin(dirname(`/${model}`), `/${file}`));
   const job = {
     input: model,
     output,

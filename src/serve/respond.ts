@@ -1,5 +1,8 @@
 // From an upload to its answer. It runs in a renderer's process, which the deadline and the memory mark can end.
+import { win32 } from "node:path";
 import { BacklotError } from "../base/errors.ts";
+import type { Vec3 } from "../base/math.ts";
+import { plainName } from "../base/text.ts";
 import { bundle } from "../batch/bundle.ts";
 import { settle } from "../batch/calls.ts";
 import type { Plan } from "../batch/plan.ts";
@@ -60,9 +63,14 @@ async function render(
     }
   }
   const keptAs = id === undefined ? undefined : { id, resolution: PREVIEW_RESOLUTION };
-  const { files } = settle(await runJob(shots, hooks, { model, keptAs, runner, spend, checkPlan })) as BytesResult;
-  const whole = bundle(files, files[0].name.split(/[./]/)[0]);
-  return asForm ? await formAnswer(files, whole, warnings) : fileAnswer(whole, warnings);
+  let towards: Vec3 | undefined;
+  const onCamera = (direction: Vec3): void => {
+    towards = direction;
+  };
+  const setting = { model, keptAs, runner, spend, checkPlan, onCamera };
+  const { files } = settle(await runJob(shots, hooks, setting)) as BytesResult;
+  const whole = bundle(files, plainName(win32.parse(model.name).name));
+  return asForm ? await formAnswer(files, whole, { warnings, towards }) : fileAnswer(whole, warnings);
 }
 
 export function checkSize({ size, limit }: CheckedJob): void {

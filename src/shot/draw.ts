@@ -1,5 +1,6 @@
 // Draws a task's frames into drafts, or into memory. Putting files in their places is left to whoever asked.
 import { draftPath } from "../base/files.ts";
+import { toVec3, type Vec3 } from "../base/math.ts";
 import { quote } from "../base/names.ts";
 import type { Sound } from "../data/output.ts";
 import type { Catalog } from "../job/catalog.ts";
@@ -24,6 +25,8 @@ export interface Delivery {
 export type DrawContext = ShotContext & { renderer: Renderer };
 
 export interface DrawHooks {
+  /** Called first, with the direction from what the first frame looks at to its camera. */
+  onCamera(towards: Vec3): void;
   onFiles(files: FinishedFile[]): void;
   /** Called after each frame's files, if the job has datasets. */
   onRecords(records: FrameRecords): void;
@@ -48,7 +51,7 @@ export async function drawShot(
   context: DrawContext,
   ready: ReadyShot,
   catalog: Catalog,
-  { owner, onFiles, onRecords, onFrame }: Delivery & DrawHooks,
+  { owner, onCamera, onFiles, onRecords, onFrame }: Delivery & DrawHooks,
 ): Promise<void> {
   const { renderer, job, task, signal, onWarning } = context;
   const { shot: { model, shutter, times }, plan, depthScale, cameraFor } = ready;
@@ -81,7 +84,9 @@ export async function drawShot(
     recorder?.observe(frame, camera);
   }
 
-  await renderer.save(destination, () => ready.shot.scene, cameraFor(range[0]), {
+  const camera = cameraFor(range[0]);
+  onCamera(toVec3(camera.worldMatrix.slice(8, 11)));
+  await renderer.save(destination, () => ready.shot.scene, camera, {
     time,
     timeOf: times && ((frame) => plan.timeOf(frame)),
     sound: soundFor(ready, job, range),

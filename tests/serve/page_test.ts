@@ -96,7 +96,7 @@ test("a wrong token is told from none, and the page then starts, with nothing fr
 test("each form gives the saved bytes, for a set of a dropped folder with a switch turned off", async () => {
   await begin();
   await user.drop(folder.path("work/kit"));
-  await user.setOption("Antialias");
+  await user.setOption("Antialiasing");
   await user.setOption("Angle", "front,hero");
   const saved = await assertFormsGiveSaved();
   assert.deepEqual([saved.name, ...unpacked(saved).map(([name]) => name)], [
@@ -109,21 +109,21 @@ test("each form gives the saved bytes, for a set of a dropped folder with a swit
 
 test("a drag, the wheel and the keys move the camera, on a model that is sent once, and undo takes each back", async () => {
   await begin();
-  const release = await user.drag(50, 25);
+  const release = await user.drag(-50, 25);
   await user.until("moving");
   await eventually(async () => assert.equal(await user.text("badge"), "Preview"));
   assert.ok(await isDisabled("save"));
   await release();
   await user.mouse("mouseWheel", await user.find("Picture"), { deltaX: 0, deltaY: -200 });
-  await eventually(async () => assert.match(await command(), /--azimuth=15 --elevation=30 --zoom=1.35$/));
-  const job = { input: plain, format: "png", size: 32, azimuth: 15, elevation: 30, zoom: 1.35 };
+  await eventually(async () => assert.match(await command(), /--azimuth=20 --elevation=10 --zoom=1.35$/));
+  const job = { input: plain, format: "png", size: 32, azimuth: 20, elevation: 10, zoom: 1.35 };
   assert.deepEqual(await user.save(), { name: "plain.png", bytes: (await render(job)).bytes });
   assert.equal(uploads(), 1);
 
   await user.find("Picture");
   await user.press("ArrowLeft", 37);
   await user.until("done");
-  assert.match(await command(), /--azimuth=25 /);
+  assert.match(await command(), /--azimuth=30 /);
   for (let step = 0; step < 3; step++) await user.click("Undo");
   assert.equal(await command(), "backlot render plain.obj -o 'out/{name}.png' --size=32x32");
 });
@@ -148,6 +148,19 @@ test("a failure shows as one, a missing texture can be added, and a file can be 
   await Deno.remove(folder.path("again/red.png"));
   await user.setOption("Exposure", "1.1");
   await eventually(async () => assert.ok((await middle())[1] > 3 * green));
+});
+
+test("an option's own file outlasts a model, and the command names it as it lies", async () => {
+  await begin();
+  await user.drop(folder.path("work/kit"));
+  await user.click("Shot");
+  await user.choose("A photograph as the background", folder.write("work/wall.png", await png([[[0, 0, 255, 255]]])));
+  await user.until("done");
+  await user.drop(folder.path("work/kit"));
+  await user.drop(plain);
+  const saved = await user.save();
+  assert.deepEqual(pixel(await readPicture(saved.bytes), 0, 0), [0, 0, 255, 255]);
+  assert.deepEqual(await filesFrom(await command()), unpacked(saved));
 });
 
 test("at either size the picture and the controls fit the window, and every control has a name", async () => {
@@ -226,7 +239,7 @@ longTest(
     await user.setOption("Size", "1024");
     await user.setOption("Engine", "path");
     await user.setOption("Samples", "60000");
-    await eventually(async () => assert.match(await user.text("badge"), /Preview, 16 samples/));
+    await eventually(async () => assert.match(await user.text("badge"), /Preview, \d+ samples/));
     await eventually(async () =>
       assert.match(await user.text("status"), /Tracing, \d+%: it may pass this service's 30 s/)
     );

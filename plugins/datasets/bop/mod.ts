@@ -15,6 +15,7 @@ import { FRAMES_IN_A_SCENE, METRE, PINHOLES_ONLY, sceneFolder } from "./layout.t
 /** @internal */
 export const BOP_OPTIONS = {
   bopUnit: {
+    label: "BOP's unit",
     group: "Data",
     type: "number",
     above: 0,

@@ -11,6 +11,7 @@ import {
 /** @internal */
 export const COCO_OPTIONS = {
   cocoMasks: {
+    label: "COCO's masks",
     group: "Data",
     type: "choice",
     choices: ["rle", "polygons"],

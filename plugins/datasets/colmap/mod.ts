@@ -4,6 +4,7 @@ import { type Dataset, definePlugin, type JobValues, type Options, type Plugin }
 /** @internal */
 export const COLMAP_OPTIONS = {
   points: {
+    label: "COLMAP's points",
     group: "Data",
     type: "integer",
     min: 0,

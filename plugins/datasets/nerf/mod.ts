@@ -4,6 +4,7 @@ import { type Dataset, definePlugin, type JobValues, type Options, type Plugin }
 /** @internal */
 export const NERF_OPTIONS = {
   nerfUp: {
+    label: "NeRF's up axis",
     group: "Data",
     type: "choice",
     choices: ["y", "z"],
@@ -12,6 +13,7 @@ export const NERF_OPTIONS = {
     help: "which axis is up in a transforms.json that is read or written; Blender's is z",
   },
   nerfSplit: {
+    label: "NeRF's test split",
     group: "Data",
     type: "integer",
     min: 2,

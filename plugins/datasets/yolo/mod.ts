@@ -14,12 +14,14 @@ const OF_YOLO = { group: "Data", changes: "files", needs: { dataset: "yolo" } } 
 /** @internal */
 export const YOLO_OPTIONS = {
   yoloTask: {
+    label: "YOLO's task",
     ...OF_YOLO,
     type: "choice",
     choices: ["detect", "segment", "pose"],
     help: "what its labels hold (default detect, or pose with `keypoints`)",
   },
   yoloSplit: {
+    label: "YOLO's validation split",
     ...OF_YOLO,
     type: "integer",
     min: 2,

@@ -3,7 +3,13 @@ import { definePlugin, type Options, type Plugin } from "../../../plugin.ts";
 
 /** @internal */
 export const ZIP_OPTIONS = {
-  entry: { group: "Model", type: "text", value: "name", help: "which model in a zip to show; * matches anything" },
+  entry: {
+    label: "Model in the zip",
+    group: "Model",
+    type: "text",
+    value: "name",
+    help: "which model in a zip to show; * matches anything",
+  },
 } as const satisfies Options;
 
 const zip: () => Plugin = definePlugin(import.meta, () => ({

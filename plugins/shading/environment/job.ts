@@ -14,6 +14,7 @@ import {
 /** @internal */
 export const ENVIRONMENT_OPTIONS = {
   env: {
+    label: "Environment",
     group: "Look",
     type: "either",
     of: [{ type: "choice", choices: [...STUDIOS, "none"] }, { type: "path", inline: true }],
@@ -21,8 +22,16 @@ export const ENVIRONMENT_OPTIONS = {
     value: "name|file",
     help: "studio (default), bright, soft, dramatic, jewellery, none, or a panorama",
   },
-  envRotation: { group: "Look", type: "number", inScene: "keyed", value: "degrees", help: "turn the environment" },
+  envRotation: {
+    label: "Environment's rotation",
+    group: "Look",
+    type: "number",
+    inScene: "keyed",
+    value: "degrees",
+    help: "turn the environment",
+  },
   envFollow: {
+    label: "Environment follows",
     group: "Look",
     type: "boolean",
     inScene: "fixed",
@@ -30,6 +39,7 @@ export const ENVIRONMENT_OPTIONS = {
     negation: "keep it where it is",
   },
   envGround: {
+    label: "Environment's ground",
     group: "Look",
     type: "either",
     of: [{ type: "boolean" }, { type: "number", min: 1e-6 }],
@@ -39,6 +49,7 @@ export const ENVIRONMENT_OPTIONS = {
       "stand the model on a panorama's ground, which was photographed from this height (default 1.6, or more for a large model)",
   },
   envIntensity: {
+    label: "Environment's strength",
     group: "Look",
     type: "number",
     min: 0,
@@ -47,6 +58,7 @@ export const ENVIRONMENT_OPTIONS = {
     help: "scale the environment's light",
   },
   envBlur: {
+    label: "Environment's blur",
     group: "Look",
     type: "number",
     min: 0,

@@ -13,6 +13,7 @@ export const SAMPLING_OPTIONS = {
     help: "rasterise N times as large and scale down, for the cleanest edges and highlights",
   },
   fStop: {
+    label: "Aperture (f-stop)",
     group: "Camera",
     inScene: "keyed",
     type: "number",

@@ -39,6 +39,7 @@ export const RIG_OPTIONS = {
   },
   turntable: { group: "Motion", type: "boolean", help: "turn the camera once about the model" },
   move: {
+    label: "Camera move",
     group: "Motion",
     type: "choice",
     choices: MOVES,
@@ -76,6 +77,7 @@ export const RIG_OPTIONS = {
     help: "keep the model within these fractions of the frame, as to leave room for a title",
   },
   views: {
+    label: "Number of views",
     group: "Data",
     type: "integer",
     min: 1,

@@ -17,6 +17,7 @@ export const VIEWS_OPTIONS = {
     help: "degrees from +Z towards +X that views lie between (default 0,360)",
   },
   fovRange: {
+    label: "Range of fields of view",
     ...RANGE,
     of: { type: "number", above: 0, max: 170 },
     excludes: ["fov"],

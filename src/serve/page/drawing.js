@@ -10,7 +10,7 @@ import { quickOf, stepsOf } from "./steps.js";
 /**
  * What became of the present settings. `done` is from 0 to 1, or null while the service has not begun.
  * @typedef {{ name: "sending" | "moving" | "previewing" | "cancelled" | "ready" }
- *   | { name: "drawing", done: number | null, seconds: number }
+ *   | { name: "refining" | "drawing", done: number | null, seconds: number }
  *   | { name: "done", drawn: Drawn, seconds: number }
  *   | { name: "failed", error: Error & { code?: string } }} State
  */
@@ -18,6 +18,9 @@ import { quickOf, stepsOf } from "./steps.js";
 /** A change that follows another this soon makes work on the first pointless. */
 const REST_MS = 120;
 const POLL_MS = 400;
+/** About how many times as long as the last a traced preview takes. */
+const GROWTH = 7;
+const LONGEST_PREVIEW_SECONDS = 15;
 
 /** @param {number} milliseconds */
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -25,6 +28,8 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 export class Drawing {
   /** @type {State} */
   state = { name: "ready" };
+  /** The seconds that the service gives a job. */
+  deadline = Infinity;
   /** @type {{ files: Files, values: Values } | undefined} */
   #wanted;
   #stop = new AbortController();
@@ -58,8 +63,10 @@ export class Drawing {
       await (this.#quickFrames ??= this.#drawQuickFrames());
       if (isMoving) return;
       await pause(REST_MS);
-      for (const step of stepsOf(values)) {
-        await this.#show(await render(files, queryOf(step.values), signal), signal, step.label);
+      for (const [index, step] of stepsOf(values).entries()) {
+        const { seconds } = await this.#draw(files, step.values, signal, step.label);
+        // The first has had to compile.
+        if (index > 0 && GROWTH * seconds > Math.min(LONGEST_PREVIEW_SECONDS, this.deadline / 2)) break;
       }
       signal.throwIfAborted();
       if (kindOf(values) === "still") await this.#drawJob(files, values, signal);
@@ -107,35 +114,39 @@ export class Drawing {
   }
 
   /**
-   * @param {Drawn} drawn
-   * @param {AbortSignal} signal
-   * @param {string} [label]
-   */
-  async #show(drawn, signal, label) {
-    signal.throwIfAborted();
-    await this.#onPicture(drawn, label);
-    signal.throwIfAborted();
-  }
-
-  /**
    * @param {Files} files
    * @param {Values} values
    * @param {AbortSignal} signal
    */
   async #drawJob(files, values, signal) {
+    this.#enter({ name: "done", ...await this.#draw(files, values, signal) });
+  }
+
+  /**
+   * Draws and shows something, and meanwhile tells how far it is.
+   * @param {Files} files
+   * @param {Values} values
+   * @param {AbortSignal} signal
+   * @param {string} [label] Of a preview.
+   */
+  async #draw(files, values, signal, label) {
+    signal.throwIfAborted();
+    const name = label ? "refining" : "drawing";
     const began = performance.now();
     const seconds = () => (performance.now() - began) / 1000;
     let isOver = false;
-    this.#enter({ name: "drawing", done: 0, seconds: 0 });
+    this.#enter({ name, done: 0, seconds: 0 });
     const poll = setInterval(async () => {
       const done = await progressOf(files).catch(() => null);
-      if (!isOver && !signal.aborted) this.#enter({ name: "drawing", done, seconds: seconds() });
+      if (!isOver && !signal.aborted) this.#enter({ name, done, seconds: seconds() });
     }, POLL_MS);
     const drawn = await render(files, queryOf(values), signal).finally(() => {
       isOver = true;
       clearInterval(poll);
     });
-    await this.#show(drawn, signal);
-    this.#enter({ name: "done", drawn, seconds: seconds() });
+    signal.throwIfAborted();
+    await this.#onPicture(drawn, label);
+    signal.throwIfAborted();
+    return { drawn, seconds: seconds() };
   }
 }

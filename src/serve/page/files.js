@@ -8,6 +8,7 @@ import { make } from "./dom.js";
  * @property {Batch[]} batches A later one's file takes the place of an earlier one's.
  * @property {string} model The path of the input.
  * @property {string[]} models Those that could be, the likeliest first.
+ * @property {string[]} [added] The paths of those that came later.
  * @property {boolean} [isSample]
  */
 
@@ -91,8 +92,10 @@ export async function modelsIn(batch, extensions) {
   for (const [path, blob] of batch) {
     const name = path.toLowerCase();
     const isScene = name.endsWith(".json") && SCENE_MARK.test(await blob.slice(0, SCENE_START_BYTES).text());
-    if (!isScene && !extensions.some((extension) => name.endsWith(extension))) continue;
-    const rank = isScene || name.endsWith(".urdf") ? 0 : name.endsWith(".zip") ? 2 : 1;
+    // Splats in SOG's form are a folder of pictures with this file.
+    const isIndex = /(^|\/)meta\.json$/.test(name);
+    if (!isScene && !isIndex && !extensions.some((extension) => name.endsWith(extension))) continue;
+    const rank = isScene || name.endsWith(".urdf") ? 0 : isIndex || name.endsWith(".zip") ? 2 : 1;
     found.push({ path, rank, depth: path.split("/").length, size: blob.size });
   }
   return found.sort((a, b) => a.rank - b.rank || a.depth - b.depth || b.size - a.size).map(({ path }) => path);

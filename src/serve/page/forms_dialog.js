@@ -37,6 +37,7 @@ export async function showForms(files, settings) {
   ]);
   /** @type {Record<string, string> | Error} */
   const forms = await call(`forms?${query}`, { method: "POST" }).then((response) => response.json(), (error) => error);
+  const added = files.added?.length ? ` What you added must lie there as: ${files.added.join(", ")}.` : "";
   const choice = radios("As", Object.entries(FORMS).map(([key, [title]]) => [key, title]), () => chosen, show);
 
   /** @param {string} form */
@@ -44,7 +45,7 @@ export async function showForms(files, settings) {
     chosen = form;
     choice.update();
     const hasFailed = forms instanceof Error;
-    part("form-note").textContent = hasFailed ? "This job would be refused." : FORMS[form][1];
+    part("form-note").textContent = hasFailed ? "The service could not write it." : FORMS[form][1] + added;
     part("form-text").textContent = hasFailed ? inPageTerms(forms.message, settings) : forms[form];
     part("form-text").classList.toggle("failed", hasFailed);
     part("copied").textContent = "";

@@ -24,8 +24,17 @@ const KEYS = {
 /** @type {(value: number, range: number[]) => number} */
 const clamp = (value, [least, most]) => Math.min(most, Math.max(least, value));
 
-/** @param {import("./settings.js").Settings} settings */
-export function followGestures(settings) {
+/** @param {number[]} towards From what the camera looks at to the camera. */
+function anglesOf([x, y, z]) {
+  const degrees = (/** @type {number} */ radians) => radians * 180 / Math.PI;
+  return { azimuth: degrees(Math.atan2(x, z)), elevation: degrees(Math.atan2(y, Math.hypot(x, z))) };
+}
+
+/**
+ * @param {import("./settings.js").Settings} settings
+ * @param {() => number[] | undefined} shownFrom The direction to the camera of the picture in view.
+ */
+export function followGestures(settings, shownFrom) {
   const view = part("view");
   /** @type {Map<number, PointerEvent>} */
   const pointers = new Map();
@@ -33,11 +42,19 @@ export function followGestures(settings) {
   let camera = USUAL;
   let ending = 0;
 
+  /** A gesture goes on from where the camera is, whoever put it there. A film's first frame is already part of its move. */
+  function presentCamera() {
+    const towards = settings.isOn("move") ? undefined : shownFrom();
+    const shown = { ...USUAL, ...towards && anglesOf(towards) };
+    if (settings.isOn("angle")) return { ...shown, zoom: Number(settings.get("zoom")) || 1 };
+    /** @param {keyof USUAL} name */
+    const given = (name) => Number.isFinite(Number(settings.get(name))) ? Number(settings.get(name)) : shown[name];
+    return { azimuth: given("azimuth"), elevation: given("elevation"), zoom: given("zoom") };
+  }
+
   /** @type {(across: number, down: number, factor: number) => void} */
   function move(across, down, factor) {
-    /** @type {(name: keyof USUAL) => number} */
-    const given = (name) => Number.isFinite(Number(settings.get(name))) ? Number(settings.get(name)) : USUAL[name];
-    if (!settings.isMoving) camera = { azimuth: given("azimuth"), elevation: given("elevation"), zoom: given("zoom") };
+    if (!settings.isMoving) camera = presentCamera();
     camera = {
       azimuth: (camera.azimuth - DEGREES_PER_PIXEL * across + 540) % 360 - 180,
       elevation: clamp(camera.elevation + DEGREES_PER_PIXEL * down, [-90, 90]),

@@ -4,13 +4,13 @@ import { Drawing } from "./drawing.js";
 import { chosen, dropped, folderOf, modelsIn, pathsOf } from "./files.js";
 import { showForms } from "./forms_dialog.js";
 import { followGestures } from "./gestures.js";
-import { modelPanel } from "./model_panel.js";
+import { modelPanel, withoutLost } from "./model_panel.js";
 import { optionsPanel } from "./options_panel.js";
 import { SAMPLES } from "./samples.js";
 import { call, callWith, forget } from "./service.js";
 import { queryOf, Settings } from "./settings.js";
 import { shotPanel, titled } from "./shot_panel.js";
-import { inPageTerms, showProblem, showState } from "./status.js";
+import { inPageTerms, notify, showProblem, showState } from "./status.js";
 import { setUpTabs } from "./tabs.js";
 import { clearView, showDrawn } from "./view.js";
 
@@ -19,6 +19,7 @@ import { clearView, showDrawn } from "./view.js";
 
 /** The options that decide what a file is found to hold. */
 const BEAR_ON_INFO = ["scene", "entry"];
+const PANORAMA = /\.(hdr|exr)$/i;
 
 /** @type {Files | undefined} */
 let files;
@@ -31,8 +32,17 @@ let extensions = [];
 /** @type {Record<string, () => void>} */
 const panels = {};
 
+/** The files that options name, and that outlast a model. @type {WeakSet<Batch>} */
+const ofOptions = new WeakSet();
+/** The direction to the camera of the picture in view. @type {number[] | undefined} */
+let shownFrom;
+let readings = 0;
+
 const settings = new Settings(redraw);
-const drawing = new Drawing(update, showDrawn);
+const drawing = new Drawing(update, (drawn, label) => {
+  shownFrom = drawn.towards ?? shownFrom;
+  return showDrawn(drawn, label);
+});
 const page = {
   settings,
   deadline: Infinity,
@@ -65,7 +75,9 @@ async function describe(own) {
   const found = await callWith("info", own, query).then((response) => response.json(), () => undefined);
   if (asked !== described) return;
   if (!found) described = {};
-  info = found;
+  const before = info;
+  info = found ?? info;
+  if (before && info) settings.change(withoutLost(settings, before, info));
   panels.model = modelPanel(settings, own, info, page);
   update();
 }
@@ -77,13 +89,20 @@ function redraw() {
   update();
 }
 
-/** A model that is exported again keeps all its settings. @param {Files} next */
-function open(next) {
+/** A model that is exported again keeps its settings. @param {Files} given */
+function open(given) {
+  const named = Object.values(settings.values).flat();
+  /** @param {Batch} batch */
+  const goesAlong = (batch) =>
+    ofOptions.has(batch) && !given.batches.includes(batch) && named.some((text) => batch.has(text));
+  const carried = files?.batches.filter(goesAlong) ?? [];
+  const added = [...new Set([...given.added ?? [], ...carried.flatMap((batch) => [...batch.keys()])])];
+  const next = { ...given, added, batches: [...given.batches, ...carried] };
   const kept = pathsOf(next);
   const gone = files ? pathsOf(files).filter((path) => !kept.includes(path)) : [];
   if (files?.model !== next.model) {
     settings.leaveModel((text) => gone.includes(text));
-    info = undefined;
+    info = shownFrom = undefined;
     clearView();
   }
   forget(files?.batches.filter((batch) => !next.batches.includes(batch)) ?? []);
@@ -100,10 +119,9 @@ function open(next) {
 /**
  * Adds files to those that are open. A file takes the place of the only one of its name.
  * @param {Batch} batch
- * @returns {string[]} Their paths there.
  */
 function addBesideModel(batch) {
-  if (!files) return [];
+  if (!files) return;
   const known = pathsOf(files);
   const folder = folderOf(files.model);
   /** @param {string} path */
@@ -113,14 +131,27 @@ function addBesideModel(batch) {
   }
   const placed = new Map([...batch].map(([path, blob]) => [placeOf(path), blob]));
   const earlier = files.batches.filter((each) => [...each.keys()].some((path) => !placed.has(path)));
-  open({ ...files, batches: [...earlier, placed] });
-  return [...placed.keys()];
+  const added = [...files.added ?? [], ...[...placed.keys()].filter((path) => !known.includes(path))];
+  open({ ...files, added, batches: [...earlier, placed] });
+  notify(`Added ${batch.size > 1 ? `${batch.size} files` : [...batch.keys()][0]} to the model's files.`);
+}
+
+/**
+ * @param {string} option
+ * @param {Batch} batch Of one file.
+ */
+function giveTo(option, batch) {
+  if (!files) return;
+  ofOptions.add(batch);
+  open({ ...files, added: [...files.added ?? [], ...batch.keys()], batches: [...files.batches, batch] });
+  settings.change({ [option]: [...batch.keys()] });
 }
 
 /** Files with no model among them belong to the one that is open, as does its own next export. @param {Batch} batch */
 async function openOrAdd(batch) {
   const models = await modelsIn(batch, extensions);
   const isExport = models.length === 1 && models[0] === files?.model.split("/").at(-1);
+  if (files && batch.size === 1 && PANORAMA.test([...batch.keys()][0])) return giveTo("env", batch);
   if (files && (models.length === 0 || isExport)) return addBesideModel(batch);
   // The service may know a lone file by its content.
   const [model] = models.length === 0 && batch.size === 1 ? batch.keys() : models;
@@ -133,8 +164,12 @@ async function openOrAdd(batch) {
  * @param {(batch: Batch) => unknown} use
  */
 async function take(reading, use = openOrAdd) {
+  // A large folder must not replace what was given after it.
+  const turn = ++readings;
   try {
     const batch = await reading;
+    if (turn !== readings) return;
+    notify("");
     if (batch.size > 0) await use(batch);
   } catch (error) {
     showProblem(/** @type {Error} */ (error).message);
@@ -143,7 +178,7 @@ async function take(reading, use = openOrAdd) {
 
 /** @param {string} option */
 function chooseFile(option) {
-  take(chosen({}), (batch) => settings.change({ [option]: addBesideModel(batch) }));
+  take(chosen({}), (batch) => giveTo(option, batch));
 }
 
 function followDrops() {
@@ -155,6 +190,7 @@ function followDrops() {
   document.ondrop = (event) => {
     event.preventDefault();
     document.body.classList.remove("dropping");
+    notify("Reading…");
     if (event.dataTransfer) take(dropped(event.dataTransfer));
   };
 }
@@ -194,7 +230,7 @@ async function start() {
   /** @type {import("./settings.js").Declared[]} */
   const parameters = paths["/render"].post.parameters;
   settings.declared = new Map(parameters.filter((each) => each["x-group"]).map((each) => [each.name, each]));
-  page.deadline = service["x-deadline"];
+  page.deadline = drawing.deadline = service["x-deadline"];
   extensions = service["x-inputs"];
   part("formats").textContent = `It reads ${extensions.map((extension) => extension.slice(1)).join(", ")}.`;
   panels.shot = shotPanel(settings, chooseFile);
@@ -202,7 +238,7 @@ async function start() {
   setUpTabs();
   followDrops();
   followButtons();
-  followGestures(settings);
+  followGestures(settings, () => shownFrom);
   addEventListener("pagehide", () => forget(files?.batches ?? []));
   document.body.dataset.state = "empty";
 }

@@ -148,7 +148,7 @@ function partRow(settings, name) {
   const others = () => settings.all("hide").filter((each) => each !== name);
   const shown = checkbox(
     () => !settings.all("hide").includes(name),
-    (isOn) => settings.change({ hide: isOn ? others() : [...others(), name] }),
+    (isOn) => settings.change({ hide: isOn ? others() : [...others(), name], ...isFramed() && { target: undefined } }),
   );
   const isFramed = () => settings.get("target") === name;
   const frame = button("Frame", () => settings.change({ target: isFramed() ? undefined : name }), {
@@ -165,6 +165,26 @@ function partRow(settings, name) {
 }
 
 /**
+ * The changes that take back what was chosen of a model, and is not in its next export.
+ * @param {Settings} settings
+ * @param {Info} before
+ * @param {Info} after
+ * @returns {import("./settings.js").Changes}
+ */
+export function withoutLost(settings, before, after) {
+  /** @type {(things: (string | { name: string })[]) => string[]} */
+  const keysOf = (things) => things.flatMap((each, index) => [typeof each === "string" ? each : each.name, `${index}`]);
+  /** @type {(option: string, list: "variants" | "animations" | "cameras" | "nodes" | "materials") => [string, string[]]} */
+  function kept(option, list) {
+    const remaining = keysOf(after[list]);
+    const lost = keysOf(before[list]).filter((key) => !remaining.includes(key));
+    return [option, settings.all(option).filter((text) => !lost.includes(text.replace(/\.\w+=.*/s, "")))];
+  }
+  const choices = [kept("variant", "variants"), kept("animation", "animations"), kept("camera", "cameras")];
+  return Object.fromEntries([...choices, kept("hide", "nodes"), kept("target", "nodes"), kept("set", "materials")]);
+}
+
+/**
  * @param {Settings} settings
  * @param {Info} info
  * @returns {Control[]}
@@ -178,7 +198,7 @@ function contentsOf(settings, info) {
   return [
     fixed(make("div", { id: "facts" }, ...facts.map((fact) => make("p", {}, fact ?? "")))),
     ...oneOf(settings, "variant", "Default", info.variants),
-    ...oneOf(settings, "animation", "None", animations.map(({ name }) => name)),
+    ...oneOf(settings, "animation", "Default", animations.map(({ name }) => name)),
     timeOf(settings, animations),
     ...oneOf(settings, "camera", "Automatic", info.cameras.map(({ name }) => name)),
     ...listOf(

@@ -2,7 +2,7 @@
 import { find, part } from "./dom.js";
 
 /** @typedef {import("./files.js").Batch} Batch */
-/** @typedef {{ whole: File, files: File[], count: number, warnings: string[] }} Drawn */
+/** @typedef {{ whole: File, files: File[], count: number, warnings: string[], towards?: number[] }} Drawn */
 
 const NO_TOKEN = 401;
 const FORGOTTEN = 410;
@@ -117,12 +117,12 @@ export async function callWith(route, { batches, model }, query, signal) {
  */
 export async function render(files, query, signal) {
   const form = await (await callWith("render", files, query, signal)).formData();
-  const { name, names, warnings } = JSON.parse(String(form.get("about")));
+  const { name, names, warnings, towards } = JSON.parse(String(form.get("about")));
   /** @type {(part: FormDataEntryValue | null, name: string) => File} */
   const named = (part, name) => new File([part ?? ""], name, { type: part instanceof Blob ? part.type : "" });
   const whole = named(form.get("whole"), name);
   const parts = form.getAll("file").map((part, index) => named(part, names[index]));
-  return { whole, files: parts.length > 0 ? parts : [whole], count: names.length, warnings };
+  return { whole, files: parts.length > 0 ? parts : [whole], count: names.length, warnings, towards };
 }
 
 /**

@@ -38,6 +38,7 @@ const OF_A_KIND = [
   "range",
   "audio",
   "shutter",
+  "title",
 ];
 /** @type {import("./controls.js").Choices} */
 const SIZES = [
@@ -75,7 +76,7 @@ export function shotPanel(settings, chooseFile) {
     const offered = Object.keys(presets).filter((text) =>
       Object.keys(presets[text]).every((name) => settings.declared.has(name))
     );
-    const telling = names.filter((name) => !OF_THE_TRACER.includes(name));
+    const telling = names.filter((name) => ![...OF_THE_TRACER, "stageColor"].includes(name));
     const read = () => offered.find((text) => telling.every((name) => settings.get(name) === presets[text][name]));
     /** @param {string} text */
     const write = (text) => settings.change({ ...cleared(names), ...presets[text] });
@@ -97,12 +98,22 @@ export function shotPanel(settings, chooseFile) {
   const kind = () => kindOf(settings.values);
   const fps = () => Number(settings.get("fps") ?? DEFAULT_FPS);
 
-  const color = make("input", {
-    type: "color",
-    value: "#d8dde3",
-    "aria-label": "Background colour",
-    oninput: () => settings.change({ background: color.value }, true),
-    onchange: () => settings.endGesture(),
+  /** @type {(name: string, value: string, label?: string) => HTMLInputElement} */
+  function colorFor(name, value, label) {
+    const oninput = () => settings.change({ [name]: input.value }, true);
+    const input = make("input", {
+      type: "color",
+      value,
+      "aria-label": label,
+      oninput,
+      onchange: () => settings.endGesture(),
+    });
+    return input;
+  }
+  const color = colorFor("background", "#d8dde3", "Background colour");
+  const stageColor = colorFor("stageColor", "#e6e3de");
+  const photograph = button("File…", () => chooseFile("background"), {
+    "aria-label": "A photograph as the background",
   });
   const seconds = entry(
     make("input", { type: "number", min: 0.1, step: "any", placeholder: "Automatic" }),
@@ -128,11 +139,15 @@ export function shotPanel(settings, chooseFile) {
       labelled("Camera move", menuFor("move", [...choicesOf(wordsOf("move")), ["", "None"]])),
       () => kind() === "film",
     ),
-    shownIf(labelled("Title", title), () => kind() === "film"),
+    shownIf(labelled("Title", title), () => kind() === "film" || settings.isOn("title")),
     shownIf(labelled("Seconds", seconds), () => kind() !== "still"),
     choice("Angle", ANGLES, ["angle", "zoom", "eye", "camera"]),
-    choice("Background", BACKGROUNDS, [], color),
-    choice("Floor", FLOORS),
+    choice("Background", BACKGROUNDS, [], color, photograph),
+    choice("Floor", FLOORS, ["stageColor"]),
+    shownIf(
+      labelled("Its colour", { element: stageColor, update() {} }),
+      () => wordsOf("stage").includes(settings.get("stage") ?? ""),
+    ),
     labelled("Shadow", shadow),
     labelled("Studio", menuFor("env", choicesOf(wordsOf("env"), "studio")), panorama),
     choice("Quality", QUALITIES, OF_THE_TRACER),

@@ -29,7 +29,7 @@ export function inPageTerms(message, { declared }) {
 }
 
 /**
- * @param {State & { name: "drawing" }} state
+ * @param {{ done: number | null, seconds: number }} state
  * @param {Page} page
  */
 function progressText({ done, seconds }, { settings, deadline }) {
@@ -53,6 +53,8 @@ function textOf(state, page) {
       return "Sending the files…";
     case "previewing":
       return "Drawing a preview…";
+    case "refining":
+      return `Drawing a preview${state.done ? `, ${Math.floor(100 * state.done)}%` : "…"}`;
     case "drawing":
       return progressText(state, page);
     case "done": {
@@ -83,6 +85,7 @@ function problemOf({ code, message }, { settings, deadline, addFiles, showForms,
     return {
       text: `${cause} Make it smaller or simpler, or run the same job where you like.`,
       remedies: [
+        (code === "TIMEOUT" || /pixels|memory|answer/.test(message)) &&
         button("Halve the size", () => settings.change({ size: smaller })),
         button("Use this…", showForms),
         undo,
@@ -100,6 +103,16 @@ function problemOf({ code, message }, { settings, deadline, addFiles, showForms,
   };
 }
 
+const NOTICE_MS = 6000;
+let hiding = 0;
+
+/** Says something for a while, or stops saying it. @param {string} text */
+export function notify(text) {
+  clearTimeout(hiding);
+  part("notice").textContent = text;
+  if (text) hiding = setTimeout(notify, NOTICE_MS, "");
+}
+
 /**
  * @param {string | undefined} text
  * @param {(HTMLElement | false)[]} remedies
@@ -115,7 +128,7 @@ export function showProblem(text, remedies = []) {
  * @param {Page} page
  */
 export function showState(state, page) {
-  const isBusy = ["sending", "previewing", "drawing"].includes(state.name);
+  const isBusy = ["sending", "previewing", "refining", "drawing"].includes(state.name);
   const kind = kindOf(page.settings.values);
   const progress = find("progress", HTMLProgressElement);
   const hadFocus = [part("cancel"), part("render"), part("remedies")].some((each) =>
@@ -126,7 +139,7 @@ export function showState(state, page) {
   // A screen reader would otherwise read out every step.
   part("status").ariaBusy = `${isBusy}`;
   progress.hidden = !isBusy;
-  if (state.name === "drawing" && state.done) progress.value = state.done;
+  if ("done" in state && state.done) progress.value = state.done;
   else progress.removeAttribute("value");
   part("cancel").hidden = !isBusy;
   part("render").hidden = !["ready", "cancelled"].includes(state.name);

@@ -25,6 +25,7 @@ const NODES = { group: "Model", type: "list", of: { type: "text" }, value: "node
 /** @internal */
 export const EDIT_OPTIONS = {
   set: {
+    label: "Edits",
     group: "Model",
     type: "assignments",
     files: FILES,

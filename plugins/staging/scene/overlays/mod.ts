@@ -36,7 +36,13 @@ export const OVERLAY_OPTIONS = {
     help: "text, logos and shapes over the picture: those of a scene file, or in a job a list",
   },
   font: { group, ...FONTS, value: "file", help: "of text that names none: TTF, OTF or WOFF2 (default Inter)" },
-  fields: { group, ...FILE, value: "table.csv", help: "a row for each input, whose columns fill {price} and the like" },
+  fields: {
+    label: "Table of fields",
+    group,
+    ...FILE,
+    value: "table.csv",
+    help: "a row for each input, whose columns fill {price} and the like",
+  },
   callout: {
     group: "Technical",
     type: "either",
