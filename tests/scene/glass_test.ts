@@ -90,7 +90,7 @@ renderTest("the pieces of a large mesh are told apart in every instance", async 
     new Node({ mesh: new Mesh({ positions, indices }), material: glass(AMBER), instances }),
   ]);
   for (const x of [2, 20, 40, 61]) assertTint(frame, product(AMBER, AMBER, AMBER, AMBER), x);
-});
+}, { longAsGpu: true });
 
 renderTest("a blended surface is tinted by the glass in front of it, and by none behind", async (renderer) => {
   const paint = [0.2, 0.4, 0.1];

@@ -56,7 +56,7 @@ renderTest("a roof hides its view factor of the sky, and gives back its own colo
   const baked = (level) => floor({ _OcclusionMap: solid(255 * level, 0, 0) });
   assertNear(await middle(renderer, baked(0.8), roof(black())), [1 - HIDDEN], 0.03);
   assertNear(await middle(renderer, baked(0.2), roof(black())), [0.2], 0.01);
-});
+}, { longAsGpu: true });
 
 renderTest("holes, glass and what casts no shadow hide nothing, and nor does a convex shape", async (renderer) => {
   const [open] = await middle(renderer, floor());
@@ -197,7 +197,7 @@ renderTest("a turning environment is baked at a few rotations, and lights as a s
   const turned = lightsIn(await draw(renderer, scene));
   scene.settings.environmentTurns = false;
   assert.ok(difference(turned, lightsIn(await draw(renderer, scene))) < 0.02);
-}, { longAsGpu: true });
+}, { long: true });
 
 renderTest("the ground's shadow is dark right up to a thin leg", async (renderer) => {
   const leg = new Node({ mesh: box(), material: unlit("red"), position: [0, 0.5, 0], scale: [0.04, 1, 0.04] });

@@ -46,7 +46,7 @@ renderTest("tiles are seamless through bloom, glass, shadows, occlusion, edges a
     whole.id.filter((_, at) => at % 150 >= 40 && at % 150 < 101 && at >= 150 * 30 && at < 150 * 73),
   );
   await assertSeamless(renderer, Object.assign(scene, { background: "environment", settings: {} }), angled());
-});
+}, { longAsGpu: true });
 
 renderTest("a shader in a tile sees its place in the whole picture", async (renderer) => {
   const place = "vec4(gl_FragCoord.xy / uResolution.xy, 0.0, 1.0)";

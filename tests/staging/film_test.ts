@@ -7,6 +7,7 @@ import {
   assertFails,
   assertNear,
   assertSamePicture,
+  longTest,
   pixel,
   readPicture,
   tempFolder,
@@ -171,7 +172,7 @@ test("a fly ends on its part from outside the rest, and frameArea leaves room", 
   assertNear(extentOf(left.depths[0], size), [0.1, 0.1, 0.5, 0.7], 0.025);
 });
 
-test("focus follows a node", async () => {
+longTest("focus follows a node", async () => {
   const position = { keys: [[0, [0, 0, -1]], [0.1, [0, 0, -4]]] };
   const input = scene([flat("white", { name: "card", depth: 1e-4, scale: 0.2, position }), { type: "camera" }]);
   const job = { input, camera: 0, fStop: 0.2, frames: 2, size: 32 };

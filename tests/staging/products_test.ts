@@ -1,6 +1,6 @@
 // A product's materials: projected maps, folders of maps, ready ones, decals and gems, in both engines.
 import { png } from "../support/gltf.ts";
-import { assert, assertFails, assertNear, pixel, readPicture, tempFolder, test } from "../support/mod.ts";
+import { assert, assertFails, assertNear, longTest, pixel, readPicture, tempFolder, test } from "../support/mod.ts";
 import { run, scene } from "./support.ts";
 
 const ENGINES = [{}, { engine: "path", samples: 32, denoise: false }];
@@ -101,7 +101,7 @@ function stone(material, isOpen = false) {
   return scene([{ type: "mesh", positions: [...girdle, [0, 0, 0.5], [0, 0, -1.6]], indices, material }]);
 }
 
-test("closed dense glass is a solid, whose inner facets show in both engines", async () => {
+longTest("closed dense glass is a solid, whose inner facets show in both engines", async () => {
   const dense = { transmission: 1, roughness: 0, ior: 2.42 };
   const env = await blocks([[RED, RED, GREEN, GREEN], [BLUE, BLUE, WHITE, WHITE]]);
   const job = { env, background: "env" };

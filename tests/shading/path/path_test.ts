@@ -27,12 +27,12 @@ import {
   evenLight,
   EXAMPLE_MODEL,
   frontCamera,
+  longTest,
   pixel,
   plainScene,
   readPicture,
   renderTest,
   tempFolder,
-  test,
 } from "../../support/mod.ts";
 
 const traced = (path, options = {}) =>
@@ -255,7 +255,7 @@ renderTest("what it cannot trace is refused by name, and a long frame reports an
   assertNear(meanOf(await lightOf(renderer, scene)), [0, 0, 0, 0], 0);
 });
 
-test("a job's frame is the same whether or not others came before it", async () => {
+longTest("a job's frame is the same whether or not others came before it", async () => {
   using folder = tempFolder();
   const job = {
     input: EXAMPLE_MODEL,
