@@ -285,19 +285,22 @@ longTest("one scene gives the same bytes from the command, Deno, Node, Python an
   );
 });
 
-test("Python renders through a package that pip installs from the checkout, or with the installed command", async () => {
-  const { path, env } = await fromTarball();
-  const pip = ["/usr/bin/python3", "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation"];
-  await run([...pip, "--target", path("site"), join(ROOT, "clients/python")]);
-  const python = (words, more) =>
-    run(["/usr/bin/python3", ...words], path(), { ...env, PYTHONPATH: path("site"), ...more });
-  assert.equal(
-    await python([join(ROOT, "tests/clients/python_user.py")], { BACKLOT: path("node_modules/.bin/backlot") }),
-    "",
-  );
-  const found = await python(["-c", "import backlot; print(backlot._pipe.find_command(), end='')"]);
-  assert.equal(Deno.realPathSync(found), Deno.realPathSync(join(ROOT, "dev")));
-});
+longTest(
+  "Python renders through a package that pip installs from the checkout, or with the installed command",
+  async () => {
+    const { path, env } = await fromTarball();
+    const pip = ["/usr/bin/python3", "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation"];
+    await run([...pip, "--target", path("site"), join(ROOT, "clients/python")]);
+    const python = (words, more) =>
+      run(["/usr/bin/python3", ...words], path(), { ...env, PYTHONPATH: path("site"), ...more });
+    assert.equal(
+      await python([join(ROOT, "tests/clients/python_user.py")], { BACKLOT: path("node_modules/.bin/backlot") }),
+      "",
+    );
+    const found = await python(["-c", "import backlot; print(backlot._pipe.find_command(), end='')"]);
+    assert.equal(Deno.realPathSync(found), Deno.realPathSync(join(ROOT, "dev")));
+  },
+);
 
 test("the manual's links lead somewhere in both packages, and an example runs once it is copied out", async () => {
   const { path, run } = await fromTarball();

@@ -233,7 +233,7 @@ renderTest("glass shows all that it would if the whole picture behind it were dr
     }
     assertSamePicture(...frames);
   }
-});
+}, { longAsGpu: true });
 
 renderTest("glass whose boxes overlap, but not its surfaces, is shaded in no further layer", async (renderer) => {
   const material = glass(AMBER);

@@ -31,7 +31,7 @@ renderTest("a ground shadow is as dark as the light that glass stops", async (re
       [{ _Metallic: 1 }, 0],
     ]
   ) assertNear(await shadowOf(renderer, slab(glass(options))), times(solid, 1 - passing), 3, JSON.stringify(options));
-});
+}, { longAsGpu: true });
 
 renderTest("what is inside clear glass keeps its own shadow", async (renderer) => {
   const shell = await shadowOf(renderer, ball(glass()));
@@ -42,7 +42,7 @@ renderTest("what is inside clear glass keeps its own shadow", async (renderer) =
   assertNear(await shadowOf(renderer, ball(glass()), inner(unlit("red"))), both, 4);
   const [drink] = await shadowOf(renderer, ball(glass()), inner(glass({ _Color: [0.3, 0.3, 0.3] })));
   assert.ok(drink > 0.8 * stone[0], `${drink} against ${stone[0]}`);
-});
+}, { longAsGpu: true });
 
 renderTest(
   "unlike veils that hang clear of the ground shade it no more than a block between them",

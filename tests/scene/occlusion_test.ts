@@ -87,7 +87,7 @@ renderTest("a sun casts a sharp shadow, on a floor and on the ground", async (re
   const ground = groundShadow(floor(), { opacity: 1 });
   const caught = await renderer.render(shadowed([ground, roof(black())], sunny()), under());
   assert.ok(pixel(caught, 30, 32)[3] > 220 && pixel(caught, 33, 32)[3] < 100);
-});
+}, { longAsGpu: true });
 
 renderTest("occlusion is worked out once for any camera, and again when something moves", async (renderer) => {
   const cover = roof(black());

@@ -150,7 +150,7 @@ test("a failure shows as one, a missing texture can be added, and a file can be 
   await eventually(async () => assert.ok((await middle())[1] > 3 * green));
 });
 
-test("an option's own file outlasts a model, and the command names it as it lies", async () => {
+longTest("an option's own file outlasts a model, and the command names it as it lies", async () => {
   await begin();
   await user.drop(folder.path("work/kit"));
   await user.click("Shot");

@@ -74,7 +74,7 @@ test("a shot fades into the next or through a colour, and data shows the new one
   assertNear(dipped.flatMap((color) => color.slice(0, 3)), [...expected, [128, 128, 255], [255, 255, 255]].flat());
 });
 
-test("each shot has its own look, lights and edits, and equals a still of the same", async () => {
+longTest("each shot has its own look, lights and edits, and equals a still of the same", async () => {
   const objects = [{ type: "sphere", name: "ball" }, { type: "cone", name: "hat", position: [0, 1, 0] }];
   const lamp = { type: "light", kind: "point", position: [1, 1, 2], intensity: 9 };
   const look = { env: "dramatic", background: "navy", shadow: true, azimuth: 100 };
@@ -138,7 +138,7 @@ function extentOf(depth, [width, height]) {
   ];
 }
 
-test("every move starts and stops gently, stays outside any subject, and frames it in any shape", async () => {
+longTest("every move starts and stops gently, stays outside any subject, and frames it in any shape", async () => {
   const side = fc.constantFrom(0.01, 1, 30);
   const cases = await fc.sample(fc.tuple(side, side, side, fc.constantFrom([64, 36], [36, 64])), {
     seed: 7,

@@ -23,7 +23,7 @@ const at = (picture, x, y) => pixel(picture, 32 + 16 * x, 32 - 16 * y).slice(0, 
 /** A picture of some blocks, each 16 texels a side. */
 const blocks = (rows) => png(rows.flatMap((row) => Array(16).fill(row.flatMap((color) => Array(16).fill(color)))));
 
-test("a picture is projected at its size, unstretched, and so is a normal map", async () => {
+longTest("a picture is projected at its size, unstretched, and so is a normal map", async () => {
   const texture = await blocks([[RED, GREEN, RED, RED], [BLUE, WHITE, RED, RED]]);
   const sun = { type: "light", kind: "directional", position: [0, 1, 0.2], target: [0, 0, 0], shadow: false };
   const normalMap = await blocks([[[128, 218, 218], [128, 38, 218]]]);

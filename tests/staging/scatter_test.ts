@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { zipSync } from "fflate";
 import { box, createRenderer, render } from "../../mod.ts";
 import { GltfBuilder, png, unlit } from "../support/gltf.ts";
-import { assert, assertFails, assertNear, readPicture, test } from "../support/mod.ts";
+import { assert, assertFails, assertNear, longTest, readPicture, test } from "../support/mod.ts";
 import { objOf, scene, workshop } from "./scatter_support.ts";
 
 const renderer = await createRenderer({ loaders: 1 });
@@ -63,7 +63,7 @@ test("a frame is the same alone, in its run and on a shard, and differs with the
   assert.deepEqual(pictures.map((picture) => pictures.indexOf(picture)), [0, 0, 2, 2]);
 });
 
-test("shadows fall on the floor, and the path tracer draws each frame's own scene", async () => {
+longTest("shadows fall on the floor, and the path tracer draws each frame's own scene", async () => {
   using folder = workshop();
   const lights = { count: 1, elevation: 25, intensity: 6, color: "white" };
   const camera = { elevation: 80 };

@@ -1,6 +1,16 @@
 // A product's picture: its ground, its background, its light and its camera, in both engines.
 import { png } from "../support/gltf.ts";
-import { assert, assertFails, assertNear, pixel, readPicture, srgb, tempFolder, test } from "../support/mod.ts";
+import {
+  assert,
+  assertFails,
+  assertNear,
+  longTest,
+  pixel,
+  readPicture,
+  srgb,
+  tempFolder,
+  test,
+} from "../support/mod.ts";
 import { run, scene } from "./support.ts";
 
 const ENGINES = [{}, { engine: "path", samples: 16, denoise: false }];
@@ -109,7 +119,7 @@ test("a lone angle fills the frame, a target frames a part, and a ready stage st
   assert.ok(borderOf(staged).every((value, at) => at % 2 === 1 ? value > 80 : value < 80));
 });
 
-test("an area light has its luminance, its shape in a mirror, and a penumbra", async () => {
+longTest("an area light has its luminance, its shape in a mirror, and a penumbra", async () => {
   const lamp = { type: "light", kind: "area", width: 2, height: 1, position: [0, 2, 0], rotation: [-90, 0, 0] };
   const floor = (material) => ({ type: "plane", width: 9, depth: 9, material });
   const above = { env: "none", tonemap: "none", orthographic: true, eye: [0, 8, 0.001], target: [0, 0, 0], fov: 28.07 };

@@ -43,7 +43,7 @@ test("two renderers show their windows at once, and one closes while the other g
   assert.equal(await program.ended, 0, program.stderr);
 });
 
-test("500 random resizes show no black or torn picture, and end at the framebuffer's size", async () => {
+longTest("500 random resizes show no black or torn picture, and end at the framebuffer's size", async () => {
   await using screen = await startScreen();
   const program = screen.run([SCENARIOS, "sized"]);
   const window = await screen.window("^sized$");

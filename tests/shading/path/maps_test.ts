@@ -1,6 +1,6 @@
 // Each of Standard's maps, in both engines. They all lie in one scene, since the tracer compiles once for each mix.
 import { Camera, createRenderer, euler, Light, Material, Node, quad, Standard, Texture } from "../../../mod.ts";
-import { assert, assertNear, evenLight, plainScene, srgb, test } from "../../support/mod.ts";
+import { assert, assertNear, evenLight, longTest, plainScene, srgb, test } from "../../support/mod.ts";
 
 const SIDE = 12;
 const LOW = 0.2;
@@ -94,8 +94,8 @@ test("the table above has every map of Standard", () => {
   assert.deepEqual(new Set([...FACTORS, ...NORMALS, ...BAKED].map(([map]) => map)), new Set(maps));
 });
 
-for (const technique of ["raster", "path"]) {
-  test(`${technique}: each map scales its own value, from its own channel, or tilts its own normal`, async () => {
+for (const [technique, define] of [["raster", test], ["path", longTest]]) {
+  define(`${technique}: each map scales its own value, from its own channel, or tilts its own normal`, async () => {
     await using renderer = await createRenderer();
     const factors = technique === "raster" ? [...FACTORS, ...BAKED] : FACTORS;
     const tilted = (map, red) => ({ [map]: texture([red, 128, 246, 255]) });

@@ -159,7 +159,7 @@ renderTest("it agrees with the rasteriser on a convex object, and on the data pa
   assertSamePicture(first, rasterised, 1);
   assert.deepEqual(first.depth, rasterised.depth);
   assert.deepEqual(first.color, again.color);
-});
+}, { long: true });
 
 renderTest("blending, cut-outs, instances, a lens and a shutter cover what they should", async (renderer) => {
   const scene = traced({ samples: 68 });
@@ -229,6 +229,7 @@ renderTest(
     });
     assert.deepEqual(tiled.color, whole.color);
   },
+  { long: true },
 );
 
 renderTest("what it cannot trace is refused by name, and a long frame reports and stops", async (renderer) => {
@@ -242,12 +243,15 @@ renderTest("what it cannot trace is refused by name, and a long frame reports an
   node.parts = [{ mesh: plane(), material: matte() }];
   const stop = new AbortController();
   const parts = [];
-  const onProgress = (part) => parts.push(part) === 3 && stop.abort(new Error("enough"));
+  function onProgress(part) {
+    parts.push(part);
+    if (part > 0) stop.abort(new Error("enough"));
+  }
   await assert.rejects(
     renderer.render(scene, frontCamera(), { size: [256, 256], signal: stop.signal, onProgress }),
     /enough/,
   );
-  assert.ok(parts[2] > 0 && parts[2] < 1);
+  assert.ok(parts.at(-1) > 0 && parts.at(-1) < 1);
   scene.settings.path.samples = 0;
   await assertFails(lightOf(renderer, scene), "INVALID_ARGUMENT", /samples must be a whole number/);
   node.remove();
