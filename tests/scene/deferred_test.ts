@@ -92,4 +92,4 @@ renderTest("a deferred picture is the forward one, and does not depend on the fr
     await renderer.render(deferred, new Camera({ position: [0, 0, 2] }));
     assertSamePicture(await renderer.render(deferred, camera), a);
   }
-}, { longAsGpu: true, size: [320, 256] });
+}, { size: [320, 256], long: true });

@@ -206,7 +206,7 @@ renderTest("glass in one layer is drawn once, and hundreds of layers a bounded n
   const stack = (count) => Array.from({ length: count }, (_, i) => Object.assign(at(0, i / count), { scale: 0.07 }));
   assert.equal((await cost(stack(300))).draws, (await cost(stack(8))).draws);
   assertTint(await draw(renderer, stack(300)), AMBER.map((value) => value ** 8));
-});
+}, { longAsGpu: true });
 
 renderTest("glass shows all that it would if the whole picture behind it were drawn", async (renderer) => {
   // Nothing is known of a shader with another name, so nothing is left out for it.

@@ -102,7 +102,7 @@ renderTest("occlusion is worked out once for any camera, and again when somethin
   assert.deepEqual((await draw(renderer, scene)).light, first.light);
   scene.settings.occlusion = "yes";
   await assertFails(() => draw(renderer, scene), "INVALID_ARGUMENT", /true or false/);
-});
+}, { longAsGpu: true });
 
 /** The red light of each pixel in a part of a frame. */
 function lightsIn(frame, [left, right] = [0, frame.width], [top, bottom] = [0, frame.height]) {

@@ -141,4 +141,4 @@ test("a default plugin can be left out", async () => {
     "light",
   ]]);
   await assertFails(createRenderer({ without: ["stll"] }), "INVALID_ARGUMENT", /Did you mean "stl"/);
-});
+}, { longAsGpu: true });

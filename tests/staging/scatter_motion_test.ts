@@ -1,5 +1,5 @@
 import { readNpy } from "../../plugin.ts";
-import { assert, assertNear, pixel, readPicture, tempFolder, test } from "../support/mod.ts";
+import { assert, assertNear, longTest, pixel, readPicture, tempFolder, test } from "../support/mod.ts";
 import { filesOf, run, scene } from "./support.ts";
 
 /** An OBJ that is turned about Y from some pairs of a radius and a height. */
@@ -66,24 +66,27 @@ test("a tub holds what is dropped into it, and both eyes see one pile", async ()
   assertNear(heights[0], heights[1], 1e-9);
 });
 
-test("a scatter's floor reaches the horizon, and is exposed alike under a dim panorama and a glaring one", async () => {
-  using folder = tempFolder();
-  const input = scatterIn(folder, {
-    count: 1,
-    floorMaterial: { color: "gray" },
-    camera: { elevation: 5, roll: 0, jitter: 0, distance: 0.5 },
-  });
-  const colors = await Array.fromAsync([120, 140], async (exponent) => {
-    const pixels = Array.from({ length: 8 }, () => [128, 128, 128, exponent]).flat();
-    const env = folder.write(
-      `${exponent}.hdr`,
-      Uint8Array.of(...new TextEncoder().encode("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n"), ...pixels),
-    );
-    const picture = await readPicture((await run({ input, env, size: 60, format: "png" })).bytes);
-    // The horizon lies 5 degrees up, which is 10 pixels.
-    assert.deepEqual([pixel(picture, 3, 19)[3], pixel(picture, 3, 21)[3]], [0, 255]);
-    return pixel(picture, 3, 55);
-  });
-  assertNear(colors[0], colors[1], 1);
-  assert.ok(colors[0][1] > 70 && colors[0][1] < 160, `${colors[0]}`);
-});
+longTest(
+  "a scatter's floor reaches the horizon, and is exposed alike under a dim panorama and a glaring one",
+  async () => {
+    using folder = tempFolder();
+    const input = scatterIn(folder, {
+      count: 1,
+      floorMaterial: { color: "gray" },
+      camera: { elevation: 5, roll: 0, jitter: 0, distance: 0.5 },
+    });
+    const colors = await Array.fromAsync([120, 140], async (exponent) => {
+      const pixels = Array.from({ length: 8 }, () => [128, 128, 128, exponent]).flat();
+      const env = folder.write(
+        `${exponent}.hdr`,
+        Uint8Array.of(...new TextEncoder().encode("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n"), ...pixels),
+      );
+      const picture = await readPicture((await run({ input, env, size: 60, format: "png" })).bytes);
+      // The horizon lies 5 degrees up, which is 10 pixels.
+      assert.deepEqual([pixel(picture, 3, 19)[3], pixel(picture, 3, 21)[3]], [0, 255]);
+      return pixel(picture, 3, 55);
+    });
+    assertNear(colors[0], colors[1], 1);
+    assert.ok(colors[0][1] > 70 && colors[0][1] < 160, `${colors[0]}`);
+  },
+);

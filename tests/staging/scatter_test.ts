@@ -37,7 +37,7 @@ async function pixelsOf(folder, name, frame, pass) {
 
 const objectsOf = (model) => [...model.walk()].filter(({ extras }) => extras?.class).map(({ extras }) => extras);
 
-test("a frame is the same alone, in its run and on a shard, and differs with the seed", async () => {
+longTest("a frame is the same alone, in its run and on a shard, and differs with the seed", async () => {
   using folder = workshop();
   for (const level of [60, 200]) folder.write(`maps/${level}.png`, await png([[[level, 90, 255 - level, 255]]]));
   const material = { color: "any", roughness: [0.2, 1], metallic: [0, 1], chance: 0.7 };

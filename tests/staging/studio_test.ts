@@ -35,7 +35,7 @@ function spanOf(picture) {
   return [Math.min(...columns), Math.max(...columns)];
 }
 
-test("a shadow ends within the frame, and has the strength and the spread that are asked for", async () => {
+longTest("a shadow ends within the frame, and has the strength and the spread that are asked for", async () => {
   for (const engine of ENGINES) {
     const job = { ...engine, shadow: true, occlusion: false, margin: 0.03 };
     assert.deepEqual(new Set(borderOf(await draw(SLAB, { ...job, background: "white" }))), new Set([255]));
