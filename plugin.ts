@@ -171,7 +171,7 @@ export type { TextureOptions } from "./src/material/sampling.ts";
 export { copyAsRgba, Texture } from "./src/material/texture.ts";
 export { Instances } from "./src/scene/instances.ts";
 export { Camera } from "./src/scene/camera.ts";
-export { enclosureOf } from "./src/scene/enclosure.ts";
+export { type Enclosure, enclosureOf } from "./src/scene/enclosure.ts";
 export { Environment, STUDIOS } from "./src/scene/environment.ts";
 export { Light } from "./src/scene/light.ts";
 export { Mesh } from "./src/scene/mesh.ts";

@@ -70,7 +70,8 @@ function principalAxes(points: Vec3[]): { axis: Vec3; extent: number }[] {
   }).sort((a, b) => b.extent - a.extent);
 }
 
-function anglesOf([x, y, z]: Vec3): ViewAngles {
+/** Those from which a camera looks back along a direction. */
+export function anglesOf([x, y, z]: Vec3): ViewAngles {
   const elevation = Math.atan2(y, Math.hypot(x, z)) / RADIANS_PER_DEGREE;
   return {
     azimuth: Math.atan2(x, z) / RADIANS_PER_DEGREE,

@@ -1,11 +1,11 @@
 // What an automatic camera should hold of a scene, and from where.
-import type { Box } from "../base/box.ts";
-import { bestAngles } from "./angles.ts";
+import { Box } from "../base/box.ts";
+import { anglesOf, bestAngles } from "./angles.ts";
 import { enclosureOf } from "./enclosure.ts";
 import { boundsOf, type Points, type ViewAngles } from "./framing.ts";
 import type { Node } from "./node.ts";
 import { bodyOf } from "./outliers.ts";
-import { type DrawnPart, drawnParts, isOneSided, isPlain, visitVertices } from "./vertices.ts";
+import { boxOf, type DrawnPart, drawnParts, isOneSided, isPlain, visitVertices } from "./vertices.ts";
 
 /** What an automatic camera holds of a scene. */
 export interface Subject {
@@ -13,7 +13,7 @@ export interface Subject {
   points: Points;
   /** Around them. */
   box: Box;
-  /** With any strays. */
+  /** With any strays, walls and opaque ground. */
   whole: Box;
   /** Those that show it best. */
   angles: ViewAngles;
@@ -31,6 +31,12 @@ const MARGIN_ON_GROUND = 0.1;
 /** A ground is no thicker than this part of its breadth, and lies this near to the foot of what stands on it. */
 const GROUND_THICKNESS = 0.01;
 const GROUND_GAP = 0.15;
+/** An opaque ground is part of the subject, unless it is this many times longer than what stands on it. */
+const VAST = 8;
+/** A set that is open on one side is shown whole, unless it is this many times longer than its contents. */
+const ROOMY = 3;
+/** Animations hide a node by scaling it to less than this. */
+const VANISHED = 1e-10;
 
 const pointsOf = (parts: DrawnPart[]): Points => (visit) => parts.forEach((part) => visitVertices(part, visit));
 
@@ -58,6 +64,33 @@ function groundsAmong(parts: DrawnPart[]): DrawnPart[] {
   return rest.isEmpty ? [] : [...sheets].filter(([, box]) => isGround(box)).map(([part]) => part);
 }
 
+/** Level sheets on which all the rest would be a speck. */
+function vastGroundsAmong(parts: DrawnPart[]): DrawnPart[] {
+  if (parts.some(({ node }) => node.instances)) return [];
+  const boxes = parts.map(boxOf);
+  const breadth = ({ size: [x, , z] }: Box): number => Math.min(x, z);
+  const widest = boxes.reduce((most, box) => Math.max(most, breadth(box)), 0);
+  const isGround = (box: Box): boolean => breadth(box) > widest / 2 && box.size[1] <= GROUND_THICKNESS * breadth(box);
+  const rest = boxes.reduce((all, box) => isGround(box) ? all : all.addBox(box), new Box());
+  const length = Math.max(...rest.size);
+  // A mark on a sheet has no height, and feet hang below it.
+  const standsUp = boxes.filter(isGround).every(({ center }) => rest.max[1] - center[1] > GROUND_THICKNESS * length);
+  return length > 0 && widest >= VAST * length && standsUp ? parts.filter((_, at) => isGround(boxes[at])) : [];
+}
+
+/** The walls to leave out, and where they let a camera stand. */
+function setAmong(parts: DrawnPart[]): Pick<Subject, "room"> & { walls: DrawnPart[]; angles?: ViewAngles } {
+  const { walls = [], opening, ratio = 0 } = enclosureOf(parts) ?? {};
+  // A camera sees through the back of a wall that has only one side.
+  if (walls.every(isOneSided)) return { walls };
+  if (opening && ratio < ROOMY) return { walls: [], angles: anglesOf(opening) };
+  return { walls, room: boundsOf(pointsOf(walls)) };
+}
+
+function hasVanished({ node }: DrawnPart): boolean {
+  return !node.skin && node.worldMatrix.every((value, at) => at >= 12 || Math.abs(value) < VANISHED);
+}
+
 /** Leaves out each pose in which the parts lie as in the one before, as a product does while only a camera moves. */
 function distinct(poses: (() => void)[], drawn: () => DrawnPart[]): (() => void)[] {
   if (poses.length === 1) return poses;
@@ -78,15 +111,17 @@ function distinct(poses: (() => void)[], drawn: () => DrawnPart[]): (() => void)
 
 /** Each of `moments` sets the scene as it is at some time, and the subject spans them all. */
 export function findSubject(roots: Node | Node[], moments: (() => void)[] = [() => {}]): Subject {
-  const drawn = (): DrawnPart[] => [roots].flat().flatMap((root) => [...drawnParts(root)]);
+  function drawn(): DrawnPart[] {
+    const all = [roots].flat().flatMap((root) => [...drawnParts(root)]);
+    return all.every(hasVanished) ? all : all.filter((part) => !hasVanished(part));
+  }
   const poses = distinct(moments, drawn);
   poses[0]();
   const first = drawn();
   const grounds = groundsAmong(first);
-  const walls = enclosureOf(first);
-  const scenery = [...grounds, ...walls];
-  // A camera sees through the back of a wall that has only one side.
-  const room = walls.every(isOneSided) ? undefined : boundsOf(pointsOf(walls));
+  const { walls, room, angles } = setAmong(first);
+  const surroundings = [...walls, ...vastGroundsAmong(first.filter((part) => !walls.includes(part)))];
+  const scenery = [...grounds, ...surroundings];
   const standing = (parts: DrawnPart[]): DrawnPart[] =>
     scenery.length === 0
       ? parts
@@ -108,8 +143,8 @@ export function findSubject(roots: Node | Node[], moments: (() => void)[] = [() 
   return {
     points: body ? (visit) => all((x, y, z) => inside(x, y, z) && visit(x, y, z)) : all,
     box,
-    whole,
-    angles: bestAngles(parts, box),
+    whole: boundsOf(pointsOf(surroundings.filter((part) => !grounds.includes(part)))).addBox(whole),
+    angles: angles ?? bestAngles(parts, box),
     margin: grounds.length > 0 ? MARGIN_ON_GROUND : USUAL_MARGIN,
     room,
     hasOutliers: body !== undefined,

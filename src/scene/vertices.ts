@@ -147,12 +147,15 @@ export function* drawnParts(root: Node): Generator<DrawnPart> {
   }
 }
 
-/** The middle of the boxes of some nodes' meshes, which costs nothing for each vertex; or else where the first is. */
+/** Around a part at rest, which costs nothing for each vertex. */
+export function boxOf({ node, mesh }: DrawnPart): Box {
+  return new Box().addBox(mesh.bounds, node.skin && mesh.data.joints ? jointMatrices(node.skin)[0] : node.worldMatrix);
+}
+
+/** The middle of the boxes of some nodes' meshes, or else where the first is. */
 export function middleOf(nodes: readonly Node[]): Vec3 {
   const box = new Box();
-  for (const { node, mesh } of nodes.flatMap((root) => [...drawnParts(root)])) {
-    box.addBox(mesh.bounds, node.skin && mesh.data.joints ? jointMatrices(node.skin)[0] : node.worldMatrix);
-  }
+  for (const part of nodes.flatMap((root) => [...drawnParts(root)])) box.addBox(boxOf(part));
   return box.isEmpty ? nodes[0].worldPosition : box.center;
 }
 

@@ -52,6 +52,11 @@ test("STL gives one mesh however it is saved, whatever its facet normals say", a
   ) assert.deepEqual((await parse(file)).meshes, meshes);
 });
 
+test("a facet of four corners is two triangles", async () => {
+  const { meshes } = await parse(text([[[0, 0, 0], [2, 0, 0], [2, 1, 0], [0, 1, 0]]]));
+  assertNear(areasOf(meshes[0]).flat(), [0, 0, 1, 0, 0, 1], 1e-6);
+});
+
 test("each solid of an STL is a named node", async () => {
   const { nodes, meshes } = await parse(text(SQUARE, "left wing") + text([], "empty") + text([SQUARE[0]], "é #2"));
   assert.deepEqual(nodes.map(({ name, parts }) => [name, areasOf(meshes[parts[0].mesh]).length]), [

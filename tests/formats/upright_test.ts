@@ -52,6 +52,12 @@ test("OBJ and PLY have Z up where they plainly stand on it, and warn where they 
   }
 });
 
+test("MagicaVoxel's PLY has Z up whatever its shape", async () => {
+  const file = ply(TABLE, withYUp).replace("element", "comment : MagicaVoxel @ ephtracy\nelement");
+  assert.equal((await parseWith(parsePly, file, { options: { guessUp: true } })).up, "z");
+  assert.equal((await parseWith(parsePly, file)).up, undefined);
+});
+
 test("a job stands an OBJ upright, unless it or a scene deals in coordinates", async () => {
   using folder = tempFolder();
   const table = folder.write("table.obj", obj(TABLE));

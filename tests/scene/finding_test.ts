@@ -82,7 +82,9 @@ test("the camera finds the subject past a far line, and within walls or a dome, 
     return color.filter((red, at) => at % 4 === 0 && red > 200 && color[at + 1] < 50).length / 32 ** 2;
   }
   const speck = { ...line, positions: [[2.9, 0, 2.9], [2.9, 0, 2.901]] };
-  for (const others of [[line], [speck], walls, [dome]]) {
+  const ground = { type: "plane", scale: 200, position: [0, -0.5, 0] };
+  const vanished = { type: "box", scale: 1e-12, position: [1.9, 0, -1.9] };
+  for (const others of [[line], [speck], walls, [dome], [ground], [vanished]]) {
     assert.ok(await redPart(others) > 0.25, JSON.stringify(others[0]));
   }
   const casing = await draw(scene([subject, { type: "sphere", radius: 2 }]));
@@ -90,6 +92,21 @@ test("the camera finds the subject past a far line, and within walls or a dome, 
   // A small part just under a skin, as an eye is, makes no dome of it.
   const head = await draw(scene([{ ...subject, position: [0, 0, 28] }, dome]));
   assertSamePicture(head, await draw(scene([dome])), 1);
+});
+
+test("the camera looks into a small room by its open side, and stays outside a shell that holds only scraps", async () => {
+  const wall = { type: "quad", width: 2, height: 2, position: [0, 0, -1], material: { doubleSided: true } };
+  const walls = [[0, 90], [0, 180], [0, 270], [90, 0], [-90, 0]]
+    .map(([x, y]) => ({ type: "group", rotation: [x, y, 0], objects: [wall] }));
+  const block = { type: "box", height: 1.3, width: 0.6, depth: 0.6, shader: "Unlit", material: { color: "red" } };
+  const booth = await draw(scene([block, ...walls]), { tonemap: "none" });
+  assert.deepEqual(pixel(booth), [255, 0, 0, 255]);
+  assert.equal(pixel(booth, 0, 0)[3], 0);
+
+  const corners = [[0, 0, 0], [0.001, 0, 0], [0, 0.001, 0]];
+  const positions = [-0.2, 0, 0.2].flatMap((shift) => corners.map((corner) => corner.map((value) => value + shift)));
+  const closed = [...walls, wall];
+  assertSamePicture(await draw(scene([{ type: "mesh", positions }, ...closed])), await draw(scene(closed)), 1);
 });
 
 test("the camera stays in front of a solid whose faces are mostly tiny ones on its back", async () => {

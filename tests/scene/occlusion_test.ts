@@ -76,6 +76,17 @@ renderTest("holes, glass and what casts no shadow hide nothing, and nor does a c
   for (let x = 19; x < 45; x++) assertNear(lightAt(ball, x, 28), [1], 0.02);
 }, { longAsGpu: true });
 
+renderTest("a normal that leans far from its face does not find the dark within", async (renderer) => {
+  const { data } = box();
+  const normals = Float32Array.from({ length: data.normals.length }, (_, at) => [0.99, 0.14, 0][at % 3]);
+  const lid = new Node({ mesh: new Mesh({ ...plane().data, normals: normals.slice(0, 12) }), material: matte() });
+  lid.position = [0, 0.501, 0];
+  const rib = new Node({ mesh: box(), material: black(), scale: [0.1, 0.99, 0.9] });
+  const scene = shadowed([new Node({ mesh: box(), material: black() }), rib, lid]);
+  const frame = await draw(renderer, scene, new Camera({ height: 1, position: [0, 2, 0], rotation: euler(-90, 0, 0) }));
+  for (let x = 8; x < 56; x++) assert.ok(lightAt(frame, x)[0] > 0.9, `${x}: ${lightAt(frame, x)}`);
+}, { longAsGpu: true });
+
 renderTest("a sun casts a sharp shadow, on a floor and on the ground", async (renderer) => {
   const frame = await draw(renderer, shadowed([floor(), roof(black())], sunny()));
   // The roof's shadow runs from x = -1 to 0.

@@ -37,7 +37,8 @@ const isWithin = (point: Vec3, { min, max }: Box): boolean =>
 
 /** A camera among the model may be in a closed room, which would be black. */
 function mayBeInside({ plan, bounds, model }: Shot, { frameLayout }: JobValues): boolean {
-  if (enclosureOf([...drawnParts(model)], CLOSED).length > 0) return true;
+  const set = enclosureOf([...drawnParts(model)]);
+  if (set && set.cover >= CLOSED) return true;
   if (!plan.isGiven) return false;
   const length = frameLayout.cameras === "several" ? plan.count : 1;
   const places = Array.from({ length }, (_, frame) => plan.at(frame).camera.worldPosition);

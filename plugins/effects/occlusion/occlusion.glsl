@@ -49,6 +49,13 @@ float sunReaching(vec3 fromCamera, vec3 normal) {
   return uSun.w == 0.0 || any(greaterThan(abs(place.xy - 0.5), vec2(0.5))) ? 1.0 : lit;
 }
 
+// Light is kept by the triangles' own normals. One that a mesh bends far from those would find another surface's.
+vec3 occludedNormal(Surface s) {
+  vec3 face = safeNormalize(cross(safeNormalize(s.across, vec3(0.0)), s.up), s.meshNormal);
+  float cosine = dot(face, s.meshNormal);
+  return normalize(mix(cosine < 0.0 ? -face : face, s.meshNormal, smoothstep(0.85, 0.95, abs(cosine))));
+}
+
 // For the side of a surface that has this normal.
 Occlusion occlusionAt(vec3 fromCamera, vec3 normal) {
   // Light is kept a cell off its surface.

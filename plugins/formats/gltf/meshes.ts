@@ -125,13 +125,16 @@ export class Meshes {
   }
 
   #arrays(attributes: Record<string, number>, uvSets: number[], mesh: string, vertices: number): MorphTarget {
+    // Google Poly's converter writes an accessor of nothing for what a mesh lacks.
+    const isLeftEmpty = (name: string, accessor: number): boolean =>
+      name !== "positions" && this.accessors.raw(accessor).length === 0;
     const semantics = [
       ["positions", "POSITION"],
       ["normals", "NORMAL"],
       ["tangents", "TANGENT"],
       ["colors", "COLOR_0"],
       ...uvSets.map((set, slot) => [UV_NAMES[slot], `TEXCOORD_${set}`]),
-    ].filter(([, semantic]) => attributes[semantic] !== undefined);
+    ].filter(([name, semantic]) => attributes[semantic] !== undefined && !isLeftEmpty(name, attributes[semantic]));
     return Object.fromEntries(semantics.map(([name, semantic]) => {
       const values = this.accessors.floats(attributes[semantic]);
       // Draco's accessors have no count.

@@ -131,7 +131,7 @@ export async function parsePly(bytes: Uint8Array, context: LoadContext): Promise
       parts: pieces.map((_, index) => ({ mesh: index, material: index })),
     }],
     meshes,
-    up: await guessUp(meshes, origin, context),
+    up: context.options.guessUp && header.up || await guessUp(meshes, origin, context),
     hasNoUnit: true,
     materials: pieces.map((piece) => materialOf(piece, textures.length)),
     images: textures.map((uri) => ({ name: uri, uri })),

@@ -16,10 +16,16 @@ export function readText(
   let inSolid = false;
   const endFacet = (): void => {
     const vertices = coordinates.length / 3 - 3 * solids.length;
-    if (vertices !== 3) text.fail(`a facet has ${vertices} vertices, not 3`);
+    if (vertices !== 3 && vertices !== 4) text.fail(`a facet has ${vertices} vertices, not 3`);
     if (newName !== undefined) checkLimit(context.limits, "parts", names.push(newName));
     newName = undefined;
     solids.push(names.length - 1);
+    if (vertices === 4) {
+      // The fourth corner begins a second triangle, which the first and the third close.
+      const quad = coordinates.view().slice(-12);
+      for (const value of [...quad.subarray(0, 3), ...quad.subarray(6, 9)]) coordinates.push(value);
+      solids.push(names.length - 1);
+    }
     inFacet = false;
   };
 

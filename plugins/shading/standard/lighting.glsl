@@ -92,7 +92,7 @@ void addEnvironment(inout Shading sum, Surface s, Pbr m, Layers l, Shading weigh
   normal = safeNormalize(mix(cross(cross(grain, s.toEye), grain), normal, pow(roundness, 4.0)), normal);
 #endif
 #ifdef OCCLUDED
-  Occlusion front = occlusionAt(s.fromCamera, s.meshNormal);
+  Occlusion front = occlusionAt(s.fromCamera, occludedNormal(s));
   float remaining = 1.0;
 #else
   float remaining = m.occlusion;
@@ -100,7 +100,7 @@ void addEnvironment(inout Shading sum, Surface s, Pbr m, Layers l, Shading weigh
   mat2x3 colors = diffuseColors(s, m);
   vec3 body = colors[0] * DIFFUSE_LIGHT(front, s.normal);
 #ifdef DIFFUSE_TRANSMISSION
-  body += colors[1] * DIFFUSE_LIGHT(occlusionAt(s.fromCamera, -s.meshNormal), -s.normal);
+  body += colors[1] * DIFFUSE_LIGHT(occlusionAt(s.fromCamera, -occludedNormal(s)), -s.normal);
 #endif
   vec3 mirrored = reflect(-s.toEye, normal);
   vec3 gloss = weights.gloss * GLOSSY_LIGHT(environmentGlossy(mirrored, m.roughness), mirrored, m.roughness);

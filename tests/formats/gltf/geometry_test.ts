@@ -32,6 +32,13 @@ test("transforms compose from parent to child, as parts or as a matrix", async (
   assertNear(extent(await draw(file)), [0, 0, 0.5, 1], 0);
 });
 
+test("an attribute with an accessor of nothing counts as absent", async (file, { draw }) => {
+  file.quad(unlit(RED));
+  const { attributes } = file.json.meshes[0].primitives[0];
+  for (const name of ["NORMAL", "TEXCOORD_0"]) file.json.accessors[attributes[name]].count = 0;
+  assertNear(valueAt(await draw(file)), RED, 0);
+});
+
 test("a back face is culled unless it is double-sided, and then its normal is turned", async (file, { draw }) => {
   file.quad(unlit(RED), { rotation: [0, 1, 0, 0] });
   assertNear(valueAt(await draw(file)), NOTHING, 0);

@@ -39,6 +39,8 @@ export interface PlyHeader {
   elements: PlyElement[];
   /** The files that its comments name as textures. */
   textures: string[];
+  /** The axis that is up for the program which its comments name, if that is known. */
+  up?: "z";
 }
 
 /** The most that a line comes to take: a texture brings a material and a mesh. */
@@ -91,8 +93,9 @@ export function readPlyHeader(text: Scanner, limits: Limits): PlyHeader {
     } else if (keyword === "property") {
       (header.elements.at(-1) ?? text.fail("a property comes before any element")).properties.push(readProperty(text));
       properties++;
-    } else if (keyword === "comment" && text.keyword() === "texturefile") {
-      header.textures.push(text.rest().replace(/^"(.*)"$/, "$1"));
+    } else if (keyword === "comment") {
+      if (text.keyword() === "texturefile") header.textures.push(text.rest().replace(/^"(.*)"$/, "$1"));
+      else if (text.rest().startsWith("MagicaVoxel")) header.up = "z";
     } else if (keyword === "end_header") {
       if (!header.format) text.fail("the header gives no format");
       text.skipLine();
