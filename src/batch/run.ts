@@ -42,11 +42,16 @@ export interface JobSetting {
   respell?(message: string): string;
 }
 
-async function startRunners(job: CheckedJob, stack: AsyncDisposableStack, lent?: Runner): Promise<Lane[]> {
+async function startRunners(
+  job: CheckedJob,
+  stack: AsyncDisposableStack,
+  onWarning: (message: string) => void,
+  lent?: Runner,
+): Promise<Lane[]> {
   const isShared = job.jobs > 1 && isBatch(job);
   if (lent && !isShared) return [{ runner: lent, choice: job.device }];
   const spread = (): Promise<DeviceChoice[]> | DeviceChoice[] =>
-    job.remote ? Array(job.jobs).fill(job.device) : spreadOverDevices(job.device, job.jobs);
+    job.remote ? Array(job.jobs).fill(job.device) : spreadOverDevices(job.device, job.jobs, onWarning);
   const choices = isShared ? await spread() : [job.device];
   return await Array.fromAsync(choices, async (choice) => ({ runner: stack.use(await startRunner(job)), choice }));
 }
@@ -104,7 +109,7 @@ export async function runJob(
   // Declared first, so that the runners have ended before their drafts are removed.
   await using claims = new AsyncDisposableStack();
   await using runners = new AsyncDisposableStack();
-  const [catalog, lanes] = await Promise.all([catalogOf(job), startRunners(job, runners, runner)]);
+  const [catalog, lanes] = await Promise.all([catalogOf(job), startRunners(job, runners, onWarning, runner)]);
   const opened = await Promise.all(
     lanes.map(({ runner, choice }) => runner.open({ ...job, device: choice }, { signal })),
   );

@@ -2,7 +2,7 @@
 import { loadShim } from "../../ffi/compile.ts";
 import type { Shim } from "../../ffi/shim.ts";
 import { cachePath } from "../base/cache.ts";
-import { BacklotError, checkArgument } from "../base/errors.ts";
+import { BacklotError, checkArgument, printWarning } from "../base/errors.ts";
 import { quote } from "../base/names.ts";
 import { cudaUuids, formatUuid } from "./cuda.ts";
 import { explainFailure, explainStandIn, newFailureRecord } from "./failures.ts";
@@ -107,14 +107,25 @@ function inCudaOrder(devices: ListedDevice[], uuids: string[] = guessVisible(dev
 }
 
 /** A choice for each of several renderers, which takes the GPUs that work in turn. */
-export async function spreadOverDevices(choice: DeviceChoice, count: number): Promise<DeviceChoice[]> {
+export async function spreadOverDevices(
+  choice: DeviceChoice,
+  count: number,
+  onWarning: (message: string) => void = printWarning,
+): Promise<DeviceChoice[]> {
   const working: number[] = [];
+  const problems: string[] = [];
   for (const listed of candidates(await listDevices(choice), choice).filter(({ software }) => !software)) {
     const group = await createGroup(listed, 1);
-    if (typeof group === "string") continue;
-    if (!group.device.software) working.push(listed.index);
+    if (typeof group === "string") {
+      problems.push(group);
+      continue;
+    }
+    if (group.device.software) problems.push(explainStandIn((await loadShim()).shim, listed, group.device.name));
+    else working.push(listed.index);
     await group.destroy();
   }
+  // If none works, each renderer finds that out and says why.
+  for (const problem of working.length > 0 ? problems : []) onWarning(`a GPU is left idle: ${problem}`);
   return Array.from({ length: count }, (_, turn) => working[turn % working.length] ?? choice);
 }
 

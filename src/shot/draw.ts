@@ -10,6 +10,7 @@ import { datasetsOf } from "../job/datasets.ts";
 import { framesOf, lengthOf, OutputNames, type Range } from "../job/task.ts";
 import type { Destination, FinishedFile } from "../renderer/destination.ts";
 import type { Renderer } from "../renderer/renderer.ts";
+import type { Node } from "../scene/node.ts";
 import { seesAnything } from "../scene/visibility.ts";
 import type { ShotContext } from "./input.ts";
 import { Outgoing } from "./outgoing.ts";
@@ -80,7 +81,9 @@ export async function drawShot(
     const shown = meant(frame, beside);
     const camera = cameraFor(shown.frame, shown.time);
     if (!Number.isInteger(frame) || beside !== undefined) return;
-    if (!seesAnything(camera, plan.sizeOf(frame), ready.shot.model)) empty.push(frame);
+    const sees = (root?: Node): boolean => root !== undefined && seesAnything(camera, plan.sizeOf(frame), root);
+    // A camera that the job places, as on a robot's wrist, may be meant to look at the stage alone.
+    if (!sees(ready.shot.model) && !(ready.plan.isGiven && sees(ready.shot.stage))) empty.push(frame);
     recorder?.observe(frame, camera);
   }
 

@@ -74,6 +74,16 @@ test("a card that turns out to be llvmpipe comes after every real one", () =>
     ],
   ));
 
+test("several renderers say which card they go without", () =>
+  assertMessages(
+    `(async (said) => [...await spreadOverDevices("auto", 3, (text) => said.push(text)), ...said].join())([])`,
+    [
+      [{}, /^2,1,0$/],
+      [{ MOCK_FAULT: "old", MOCK_FAULTY: "1" }, /^2,0,2,a GPU is left idle: device 1 \(NVIDIA\) has OpenGL 3\.3/],
+      [{ MOCK_FAULT: "old" }, /^auto,auto,auto$/],
+    ],
+  ));
+
 test("a card that fails to open is named, with the reason and the fix", () => {
   const amd = { MOCK_VENDOR: "AMD", MOCK_FAULT: "display" };
   return assertMessages("openDevice(1, 3)", [

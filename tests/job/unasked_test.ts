@@ -55,6 +55,10 @@ test("an empty view is in the results, and `doubleSided` fills it", async () => 
     quietly,
   );
   assert.match(turned.warnings.join(), /2 of 4 frames, from frame 1 on, are empty/);
+
+  const away = { ...job, azimuth: undefined, eye: [0, 1, 3], target: [0, -5, 6] };
+  assert.match((await batch(away, quietly))[0].warnings.join(), /is empty/);
+  assert.deepEqual((await batch({ ...away, stage: "backdrop" }))[0].warnings, []);
 });
 
 test("`lights` scales or ignores a file's lights", async () => {

@@ -107,6 +107,26 @@ test("the clients pose a robot, and draw a stack of poses, as a job does", async
   });
 });
 
+test("scattered robots lie on the floor as each frame bends them, also in a frame that is drawn alone", async () => {
+  using folder = tempFolder();
+  folder.write("arms/arm.urdf", ARM);
+  const write = (more) =>
+    folder.write("s.json", JSON.stringify(scene([{ type: "scatter", from: "arms", count: 2, ...more }])));
+  const job = { input: write(), randomJoints: true, frames: 4, pass: ["object"] };
+  const frames = await framesOf(job);
+  const corners = [0, 1].flatMap((x) => [-0.1, 0.1].flatMap((y) => [-0.1, 0.1].map((z) => [x, y, z, 1])));
+  const times = (rows, point) => rows.map((row) => row.reduce((sum, value, at) => sum + value * point[at], 0));
+  for (const { robots } of frames) {
+    const heights = robots.flatMap(({ baseToWorld, links }) =>
+      Object.values(links).flatMap((link) => corners.map((corner) => times(baseToWorld, times(link, corner))[1]))
+    );
+    assertNear([Math.min(...heights)], [0], 0.04);
+  }
+  const [alone] = await framesOf({ ...job, range: [2, 2] });
+  assert.deepEqual([alone.robots, alone.t], [frames[2].robots, frames[2].t]);
+  await assertFails(framesOf({ ...job, input: write({ motion: { type: "fall" } }) }), "INVALID_ARGUMENT", /rigid/);
+});
+
 test("a scatter beside a robot keeps its floor, and at rest stays through a trajectory", async () => {
   using folder = tempFolder();
   folder.write("arm.urdf", ARM);

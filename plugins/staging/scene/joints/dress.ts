@@ -12,8 +12,9 @@ import {
 } from "../../../../plugin.ts";
 import { isShown } from "../../../datasets/objects/tools.ts";
 import { type Keyed, keysIn, valueAt } from "../keys/keys.ts";
-import { checkSome, type Joint, jointsNamed, type Robot, robotsIn } from "./joints.ts";
+import { checkSome, type Joint, jointsNamed, type Robot, robotsIn, shapesOf } from "./joints.ts";
 import type { JointJob } from "./mod.ts";
+import { posers } from "./posing.ts";
 import { keysOf, type Trajectory } from "./trajectory.ts";
 
 const WITH_UNIT = /^([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*([a-z°]*)$/i;
@@ -40,7 +41,7 @@ function makeLinksObjects({ base, links }: Robot): void {
     if (above.extras?.class !== undefined) above.extras = { ...above.extras, class: undefined };
   }
   for (const link of links) {
-    const shapes = link.children.filter(({ extras }) => (extras?.joint ?? extras?.fixedJoint) === undefined);
+    const shapes = shapesOf(link);
     if (shapes.length === 0 || shapes.some(({ extras }) => extras?.ofLink)) continue;
     const body = Object.assign(new Node({ name: link.name }), { extras: { class: link.name, ofLink: true } });
     for (const shape of shapes) body.add(shape);
@@ -76,7 +77,9 @@ export function poseRobots(shot: Shot, job: JointJob, trajectory: Trajectory | u
     ...trajectory ? keysOf(trajectory, joints, warn, fps) : [],
     ...statedValues(joints, job),
   ]);
+  let posed: [time: number, moment: number];
   function pose(time: number, moment = Math.round((time - start) * fps)): void {
+    posed = [time, moment];
     for (const [joint, value] of values) joint.give(valueAt(value, time), warn);
     if (randomJoints) drawAll(joints, shot.random("joints", moment));
     for (const joint of joints) joint.move();
@@ -89,7 +92,13 @@ export function poseRobots(shot: Shot, job: JointJob, trajectory: Trajectory | u
   shot.frameNotes.robots = () => robots.filter(({ base }) => isShown(base)).map(describe);
   if (values.size > 0 || randomJoints) shot.eachPose((time) => pose(time));
   const ends = keysIn([...values.values()]).map(({ keys }) => keys.at(-1)![0]);
-  if (ends.length > 0 || randomJoints) shot.isAnimated = true;
+  if (ends.length === 0 && !randomJoints) return;
+  shot.isAnimated = true;
+  posers.set(shot.model, (moment) => {
+    const before = posed;
+    pose(start + moment / fps, moment);
+    return { [Symbol.dispose]: () => pose(...before) };
+  });
   // The last row has a frame too.
   if (ends.length > 0) shot.duration = Math.max(...ends) + 1 / fps;
   if (!randomJoints) return;

@@ -115,6 +115,10 @@ export function robotsIn(root: Node): Robot[] {
   return root.walk().filter(isBase).map((base) => robots.getOrInsertComputed(base, robotAt)).toArray();
 }
 
+/** What a link shows itself, without the links after it. */
+export const shapesOf = ({ children }: Node): Node[] =>
+  children.filter(({ extras }) => (extras?.joint ?? extras?.fixedJoint) === undefined);
+
 export const jointsIn = (root: Node): Joint[] => robotsIn(root).flatMap(({ joints }) => joints);
 
 export function checkSome(joints: Joint[]): void {

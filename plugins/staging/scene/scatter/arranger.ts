@@ -1,6 +1,18 @@
 // Picks the models of each arrangement, and finds where they lie. Nothing here changes what the scene shows.
-import { Box, drawnParts, invalid, invert, Node, type Shot, toVec3, type Vec3, vec3 } from "../../../../plugin.ts";
-import { robotsIn } from "../joints/joints.ts";
+import {
+  Box,
+  drawnParts,
+  invalid,
+  invert,
+  Node,
+  refuse,
+  type Shot,
+  toVec3,
+  type Vec3,
+  vec3,
+} from "../../../../plugin.ts";
+import { jointsIn, robotsIn, shapesOf } from "../joints/joints.ts";
+import { posers } from "../joints/posing.ts";
 import { dropAll } from "./drop.ts";
 import { Flight } from "./flight.ts";
 import { hollowPieces } from "./hollows.ts";
@@ -39,6 +51,12 @@ export interface Arrangement {
 const copyOf = (node: Node): Copy => node.extras!.copy as Copy;
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
 
+/** A robot comes in pieces already, which are much quicker to wrap than it is to cut. */
+function linkPieces(model: Node): Float32Array[] {
+  const shapes = robotsIn(model).flatMap(({ links }) => links.flatMap(shapesOf));
+  return shapes.filter((shape) => !drawnParts(shape).next().done).map((shape) => hullOf(shape).points);
+}
+
 export class Arranger {
   /** The copies of each kind that a job's edits have left something of. */
   readonly copies: Node[][];
@@ -47,6 +65,8 @@ export class Arranger {
   readonly #node: Node;
   readonly #plan: Plan;
   readonly #hulls = new Map<string, Hull>();
+  /** The copies of robots whose joints differ in each arrangement. */
+  readonly #bent: Set<Node>;
   readonly #kept = new Map<number, Arrangement>();
   readonly #seconds: number;
   readonly #flight: FlightSettings | undefined;
@@ -63,6 +83,13 @@ export class Arranger {
     this.copies = this.#plan.kinds.map((_, kind) =>
       node.children[kind].children.filter(({ children: [model] }) => !drawnParts(model).next().done)
     );
+    const isBent = (copy: Node): boolean => posers.has(shot.model) && jointsIn(copy).length > 0;
+    this.#bent = new Set(shot.model.walk().some((each) => each === node) ? this.copies.flat().filter(isBent) : []);
+    if (motion && this.#bent.size > 0) {
+      refuse(
+        'the robots that a scatter with a "motion" drops are rigid, so they take no `randomJoints` or `trajectory`',
+      );
+    }
   }
 
   /** Takes all else in the scene, as it now is, for the surface. An `input` on a stage is kept clear. */
@@ -107,6 +134,7 @@ export class Arranger {
   #arrange(index: number): Arrangement {
     const { kinds, unit } = this.#plan;
     const random = this.#shot.random("scatter", index);
+    using _posed = this.#bent.size > 0 ? posers.get(this.#shot.model)!(index) : undefined;
     const picked = kinds.flatMap(({ count, orientation }, kind) =>
       sample(this.copies[kind], wholeIn(count, random), random)
         .map((node) => ({ node, kind, hull: this.#hullOf(node, kind), upright: orientation === "upright" }))
@@ -156,12 +184,14 @@ export class Arranger {
 
   /** Measured apart from the tree, so that where the copy lay before leaves no trace in the last digits. */
   #hullOf(copy: Node, kind: number): Hull {
-    return this.#hulls.getOrInsertComputed(`${kind} ${copyOf(copy).file}`, () => {
+    const isBent = this.#bent.has(copy);
+    const measure = (): Hull => {
       const model = new Node({ scale: 1 / this.#plan.unit }).add(copy.children[0]);
       const hull = hullOf(model);
-      const pieces = hollowPieces(model, hull.points);
+      const pieces = isBent ? linkPieces(model) : hollowPieces(model, hull.points);
       copy.add(model);
       return { ...hull, pieces };
-    });
+    };
+    return isBent ? measure() : this.#hulls.getOrInsertComputed(`${kind} ${copyOf(copy).file}`, measure);
   }
 }
