@@ -3,8 +3,8 @@ import { Box } from "../base/box.ts";
 import { addScaled, type Vec3, vec3 } from "../base/math.ts";
 import { areaVector, boxOf, countPrimitives, type DrawnPart, isOneSided, isPlain, primitivesOf } from "./vertices.ts";
 
-/** A wall spans at least this part of the whole, along two axes. */
-const LEAST_WALL = 0.5;
+/** A wall has at least this part of the whole's area, in the plane of two axes. */
+const LEAST_WALL = 0.25;
 /** How much of the view from inside they must fill. A floor and a backdrop fill about half. */
 const LEAST_COVER = 0.7;
 /** How many times longer than its contents a set is. What faces outwards may be a casing, so it takes more. */
@@ -88,8 +88,11 @@ export function enclosureOf(parts: DrawnPart[]): Enclosure | undefined {
   const boxes = new Map(parts.map((part) => [part, boxOf(part)]));
   const around = (some: DrawnPart[]): Box => some.reduce((all, part) => all.addBox(boxes.get(part)!), new Box());
   const whole = around(parts);
-  const isWall = (part: DrawnPart): boolean =>
-    boxes.get(part)!.size.filter((side, axis) => side >= LEAST_WALL * whole.size[axis]).length >= 2;
+  const { size } = whole;
+  function isWall(part: DrawnPart): boolean {
+    const [x, y, z] = boxes.get(part)!.size.map((side, axis) => side / size[axis]);
+    return Math.max(x * y, y * z, z * x) >= LEAST_WALL;
+  }
   const isCard = (part: DrawnPart): boolean => countPrimitives(part) <= 2;
   const walls = parts.filter(isWall);
   const inside = parts.filter((part) => !isWall(part) && !isCard(part));

@@ -243,6 +243,18 @@ test("every way to name a package's file finds it, within the root alone", async
   await assertFails(() => read(`../../${finger}`, "arm-main"), "OUTSIDE_ROOT");
 });
 
+test("meshes that were moved beside their robot are taken with a warning, but not one file for two", async () => {
+  const read = (...uris) =>
+    readFromDisk({
+      "arm-main/urdf/arm.urdf": robot(link("base", ...uris.map((uri) => visual(mesh(uri))))),
+      "arm-main/urdf/assets/base.stl": stl(2),
+    });
+  const moved = await read("package://arm/meshes/base.stl");
+  assert.equal(reachOf(moved)[0], 2);
+  assert.match(moved.warnings.join(), /same names are used, such as "assets\/base.stl"/);
+  await assertFails(() => read("package://arm/meshes/base.stl", "package://hand/meshes/base.stl"), "NOT_FOUND");
+});
+
 test("a zip of packages shows the robot, and an exporter's empty STL is left out", async () => {
   const visuals = ["hand/meshes/base.stl", "arm/meshes/tip.STL"].map((path) => visual(mesh(`package://${path}`)));
   const asset = await parseWith(

@@ -52,8 +52,8 @@ float sunReaching(vec3 fromCamera, vec3 normal) {
 // Light is kept by the triangles' own normals. One that a mesh bends far from those would find another surface's.
 vec3 occludedNormal(Surface s) {
   vec3 face = safeNormalize(cross(safeNormalize(s.across, vec3(0.0)), s.up), s.meshNormal);
-  float cosine = dot(face, s.meshNormal);
-  return normalize(mix(cosine < 0.0 ? -face : face, s.meshNormal, smoothstep(0.85, 0.95, abs(cosine))));
+  float agreement = smoothstep(0.85, 0.95, abs(dot(face, s.meshNormal)));
+  return safeNormalize(mix(faceforward(face, -s.toEye, face), s.meshNormal, agreement), s.meshNormal);
 }
 
 // For the side of a surface that has this normal.

@@ -1,4 +1,5 @@
 // Finds the files that a URDF names. ROS looks packages up in an index; here they are sought in the folders above it.
+import { win32 } from "node:path";
 import { BacklotError, decodeText, type LoadContext, quote } from "../../../plugin.ts";
 
 /** The URDF's own folder, and then those above it. */
@@ -19,6 +20,8 @@ interface Place {
   path: string;
   /** Set where a folder is taken for a package although it has another name. */
   standIn?: { folder: string; name: string };
+  /** Whether only the file's name is as the URDF has it. */
+  isMoved?: boolean;
 }
 
 const inAncestors = (path: string): Place[] => ANCESTORS.map((folder) => ({ path: folder + path }));
@@ -42,10 +45,17 @@ function placesOf(uri: string): Place[] {
   return relative.includes("://") ? [{ path: relative }] : inAncestors(relative);
 }
 
+/** Where meshes are put when a robot is taken out of its package, as for MuJoCo or PyBullet. */
+function movedPlacesOf(uri: string): Place[] {
+  return ["", "meshes/", "assets/"].map((folder) => ({ path: folder + win32.basename(uri), isMoved: true }));
+}
+
 export class Packages {
   readonly #context: LoadContext;
   readonly #searches = new Map<string, Promise<FoundFile | BacklotError>>();
   readonly #checked = new Set<string>();
+  /** The name that each moved file was taken for. It cannot stand for two. */
+  readonly #moved = new Map<string, string>();
 
   constructor(context: LoadContext) {
     this.#context = context;
@@ -58,9 +68,11 @@ export class Packages {
 
   async #search(uri: string): Promise<FoundFile | BacklotError> {
     let reason: BacklotError | undefined;
-    for (const { path, standIn } of placesOf(uri)) {
+    for (const { path, standIn, isMoved } of [...placesOf(uri), ...movedPlacesOf(uri)]) {
+      if (isMoved && reason?.code === "OUTSIDE_ROOT") break;
       const file = await this.#read(path);
       if (file instanceof Uint8Array) {
+        if (isMoved && !this.#takeMoved(path, uri)) break;
         if (standIn) await this.#checkStandIn(standIn.folder, standIn.name);
         return { path, size: file.length };
       }
@@ -79,6 +91,13 @@ export class Packages {
       if (error instanceof BacklotError && error.code !== "LIMIT_EXCEEDED") return error;
       throw error;
     }
+  }
+
+  #takeMoved(path: string, uri: string): boolean {
+    if (this.#moved.size === 0) {
+      this.#context.warn(`${quote(uri)} was not found, so files of the same names are used, such as ${quote(path)}`);
+    }
+    return this.#moved.getOrInsert(path, uri) === uri;
   }
 
   /** Warns where the folder says that it is another package, whose file may only happen to have the same path. */

@@ -227,7 +227,8 @@ export class Source {
     const [path] = spellingsOf(uri);
     if (!this.#root.holds(this.place(uri)) && !isAbsolute(path)) throw outside(uri, this.#root.shown);
     await this.#watch(this.place(uri));
-    const hint = isForeign(path) ? " If it lies elsewhere, `root` widens the folder that may be read." : "";
+    const mayWiden = isForeign(path) || this.#unlisted !== undefined;
+    const hint = mayWiden ? " If it lies elsewhere, `root` widens the folder that may be read." : "";
     throw new BacklotError("NOT_FOUND", `${quote(uri)} was not found in ${quote(this.#folder)}.${hint}`);
   }
 
