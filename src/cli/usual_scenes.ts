@@ -23,7 +23,7 @@ const LAYERS: Record<string, Values> = {
   _Anisotropy: { _Anisotropy: 1 },
   _Iridescence: { _Iridescence: 1 },
 };
-const GLASS: Values = { _Transmission: 1 };
+const GLASS: Values = { _Transmission: 1, _Smoothness: 1 };
 const GEM: Values = { ...GLASS, _Thickness: 1, _Ior: 2.4 };
 
 const picture = (): Texture => Texture.fromPixels({ width: 4, height: 4, data: new Uint8Array(64).fill(200) });
@@ -47,8 +47,23 @@ function loneMaps(): Values[] {
   });
 }
 
-function meshFor(values: Values, segments: number, skinned = false): Mesh {
-  const { positions, normals, uvs, indices } = sphere({ segments }).data;
+/** As fabrics are, and as gltfpack leaves any model. */
+function tiled(maps: Values): Values {
+  return { ...maps, ...Object.fromEntries(Object.keys(maps).map((name) => [`${name}_ST`, [2, 2, 0, 0]])) };
+}
+
+/** Thin glass and gems: clear, frosted, and with maps. llvmpipe compiles anew for the mipmaps that frosted glass reads. */
+function glasses([, colored, , rough]: Values[]): Values[] {
+  const frosted = { _Smoothness: 0.5 };
+  const worn = { ...frosted, _MetallicGlossMap: picture() };
+  const finishes = [{}, frosted, worn, colored, { ...rough, ...frosted }, { _ThicknessMap: picture() }];
+  const usual = [GLASS, GEM].flatMap((glass) => finishes.map((finish) => ({ ...glass, ...finish })));
+  return [...usual, { ...GEM, _Dispersion: 1 }];
+}
+
+/** With only the attributes that a material reads, as a loaded model has. */
+function meshFor(values: Values, shape: Mesh, skinned = false): Mesh {
+  const { positions, normals, uvs, indices } = shape.data;
   const corners = positions.length / 3 * 4;
   const needsTangents = Object.keys(values).some((name) => /Bump|Anisotropy/.test(name));
   const hasMaps = Object.values(values).some((value) => value instanceof Texture);
@@ -70,28 +85,41 @@ function sceneOf(...nodes: Node[]): Scene {
 
 export function* usualScenes(standard: Shader): Generator<Scene> {
   const ball = (values: Values, segments = COARSE, scale = 1): Node =>
-    new Node({ mesh: meshFor(values, segments), material: new Material(standard, values), scale });
+    new Node({ mesh: meshFor(values, sphere({ segments })), material: new Material(standard, values), scale });
   const maps = usualMaps();
-  const [plain, colored, , rough, occluded] = maps;
+  const [plain, colored, bumped, rough, occluded] = maps;
 
   const blended: Values[] = [{ mode: "Fade" }, { ...colored, mode: "Fade" }, { ...colored, mode: "Cutout" }];
   for (const values of [...maps, ...blended]) {
     for (const segments of [COARSE, FINE]) yield sceneOf(ball(values, segments));
   }
   for (const values of loneMaps()) yield sceneOf(ball(values));
+  for (const values of [colored, bumped, rough, occluded]) yield sceneOf(ball(tiled(values)));
+  // Car paint has flakes under its coat.
+  yield sceneOf(ball({ ...LAYERS._Clearcoat, _BumpMap: picture() }));
   for (const layer of Object.values(LAYERS)) {
     for (const values of [plain, rough, occluded]) yield sceneOf(ball({ ...values, ...layer }));
   }
   for (const values of [plain, colored, rough, occluded]) {
     yield sceneOf(ball(values), new Light("point", { position: [0, 2, 2] }));
     const joint = new Node();
-    const body = new Node({ mesh: meshFor(values, COARSE, true), material: new Material(standard, values) });
+    const body = new Node({
+      mesh: meshFor(values, sphere({ segments: COARSE }), true),
+      material: new Material(standard, values),
+    });
     body.skin = { joints: [joint], inverseBindMatrices: [identity()] };
     yield sceneOf(joint, body);
   }
-  for (const glass of [GLASS, GEM, { ...GEM, _Dispersion: 1 }]) {
-    const piece = (scale: number): Node => new Node({ mesh: box(), material: new Material(standard, glass), scale });
+  for (const values of glasses(maps)) {
+    const piece = (scale: number): Node =>
+      new Node({ mesh: meshFor(values, box()), material: new Material(standard, values), scale });
     yield sceneOf(piece(1));
-    for (const within of [plain, colored]) yield sceneOf(piece(1), piece(0.7), ball(within, COARSE, 0.3));
+    yield sceneOf(piece(1), piece(0.7));
   }
+  // What shows through glass has programs of its own, which are the same for any glass.
+  for (const values of maps) {
+    yield sceneOf(ball(GLASS), ball(values, COARSE, 0.3));
+    yield sceneOf(ball(GLASS), ball(GLASS, COARSE, 0.7), ball(values, COARSE, 0.3));
+  }
+  yield sceneOf(ball(plain, FINE), ball(blended[0], COARSE, 1.1));
 }
