@@ -64,7 +64,13 @@ function groundsAmong(parts: DrawnPart[]): DrawnPart[] {
   return rest.isEmpty ? [] : [...sheets].filter(([, box]) => isGround(box)).map(([part]) => part);
 }
 
-/** Level sheets on which all the rest would be a speck. */
+/** Whether the nearest model above it was read from a file of meshes, and not built from a scene. */
+function isImported(node: Node | undefined): boolean {
+  if (!node) return false;
+  return "description" in node ? !node.description : isImported(node.parent);
+}
+
+/** Level sheets on which all the rest would be a speck. A floor that a scene or a program lays is meant to be framed. */
 function vastGroundsAmong(parts: DrawnPart[]): DrawnPart[] {
   if (parts.some(({ node }) => node.instances)) return [];
   const boxes = parts.map(boxOf);
@@ -75,7 +81,8 @@ function vastGroundsAmong(parts: DrawnPart[]): DrawnPart[] {
   const length = Math.max(...rest.size);
   // A mark on a sheet has no height, and feet hang below it.
   const standsUp = boxes.filter(isGround).every(({ center }) => rest.max[1] - center[1] > GROUND_THICKNESS * length);
-  return length > 0 && widest >= VAST * length && standsUp ? parts.filter((_, at) => isGround(boxes[at])) : [];
+  if (!(length > 0 && widest >= VAST * length && standsUp)) return [];
+  return parts.filter(({ node }, at) => isGround(boxes[at]) && isImported(node));
 }
 
 /** The walls to leave out, and where they let a camera stand. */

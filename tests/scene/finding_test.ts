@@ -1,7 +1,16 @@
 import { symlinkSync } from "node:fs";
-import { run, scene } from "../staging/support.ts";
+import { filesOf, run, scene } from "../staging/support.ts";
 import { png } from "../support/meshes.ts";
-import { assert, assertFails, assertSamePicture, pixel, readPicture, tempFolder, test } from "../support/mod.ts";
+import {
+  assert,
+  assertFails,
+  assertNear,
+  assertSamePicture,
+  pixel,
+  readPicture,
+  tempFolder,
+  test,
+} from "../support/mod.ts";
 
 const square = (library) =>
   `mtllib ${library}\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nf 1/1 2/1 3/1 4/1\n`;
@@ -82,9 +91,8 @@ test("the camera finds the subject past a far line, and within walls or a dome, 
     return color.filter((red, at) => at % 4 === 0 && red > 200 && color[at + 1] < 50).length / 32 ** 2;
   }
   const speck = { ...line, positions: [[2.9, 0, 2.9], [2.9, 0, 2.901]] };
-  const ground = { type: "plane", scale: 200, position: [0, -0.5, 0] };
   const vanished = { type: "box", scale: 1e-12, position: [1.9, 0, -1.9] };
-  for (const others of [[line], [speck], walls, [dome], [ground], [vanished]]) {
+  for (const others of [[line], [speck], walls, [dome], [vanished]]) {
     assert.ok(await redPart(others) > 0.25, JSON.stringify(others[0]));
   }
   const casing = await draw(scene([subject, { type: "sphere", radius: 2 }]));
@@ -92,6 +100,15 @@ test("the camera finds the subject past a far line, and within walls or a dome, 
   // A small part just under a skin, as an eye is, makes no dome of it.
   const head = await draw(scene([{ ...subject, position: [0, 0, 28] }, dome]));
   assertSamePicture(head, await draw(scene([dome])), 1);
+});
+
+test("the camera frames what stands on a model's own vast ground, and a scene's floor whole", async () => {
+  const post = "o post\nv -1 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 1\nf 1 2 3\nf 1 4 3\nf 4 2 3\n";
+  const field = "o field\nv -99 0 -99\nv -99 0 99\nv 99 0 99\nv 99 0 -99\nf 5 6 7 8\n";
+  const cameraFor = async (input) => (await filesOf({ input, size: 8, pass: ["id"] })).metadata.frames[0].t;
+  const obj = (text) => ({ name: "m.obj", bytes: new TextEncoder().encode(text) });
+  assertNear(await cameraFor(obj(post + field)), await cameraFor(obj(post)), 1e-5);
+  assert.ok(Math.hypot(...await cameraFor(scene([{ type: "box" }, { type: "plane", scale: 200 }]))) > 100);
 });
 
 test("the camera looks into a small room by its open side, and stays outside a shell that holds only scraps", async () => {
