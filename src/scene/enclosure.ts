@@ -21,6 +21,7 @@ const MOST_FOLDS = 0.1;
 const LEAST_AREA = 0.02;
 /** A missing wall leaves at least this part of the view open. */
 const LEAST_OPENING = 0.05;
+const EDGE_ON = 1e-12;
 const SAMPLES = 500;
 /** One near face among a few samples counts for too much, so this many confirm what they find. */
 const MANY_SAMPLES = 100_000;
@@ -57,7 +58,8 @@ function sightingsOf(part: DrawnPart, from: readonly number[], samples: number):
     const ways = [0, 3, 6].map((at) => vec3.subtract([0, 0, 0], corners.subarray(at), from));
     const [a, b, c] = ways.map((way) => vec3.normalize([0, 0, 0], way));
     const volume = Math.abs(vec3.dot(a, vec3.cross([0, 0, 0], b, c)));
-    const angle = 2 * Math.atan2(volume, 1 + vec3.dot(a, b) + vec3.dot(b, c) + vec3.dot(c, a));
+    // From within its own plane, the formula would have a face fill half of the view.
+    const angle = volume < EDGE_ON ? 0 : 2 * Math.atan2(volume, 1 + vec3.dot(a, b) + vec3.dot(b, c) + vec3.dot(c, a));
     const area = addScaled([0, 0, 0], areaVector(corners), stride / 2);
     return {
       cover: stride * angle / (4 * Math.PI),
