@@ -15,7 +15,7 @@ buildah() { command buildah --root "$work/images" --runroot "$work/run" --storag
 install_tools() {
   local missing=() tool
   for tool in buildah:buildah mmdebstrap:mmdebstrap redis-server:redis-server ip:iproute2; do
-    command -v "${tool%:*}" >/dev/null || missing+=("${tool#*:}")
+    type -P "${tool%:*}" >/dev/null || missing+=("${tool#*:}")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   say "installing with apt: ${missing[*]}"
