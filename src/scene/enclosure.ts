@@ -97,37 +97,34 @@ export function enclosureOf(parts: DrawnPart[]): Enclosure | undefined {
   }
   const isCard = (part: DrawnPart): boolean => countPrimitives(part) <= 2;
   const walls = parts.filter(isWall);
+  if (walls.length === 0) return undefined;
   const inside = parts.filter((part) => !isWall(part) && !isCard(part));
   const contents = around(inside);
   const ratio = lengthOf(whole) / lengthOf(contents);
   const areSolid = walls.every((wall) => isPlain(wall) && wall.material.mode === "Opaque" && !wall.node.skin);
   if (contents.isEmpty || !(ratio >= LEAST_RATIO.inwards) || !areSolid) return undefined;
 
-  function surround(faces: Sighting[]): boolean {
-    const front = coverOf(faces.filter(({ isBack }) => !isBack));
+  /** What encloses the contents, by so many samples of each wall, if anything does. */
+  function sight(samples: number): Pick<Enclosure, "cover" | "opening"> | undefined {
+    const faces = walls.flatMap((wall) => sightingsOf(wall, contents.center, samples));
+    const fronts = faces.filter(({ isBack }) => !isBack);
+    const front = coverOf(fronts);
     const back = coverOf(faces) - front;
     const standsClear = (clearance: number): boolean =>
       coverOf(faces.filter(({ distance }) => distance >= clearance * lengthOf(whole))) >= LEAST_FAR_COVER;
     // Thick walls have as many backs as fronts, and hide from outside whatever they hold.
     const facesInwards = front >= LEAST_COVER && back < front / 2 && standsClear(CLEARANCE.inwards);
+    if (facesInwards) return { cover: front, opening: openingOf(fronts) };
     const isDome = ratio >= LEAST_RATIO.eitherWay && back >= LEAST_COVER && front < MOST_FOLDS * back &&
       !walls.some(isOneSided) && standsClear(CLEARANCE.eitherWay);
-    return facesInwards || isDome;
+    return isDome ? { cover: coverOf(faces) } : undefined;
   }
-  const sighted = (samples: number): Sighting[] => walls.flatMap((wall) => sightingsOf(wall, contents.center, samples));
-  if (!surround(sighted(SAMPLES)) || !hasBulk(inside, contents)) return undefined;
-  const faces = sighted(MANY_SAMPLES);
-  if (!surround(faces)) return undefined;
+  if (!sight(SAMPLES) || !hasBulk(inside, contents)) return undefined;
+  const seen = sight(MANY_SAMPLES);
+  if (!seen) return undefined;
 
   // A lamp's card or a reflector stands well away.
   const isAway = (part: DrawnPart): boolean =>
     isCard(part) && vec3.distance(boxes.get(part)!.center, contents.center) > 2 * lengthOf(contents);
-  const fronts = faces.filter(({ isBack }) => !isBack);
-  const facesInwards = coverOf(fronts) >= LEAST_COVER;
-  return {
-    walls: parts.filter((part) => isWall(part) || isAway(part)),
-    cover: coverOf(facesInwards ? fronts : faces),
-    ratio,
-    opening: facesInwards ? openingOf(fronts) : undefined,
-  };
+  return { ...seen, ratio, walls: parts.filter((part) => isWall(part) || isAway(part)) };
 }

@@ -1,7 +1,7 @@
 import { Box } from "../base/box.ts";
 import { type Quaternion, RADIANS_PER_DEGREE, rotate, toVec3, type Vec3, vec3 } from "../base/math.ts";
 import { euler } from "./rotation.ts";
-import type { VertexVisitor } from "./vertices.ts";
+import { type DrawnPart, type VertexVisitor, visitVertices } from "./vertices.ts";
 
 /** Calls a visitor with every point that must be seen. */
 export type Points = (visit: VertexVisitor) => void;
@@ -22,6 +22,8 @@ export interface Placement {
   /** What an orthographic camera must span. */
   height: number;
 }
+
+export const pointsOf = (parts: DrawnPart[]): Points => (visit) => parts.forEach((part) => visitVertices(part, visit));
 
 export function boundsOf(points: Points): Box {
   const box = new Box();

@@ -1,11 +1,10 @@
 // Tells, without drawing, whether a picture would be empty.
-import { Box } from "../base/box.ts";
 import { multiply, type Size, vec3 } from "../base/math.ts";
 import { isCurved } from "../data/optics.ts";
 import { createViewpoint } from "../data/viewpoint.ts";
 import type { Camera } from "./camera.ts";
 import type { Node } from "./node.ts";
-import { areaVector, type DrawnPart, drawnParts, isOneSided, isPlain, primitivesOf } from "./vertices.ts";
+import { areaVector, boxOf, type DrawnPart, drawnParts, isOneSided, isPlain, primitivesOf } from "./vertices.ts";
 
 /** Whether any primitive faces the camera within its view. It errs towards yes, and mostly ends at the first few. */
 export function seesAnything({ worldMatrix, lens }: Camera, size: Size, root: Node): boolean {
@@ -26,9 +25,9 @@ export function seesAnything({ worldMatrix, lens }: Camera, size: Size, root: No
     return +(x > w) | +(x < -w) << 1 | +(y > w) << 2 | +(y < -w) << 3 | +(depth < near) << 4 | +(depth > far) << 5;
   }
 
-  function isBeyondView({ node, mesh }: DrawnPart): boolean {
-    if (node.skin || node.instances) return false;
-    const { corners } = new Box().addBox(mesh.bounds, node.worldMatrix);
+  function isBeyondView(part: DrawnPart): boolean {
+    if (part.node.skin || part.node.instances) return false;
+    const { corners } = boxOf(part);
     return corners.reduce((sides, corner) => sides & sidesOf(corner, 0), ~0) !== 0;
   }
 

@@ -77,9 +77,8 @@ renderTest("holes, glass and what casts no shadow hide nothing, and nor does a c
 }, { longAsGpu: true });
 
 renderTest("a normal that leans far from its face does not find the dark within", async (renderer) => {
-  const { data } = box();
-  const normals = Float32Array.from({ length: data.normals.length }, (_, at) => [0.99, 0.14, 0][at % 3]);
-  const lid = new Node({ mesh: new Mesh({ ...plane().data, normals: normals.slice(0, 12) }), material: matte() });
+  const normals = Float32Array.from({ length: 12 }, (_, at) => [0.99, 0.14, 0][at % 3]);
+  const lid = new Node({ mesh: new Mesh({ ...plane().data, normals }), material: matte() });
   lid.position = [0, 0.501, 0];
   const rib = new Node({ mesh: box(), material: black(), scale: [0.1, 0.99, 0.9] });
   const scene = shadowed([new Node({ mesh: box(), material: black() }), rib, lid]);

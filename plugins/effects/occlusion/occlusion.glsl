@@ -51,7 +51,7 @@ float sunReaching(vec3 fromCamera, vec3 normal) {
 
 // Light is kept by the triangles' own normals. One that a mesh bends far from those would find another surface's.
 vec3 occludedNormal(Surface s) {
-  vec3 face = safeNormalize(cross(safeNormalize(s.across, vec3(0.0)), s.up), s.meshNormal);
+  vec3 face = faceNormalOf(s, s.meshNormal);
   float agreement = smoothstep(0.96, 0.99, abs(dot(face, s.meshNormal)));
   return safeNormalize(mix(faceforward(face, -s.toEye, face), s.meshNormal, agreement), s.meshNormal);
 }

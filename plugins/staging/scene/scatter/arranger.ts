@@ -12,7 +12,7 @@ import {
   vec3,
 } from "../../../../plugin.ts";
 import { jointsIn, robotsIn, shapesOf } from "../joints/joints.ts";
-import { posers } from "../joints/posing.ts";
+import type { Poser } from "../joints/posing.ts";
 import { dropAll } from "./drop.ts";
 import { Flight } from "./flight.ts";
 import { hollowPieces } from "./hollows.ts";
@@ -49,12 +49,13 @@ export interface Arrangement {
 }
 
 const copyOf = (node: Node): Copy => node.extras!.copy as Copy;
+const drawsAnything = (node: Node): boolean => !drawnParts(node).next().done;
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
 
 /** A robot comes in pieces already, which are much quicker to wrap than it is to cut. */
 function linkPieces(model: Node): Float32Array[] {
   const shapes = robotsIn(model).flatMap(({ links }) => links.flatMap(shapesOf));
-  return shapes.filter((shape) => !drawnParts(shape).next().done).map((shape) => hullOf(shape).points);
+  return shapes.filter(drawsAnything).map((shape) => hullOf(shape).points);
 }
 
 export class Arranger {
@@ -67,13 +68,15 @@ export class Arranger {
   readonly #hulls = new Map<string, Hull>();
   /** The copies of robots whose joints differ in each arrangement. */
   readonly #bent: Set<Node>;
+  readonly #poser: Poser | undefined;
   readonly #kept = new Map<number, Arrangement>();
   readonly #seconds: number;
   readonly #flight: FlightSettings | undefined;
   #warned = false;
 
-  /** A motion is worked out for `seconds`. */
-  constructor(shot: Shot, node: Node, seconds: number) {
+  /** A motion is worked out for `seconds`. `poser` bends its robots, if the job does. */
+  constructor(shot: Shot, node: Node, seconds: number, poser?: Poser) {
+    this.#poser = poser;
     this.#seconds = seconds;
     this.#shot = shot;
     this.#node = node;
@@ -81,10 +84,9 @@ export class Arranger {
     const { motion } = this.#plan;
     this.#flight = motion?.type === "rest" ? undefined : motion as FlightSettings;
     this.copies = this.#plan.kinds.map((_, kind) =>
-      node.children[kind].children.filter(({ children: [model] }) => !drawnParts(model).next().done)
+      node.children[kind].children.filter(({ children: [model] }) => drawsAnything(model))
     );
-    const isBent = (copy: Node): boolean => posers.has(shot.model) && jointsIn(copy).length > 0;
-    this.#bent = new Set(shot.model.walk().some((each) => each === node) ? this.copies.flat().filter(isBent) : []);
+    this.#bent = new Set(poser ? this.copies.flat().filter((copy) => jointsIn(copy).length > 0) : []);
     if (motion && this.#bent.size > 0) {
       refuse(
         'the robots that a scatter with a "motion" drops are rigid, so they take no `randomJoints` or `trajectory`',
@@ -134,7 +136,7 @@ export class Arranger {
   #arrange(index: number): Arrangement {
     const { kinds, unit } = this.#plan;
     const random = this.#shot.random("scatter", index);
-    using _posed = this.#bent.size > 0 ? posers.get(this.#shot.model)!(index) : undefined;
+    using _posed = this.#bent.size > 0 ? this.#poser!(index) : undefined;
     const picked = kinds.flatMap(({ count, orientation }, kind) =>
       sample(this.copies[kind], wholeIn(count, random), random)
         .map((node) => ({ node, kind, hull: this.#hullOf(node, kind), upright: orientation === "upright" }))

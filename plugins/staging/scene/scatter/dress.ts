@@ -1,5 +1,6 @@
 // Has a shot show another arrangement in each frame.
 import { type FramePlace, invalid, type JobValues, Light, type Node, type Shot } from "../../../../plugin.ts";
+import { posers } from "../joints/posing.ts";
 import { Arranger } from "./arranger.ts";
 import { randomCamera } from "./camera.ts";
 import { checkJob, checkTraceable } from "./checks.ts";
@@ -53,8 +54,9 @@ export async function dressScatter(shot: Shot, job: JobValues, [node, another]: 
   const start = job.time as number | undefined ?? 0;
   const seconds = motion?.seconds ?? USUAL_SECONDS;
   checkJob(shot, job, hasCamera, motion !== undefined);
+  const poser = isClutter ? undefined : posers.get(shot.model);
   // Flow looks a frame beyond the last.
-  const arranger = new Arranger(shot, node, Math.max(0, start) + seconds + 1 / job.fps);
+  const arranger = new Arranger(shot, node, Math.max(0, start) + seconds + 1 / job.fps, poser);
   if (job.engine === "path") checkTraceable(arranger.copies.flat());
   await arranger.survey(isClutter ? shot.model : undefined);
 

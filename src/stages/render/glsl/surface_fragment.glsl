@@ -8,10 +8,6 @@ out vec4 outColor;
 out vec4 outColor;
 #endif
 
-vec3 faceNormalOf(Surface s) {
-  return safeNormalize(cross(safeNormalize(s.across, vec3(0.0)), safeNormalize(s.up, vec3(0.0))), s.toEye);
-}
-
 Surface readSurface() {
   Surface s = blankSurface();
   s.pixel = gl_FragCoord.xy;
@@ -25,7 +21,7 @@ Surface readSurface() {
   s.normal = quickNormalize(s.side * COVERED_NORMAL, s.toEye);
   s.normalVariance = normalVarianceOf(vNormal, s.across, s.up, s.toEye);
 #elif defined(IS_TRIANGLES)
-  s.normal = faceNormalOf(s);
+  s.normal = faceNormalOf(s, s.toEye);
 #elif defined(HAS_NORMALS)
   s.normal = safeNormalize(vNormal, s.toEye);
 #else
@@ -83,7 +79,7 @@ void main() {
 
 #ifdef OUTPUT_DATA
 #ifdef IS_TRIANGLES
-  vec3 faceNormal = faceNormalOf(s);
+  vec3 faceNormal = faceNormalOf(s, s.toEye);
 #else
   vec3 faceNormal = s.meshNormal;
 #endif

@@ -7,6 +7,11 @@ vec2 placeUv(Surface s, int set, vec4 tilingOffset, float degrees_) {
   return vec2(cosine * uv.x + sine * uv.y, cosine * uv.y - sine * uv.x) + tilingOffset.zw;
 }
 
+// That of the flat triangle, where its slopes across the screen are known.
+vec3 faceNormalOf(Surface s, vec3 otherwise) {
+  return safeNormalize(cross(safeNormalize(s.across, vec3(0.0)), safeNormalize(s.up, vec3(0.0))), otherwise);
+}
+
 // From tangent space to the world: X along u, Y up the picture, Z the mesh's normal.
 // A mesh without tangents gets them from the slopes of `uv` across the screen.
 mat3 tangentFrame(Surface s, vec2 uv) {
